@@ -6,6 +6,8 @@
 #include "os/path.h"
 #include "os/prune.h"
 
+#include <sys/stat.h>
+
 enum {
     NAME_DIGITS = 16, /* the model pays for each of them */
     KEPT_DAYS = 7,
@@ -34,6 +36,18 @@ void mw_store_prune(const mcpw_context *ctx, const char *const *fresh, size_t by
                                 .interval_s = bytes < 1 << 20 ? 60 : 0,
                                 .spared = fresh,
                             });
+}
+
+const char *mw_store_find(mw_arena *arena, const mcpw_context *ctx, const char *given)
+{
+    mw_str name = mw_trim(mw_cstr(mw_path_name(given)));
+    const char *path = NULL;
+    if (name.len != NAME_DIGITS || strspn(name.ptr, "0123456789abcdef") != NAME_DIGITS ||
+        mw_own_path(&path, arena, ctx, MW_XDG_CACHE,
+                    mw_format(arena, "refs/%.*s", MW_STR_ARG(name)), NULL) != MCPW_OK)
+        return NULL;
+    struct stat info;
+    return arena->failed || (lstat(path, &info) == 0 && !S_ISREG(info.st_mode)) ? NULL : path;
 }
 
 mcpw_status mw_store_get(mw_str *text, mw_arena *arena, const mcpw_context *ctx, const char *path,
