@@ -22,7 +22,16 @@ typedef struct mcpw_file_tokens {
     const uint32_t *ids; /**< `tokens` of them if they were asked for, otherwise NULL. */
 } mcpw_file_tokens;
 
-/** Count each of `paths`, which end in NULL, byte for byte. "-" is the standard input. */
+/**
+ * MCPW_ERR_SYNTAX if `text` is UTF-16 or UTF-32, with or without a byte order mark. A tokenizer
+ * takes any bytes, so ask this first about text whose encoding you do not know.
+ */
+MCPW_API mcpw_status mcpw_check_encoding(const char *text, size_t len, mcpw_error **error);
+
+/**
+ * Count each of `paths`, which end in NULL, byte for byte. "-" is the standard input. Input that
+ * mcpw_check_encoding() refuses is an error.
+ */
 MCPW_API mcpw_status mcpw_tally_files(mcpw_tally **out, mcpw_context *ctx,
                                       const mcpw_tokenizer *tokenizer, const char *const *paths,
                                       bool with_ids, mcpw_error **error);

@@ -2,7 +2,7 @@
 #include "audit/settings.h"
 
 #include "base/base64.h"
-#include "base/error.h"
+#include "base/encoding.h"
 #include "base/unicode.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -57,6 +57,8 @@ mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_doubt *do
     mw_auto(mcpw_error) *error = NULL;
     mw_str text = MW_STR("");
     mcpw_status status = mw_file_read(&text, view->arena, path, LARGEST_FILE, &error);
+    if (status == MCPW_OK)
+        status = mw_refuse_wide(text, path, &error);
     view->arena->failed |= status == MCPW_ERR_MEMORY;
     if (status != MCPW_OK || strlen(text.ptr) != text.len) {
         doubt->reason = error ? mw_strdup(view->arena, error->message)

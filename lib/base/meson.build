@@ -3,6 +3,7 @@ lib_sources += files(
   'base64.c',
   'buf.c',
   'digest.c',
+  'encoding.c',
   'error.c',
   'findings.c',
   'hide.c',

@@ -1,4 +1,5 @@
 /* From an entry's values to the endpoint that its client would use. */
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "config/stages.h"
@@ -291,6 +292,8 @@ void mw_read_includes(mcpw_config *config, mw_entry *entry)
         if (mw_file_kind_of(include->path) == MW_FILE_REGULAR)
             status =
                 mw_file_read(&contents, &config->arena, include->path, LARGEST_INCLUDE, &error);
+        if (status == MCPW_OK)
+            status = mw_refuse_wide(contents, include->path, &error);
         config->arena.failed |= error && error->status == MCPW_ERR_MEMORY;
         if (error)
             report_include(config, entry, include, error->message);

@@ -1,6 +1,7 @@
 /* Naming the real cause of a syntax error. No message quotes a value, which may be a secret. */
 #include "doc/syntax.h"
 
+#include "base/encoding.h"
 #include "base/unicode.h"
 
 #include <utf8proc.h>
@@ -18,10 +19,14 @@ static const struct {
 bool mw_syntax_bad_encoding(mw_syntax_error *error, mw_arena *arena, mw_str text)
 {
     static const char hint[] = "save the file as UTF-8";
-    bool has_wide_mark = mw_starts_with(text, "\xff\xfe") || mw_starts_with(text, "\xfe\xff");
-    if (has_wide_mark || (text.len >= 2 && (text.ptr[0] == '\0') != (text.ptr[1] == '\0'))) {
+    const char *wide = mw_wide_encoding(text);
+    /* These formats start with ASCII, so two bytes give away wide text that is damaged later on. */
+    if (!wide && text.len >= 2 && (text.ptr[0] == '\0') != (text.ptr[1] == '\0'))
+        wide = "UTF-16";
+    if (wide) {
+        const char *message = mw_format(arena, "the file is %s, not UTF-8", wide);
         /* No position: an excerpt of such text would show secrets that masking cannot read. */
-        *error = (mw_syntax_error){"encoding", "the file is UTF-16, not UTF-8", hint, {0}};
+        *error = (mw_syntax_error){"encoding", message, hint, {0}};
         return true;
     }
     const char *bad = mw_utf8_find_invalid(text);

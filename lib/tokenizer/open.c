@@ -1,5 +1,6 @@
 /* Opens a tokenizer by name: a built-in one, or a rank file with its split pattern. */
 #include "base/digest.h"
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "os/file.h"
@@ -73,6 +74,7 @@ static mcpw_status load(mcpw_tokenizer **out, mw_str location, mw_pattern patter
     MW_TRY(mw_arena_status(&arena, error));
     mw_str text;
     MW_TRY(mw_file_read(&text, &arena, path, RANK_FILE_LIMIT, error));
+    MW_TRY(mw_refuse_wide(text, path, error));
     mw_tokens tokens;
     MW_TRY(mw_rank_file_parse(&tokens, &arena, mw_skip_bom(text), path, error));
     const char *name = name_of(&arena, &tokens, pattern);

@@ -1,4 +1,5 @@
 /* Cutting a file into records: one a line, or one document that spans many. */
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "os/input.h"
@@ -193,8 +194,6 @@ static bool refuse_packed(mw_reader *reader, mw_str start)
         {"\x28\xb5\x2f\xfd", ".zst", "it is compressed; pipe it through `zstd -dc`"},
         {"\x1f\x8b", ".gz", "it is compressed; pipe it through `gzip -dc`"},
         {"SQLite format 3", ".db", "it is an SQLite database"},
-        {"\xff\xfe", NULL, "it is UTF-16; save it as UTF-8"},
-        {"\xfe\xff", NULL, "it is UTF-16; save it as UTF-8"},
     };
     for (size_t i = 0; i < MW_COUNT(kinds); i++) {
         if (mw_starts_with(start, kinds[i].magic) ||
@@ -203,7 +202,10 @@ static bool refuse_packed(mw_reader *reader, mw_str start)
             return true;
         }
     }
-    return false;
+    const char *wide = mw_wide_encoding(start);
+    if (wide)
+        mw_note_unread(reader, "it is %s; save it as UTF-8", wide);
+    return wide != NULL;
 }
 
 mcpw_status mw_read_stream(mw_reader *reader, const char *path, mcpw_error **error)

@@ -1,7 +1,7 @@
 /* Counting the tokens of files. */
 #include "weigh/tally.h"
 
-#include "base/error.h"
+#include "base/encoding.h"
 #include "os/context.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -38,10 +38,16 @@ static mcpw_status add_file(mcpw_tally *tally, mcpw_context *ctx, const mcpw_tok
         MW_TRY(mw_stdin_read(&text, &scratch, ctx, error));
     else
         MW_TRY(mw_file_read(&text, &scratch, absolute, ctx->max_file_bytes, error));
+    MW_TRY(mw_refuse_wide(text, mw_equal(path, "-") ? "the standard input" : path, error));
     mcpw_file_tokens *file = &tally->files.items[tally->files.count - 1];
     MW_TRY(measure(file, tokenizer, text, tally->with_ids, error));
     tally->tokens += file->tokens;
     return mw_check_cancelled(ctx, error);
+}
+
+mcpw_status mcpw_check_encoding(const char *text, size_t len, mcpw_error **error)
+{
+    return mw_refuse_wide((mw_str){len ? text : "", len}, "the text", error);
 }
 
 mcpw_status mcpw_tally_files(mcpw_tally **out, mcpw_context *ctx, const mcpw_tokenizer *tokenizer,

@@ -6,6 +6,7 @@ cli_tests += [
   'command_line',
   'conformance',
   'diff',
+  'encodings',
   'fix',
   'hardship',
   'interface',

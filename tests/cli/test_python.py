@@ -32,6 +32,12 @@ class Counting(InProcess):
         self.assertEqual(mcpw.count("a\0b \ud83d"), mcpw.count("a\0b \ufffd"))
         self.assertEqual(mcpw.count("hello", tokenizer=len), 5)
 
+    def test_wide_bytes_are_refused_by_name(self):
+        for codec in ("utf-16", "utf-16-be", "utf-32-le"):
+            for function in (mcpw.count, mcpw.encode, lambda text: mcpw.count(text, len)):
+                with self.assertRaisesRegex(ValueError, codec[:6].upper()):
+                    function("hello world".encode(codec))
+
     def test_errors_are_exceptions(self):
         with self.assertRaisesRegex(ValueError, "o200k_base"):
             mcpw.count("a", "gpt")

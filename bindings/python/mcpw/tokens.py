@@ -45,6 +45,7 @@ def open_tokenizer(tokenizer: Tokenizer, context: Context) -> Handle:
 
 def _as_bytes(content: str | bytes) -> bytes:
     if isinstance(content, bytes):
+        call(lib.mcpw_check_encoding, content, len(content))
         return content
     try:
         return content.encode()
@@ -61,7 +62,7 @@ _SIZES = [c_size_t(size) for size in range(256)]
 def count(text: str | bytes, tokenizer: Tokenizer = "cl100k_base") -> int:
     """The number of tokens in `text`. Special tokens such as <|endoftext|> are ordinary text."""
     if not isinstance(tokenizer, str):
-        return tokenizer(text if isinstance(text, str) else text.decode())
+        return tokenizer(text if isinstance(text, str) else _as_bytes(text).decode())
     # For a short text each Python call costs more than the counting, so the usual case has few.
     content = text.encode() if type(text) is str and text.isascii() else _as_bytes(text)
     length = len(content)

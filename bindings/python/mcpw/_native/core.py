@@ -231,6 +231,7 @@ CORE: Prototypes = {
     "mcpw_tokenizer_count": (STATUS, HANDLE, TEXT, c_size_t, POINTER(c_uint64), ERROR),
     "mcpw_tokenizer_tokens": (c_int64, HANDLE, TEXT, c_size_t),
     "mcpw_tokenizer_encode": (STATUS, HANDLE, TEXT, c_size_t, OUT, POINTER(c_size_t), ERROR),
+    "mcpw_check_encoding": (STATUS, TEXT, c_size_t, ERROR),
     "mcpw_tokenizer_free": FREE,
     "mcpw_config_load": (STATUS, OUT, HANDLE, POINTER(mcpw_config_options), ERROR),
     "mcpw_config_entry_count": (c_size_t, HANDLE),
