@@ -26,7 +26,7 @@ static const option opt_yes = {
 };
 static const option opt_tracked = {
     .name = "tracked",
-    .help = "Also wrap entries in files that git tracks",
+    .help = "Also wrap entries in files that git tracks, or that have hard links",
 };
 static const option opt_undo = {
     .name = "undo",

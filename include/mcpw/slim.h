@@ -23,7 +23,7 @@ typedef struct mcpw_slim_options {
     const mcpw_scan_options *scan; /**< How to connect and count. */
     const mcpw_usage *usage;       /**< Default: read the clients' transcripts. */
     mcpw_mode mode;                /**< Default: that of an entry's policy, or else full. */
-    bool tracked;                  /**< Also change files that git tracks. */
+    bool tracked;                  /**< Also change files that git tracks, or with hard links. */
 } mcpw_slim_options;
 
 typedef enum mcpw_slim_action {
@@ -78,7 +78,8 @@ MCPW_API mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
 
 /**
  * Plan to unwrap the entries of the files that `selection` names, or else of all files that were
- * ever wrapped or that discovery finds. Launches nothing, and changes nothing.
+ * ever wrapped or that discovery finds. Launches nothing, and changes nothing. A wrapped entry
+ * that cannot be found any more is listed with MCPW_SLIM_LEAVE.
  */
 MCPW_API mcpw_status mcpw_slim_plan_undo(mcpw_slim **out, mcpw_context *ctx,
                                          const mcpw_config_options *selection, mcpw_error **error);

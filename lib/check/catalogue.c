@@ -64,6 +64,7 @@ const mcpw_rule mw_check_rules[] = {
     {"docker-unpassed-variable", "A variable does not reach the container"},
     {"bad-policy", "The policy of mcpw serve has a mistake"},
     {"hidden-proxy-tool", "The client hides a tool that mcpw serve adds"},
+    {"stale-denial", "The policy of mcpw serve denies a tool that the client allows again"},
     {"manifest", "An operation manifest has a mistake"},
     /* Values */
     {"url-scheme", "The URL does not start with http:// or https://"},

@@ -93,6 +93,22 @@ static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
                         tool);
 }
 
+/* `slim` denies nothing now, so a denial in a policy that nobody edited is an earlier one's copy.
+ */
+static void check_denials(mw_checker *self, const mcpw_policy *policy, const char *path)
+{
+    const char *tools = mw_denied_by_policy_alone(self->arena, policy, self->entry);
+    mw_str text;
+    if (tools &&
+        mw_file_read(&text, self->arena, path, self->ctx->max_file_bytes, NULL) == MCPW_OK &&
+        mw_policy_is_untouched(text))
+        mw_check_report(self, false,
+                        (mw_issue){.rule = "stale-denial",
+                                   .place = mw_slot_place(self->served.policy),
+                                   .hint = "run `mcpw slim --apply` again"},
+                        "this policy still denies %s, which the client allows again", tools);
+}
+
 static void check_policy(mw_checker *self)
 {
     const char *path = regular_file(self, self->served.policy);
@@ -102,6 +118,7 @@ static void check_policy(mw_checker *self)
         return;
     if (mcpw_policy_load(&policy, self->ctx, path, &error) == MCPW_OK) {
         check_own_tools(self, policy);
+        check_denials(self, policy, path);
         return;
     }
     self->arena->failed |= error->status == MCPW_ERR_MEMORY;

@@ -21,7 +21,7 @@ mcpw_status mw_config_rewrite(const char **backup, mw_arena *arena, const mcpw_c
     mcpw_status status = mw_file_replace(path, before, after, error);
     if (status == MCPW_OK)
         *backup = copy;
-    else if (is_new)
+    else if (is_new && mw_file_holds(path, before))
         mw_file_remove(copy, NULL);
     return status;
 }

@@ -1,6 +1,10 @@
 /* Reading the command line of `mcpw serve` in an entry. */
 #include "config/wrapped.h"
 
+#include "base/digest.h"
+
+#define SEAL "// Written by `mcpw slim` (%.12s). Edit it freely: your changes are kept.\n"
+
 /* A word counts as it is written where it was never expanded. */
 static mw_str text_of(mw_setting word)
 {
@@ -88,6 +92,20 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
 mw_wrapping mw_entry_wrapping(const mw_entry *entry)
 {
     return entry->base.remote ? (mw_wrapping){0} : mw_argv_wrapping(entry->argv);
+}
+
+mw_str mw_policy_seal(mw_arena *arena, mw_str body)
+{
+    return mw_cstr(mw_format(arena, SEAL "%.*s", mw_sha256(body).hex, MW_STR_ARG(body)));
+}
+
+bool mw_policy_is_untouched(mw_str text)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_str body = text;
+    mw_str header;
+    return mw_split(&body, '\n', &header) && body.ptr &&
+           mw_str_equal(mw_policy_seal(&arena, body), text);
 }
 
 bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting *config)

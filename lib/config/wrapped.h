@@ -25,5 +25,9 @@ typedef struct mw_wrapping {
 mw_wrapping mw_entry_wrapping(const mw_entry *entry);
 mw_wrapping mw_argv_wrapping(mw_settings argv);
 
+/* A policy that `slim` writes starts with a digest of the rest, so that edits show. */
+mw_str mw_policy_seal(mw_arena *arena, mw_str body);
+bool mw_policy_is_untouched(mw_str text);
+
 /* Each `--config`: `for (size_t at = 0; mw_wrapping_next_config(&wrapping, &at, &config);)`. */
 bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting *config);

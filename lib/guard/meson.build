@@ -1,4 +1,5 @@
 lib_sources += files(
+  'agents.c',
   'guard.c',
   'hooks.c',
   'names.c',

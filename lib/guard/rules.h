@@ -69,5 +69,9 @@ const char *mw_plain_spelling(mw_arena *arena, mw_str name);
 /* Take the next run of letters, digits, _ and - off `rest`. */
 bool mw_next_name(mw_str *rest, mw_str *word);
 
+/* Whether each agent that has some of the entry's tools in its list also has `tool`. */
+bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
+                    const char *tool);
+
 /* Whether a rule catches `call_tool` as it does any other tool, and so names none. */
 bool mw_guard_is_for_whole_server(const mw_guard *rule, mw_arena *scratch);

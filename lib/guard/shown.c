@@ -1,8 +1,9 @@
-/* Lists of allowed tools, which also hide those that the proxy adds. */
+/* Where a client's lists of allowed and denied tools disagree with the proxy. */
 #include "config/stages.h"
 #include "doc/json.h"
-#include "guard/guard.h"
+#include "guard/rules.h"
 #include "os/file.h"
+#include "policy/policy.h"
 
 /* A profile that shows none of the server's tools has no need of ours. */
 static bool profiles_show(const mw_node *settings, const char *server, const char *tool)
@@ -46,6 +47,20 @@ bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *e
     const mw_node *list = mw_entry_get(entry, "tools").node;
     if (mw_is(list, MW_ARRAY) && !mw_array_has(list, tool) && !mw_array_has(list, "*"))
         return false;
+    /* The tools that an agent names stay listed in every mode, so it needs none of our others. */
+    if (mw_equal(tool, "read_ref") && !mw_agents_show(arena, ctx, entry, tool))
+        return false;
     return mcpw_entry_allows_tool(&entry->base, tool) &&
            (!mw_equal(entry->dialect->name, "zed") || zed_shows(arena, ctx, entry, tool));
+}
+
+const char *mw_denied_by_policy_alone(mw_arena *arena, const mcpw_policy *policy,
+                                      const mw_entry *entry)
+{
+    mw_auto(mw_buf) names = {0};
+    mw_each_child(tool, mw_get(mw_get(policy ? policy->servers : NULL, "*"), "deny"))
+        if (mw_string(tool) && mcpw_entry_allows_tool(&entry->base, mw_string(tool)))
+            mw_buf_printf(&names, "%s%s", names.len > 0 ? ", " : "", mw_string(tool));
+    mw_str joined = mw_buf_keep(arena, &names);
+    return joined.len > 0 ? joined.ptr : NULL;
 }

@@ -2,6 +2,7 @@
 #include "os/file.h"
 
 #include "base/error.h"
+#include "os/attributes.h"
 #include "os/path.h"
 
 #include <dirent.h>
@@ -49,6 +50,12 @@ bool mw_file_is_writable(const char *path)
     struct stat info;
     return folder && stat(path, &info) == 0 && info.st_mode & 0222 && access(path, W_OK) == 0 &&
            access(folder, W_OK) == 0;
+}
+
+bool mw_file_has_hard_links(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_nlink > 1;
 }
 
 mcpw_status mw_fail_errno(mcpw_error **error, int code, const char *verb, const char *path)
@@ -155,13 +162,6 @@ static int create_beside(const char **temporary, mw_arena *arena, const char *pa
     }
 }
 
-static bool copy_owner_and_mode(int fd, const struct stat *old)
-{
-    /* Only root may give a file away, and only root would otherwise change its owner. */
-    MW_UNUSED int refused = fchown(fd, old->st_uid, old->st_gid);
-    return fchmod(fd, old->st_mode & 07777) == 0;
-}
-
 static mcpw_status write_to_device(const char *path, mw_str contents, mcpw_error **error)
 {
     mw_auto(descriptor) fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
@@ -208,6 +208,36 @@ static mcpw_status fail_changed(mcpw_error **error, const char *path)
     return MCPW_ERR_IO;
 }
 
+/*
+ * The file first grows by line ends, which mean nothing in any config, and is cut to size last. So
+ * a full disk shows before anything is overwritten, and the file is whole between any two steps.
+ */
+static mcpw_status write_in_place(const char *path, mw_str contents, const mw_str *expected,
+                                  mcpw_error **error)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_auto(descriptor) fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    off_t end = fd < 0 ? -1 : lseek(fd, 0, SEEK_END);
+    if (end < 0)
+        return mw_fail_errno(error, errno, "write", path);
+    size_t len = MW_MAX(contents.len, (size_t)end);
+    char *padded = mw_alloc_bytes(&arena, len + 1);
+    if (!padded)
+        return mw_fail_memory(error);
+    memset(padded, '\n', len);
+    if (expected && (expected->len != (size_t)end || !still_holds(&arena, path, expected)))
+        return arena.failed ? mw_fail_memory(error) : fail_changed(error, path);
+    if (!write_all(fd, (mw_str){padded, len - (size_t)end})) {
+        int code = errno;
+        MW_UNUSED int refused = ftruncate(fd, end);
+        return mw_fail_errno(error, code, "write", path);
+    }
+    memcpy(padded, contents.ptr, contents.len);
+    bool written = lseek(fd, 0, SEEK_SET) == 0 && write_all(fd, (mw_str){padded, len}) &&
+                   ftruncate(fd, (off_t)contents.len) == 0 && fsync(fd) == 0;
+    return written ? MCPW_OK : mw_fail_errno(error, errno, "write", path);
+}
+
 static mcpw_status write_file(const char *path, mw_str contents, mw_file_access access,
                               const mw_str *expected, mcpw_error **error)
 {
@@ -220,8 +250,9 @@ static mcpw_status write_file(const char *path, mw_str contents, mw_file_access 
     if (access != MW_FILE_SHARED && folder)
         MW_TRY(mw_folder_make(folder, error));
 
-    struct stat old;
-    bool inherits = access == MW_FILE_SHARED && stat(target, &old) == 0;
+    bool inherits = access == MW_FILE_SHARED && mw_file_kind_of(target) == MW_FILE_REGULAR;
+    if (inherits && mw_file_has_hard_links(target))
+        return write_in_place(path, contents, expected, error);
     const char *temporary = NULL;
     static const mode_t modes[] = {
         [MW_FILE_PRIVATE] = 0600, [MW_FILE_SHARED] = 0666, [MW_FILE_PROGRAM] = 0700};
@@ -229,14 +260,20 @@ static mcpw_status write_file(const char *path, mw_str contents, mw_file_access 
     mw_auto(descriptor) fd = create_beside(&temporary, &arena, target, mode);
     if (fd < 0)
         return mw_fail_errno(error, arena.failed ? ENOMEM : errno, "write", path);
-    bool written =
-        write_all(fd, contents) && (!inherits || copy_owner_and_mode(fd, &old)) && fsync(fd) == 0;
+    if (inherits && !mw_attributes_copy(fd, target)) {
+        unlink(temporary);
+        return write_in_place(path, contents, expected, error);
+    }
+    bool written = write_all(fd, contents) && fsync(fd) == 0;
     /* After the slow part, so that another writer has the least time to come between. */
     bool changed = false;
     if (written && rename_over(temporary, target, expected, &arena, &changed))
         return MCPW_OK;
     int code = arena.failed ? ENOMEM : errno;
     unlink(temporary);
+    /* A file that is mounted into a container cannot be renamed over. */
+    if (inherits && written && !changed && code == EBUSY)
+        return write_in_place(path, contents, expected, error);
     return changed && !arena.failed ? fail_changed(error, path)
                                     : mw_fail_errno(error, code, "write", path);
 }

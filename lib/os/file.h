@@ -15,6 +15,7 @@ mw_file_kind mw_file_kind_of(const char *path);
 bool mw_file_is_executable(const char *path);
 /* Whether it may be replaced, and is not marked read-only. */
 bool mw_file_is_writable(const char *path);
+bool mw_file_has_hard_links(const char *path);
 /* Whether it can be read, and has exactly these contents. */
 bool mw_file_holds(const char *path, mw_str contents);
 
@@ -30,11 +31,16 @@ mcpw_status mw_stdin_read(mw_str *out, mw_arena *arena, const mcpw_context *ctx,
 
 typedef enum mw_file_access {
     MW_FILE_PRIVATE, /* ours: 0600, in folders that are made 0700 as needed */
-    MW_FILE_SHARED,  /* the user's: an existing file keeps its mode, a new one obeys the umask */
+    MW_FILE_SHARED,  /* the user's: a new one obeys the umask */
     MW_FILE_PROGRAM, /* ours, and executable: 0700 */
 } mw_file_access;
 
-/* Replace a file atomically. A symbolic link stays, and its target is replaced. */
+/*
+ * Replace a file atomically. A symbolic link stays, and its target is replaced.
+ *
+ * A user's file keeps its owner, mode, ACL, extended attributes and hard links. Where no new file
+ * could have all of those, it is overwritten in place, by one write.
+ */
 mcpw_status mw_file_write(const char *path, mw_str contents, mw_file_access access,
                           mcpw_error **error);
 /* The same for a user's file, unless it no longer holds `before`. */

@@ -1,5 +1,6 @@
 lib_sources += files(
   'activity.c',
+  'attributes.c',
   'capture.c',
   'clock.c',
   'command.c',

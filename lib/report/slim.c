@@ -304,6 +304,8 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
         if (server->action == MCPW_SLIM_FAILED)
             mw_page_paragraph(page, 0, MW_RED, "%s in %s is left as it was: %s.",
                               label_of(page, server), title_of(server->client), server->reason);
+        else if (!slim->config && server->reason)
+            mw_page_line(page, MW_YELLOW, "%s was not found: %s.", server->name, server->reason);
         else if (!slim->config && server->note)
             mw_page_paragraph(page, 0, MW_YELLOW, "%s: %s.", label_of(page, server), server->note);
     }

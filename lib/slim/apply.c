@@ -171,7 +171,7 @@ static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const m
         mw_push(&self->arena, &self->edits, *edit);
     mw_wrap_record record = {self->target->path, self->target->dialect,
                              mw_str_dup(&self->arena, span).ptr,
-                             mw_strdup(&self->arena, mw_sha256(wrapped).hex)};
+                             mw_strdup(&self->arena, mw_sha256(wrapped).hex), false};
     if (row->wrapper_words)
         inherit_original(self, row, &record);
     MW_TRY(mw_arena_status(&self->arena, error));
@@ -216,6 +216,9 @@ mcpw_status mw_slim_wrap_files(mcpw_slim *slim, bool writes, mcpw_error **error)
             if (cause && is_in(slim, *row, target, &slim->arena))
                 mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
     }
+    mw_each(row, &slim->rows)
+        if (writes && changes(*row) && (*row)->borrowed_policy)
+            MW_TRY(mw_wrap_record_close(slim->ctx, (*row)->borrowed_policy, error));
     mw_slim_share(slim);
     return mw_arena_status(&slim->arena, error);
 }

@@ -3,6 +3,7 @@
 #include "slim/slim.h"
 #include "source/presentation.h"
 #include "source/scale.h"
+#include "usage/prompts.h"
 #include "weigh/snapshot.h"
 
 typedef struct round {
@@ -38,6 +39,8 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
     MW_TRY(mw_arena_status(arena, error));
     round self = {slim, launches, on_listing};
     mw_survey_options options = {.scan = slim->scan, .on_listing = pass_on, .data = &self};
+    mw_each(launch, launches)
+        options.count_extras |= !launch->row->listed && mw_hides_prompts(launch->row->base.client);
     MW_TRY(mw_survey_run(slim->ctx, &stand_in, &options, error));
     return mw_arena_status(arena, error);
 }
@@ -70,6 +73,7 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_listing *li
     row->tools = mw_json_tree(arena, row->tools_json, 0);
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
     row->listed = row->tools != NULL;
+    row->has_prompts = listing->prompts > 0;
     row->base.startup_ms = listing->startup_ms;
 }
 

@@ -9,6 +9,7 @@ lib_sources += files(
   'program.c',
   'records.c',
   'revise.c',
+  'seek.c',
   'splice.c',
   'tracked.c',
   'undo.c',

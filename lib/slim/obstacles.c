@@ -56,9 +56,13 @@ static const char *state_of_file(inquiry *self)
         return about_file(self, path, "is no regular file");
     if (!mw_file_is_writable(path))
         return about_file(self, path, "is read-only");
-    if (!self->slim->options.tracked && mw_git_tracks(&self->scratch, path))
+    if (!self->slim->options.tracked && mw_git_tracks(&self->scratch, self->slim->ctx, path))
         return about_file(self, path,
                           "is tracked by git, and would get paths of this machine; --tracked "
+                          "wraps it anyway");
+    if (!self->slim->options.tracked && mw_file_has_hard_links(path))
+        return about_file(self, path,
+                          "has a hard link, which git may track or another client read; --tracked "
                           "wraps it anyway");
     return NULL;
 }

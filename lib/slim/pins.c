@@ -134,6 +134,16 @@ static void check_reach(mcpw_slim *slim, const mw_slim_row *row, const char *too
             entry->dialect->title, mw_slim_short_path(slim, file));
 }
 
+/* A denial that the proxy does not see would not stop a call through call_tool. */
+static void check_denials(mcpw_slim *slim, const mw_slim_row *row)
+{
+    mw_each_child(tool, row->entry->roles[MW_ROLE_DENY_TOOLS].node)
+        if (mw_string_bytes(tool).len > 0 && !mw_guards_naming(row->guards, mw_string(tool)))
+            row->owner->why_only_full =
+                mw_format(&slim->arena, "the proxy would not find the list of denied tools in %s",
+                          mw_slim_short_path(slim, row->base.file));
+}
+
 static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
 {
     mw_arena *arena = &self->slim->arena;
@@ -145,6 +155,7 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
     mw_slim_proxy_context(&proxy, self->slim, row->entry);
     row->guards =
         mw_guards_read(arena, &proxy, row->entry->file->site ? row->entry->base.name : NULL);
+    check_denials(self->slim, row);
     mw_each_child(tool, row->tools) {
         const char *name = mw_string_bytes(mw_get(tool, "name")).ptr;
         mw_str key = mw_cstr(mw_format(&self->scratch, "%p%s", (void *)owner, name));

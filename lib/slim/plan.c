@@ -4,6 +4,7 @@
 #include "os/path.h"
 #include "proxy/estimate.h"
 #include "slim/slim.h"
+#include "usage/prompts.h"
 
 mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry)
 {
@@ -155,6 +156,8 @@ static void note_use(mcpw_slim *slim, const mcpw_usage *usage, mw_slim_row *row)
     if (!period || !row->entry->base.endpoint)
         return;
     server->use = mcpw_usage_of(usage, server->client, server->name, NULL, &server->calls);
+    if (server->use == MCPW_USE_UNUSED && row->has_prompts && mw_hides_prompts(server->client))
+        server->use = MCPW_USE_UNKNOWN;
     if (server->use == MCPW_USE_UNKNOWN)
         server->calls = -1;
     mw_each(known, &slim->periods)
@@ -205,7 +208,9 @@ static void add_notes(mcpw_slim *slim, mw_slim_row *row)
                  mw_format(arena, "full mode only%s: %s",
                            row->cannot_trim ? ", and results stay whole" : "", row->why_only_full));
     else if (row->cannot_trim)
-        add_note(slim, row, "results stay whole: its client would hide read_ref");
+        add_note(
+            slim, row,
+            "results stay whole: its client, or an agent's list of tools, would hide read_ref");
     if (file && !row->why_only_full)
         add_note(slim, row,
                  mw_format(arena,
@@ -226,13 +231,11 @@ static mcpw_status choose_mode(mcpw_slim *slim, mw_slim_row *row, mcpw_error **e
     if (!mode && old)
         mode = old->mode ? old->mode : MCPW_MODE_AUTO;
     row->base.mode = mode && !row->why_only_full ? mode : MCPW_MODE_FULL;
-    if (!row->policy_is_edited || row->base.mode == MCPW_MODE_FULL)
-        return MCPW_OK;
-    mw_each_child(tool, row->layer->roles[MW_ROLE_DENY_TOOLS].node)
-        if (mw_string(tool) && mcpw_policy_allows(old, row->base.name, mw_string(tool)))
-            return mw_fail(error, MCPW_ERR_UNSUPPORTED,
-                           "its client denies %s, so add that to \"deny\" in %s", mw_string(tool),
-                           mw_slim_short_path(slim, row->base.policy));
+    const char *denied = mw_denied_by_policy_alone(&slim->arena, old, row->entry);
+    if (denied)
+        add_note(slim, row,
+                 mw_format(&slim->arena, "its policy denies %s, which its client allows%s", denied,
+                           row->policy_is_edited ? "" : " again, so the update lifts that"));
     return MCPW_OK;
 }
 

@@ -1,40 +1,31 @@
-/* The policy of a wrapped entry. Its first line holds a digest of the rest, so that edits show. */
+/* The policy of a wrapped entry. */
 #include "base/unicode.h"
 #include "doc/json.h"
 #include "os/file.h"
 #include "slim/slim.h"
 
-#define HEADER "// Written by `mcpw slim` (%.12s). Edit it freely: your changes are kept.\n"
-
 enum {
     LONGEST_STEM = 40
 };
+
+const char *mw_policy_stem(mw_arena *arena, const char *server)
+{
+    char stem[LONGEST_STEM + 1] = "";
+    for (size_t i = 0; i < LONGEST_STEM && server[i]; i++)
+        stem[i] = (char)(mw_is_alnum(server[i]) ? server[i] : '_');
+    return mw_strdup(arena, stem);
+}
 
 mcpw_status mw_slim_policy_path(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error)
 {
     mw_arena *arena = &slim->arena;
     const mcpw_slim_server *server = &row->base;
-    char stem[LONGEST_STEM + 1] = "";
-    for (size_t i = 0; i < LONGEST_STEM && server->name[i]; i++)
-        stem[i] = (char)(mw_is_alnum(server->name[i]) ? server->name[i] : '_');
+    const char *stem = mw_policy_stem(arena, server->name);
     const char *identity = mw_format(arena, "%s\n%s\n%s", mw_path_real(arena, server->file),
                                      mw_cstr(server->project).ptr, server->name);
     const char *name =
         mw_format(arena, MW_POLICY_FOLDER "%s-%.10s.json", stem, mw_sha256(mw_cstr(identity)).hex);
     return mw_own_path(&row->base.policy, arena, slim->ctx, MW_XDG_CONFIG, name, error);
-}
-
-static mw_str sealed(mw_arena *arena, mw_str body)
-{
-    return mw_cstr(mw_format(arena, HEADER "%.*s", mw_sha256(body).hex, MW_STR_ARG(body)));
-}
-
-bool mw_policy_is_untouched(mw_str text)
-{
-    mw_auto(mw_arena) arena = {0};
-    mw_str body = text;
-    mw_str header;
-    return mw_split(&body, '\n', &header) && body.ptr && mw_str_equal(sealed(&arena, body), text);
 }
 
 static mw_str with_mode(mw_arena *arena, mw_str text, mcpw_mode mode)
@@ -67,11 +58,6 @@ mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mo
     mw_arena *arena = &slim->arena;
     if (row->policy_is_edited)
         return with_mode(arena, row->old_policy, mode);
-    /* Only the entry's own list: rules elsewhere differ by project, and are read at each start. */
-    mw_strings denied = {0};
-    mw_each_child(tool, row->layer->roles[MW_ROLE_DENY_TOOLS].node)
-        if (mw_string_bytes(tool).len > 0)
-            mw_push(arena, &denied, mw_string(tool));
     bool lists_all = mode == MCPW_MODE_FULL;
     mw_auto(mw_buf) body = {0};
     mw_buf_printf(&body, "{\n  \"version\": 1,\n  \"mode\": \"%s\",\n", mw_mode_names[mode]);
@@ -81,7 +67,8 @@ mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mo
     mw_buf_puts(&body, "  \"servers\": {\n    \"*\": {\n");
     write_list(&body, arena, "pin", lists_all ? &(mw_strings){0} : &row->pinned);
     mw_buf_puts(&body, ",\n");
-    write_list(&body, arena, "deny", &denied);
+    /* The client's own denials are not copied, since a copy would outlive them. */
+    write_list(&body, arena, "deny", &(mw_strings){0});
     mw_buf_puts(&body, "\n    }\n  }\n}\n");
-    return sealed(arena, mw_buf_keep(arena, &body));
+    return mw_policy_seal(arena, mw_buf_keep(arena, &body));
 }

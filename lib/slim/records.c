@@ -15,6 +15,7 @@ static const mw_field fields[] = {
     {MW_FIELD("dialect", TEXT, mw_wrap_record, dialect), .required = true},
     {MW_FIELD("original", TEXT, mw_wrap_record, original), .required = true},
     {MW_FIELD("wrapped", TEXT, mw_wrap_record, wrapped), .required = true},
+    {MW_FIELD("closed", BOOL, mw_wrap_record, closed)},
     {0},
 };
 
@@ -53,12 +54,14 @@ mcpw_status mw_wrap_record_write(const mcpw_context *ctx, const char *policy,
     return mw_file_write(path, mw_buf_str(&text), MW_FILE_PRIVATE, error);
 }
 
-mcpw_status mw_wrap_record_remove(const mcpw_context *ctx, const char *policy, mcpw_error **error)
+mcpw_status mw_wrap_record_close(const mcpw_context *ctx, const char *policy, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
-    const char *path = NULL;
-    MW_TRY(path_of(&path, &arena, ctx, policy, error));
-    return mw_file_remove(path, error);
+    mw_wrap_record record = mw_wrap_record_read(&arena, ctx, policy);
+    if (!record.file || record.closed || mw_file_names_policy(ctx, record.file, policy))
+        return mw_arena_status(&arena, error);
+    record.closed = true;
+    return mw_wrap_record_write(ctx, policy, &record, error);
 }
 
 mw_strings mw_wrap_record_names(mw_arena *arena, const mcpw_context *ctx)

@@ -26,6 +26,7 @@ typedef struct mw_slim_row {
 
     /* What the server lists, less what the client hides. */
     bool listed;
+    bool has_prompts;
     mw_str tools_json;
     mw_str instructions;
     const mw_node *tools;
@@ -67,6 +68,7 @@ struct mcpw_slim {
     const char *wrapper;        /* our copy of the program */
     const char *const *servers; /* those to unwrap; none stands for all */
     mw_list(mw_slim_target) targets;
+    mw_strings missing; /* the policies of entries to unwrap that were not found */
     mw_list(mw_slim_row *) rows;
     mw_list(mcpw_slim_file) files;
     mw_list(mw_slim_period) periods;
@@ -105,7 +107,7 @@ const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, const m
 
 /* tracked.c. True in doubt. Runs nothing. */
 
-bool mw_git_tracks(mw_arena *arena, const char *path);
+bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path);
 
 /* measure.c */
 
@@ -133,8 +135,8 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage);
 /* policy_file.c */
 
 mcpw_status mw_slim_policy_path(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
-/* Whether a policy is still as we wrote it. */
-bool mw_policy_is_untouched(mw_str text);
+/* What the name of a server's policy has before its dash. */
+const char *mw_policy_stem(mw_arena *arena, const char *server);
 /* The row's policy in `mode`. Of one that was edited, nothing else changes. */
 mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mode);
 
@@ -151,15 +153,23 @@ typedef struct mw_wrap_record {
     const char *dialect;
     const char *original; /* the entry's span before, */
     const char *wrapped;  /* and the digest of what replaced it */
+    bool closed; /* the entry is gone from that file, and only copies of it need the record */
 } mw_wrap_record;
 
 /* A record is known by the name of its entry's policy. */
 mw_wrap_record mw_wrap_record_read(mw_arena *arena, const mcpw_context *ctx, const char *policy);
 mcpw_status mw_wrap_record_write(const mcpw_context *ctx, const char *policy,
                                  const mw_wrap_record *record, mcpw_error **error);
-mcpw_status mw_wrap_record_remove(const mcpw_context *ctx, const char *policy, mcpw_error **error);
+/* Close a record, unless its file still has an entry with that policy. */
+mcpw_status mw_wrap_record_close(const mcpw_context *ctx, const char *policy, mcpw_error **error);
 /* The names of the policies that have records. */
 mw_strings mw_wrap_record_names(mw_arena *arena, const mcpw_context *ctx);
+
+/* seek.c */
+
+bool mw_file_names_policy(const mcpw_context *ctx, const char *path, const char *policy);
+/* Whether a target has the entry that left its record's file. Looks nearby, and adds targets. */
+bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *policy);
 
 /* revise.c */
 

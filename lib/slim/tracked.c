@@ -102,17 +102,42 @@ static const char *git_folder(mw_arena *arena, const char *root)
                            mw_str_dup(arena, mw_trim(mw_str_skip(text, strlen("gitdir:")))).ptr);
 }
 
-bool mw_git_tracks(mw_arena *arena, const char *path)
+static bool repository_has(mw_arena *arena, const char *folder, const char *path)
+{
+    mw_strings names = mw_folder_list(arena, folder);
+    mw_each(name, &names)
+        if ((mw_equal(*name, "index") || mw_starts_with(mw_cstr(*name), "sharedindex.")) &&
+            index_has(mw_path_resolve(arena, folder, *name), path))
+            return true;
+    return false;
+}
+
+/* People keep their dotfiles in a bare repository whose work tree is the home, as yadm and vcsh do.
+ */
+static bool dotfiles_have(mw_arena *arena, const char *home, const char *path)
+{
+    const char *const *places = MW_WORDS(".", ".config", ".local/share", ".local/share/yadm",
+                                         ".config/yadm", ".config/vcsh/repo.d");
+    for (; *places; places++) {
+        const char *place = mw_path_resolve(arena, home, *places);
+        mw_strings names = mw_folder_list(arena, place);
+        mw_each(name, &names) {
+            const char *folder = mw_path_resolve(arena, place, *name);
+            if (mw_file_kind_of(mw_path_resolve(arena, folder, "HEAD")) == MW_FILE_REGULAR &&
+                repository_has(arena, folder, path))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path)
 {
     path = mw_path_real(arena, path);
     for (const char *root = mw_path_parent(arena, path); root && !arena->failed;
-         root = mw_path_parent(arena, root)) {
-        const char *folder = git_folder(arena, root);
-        mw_strings names = mw_folder_list(arena, folder);
-        mw_each(name, &names)
-            if ((mw_equal(*name, "index") || mw_starts_with(mw_cstr(*name), "sharedindex.")) &&
-                index_has(mw_path_resolve(arena, folder, *name), mw_path_below(path, root)))
-                return true;
-    }
-    return false;
+         root = mw_path_parent(arena, root))
+        if (repository_has(arena, git_folder(arena, root), mw_path_below(path, root)))
+            return true;
+    const char *in_home = ctx->home ? mw_path_below(path, mw_path_real(arena, ctx->home)) : NULL;
+    return in_home && dotfiles_have(arena, ctx->home, in_home);
 }

@@ -5,13 +5,25 @@
 #include "slim/slim.h"
 #include "slim/splice.h"
 
+/* An entry that was renamed also answers to the name it was wrapped under, unless another has it.
+ */
+static bool is_selected(const mw_revision *self, const mw_entry *entry, const mw_wrapping *wrapping)
+{
+    const char *const *servers = self->slim->servers;
+    if (mw_strv_count(servers) == 0 || mw_strv_has(servers, entry->base.name))
+        return true;
+    for (; *servers; servers++)
+        if (mw_str_is(wrapping->name.written, *servers))
+            return !mw_strv_has(mw_strv(&self->config->names), *servers);
+    return false;
+}
+
 /* An entry with a policy elsewhere was written by hand, and counts only in a file that is named. */
 static bool is_wanted(const mw_revision *self, const mw_entry *entry, const mw_wrapping *wrapping)
 {
-    const char *const *servers = self->slim->servers;
     return mw_has_wrapper_form(entry, wrapping) && mw_splice_is_possible(entry) &&
            (self->target->named || mw_is_our_policy(wrapping->policy.written)) &&
-           (mw_strv_count(servers) == 0 || mw_strv_has(servers, entry->base.name));
+           is_selected(self, entry, wrapping);
 }
 
 /* With dotted keys, TOML lets the values of entries alternate. */
@@ -79,7 +91,36 @@ static mcpw_status unwrap_file(mcpw_slim *slim, const mw_slim_target *target, bo
     return MCPW_OK;
 }
 
-/* The files that may hold wrapped entries: those that have records, and the usual ones. */
+static bool is_of_client(const mw_wrap_record *record, const char *const *clients)
+{
+    return record->file && (mw_strv_count(clients) == 0 || mw_strv_has(clients, record->dialect));
+}
+
+static const char *stem_of(mw_arena *arena, const char *policy)
+{
+    return mw_str_dup(arena, mw_until(mw_cstr(policy), "-")).ptr;
+}
+
+static bool is_of_server(mcpw_slim *slim, const char *policy)
+{
+    bool found = mw_strv_count(slim->servers) == 0;
+    for (const char *const *server = slim->servers; !found && *server; server++)
+        found = mw_equal(mw_policy_stem(&slim->arena, *server), stem_of(&slim->arena, policy));
+    return found;
+}
+
+static void find_moved(mcpw_slim *slim, const mw_strings *policies, const char *const *clients)
+{
+    mw_each(policy, policies) {
+        mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, *policy);
+        if (is_of_client(&record, clients) && !record.closed && is_of_server(slim, *policy) &&
+            !mw_file_names_policy(slim->ctx, record.file, *policy) &&
+            !mw_slim_seek(slim, &record, *policy))
+            mw_push(&slim->arena, &slim->missing, *policy);
+    }
+}
+
+/* The files that may hold wrapped entries: those with records, the usual, and moved ones. */
 static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcpw_error **error)
 {
     mw_auto(mcpw_config) *config = NULL;
@@ -88,8 +129,8 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
     mw_strings names = mw_wrap_record_names(&slim->arena, slim->ctx);
     mw_each(name, &names) {
         mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, *name);
-        if (record.file && mw_file_kind_of(record.file) == MW_FILE_REGULAR &&
-            (mw_strv_count(clients) == 0 || mw_strv_has(clients, record.dialect)))
+        if (is_of_client(&record, clients) && mw_file_kind_of(record.file) == MW_FILE_REGULAR &&
+            (!record.closed || mw_file_names_policy(slim->ctx, record.file, *name)))
             mw_slim_add_target(slim, (mw_slim_target){record.file, record.dialect, false});
     }
     mw_each(file, &config->files) {
@@ -99,34 +140,40 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
             ((*file)->site->kind != MW_SITE_BORROWED || mw_strv_count(clients) > 0))
             mw_slim_add_target(slim, (mw_slim_target){source->path, (*file)->dialect->name, false});
     }
+    find_moved(slim, &names, clients);
     return mw_arena_status(&slim->arena, error);
 }
 
-/* A copy of the entry in another config would stop working without the policy. */
-static bool is_still_used(mw_str configs, const char *policy)
+/* A file that is gone may come back with its disk, so it is named each time; an entry only once. */
+static mcpw_status report_missing(mcpw_slim *slim, const char *policy, bool writes,
+                                  mcpw_error **error)
 {
-    return mw_find(configs, mw_cstr(mw_path_name(policy))) != NULL;
+    mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, policy);
+    mw_config_file file = {.source.path = record.file};
+    mw_entry entry = {.base = {.name = stem_of(&slim->arena, policy), .client = record.dialect},
+                      .file = &file};
+    mw_slim_row *row = record.file ? mw_slim_add_row(slim, &entry) : NULL;
+    if (!row)
+        return MCPW_OK;
+    bool exists = mw_file_kind_of(record.file) != MW_FILE_MISSING;
+    mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE,
+                   "it was wrapped in %s, which %s; if it was moved, run `mcpw slim --undo FILE` "
+                   "with its new place",
+                   mw_slim_short_path(slim, record.file), exists ? "no longer has it" : "is gone");
+    return writes && exists ? mw_wrap_record_close(slim->ctx, policy, error) : MCPW_OK;
 }
 
-static mcpw_status clear_up(mcpw_slim *slim, mcpw_error **error)
+/* Policies, records and our program all stay: a copy of the entry that needs them may be anywhere.
+ */
+static mcpw_status close_records(mcpw_slim *slim, mcpw_error **error)
 {
-    mw_auto(mw_arena) scratch = {0};
-    mw_auto(mw_buf) configs = {0};
-    MW_TRY(find_targets(slim, NULL, error));
-    mw_each(target, &slim->targets)
-        mw_buf_add(&configs, text_of(slim, &scratch, target->path));
-    MW_TRY(mw_buf_status(&configs, error));
-    MW_TRY(mw_arena_status(&scratch, error));
     mw_each(row, &slim->rows) {
         mcpw_slim_server *server = &(*row)->base;
-        if (server->action != MCPW_SLIM_UNWRAP ||
-            is_still_used(mw_buf_str(&configs), server->policy))
+        if (server->action != MCPW_SLIM_UNWRAP)
             continue;
-        MW_TRY(mw_wrap_record_remove(slim->ctx, server->policy, error));
-        mw_str policy = text_of(slim, &scratch, server->policy);
-        if (mw_policy_is_untouched(policy))
-            MW_TRY(mw_file_remove(server->policy, error));
-        else if (policy.len > 0)
+        MW_TRY(mw_wrap_record_close(slim->ctx, server->policy, error));
+        mw_str policy = text_of(slim, &slim->arena, server->policy);
+        if (policy.len > 0 && !mw_policy_is_untouched(policy))
             server->note = mw_format(&slim->arena, "your edits stay in %s, but no longer apply",
                                      mw_slim_short_path(slim, server->policy));
     }
@@ -139,7 +186,9 @@ mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, bool writes, mcpw_error **erro
     slim->files = (__typeof__(slim->files)){0};
     mw_each(target, &slim->targets)
         MW_TRY(unwrap_file(slim, target, writes, error));
-    return writes ? clear_up(slim, error) : mw_arena_status(&slim->arena, error);
+    mw_each(policy, &slim->missing)
+        MW_TRY(report_missing(slim, *policy, writes, error));
+    return writes ? close_records(slim, error) : mw_arena_status(&slim->arena, error);
 }
 
 static mcpw_status name_targets(mcpw_slim *slim, mcpw_config_options selection, mcpw_error **error)

@@ -42,13 +42,28 @@ static mw_outcome outcome_of(mw_str status, bool failed)
     return failed ? MW_OUTCOME_ERROR : MW_OUTCOME_FINE;
 }
 
+/* Whether it is one of a client's own tools that may reach a server. */
+static bool note_built_in(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
+{
+    return mw_note_commands(reader, id, name, input) ||
+           mw_note_resource_tool(reader, id, name, input);
+}
+
 /* A call that has the names of its server and its tool under the given keys. */
 static mw_call *note_pair(mw_reader *reader, const mw_node *id, const mw_node *object,
                           const char *server_key, const char *tool_key)
 {
     mw_spelling spelling = {.server = text_at(reader, object, server_key),
                             .name = text_at(reader, object, tool_key)};
-    return mw_note_call(reader, id, spelling, get(object, "arguments"));
+    const mw_node *input = get(object, "arguments");
+    /* Codex logs its own tools for resources as if they were the server's. */
+    if (reader->writer != MCPW_TRANSCRIPT_CODEX || !mw_is_resource_tool(spelling.name))
+        return mw_note_call(reader, id, spelling, input);
+    if (mw_str_is(spelling.server, "codex"))
+        mw_note_resource_tool(reader, id, spelling.name, input);
+    else
+        mw_note_feature(reader, mw_id_or_new(reader, id), (mw_spelling){.server = spelling.server});
+    return mw_noted_call(reader, id);
 }
 
 /* Claude Code */
@@ -58,8 +73,11 @@ static void read_tool_use(mw_reader *reader, const mw_node *block)
     const mw_node *id = get(block, "id");
     const mw_node *input = get(block, "input");
     mw_spelling spelling = {.name = text_at(reader, block, "name")};
-    if (mw_note_commands(reader, id, spelling.name, input))
+    if (note_built_in(reader, id, spelling.name, input))
         return;
+    if (mw_str_is(spelling.name, "Skill") || mw_str_is(spelling.name, "SlashCommand"))
+        mw_note_prompt(reader, id,
+                       mw_json_text(&reader->scratch, either(input, "skill", "command")));
     if (!mw_starts_with(spelling.name, "mcp__")) {
         /* Its own tools have capitals. Another program that writes such blocks has its own names.
          */
@@ -89,7 +107,12 @@ static void read_blocks(mw_reader *reader, const mw_node *record, const mw_node 
 static void read_claude_code(mw_reader *reader, const mw_node *record)
 {
     read_blocks(reader, record, get(record, "message"));
+    if (has(record, "type", "user"))
+        mw_note_typed(reader, get(record, "uuid"), get(get(record, "message"), "content"));
     const mw_node *attachment = get(record, "attachment");
+    if (has(attachment, "type", "mcp_resource"))
+        mw_note_mention(reader, text_at(reader, attachment, "server"),
+                        text_at(reader, attachment, "uri"));
     if (has(attachment, "type", "deferred_tools_delta"))
         mw_each_child(name, get(attachment, "addedNames"))
             if (mw_starts_with(mw_string_bytes(name), "mcp__"))
@@ -108,7 +131,7 @@ static void read_function_call(mw_reader *reader, const mw_node *item)
         spelling.name =
             mw_cstr(mw_format(&reader->scratch, "%.*s%s%.*s", MW_STR_ARG(space),
                               mw_ends_with(space, "__") ? "" : "__", MW_STR_ARG(spelling.name)));
-    } else if (mw_note_commands(reader, id, spelling.name, input) ||
+    } else if (note_built_in(reader, id, spelling.name, input) ||
                (reader->writer == MCPW_TRANSCRIPT_CODEX && !mw_find(spelling.name, MW_STR("__")))) {
         return;
     }
@@ -173,6 +196,8 @@ static bool read_display_name(mw_spelling *spelling, mw_str shown)
 
 static void read_gemini_cli(mw_reader *reader, const mw_node *record)
 {
+    if (has(record, "type", "user"))
+        mw_note_typed(reader, get(record, "id"), get(record, "content"));
     mw_each_child(entry, get(record, "toolCalls")) {
         const mw_node *id = get(entry, "id");
         const mw_node *input = get(entry, "args");
@@ -181,7 +206,7 @@ static void read_gemini_cli(mw_reader *reader, const mw_node *record)
             mw_starts_with(spelling.name, "mcp_"))
             mw_note_call(reader, id, spelling, input);
         else
-            mw_note_commands(reader, id, spelling.name, input);
+            note_built_in(reader, id, spelling.name, input);
         mw_note_result(reader, mw_noted_call(reader, id), get(entry, "result"),
                        outcome_of(text_at(reader, entry, "status"), false));
     }
@@ -207,7 +232,7 @@ static void read_copilot_cli(mw_reader *reader, const mw_node *record)
     else if (mw_is(get(data, "mcpServerName"), MW_STRING))
         note_pair(reader, id, data, "mcpServerName", "mcpToolName");
     else
-        mw_note_commands(reader, id, text_at(reader, data, "toolName"), get(data, "arguments"));
+        note_built_in(reader, id, text_at(reader, data, "toolName"), get(data, "arguments"));
 }
 
 /* OpenAI-style messages, bare or in a `message` */
@@ -220,7 +245,7 @@ static void read_simple(mw_reader *reader, const mw_node *record)
             const mw_node *function = get(entry, "function") ? get(entry, "function") : entry;
             const mw_node *input = get(function, "arguments");
             mw_spelling spelling = {.name = text_at(reader, function, "name")};
-            if (!mw_note_commands(reader, get(entry, "id"), spelling.name, input))
+            if (!note_built_in(reader, get(entry, "id"), spelling.name, input))
                 mw_note_call(reader, get(entry, "id"), spelling, input);
         }
     }

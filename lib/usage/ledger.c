@@ -32,7 +32,8 @@ uint32_t mw_ledger_spell(mw_ledger *ledger, mw_spelling spelling)
 {
     mw_arena *arena = &ledger->arena;
     mw_auto(mw_buf) key = {0};
-    mw_buf_putc(&key, (char)(spelling.writer << 2 | spelling.dotted << 1 | spelling.offered));
+    mw_buf_putc(&key, (char)(spelling.writer << 3 | spelling.is_feature << 2 |
+                             spelling.dotted << 1 | spelling.offered));
     mw_str *parts[] = {&spelling.server, &spelling.name, &spelling.inner};
     for (size_t i = 0; i < MW_COUNT(parts); i++) {
         mw_buf_add(&key, *parts[i]);

@@ -23,9 +23,10 @@ typedef struct mw_spelling {
     mw_writer writer;
     mw_str server; /* where the transcript gives it apart from the tool */
     mw_str name;
-    mw_str inner; /* the tool that the input names, if `name` looks like one of our proxy's */
-    bool dotted;  /* `name` is the SERVER.TOOL of a command line */
-    bool offered; /* the client said that the model could call it */
+    mw_str inner;    /* the tool that the input names, if `name` looks like one of our proxy's */
+    bool dotted;     /* `name` is the SERVER.TOOL of a command line */
+    bool offered;    /* the client said that the model could call it */
+    bool is_feature; /* a use of a resource or a prompt, which names no tool */
 } mw_spelling;
 
 typedef enum mw_outcome {

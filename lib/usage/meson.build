@@ -1,4 +1,5 @@
 lib_sources += files(
+  'features.c',
   'formats.c',
   'ledger.c',
   'moment.c',

@@ -134,6 +134,8 @@ static bool names_entry(const interpreter *self, const char *label, const char *
 
 static void add(interpreter *self, mw_reading reading)
 {
+    if (self->spelling->is_feature)
+        reading.tool = "";
     if (names_entry(self, reading.server, reading.entry))
         reading.server = reading.entry;
     reading.known_entry = look_up(self, reading.entry, NULL);

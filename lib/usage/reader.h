@@ -50,6 +50,19 @@ mcpw_status mw_read_stream(mw_reader *reader, const char *path, mcpw_error **err
 /* formats.c: read a skimmed line or document of any format. */
 void mw_read_record(mw_reader *reader, const mw_node *record);
 
+/* features.c: uses of resources and prompts. */
+
+bool mw_is_resource_tool(mw_str name);
+/* If `name` is a client's own tool that lists or reads resources, note it and return true. */
+bool mw_note_resource_tool(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input);
+/* If `call` listed the resources of all servers, note those that had some. Outdates `call`. */
+void mw_note_listed_servers(mw_reader *reader, const mw_call *call, const mw_node *result);
+void mw_note_mention(mw_reader *reader, mw_str server, mw_str uri);
+/* A slash command, which may be a server's prompt. */
+void mw_note_prompt(mw_reader *reader, const mw_node *id, mw_str command);
+/* What the user typed, as a string or a list of parts: its slash command, and each @SERVER:URI. */
+void mw_note_typed(mw_reader *reader, const mw_node *id, const mw_node *content);
+
 /* records.c: what the formats have in common. Nodes are skimmed ones, and may be NULL. */
 
 /* Go on in the conversation that `id` names, if it names one. */
@@ -62,6 +75,11 @@ bool mw_enter_record(mw_reader *reader, mw_writer writer);
 /* A call of an MCP tool, or of what may be one. `input` is an object, or JSON in a string. */
 mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling,
                       const mw_node *input);
+mw_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_spelling spelling);
+/* The ledger's id for that of a call; a new one if it has none. */
+uint64_t mw_id_or_new(mw_reader *reader, const mw_node *id);
+/* Some formats keep the input as JSON inside a string. NULL if that is not an object. */
+const mw_node *mw_input_object(mw_reader *reader, const mw_node *input);
 /* If `name` is a tool that runs commands, note each `mcpw call` among them and return true. */
 bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input);
 void mw_note_offer(mw_reader *reader, mw_str name);

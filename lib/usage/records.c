@@ -95,8 +95,7 @@ static bool is_name(mw_str text)
     return text.len > 0 && text.len <= LONGEST_NAME / 2 && !mw_shape_is_secret(text);
 }
 
-/* Some formats keep the input as JSON inside a string. NULL if that is not an object. */
-static const mw_node *input_object(mw_reader *reader, const mw_node *input)
+const mw_node *mw_input_object(mw_reader *reader, const mw_node *input)
 {
     mw_doc doc = {0};
     if (mw_is(input, MW_STRING)) {
@@ -110,7 +109,7 @@ static const mw_node *input_object(mw_reader *reader, const mw_node *input)
 static mw_str inner_name(mw_reader *reader, mw_str name, const mw_node *input)
 {
     const char *key = mw_routing_key(name);
-    input = key ? input_object(reader, input) : NULL;
+    input = key ? mw_input_object(reader, input) : NULL;
     /* A server's own tool of such a name has other parameters. Clients add some of theirs. */
     mw_each_child(member, mw_get(input, "arguments") ? NULL : input)
         if (!mw_str_is(member->key, key) && !mw_str_is(member->key, "wait_for_previous") &&
@@ -134,7 +133,7 @@ mw_call *mw_noted_call(const mw_reader *reader, const mw_node *id)
     return text.len > 0 ? mw_ledger_find(&reader->ledger, id_of(reader, text)) : NULL;
 }
 
-static uint64_t id_or_new(mw_reader *reader, const mw_node *id)
+uint64_t mw_id_or_new(mw_reader *reader, const mw_node *id)
 {
     mw_str text = mw_string_bytes(id);
     return text.len > 0 ? id_of(reader, text) : mw_call_id(text, reader->calls_without_id++);
@@ -143,7 +142,7 @@ static uint64_t id_or_new(mw_reader *reader, const mw_node *id)
 static mw_call *enter_call(mw_reader *reader, mw_writer format, uint64_t id, mw_spelling spelling)
 {
     uint32_t index = mw_ledger_spell(&reader->ledger, spelling);
-    reader->usage->has_calls[format] |= is_in_period(reader);
+    reader->usage->has_calls[format] |= is_in_period(reader) && !spelling.is_feature;
     mw_call *call = mw_ledger_find(&reader->ledger, id);
     if (call && call->file == reader->file && spelling.server.len > 0)
         call->spelling = index;
@@ -171,7 +170,7 @@ mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling
         return NULL;
     }
     spelling.inner = inner_name(reader, spelling.name, input);
-    uint64_t hash = id_or_new(reader, id);
+    uint64_t hash = mw_id_or_new(reader, id);
     mw_writer writer = reader->writer;
     if (!spelling.writer) {
         spelling.writer = writer;
@@ -182,6 +181,15 @@ mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling
     mw_call *call = enter_call(reader, writer, hash, spelling);
     enter_writer(reader, writer);
     return call;
+}
+
+mw_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_spelling spelling)
+{
+    spelling.writer = reader->writer;
+    spelling.is_feature = true;
+    return is_in_period(reader) && is_label(spelling.name) && is_label(spelling.server)
+               ? enter_call(reader, reader->writer, id, spelling)
+               : NULL;
 }
 
 void mw_note_offer(mw_reader *reader, mw_str name)
@@ -204,7 +212,7 @@ bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const m
         return is_shell;
 
     mw_arena *arena = &reader->scratch;
-    const mw_node *object = input_object(reader, input);
+    const mw_node *object = mw_input_object(reader, input);
     const mw_node *command = mw_get(object, mw_get(object, "cmd") ? "cmd" : "command");
     mw_words targets = {0};
     mw_words words = {0};
@@ -216,7 +224,7 @@ bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const m
         mw_targets_of_javascript(arena, &targets, mw_json_text(arena, input));
 
     /* The output of the whole script goes to its first call. */
-    uint64_t hash = id_or_new(reader, id);
+    uint64_t hash = mw_id_or_new(reader, id);
     mw_each(target, &targets) {
         if (!is_name(*target))
             continue;
@@ -268,4 +276,6 @@ void mw_note_result(mw_reader *reader, mw_call *call, const mw_node *result, mw_
     uint64_t tokens = tokens_of(reader, result);
     call->result_tokens = (uint32_t)MW_MIN(tokens, UINT32_MAX);
     call->answered = true;
+    if (!reader->ledger.arena.failed)
+        mw_note_listed_servers(reader, call, result);
 }

@@ -1,6 +1,7 @@
 /* From the ledger to rows: by tool, by server, and what was never called. */
 #include "config/dialect.h"
 #include "usage/names.h"
+#include "usage/prompts.h"
 #include "usage/usage.h"
 #include "weigh/snapshot.h"
 
@@ -146,6 +147,11 @@ static void list_servers(summary *self)
     for (size_t i = 0; (server = server_at(self, i)); i++) {
         if (server->status == MCPW_SERVER_DISABLED || server->status == MCPW_SERVER_SHADOWED)
             continue;
+        mw_arena *lasting = &self->usage->arena;
+        if (server->prompts > 0 && mw_hides_prompts(server->client))
+            mw_map_put(lasting, &self->usage->untraceable,
+                       mw_cstr(mw_format(lasting, "%s\n%s", server->client, server->name)),
+                       self->usage);
         row *listed = server_row(self, server->client, server->name);
         if (server->status == MCPW_SERVER_OK && !listed->is_listed) {
             listed->shown.tokens = server->tokens;
@@ -183,7 +189,10 @@ static void open_account(summary *self, account *opened, const mw_spelling *spel
     index_calls(self, spelling->writer, &keys, opened->calls);
     mw_known names = shown_as(self, spelling->writer, &reading);
     opened->only_costs = reading.is_plumbing;
-    if (!opened->only_costs)
+    /* What looks like a server's name in a message may be any text, so it must be a known one. */
+    if (spelling->is_feature && !reading.known_server && !reading.known_entry)
+        return;
+    if (!opened->only_costs && !spelling->is_feature)
         opened->rows[0] = row_of(self, &self->usage->rows, names);
     if (*names.server)
         opened->rows[1] = server_row(self, names.client, names.server);

@@ -115,6 +115,9 @@ mcpw_use mw_usage_judge(const mcpw_usage *usage, mw_arena *scratch, const char *
         *calls = 0;
     if (*calls > 0)
         return MCPW_USE_USED;
+    if (!tool &&
+        mw_map_get(&usage->untraceable, mw_cstr(mw_format(scratch, "%s\n%s", client, server))))
+        return MCPW_USE_UNKNOWN;
     const mcpw_usage_period *period = mcpw_usage_period_of(usage, client);
     return period && period->complete && !scratch->failed ? MCPW_USE_UNUSED : MCPW_USE_UNKNOWN;
 }

@@ -23,6 +23,8 @@ struct mcpw_usage {
     /* By writer: the calls under each key that they may be asked for by. See names.h. */
     mw_map calls_by_key[MW_WRITER_COUNT];
 
+    mw_map untraceable; /* by "CLIENT\nSERVER": those that may be used without a trace */
+
     mw_usage_rows rows;
     mw_usage_rows unused;
     mw_usage_rows servers;

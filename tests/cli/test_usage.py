@@ -91,6 +91,63 @@ class Transcripts(Machine):
         return {name: row["use"] for name, row in self.rows(*args, key="servers").items()}
 
 
+class ResourcesAndPrompts(Transcripts):
+    def test_each_is_a_use_of_the_server_and_of_no_tool(self):
+        def typed(content):
+            return {"type": "user", "sessionId": "s1", "message": {"content": content}}
+
+        attached = {"type": "mcp_resource", "server": "my.notes", "uri": "n://1"}
+        listed = json.dumps([{"uri": "n://1", "server": "my.notes"}])
+        arguments = json.dumps({"server": "my.notes"})
+        cases = {
+            "claude-code": [
+                [claude("ReadMcpResourceTool", server="my.notes", uri="n://1")],
+                [claude("ListMcpResourcesTool", server="my.notes")],
+                [claude("ListMcpResourcesTool", "all"), claude_result("all", listed)],
+                [typed("See\n@my.notes:n://1"), {"type": "attachment", "attachment": attached}],
+                [{"type": "attachment", "attachment": attached}],
+                [typed("<command-name>/mcp__my_notes__get</command-name>")],
+                [typed([{"type": "text", "text": "<command-name>/my.notes:a (MCP)"}])],
+                [claude("Skill", skill="mcp__my_notes__get")],
+            ],
+            "codex": [
+                [codex_item("function_call", name="list_mcp_resources", arguments=arguments)],
+                [codex("my.notes", "read_mcp_resource")],
+            ],
+            "gemini-cli": [
+                [gemini("read_mcp_resource", args={"uri": "my.notes:n://1"})],
+                [gemini("list_mcp_resources", args={"serverName": "my.notes"})],
+                [{"id": "u", "type": "user", "content": [{"text": "@my.notes:n://1"}]}],
+            ],
+        }
+        for client, transcripts in cases.items():
+            scan = self.snapshot(client, **{"my.notes": ["get"], "idle": ["get"]})
+            for records in transcripts:
+                with self.subTest(records=records):
+                    report = self.json(
+                        "usage", self.log("t.jsonl", *records), "--scan-report", scan
+                    )
+                    self.assertEqual(
+                        [(row["server"], row["use"], row["calls"]) for row in report["servers"]],
+                        [("my.notes", "used", 1), ("idle", "unused", 0)],
+                    )
+                    self.assertEqual((report["rows"], len(report["unused"])), ([], 2))
+
+    def test_other_text_is_neither_a_use_nor_shown(self):
+        text = "/private:word me@idle:22 @hidden:thing @idle: hello"
+        log = self.log("t.jsonl", {"type": "user", "sessionId": "s", "message": {"content": text}})
+        verdicts = self.verdicts(log, "--scan-report", self.snapshot(idle=["get"]))
+        self.assertEqual(verdicts, {"idle": "unused"})
+
+    def test_prompts_leave_no_trace_in_gemini_cli(self):
+        scan = self.snapshot("gemini-cli", prompted=["get"], idle=["get"])
+        content = json.loads(scan.read_text())
+        content["servers"][0]["prompts"] = 1
+        self.write(scan, content)
+        verdicts = self.verdicts(self.log("t.jsonl", gemini("glob")), "--scan-report", scan)
+        self.assertEqual(verdicts, {"prompted": "unknown", "idle": "unused"})
+
+
 class Formats(Transcripts):
     def test_claude_code(self):
         image = {"type": "image", "source": {"data": "AAAA" * 100}}
