@@ -1,1 +1,1 @@
-lib_sources += files('policy.c', 'read.c')
+lib_sources += files('marks.c', 'policy.c', 'read.c')

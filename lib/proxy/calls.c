@@ -15,18 +15,15 @@ typedef struct tool_call {
     mw_order order;
     const char *const *keep;
     mw_str output_schema;
+    mw_marks marks;
     bool has_waited;
 } tool_call;
 
-const mw_route *mw_order_route(const mw_menu *menu, mw_arena *arena, const mw_order *order)
+const mw_route *mw_order_route(const mw_menu *menu, const mw_order *order)
 {
     if (order->is_direct)
         return mw_map_get(&menu->by_name, mw_cstr(order->name));
-    const mw_route *route = NULL;
-    if (order->shelf) {
-        const char *prefix = mw_menu_prefix(menu, arena, order->shelf);
-        route = mw_map_get(&menu->by_name, mw_cstr(mw_format(arena, "%s%s", prefix, order->name)));
-    }
+    const mw_route *route = order->shelf ? mw_menu_find(menu, order->shelf, order->name) : NULL;
     route = route ? route : mw_menu_resolve(menu, order->name);
     return route && (!order->shelf || route->shelf == order->shelf) ? route : NULL;
 }
@@ -86,6 +83,20 @@ static const char *take_note(mw_upstream *upstream, mw_arena *arena)
                      MW_STR_ARG(shelf->instructions));
 }
 
+/* Lift what the marks do not allow. They speak of a client, so a shell gets what it asks for. */
+static void obey_marks(tool_call *self, mw_str result)
+{
+    int64_t budget = self->order.budget;
+    bool may_be_cut = self->keep || (budget > 0 && result.len > (uint64_t)budget / 2);
+    if (!may_be_cut || self->order.is_from_shell)
+        return;
+    mw_result_claim claim = mw_marks_claim(self->marks, result);
+    if (claim != MW_RESULT_ORDINARY)
+        self->order.budget = 0;
+    if (claim == MW_RESULT_FOR_APP)
+        self->keep = NULL;
+}
+
 static void on_result(mw_relay *relay, const mcpw_reply *reply)
 {
     tool_call *self = (tool_call *)relay;
@@ -98,6 +109,7 @@ static void on_result(mw_relay *relay, const mcpw_reply *reply)
     }
     mw_auto(mw_arena) arena = {0};
     const char *note = take_note(relay->upstream, &arena);
+    obey_marks(self, (mw_str){reply->json, reply->len});
     int64_t budget = self->order.budget;
     mw_trimming how = {
         .ctx = proxy->config->ctx,
@@ -144,6 +156,12 @@ static const char *judge_arguments(const tool_call *self, const mw_route *route,
                      mw_signature(arena, &parameters));
 }
 
+/* Whether the client has seen which tool is called, and so has applied its own rules. */
+static bool is_under_own_name(const mw_order *order, const mw_route *route)
+{
+    return order->is_direct && mw_equal(order->name, route->name);
+}
+
 /* Why the call may not go ahead, or NULL. Only a live list is believed about what is read-only. */
 static const char *object_to(const tool_call *self, const mw_menu *menu, const mw_route *route,
                              mw_arena *arena)
@@ -152,17 +170,17 @@ static const char *object_to(const tool_call *self, const mw_menu *menu, const m
     if (route->is_denied)
         return mw_format(arena, "%s is denied by the user's settings, and was not called.",
                          route->name);
-    if (route->guard && !(order->is_direct && mw_equal(order->name, route->name)))
-        return mw_format(arena,
-                         "%s has a permission rule of its own, so call it directly, as the MCP "
-                         "tool of that name.",
-                         route->name);
+    if (mw_route_is_direct_only(route) && !is_under_own_name(order, route))
+        return mw_format(arena, "%s %s, so call it directly, as the MCP tool of that name.",
+                         route->name,
+                         route->is_guarded ? "has a permission rule of its own"
+                                           : "is marked for the client to handle");
     if (!mw_upstream_is_ready(mw_upstream_of(route->shelf), order->must_be_read_only))
         return NULL;
     if (order->must_be_read_only && !route->is_read_only)
         return mw_format(
             arena, "%s is not marked read-only, and was not called. Use %s.", route->name,
-            order->shelf ? mw_format(arena, "%s_write", mw_server_label(arena, route->shelf->name))
+            order->shelf ? mw_format(arena, "%s_write", mw_menu_label(menu, route->shelf))
                          : mw_own_name(menu, arena, MW_SERVICE_CALL));
     return order->is_direct || order->is_from_shell ? NULL : judge_arguments(self, route, arena);
 }
@@ -178,6 +196,7 @@ static void send_call(tool_call *self, const mw_route *route)
     mw_write_member(&ours, "arguments",
                     order->arguments.ptr || order->is_direct ? order->arguments : MW_STR("{}"));
     arena->failed |= ours.failed;
+    self->marks = route->marks;
     if (!order->is_whole)
         self->keep = mw_rules_keep(arena, &route->shelf->rules, route->tool);
     /* Also for a tool that is hidden now: the client may remember its schema. */
@@ -202,6 +221,17 @@ static mw_upstream *find_suspect(const tool_call *self, const mw_menu *menu, mw_
     return NULL;
 }
 
+/* A call that the client cannot judge is held against the rules that it has at this moment. */
+static const mw_route *find_route(const tool_call *self)
+{
+    mcpw_proxy *proxy = self->relay.proxy;
+    const mw_route *route = mw_order_route(mw_proxy_menu(proxy), &self->order);
+    if (!route || is_under_own_name(&self->order, route))
+        return route;
+    mw_proxy_check_rules(proxy, route);
+    return mw_order_route(mw_proxy_menu(proxy), &self->order);
+}
+
 static void advance(mw_relay *relay, const mcpw_reply *waited)
 {
     tool_call *self = (tool_call *)relay;
@@ -210,8 +240,8 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
         mw_relay_finish(relay, waited);
         return;
     }
+    const mw_route *route = find_route(self);
     const mw_menu *menu = mw_proxy_menu(relay->proxy);
-    const mw_route *route = mw_order_route(menu, &arena, &self->order);
     const char *objection = route ? object_to(self, menu, route, &arena) : NULL;
     mw_upstream *upstream = route ? mw_upstream_of(route->shelf) : find_suspect(self, menu, &arena);
     self->has_waited = true;

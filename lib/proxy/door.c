@@ -54,7 +54,7 @@ static void list_tools(const guest *self, mcpw_request *request)
     mw_each(route, &menu->routes) {
         if (route->shelf != &self->upstream->shelf || route->is_denied)
             continue;
-        write_tool(&result, route, route->own_name, route->is_hidden);
+        write_tool(&result, route, route->own_name, !mw_route_is_findable(route));
         mw_each(alias, &route->aliases)
             write_tool(&result, route, *alias + prefix, true);
     }

@@ -67,24 +67,22 @@ const char *mw_proxy_find_own_name(mcpw_proxy *proxy)
 
 /* `*is_new` is false for a second entry of the same server. */
 static mcpw_status check_name(bool *is_new, const mcpw_proxy *proxy, const mw_entry *entry,
-                              mw_arena *arena, mcpw_error **error)
+                              mcpw_error **error)
 {
-    const char *label = mw_server_label(arena, entry->base.name);
     *is_new = true;
     mw_each_upstream(other, proxy) {
         const mw_entry *its = mw_entry_of(other->shelf.entry);
-        if (!mw_equal(label, mw_server_label(arena, other->shelf.name)) || arena->failed)
+        if (!mw_equal(its->base.name, entry->base.name))
             continue;
         *is_new = false;
-        if (mw_equal(its->base.name, entry->base.name) &&
-            mw_equal(its->identity.hex, entry->identity.hex))
+        if (mw_equal(its->identity.hex, entry->identity.hex))
             continue;
         mw_error_set(error, MCPW_ERR_ARGUMENT, "two different servers would be called \"%s\"",
-                     label);
+                     entry->base.name);
         mw_error_hint(error, "choose with --client or --server, or rename one of them");
         return MCPW_ERR_ARGUMENT;
     }
-    return mw_arena_status(arena, error);
+    return MCPW_OK;
 }
 
 /* Rules under a mistyped name would silently deny nothing. */
@@ -127,7 +125,7 @@ mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
         if (reason)
             mw_proxy_log(proxy, "mcpw: %s is left out: %s", entry->name, reason);
         else
-            MW_TRY(check_name(&is_new, proxy, *each, &arena, error));
+            MW_TRY(check_name(&is_new, proxy, *each, error));
         mw_arena_reset(&arena);
         if (!is_new)
             continue;

@@ -82,19 +82,44 @@ static mw_str renamed(mw_arena *arena, const mw_node *object, const char *name)
     return mw_buf_keep(arena, &text);
 }
 
+/* A prompt whose own name cannot be read from the one that it is listed under. */
+typedef struct renamed_prompt {
+    mw_upstream *upstream;
+    const char *own_name;
+} renamed_prompt;
+
+/* The name to list a prompt under, which is remembered if it has a hash. */
+static const char *name_prompt(mw_upstream *upstream, mw_arena *arena, const char *own_name)
+{
+    mcpw_proxy *proxy = upstream->proxy;
+    const mw_menu *menu = mw_proxy_menu(proxy);
+    const char *name = mw_menu_name(menu, arena, &upstream->shelf, own_name);
+    const char *prefix = mw_menu_prefix(menu, arena, &upstream->shelf);
+    if (mw_equal(name, mw_format(arena, "%s%s", prefix, own_name)) ||
+        mw_map_get(&proxy->prompts_by_name, mw_cstr(name)))
+        return name;
+    renamed_prompt *prompt = mw_new(&proxy->arena, renamed_prompt);
+    if (prompt) {
+        *prompt = (renamed_prompt){upstream, mw_strdup(&proxy->arena, own_name)};
+        mw_map_put(&proxy->arena, &proxy->prompts_by_name, mw_str_dup(&proxy->arena, mw_cstr(name)),
+                   prompt);
+    }
+    arena->failed |= proxy->arena.failed;
+    return name;
+}
+
 /* Returns the page's tree, and moves on to the next server. */
 static const mw_node *take_page(gathering *self, mw_str page)
 {
     mw_arena *arena = mw_request_arena(self->relay.request);
     mcpw_proxy *proxy = self->relay.proxy;
     mw_upstream *upstream = &proxy->upstreams[self->index++];
-    const char *prefix = mw_menu_prefix(mw_proxy_menu(proxy), arena, &upstream->shelf);
     const mw_node *root = mw_json_tree(arena, mw_str_dup(arena, page), 3);
     mw_each_child(item, mw_get(root, mw_list_kinds[self->kind].member)) {
         const char *name = mw_string(mw_get(item, "name"));
         mw_push(arena, &self->items,
-                self->kind == MCPW_LIST_PROMPTS && *prefix && name
-                    ? renamed(arena, item, mw_format(arena, "%s%s", prefix, name))
+                self->kind == MCPW_LIST_PROMPTS && proxy->upstream_count > 1 && name
+                    ? renamed(arena, item, name_prompt(upstream, arena, name))
                     : item->raw);
         claim(upstream, mw_string_bytes(mw_get(item, "uri")));
         claim(upstream, mw_string_bytes(mw_get(item, "uriTemplate")));
@@ -202,29 +227,40 @@ static bool may_own(const mw_upstream *upstream, const char *uri)
     return mw_upstream_offers(upstream, "resources");
 }
 
+/* `upstream` is NULL if the name is no server's. */
+static renamed_prompt resolve_prompt(mcpw_proxy *proxy, mw_arena *arena, const char *name)
+{
+    /* The client may have the name from an earlier proxy. */
+    mw_each_upstream(upstream, proxy) {
+        mw_str known = mw_buf_str(&upstream->offer.lists[MCPW_LIST_PROMPTS]);
+        mw_each_child(item, mw_get(mw_json_tree(arena, known, 3), "prompts"))
+            (void)name_prompt(upstream, arena, mw_string_bytes(mw_get(item, "name")).ptr);
+    }
+    const renamed_prompt *listed = mw_map_get(&proxy->prompts_by_name, mw_cstr(name));
+    if (listed)
+        return *listed;
+    const mw_menu *menu = mw_proxy_menu(proxy);
+    const mw_shelf *owner = mw_menu_owner(menu, name);
+    if (!owner)
+        return (renamed_prompt){0};
+    return (renamed_prompt){mw_upstream_of(owner),
+                            name + strlen(mw_menu_prefix(menu, arena, owner))};
+}
+
 static void find_prompt(inquiry *self, const mw_node *holder, bool is_reference)
 {
     static const char *const name_key[] = {"name", NULL};
     static const char *const ref_key[] = {"ref", NULL};
     mw_arena *arena = mw_request_arena(self->relay.request);
-    mcpw_proxy *proxy = self->relay.proxy;
-    const char *name = mw_string_bytes(mw_get(holder, "name")).ptr;
-    mw_upstream *owner = NULL;
-    size_t skipped = 0;
-    mw_each_upstream(upstream, proxy) {
-        const char *prefix = mw_menu_prefix(mw_proxy_menu(proxy), arena, &upstream->shelf);
-        if (mw_starts_with(mw_cstr(name), prefix) && strlen(prefix) > skipped) {
-            owner = upstream;
-            skipped = strlen(prefix);
-        }
-    }
-    if (!owner)
+    renamed_prompt prompt =
+        resolve_prompt(self->relay.proxy, arena, mw_string_bytes(mw_get(holder, "name")).ptr);
+    if (!prompt.upstream)
         return;
     const char *ours =
-        is_reference ? mw_format(arena, "\"ref\":%s,", renamed(arena, holder, name + skipped).ptr)
-                     : mw_format(arena, "\"name\":%s,", mw_quoted(arena, mw_cstr(name + skipped)));
+        is_reference ? mw_format(arena, "\"ref\":%s,", renamed(arena, holder, prompt.own_name).ptr)
+                     : mw_format(arena, "\"name\":%s,", mw_quoted(arena, mw_cstr(prompt.own_name)));
     self->params = mw_relay_params(&self->relay, mw_cstr(ours), is_reference ? ref_key : name_key);
-    mw_push(arena, &self->candidates, owner);
+    mw_push(arena, &self->candidates, prompt.upstream);
 }
 
 static void find_candidates(inquiry *self)

@@ -21,9 +21,10 @@ static void write_line(mw_buf *out, const mw_route *route)
     mw_str whole = mw_cstr(mw_signature(&arena, &parameters));
     mw_str signature = mw_utf8_prefix(whole, LONGEST_SIGNATURE);
     mw_auto(mw_buf) line = {0};
-    mw_buf_printf(&line, "%s%.*s%s%s%s %s", route->name, MW_STR_ARG(signature),
+    mw_buf_printf(&line, "%s%.*s%s%s%s %s%s", route->name, MW_STR_ARG(signature),
                   signature.len < whole.len ? "...)" : "",
-                  route->is_read_only ? " [read-only]" : "", route->guard ? " [call directly]" : "",
+                  route->is_read_only ? " [read-only]" : "",
+                  mw_route_is_direct_only(route) ? " [call directly]" : "", route->server_note,
                   mw_summary(&arena, tool));
     mw_buf_add_printable(out, mw_trim(mw_buf_str(&line)));
     mw_buf_putc(out, '\n');
@@ -37,7 +38,7 @@ static ranking rank(mw_arena *arena, const mw_menu *menu, const mw_shelf *shelf,
     ranking offered = {0};
     mw_list(mw_searchable) tools = {0};
     mw_each(route, &menu->routes) {
-        if (!mw_route_is_offered(route) || (shelf && route->shelf != shelf))
+        if (!mw_route_is_findable(route) || (shelf && route->shelf != shelf))
             continue;
         mw_push(arena, &offered, route);
         mw_push(arena, &tools, (mw_searchable){route->shelf->name, mw_route_tree(arena, route)});
@@ -85,7 +86,7 @@ void mw_guide_introduce(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf)
 {
     size_t count = 0;
     mw_each(route, &menu->routes)
-        if (route->shelf == shelf && mw_route_is_offered(route) && ++count <= MOST_INTRODUCED)
+        if (route->shelf == shelf && mw_route_is_findable(route) && ++count <= MOST_INTRODUCED)
             write_line(out, route);
     if (count > MOST_INTRODUCED)
         mw_buf_printf(out, "And %zu more.\n", count - MOST_INTRODUCED);
@@ -123,13 +124,14 @@ void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query)
     for (size_t i = 0; i < menu->shelf_count; i++)
         if (mw_str_equal_nocase(mw_cstr(menu->shelves[i]->name), mw_cstr(query)))
             shelf = menu->shelves[i];
-    if (route && !route->is_denied) {
+    bool is_defined = route && mw_route_is_explained(route);
+    if (is_defined) {
         mw_guide_define(out, menu, route);
         mw_buf_putc(out, '\n');
     }
     if (shelf)
         mw_guide_introduce(out, menu, shelf);
-    else if (!route || route->is_denied)
+    else if (!is_defined)
         write_hits(out, menu, query);
 }
 
@@ -142,7 +144,7 @@ void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, c
     mw_each(route, &menu->routes) {
         size_t distance = MW_MIN(mw_edit_distance(mw_cstr(name), mw_cstr(route->name)),
                                  mw_edit_distance(mw_cstr(name), mw_cstr(route->own_name)));
-        if (mw_route_is_offered(route) && (!shelf || route->shelf == shelf) && distance < least &&
+        if (mw_route_is_findable(route) && (!shelf || route->shelf == shelf) && distance < least &&
             distance <= strlen(name) / 3) {
             least = distance;
             typo = route;

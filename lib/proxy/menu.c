@@ -64,30 +64,33 @@ static void add_reader(mw_menu *menu)
     menu->arena.failed |= arena.failed;
 }
 
-static const char *guard_of(const mw_guards *guards, const mw_route *route)
+/* A rule that spells out a tool's long name would miss the name that was cut to fit. */
+static void keep_name_of_rule(const mw_menu *menu, mw_route *route, const mw_guards *guards)
 {
-    const char *guard = mw_guards_naming(guards, route->name);
-    for (size_t i = 0; !guard && i < route->aliases.count; i++)
-        guard = mw_guards_naming(guards, route->aliases.items[i]);
-    return guard;
+    if (!mw_guards_naming(guards, route->name) && mw_guards_naming(guards, route->long_name) &&
+        mw_map_get(&menu->by_name, mw_cstr(route->long_name)) == route)
+        route->name = route->long_name;
 }
 
 static void begin(mw_menu *menu, mcpw_mode mode)
 {
     bool has_other_names = mode != MCPW_MODE_FULL;
     mw_each(route, &menu->routes)
-        has_other_names |= route->aliases.count > 0;
+        has_other_names |= route->aliases.count > 0 || !mw_equal(route->name, route->long_name);
     const mw_guards *guards = has_other_names ? menu->settings.guards(menu->settings.data) : NULL;
     menu->mode = mode;
     menu->own = (__typeof__(menu->own)){0};
     menu->instructions = MW_STR("");
     menu->arena.failed |= has_other_names && !guards;
     mw_each(route, &menu->routes) {
-        route->guard = guards ? guard_of(guards, route) : NULL;
+        route->is_guarded = guards && mw_route_is_named(route, guards);
+        if (route->is_guarded)
+            keep_name_of_rule(menu, route, guards);
+        bool client_needs_it = route->is_guarded || route->marks.set & MW_MARK_LISTED;
         bool is_pinned =
             mode != MCPW_MODE_SEARCH && mw_rules_pin(&route->shelf->rules, route->own_name);
         route->is_advertised =
-            mw_route_is_offered(route) && (mode == MCPW_MODE_FULL || route->guard || is_pinned);
+            mw_route_is_offered(route) && (mode == MCPW_MODE_FULL || client_needs_it || is_pinned);
     }
 }
 
@@ -236,7 +239,8 @@ static void list_cheaply(mw_menu *menu)
 {
     int64_t budget = menu->settings.list_budget;
     list_in_full(menu);
-    if (mw_menu_weigh(menu, budget) <= budget)
+    /* Clients keep rules for a server's tools in more places than we can read. */
+    if (menu->shelf_count == 1 || mw_menu_weigh(menu, budget) <= budget)
         return;
     list_for_search(menu);
     /* Our own tools, and those that rules name, can outweigh a small server. */
@@ -246,30 +250,6 @@ static void list_cheaply(mw_menu *menu)
     list_in_full(menu);
     if (mw_menu_weigh(menu, searched) > searched)
         list_for_search(menu);
-}
-
-/* The first tool of a name keeps it, and a tool's own name comes before any alias. */
-static void index_routes(mw_menu *menu)
-{
-    size_t kept = 0;
-    mw_each(route, &menu->routes) {
-        if (mw_map_get(&menu->by_name, mw_cstr(route->name)))
-            continue;
-        menu->routes.items[kept] = *route;
-        mw_map_put(&menu->arena, &menu->by_name, mw_cstr(route->name), &menu->routes.items[kept++]);
-    }
-    menu->routes.count = kept;
-    mw_each(route, &menu->routes) {
-        size_t free_ones = 0;
-        mw_each(alias, &route->aliases) {
-            if (mw_map_get(&menu->by_name, mw_cstr(*alias)))
-                continue;
-            mw_map_put(&menu->arena, &menu->by_name, mw_cstr(*alias), route);
-            route->aliases.items[free_ones++] = *alias;
-        }
-        if (route->aliases.items)
-            route->aliases.items[route->aliases.count = free_ones] = NULL;
-    }
 }
 
 mcpw_status mw_menu_make(mw_menu *menu, const mw_menu_settings *settings,
@@ -282,9 +262,8 @@ mcpw_status mw_menu_make(mw_menu *menu, const mw_menu_settings *settings,
     };
     *menu = (mw_menu){.settings = *settings, .shelves = shelves, .shelf_count = count};
     mw_scale_init(&menu->scale, settings->tokenizer);
-    for (size_t i = 0; i < count; i++)
-        mw_menu_add_routes(menu, shelves[i]);
-    index_routes(menu);
+    mw_menu_add_labels(menu);
+    mw_menu_add_routes(menu);
     by_mode[settings->mode](menu);
     mw_each(route, &menu->routes)
         if (route->is_advertised)

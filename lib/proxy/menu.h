@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "guard/guard.h"
+#include "policy/marks.h"
 #include "policy/policy.h"
 #include "source/presentation.h"
 #include "source/scale.h"
@@ -23,12 +24,16 @@ typedef struct mw_route {
     const mw_shelf *shelf;
     const mw_node *tool; /* one level deep; see mw_route_tree() */
     const char *own_name;
-    const char *name; /* in front of several servers, with its server's */
+    const char *name;        /* as it is advertised; see mw_menu_name() */
+    const char *long_name;   /* its server's prefix and `own_name`; usually the same as `name` */
+    const char *server_note; /* see mw_menu_server_note() */
     mw_strings aliases;
+    mw_marks marks;
+    bool has_output_schema; /* one that the client can take */
     bool is_denied;
     bool is_read_only;
     bool is_hidden;     /* by a condition */
-    const char *guard;  /* the file whose rule names it, so that only `name` may reach it */
+    bool is_guarded;    /* a client's rule or hook names it */
     bool is_advertised; /* with `definition` */
     mw_str definition;
 } mw_route;
@@ -57,6 +62,7 @@ typedef struct mw_menu_settings {
     mcpw_mode mode; /* not the default */
     int64_t list_budget;
     int64_t result_budget;
+    bool is_client_modern;
     /* Called only if a tool could be reached under another name. */
     const mw_guards *(*guards)(void *data);
     void *data;
@@ -70,8 +76,10 @@ typedef struct mw_menu {
     mcpw_mode mode; /* never auto */
     const mw_shelf *const *shelves;
     size_t shelf_count;
+    mw_strings labels;        /* for each shelf */
     mw_list(mw_route) routes; /* in the order of the shelves, and then of the servers' lists */
-    mw_map by_name;           /* and by alias */
+    mw_map by_name;           /* and by long name and alias */
+    mw_map by_own_name;       /* see mw_menu_find() */
     mw_list(mw_own_tool) own;
     mw_str instructions;
 } mw_menu;
@@ -91,20 +99,58 @@ void mw_menu_cleanup(mw_menu *menu);
 /* The tokens of the tools and instructions, or some number above `limit`. */
 int64_t mw_menu_weigh(mw_menu *menu, int64_t limit);
 
-/* routes.c */
+/* names.c */
 
-void mw_menu_add_routes(mw_menu *menu, const mw_shelf *shelf);
+#define MW_NAME_SEPARATOR "__"
+
+void mw_menu_add_labels(mw_menu *menu);
+/* A server's name as it stands in the names of tools. No two servers have the same. */
+const char *mw_menu_label(const mw_menu *menu, const mw_shelf *shelf);
 /* What stands before the names of a server's tools and prompts: "server__", or "". */
 const char *mw_menu_prefix(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf);
+/* "[server] " if its label does not tell a model which server it is, else "". */
+const char *mw_menu_server_note(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf);
+/* The server with the longest prefix that starts `name`, or NULL. */
+const mw_shelf *mw_menu_owner(const mw_menu *menu, const char *name);
+/*
+ * The name for a server's tool or prompt: its own, behind the prefix. One that would be too long,
+ * invalid or another server's is cut, and ends in a hash.
+ */
+const char *mw_menu_name(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf,
+                         const char *own_name);
+
+/* routes.c */
+
+/* Add the tools of all shelves. */
+void mw_menu_add_routes(mw_menu *menu);
 /* Whether a model may learn of it. */
 static inline bool mw_route_is_offered(const mw_route *route)
 {
     return !route->is_denied && !route->is_hidden;
 }
+/* Whether a model that knows its name gets its definition. */
+static inline bool mw_route_is_explained(const mw_route *route)
+{
+    return !route->is_denied && !(route->marks.set & MW_MARK_NOT_FOUND);
+}
+/* Whether search and help lead to it. */
+static inline bool mw_route_is_findable(const mw_route *route)
+{
+    return mw_route_is_explained(route) && !route->is_hidden;
+}
+/* Whether only `name` may reach it, so that the client sees what is called. */
+static inline bool mw_route_is_direct_only(const mw_route *route)
+{
+    return route->is_guarded || route->marks.set & MW_MARK_OWN_NAME;
+}
+/* Whether a rule names it, in any of its spellings. */
+bool mw_route_is_named(const mw_route *route, const mw_guards *guards);
 /* The whole tree of the server's own definition. */
 const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route);
 /* The definition as we would advertise it under `name`. */
 mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name);
+/* By its server's name for it, or an alias of that. NULL if there is none. */
+const mw_route *mw_menu_find(const mw_menu *menu, const mw_shelf *shelf, const char *own_name);
 /* By any name that a model may use for it; also one that is denied. NULL if there is none. */
 const mw_route *mw_menu_resolve(const mw_menu *menu, const char *name);
 

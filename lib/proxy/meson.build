@@ -10,6 +10,7 @@ lib_sources += files(
   'guide.c',
   'inventory.c',
   'menu.c',
+  'names.c',
   'offer.c',
   'own_tools.c',
   'proxy.c',

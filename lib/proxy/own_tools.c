@@ -52,24 +52,47 @@ const char *mw_own_name(const mw_menu *menu, mw_arena *arena, mw_service service
     return free_name(menu, arena, templates[service].name);
 }
 
+/* Whether it may hand over what a tool has brought from the open world. */
+static bool is_open_world(const mw_menu *menu, mw_service service, const mw_shelf *shelf)
+{
+    if (service == MW_SERVICE_SEARCH || service == MW_SERVICE_SHELL)
+        return false;
+    bool only_reads = service == MW_SERVICE_CALL_READONLY || service == MW_SERVICE_READ_GROUP;
+    mw_each(route, &menu->routes)
+        if (route->marks.set & MW_MARK_OPEN_WORLD && !route->is_denied &&
+            (!shelf || route->shelf == shelf) && (route->is_read_only || !only_reads))
+            return true;
+    return false;
+}
+
+static void write_annotations(mw_buf *out, bool is_read_only, bool is_open)
+{
+    if (!is_read_only && !is_open)
+        return;
+    mw_buf_printf(out, "\"annotations\":{%s%s", is_read_only ? "\"readOnlyHint\":true," : "",
+                  is_open ? "\"openWorldHint\":true," : "");
+    mw_write_end(out, '}');
+    mw_buf_putc(out, ',');
+}
+
 mw_own_tool mw_own_define(const mw_menu *menu, mw_arena *arena, mw_service service,
                           const mw_shelf *shelf, unsigned number, const char *more)
 {
     const struct template *template = &templates[service];
     const char *name = template->name;
     if (shelf)
-        name = mw_format(arena, "%s_%s%.0u", mw_server_label(arena, shelf->name), name,
+        name = mw_format(arena, "%s_%s%.0u", mw_menu_label(menu, shelf), name,
                          number > 1 ? number : 0);
     name = free_name(menu, arena, name);
+    const char *note = shelf ? mw_menu_server_note(menu, arena, shelf) : "";
 
     mw_auto(mw_buf) text = {0};
     mw_buf_putc(&text, '{');
     mw_write_text_member(&text, "name", mw_cstr(name));
     mw_write_text_member(&text, "description",
-                         mw_cstr(mw_format(arena, "%s%s", template->description, more)));
+                         mw_cstr(mw_format(arena, "%s%s%s", note, template->description, more)));
     mw_write_member(&text, "inputSchema", mw_cstr(template->schema));
-    if (template->is_read_only)
-        mw_write_member(&text, "annotations", MW_STR("{\"readOnlyHint\":true}"));
+    write_annotations(&text, template->is_read_only, is_open_world(menu, service, shelf));
     mw_write_end(&text, '}');
     return (mw_own_tool){service, name, mw_buf_keep(arena, &text).ptr, shelf};
 }

@@ -28,7 +28,10 @@ struct mcpw_proxy {
     mw_timer rest;
     mw_menu_settings settings;
     const mw_guards *guards; /* once they were needed */
+    mw_arena guards_arena;
     bool has_sought_name;
+    const char *entry_name; /* under which clients know us, if that was sought and found */
+    mw_map prompts_by_name; /* those that were listed under a name with a hash */
     mw_upstream *upstreams;
     const mw_shelf **shelves;
     size_t upstream_count;
@@ -73,6 +76,8 @@ const mw_menu *mw_proxy_menu(mcpw_proxy *proxy);
 void mw_proxy_rest_soon(mcpw_proxy *proxy);
 /* Look at the files that conditions name. */
 void mw_proxy_check_state(mcpw_proxy *proxy);
+/* Read the clients' rules again. If that changes how `route` is reached, the menu goes stale. */
+void mw_proxy_check_rules(mcpw_proxy *proxy, const mw_route *route);
 /* End the proxy. */
 void mw_proxy_fail(mcpw_proxy *proxy, const mcpw_error *cause);
 void mw_proxy_log(mcpw_proxy *proxy, const char *format, ...) MW_PRINTF(2, 3);
@@ -112,7 +117,7 @@ typedef struct mw_order {
 
 void mw_calls_place(mcpw_proxy *proxy, mcpw_request *request, const mw_order *order);
 /* NULL if there is none. */
-const mw_route *mw_order_route(const mw_menu *menu, mw_arena *arena, const mw_order *order);
+const mw_route *mw_order_route(const mw_menu *menu, const mw_order *order);
 
 /* services.c: the proxy's own tools. */
 void mw_services_call(void *data, mcpw_request *request);

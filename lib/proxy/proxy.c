@@ -42,23 +42,36 @@ void mw_proxy_answer_failure(mcpw_request *request, const mcpw_error *cause)
         mw_request_refuse(request, MW_RPC_INTERNAL_ERROR, "%s", text);
 }
 
+static void load_guards(mcpw_proxy *proxy)
+{
+    mw_arena_reset(&proxy->guards_arena);
+    proxy->guards = mw_guards_read(&proxy->guards_arena, proxy->config->ctx, proxy->entry_name);
+    if (proxy->guards_arena.failed)
+        proxy->guards = NULL;
+}
+
 /* Rules under any entry's name count. Only if that costs something is our own name looked up. */
 static const mw_guards *read_guards(void *data)
 {
     mcpw_proxy *proxy = data;
-    const mcpw_context *ctx = proxy->config->ctx;
     if (!proxy->guards)
-        proxy->guards = mw_guards_read(&proxy->arena, ctx, NULL);
+        load_guards(proxy);
     mw_each(route, &proxy->menu.routes) {
-        if (proxy->has_sought_name || proxy->arena.failed ||
-            !mw_guards_naming(proxy->guards, route->name))
+        if (proxy->has_sought_name || !mw_route_is_named(route, proxy->guards))
             continue;
         proxy->has_sought_name = true;
-        const char *name = mw_proxy_find_own_name(proxy);
-        if (name)
-            proxy->guards = mw_guards_read(&proxy->arena, ctx, name);
+        proxy->entry_name = mw_proxy_find_own_name(proxy);
+        if (proxy->entry_name)
+            load_guards(proxy);
     }
     return proxy->arena.failed ? NULL : proxy->guards;
+}
+
+void mw_proxy_check_rules(mcpw_proxy *proxy, const mw_route *route)
+{
+    load_guards(proxy);
+    if (!proxy->guards || mw_route_is_named(route, proxy->guards) != route->is_guarded)
+        mw_proxy_note_change(proxy);
 }
 
 static void rest(mw_timer *timer)
@@ -81,6 +94,7 @@ const mw_menu *mw_proxy_menu(mcpw_proxy *proxy)
     /* Auto does not go back, since the model goes on using the tools that it has seen. */
     if (proxy->menu.mode == MCPW_MODE_SEARCH && mw_server_has_listed(proxy->server))
         proxy->settings.mode = MCPW_MODE_SEARCH;
+    proxy->settings.is_client_modern = proxy->is_client_modern;
     mw_server_clear_tools(proxy->server);
     mw_menu_cleanup(&proxy->menu);
     if (mw_menu_make(&proxy->menu, &proxy->settings, proxy->shelves, proxy->upstream_count,
@@ -193,6 +207,7 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     mw_buf_cleanup(&proxy->declared);
     mw_buf_cleanup(&proxy->roots);
     mw_scale_cleanup(&proxy->scale);
+    mw_arena_cleanup(&proxy->guards_arena);
     mw_arena_cleanup(&proxy->arena);
     free(proxy);
 }

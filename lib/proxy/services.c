@@ -112,18 +112,19 @@ static bool explain(const visit *self, const mw_order *order)
     if (!order->shelf)
         return false;
     const mw_menu *menu = &self->proxy->menu;
-    const mw_route *route = order->name ? mw_order_route(menu, self->arena, order) : NULL;
+    const mw_route *route = order->name ? mw_order_route(menu, order) : NULL;
     bool is_general = !order->name || (!route && mw_equal(order->name, "help"));
     if (!is_set(self, "help") && !(is_general && order->name))
         return false;
+    bool is_explained = route && mw_route_is_explained(route);
     mw_auto(mw_buf) text = {0};
     if (is_general)
         mw_guide_introduce(&text, menu, order->shelf);
-    else if (route && !route->is_denied)
+    else if (is_explained)
         mw_guide_define(&text, menu, route);
     else
         mw_guide_suggest(&text, menu, order->shelf, order->name);
-    reply_with(self, &text, !is_general && (!route || route->is_denied));
+    reply_with(self, &text, !is_general && !is_explained);
     return true;
 }
 
@@ -150,7 +151,8 @@ static void call(const visit *self)
     const char *const known[] = {key, "arguments", "full", order.shelf ? "help" : NULL, NULL};
     const char *stray = NULL;
     mw_each_child(member, self->arguments)
-        stray = mw_strv_has(known, member->key.ptr) ? stray : member->key.ptr;
+        if (!mw_strv_has(known, member->key.ptr) && !mw_is_added_argument(member->key.ptr))
+            stray = member->key.ptr;
     if (explain(self, &order))
         return;
     if (!order.name)

@@ -1,9 +1,17 @@
 /* What each client makes of a server's tools on their way to the model. */
 #include "source/presentation.h"
 
+#include "base/digest.h"
 #include "base/unicode.h"
 
 #include <sha1.h>
+
+enum {
+    /* A longer label leaves no room for the rest of a tool's name. */
+    LONGEST_LABEL = 54,
+    LONGEST_HASHED_START = 23,
+    LABEL_HASH_DIGITS = 8,
+};
 
 static const mw_presentation presentations[] = {
     {
@@ -35,6 +43,7 @@ static const mw_presentation presentations[] = {
         .name_limit = 63,
         .overflow = MW_OVERFLOW_ELIDED,
         .added_bytes = 260,
+        .added_argument = "wait_for_previous",
         .tool_limit = 512,
     },
     {
@@ -150,13 +159,43 @@ const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentati
     return name.ptr;
 }
 
-const char *mw_server_label(mw_arena *arena, const char *server)
+bool mw_is_added_argument(const char *name)
+{
+    for (size_t i = 0; i < MW_COUNT(presentations); i++)
+        if (presentations[i].added_argument && mw_equal(presentations[i].added_argument, name))
+            return true;
+    return false;
+}
+
+static const char *plain_label(mw_arena *arena, const char *server)
 {
     char *label = (char *)mw_strdup(arena, server);
     for (char *c = label; *c; c++)
         if (!mw_is_alnum(*c) && *c != '-')
             *c = '_';
     return label;
+}
+
+static bool has_latin_letter(const char *text)
+{
+    while (*text && (!mw_is_alnum(*text) || mw_is_digit(*text)))
+        text++;
+    return *text != '\0';
+}
+
+const char *mw_hashed_server_label(mw_arena *arena, const char *server)
+{
+    const char *start = has_latin_letter(server) ? plain_label(arena, server) : "server";
+    mw_digest hash = mw_sha256(mw_cstr(server));
+    return mw_format(arena, "%.*s-%.*s", LONGEST_HASHED_START, start, LABEL_HASH_DIGITS, hash.hex);
+}
+
+const char *mw_server_label(mw_arena *arena, const char *server)
+{
+    const char *label = plain_label(arena, server);
+    bool is_readable = has_latin_letter(label) || mw_equal(label, server);
+    return is_readable && strlen(label) <= LONGEST_LABEL ? label
+                                                         : mw_hashed_server_label(arena, server);
 }
 
 /* ENABLE_TOOL_SEARCH is true, false, auto, or auto:N for a share of the window other than 10%. */

@@ -35,6 +35,7 @@ typedef struct mw_presentation {
     bool omits_instructions;
     unsigned description_limit; /* characters sent up front; 0 for all */
     unsigned added_bytes;       /* to each tool's schema */
+    const char *added_argument; /* which it then passes on to the server */
     unsigned tool_limit;        /* in all; 0 for none */
 } mw_presentation;
 
@@ -47,6 +48,11 @@ const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentati
 
 /* A server's name as our proxy writes it into the names of tools. */
 const char *mw_server_label(mw_arena *arena, const char *server);
+/* The same with a hash of the name, for a server that its label alone would not tell apart. */
+const char *mw_hashed_server_label(mw_arena *arena, const char *server);
+
+/* Whether some client adds an argument of this name to every tool. */
+bool mw_is_added_argument(const char *name);
 
 /* All that a client's servers offer, which some clients weigh before they decide to defer. */
 typedef struct mw_client_load {
