@@ -124,8 +124,6 @@ static void on_result(mw_relay *relay, const mcpw_reply *reply)
     mw_trimmed trimmed = mw_trim_result(&arena, &how, (mw_str){reply->json, reply->len});
     if (how.keep || (how.budget > 0 && reply->len > (uint64_t)how.budget))
         mw_proxy_rest_soon(proxy);
-    mw_each(ref, &trimmed.refs)
-        mw_refs_add(&proxy->refs, *ref);
     bool is_for_legacy = relay->upstream->offer.is_modern && !mw_request_is_modern(relay->request);
     if (note || is_for_legacy)
         trimmed.json = amend(&arena, trimmed.json, note, is_for_legacy);

@@ -11,12 +11,6 @@
 #include "source/behind_proxy.h"
 #include "tools/target.h"
 
-/* The refs that this proxy has handed out. The older half is forgotten when the newer is full. */
-typedef struct mw_refs {
-    mw_arena arenas[2];
-    mw_map by_name[2];
-} mw_refs;
-
 typedef struct mw_door mw_door;
 
 struct mcpw_proxy {
@@ -43,7 +37,6 @@ struct mcpw_proxy {
     mw_buf state; /* of the files that conditions name */
     mw_timer state_poll;
     int64_t relay_count;
-    mw_refs refs;
     mw_door *door; /* in code mode */
 
     /* The client. */
@@ -121,8 +114,6 @@ const mw_route *mw_order_route(const mw_menu *menu, const mw_order *order);
 
 /* services.c: the proxy's own tools. */
 void mw_services_call(void *data, mcpw_request *request);
-void mw_refs_add(mw_refs *refs, const char *path);
-void mw_refs_cleanup(mw_refs *refs);
 
 /* guide.c: texts that tell a model about tools. */
 void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query);

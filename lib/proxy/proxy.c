@@ -202,7 +202,6 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     for (size_t i = 0; i < MW_COUNT(timers); i++)
         mw_timer_stop(timers[i]);
     mw_menu_cleanup(&proxy->menu);
-    mw_refs_cleanup(&proxy->refs);
     mw_buf_cleanup(&proxy->state);
     mw_buf_cleanup(&proxy->declared);
     mw_buf_cleanup(&proxy->roots);

@@ -1,38 +1,8 @@
 /* What the proxy's own tools do. */
 #include "proxy/parts.h"
 
-#include "os/path.h"
 #include "result/ref.h"
-
-enum {
-    REFS_PER_HALF = 2048,
-};
-
-void mw_refs_add(mw_refs *refs, const char *path)
-{
-    if (mw_map_get(&refs->by_name[0], mw_cstr(mw_path_name(path))))
-        return;
-    if (refs->by_name[0].count >= REFS_PER_HALF || refs->arenas[0].failed) {
-        mw_arena_cleanup(&refs->arenas[1]);
-        *refs = (mw_refs){.arenas[1] = refs->arenas[0], .by_name[1] = refs->by_name[0]};
-    }
-    path = mw_strdup(&refs->arenas[0], path);
-    mw_map_put(&refs->arenas[0], &refs->by_name[0], mw_cstr(mw_path_name(path)), path);
-}
-
-void mw_refs_cleanup(mw_refs *refs)
-{
-    mw_arena_cleanup(&refs->arenas[0]);
-    mw_arena_cleanup(&refs->arenas[1]);
-}
-
-/* By the file's name, so that what is read is always a path of ours. */
-static const char *find_ref(const mw_refs *refs, const char *given)
-{
-    mw_str name = mw_trim(mw_cstr(mw_path_name(given)));
-    const char *path = mw_map_get(&refs->by_name[0], name);
-    return path ? path : mw_map_get(&refs->by_name[1], name);
-}
+#include "result/store.h"
 
 /* One call of one of our tools. */
 typedef struct visit {
@@ -86,10 +56,9 @@ static void read_ref(const visit *self)
 {
     mcpw_proxy *proxy = self->proxy;
     const char *given = text_of(self, "ref");
-    const char *path = given ? find_ref(&proxy->refs, given) : NULL;
+    const char *path = given ? mw_store_find(self->arena, proxy->config->ctx, given) : NULL;
     if (!path) {
-        complain(self,
-                 "\"ref\" must be the path on the last line of a partial result of this session.",
+        complain(self, "\"ref\" must be the path on the last line of a partial result.",
                  "(ref: string, path?: string, range?: string, match?: string)");
         return;
     }

@@ -1,6 +1,7 @@
 """The listing modes, policies, results and code mode."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -79,6 +80,40 @@ class Modes(Stack):
         self.assertEqual(list(client.tools()), ["read_ref", "mcpw_read_ref"])
         self.assertEqual(client.echo("read_ref")["tool"], "read_ref")
 
+    def test_auto_in_front_of_one_server_lists_every_tool(self):
+        names = list(self.serve({"hub": self.hub}).tools())
+        self.assertEqual(names[:3], ["get_issue", "create_issue", "drop_secret"])
+        self.assertEqual(names[3:], [*(f"filler_{n}" for n in range(40)), "read_ref"])
+
+    def test_an_argument_that_a_client_adds_stops_no_call(self):
+        for mode, via, key in (
+            ("search", "call_tool", "name"),
+            ("search", "call_readonly", "name"),
+            ("grouped", "hub_read", "action"),
+        ):
+            client = self.serve(self.stack, "--mode", mode)
+            got = client.echo(via, **{key: "get_issue"}, arguments={"n": 7}, wait_for_previous=True)
+            self.assertEqual(got["arguments"], {"n": 7})
+
+    def test_definitions_stay_if_anything_may_refer_to_them(self):
+        def schema(pet):
+            return {"type": "object", "properties": {"pet": pet}, "$defs": {"Cat": {}}}
+
+        doubtful = [
+            schema({"$ref": "#/definitions/Cat"}),
+            schema({"discriminator": {"mapping": {"cat": "#/$defs/Cat"}}}),
+        ]
+        tools = [open_tool(f"t{n}", inputSchema=s) for n, s in enumerate([*doubtful, schema({})])]
+        listed = self.serve({"a": self.puppet(*tools)}).tools()
+        self.assertEqual([listed[name]["inputSchema"] for name in ("t0", "t1")], doubtful)
+        self.assertNotIn("$defs", listed["t2"]["inputSchema"])
+
+    def test_an_output_schema_of_any_root_reaches_a_client_that_takes_it(self):
+        server = {"a": self.puppet(open_tool("rows", outputSchema={"type": "array"}), modern=True)}
+        listed = self.serve(server, "--protocol", "modern", modern=True).tools()
+        self.assertEqual(listed["rows"]["outputSchema"], {"type": "array"})
+        self.assertNotIn("outputSchema", self.serve(server, "--protocol", "modern").tools()["rows"])
+
     def test_search_leads_to_definitions_and_instructions(self):
         client = self.serve(self.stack)
         hits = client.text("search_tools", query="open a new issue").splitlines()
@@ -132,6 +167,67 @@ class Modes(Stack):
         self.assertEqual(client.echo("hub_read", action="get_issue")["tool"], "get_issue")
 
 
+class Names(Proxying):
+    LONG = "get_template_checks_before_deployment_instruct"
+
+    def named(self, **names):
+        """Servers whose instructions are their names, with a tool and a prompt for each name."""
+        return {
+            server: self.puppet(
+                *map(open_tool, own), prompts=[{"name": name} for name in own], instructions=server
+            )
+            for server, own in names.items()
+        }
+
+    def test_each_tool_and_prompt_gets_a_valid_name_that_reaches_it(self):
+        names = {
+            "生产": ["work"],
+            "测试": ["work", "查询"],
+            "my.notes": ["work"],
+            "my_notes": ["work"],
+            "a": ["b__c"],
+            "a__b": ["c"],
+            "acme.infrastructure-mcp-server": [self.LONG + "ions", self.LONG + "ors"],
+            "x" * 70: ["work"],
+        }
+        servers = self.named(**names)
+        wanted = [(server, name) for server, own in names.items() for name in own]
+        client = self.serve(servers, "--mode", "full", "--result-budget", 0)
+        tools = client.tools()
+        prompts = [prompt["name"] for prompt in client.request("prompts/list")["result"]["prompts"]]
+        self.assertEqual(list(tools), prompts)
+        self.assertLessEqual({"my_notes__work", "a__b__c"}, set(tools))
+        self.assertEqual(tools[prompts[0]]["description"], "[生产] Does it.")
+        for listed, (server, own) in zip(tools, wanted, strict=True):
+            self.assertRegex(listed, r"^[A-Za-z0-9_-]{1,64}$")
+            client.call(listed, via=listed)
+            called = self.heard(servers[server], "tools/call")[-1]["params"]
+            self.assertEqual((called["name"], called["arguments"]), (own, {"via": listed}))
+            got = client.request("prompts/get", {"name": listed})["result"]
+            self.assertEqual((got["by"], got["got"]["name"]), (server, own))
+
+        client = self.serve(dict(reversed(servers.items())), "--mode", "full", "--result-budget", 0)
+        self.assertEqual(set(client.tools()), set(tools))
+        client = self.serve(servers, "--mode", "search")
+        for server, own in wanted:
+            self.assertEqual(client.echo("call_tool", name=f"{server}.{own}")["tool"], own)
+        groups = list(self.serve(servers, "--mode", "grouped", "--result-budget", 0).tools())
+        self.assertEqual(len(groups), len(servers))
+        self.assertLessEqual(max(map(len, groups)), 64)
+
+    def test_one_server_keeps_any_name(self):
+        names = ["查询", "a b/c", "x" * 100]
+        client = self.serve(self.named(生产=names), "--result-budget", 0)
+        self.assertEqual([client.echo(name)["tool"] for name in client.tools()], names)
+
+    def test_a_long_name_stays_while_a_rule_spells_it_out(self):
+        name = f"infrastructure-mcp-server__{self.LONG}"
+        servers = self.named(**{"infrastructure-mcp-server": [self.LONG], "b": ["work"]})
+        self.assertNotIn(name, self.serve(servers).tools())
+        self.write("~/.claude/settings.json", {"permissions": {"deny": [f"mcp__stack__{name}"]}})
+        self.assertEqual(list(self.serve(servers).tools()), [name, "b__work", "read_ref"])
+
+
 class Policies(Stack):
     def test_deny_beats_all_on_every_path(self):
         rules = {
@@ -167,7 +263,9 @@ class Policies(Stack):
         self.assertNotIn("drop_secret", json.dumps(self.heard(self.hub, "tools/call")))
 
     def test_an_entrys_own_filter_denies(self):
-        client = self.serve({"hub": {**self.hub, "excludeTools": ["drop_secret"]}})
+        client = self.serve(
+            {"hub": {**self.hub, "excludeTools": ["drop_secret"]}}, "--mode", "search"
+        )
         self.assertFails(client.call("call_tool", name="drop_secret"), "denied")
 
     def test_state_conditions(self):
@@ -212,6 +310,20 @@ class Policies(Stack):
         self.assertEqual(self.heard(self.hub, "tools/call"), [])
         self.assertEqual(client.echo("hub__drop_secret")["tool"], "drop_secret")
 
+    def test_a_rule_that_the_client_gains_or_loses_counts_at_once(self):
+        for mode, via, key in (("auto", "call_tool", "name"), ("grouped", "hub_write", "action")):
+            client = self.serve(self.stack, "--mode", mode)
+            self.assertNotIn("hub__drop_secret", client.tools())
+            before = self.heard(self.hub, "tools/call")
+            rules = {"permissions": {"deny": ["mcp__stack__hub__drop_secret"]}}
+            settings = self.write("~/.claude/settings.json", rules)
+            self.assertFails(client.call(via, **{key: "drop_secret"}), "directly")
+            self.assertEqual(self.heard(self.hub, "tools/call"), before)
+            client.notice("notifications/tools/list_changed")
+            self.assertIn("hub__drop_secret", client.tools())
+            settings.unlink()
+            self.assertEqual(client.echo(via, **{key: "drop_secret"})["tool"], "drop_secret")
+
     def test_another_entrys_rules_count_only_while_our_name_is_in_doubt(self):
         self.write(
             "~/.claude/settings.json",
@@ -253,8 +365,16 @@ class Results(Stack):
         self.assertEqual(whole["result"], LONG)
         failure = {**LONG, "isError": True}
         self.assertEqual(client.call("hub__get_issue", result=failure)["result"], failure)
-        for foreign in (ref, str(self.path("stack.json"))):
-            self.assertFails(self.serve(self.stack).call("read_ref", ref=foreign), "this session")
+
+    def test_a_later_proxy_reads_refs_and_no_other_file(self):
+        client = self.serve(self.stack, "--result-budget", 500)
+        ref = client.text("hub__get_issue", result=LONG).splitlines()[-1].removeprefix("ref: ")
+        client.close()
+        client = self.serve(self.stack)
+        self.assertIn("Row 29", client.text("read_ref", ref=ref, path="[29].title"))
+        private = self.write("private.txt", "my own words")
+        for foreign in (private, Path(ref).parent / os.path.relpath(private, Path(ref).parent)):
+            self.assertFails(client.call("read_ref", ref=str(foreign)), "partial result")
 
     def test_keep_applies_with_the_budget_off(self):
         policy = {"resultBudget": 0, "servers": {"hub": {"keep": {"get_*": ["title"]}}}}
