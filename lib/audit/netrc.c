@@ -35,11 +35,10 @@ static mw_str host_without_login(mw_arena *arena, const char *text)
 }
 
 /* The `default` login is left alone, as it is meant for no host in particular. */
-void mw_use_netrc(const mw_settings_view *view, mw_registry *registry)
+void mw_use_netrc(const mw_settings_view *view, mw_registry *registry, mw_doubt *doubt)
 {
     const char *path = mw_view_variable(view, "NETRC");
-    const char *at =
-        mw_view_file(view, path ? path : mw_view_home_path(view, ".netrc"), &(mw_doubt){0}).ptr;
+    const char *at = mw_view_file(view, path ? path : mw_view_home_path(view, ".netrc"), doubt).ptr;
     mw_str host = *at ? host_without_login(view->arena, registry->url) : MW_STR("");
     const char *user = NULL, *password = NULL;
     bool is_ours = false;

@@ -163,6 +163,8 @@ mw_route mw_npm_route(const mw_settings_view *view)
     const char *named = view->machine->options.registry;
     mw_registry registry = named ? with_credentials(&self, named) : configured_registry(&self);
     mw_route route = {.doubt = self.doubt};
+    if (mw_equal(view->package.manager, "npm"))
+        route.tag = mw_npmrc_get(&self, "tag");
     if (registry.url) {
         mw_push(view->arena, &route.registries, registry);
         route.install_flag = install_flag(&self, registry.url);

@@ -1,6 +1,7 @@
 /* The indexes that uv or pipx would use. Only `uv run` reads a project's settings. */
 #include "audit/settings.h"
 #include "doc/toml.h"
+#include "os/file.h"
 #include "os/path.h"
 
 typedef struct indexes {
@@ -8,6 +9,7 @@ typedef struct indexes {
     mw_route route;   /* the extra ones */
     mw_registry main; /* the first that is offered wins */
     bool has_links;   /* it also looks in folders or on pages, which we do not read */
+    mw_doubt login;   /* why the launcher may have logins that we lack */
 } indexes;
 
 /* Such as UV_INDEX_MY_PROXY_PASSWORD, for the index "my-proxy". */
@@ -22,8 +24,9 @@ static const char *login_variable(const mw_settings_view *view, mw_str index, co
 }
 
 /* Without `name`, the text may start with NAME=, as uv allows. */
-static mw_registry index_at(const mw_settings_view *view, mw_str name, mw_str text)
+static mw_registry index_at(indexes *self, mw_str name, mw_str text)
 {
+    const mw_settings_view *view = self->view;
     const char *equals = mw_find(text, MW_STR("=")), *colon = mw_find(text, MW_STR(":"));
     if (name.len == 0 && equals && colon && equals < colon) {
         name = mw_str_between(text.ptr, equals);
@@ -35,14 +38,14 @@ static mw_registry index_at(const mw_settings_view *view, mw_str name, mw_str te
     if (user || password)
         mw_use_password(view->arena, &index, user, password);
     else
-        mw_use_netrc(view, &index);
+        mw_use_netrc(view, &index, &self->login);
     return index;
 }
 
 static void offer_main(indexes *self, const char *url)
 {
     if (!self->main.url && url && *url)
-        self->main = index_at(self->view, MW_STR(""), mw_cstr(url));
+        self->main = index_at(self, MW_STR(""), mw_cstr(url));
 }
 
 static mw_str next_word(const char **at)
@@ -57,7 +60,7 @@ static void offer_extra(indexes *self, const char *urls)
 {
     mw_arena *arena = self->view->arena;
     for (mw_str url; urls && (url = next_word(&urls)).len > 0;)
-        mw_push(arena, &self->route.registries, index_at(self->view, MW_STR(""), url));
+        mw_push(arena, &self->route.registries, index_at(self, MW_STR(""), url));
 }
 
 /* `name` is spelt as a long flag, which is also its spelling in files. */
@@ -69,6 +72,8 @@ static void offer(indexes *self, const char *name, const char *value)
         offer_extra(self, value);
     else if (mw_equal(name, "find-links"))
         self->has_links |= value != NULL;
+    else if (mw_equal(name, "keyring-provider") && value && !mw_equal(value, "disabled"))
+        self->login = (mw_doubt){"its login may be in a keyring", "put the login into ~/.netrc"};
     else if (mw_equal(name, "no-index"))
         self->route.doubt.reason = "the entry uses no index";
 }
@@ -93,7 +98,7 @@ static void read_uv_file(indexes *self, const char *path)
         self->route.doubt.reason = mw_format(view->arena, "%s is not valid TOML", path);
     mw_each_child(table, mw_get(doc.root, "index")) {
         mw_str url = mw_string_bytes(mw_get(table, "url"));
-        mw_registry index = index_at(view, mw_string_bytes(mw_get(table, "name")), url);
+        mw_registry index = index_at(self, mw_string_bytes(mw_get(table, "name")), url);
         bool is_default = mw_is_true(mw_get(table, "default"));
         if (url.len > 0 && is_default && !self->main.url)
             self->main = index;
@@ -104,6 +109,7 @@ static void read_uv_file(indexes *self, const char *path)
         offer_extra(self, mw_string(url));
     offer_main(self, mw_string(mw_get(doc.root, "index-url")));
     self->has_links |= mw_get(doc.root, "find-links") != NULL;
+    offer(self, "keyring-provider", mw_string(mw_get(doc.root, "keyring-provider")));
 }
 
 static void doubt_uv_project(indexes *self)
@@ -119,6 +125,16 @@ static void doubt_uv_project(indexes *self)
                              &self->route.doubt);
 }
 
+/* uv reads only the first that exists. */
+static const char *uv_system_file(const mw_settings_view *view)
+{
+    mw_strings paths = mw_view_system_paths(view, "uv/uv.toml");
+    mw_each(path, &paths)
+        if (mw_file_kind_of(*path) == MW_FILE_REGULAR)
+            return *path;
+    return mw_format(view->arena, "%s/etc/uv/uv.toml", view->machine->ctx->system_root);
+}
+
 static void read_uv(indexes *self)
 {
     const mw_settings_view *view = self->view;
@@ -127,6 +143,7 @@ static void read_uv(indexes *self)
     offer_extra(self, mw_view_variable(view, "UV_INDEX"));
     offer_extra(self, mw_view_variable(view, "UV_EXTRA_INDEX_URL"));
     offer(self, "find-links", mw_view_variable(view, "UV_FIND_LINKS"));
+    offer(self, "keyring-provider", mw_view_variable(view, "UV_KEYRING_PROVIDER"));
     if (mw_equal(view->package.launcher, "uv run"))
         doubt_uv_project(self);
     const char *named = mw_view_flag(view, "config-file");
@@ -138,8 +155,7 @@ static void read_uv(indexes *self)
         read_uv_file(self, named);
     } else if (reads_files) {
         read_uv_file(self, mw_view_config_path(view, "uv/uv.toml"));
-        read_uv_file(self,
-                     mw_format(view->arena, "%s/etc/uv/uv.toml", view->machine->ctx->system_root));
+        read_uv_file(self, uv_system_file(view));
     }
 }
 
@@ -172,18 +188,23 @@ static const char *pip_setting(indexes *self, const char *variable, const char *
 {
     const mw_settings_view *view = self->view;
     const char *root = view->machine->ctx->system_root;
-    const char *paths[] = {
+    const char *usual[] = {
         mw_view_variable(view, "PIP_CONFIG_FILE"),
         mw_view_home_path(view, "Library/Application Support/pip/pip.conf"),
         mw_view_config_path(view, "pip/pip.conf"),
         mw_view_home_path(view, ".pip/pip.conf"),
         mw_format(view->arena, "%s/etc/pip.conf", root),
-        mw_format(view->arena, "%s/etc/xdg/pip/pip.conf", root),
     };
+    mw_strings paths = {0}, system = mw_view_system_paths(view, "pip/pip.conf");
+    for (size_t i = 0; i < MW_COUNT(usual); i++)
+        mw_push(view->arena, &paths, usual[i]);
+    /* Of the files that pip reads, the last wins. */
+    for (size_t i = system.count; i-- > 0;)
+        mw_push(view->arena, &paths, system.items[i]);
     const char *value = mw_view_variable(view, variable);
     for (const char *const *section = MW_WORDS("[install]", "[global]"); *section; section++)
-        for (size_t i = 0; !value && i < MW_COUNT(paths); i++)
-            value = pip_value(view->arena, mw_view_file(view, paths[i], &self->route.doubt),
+        for (size_t i = 0; !value && i < paths.count; i++)
+            value = pip_value(view->arena, mw_view_file(view, paths.items[i], &self->route.doubt),
                               *section, key);
     return value;
 }
@@ -193,6 +214,7 @@ static void read_pip(indexes *self)
     offer_main(self, pip_setting(self, "PIP_INDEX_URL", "index?url"));
     offer_extra(self, pip_setting(self, "PIP_EXTRA_INDEX_URL", "extra?index?url"));
     offer(self, "find-links", pip_setting(self, "PIP_FIND_LINKS", "find?links"));
+    offer(self, "keyring-provider", pip_setting(self, "PIP_KEYRING_PROVIDER", "keyring?provider"));
 }
 
 static void read_settings(indexes *self)
@@ -217,6 +239,18 @@ static void read_settings(indexes *self)
                                          "--index-url <"));
 }
 
+/* An index may hide a private package from us, and the next one must not then learn its name. */
+static void end_at_missing_login(indexes *self)
+{
+    for (size_t i = 0; self->login.reason && i < self->route.registries.count; i++) {
+        mw_registry *index = &self->route.registries.items[i];
+        if (!index->authorization && !strchr(index->url, '@')) {
+            index->if_absent = self->login;
+            self->route.registries.count = i + 1;
+        }
+    }
+}
+
 mw_route mw_python_route(const mw_settings_view *view)
 {
     const mcpw_audit_options *options = &view->machine->options;
@@ -239,5 +273,6 @@ mw_route mw_python_route(const mw_settings_view *view)
     mw_each(registry, &self.route.registries)
         if (self.has_links || !self.main.url)
             registry->if_absent = (mw_doubt){"the launcher also looks elsewhere", NULL};
+    end_at_missing_login(&self);
     return self.route;
 }

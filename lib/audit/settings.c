@@ -45,6 +45,18 @@ const char *mw_view_config_path(const mw_settings_view *view, const char *name)
     return folder ? mw_path_resolve(view->arena, folder, name) : NULL;
 }
 
+mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name)
+{
+    const char *named = mw_view_variable(view, "XDG_CONFIG_DIRS");
+    const char *root = named ? "" : view->machine->ctx->system_root;
+    mw_strings paths = {0};
+    for (mw_str rest = mw_cstr(named ? named : "/etc/xdg"), folder; mw_split(&rest, ':', &folder);)
+        if (folder.len > 0)
+            mw_push(view->arena, &paths,
+                    mw_format(view->arena, "%s%.*s/%s", root, MW_STR_ARG(folder), name));
+    return paths;
+}
+
 mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_doubt *doubt)
 {
     if (!path)

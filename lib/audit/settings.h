@@ -25,6 +25,7 @@ typedef struct mw_route {
     mw_list(mw_registry) registries;
     mw_doubt doubt;           /* ask none */
     const char *install_flag; /* that a plain `npm install` needs to go the same way, or NULL */
+    const char *tag;          /* that stands for a missing version in place of "latest", or NULL */
 } mw_route;
 
 /* What all entries of an audit share. */
@@ -60,7 +61,7 @@ mw_route mw_python_route(const mw_settings_view *view);
 void mw_use_password(mw_arena *arena, mw_registry *registry, const char *user,
                      const char *password);
 /* netrc.c: use the login that the user's .netrc has for the registry's host, if there is one. */
-void mw_use_netrc(const mw_settings_view *view, mw_registry *registry);
+void mw_use_netrc(const mw_settings_view *view, mw_registry *registry, mw_doubt *doubt);
 
 /* Each is NULL if unset or empty. The name of a variable may have any case. */
 const char *mw_view_variable(const mw_settings_view *view, const char *name);
@@ -68,6 +69,8 @@ const char *mw_view_flag(const mw_settings_view *view, const char *name);
 /* A path below the home folder, and below XDG_CONFIG_HOME; NULL without such a folder. */
 const char *mw_view_home_path(const mw_settings_view *view, const char *name);
 const char *mw_view_config_path(const mw_settings_view *view, const char *name);
+/* A path below each folder of XDG_CONFIG_DIRS, in their order. */
+mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name);
 /* Empty if there is no such file. If there is one that cannot be read, `doubt` says so. */
 mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_doubt *doubt);
 

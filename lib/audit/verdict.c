@@ -237,7 +237,10 @@ static void judge_catalog(judge *self, const mw_catalog *catalog)
         return;
     }
     const mw_release *latest = catalog->latest;
-    const mw_release *release = mw_catalog_pick(catalog, package->request);
+    const char *tag = *package->request ? NULL : self->subject->route.tag;
+    const mw_release *release = tag ? mw_catalog_pick(catalog, tag) : NULL;
+    /* npm does without its default tag where a package lacks it. */
+    release = release ? release : mw_catalog_pick(catalog, package->request);
     const char *way_out = latest && !latest->notice ? advice(self, "move to", latest) : replace;
     self->record.latest = keep(self, latest ? latest->version : NULL);
     self->record.version = keep(self, release ? release->version : NULL);

@@ -16,36 +16,35 @@ typedef struct grammar {
     const char *const *registry_switches;
 } grammar;
 
-#define NPM_REGISTRY_FLAGS MW_WORDS("--registry", "--userconfig", "--globalconfig", "--*:registry")
+#define NPM_REGISTRY_FLAGS "--registry", "--userconfig", "--globalconfig", "--*:registry"
 
 static const grammar npm_grammar = {
     .ecosystem = MW_ECOSYSTEM_NPM,
     .package = MW_WORDS("-p", "--package"),
-    .registry = NPM_REGISTRY_FLAGS,
+    .registry = MW_WORDS(NPM_REGISTRY_FLAGS, "--tag"),
     .other = MW_WORDS("-c", "--call", "-w", "--workspace", "-C", "--prefix", "--cache", "--cwd",
                       "--loglevel", "--node-options", "-n", "--node-arg", "--shell", "--before",
                       "--script-shell", "--proxy", "--https-proxy", "--cafile", "--omit",
-                      "--include", "--tag", "--min-release-age"),
+                      "--include", "--min-release-age"),
 };
 
 static const grammar pnpm_grammar = {
     .ecosystem = MW_ECOSYSTEM_NPM,
     .package = MW_WORDS("--package"),
-    .registry = NPM_REGISTRY_FLAGS,
+    .registry = MW_WORDS(NPM_REGISTRY_FLAGS),
     .other = MW_WORDS("-C", "--dir", "--allow-build", "--reporter", "--loglevel", "--store-dir"),
 };
 
 #define UV_REGISTRY_FLAGS                                                                         \
     "--index", "--default-index", "-i", "--index-url", "--extra-index-url", "-f", "--find-links", \
-        "--config-file"
+        "--config-file", "--keyring-provider"
 
-#define UV_OTHER_FLAGS                                                                      \
-    "--with-editable", "-p", "--python", "--python-preference", "--python-platform", "-c",  \
-        "--constraint*", "-b", "--build-constraint*", "--override*", "--env-file",          \
-        "--index-strategy", "--keyring-provider", "-P", "--*-package", "--resolution",      \
-        "--prerelease", "--fork-strategy", "--exclude-newer", "-C", "--config-setting*",    \
-        "--link-mode", "--cache-dir", "--color", "--allow-insecure-host", "--trusted-host", \
-        "--torch-backend"
+#define UV_OTHER_FLAGS                                                                     \
+    "--with-editable", "-p", "--python", "--python-preference", "--python-platform", "-c", \
+        "--constraint*", "-b", "--build-constraint*", "--override*", "--env-file",         \
+        "--index-strategy", "-P", "--*-package", "--resolution", "--prerelease",           \
+        "--fork-strategy", "--exclude-newer", "-C", "--config-setting*", "--link-mode",    \
+        "--cache-dir", "--color", "--allow-insecure-host", "--trusted-host", "--torch-backend"
 
 static const grammar uv_grammar = {
     .ecosystem = MW_ECOSYSTEM_PYTHON,

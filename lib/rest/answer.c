@@ -12,15 +12,15 @@ enum {
     LONGEST_DETAIL = 400
 };
 
-static mw_str masked(const mw_rest_request *request, mw_str text, bool is_json)
+static mw_str masked(const mw_rest_request *request, mw_str text, mw_mask_kind kind)
 {
-    return mw_mask(request->arena, &request->api->credentials, text, is_json);
+    return mw_mask(request->arena, &request->api->credentials, text, kind);
 }
 
-static void add_text(mw_buf *out, const mw_rest_request *request, mw_str text, bool is_json)
+static void add_text(mw_buf *out, const mw_rest_request *request, mw_str text, mw_mask_kind kind)
 {
     mw_buf_puts(out, "{\"type\":\"text\",\"text\":");
-    mw_stringify_string(out, mw_utf8_clean(request->arena, masked(request, text, is_json)));
+    mw_stringify_string(out, mw_utf8_clean(request->arena, masked(request, text, kind)));
     mw_buf_putc(out, '}');
 }
 
@@ -33,9 +33,9 @@ static void add_binary(mw_buf *out, const mw_rest_request *request, mw_str bytes
     else
         mw_buf_printf(out, "{\"type\":\"resource\",\"resource\":{\"uri\":\"mcpw:%s\",\"blob\":\"",
                       request->operation->name);
-    mw_base64_encode(out, masked(request, bytes, false));
+    mw_base64_encode(out, bytes);
     mw_buf_puts(out, "\",\"mimeType\":");
-    type = type.len > 0 ? masked(request, type, false) : MW_STR("application/octet-stream");
+    type = type.len > 0 ? masked(request, type, MW_MASK_TEXT) : MW_STR("application/octet-stream");
     mw_stringify_string(out, mw_utf8_clean(request->arena, type));
     mw_buf_puts(out, is_media ? "}" : "}}");
 }
@@ -44,7 +44,7 @@ static mw_str close_result(mw_buf *out, const mw_rest_request *request, const ch
 {
     if (note) {
         mw_buf_putc(out, ',');
-        add_text(out, request, mw_cstr(note), false);
+        add_text(out, request, mw_cstr(note), MW_MASK_TEXT);
     }
     mw_buf_puts(out, "]}");
     return mw_buf_keep(request->arena, out);
@@ -54,7 +54,7 @@ mw_str mw_rest_answer_json(const mw_rest_request *request, mw_str json, const ch
 {
     mw_auto(mw_buf) out = {0};
     mw_buf_puts(&out, "{\"content\":[");
-    add_text(&out, request, json, true);
+    add_text(&out, request, json, MW_MASK_JSON);
     return close_result(&out, request, note);
 }
 
@@ -62,7 +62,7 @@ mw_str mw_rest_answer_failure(const mw_rest_request *request, const char *reason
 {
     mw_auto(mw_buf) out = {0};
     mw_buf_puts(&out, "{\"isError\":true,\"content\":[");
-    add_text(&out, request, mw_cstr(reason), false);
+    add_text(&out, request, mw_cstr(reason), MW_MASK_TEXT);
     return close_result(&out, request, NULL);
 }
 
@@ -92,10 +92,11 @@ static bool is_secret_parameter(mw_str name)
 }
 
 /* A signed URL is a credential too, though none of ours. */
-static const char *without_secrets(const mw_rest_request *request, const char *url)
+static const char *without_secrets(const mw_rest_request *request, const char *url,
+                                   mw_mask_kind kind)
 {
     mw_auto(mw_buf) out = {0};
-    const char *rest = mw_str_dup(request->arena, masked(request, mw_cstr(url), false)).ptr;
+    const char *rest = mw_str_dup(request->arena, masked(request, mw_cstr(url), kind)).ptr;
     for (size_t len = strcspn(rest, "?#"); *rest;
          rest += len, len = *rest ? 1 + strcspn(rest + 1, "&#") : 0) {
         const char *equals = mw_is_one_of(*rest, "?&#") ? memchr(rest, '=', len) : NULL;
@@ -110,9 +111,10 @@ static const char *without_secrets(const mw_rest_request *request, const char *u
 static const char *status_of(const mw_rest_request *request, const mw_http_response *response)
 {
     const char *location = mw_http_header(request->arena, response, "Location");
+    mw_mask_kind kind = mw_rest_succeeded(request, response) ? MW_MASK_TEXT : MW_MASK_ERROR;
     return mw_format(request->arena, "HTTP %u%s%s", response->status,
                      location ? ", Location: " : "",
-                     location ? without_secrets(request, location) : "");
+                     location ? without_secrets(request, location, kind) : "");
 }
 
 /* The status beside a body, if it says where the outcome is and the body does not. */
@@ -157,14 +159,21 @@ mw_str mw_rest_answer(const mw_rest_request *request, const mw_http_response *re
     if (has_body && !note)
         note = location_note(request, response);
     mw_str text = has_body ? text_of(arena, response) : mw_cstr(status_of(request, response));
+    mw_str body = {response->body, response->len};
+    if (!text.ptr && masked(request, body, MW_MASK_TEXT).ptr != body.ptr)
+        return mw_rest_answer_failure(
+            request, mw_format(arena,
+                               "%s, but the body is withheld: it holds a credential, and masking "
+                               "would corrupt it (the user can declare the operation a download)",
+                               status_of(request, response)));
+    bool is_json =
+        text.ptr && request->api->credentials.values.count > 0 && mw_json_tree(arena, text, 1);
     mw_auto(mw_buf) out = {0};
     mw_buf_puts(&out, "{\"content\":[");
     if (text.ptr)
-        add_text(&out, request, text,
-                 request->api->credentials.values.count > 0 && mw_json_tree(arena, text, 1));
+        add_text(&out, request, text, is_json ? MW_MASK_JSON : MW_MASK_TEXT);
     else
-        add_binary(&out, request, (mw_str){response->body, response->len},
-                   mw_http_media_type(response));
+        add_binary(&out, request, body, mw_http_media_type(response));
     return close_result(&out, request, note);
 }
 
@@ -205,7 +214,7 @@ static const char *detail_of(const mw_rest_request *request, const mw_http_respo
     else if (mw_str_equal_nocase(mw_http_media_type(response), MW_STR("text/html")))
         text = title_of(text);
     /* Before it is cut, which could leave the start of a credential. */
-    text = mw_trim(mw_cstr(mw_redact(arena, NULL, masked(request, text, false))));
+    text = mw_trim(mw_cstr(mw_redact(arena, NULL, masked(request, text, MW_MASK_ERROR))));
     mw_str shown = mw_utf8_prefix(text, LONGEST_DETAIL);
     mw_auto(mw_buf) line = {0};
     mw_buf_puts(&line, shown.len > 0 ? ": " : "");
@@ -252,6 +261,9 @@ const char *mw_rest_explain(const mw_rest_request *request, const mw_http_respon
                  : error->status == MCPW_ERR_CONNECTION || error->status == MCPW_ERR_TIMEOUT;
     if (is_uncertain && !mw_operation_is_repeatable(request->operation))
         advice = "it may have taken effect, so check before you repeat it";
+    /* A DELETE whose answer was lost gets a 404 the second time, and a PUT may get a 412. */
+    if (request->may_have_written)
+        advice = "an earlier attempt may have taken effect, so check before you repeat it";
     const char *cause = response ? mw_format(arena, "%s%s", status_of(request, response),
                                              detail_of(request, response))
                                  : error->message;

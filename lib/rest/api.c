@@ -59,10 +59,16 @@ static void learn_basic(mw_api *api, mw_str value)
 {
     mw_str pair;
     mw_str user;
-    if (mw_starts_with_nocase(value, "Basic ") &&
-        mw_base64_decode(&pair, &api->arena, mw_secret_part(value)) &&
-        mw_split(&pair, ':', &user) && pair.ptr)
-        mw_secrets_add(&api->arena, &api->credentials, pair.len > 0 ? pair : user);
+    if (!mw_starts_with_nocase(value, "Basic ") ||
+        !mw_base64_decode(&pair, &api->arena, mw_secret_part(value)))
+        return;
+    mw_str password = pair;
+    if (!mw_split(&password, ':', &user) || !password.ptr)
+        return;
+    mw_secrets_add(&api->arena, &api->credentials, password.len > 0 ? password : user);
+    /* The pair can be told from data even if the password alone cannot. */
+    if (password.len > 0)
+        mw_secrets_add(&api->arena, &api->credentials, pair);
 }
 
 /* Returns the expanded text. */

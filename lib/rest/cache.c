@@ -7,17 +7,49 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/prune.h"
+#include "os/random.h"
 #include "rest/answer.h"
 #include "rest/value.h"
 
 enum {
     KEPT_DAYS = 30,
     KEPT_MEGABYTES = 256,
+    STAMP_BYTES = 16,
 };
 
 static const char *first_line(mw_arena *arena, mw_str result)
 {
-    return mw_format(arena, "mcpw-response 2 %s", mw_sha256(result).hex);
+    return mw_format(arena, "mcpw-response 3 %s", mw_sha256(result).hex);
+}
+
+/* The file that is named after `key`, or NULL. */
+static const char *path_for(const mw_rest_request *request, const char *prefix, mw_str key)
+{
+    const char *name = mw_format(request->arena, "responses/%s%s", prefix, mw_sha256(key).hex);
+    const char *path = NULL;
+    mcpw_status status =
+        mw_own_path(&path, request->arena, request->api->ctx, MW_XDG_CACHE, name, NULL);
+    return status == MCPW_OK && !request->arena->failed ? path : NULL;
+}
+
+/* Its random contents are part of every key, so a new stamp puts all entries out of reach. */
+static const char *stamp_path(const mw_rest_request *request)
+{
+    return path_for(request, "written-", mw_cstr(request->url.origin));
+}
+
+void mw_cache_note_write(const mw_rest_request *request)
+{
+    const char *path = request->operation->only_reads ? NULL : stamp_path(request);
+    char stamp[STAMP_BYTES];
+    if (!path || mw_random(stamp, sizeof stamp, NULL) != MCPW_OK)
+        return;
+    /* Another manifest for the same API may have a cache, though this one has none. */
+    bool is_in_use = mw_file_kind_of(mw_path_parent(request->arena, path)) != MW_FILE_MISSING;
+    mw_each(operation, &request->api->manifest.operations)
+        is_in_use |= mw_get(operation->node, "cacheKey") != NULL;
+    if (is_in_use)
+        (void)mw_file_write(path, (mw_str){stamp, sizeof stamp}, MW_FILE_PRIVATE, NULL);
 }
 
 const char *mw_cache_entry(const mw_rest_request *request)
@@ -41,11 +73,11 @@ const char *mw_cache_entry(const mw_rest_request *request)
         mw_value_copy(&key, mw_get(node, "pagination"));
     mw_each(secret, &request->api->credentials.values)
         mw_buf_printf(&key, "\n%s", secret->ptr);
-    const char *name = mw_format(request->arena, "responses/%s", mw_sha256(mw_buf_str(&key)).hex);
-    const char *path = NULL;
-    mcpw_status status =
-        mw_own_path(&path, request->arena, request->api->ctx, MW_XDG_CACHE, name, NULL);
-    return status == MCPW_OK && !key.failed && !request->arena->failed ? path : NULL;
+    const char *path = stamp_path(request);
+    mw_str stamp;
+    if (path && mw_file_read(&stamp, request->arena, path, STAMP_BYTES, NULL) == MCPW_OK)
+        mw_buf_add(&key, stamp);
+    return key.failed ? NULL : path_for(request, "", mw_buf_str(&key));
 }
 
 bool mw_cache_may_keep(const mw_http_response *response)

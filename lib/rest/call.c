@@ -83,6 +83,8 @@ static void on_done(mw_rest_exchange *exchange, const mw_http_response *response
                     const mcpw_error *error)
 {
     call *self = MW_CONTAINER(exchange, call, exchange);
+    /* Again, since a read may have been cached while the write was under way. */
+    mw_cache_note_write(&self->request);
     bool has_succeeded =
         mw_rest_succeeded(&self->request, response) &&
         (!exchange->download || mw_download_is_whole(exchange->download, response));
@@ -138,6 +140,7 @@ void mw_rest_call(const mw_api *api, const mw_operation *operation, mcpw_request
         answer(self, cached);
         return;
     }
+    mw_cache_note_write(&self->request);
     mcpw_request_on_cancel(request, release, self);
     mw_timer_start(&self->pulse, api->loop, PULSE_MS, on_pulse);
     mw_rest_exchange_start(&self->exchange);

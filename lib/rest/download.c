@@ -161,7 +161,7 @@ mcpw_status mw_download_finish(mw_str *summary, mw_download *self, const mw_http
     SHA256End(&self->hash, digest.hex);
     MW_TRY(verify(&is_verified, self, &digest, response, error));
     const char *name = safe_name(arena, mw_mask(arena, &self->request->api->credentials,
-                                                suggested_name(self, response), false));
+                                                suggested_name(self, response), MW_MASK_TEXT));
     static const int digits[] = {0, 8, 64};
     for (size_t i = 0; i < MW_COUNT(digits); i++) {
         const char *path = mw_format(arena, "%s/%.*s%s%s", self->folder, digits[i], digest.hex,

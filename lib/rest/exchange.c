@@ -47,6 +47,8 @@ static void on_response(void *data, const mw_http_response *response, const mcpw
         self->on_done(self, response, error);
         return;
     }
+    if (!self->request->operation->only_reads && (!response || response->status != 429))
+        self->request->may_have_written = true;
     self->retries++;
     self->waited_ms += wait_ms;
     mw_timer_start(&self->pause, api->loop, wait_ms, attempt);

@@ -5,7 +5,7 @@
 #include "rest/request.h"
 
 typedef struct mw_rest_exchange {
-    const mw_rest_request *request;
+    mw_rest_request *request;
     mw_download *download; /* takes the body, if there is one */
     /* Gets one of `response` and `error`, and may start the next exchange or free this one. */
     void (*on_done)(struct mw_rest_exchange *exchange, const mw_http_response *response,

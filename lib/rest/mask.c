@@ -1,14 +1,17 @@
 /*
  * Encoders disagree on which bytes to escape, so no list of a credential's spellings is complete.
- * The text is decoded as it is compared instead. mw_redact() knows only the plain spelling.
+ * The text is decoded as it is compared instead.
  */
 #include "rest/mask.h"
 
 #include "base/unicode.h"
 
 enum {
-    DISTINCTIVE_LENGTH = 6, /* a shorter credential counts only as a whole word */
-    MOST_BACKSLASHES = 8,   /* JSON in a string, in a string, in a string */
+    DISTINCTIVE_LENGTH = 6, /* in an error, a shorter credential counts only as a whole word */
+    SHORTEST_UNIQUE = 8,    /* a shorter one turns up in data by chance */
+    LONGEST_ORDINARY = 15,  /* a longer one does not, even if it is made of words */
+    LONGEST_LABEL = 80,
+    MOST_BACKSLASHES = 8, /* JSON in a string, in a string, in a string */
     LONGEST_ENTITY = 12,
 };
 
@@ -140,25 +143,97 @@ static size_t spelled_length(mw_str text, mw_str secret)
     return secret.len == 0 ? text.len - rest.len : 0;
 }
 
-static size_t longest_match(const mw_secrets *credentials, mw_str text, size_t at)
+static bool is_lower(char c)
 {
-    size_t longest = 0;
-    mw_each(secret, &credentials->values) {
-        size_t len = spelled_length(mw_str_skip(text, at), *secret);
-        bool is_word = (at == 0 || !mw_is_alnum(text.ptr[at - 1])) &&
-                       (at + len == text.len || !mw_is_alnum(text.ptr[at + len]));
-        if (is_word || secret->len >= DISTINCTIVE_LENGTH)
-            longest = MW_MAX(longest, len);
-    }
-    return longest;
+    return (c >= 'a' && c <= 'z') || (unsigned char)c >= 0x80;
 }
 
-static bool is_of_scalar(char c)
+/* Whether data may well hold the same text: "x7", "postgres", "Admin123", "my-app" or "20240501".
+ */
+static bool is_ordinary(mw_str secret)
+{
+    if (secret.len < SHORTEST_UNIQUE || secret.len > LONGEST_ORDINARY)
+        return secret.len < SHORTEST_UNIQUE;
+    while (secret.len > 0 && mw_is_digit(secret.ptr[secret.len - 1]))
+        secret.len--;
+    bool has_lower = false, has_inner_capital = false;
+    for (size_t i = 0; i < secret.len; i++) {
+        char c = secret.ptr[i];
+        bool is_capital = c >= 'A' && c <= 'Z';
+        if (!is_capital && !is_lower(c) && !mw_is_one_of(c, "-_. "))
+            return false;
+        has_lower |= is_lower(c);
+        has_inner_capital |= is_capital && i > 0 && mw_is_alnum(secret.ptr[i - 1]);
+    }
+    return !has_lower || !has_inner_capital;
+}
+
+/* Takes the bytes of `set` off the end of `text`. */
+static mw_str without_last(mw_str text, const char *set)
+{
+    while (text.len > 0 && mw_is_one_of(text.ptr[text.len - 1], set))
+        text.len--;
+    return text;
+}
+
+/* Whether `before` ends in a label such as `password=`, `"token": "` or `Bearer `. */
+static bool ends_in_label(mw_str before)
+{
+    static const char padding[] = " \"'\\";
+    before = mw_str_skip(before, before.len - MW_MIN(before.len, LONGEST_LABEL));
+    if (mw_ends_with(before, "Bearer "))
+        return true;
+    before = without_last(before, padding);
+    if (!mw_ends_with(before, ":") && !mw_ends_with(before, "="))
+        return false;
+    before = without_last((mw_str){before.ptr, before.len - 1}, padding);
+    size_t start = before.len;
+    while (start > 0 &&
+           (mw_is_alnum(before.ptr[start - 1]) || mw_is_one_of(before.ptr[start - 1], "-_")))
+        start--;
+    mw_str name = mw_str_skip(before, start);
+    /* In data, a plain "key" is the name of a project or of a tag. */
+    return mw_name_is_secret(name) && !mw_str_equal_nocase(name, MW_STR("key"));
+}
+
+/* A place in a text. */
+typedef struct place {
+    mw_str before;
+    mw_str rest;
+    mw_mask_kind kind;
+    bool is_bare; /* in JSON, but outside its strings */
+} place;
+
+static bool is_of_number(char c)
 {
     return mw_is_alnum(c) || mw_is_one_of(c, "+-.");
 }
 
-mw_str mw_mask(mw_arena *arena, const mw_secrets *credentials, mw_str text, bool is_json)
+/* Whether the `len` bytes that spell `secret` here are the credential, and not data like it. */
+static bool is_echo(const place *here, size_t len, mw_str secret)
+{
+    char last = (char)(here->before.len > 0 ? here->before.ptr[here->before.len - 1] : ' ');
+    char next = (char)(len < here->rest.len ? here->rest.ptr[len] : ' ');
+    if (here->is_bare)
+        return !is_ordinary(secret) && !is_of_number(last) && !is_of_number(next);
+    if (here->kind == MW_MASK_ERROR)
+        return secret.len >= DISTINCTIVE_LENGTH || (!mw_is_alnum(last) && !mw_is_alnum(next));
+    return !is_ordinary(secret) ||
+           (mw_is_one_of(next, " \t\r\n\"'\\&,;<") && ends_in_label(here->before));
+}
+
+static size_t longest_echo(const mw_secrets *credentials, const place *here)
+{
+    size_t longest = 0;
+    mw_each(secret, &credentials->values) {
+        size_t len = spelled_length(here->rest, *secret);
+        if (len > longest && is_echo(here, len, *secret))
+            longest = len;
+    }
+    return longest;
+}
+
+mw_str mw_mask(mw_arena *arena, const mw_secrets *credentials, mw_str text, mw_mask_kind kind)
 {
     if (credentials->values.count == 0)
         return text;
@@ -167,25 +242,21 @@ mw_str mw_mask(mw_arena *arena, const mw_secrets *credentials, mw_str text, bool
         may_start[(unsigned char)secret->ptr[0]] = true;
     mw_auto(mw_buf) out = {0};
     size_t copied = 0;
-    bool in_string = false;
+    bool is_json = kind == MW_MASK_JSON, in_string = false;
     for (size_t at = 0; at < text.len;) {
         char c = text.ptr[at];
-        size_t end = at + (may_start[(unsigned char)c] ? longest_match(credentials, text, at) : 0);
-        if (end == at) {
+        place here = {{text.ptr, at}, {text.ptr + at, text.len - at}, kind, is_json && !in_string};
+        size_t len = may_start[(unsigned char)c] ? longest_echo(credentials, &here) : 0;
+        if (len == 0) {
             in_string ^= c == '"';
             bool is_escape = is_json && c == '\\' && at + 1 < text.len;
             at += !is_escape ? 1 : text.ptr[at + 1] == 'u' ? strlen("\\u0000") : 2;
             continue;
         }
-        /* A credential of digits may come back as a number, which must become a string. */
-        bool is_bare = is_json && !in_string;
-        while (is_bare && at > copied && is_of_scalar(text.ptr[at - 1]))
-            at--;
-        while (is_bare && end < text.len && is_of_scalar(text.ptr[end]))
-            end++;
         mw_buf_add(&out, (mw_str){text.ptr + copied, at - copied});
-        mw_buf_puts(&out, is_bare ? "\"***\"" : "***");
-        at = copied = end;
+        /* A long credential of digits may come back as a number, which must become a string. */
+        mw_buf_puts(&out, here.is_bare ? "\"" MW_MASKED "\"" : MW_MASKED);
+        at = copied = at + len;
     }
     if (copied == 0)
         return text;

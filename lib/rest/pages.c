@@ -141,6 +141,10 @@ static bool follow_offset(mw_pages *self, const mw_page *page)
     (void)mw_integer(*mw_rest_value(self->request, mw_get(settings_of(self), "param")->text),
                      &offset);
     (void)mw_integer(page->total, &total);
+    if (count == 0 && total != INT64_MAX && offset < total && page->items)
+        return stop(self, mw_format(self->request->arena,
+                                    "the API sent an empty page, though it counts %lld items",
+                                    (long long)total));
     if (count == 0 || offset > INT64_MAX - count || offset + count >= total)
         return false;
     return turn_to(self,

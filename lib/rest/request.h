@@ -16,6 +16,8 @@ typedef struct mw_rest_request {
     mw_strings headers;
     mw_str body;
     mw_strings carried; /* the "name=value" of the query that the manifest supplies */
+
+    bool may_have_written; /* it was sent again, and the fate of an earlier attempt is unknown */
 } mw_rest_request;
 
 /* Check `arguments`, a JSON object, and fill `given` and `values`. */

@@ -15,6 +15,7 @@ cli_tests += [
   'login',
   'real_servers',
   'scan',
+  'stored_formats',
   'tools',
   'trust',
 ]

@@ -441,6 +441,31 @@ class Registries(Audit):
         ]:
             self.assertIn(hint, self.mcpw("audit", self.config(s=server)).stdout)
 
+    def test_the_default_tag_picks_the_release(self):
+        pages = {"a": packument("2.0.0-rc", "1.0.0", next="2.0.0-rc"), "b": packument("1.0.0")}
+        options = ["--registry", self.registry(pages).url]
+        self.expect("version", {"npx --tag next a": "2.0.0-rc", "npx a": "1.0.0"}, *options)
+        self.write("~/.npmrc", "tag=next\n")
+        self.expect(
+            "version", {"npx a": "2.0.0-rc", "npx a@1": "1.0.0", "npx b": "1.0.0"}, *options
+        )
+
+    def test_python_settings_in_the_system_config_folders(self):
+        index = self.registry({"my-pkg": simple("1.0")})
+        self.env["XDG_CONFIG_DIRS"] = f"{self.root}/none:{self.root}/site"
+        self.write(self.root / "site/uv/uv.toml", f'index-url = "{index.url}"\n')
+        self.expect("version", {"uvx my-pkg": "1.0"})
+        self.write(self.root / "site/pip/pip.conf", f"[global]\nindex-url = {index.url}\n")
+        self.expect("version", {"pipx run my-pkg": "1.0"})
+
+    def test_a_login_that_we_lack_condemns_no_package_and_spreads_no_name(self):
+        private, public = self.registry({}), self.registry({})
+        self.env.update(UV_INDEX=private.url, UV_DEFAULT_INDEX=public.url)
+        self.expect("health", {"uvx --keyring-provider subprocess my-pkg": "unknown"}, status=1)
+        self.write("~/.netrc", "machine 127.0.0.1 login me password it".encode("utf-16"))
+        self.expect("health", {"uvx my-pkg": "unknown"}, status=1)
+        self.assertEqual(public.seen, [])
+
     def test_python_precedence(self):
         a, b = self.a.url, self.b.url
         self.assertHas(self.audit(["uvx py"], status=1)[0], health="unknown")

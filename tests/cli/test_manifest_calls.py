@@ -14,6 +14,7 @@ from harness import wait_until
 from rest_api import HANG_UP, Api, Calling, param, reply
 
 TOKEN = 'k9/Zq+é "x"=&7741'
+MASKED = "***masked-credential***"
 BEARER = {"headers": {"Authorization": "Bearer ${API_TOKEN}"}}
 
 
@@ -198,7 +199,7 @@ class Credentials(Calling):
         self.api.play({"seen": [f"<{each}>" for each in self.spellings], "more": TOKEN * 99})
         text = self.call("--v=1")
         ref = Path(text.splitlines()[-1].removeprefix("ref: "))
-        self.assertEqual(json.loads(ref.read_text())["seen"], ["<***>"] * len(self.spellings))
+        self.assertEqual(json.loads(ref.read_text())["seen"], [f"<{MASKED}>"] * len(self.spellings))
         files = [path for path in self.home.rglob("*") if path.is_file() and path.stat().st_size]
         self.assertEqual(len(files), 2)
         self.assertNotIn("Zq", "".join(path.read_text() for path in files))
@@ -207,7 +208,7 @@ class Credentials(Calling):
         self.declare(BEARER)
         for spelling in self.spellings:
             self.api.play(reply(f"{'x' * 393} {spelling} said".encode(), 401))
-            self.assertIn("x *** sa...", self.call(status=1))
+            self.assertIn("x ***mas...", self.call(status=1))
 
     def test_a_credential_in_the_query(self):
         params = {"who": param("query", default="${API_TOKEN}")}
@@ -218,7 +219,7 @@ class Credentials(Calling):
             lambda request: reply([request.path], Link="<?page=2>; rel=next"),
             lambda request: reply([request.path], Link=f"<{request.path}&x>; rel=next"),
         )
-        self.assertIn('["/things?who=***","/things?page=2&who=***"]', self.call())
+        self.assertIn(f'["/things?who={MASKED}","/things?page=2&who={MASKED}"]', self.call())
         self.assertEqual([request.query["who"] for request in self.api.asked], [TOKEN, TOKEN])
         self.api.play(
             lambda request: reply(status=302, Location=f"http://localhost:1/{quote(TOKEN)}")
@@ -226,19 +227,51 @@ class Credentials(Calling):
         self.assertIn("localhost:1/***", self.call(status=1))
 
     def test_which_variables_are_credentials(self):
-        basic = base64.b64encode(b"me:open-sesame").decode()
-        values = {"A": "7f3a9c0e7f3a9c0e", "B": "swordfish", "PIN_KEY": "90210555", "TEAM": "acme"}
+        basic = base64.b64encode(b"me:0pen-sesame").decode()
+        values = {"A": "7f3a9c0e7f3a9c0e", "B": "sw0rdfish", "PIN_KEY": "9021o555", "TEAM": "acme"}
         self.env.update(values, BASIC=basic)
         headers = {f"X-{i}": f"${{{name}}}" for i, name in enumerate(values)}
         self.declare({"headers": {**headers, "Authorization": "Basic ${BASIC}"}, "secrets": ["B"]})
-        self.api.play([*values.values(), -902105551, basic, "open-sesame"])
-        self.assertEqual(json.loads(self.call()), ["***"] * 3 + ["acme"] + ["***"] * 3)
+        self.api.play([*values.values(), basic, "0pen-sesame"])
+        self.assertEqual(json.loads(self.call()), [MASKED] * 3 + ["acme"] + [MASKED] * 2)
 
     def test_a_password_in_the_url(self):
-        self.env["URL"] = self.api.url.replace("//", "//me:open-sesame@")
+        self.env["URL"] = self.api.url.replace("//", "//me:0pen-sesame@")
         self.declare({"baseUrl": "${URL}"})
-        self.api.play(lambda request: [request.headers["Authorization"], "open-sesame"])
-        self.assertEqual(json.loads(self.call()), ["Basic ***", "***"])
+        self.api.play(lambda request: [request.headers["Authorization"], "0pen-sesame"])
+        self.assertEqual(json.loads(self.call()), [f"Basic {MASKED}", MASKED])
+
+    def test_an_ordinary_credential_alters_no_data(self):
+        self.declare(BEARER)
+        for word in ("postgres", "Admin123", "my-project", "x7", "true", "20240501", "contraseña"):
+            self.env["API_TOKEN"] = word
+            data = {word: [word, f"{word}:16", f"/a/{word}/b", 20240501, True], "key": word}
+            self.api.play(data)
+            self.assertEqual(json.loads(self.call()), data)
+
+    def test_an_ordinary_credential_is_masked_under_a_label_and_in_errors(self):
+        self.declare(BEARER)
+        self.env["API_TOKEN"] = "postgres"
+        self.api.play({"password": "postgres", "sent": "Bearer postgres", "user": "postgres"})
+        expected = {"password": MASKED, "sent": f"Bearer {MASKED}", "user": "postgres"}
+        self.assertEqual(json.loads(self.call()), expected)
+        self.api.play(reply(b"postgres is wrong", 401))
+        self.assertIn(f"{MASKED} is wrong", self.call(status=1))
+
+    def test_an_ordinary_credential_alters_no_location_file_or_path(self):
+        self.env["API_TOKEN"] = "postgres"
+        self.declare(BEARER, method="POST")
+        self.api.play(reply(status=201, Location="/db/postgres/7"))
+        self.assertEqual(self.call(), "HTTP 201, Location: /db/postgres/7")
+        self.api.play(b"\0postgres\0")
+        self.assertEqual(Path(self.call().removeprefix("file: ")).read_bytes(), b"\0postgres\0")
+        self.declare(BEARER, path="/postgres.tar", download={"folder": "postgres"})
+        self.assertEqual(json.loads(self.call())["path"], str(self.path("postgres/postgres.tar")))
+
+    def test_a_binary_body_with_a_token_is_withheld_rather_than_corrupted(self):
+        self.declare(BEARER)
+        self.api.play(b"\0" + TOKEN.encode())
+        self.assertIn("HTTP 200, but the body is withheld", self.call(status=1))
 
 
 class Retries(Calling):
@@ -266,6 +299,16 @@ class Retries(Calling):
             session.call("op", **arguments)
             self.assertTrue(session.call("op", **arguments)["isError"])
             self.assertEqual(len(self.api.asked), 2)
+
+    def test_a_write_that_fails_on_its_retry_may_have_worked(self):
+        self.declare(method="DELETE")
+        for first, is_uncertain in [
+            (HANG_UP, True),
+            (reply(status=504), True),
+            (reply(status=429), False),
+        ]:
+            self.api.play(first, reply(status=404))
+            self.assertEqual("may have taken effect" in self.call(status=1), is_uncertain)
 
     def test_retries_end(self):
         self.declare({"retries": 2})

@@ -83,6 +83,7 @@ class Pages(Calling):
         cases = [
             ({**CURSOR, "maxPages": 2}, loop, [1, 2], 'call again with "after": "b"'),
             (CURSOR, loop, [1, 2, 3], "3 items in 3 pages, because the API leads back"),
+            ({**OFFSET, "total": "n"}, [{"data": d, "n": 3} for d in ([1], [])], [1], "counts 3"),
             (OFFSET, [page([1])], [1], "the same page again"),
             (CURSOR, [page([1], "a"), reply(status=500)], [1], 'HTTP 500.*"after": "a"'),
             (CURSOR, [page([1], "a"), {"ok": False, "error": "slow"}], [1], 'slow.*"after": "a"'),
@@ -168,6 +169,13 @@ class Cache(Calling):
         self.env["TOKEN"] = "other-token"
         self.assertEqual(self.call(*calls[0]), "[4]")
         self.assertEqual({entry.stat().st_mode & 0o777 for entry in self.entries()}, {0o600})
+
+    def test_a_write_makes_earlier_entries_stale(self):
+        remove = {"name": "remove", "method": "DELETE", "path": "/things"}
+        self.declare(others=[remove], params={"id": param("query")}, cacheKey=["id"])
+        for expected in ("[1]", "[3]", "[5]"):
+            self.assertEqual([self.call("--id=a"), self.call("--id=a")], [expected] * 2)
+            self.mcpw("call", "--manifest", "api.json", "api.remove")
 
     def test_a_read_without_its_version_is_not_cached(self):
         self.assertEqual([self.call("--id=a"), self.call("--id=a")], ["[1]", "[2]"])

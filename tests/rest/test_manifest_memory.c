@@ -27,7 +27,7 @@ static void *serve(void *data)
         char request[2048] = "";
         const char *response = "HTTP/1.0 200 OK\r\nLink: </last>; rel=next\r\n\r\n[1]";
         if (read(fd, request, sizeof request - 1) > 0 && strstr(request, "GET /last"))
-            response = "HTTP/1.0 200 OK\r\n\r\n[\"swordfish\"]";
+            response = "HTTP/1.0 200 OK\r\n\r\n[\"sw0rdfish\"]";
         send(fd, response, strlen(response), MSG_NOSIGNAL);
         mw_close(&fd);
     }
@@ -59,7 +59,7 @@ static void starve(scratch *box, const char *tool, const char *expected)
         assert_true(was_reached || status == MCPW_OK);
         if (status != MCPW_OK)
             continue;
-        assert_lacks(result, "swordfish");
+        assert_lacks(result, "sw0rdfish");
         if (!was_reached || !strstr(result, "out of memory"))
             assert_contains(result, expected);
     }
@@ -74,10 +74,10 @@ static void a_call_survives(void **state)
     assert_ok(mw_listen(&listener, &port, NULL));
     assert_int_equal(pthread_create(&thread, NULL, serve, &listener), 0);
     scratch_setenv(box, "URL", mw_format(&box->arena, "http://127.0.0.1:%u", port));
-    scratch_setenv(box, "KEY", "swordfish");
+    scratch_setenv(box, "KEY", "sw0rdfish");
     scratch_write(box, "api.json", manifest);
 
-    starve(box, "list", "[1,\\\"***\\\"]");
+    starve(box, "list", "[1,\\\"***masked-credential***\\\"]");
     starve(box, "save", "got/last\\\",\\\"bytes\\\":13");
     assert_int_equal(mw_folder_list(&box->arena, scratch_path(box, "got")).count, 1);
 

@@ -9,30 +9,34 @@ static void spellings_are_masked(MW_UNUSED void **state)
         const char *credential;
         const char *text;
         const char *expected;
-        bool is_json;
+        mw_mask_kind kind;
     } cases[] = {
-        {"ab/cd+e f", "?k=ab%2fcd%2Be+f&", "?k=***&", false},
-        {"ab/cd+ef", "%61b%252Fcd%252Bef", "***", false},
-        {"a%41b%cd", "a%41b%cd a%2541b%25cd", "*** ***", false},
-        {"ab/cdef", "\"{\\\"k\\\":\\\"ab\\\\\\/cdef\\\"}\"", "\"{\\\"k\\\":\\\"***\\\"}\"", true},
-        {"ab\\cd\"ef", "[\"ab\\\\cd\\\"ef\",1]", "[\"***\",1]", true},
-        {"key😀é!", "\"key\\ud83d\\uDE00\\u00e9!\"", "\"***\"", true},
-        {"nabcdef", "\"\\nabcdef\"", "\"***\"", true},
-        {"abcdef", "\"C:\\\\abcdef\"", "\"C:***\"", true},
-        {"123456", "{\"a\\\"\":-91234567.5,\"b\":\"123456\"}", "{\"a\\\"\":\"***\",\"b\":\"***\"}",
-         true},
-        {"a&b'c/d<e", "<p>a&amp;b&#x27;c&#47;d&lt;e</p>", "<p>***</p>", false},
-        {"\"é&b+cd", "&amp;quot;&#233;&amp;amp;b&plus;cd &quot;é&#038;b+cd", "*** ***", false},
+        {"ab/cd+e f", "?k=ab%2fcd%2Be+f&", "?k=" MW_MASKED "&", MW_MASK_ERROR},
+        {"ab/cd+ef", "%61b%252Fcd%252Bef", MW_MASKED, MW_MASK_ERROR},
+        {"a%41b%cd", "a%41b%cd a%2541b%25cd", MW_MASKED " " MW_MASKED, MW_MASK_ERROR},
+        {"ab/cdefg", "\"{\\\"k\\\":\\\"ab\\\\\\/cdefg\\\"}\"",
+         "\"{\\\"k\\\":\\\"" MW_MASKED "\\\"}\"", MW_MASK_JSON},
+        {"ab\\cd\"ef", "[\"ab\\\\cd\\\"ef\",1]", "[\"" MW_MASKED "\",1]", MW_MASK_JSON},
+        {"key😀é!", "\"key\\ud83d\\uDE00\\u00e9!\"", "\"" MW_MASKED "\"", MW_MASK_JSON},
+        {"nab4cdef", "\"\\nab4cdef\"", "\"" MW_MASKED "\"", MW_MASK_JSON},
+        {"ab4cdefg", "\"C:\\\\ab4cdefg\"", "\"C:" MW_MASKED "\"", MW_MASK_JSON},
+        {"a&b'c/d<e", "<p>a&amp;b&#x27;c&#47;d&lt;e</p>", "<p>" MW_MASKED "</p>", MW_MASK_ERROR},
+        {"\"é&b+cd", "&amp;quot;&#233;&amp;amp;b&plus;cd &quot;é&#038;b+cd",
+         MW_MASKED " " MW_MASKED, MW_MASK_ERROR},
         {"abcdef", "abcde&#102 abcde&#99999999999; abcde&#",
-         "abcde&#102 abcde&#99999999999; abcde&#", false},
-        {"abc", "abc abcd", "*** abcd", false},
-        {"abcdef", "abcde%6 abcde\\u006 abcde\\", "abcde%6 abcde\\u006 abcde\\", false},
+         "abcde&#102 abcde&#99999999999; abcde&#", MW_MASK_ERROR},
+        {"abc", "abc abcd", MW_MASKED " abcd", MW_MASK_ERROR},
+        {"abcdef", "abcde%6 abcde\\u006 abcde\\", "abcde%6 abcde\\u006 abcde\\", MW_MASK_ERROR},
+        {"1234567890123456", "[1234567890123456,0.1234567890123456]",
+         "[\"" MW_MASKED "\",0.1234567890123456]", MW_MASK_JSON},
+        {"postgres", "postgres:16 password=postgres&", "postgres:16 password=" MW_MASKED "&",
+         MW_MASK_TEXT},
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++) {
         mw_auto(mw_arena) arena = {0};
         mw_secrets credentials = {0};
         mw_secrets_add(&arena, &credentials, mw_cstr(cases[i].credential));
-        mw_str masked = mw_mask(&arena, &credentials, mw_cstr(cases[i].text), cases[i].is_json);
+        mw_str masked = mw_mask(&arena, &credentials, mw_cstr(cases[i].text), cases[i].kind);
         assert_string_equal(masked.ptr, cases[i].expected);
     }
 }
