@@ -60,6 +60,8 @@ typedef struct mcpw_client_options {
     const char *const *watch; /**< URIs of resources whose updates are wanted; ends in NULL. */
     /** Lets a refused request sign in, within its timeout. Default: only stored tokens are used. */
     const mcpw_oauth_options *oauth;
+    /** A JSON object with the `name` and `version` that the server is told. Default: mcpw's. */
+    const char *client_info;
 } mcpw_client_options;
 
 /** What a server said about itself. A text that it left out is NULL. */

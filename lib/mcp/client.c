@@ -161,6 +161,11 @@ static mcpw_status keep_texts(mcpw_client *client, mcpw_error **error)
     MW_TRY(mw_read_object(&client->declared, arena, declared, "`capabilities`", error));
     options->capabilities = mw_str_dup(arena, client->declared->raw).ptr;
     client->handshake.capabilities = options->capabilities;
+    const mw_node *info = NULL;
+    MW_TRY(mw_read_object(&info, arena,
+                          options->client_info ? options->client_info : MW_CLIENT_INFO,
+                          "`client_info`", error));
+    client->handshake.client_info = options->client_info = mw_str_dup(arena, info->raw).ptr;
     return mw_arena_status(arena, error);
 }
 

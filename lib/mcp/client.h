@@ -1,6 +1,7 @@
 /* What the rest of the library may ask of a client, beyond <mcpw/client.h>. */
 #pragma once
 
+#include "doc/node.h"
 #include "rpc/reply.h"
 
 #include <mcpw/client.h>
@@ -28,6 +29,8 @@ typedef struct mw_call {
     /* It is somebody else's, who decides about progress and about how long to wait. */
     bool is_relayed;
     uint32_t timeout_ms; /* of a relayed call; 0 sets none */
+    /* JSON that a modern server gets in place of the client's capabilities. May be NULL. */
+    const char *declared;
 } mw_call;
 
 /* False only once the handshake has shown that the server lacks `capability`. */
@@ -35,6 +38,11 @@ bool mw_client_offers(const mcpw_client *client, const char *capability);
 /* `id` may be NULL. */
 mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id,
                            mcpw_error **error);
+
+/* For the handler of a whole list: the least `ttlMs` of its pages, or -1 if there is none. */
+int64_t mw_client_list_ttl(const mcpw_client *client);
+/* The same for the result that holds one page. */
+int64_t mw_client_page_ttl(const mcpw_client *client, const mw_node *result);
 
 /* Like mcpw_client_cancel(), but the handler is dropped at once. */
 void mw_client_abandon(mcpw_client *client, int64_t id);

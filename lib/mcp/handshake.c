@@ -112,17 +112,20 @@ static mcpw_status greet(mw_greeting *greeting, const char *revision, uint32_t t
 {
     mcpw_rpc *rpc = greeting->handshake->rpc;
     const char *capabilities = greeting->handshake->capabilities;
+    const char *client_info = greeting->handshake->client_info;
     mw_auto(mw_buf) params = {0};
     rpc->stateless = greeting->era == MCPW_PROTOCOL_MODERN;
     rpc->revision = rpc->stateless ? revision : NULL;
     if (rpc->stateless)
-        mw_revision_write_params(
-            &params, NULL, &(mw_additions){.revision = revision, .capabilities = capabilities});
+        mw_revision_write_params(&params, NULL,
+                                 &(mw_additions){.revision = revision,
+                                                 .capabilities = capabilities,
+                                                 .client_info = client_info});
     else
         mw_buf_printf(&params,
                       "{\"protocolVersion\":\"%s\",\"capabilities\":%s,"
-                      "\"clientInfo\":" MW_CLIENT_INFO "}",
-                      revision, capabilities);
+                      "\"clientInfo\":%s}",
+                      revision, capabilities, client_info);
     MW_TRY(mw_buf_status(&params, error));
     greeting->was_sent = true;
     mw_handler handler = {.on_reply = on_reply, .data = greeting};

@@ -115,6 +115,8 @@ static mcpw_status read_result_type(mw_job *job, mw_str json, bool *is_complete,
     const mw_node *type = mw_get(mw_json_tree(&arena, json, 1), "resultType");
     MW_TRY(mw_arena_status(&arena, error));
     *is_complete = !type || mw_equal(mw_string(type), "complete");
+    /* A task, or what else an extension adds, is for the client that declared the extension. */
+    *is_complete |= job->call.is_relayed && !mw_equal(mw_string(type), "input_required");
     if (*is_complete)
         return MCPW_OK;
     if (mw_equal(mw_string(type), "input_required"))
@@ -196,7 +198,8 @@ static mcpw_status send_job(mw_job *job, mcpw_error **error)
         const mw_node *given = message.params.len ? mw_json_tree(&arena, message.params, 2) : NULL;
         mw_additions additions = {
             .revision = client->rpc->stateless ? client->info.revision : NULL,
-            .capabilities = options->capabilities,
+            .capabilities = job->call.declared ? job->call.declared : options->capabilities,
+            .client_info = options->client_info,
             .log_level = options->log_level,
             .progress_token = wants_progress ? choose_progress_token(job, given) : NULL,
             .round = mw_buf_str(&job->round),
@@ -240,6 +243,7 @@ mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id
     *job = (mw_job){.client = client, .call = *call, .id = ++client->last_id};
     job->call.method = mw_strdup(&job->arena, call->method);
     job->call.params = mw_str_dup(&job->arena, call->params);
+    job->call.declared = mw_strdup(&job->arena, call->declared);
     mw_link_insert(&client->jobs, &job->member);
 
     /* What a schema forbids goes to the handler, whether or not the tools are listed yet. */

@@ -28,6 +28,7 @@ typedef struct listing {
     mw_buf items; /* the array so far, without its closing bracket */
     uint32_t page_count;
     size_t bytes; /* of all pages */
+    int64_t ttl_ms;
     bool sent_empty_cursor;
     /* Sets of what earlier pages held. */
     mw_map cursors;
@@ -129,6 +130,19 @@ static const mw_node *next_cursor(listing *list, const mw_node *cursor, bool in_
     return in_circle ? NULL : cursor;
 }
 
+int64_t mw_client_page_ttl(const mcpw_client *client, const mw_node *result)
+{
+    /* 2026-07-28 reads a missing or negative one as 0. */
+    int64_t ttl_ms = 0;
+    bool is_given = mw_integer(mw_get(result, "ttlMs"), &ttl_ms);
+    return is_given || client->rpc->stateless ? MW_MAX(ttl_ms, 0) : -1;
+}
+
+int64_t mw_client_list_ttl(const mcpw_client *client)
+{
+    return client->list_ttl_ms;
+}
+
 static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_error **error)
 {
     mw_auto(mw_arena) scratch = {0};
@@ -147,6 +161,9 @@ static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_er
         mw_map_get(&list->pages, items->raw) || (cursor && mw_map_get(&list->cursors, cursor->raw));
     cursor = next_cursor(list, cursor, in_circle);
     *has_more = cursor != NULL;
+    int64_t ttl_ms = mw_client_page_ttl(list->client, result);
+    if (ttl_ms >= 0 && (list->ttl_ms < 0 || ttl_ms < list->ttl_ms))
+        list->ttl_ms = ttl_ms;
     list->page_count++;
     list->bytes += json.len;
     MW_TRY(check_limits(list, *has_more, error));
@@ -189,6 +206,7 @@ static void on_page(void *data, const mcpw_reply *reply)
     if (is_whole && list->kind == &mw_list_kinds[MCPW_LIST_TOOLS] &&
         mw_client_mirrors_headers(client))
         (void)mw_catalog_learn(&client->catalog, &list->items, mw_client_journal(client), &error);
+    client->list_ttl_ms = list->ttl_ms;
     mw_reply whole = {.reply = {.json = list->items.data, .len = list->items.len}};
     if (error)
         mw_handler_fail(&list->handler, error);
@@ -211,6 +229,7 @@ mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler h
     list->kind = &mw_list_kinds[kind];
     list->handler = handler;
     list->page_id = page_id;
+    list->ttl_ms = -1;
     mw_buf_putc(&list->items, '[');
     mcpw_status status = ask(list, NULL, error);
     if (status != MCPW_OK)

@@ -86,7 +86,8 @@ static mcpw_status subscribe_modern(mcpw_client *client, mcpw_error **error)
     const char *wanted = mw_format(&arena, "{\"notifications\":{%s}}", filter.data + 1);
     mw_revision_write_params(&params, mw_json_tree(&arena, mw_cstr(wanted), 1),
                              &(mw_additions){.revision = client->info.revision,
-                                             .capabilities = client->options.capabilities});
+                                             .capabilities = client->options.capabilities,
+                                             .client_info = client->options.client_info});
     if (arena.failed || filter.failed || params.failed)
         return mw_fail_memory(error);
     mw_handler handler = {.on_reply = on_subscription_end, .data = client};

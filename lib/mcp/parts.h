@@ -31,6 +31,7 @@ struct mcpw_client {
     mw_catalog catalog;
     mw_link awaiting_catalog; /* jobs; a list of tools is under way for them */
     bool is_listing;
+    int64_t list_ttl_ms; /* of the list that ended last */
 
     mw_link new_questions;
     mw_link open_questions; /* those that the host has seen */

@@ -86,8 +86,8 @@ void mw_revision_write_params(mw_buf *out, const mw_node *params, const mw_addit
     if (additions->revision && additions->log_level && !mw_get(meta, MW_META "logLevel"))
         mw_buf_printf(out, "\"" MW_META "logLevel\":\"%s\",", additions->log_level);
     if (additions->revision)
-        mw_buf_printf(out, "\"%s\":\"%s\",\"%s\":%s,\"%s\":" MW_CLIENT_INFO ",", our_keys[0],
-                      additions->revision, our_keys[1], additions->capabilities, our_keys[2]);
+        mw_buf_printf(out, "\"%s\":\"%s\",\"%s\":%s,\"%s\":%s,", our_keys[0], additions->revision,
+                      our_keys[1], additions->capabilities, our_keys[2], additions->client_info);
     mw_write_end(out, '}');
     mw_buf_putc(out, '}');
     out->failed |= arena.failed;

@@ -34,8 +34,9 @@ int mw_log_level(const char *name);
 
 /* What the client adds to a caller's params. */
 typedef struct mw_additions {
-    const char *revision;       /* NULL in the legacy era, which needs none of the next two */
+    const char *revision;       /* NULL in the legacy era, which needs none of the next three */
     const char *capabilities;   /* JSON */
+    const char *client_info;    /* JSON */
     const char *log_level;      /* may be NULL */
     const char *progress_token; /* JSON; may be NULL */
     mw_str round;               /* `requestState` and `inputResponses`, each with a comma */

@@ -47,7 +47,9 @@ void mw_remote_message_headers(mw_arena *arena, mw_strings *headers, const mw_me
     static const struct {
         const char *method;
         const char *member;
-    } subjects[] = {{"tools/call", "name"}, {"prompts/get", "name"}, {"resources/read", "uri"}};
+    } subjects[] = {{"tools/call", "name"},     {"prompts/get", "name"},
+                    {"resources/read", "uri"},  {"tasks/get", "taskId"},
+                    {"tasks/update", "taskId"}, {"tasks/cancel", "taskId"}};
 
     if (message->revision)
         mw_push(arena, headers, mw_format(arena, "MCP-Protocol-Version: %s", message->revision));

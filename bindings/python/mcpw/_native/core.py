@@ -171,6 +171,7 @@ class mcpw_client_options(Options):
         ("log_level", TEXT),
         ("watch", TEXTS),
         ("oauth", POINTER(mcpw_oauth_options)),
+        ("client_info", TEXT),
     )
 
 
