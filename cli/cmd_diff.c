@@ -49,7 +49,7 @@ const command cmd_diff = {
                    "server and tool by tool. A server that was not weighed on one side counts "
                    "neither as a saving nor as growth.",
     .exit_codes = "0; 1 a snapshot is unreadable, or the tokenizers differ; 2 the gate tripped, "
-                  "also because a new or formerly weighed server was not weighed.",
+                  "also because a server in AFTER was not weighed.",
     .options = (option_list){&opt_fail_over, &opt_fail_percent, &opt_json, &opt_report_format,
                              &opt_verbose, NULL},
     .tolerated = mcp_weight_options,

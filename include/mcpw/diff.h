@@ -68,7 +68,7 @@ MCPW_API int64_t mcpw_diff_growth(const mcpw_diff *diff);
 /**
  * With a threshold set: MCPW_ERR_LIMIT if the growth of all clients or of one passes it;
  * otherwise MCPW_ERR_INCOMPLETE if
- * a new or formerly weighed server was not weighed, or a config file can no longer be read.
+ * the later snapshot has a server that was not weighed, or a config that could not be read.
  */
 MCPW_API mcpw_status mcpw_diff_check_gate(const mcpw_diff *diff, const mcpw_gate *gate,
                                           mcpw_error **error);

@@ -281,15 +281,6 @@ static mcpw_status check_growth(const mcpw_diff *diff, const mcpw_gate *limits, 
                    by_tokens ? " tokens" : "%");
 }
 
-/* Each text starts with its file and a colon. */
-static bool was_unreadable(const mcpw_snapshot *snapshot, const char *file_error)
-{
-    for (const char *const *text = snapshot->file_errors; *text; text++)
-        if (strncmp(*text, file_error, strcspn(file_error, ":") + 1) == 0)
-            return true;
-    return false;
-}
-
 mcpw_status mcpw_diff_check_gate(const mcpw_diff *diff, const mcpw_gate *gate, mcpw_error **error)
 {
     mcpw_gate limits;
@@ -300,14 +291,14 @@ mcpw_status mcpw_diff_check_gate(const mcpw_diff *diff, const mcpw_gate *gate, m
     /* Each client has its own window, so a saving in one makes no room in another. */
     mw_each(window, &diff->after->clients)
         MW_TRY(check_growth(diff, &limits, window->client, error));
+    /* Also if it failed before: a server that always fails could else grow unseen for ever. */
     mw_each(row, &diff->servers)
-        if (row->after && mw_server_is_unweighed(row->after) &&
-            !mw_server_is_unweighed(row->before))
+        if (row->after && mw_server_is_unweighed(row->after))
             return mw_fail(error, MCPW_ERR_INCOMPLETE,
                            "%s was not weighed (%s), so the stack's growth is unknown", row->key,
                            mw_server_status_names[row->after->status]);
-    for (const char *const *text = diff->after->file_errors; *text; text++)
-        if (!was_unreadable(diff->before, *text))
-            return mw_fail(error, MCPW_ERR_INCOMPLETE, "the stack's growth is unknown: %s", *text);
+    const char *unread = diff->after->file_errors[0];
+    if (unread)
+        return mw_fail(error, MCPW_ERR_INCOMPLETE, "the stack's growth is unknown: %s", unread);
     return MCPW_OK;
 }

@@ -42,7 +42,7 @@ class Diff(Machine):
         tripped = self.mcpw("diff", self.before, crashed, "--fail-over", 9999, status=2)
         self.assertIn("custom/notes was not weighed", tripped.stderr)
         self.mcpw("diff", crashed, self.before, "--fail-over", 0)
-        self.mcpw("diff", crashed, crashed, "--fail-over", 0)
+        self.mcpw("diff", crashed, crashed, "--fail-over", 0, status=2)
 
     def test_a_config_that_broke_is_no_saving(self):
         other = self.config("other.json", more=self.notes)
@@ -74,7 +74,7 @@ class Diff(Machine):
         self.config("a.json", a=self.server())
         self.write("b.json", "{")
         second = self.snapshot("second.json", *files, notes=self.notes)
-        self.mcpw("diff", first, first, "--fail-over", 0)
+        self.mcpw("diff", first, first, "--fail-over", 0, status=2)
         self.assertIn("b.json", self.mcpw("diff", first, second, "--fail-over", 0, status=2).stderr)
 
     def test_rewritten_instructions_are_a_change(self):
