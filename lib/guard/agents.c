@@ -5,17 +5,29 @@
 #include "os/file.h"
 #include "os/tree.h"
 
-static const struct {
-    const char *client;
-    const char *const *folders;
-} places[] = {
-    {"claude-code", MW_WORDS("$CLAUDE_CONFIG_DIR/agents", "~/.claude/agents", ".claude/agents")},
-    {"gemini-cli",
-     MW_WORDS("$GEMINI_CLI_HOME/.gemini/agents", "~/.gemini/agents", ".gemini/agents")},
-    {"copilot-cli", MW_WORDS("$COPILOT_HOME/agents", "~/.copilot/agents", ".github/agents")},
-    {"vscode", MW_WORDS(".github/agents")},
-    {"kiro", MW_WORDS("~/.kiro/agents", ".kiro/agents")},
-};
+typedef struct question {
+    mw_arena *arena;
+    const char *prefix; /* of the server's tools, in plain spelling, */
+    const char *wanted; /* and the tool after it */
+} question;
+
+static mw_str front_matter(mw_str text)
+{
+    const char *end = mw_find(text, MW_STR("\n---"));
+    return end ? mw_str_between(text.ptr, end) : MW_STR("");
+}
+
+/* Take the next word off `rest`, in plain spelling. Empty at the end. */
+static mw_str next_word(mw_arena *arena, mw_str *rest, const char *separators)
+{
+    mw_str plain = MW_STR("");
+    while (plain.len == 0 && rest->len > 0) {
+        mw_str word = mw_until(*rest, separators);
+        *rest = mw_str_skip(*rest, word.len + 1);
+        plain = mw_cstr(mw_plain_spelling(arena, word));
+    }
+    return plain;
+}
 
 /* The value of `tools`, in a JSON file or in the front matter of a Markdown file. */
 static mw_str list_in(mw_arena *arena, mw_str text)
@@ -23,8 +35,9 @@ static mw_str list_in(mw_arena *arena, mw_str text)
     mw_doc doc = {0};
     if (mw_json_read(&doc, arena, text, MW_JSON_FILE) == MCPW_OK)
         return mw_get(doc.root, "tools") ? mw_get(doc.root, "tools")->raw : MW_STR("");
-    const char *end = mw_find(text, MW_STR("\n---"));
-    const char *key = end ? mw_find(mw_str_between(text.ptr, end), MW_STR("\ntools:")) : NULL;
+    mw_str header = front_matter(text);
+    const char *end = header.ptr + header.len;
+    const char *key = mw_find(header, MW_STR("\ntools:"));
     if (!key)
         return MW_STR("");
     const char *start = key + strlen("\ntools:");
@@ -35,38 +48,92 @@ static mw_str list_in(mw_arena *arena, mw_str text)
 }
 
 /* A list without any of the server's tools has no need of ours. */
-static bool list_shows(mw_arena *arena, mw_str list, const char *server, const char *tool)
+static bool list_shows(const question *asked, mw_str text)
 {
-    const char *prefix = mw_format(arena, "%s_", mw_plain_spelling(arena, mw_cstr(server)));
-    const char *wanted = mw_format(arena, "%s%s", prefix, tool);
+    mw_arena *arena = asked->arena;
+    mw_str list = list_in(arena, text);
     bool uses_server = false;
-    while (list.len > 0) {
-        mw_str item = mw_until(list, ", \t\n");
-        list = mw_str_skip(list, item.len + 1);
-        mw_str name = mw_cstr(mw_plain_spelling(arena, item));
-        if (mw_starts_with(name, "mcp_") && !mw_starts_with(name, prefix))
+    for (mw_str name; (name = next_word(arena, &list, ", \t\n")).len > 0;) {
+        if (mw_starts_with(name, "mcp_") && !mw_starts_with(name, asked->prefix))
             name = mw_str_skip(name, strlen("mcp_"));
-        if (mw_glob_match(name.ptr, wanted) || mw_equal(mw_format(arena, "%s_", name.ptr), prefix))
+        if (mw_glob_match(name.ptr, asked->wanted) ||
+            mw_equal(mw_format(arena, "%s_", name.ptr), asked->prefix))
             return true;
-        uses_server |= mw_starts_with(name, prefix);
+        uses_server |= mw_starts_with(name, asked->prefix);
     }
     return !uses_server;
 }
+
+/* OpenCode maps globs to verdicts, in JSON or YAML, and the last that matches decides. */
+static bool verdicts_show(const question *asked, mw_str rest)
+{
+    bool shown = true;
+    bool uses_server = false;
+    mw_str glob = MW_STR("");
+    for (mw_str word; (word = next_word(asked->arena, &rest, ",: \t\n")).len > 0; glob = word) {
+        bool allows = mw_strv_has(MW_WORDS("true", "allow", "ask"), word.ptr);
+        if (!allows && !mw_strv_has(MW_WORDS("false", "deny"), word.ptr))
+            continue;
+        if (mw_glob_match(glob.ptr, asked->wanted))
+            shown = allows;
+        uses_server |= allows && mw_starts_with(glob, asked->prefix);
+    }
+    return shown || !uses_server;
+}
+
+static bool opencode_shows(const question *asked, mw_str text)
+{
+    mw_doc doc = {0};
+    if (mw_json_read(&doc, asked->arena, text, MW_JSON_FILE) != MCPW_OK)
+        return verdicts_show(asked, front_matter(text));
+    mw_each_child(agent, mw_get(doc.root, "agent"))
+        if (!verdicts_show(asked, agent->raw))
+            return false;
+    return true;
+}
+
+/* clang-format off */
+#define OPENCODE(folder) folder "/agent", folder "/agents", folder "/opencode.json", \
+    folder "/opencode.jsonc"
+
+static const struct {
+    const char *client;
+    bool (*shows)(const question *asked, mw_str text);
+    const char *const *paths; /* of files, or of folders of them */
+} places[] = {
+    {"claude-code", list_shows,
+     MW_WORDS("$CLAUDE_CONFIG_DIR/agents", "~/.claude/agents", ".claude/agents")},
+    {"gemini-cli", list_shows,
+     MW_WORDS("$GEMINI_CLI_HOME/.gemini/agents", "~/.gemini/agents", ".gemini/agents")},
+    {"copilot-cli", list_shows,
+     MW_WORDS("$COPILOT_HOME/agents", "~/.copilot/agents", ".github/agents")},
+    {"vscode", list_shows, MW_WORDS(".github/agents")},
+    {"kiro", list_shows, MW_WORDS("~/.kiro/agents", ".kiro/agents")},
+    {"opencode", opencode_shows,
+     MW_WORDS(OPENCODE("$XDG_CONFIG_HOME/opencode"), OPENCODE("~/.config/opencode"),
+              OPENCODE(".opencode"), "opencode.json", "opencode.jsonc")},
+};
+/* clang-format on */
 
 bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
                     const char *tool)
 {
     const char *project = entry->workspace ? entry->workspace : ctx->directory;
+    const char *prefix =
+        mw_format(arena, "%s_", mw_plain_spelling(arena, mw_cstr(entry->base.name)));
+    question asked = {arena, prefix, mw_format(arena, "%s%s", prefix, tool)};
     for (size_t i = 0; i < MW_COUNT(places); i++) {
         if (!mw_equal(places[i].client, entry->base.client))
             continue;
-        for (const char *const *place = places[i].folders; *place; place++) {
-            const char *folder = mw_first_path(arena, ctx, MW_WORDS(*place), project);
-            mw_strings files = folder ? mw_files_below(arena, folder) : (mw_strings){0};
+        for (const char *const *place = places[i].paths; *place; place++) {
+            const char *path = mw_first_path(arena, ctx, MW_WORDS(*place), project);
+            mw_strings files = path ? mw_files_below(arena, path) : (mw_strings){0};
+            if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
+                mw_push(arena, &files, path);
             mw_str text;
             mw_each(file, &files)
                 if (mw_file_read(&text, arena, *file, ctx->max_file_bytes, NULL) == MCPW_OK &&
-                    !list_shows(arena, list_in(arena, text), entry->base.name, tool))
+                    !places[i].shows(&asked, text))
                     return false;
         }
     }

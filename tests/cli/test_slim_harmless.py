@@ -23,8 +23,8 @@ def acl(user):
 
 
 def attributes(path):
-    info = path.stat()
-    extended = {name: os.getxattr(path, name) for name in os.listxattr(path)}
+    info, names = path.stat(), os.listxattr(path) if hasattr(os, "listxattr") else []
+    extended = {name: os.getxattr(path, name) for name in names}
     return info.st_uid, info.st_gid, info.st_mode, extended
 
 
@@ -62,6 +62,18 @@ class Files(Slimming):
         self.mcpw("check", "--fix", path)
         self.assertEqual(json.loads(twin.read_text()), {"mcpServers": {"a": {"command": "cat"}}})
         self.assertTrue(path.samefile(twin))
+
+    @unittest.skipUnless(os.getuid() == 0, "needs to make files of two users")
+    def test_a_file_of_another_user_stays_theirs(self):
+        path = self.write("~/shared.json", '{"mcpServers": {"a": {"command": "cat",}}}')
+        program = shutil.copy(MCPW, self.root / "mcpw")
+        for each in self.root, self.home, path:
+            each.chmod(0o777)
+        before = attributes(path)
+        command = program, "check", "--fix", path
+        subprocess.run(command, env=self.env, cwd=self.home, user=12345, capture_output=True)
+        self.assertEqual(json.loads(path.read_text()), {"mcpServers": {"a": {"command": "cat"}}})
+        self.assertEqual(attributes(path), before)
 
     @unittest.skipUnless(shutil.which("git"), "needs git")
     def test_a_bare_repository_of_dotfiles(self):
@@ -110,6 +122,17 @@ class Denials(Slimming):
         ):
             self.write(".claude/agents/one.md", f"---\nname: one\ntools:{tools}\n---\n")
             self.assertEqual("results stay whole" in self.plan()["a"].get("note", ""), whole, tools)
+
+    def test_and_for_such_an_agent_of_opencode(self):
+        entry = self.heavy()
+        servers = {"a": {"type": "local", "command": [entry["command"], *entry["args"]]}}
+        self.write("~/.config/opencode/opencode.json", {"mcp": servers})
+        for tools, whole in ({"a_*": False, "a_get_1": True}, True), ({"a_*": False}, False):
+            path = self.write("opencode.json", {"agent": {"one": {"tools": tools}}})
+            self.assertEqual("results stay whole" in self.plan()["a"].get("note", ""), whole)
+        path.unlink()
+        self.write(".opencode/agents/b.md", '---\npermission:\n  "*": deny\n  a_get_1: ask\n---\n')
+        self.assertIn("results stay whole", self.plan()["a"]["note"])
 
 
 class Projects(Slimming):
