@@ -121,6 +121,7 @@ static const char *lists_by_command(inquiry *self)
                   "/Library/Application Support/ClaudeCode",
                   "/Library/Application Support/ClaudeCode/managed-settings.d",
                   "$CLAUDE_CONFIG_DIR/settings.json", "~/.claude/settings.json", ".claude")},
+        {"copilot-cli", "\"serverCommand\"", MW_WORDS("/etc/github-copilot")},
         {"codex", "mcp_servers", MW_WORDS("/etc/codex/requirements.toml")},
     };
     for (size_t i = 0; i < MW_COUNT(lists); i++) {

@@ -65,13 +65,15 @@ class Files(Slimming):
 
     @unittest.skipUnless(os.getuid() == 0, "needs to make files of two users")
     def test_a_file_of_another_user_stays_theirs(self):
-        path = self.write("~/shared.json", '{"mcpServers": {"a": {"command": "cat",}}}')
+        path = self.write("~/.claude.json", '{"mcpServers": {"a": {"command": "cat",}}}')
         program = shutil.copy(MCPW, self.root / "mcpw")
         for each in self.root, self.home, path:
             each.chmod(0o777)
         before = attributes(path)
         command = program, "check", "--fix", path
-        subprocess.run(command, env=self.env, cwd=self.home, user=12345, capture_output=True)
+        subprocess.run(
+            command, env=self.env, cwd=self.home, user=12345, check=True, stdout=subprocess.DEVNULL
+        )
         self.assertEqual(json.loads(path.read_text()), {"mcpServers": {"a": {"command": "cat"}}})
         self.assertEqual(attributes(path), before)
 
@@ -133,6 +135,13 @@ class Denials(Slimming):
         path.unlink()
         self.write(".opencode/agents/b.md", '---\npermission:\n  "*": deny\n  a_get_1: ask\n---\n')
         self.assertIn("results stay whole", self.plan()["a"]["note"])
+
+    def test_a_list_of_copilot_cli_that_knows_servers_by_their_command(self):
+        entry = self.heavy()
+        self.config("~/.copilot/mcp-config.json", a=entry)
+        rules = {"allowedMcpServers": [{"serverCommand": [entry["command"], *entry["args"]]}]}
+        self.write(self.root / "etc/github-copilot/managed-settings.json", rules)
+        self.assertIn("by their command", self.plan()["a"]["reason"])
 
 
 class Projects(Slimming):
