@@ -30,13 +30,14 @@ typedef struct mw_presentation {
     mw_overflow overflow;
 
     mw_deferral deferral;
-    unsigned defers_from;   /* this many tools in all */
-    const char *eager_meta; /* a key of a tool's `_meta` that exempts it */
-    bool omits_instructions;
+    unsigned defers_from;       /* this many tools in all */
+    const char *eager_meta;     /* a key of a tool's `_meta` that exempts it */
     unsigned description_limit; /* characters sent up front; 0 for all */
     unsigned added_bytes;       /* to each tool's schema */
-    const char *added_argument; /* which it then passes on to the server */
     unsigned tool_limit;        /* in all; 0 for none */
+    bool omits_instructions;
+
+    const char *added_argument; /* to each tool, and then passed on to the server */
 } mw_presentation;
 
 /* For a client that is not known, tools pass as they are. */
