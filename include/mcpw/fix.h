@@ -23,7 +23,8 @@ typedef struct mcpw_file_fix {
 
 /**
  * Work out the repairs, also of mistakes that only show once others are mended. Writes nothing.
- * A file is left out unless it parses afterwards.
+ * None grants a permission or alters a value that might be meant, and a file is left out unless it
+ * parses afterwards.
  */
 MCPW_API mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
                                    const mcpw_check_options *options, mcpw_error **error);

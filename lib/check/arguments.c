@@ -3,9 +3,21 @@
 #include "os/file.h"
 #include "os/path.h"
 
+/* Whether each space surely parts two words, and is not inside a path or a variable's default. */
 static bool splits_plainly(mw_str text)
 {
-    return mw_until(text, "\"'\\&|;<>\t\n").len == text.len;
+    if (mw_until(text, "\"'`\\&|;<>(\t\n").len < text.len)
+        return false;
+    bool after_path = false;
+    const char *program = text.ptr;
+    for (mw_str word; mw_split(&text, ' ', &word);) {
+        bool is_path = word.len > 0 && mw_is_one_of(word.ptr[0], "/~.$");
+        if ((after_path && !is_path && !mw_starts_with(word, "-")) ||
+            !mw_find(word, MW_STR("{")) != !mw_find(word, MW_STR("}")))
+            return false;
+        after_path = is_path && word.ptr != program;
+    }
+    return true;
 }
 
 /* One edit that leaves the program in `command`, and puts the other words first in `args`. */
@@ -47,7 +59,7 @@ void mw_check_command_line(mw_checker *self, mw_slot *slot)
     bool is_served = slot == self->served.command;
     bool stays_whole =
         is_served || (slot->role == MW_ROLE_COMMAND && self->dialect->command != MW_COMMAND_LINE);
-    if (!stays_whole || program.len == text.len)
+    if (!stays_whole || program.len == 0 || program.len >= mw_trim(text).len)
         return;
     const char *folder = self->entry->launch.directory;
     const char *first = mw_str_dup(self->arena, mw_until(mw_cstr(slot->setting.text), " ")).ptr;
@@ -75,14 +87,6 @@ void mw_check_command_line(mw_checker *self, mw_slot *slot)
     slot->setting.written = program;
 }
 
-static bool may_be_a_value(const mw_checker *self, const mw_slot *slot)
-{
-    for (size_t i = 1; i < self->run.count; i++)
-        if (self->run.words[i] == slot)
-            return mw_starts_with(self->run.words[i - 1]->setting.written, "-");
-    return true;
-}
-
 void mw_check_joined(mw_checker *self, mw_slot *slot)
 {
     mw_str text = mw_trim(slot->setting.written);
@@ -101,10 +105,9 @@ void mw_check_joined(mw_checker *self, mw_slot *slot)
                       .place = mw_slot_place(slot),
                       .hint = "split it into separate items"};
     mw_str rest = mw_trim(mw_str_skip(text, first.len));
-    /* After a flag, it may be that flag's value: --extra-args "--level debug". */
-    if (is_flag && !may_be_a_value(self, slot) && splits_plainly(text) &&
-        mw_until(rest, " ").len == rest.len &&
-        slot->setting.written.len == slot->setting.node->text.len)
+    /* What a server makes of its own arguments is unknown: --extra-args "--level debug". */
+    if (is_flag && is_launchers && splits_plainly(text) && mw_until(rest, " ").len == rest.len &&
+        text.len == slot->setting.node->text.len)
         issue.repair = (mw_edit){slot->setting.node->raw, mw_check_items(self, text)};
     mw_check_report(self, is_launchers && (!self->dialect->through_shell || self->served.command),
                     issue,

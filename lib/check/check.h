@@ -20,10 +20,3 @@ extern const mcpw_rule mw_check_rules[];
 bool mw_rule_needs_machine(const char *rule);
 /* Whether an error of this rule makes a client with `drops_file` refuse all its entries. */
 bool mw_rule_is_about_shape(const char *rule);
-
-/*
- * All findings in file order, the config's among them, with their repairs. Of the options, which
- * must not be NULL, only `portable` counts. They live as long as both `arena` and `config`.
- */
-void mw_check_collect(mw_arena *arena, mw_findings *raw, const mcpw_config *config,
-                      const mcpw_check_options *options);

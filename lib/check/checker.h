@@ -11,6 +11,7 @@
 typedef struct mw_remark {
     const mcpw_finding *finding;
     const mw_entry *entry; /* or NULL */
+    bool restores;         /* its repair gives the entry back a key that holds it back */
     size_t file_order;
     size_t order;
     const struct mw_remark *repeats; /* the same finding, for another reader of the file */
@@ -68,12 +69,14 @@ typedef struct mw_checker {
     bool portable;
     mw_remarks remarks;
     mw_map sources; /* our copies, since locating writes to a source */
+    mw_map held;    /* the set of the entries of mw_hold_entry() */
 
     mw_config_file *file;
     const mw_dialect *dialect;
     const mw_entry *entry; /* NULL while a file is judged, and then so is the rest */
     mw_slots slots;        /* all its strings */
     mw_slots argv;
+    mw_map names; /* of its variables or headers, in lower case; filled on first use */
     mw_package package;
     mw_run run;
     mw_served served;
@@ -108,6 +111,24 @@ bool mw_name_is_vital(mw_str name);
 bool mw_is_variable_name(mw_str text);
 /* In capitals, as the names of the environment usually are. */
 bool mw_is_conventional_name(mw_str text);
+
+/* repairs.c */
+
+/* Whether spaces, quotes or invisible characters around a value cannot be meant. */
+bool mw_may_respell(const mw_checker *self, const mw_slot *slot);
+/* The same for the control characters in what looks like a Windows path. */
+bool mw_may_repair_path(const mw_checker *self, const mw_slot *slot);
+/* Whether a reference in another syntax is surely for the client to expand. */
+bool mw_may_expand(const mw_slot *slot, const mw_reference *reference);
+/* Whether a member may become `key`, whose role is MW_ROLE_COUNT if it has none. */
+bool mw_may_rename(const mw_checker *self, const mw_node *member, const char *key, mw_role role);
+/*
+ * The client does not read a key that may confine the current entry. Any repair could then start
+ * it with more than its author allowed, so it gets only those that restore such a key.
+ */
+void mw_hold_entry(mw_checker *self);
+/* The last step of a check: take the other repairs off the findings of held entries. */
+void mw_hold_back_repairs(mw_checker *self);
 
 /* invocation.c */
 

@@ -149,16 +149,8 @@ mw_remarks mw_check_remarks(mw_arena *arena, const mcpw_config *config, bool por
     mw_each(entry, &config->entries)
         if (!arena->failed)
             judge_entry(&self, *entry);
+    mw_hold_back_repairs(&self);
     mw_remarks remarks = in_order(&self);
     mark_repetitions(arena, &remarks);
     return remarks;
-}
-
-void mw_check_collect(mw_arena *arena, mw_findings *raw, const mcpw_config *config,
-                      const mcpw_check_options *options)
-{
-    mw_remarks remarks = mw_check_remarks(arena, config, options->portable);
-    mw_each(remark, &remarks)
-        if (!remark->repeats)
-            mw_push(arena, raw, remark->finding);
 }

@@ -1,5 +1,6 @@
 /* Rules about an entry's standing in its client, and about its keys. */
 #include "check/checker.h"
+#include "config/keys.h"
 #include "config/stages.h"
 
 void mw_check_state(mw_checker *self)
@@ -93,6 +94,19 @@ static bool is_loss(const mw_checker *self, mw_role role)
            !self->entry->roles[role].node && mw_dialect_verified(self->dialect, MW_FACT_KEYS);
 }
 
+/* After the finding of a member that was meant for `role`. Arguments and variables confine too. */
+static void weigh_unread(mw_checker *self, const mw_node *member, mw_role role)
+{
+    bool is_lost = (role == MW_ROLE_ARGS || role == MW_ROLE_ENV) && member->count > 0 &&
+                   !self->entry->base.remote && !self->entry->roles[role].node;
+    bool may_restrict =
+        role == MW_ROLE_DENY_TOOLS ? member->count > 0 : mw_member_restricts(member);
+    if (self->arena->failed || !(is_lost || may_restrict))
+        return;
+    self->remarks.items[self->remarks.count - 1].restores = true;
+    mw_hold_entry(self);
+}
+
 static bool says_nothing(const mw_node *member, mw_role role)
 {
     if (role == MW_ROLE_ENABLED || role == MW_ROLE_DISABLED)
@@ -119,7 +133,6 @@ static void advise_switch(mw_checker *self, mw_issue *issue, const mw_node *memb
 
 static void report_ignored(mw_checker *self, mw_setting member, mw_role role)
 {
-    const mw_entry *entry = self->entry;
     const char *key = member.node->key.ptr;
     const char *own = usual_key(self->dialect, role);
     bool known = mw_dialect_verified(self->dialect, MW_FACT_KEYS);
@@ -129,9 +142,7 @@ static void report_ignored(mw_checker *self, mw_setting member, mw_role role)
         advise_switch(self, &issue, member.node, role);
     } else if (own) {
         issue.hint = mw_format(self->arena, "its key for this is \"%s\"", own);
-        /* A key of the other transport would make some clients refuse the file. */
-        bool fits = (role == MW_ROLE_HEADERS || role == MW_ROLE_URL) == entry->base.remote;
-        if (known && fits && !entry->roles[role].node && !mw_equal(key, "requestInit"))
+        if (known && mw_may_rename(self, member.node, own, role) && !mw_equal(key, "requestInit"))
             issue.repair = mw_check_rename(self, member, mw_cstr(own));
     } else if (role == MW_ROLE_ARGS) {
         issue.hint = "add the arguments to the array in \"command\"";
@@ -140,6 +151,7 @@ static void report_ignored(mw_checker *self, mw_setting member, mw_role role)
     }
     mw_check_report(self, is_loss(self, role), issue, "%s read \"%s\"",
                     mw_check_does_not(self, known), key);
+    weigh_unread(self, member.node, role);
 }
 
 static const char *meant_key(mw_checker *self, mw_str key)
@@ -161,14 +173,17 @@ static void check_unknown_key(mw_checker *self, mw_setting member)
     mw_str key = member.node->key;
     const char *meant = meant_key(self, key);
     mw_issue issue = {.rule = "misspelt-key", .place = mw_setting_key_place(member)};
-    if (meant) {
+    if (meant && mw_is_parked(key, meant)) {
+        issue.hint = mw_format(self->arena, "to put it in force, rename it to \"%s\"", meant);
+        mw_check_report(self, false, issue, "unknown key \"%s\", which has no effect", key.ptr);
+    } else if (meant) {
         issue.hint = mw_format(self->arena, "did you mean \"%s\"?", meant);
-        if (!mw_get(self->entry->node, meant) &&
-            mw_edit_distance(mw_trim(key), mw_cstr(meant)) <= 1)
+        mw_role role = role_of(self->dialect->keys, meant);
+        if (mw_is_slip(key, meant) && mw_may_rename(self, member.node, meant, role))
             issue.repair = mw_check_rename(self, member, mw_cstr(meant));
-        mw_check_report(self, is_loss(self, role_of(self->dialect->keys, meant)), issue,
-                        "unknown key \"%s\"%s", key.ptr,
+        mw_check_report(self, is_loss(self, role), issue, "unknown key \"%s\"%s", key.ptr,
                         mw_trim(key).len < key.len ? ", with a space in its quotes" : "");
+        weigh_unread(self, member.node, role);
     } else if (mw_is_conventional_name(key) && member.node->kind == MW_STRING) {
         issue.rule = "ignored-key";
         issue.hint = mw_format(self->arena, "if it is a variable, move it into \"%s\"",
@@ -218,6 +233,8 @@ static void check_key(mw_checker *self, mw_setting member)
 
 void mw_check_keys(mw_checker *self)
 {
+    if (mw_ignores_restriction(self->dialect, self->entry->node))
+        mw_hold_entry(self);
     mw_each_child(member, self->entry->node)
         if (!reads_key(self->dialect, member->key.ptr))
             check_key(self, (mw_setting){.node = member, .file = self->file});

@@ -3,16 +3,17 @@
 
 #include "base/error.h"
 #include "base/rules.h"
-#include "check/check.h"
+#include "check/checker.h"
 #include "config/config.h"
 #include "config/rewrite.h"
 #include "doc/edit.h"
+#include "doc/mend.h"
 #include "doc/unified.h"
 #include "os/file.h"
 
-/* A round mends only one syntax error, since the parser stops at it. */
+/* A round makes all repairs that do not depend on each other, so few are needed. */
 enum {
-    MOST_ROUNDS = 2000
+    MOST_ROUNDS = 32
 };
 
 MW_DEFINE_AUTO(mcpw_fix, mcpw_fix_free)
@@ -53,6 +54,54 @@ static bool is_wanted(const mending *self, const mcpw_finding *finding)
            !(finding->server && mw_map_get(self->left_out, mw_cstr(finding->server)));
 }
 
+static void record(mending *self, const char *rule)
+{
+    if (!mw_strv_has(mw_strv(&self->rules), rule))
+        mw_push(&self->fix->arena, &self->rules, rule);
+}
+
+/* The finding of a file that does not parse names only the first of the errors that it mends. */
+static bool take_syntax_rules(mending *self, mw_arena *scratch)
+{
+    mw_strings rules = mw_mend_syntax(scratch, mw_buf_str(&self->text), self->file->toml).rules;
+    mw_each(rule, &rules) {
+        if (!is_wanted(self, &(mcpw_finding){.rule = *rule}))
+            return false;
+        record(self, *rule);
+    }
+    return true;
+}
+
+/* Two of these could give one entry the same key twice. */
+static bool adds_key(const char *rule)
+{
+    return mw_strv_has(MW_WORDS("ignored-key", "misspelt-key", "command-with-arguments"), rule);
+}
+
+static mw_edits choose_edits(mending *self, mw_arena *scratch)
+{
+    mw_edits edits = {0};
+    if (!self->parsed->files.items[0]->doc.root && !take_syntax_rules(self, scratch))
+        return edits;
+    mw_map with_new_key = {0};
+    mw_remarks remarks = mw_check_remarks(scratch, self->parsed, self->options->portable);
+    mw_each(remark, &remarks) {
+        const mcpw_finding *finding = remark->finding;
+        if (remark->repeats || !finding->fixable || !is_wanted(self, finding))
+            continue;
+        if (adds_key(finding->rule)) {
+            mw_str entry = mw_address_key(scratch, remark->entry);
+            if (mw_map_get(&with_new_key, entry))
+                continue;
+            mw_map_put(scratch, &with_new_key, entry, remark);
+        }
+        mw_push(scratch, &edits, mw_finding_repair(finding));
+        if (self->parsed->files.items[0]->doc.root)
+            record(self, finding->rule);
+    }
+    return edits;
+}
+
 static mcpw_status mend_once(mending *self, bool *changed, mcpw_error **error)
 {
     mcpw_config_options options = {.size = sizeof options};
@@ -61,21 +110,7 @@ static mcpw_status mend_once(mending *self, bool *changed, mcpw_error **error)
     MW_TRY(mcpw_config_parse(&self->parsed, self->fix->ctx, self->file->source.path,
                              self->text.data, self->text.len, &options, error));
     mw_auto(mw_arena) scratch = {0};
-    mw_findings findings = {0};
-    mw_edits edits = {0};
-    /* One repair a round for each entry, since one may make the next wrong. */
-    mw_map touched = {0};
-    mw_check_collect(&scratch, &findings, self->parsed, self->options);
-    mw_each(finding, &findings) {
-        const char *server = (*finding)->server;
-        if (!(*finding)->fixable || !is_wanted(self, *finding) ||
-            (server && mw_map_get(&touched, mw_cstr(server))))
-            continue;
-        mw_map_put(&scratch, &touched, mw_cstr(server), server);
-        mw_push(&scratch, &edits, mw_finding_repair(*finding));
-        if (!mw_strv_has(mw_strv(&self->rules), (*finding)->rule))
-            mw_push(&self->fix->arena, &self->rules, (*finding)->rule);
-    }
+    mw_edits edits = choose_edits(self, &scratch);
     *changed = edits.count > 0;
     if (*changed) {
         mw_buf_resize(&self->text, 0);
@@ -114,6 +149,13 @@ static mcpw_status plan_file(mending *self, mcpw_error **error)
     return MCPW_OK;
 }
 
+/* Discovery reports nothing about other settings, and mending them would put their rules in force.
+ */
+static bool is_ours(const mw_config_file *file)
+{
+    return file->named || !file->site || file->site->kind == MW_SITE_SERVERS;
+}
+
 mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
                           const mcpw_check_options *options, mcpw_error **error)
 {
@@ -132,9 +174,7 @@ mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
     mw_each(file, &config->files) {
         const mw_source *source = &(*file)->source;
         const char *real = mw_path_real(&fix->arena, source->path);
-        bool is_borrowed =
-            (*file)->site && (*file)->site->kind == MW_SITE_BORROWED && !(*file)->named;
-        if (source->text.len == 0 || is_borrowed || mw_strv_has(mw_strv(&seen), real) ||
+        if (source->text.len == 0 || !is_ours(*file) || mw_strv_has(mw_strv(&seen), real) ||
             mw_file_kind_of(real) != MW_FILE_REGULAR)
             continue;
         mw_push(&fix->arena, &seen, real);

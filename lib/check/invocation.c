@@ -255,6 +255,7 @@ void mw_check_read_entry(mw_checker *self)
     const mw_entry *entry = self->entry;
     self->slots = (mw_slots){0};
     self->argv = (mw_slots){0};
+    self->names = (mw_map){0};
     self->package = mw_entry_package(self->arena, entry);
     self->run = (mw_run){.program = ""};
     self->served = (mw_served){0};

@@ -12,6 +12,7 @@ lib_sources += files(
   'invocation.c',
   'misuse.c',
   'paths.c',
+  'repairs.c',
   'served.c',
   'spelling.c',
   'values.c',

@@ -5,6 +5,14 @@
 
 #define CONTROLS "\b\f\n\r\t\033"
 
+/* The edit that puts `text` in place of `part`, unless the value may be meant as it is. */
+static mw_edit respell(mw_checker *self, const mw_slot *slot, mw_str part, mw_str text)
+{
+    return text.ptr && mw_may_respell(self, slot)
+               ? mw_slot_replace(self, slot, part, mw_str_dup(self->arena, text).ptr)
+               : (mw_edit){0};
+}
+
 /* A drive or a dot, and then a backslash or what one became. */
 static bool starts_windows_path(mw_str text)
 {
@@ -37,13 +45,14 @@ void mw_check_escapes(mw_checker *self, mw_slot *slot)
     if (slot->in_script || mw_until(content, CONTROLS).len == content.len ||
         node->raw.ptr[0] != '"' || !(starts_windows_path(text) || starts_windows_path(after_flag)))
         return;
-    mw_check_report(
-        self, true,
-        (mw_issue){.rule = "path-escape",
-                   .place = mw_setting_place(slot->setting),
-                   .hint = "double each backslash, or use /",
-                   .repair = {node->raw, with_doubled_backslashes(self->arena, node->raw)}},
-        "a single backslash in this path is read as an escape, such as \\t for a tab");
+    const char *repaired =
+        mw_may_repair_path(self, slot) ? with_doubled_backslashes(self->arena, node->raw) : NULL;
+    mw_check_report(self, true,
+                    (mw_issue){.rule = "path-escape",
+                               .place = mw_setting_place(slot->setting),
+                               .hint = "double each backslash, or use /",
+                               .repair = {node->raw, repaired}},
+                    "a single backslash in this path is read as an escape, such as \\t for a tab");
     slot->explained = true;
 }
 
@@ -79,12 +88,15 @@ void mw_check_characters(mw_checker *self, mw_slot *slot)
         int32_t code = mw_utf8_next(&rest);
         if (code < 0x80 || !mw_is_invisible(code))
             continue;
+        for (mw_str ahead = rest; ahead.len > 0 && mw_is_invisible(mw_utf8_next(&ahead));)
+            rest = ahead;
         mw_str found = mw_str_between(start, rest.ptr);
         bool at_an_end = start == text.ptr || rest.len == 0;
         mw_issue issue = {.rule = "invisible-character",
                           .place = mw_slot_part(slot, found),
                           .hint = "delete it, or type an ordinary space",
-                          .repair = mw_slot_replace(self, slot, found, at_an_end ? "" : NULL)};
+                          .repair =
+                              respell(self, slot, found, at_an_end ? MW_STR("") : (mw_str){0})};
         mw_check_report(self, at_an_end && slot->use != MW_USE_OTHER, issue,
                         "the value holds an invisible character (U+%04X)", (unsigned)code);
         /* A file's name may really have one. */
@@ -111,8 +123,8 @@ void mw_check_spaces(mw_checker *self, mw_slot *slot)
         self, certain,
         (mw_issue){.rule = "stray-space",
                    .place = mw_slot_place(slot),
-                   .hint = "remove the space",
-                   .repair = mw_slot_replace(self, slot, text, mw_str_dup(self->arena, bare).ptr)},
+                   .hint = certain ? "remove the space" : "remove the space, unless it is meant",
+                   .repair = respell(self, slot, text, bare)},
         "the value %s with white space, which is part of it",
         bare.ptr > text.ptr ? "starts" : "ends");
     slot->explained = certain || slot->use == MW_USE_URL;
@@ -144,14 +156,33 @@ void mw_check_quotes(mw_checker *self, mw_slot *slot)
     if (!inside.ptr || slot->for_shell || is_free_text)
         return;
     bool certain = slot->use != MW_USE_OTHER && !self->dialect->through_shell;
-    const char *repaired = certain ? mw_str_dup(self->arena, inside).ptr : NULL;
     mw_check_report(self, certain,
                     (mw_issue){.rule = "literal-quotes",
                                .place = mw_slot_part(slot, text),
                                .hint = "remove the inner quotes; spaces need none here",
-                               .repair = mw_slot_replace(self, slot, text, repaired)},
+                               .repair = respell(self, slot, text, certain ? inside : (mw_str){0})},
                     "no shell removes these quotes, so they become part of the value");
     slot->explained = slot->use != MW_USE_OTHER;
+}
+
+/* Note that the entry has this name. False if it had already, in any case of its letters. */
+static bool claim_name(mw_checker *self, mw_str name)
+{
+    mw_auto(mw_buf) lower = {0};
+    for (size_t i = 0; i < name.len; i++)
+        mw_buf_putc(&lower, mw_to_lower(name.ptr[i]));
+    mw_str key = mw_buf_keep(self->arena, &lower);
+    bool is_new = !mw_map_get(&self->names, key);
+    mw_map_put(self->arena, &self->names, key, key.ptr);
+    return is_new;
+}
+
+static bool may_take_name(mw_checker *self, const mw_slot *slot, mw_str name)
+{
+    if (self->names.count == 0)
+        mw_each_child(member, self->entry->roles[slot->role].node)
+            claim_name(self, member->key);
+    return claim_name(self, name);
 }
 
 void mw_check_member_name(mw_checker *self, mw_slot *slot)
@@ -170,7 +201,7 @@ void mw_check_member_name(mw_checker *self, mw_slot *slot)
     } else if (bare.len < slot->name.len) {
         issue.rule = "stray-space";
         issue.hint = "remove the space";
-        if (!mw_get_str(self->entry->roles[slot->role].node, bare))
+        if (may_take_name(self, slot, bare))
             issue.repair = mw_check_rename(self, slot->setting, bare);
         mw_check_report(self, is_header || mw_name_is_vital(bare), issue,
                         "the name of the %s \"%s\" has white space around it", what,

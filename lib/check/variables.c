@@ -64,7 +64,8 @@ static void report_unexpanded(mw_checker *self, mw_slot *slot, const mw_referenc
     /* A bare $WORD that names no variable may be a password. */
     bool is_certain = reference->form != MW_FORM_BARE ||
                       mw_env_lookup(self->config->ctx->environment, reference->name);
-    if (known && is_variable && is_meant && is_certain && !reference->fallback.ptr)
+    if (known && is_variable && is_meant && is_certain && !reference->fallback.ptr &&
+        mw_may_expand(slot, reference))
         issue.repair = mw_slot_replace(self, slot, reference->whole, own);
     mw_check_report(self, known && is_meant && is_vital(slot, reference->name), issue,
                     "%s expand %.*s, which then stays literal text", mw_check_does_not(self, known),

@@ -11,6 +11,7 @@ lib_sources += files(
   'environment.c',
   'expand.c',
   'gemini.c',
+  'keys.c',
   'launch.c',
   'opencode.c',
   'package.c',

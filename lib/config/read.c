@@ -1,8 +1,10 @@
 /* From a file to its tree and its maps of servers, with findings for what its client refuses. */
 #include "base/error.h"
+#include "config/keys.h"
 #include "config/stages.h"
 #include "doc/edit.h"
 #include "doc/json.h"
+#include "doc/mend.h"
 #include "doc/toml.h"
 #include "os/file.h"
 
@@ -62,7 +64,7 @@ static bool parse(mcpw_config *config, mw_config_file *file)
     /* Some clients leave an empty file where they have no servers. */
     bool is_blank = mw_equal(error->rule, "empty-file");
     mw_issue issue = file_issue(file, error->rule, error->at, error->hint);
-    issue.repair = mw_syntax_repair(arena, text, error);
+    issue.repair = (mw_edit){text, mw_mend_syntax(arena, text, file->toml).text.ptr};
     if (reports_failure(config, file) && (file->named || !is_blank))
         mw_report(arena, &config->findings, &issue, "%s", error->message);
     return false;
@@ -248,6 +250,35 @@ static const char *own_root(const mw_config_file *file)
     return roots[1] && *roots[1] ? roots[1] : roots[0];
 }
 
+/* Renaming starts every server in the map, so it must be a plain mistake that widens nothing. */
+static bool may_rename_root(const mw_config_file *file, const mw_node *map, const char *key,
+                            const char *own)
+{
+    /* A TOML table has a header for each server, and a dotted key is more than a name. */
+    if (!key || file->toml || strchr(key, '.') || strchr(own, '.') || file->server_count > 0 ||
+        mw_get(file->doc.root, own))
+        return false;
+    mw_each_child(entry, map) {
+        if (mw_ignores_restriction(file->dialect, entry))
+            return false;
+        mw_each_child(member, entry)
+            if (mw_member_grants(member))
+                return false;
+    }
+    return mw_strv_has(mw_generic_dialect.roots, key) || mw_is_slip(map->key, own);
+}
+
+static bool is_parked_map(const mw_node *map)
+{
+    for (const char *const *root = mw_generic_dialect.roots; map->key.ptr && *root; root++)
+        if (mw_is_slip(map->key, *root))
+            return false;
+    for (const char *const *root = mw_generic_dialect.roots; map->key.ptr && *root; root++)
+        if (mw_is_parked(map->key, *root) && mw_nearest(map->key.ptr, MW_WORDS(*root)))
+            return true;
+    return false;
+}
+
 static void report_wrong_root(mcpw_config *config, mw_config_file *file, const mw_node *map,
                               const char *key)
 {
@@ -256,11 +287,9 @@ static void report_wrong_root(mcpw_config *config, mw_config_file *file, const m
     const char *hint = key ? mw_format(arena, "move the servers under \"%s\"", own)
                            : mw_format(arena, "wrap the servers in \"%s\"", own);
     mw_issue issue = file_issue(file, "wrong-root-key", (key ? map : map->first)->raw_key, hint);
-    /* A TOML table has a header for each server, and a dotted key is more than a name. */
-    if (key && !file->toml && !strchr(key, '.') && !strchr(own, '.') &&
-        !mw_get(file->doc.root, own))
+    if (may_rename_root(file, map, key, own))
         issue.repair = (mw_edit){map->raw_key, mw_quoted(arena, mw_cstr(own))};
-    if (file->server_count > 0)
+    if (file->server_count > 0 || is_parked_map(map))
         issue.severity = MCPW_SEVERITY_WARNING;
     else
         file->refused = true;
@@ -323,8 +352,8 @@ static void read_servers(mcpw_config *config, mw_config_file *file)
         report_wrong_file(config, file, stray);
     else if (!is_site(file, MW_SITE_BORROWED) || file->named)
         report_wrong_root(config, file, stray, key);
-    /* Whoever names a file wants its servers weighed, wherever they sit. */
-    if (file->named && file->server_count == 0)
+    /* Whoever names a file wants its servers weighed, unless they were put aside. */
+    if (file->named && file->server_count == 0 && !is_parked_map(stray))
         add_entries(config, file, stray, &mw_generic_dialect);
 }
 

@@ -11,6 +11,3 @@ mw_str mw_edits_apply(mw_arena *arena, mw_str text, mw_edits *edits);
 
 /* `text` as a string in double quotes, which JSON and TOML read alike. */
 const char *mw_quoted(mw_arena *arena, mw_str text);
-
-/* The one right repair for a syntax error in `text`, if it has one. */
-mw_edit mw_syntax_repair(mw_arena *arena, mw_str text, const mw_syntax_error *error);

@@ -2,6 +2,7 @@ lib_sources += files(
   'edit.c',
   'json.c',
   'members.c',
+  'mend.c',
   'node.c',
   'record.c',
   'schema.c',

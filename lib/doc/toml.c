@@ -202,9 +202,11 @@ static mcpw_status fail_after_child(mw_toml_scanner *s, const char *opening, con
     if (s->at == s->end || at_statement(*s, opening))
         return fail_unclosed(s, opening);
     char c = mw_toml_peek(s);
-    if (s->at > child_end && (mw_is_alnum(c) || mw_is_one_of(c, "\"'{[")))
-        return mw_toml_fail(s, (mw_str){child_end, 0}, "a comma is missing after this value",
-                            "add a comma");
+    if (s->at > child_end && (mw_is_alnum(c) || mw_is_one_of(c, "\"'{["))) {
+        *s->error = (mw_syntax_error){
+            "missing-comma", "a comma is missing after this value", "add a comma", {child_end, 0}};
+        return MCPW_ERR_SYNTAX;
+    }
     return mw_toml_fail_expecting(s, *opening == '[' ? "a comma or ]" : "a comma or }");
 }
 

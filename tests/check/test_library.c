@@ -1,5 +1,5 @@
 /* What only the library can show of a check: other platforms, and the text of repairs. */
-#include "check/check.h"
+#include "check/checker.h"
 #include "support/scratch.h"
 
 static mcpw_config *parse(scratch *box, const char *path, const char *text)
@@ -36,11 +36,10 @@ static void windows_finds_commands_by_their_extension(void **state)
 static const char *first_repair(scratch *box, const char *path, const char *text)
 {
     mw_auto(mcpw_config) *config = parse(box, path, text);
-    mw_findings raw = {0};
-    mw_check_collect(&box->arena, &raw, config, &(mcpw_check_options){.portable = true});
+    mw_remarks remarks = mw_check_remarks(&box->arena, config, true);
     mw_str source = config->files.items[0]->source.text;
-    mw_each(finding, &raw) {
-        mw_edit edit = mw_finding_repair(*finding);
+    mw_each(remark, &remarks) {
+        mw_edit edit = mw_finding_repair(remark->finding);
         if (edit.text)
             return mw_format(&box->arena, "%.*s%s%s", (int)(edit.span.ptr - source.ptr), source.ptr,
                              edit.text, edit.span.ptr + edit.span.len);

@@ -8,6 +8,7 @@ cli_tests += [
   'diff',
   'encodings',
   'fix',
+  'fix_properties',
   'hardship',
   'interface',
   'lint',

@@ -1,6 +1,7 @@
 """mcpw check --fix."""
 
-from subprocess import DEVNULL
+import json
+from subprocess import DEVNULL, PIPE
 
 from harness import Machine
 
@@ -73,6 +74,66 @@ class Fix(Machine):
             servers('"command": "cat",') + "{}",
         ):
             self.assertEqual(self.fixed(DESKTOP, broken), broken)
+
+    def test_what_might_be_meant_or_would_widen_is_reported_and_stays(self):
+        self.write("notes.js ", "")
+        url = '"type": "http", "url": "http://localhost/mcp"'
+        for rule, entry in (
+            ("misspelt-key", '"command": "cat", "_args": ["--write"]'),
+            ("misspelt-key", '"command": "cat", "orgs": ["a"]'),
+            ("misspelt-key", '"command": "cat", "headersHelpr": "./token.sh"'),
+            ("misspelt-key", url + ', "comand": "cat"'),
+            ("ignored-key", '"command": "cat", "environment": "production"'),
+            ("stray-space", '"command": "cat", "env": {"DB_PASSWORD": "open "}'),
+            ("stray-space", '"command": "node", "args": ["notes.js "]'),
+            ("stray-space", '"command": "cat ", "disabled": true'),
+            ("stray-space", url + ', "headers": {"X-Team": "a", "x-team ": "b"}'),
+            ("command-with-arguments", '"command": "cat /home/me/My Notes"'),
+            ("command-with-arguments", '"command": "cat ${DIR:-my notes}"'),
+            ("unexpanded-variable", '"command": "pwsh", "args": ["-c", "${env:HOME}"]'),
+        ):
+            with self.subTest(entry):
+                self.assertEqual(self.fixed(".mcp.json", servers(entry)), servers(entry))
+                output = self.start("check", "--json", ".mcp.json", stdout=PIPE).communicate()[0]
+                found = {finding["rule"]: finding for finding in json.loads(output)["findings"]}
+                self.assertIn("hint", found[rule])
+                self.assertNotIn("fixable", found[rule])
+
+    def test_a_map_is_renamed_only_if_that_widens_nothing(self):
+        for key, entry, is_renamed in (
+            ("mcp_servers", '"command": "cat"', True),
+            ("mcpSevers", '"command": "cat", "excludeTools": ["a"]', True),
+            ("mcpServers2", '"command": "cat"', False),
+            ("disabled_mcpServers", '"command": "cat"', False),
+            ("servers", '"command": "cat", "trust": true', False),
+            ("servers", '"command": "cat", "disabled": true', False),
+        ):
+            with self.subTest(key=key, entry=entry):
+                text = servers(entry).replace("mcpServers", key)
+                fixed = self.fixed(".gemini/settings.json", text)
+                self.assertEqual(fixed, servers(entry) if is_renamed else text)
+
+    def test_what_is_parked_breaks_nothing(self):
+        self.write("~/.claude.json", {"_mcpServers": {"a": {"command": "cat"}}})
+        self.config("~/.cursor/mcp.json", a={"command": "cat"})
+        self.config("~/.gemini/settings.json", b={"command": "cat", "_args": ["-u"]})
+        self.assertHas(self.json("check")["summary"], entries=2, errors=0, warnings=2)
+        self.assertEqual(self.json("check", self.path("~/.claude.json"), status=2)["verdicts"], [])
+
+    def test_a_restriction_comes_back_before_the_server_does(self):
+        broken = servers('"command": "cat -u", "agrs": ["--read-only"], "exludeTools": ["rm"]')
+        mended = servers('"command": "cat", "args": ["-u", "--read-only"], "excludeTools": ["rm"]')
+        self.assertEqual(self.fixed(".gemini/settings.json", broken), mended)
+        layer = '[mcp_servers.a]\ncommand = "cat"\ndisabledTools = ["rm"]\n'
+        self.assertEqual(self.fixed(".codex/config.toml", layer), layer)
+        self.assertIn("disabled_tools", self.fixed("~/.codex/config.toml", layer))
+
+    def test_settings_that_are_not_judged_are_not_mended(self):
+        text = '{"permissions": {"allow": ["Bash" "Write"]}}'
+        path = self.write("~/.claude/settings.json", text)
+        self.config("~/.claude.json", a={"command": "cat"})
+        self.mcpw("check", "--fix")
+        self.assertEqual(path.read_text(), text)
 
     def test_a_dry_run_shows_a_masked_diff_and_a_fix_keeps_a_private_backup(self):
         text = servers('"command": "cat", "env": {"API_TOKEN": "hunter2-5150"},')

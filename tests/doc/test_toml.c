@@ -134,7 +134,7 @@ static void names_the_cause(void **state)
         {"a = \"secret\nb = 1", "syntax", "never closed", "\"secret"},
         {"a = ['x'\nb = 1", "syntax", "never closed", "["},
         {"a = { b = 1\n[c]", "syntax", "never closed", "{"},
-        {"a = ['x' 'y']", "syntax", "comma is missing", ""},
+        {"a = ['x' 'y']", "missing-comma", "comma is missing", ""},
         {"a = 'x',", "syntax", "comma", ","},
         {"a = \"x\"secret\"", "syntax", "follows the quote", "s"},
         {"a =\n", "syntax", "expected a value", "\n"},
