@@ -79,7 +79,10 @@ static int run(session *self)
     AUTO(mcpw_proxy) *proxy = NULL;
     TRY(exit_code_of(mcpw_loop_new(&loop, self->ctx, &self->error)));
     TRY(exit_code_of(mcpw_proxy_new(&proxy, loop, self->config, &options, &self->error)));
-    return exit_code_of(mcpw_server_run(mcpw_proxy_server(proxy), &self->error));
+    pass_signals_to(proxy);
+    mcpw_status status = mcpw_server_run(mcpw_proxy_server(proxy), &self->error);
+    pass_signals_to(NULL);
+    return exit_code_of(status);
 }
 
 const command cmd_serve = {

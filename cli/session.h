@@ -76,5 +76,7 @@ void show_progress(void *data, size_t done, size_t total, const char *waiting_fo
 
 /* From now on, a signal that would end the process first ends the context's children. */
 void cancel_on_signals(mcpw_context *ctx);
+/* Have such signals go to this proxy's servers instead or, with NULL, no longer. */
+void pass_signals_to(mcpw_proxy *proxy);
 /* Undo that, and end the process if such a signal came. */
 void obey_signals(void);

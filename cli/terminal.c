@@ -125,12 +125,16 @@ void show_progress(void *data, size_t done, size_t total, const char *waiting_fo
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static mcpw_context *volatile signalled_context;
+static mcpw_proxy *volatile signalled_proxy;
 static volatile sig_atomic_t caught_signal;
 
 static void on_signal(int number)
 {
     caught_signal = number;
-    mcpw_context_cancel(signalled_context);
+    if (signalled_proxy)
+        mcpw_proxy_signal(signalled_proxy, number);
+    else
+        mcpw_context_cancel(signalled_context);
 }
 
 static void replace_handlers(void (*from)(int), void (*to)(int))
@@ -147,6 +151,11 @@ void cancel_on_signals(mcpw_context *ctx)
 {
     signalled_context = ctx;
     replace_handlers(SIG_DFL, on_signal);
+}
+
+void pass_signals_to(mcpw_proxy *proxy)
+{
+    signalled_proxy = proxy;
 }
 
 void obey_signals(void)

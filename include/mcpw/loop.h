@@ -25,7 +25,10 @@ typedef struct mcpw_loop mcpw_loop;
 
 MCPW_API mcpw_status mcpw_loop_new(mcpw_loop **out, mcpw_context *ctx, mcpw_error **error);
 
-/** Waits, for under two seconds, until all child processes and HTTP sessions have ended. */
+/**
+ * Waits until all child processes and HTTP sessions have ended: at most 35 s for a server that is
+ * busy saving, and under two seconds for one that was only listed, or after a cancellation.
+ */
 MCPW_API void mcpw_loop_free(mcpw_loop *loop);
 
 /** What to wait for. The array is the loop's, and valid until the next call on the loop. */

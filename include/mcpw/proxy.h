@@ -44,8 +44,15 @@ typedef struct mcpw_proxy_options {
  */
 MCPW_API mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config *config,
                                     const mcpw_proxy_options *options, mcpw_error **error);
-/** The loop goes on to end the servers. Not for use in a callback. */
+/** The loop goes on to end the servers that still run, in bounded time. Not for a callback. */
 MCPW_API void mcpw_proxy_free(mcpw_proxy *proxy);
+
+/**
+ * Pass a signal that the host has caught on to the servers. The proxy's server is done when they
+ * have ended, as it is after the client has left; mcpw_context_cancel() cuts either wait short.
+ * Safe in a signal handler and from any thread.
+ */
+MCPW_API void mcpw_proxy_signal(mcpw_proxy *proxy, int number);
 
 /** For mcpw_server_run(), or mcpw_server_start() and a loop of your own. It stays the proxy's. */
 MCPW_API mcpw_server *mcpw_proxy_server(mcpw_proxy *proxy);

@@ -40,11 +40,10 @@ static bool collect(mw_process *process, const mcpw_context *ctx, mw_buf *text)
     int64_t deadline = mw_monotonic_ms() + PATIENCE_MS;
     while (process->output >= 0) {
         struct pollfd fds[] = {{.fd = process->output, .events = MW_READABLE},
-                               {.fd = process->log, .events = MW_READABLE},
-                               {.fd = ctx->cancel_pipe[0], .events = MW_READABLE}};
+                               {.fd = process->log, .events = MW_READABLE}};
         int64_t left = deadline - mw_monotonic_ms();
         if (left <= 0 || text->len > MOST_OUTPUT || mw_check_cancelled(ctx, NULL) != MCPW_OK ||
-            mw_poll(fds, MW_COUNT(fds), (int)left, NULL) != MCPW_OK)
+            mw_poll(fds, MW_COUNT(fds), (int)MW_MIN(left, MW_CANCEL_LOOK_MS), NULL) != MCPW_OK)
             return false;
         drain(&process->output, text);
         drain(&process->log, NULL);

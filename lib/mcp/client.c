@@ -117,6 +117,11 @@ unsigned mw_client_session(const mcpw_client *client)
     return client->session;
 }
 
+mcpw_rpc *mw_client_peer(const mcpw_client *client)
+{
+    return client->rpc;
+}
+
 mcpw_loop *mw_client_loop(const mcpw_client *client)
 {
     return client->loop;

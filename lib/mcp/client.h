@@ -71,6 +71,7 @@ mcpw_status mw_client_fail_stuck(mcpw_client *client, mcpw_error **error);
 /* Whether the server is using or waiting for a CPU. Reads all of /proc, so ask sparingly. */
 mw_activity mw_client_activity(mcpw_client *client);
 
+mcpw_rpc *mw_client_peer(const mcpw_client *client);
 mcpw_loop *mw_client_loop(const mcpw_client *client);
 /* The findings and the secrets of the connection. */
 mw_journal *mw_client_journal(const mcpw_client *client);

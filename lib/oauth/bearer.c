@@ -240,11 +240,17 @@ static const char *bearer_explain_silence(const mw_transport *transport)
                         : self->inner->ops->explain_silence(self->inner);
 }
 
+static void bearer_pause(mw_transport *transport, bool is_paused)
+{
+    mw_transport_pause(bearer_of(transport)->inner, is_paused);
+}
+
 static const mw_transport_ops bearer_ops = {
     .send = bearer_send,
     .close = bearer_close,
     .finish = bearer_finish,
     .explain_silence = bearer_explain_silence,
+    .pause = bearer_pause,
 };
 
 bool mw_has_own_authorization(const mcpw_endpoint *endpoint)

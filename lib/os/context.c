@@ -76,8 +76,6 @@ mcpw_status mcpw_context_new(mcpw_context **out, const mcpw_context_options *opt
     mw_auto(mcpw_context) *ctx = calloc(1, sizeof *ctx);
     if (!ctx)
         return mw_fail_memory(error);
-    ctx->cancel_pipe[0] = ctx->cancel_pipe[1] = -1;
-    MW_TRY(mw_pipe(ctx->cancel_pipe, error));
     MW_TRY(set_directory(ctx, chosen.directory, error));
 
     static const char *const empty[] = {NULL};
@@ -99,19 +97,14 @@ void mcpw_context_free(mcpw_context *ctx)
 {
     if (!ctx)
         return;
-    mw_close(&ctx->cancel_pipe[0]);
-    mw_close(&ctx->cancel_pipe[1]);
     mw_arena_cleanup(&ctx->arena);
     free(ctx);
 }
 
 void mcpw_context_cancel(mcpw_context *ctx)
 {
-    if (atomic_exchange(&ctx->cancelled, true))
-        return;
-    int interrupted_errno = errno;
-    MW_UNUSED ssize_t written = write(ctx->cancel_pipe[1], "", 1);
-    errno = interrupted_errno;
+    if (!atomic_exchange(&ctx->cancelled, true))
+        mw_wakeup_send(&ctx->cancellation, 0);
 }
 
 mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "os/wakeup.h"
 
 #include <mcpw/context.h>
 #include <stdatomic.h>
@@ -17,7 +18,7 @@ struct mcpw_context {
     size_t max_file_bytes;
     size_t max_message_bytes;
     atomic_bool cancelled;
-    int cancel_pipe[2]; /* [0] becomes readable on cancellation, and stays so */
+    mw_wakeup cancellation; /* for its loops */
 };
 
 MW_DEFINE_AUTO(mcpw_context, mcpw_context_free)
@@ -27,6 +28,8 @@ const char *mw_env_lookup(const char *const *environment, mw_str name);
 /* The context's variable, or NULL if it is unset or empty. */
 const char *mw_getenv(const mcpw_context *ctx, const char *name);
 
+/* How often a wait without a loop looks for a cancellation. */
+#define MW_CANCEL_LOOK_MS 50
 /* MCPW_ERR_CANCELLED once mcpw_context_cancel() was called. */
 mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error);
 

@@ -32,11 +32,10 @@ mcpw_status mw_input_read(const mw_input *input, const mcpw_context *ctx, mw_buf
     if (!room)
         return mw_fail_memory(error);
     for (;;) {
-        struct pollfd waiting[] = {{.fd = input->fd, .events = MW_READABLE},
-                                   {.fd = ctx->cancel_pipe[0], .events = MW_READABLE}};
-        MW_TRY(mw_poll(waiting, MW_COUNT(waiting), -1, error));
+        struct pollfd waiting = {.fd = input->fd, .events = MW_READABLE};
+        MW_TRY(mw_poll(&waiting, 1, MW_CANCEL_LOOK_MS, error));
         MW_TRY(mw_check_cancelled(ctx, error));
-        if (!waiting[0].revents)
+        if (!waiting.revents)
             continue;
         ssize_t got = read(input->fd, room, most);
         if (got >= 0) {

@@ -20,5 +20,7 @@ lib_sources += files(
   'prune.c',
   'random.c',
   'stream.c',
+  'tether.c',
   'tree.c',
+  'wakeup.c',
 )

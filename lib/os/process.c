@@ -209,21 +209,27 @@ static bool holds_its_id(mw_process *process)
     return !process->reaped;
 }
 
-static void signal_group(mw_process *process, int number)
+void mw_process_signal_group(mw_process *process, int number)
 {
     /* A group's id is not reused while it has members. If a process has the id, ours had none. */
     if (holds_its_id(process) || (kill(process->pid, 0) != 0 && errno == ESRCH))
         (void)kill(-process->pid, number);
 }
 
+void mw_process_signal(mw_process *process, int number)
+{
+    if (holds_its_id(process))
+        (void)kill(process->pid, number);
+}
+
 void mw_process_terminate(mw_process *process)
 {
-    signal_group(process, SIGTERM);
+    mw_process_signal_group(process, SIGTERM);
 }
 
 void mw_process_kill(mw_process *process)
 {
-    signal_group(process, SIGKILL);
+    mw_process_signal_group(process, SIGKILL);
 }
 
 void mw_process_release(mw_process *process)

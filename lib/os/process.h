@@ -40,6 +40,9 @@ const char *mw_process_describe_end(mw_arena *arena, const mw_process *process);
 /* SIGTERM and SIGKILL, for the whole group. */
 void mw_process_terminate(mw_process *process);
 void mw_process_kill(mw_process *process);
+/* Any signal, for the whole group or for the process alone. */
+void mw_process_signal_group(mw_process *process, int number);
+void mw_process_signal(mw_process *process, int number);
 /* Reap the process if it has ended, and close `exit_fd`. */
 void mw_process_release(mw_process *process);
 

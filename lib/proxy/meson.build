@@ -1,6 +1,7 @@
 lib_sources += files(
   'calls.c',
   'door.c',
+  'ending.c',
   'entries.c',
   'errand.c',
   'estimate.c',
@@ -13,6 +14,7 @@ lib_sources += files(
   'names.c',
   'offer.c',
   'own_tools.c',
+  'pace.c',
   'proxy.c',
   'relay.c',
   'roots.c',

@@ -6,6 +6,7 @@
 #include "doc/json.h"
 #include "doc/members.h"
 #include "mcp/revision.h"
+#include "proxy/ending.h"
 #include "proxy/upstream.h"
 #include "rpc/envelope.h"
 #include "source/behind_proxy.h"
@@ -30,6 +31,7 @@ struct mcpw_proxy {
     const mw_shelf **shelves;
     size_t upstream_count;
     mcpw_server *server;
+    mw_ending ending;
 
     mw_menu menu;
     bool is_menu_stale;
@@ -76,6 +78,10 @@ void mw_proxy_fail(mcpw_proxy *proxy, const mcpw_error *cause);
 void mw_proxy_log(mcpw_proxy *proxy, const char *format, ...) MW_PRINTF(2, 3);
 /* As a failed tool for a call, so that the model reads it; else as a JSON-RPC error. */
 void mw_proxy_answer_failure(mcpw_request *request, const mcpw_error *cause);
+
+/* pace.c */
+/* Pause or resume each side of the proxy `data`, by what the other has left unread. */
+void mw_pace_review(void *data);
 
 /* entries.c */
 mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error);

@@ -163,7 +163,9 @@ mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config 
 {
     static const mw_server_hooks hooks = {.intercept = mw_greeting_intercept,
                                           .on_unknown_tool = mw_calls_direct,
-                                          .on_watch = mw_extras_watch};
+                                          .on_watch = mw_extras_watch,
+                                          .on_leave = mw_ending_note_leave,
+                                          .on_backlog = mw_pace_review};
     *out = NULL;
     mw_auto(mcpw_proxy) *proxy = calloc(1, sizeof *proxy);
     if (!proxy)
@@ -172,6 +174,7 @@ mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config 
     proxy->config = config;
     mw_links_init(&proxy->held);
     MW_TRY(read_options(proxy, options, error));
+    MW_TRY(mw_ending_init(proxy, error));
     MW_TRY(mw_proxy_pick_entries(proxy, error));
     mcpw_server_options server = {.size = sizeof server,
                                   .on_request = mw_extras_request,
@@ -201,6 +204,7 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
                           &proxy->rest};
     for (size_t i = 0; i < MW_COUNT(timers); i++)
         mw_timer_stop(timers[i]);
+    mw_ending_cleanup(&proxy->ending);
     mw_menu_cleanup(&proxy->menu);
     mw_buf_cleanup(&proxy->state);
     mw_buf_cleanup(&proxy->declared);

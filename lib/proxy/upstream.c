@@ -1,6 +1,8 @@
 /* The life of a server behind the proxy. */
 #include "proxy/parts.h"
 
+#include "rpc/local.h"
+#include "rpc/peer.h"
 #include "source/connect.h"
 
 enum {
@@ -56,6 +58,7 @@ void mw_upstream_stop(mw_upstream *self, const mcpw_error *cause)
         pass_on_log(self, self->log.len);
     mw_errands_withdraw(self, 0);
     mcpw_client_free(mw_take(&self->client));
+    mw_pace_review(self->proxy);
     mw_timer *timers[] = {&run->next_list, &run->after_roots, &run->review, &run->patience};
     for (size_t i = 0; i < MW_COUNT(timers); i++)
         mw_timer_stop(timers[i]);
@@ -72,7 +75,8 @@ void mw_upstream_fail(mw_upstream *self, const mcpw_error *cause)
     const mcpw_error *named = arena.failed ? &mw_no_memory : &problem;
     mcpw_error_free(mw_take(&self->failure));
     (void)mw_fail_with(&self->failure, named);
-    mw_proxy_log(self->proxy, "mcpw: %s", named->message);
+    if (!mw_ending_has_begun(&self->proxy->ending))
+        mw_proxy_log(self->proxy, "mcpw: %s", named->message);
     self->has_lost_state |= self->stage == MW_UPSTREAM_LIVE;
     if (self->stage == MW_UPSTREAM_STARTING)
         mw_proxy_note_change(self->proxy);
@@ -164,6 +168,11 @@ static mcpw_status connect_to(mw_upstream *self, mcpw_error **error)
     };
     MW_TRY(mw_arena_status(&arena, error));
     MW_TRY(mcpw_client_open(&self->client, proxy->loop, &endpoint, &options, error));
+    mcpw_rpc *peer = mw_client_peer(self->client);
+    MW_TRY(mw_local_tether(peer->transport, error));
+    peer->receiver.on_backlog = mw_pace_review;
+    peer->receiver.backlog_data = proxy;
+    mw_pace_review(proxy);
     mw_journal *journal = mw_client_journal(self->client);
     journal->on_log = proxy->options.on_log ? on_log : NULL;
     journal->log_data = self;

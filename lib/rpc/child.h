@@ -15,3 +15,14 @@ mcpw_status mw_child_send(mw_child *child, const mw_message *message, mcpw_error
 /* True only if it is certain that the child has read none of what was sent. */
 bool mw_child_has_read_nothing(const mw_child *child);
 mw_activity mw_child_activity(mw_child *child);
+void mw_child_pause(mw_child *child, bool is_paused);
+mw_backlog mw_child_backlog(const mw_child *child);
+
+/* Have its group die with this process. */
+mcpw_status mw_child_tether(mw_child *child, mcpw_error **error);
+/*
+ * After either of these, the child takes as long as it likes, and what it leaves behind is left
+ * alone. Its end is reported as a failure. Releasing it before that still ends its group.
+ */
+void mw_child_end_input(mw_child *child); /* once what was sent has been written */
+void mw_child_signal(mw_child *child, int number);

@@ -36,7 +36,7 @@ static void close_transport(mw_transport *transport)
 {
     descriptors *self = MW_CONTAINER(transport, descriptors, transport);
     self->lines.discarding = true;
-    self->lines.input.events = 0;
+    mw_lines_pause(&self->lines, true);
     mw_loop_hold(self->loop);
     if (mw_lines_is_sending(&self->lines))
         mw_timer_start(&self->end, self->loop, FLUSH_MS, release);
@@ -49,6 +49,21 @@ static mcpw_status send_message(mw_transport *transport, const mw_message *messa
 {
     descriptors *self = MW_CONTAINER(transport, descriptors, transport);
     return mw_lines_send(&self->lines, message->bytes, error);
+}
+
+static void pause_reading(mw_transport *transport, bool is_paused)
+{
+    mw_lines_pause(&MW_CONTAINER(transport, descriptors, transport)->lines, is_paused);
+}
+
+static mw_backlog backlog(const mw_transport *transport)
+{
+    return mw_lines_backlog(&MW_CONTAINER(transport, descriptors, transport)->lines);
+}
+
+static void on_backlog(mw_lines *lines)
+{
+    mw_transport_report_backlog(&MW_CONTAINER(lines, descriptors, lines)->transport);
 }
 
 static void on_line(mw_lines *lines, char *line, size_t len)
@@ -86,8 +101,9 @@ static void on_event(mw_lines *lines, mw_lines_event event)
 mcpw_status mw_descriptors_open(mw_transport **out, mcpw_loop *loop, int input, int output,
                                 mcpw_error **error)
 {
-    static const mw_transport_ops ops = {.send = send_message, .close = close_transport};
-    static const mw_lines_handlers handlers = {on_line, on_event};
+    static const mw_transport_ops ops = {
+        .send = send_message, .close = close_transport, .pause = pause_reading, .backlog = backlog};
+    static const mw_lines_handlers handlers = {on_line, on_event, on_backlog};
     descriptors *self = calloc(1, sizeof *self);
     if (!self)
         return mw_fail_memory(error);

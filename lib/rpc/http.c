@@ -2,6 +2,7 @@
 #include "rpc/http.h"
 
 #include "base/error.h"
+#include "os/stream.h"
 #include "rpc/http_network.h"
 #include "rpc/http_pool.h"
 
@@ -23,6 +24,7 @@ struct mw_http {
     mw_url first_url;
     unsigned redirects;
     bool is_over;
+    bool is_paused;
     bool is_announced; /* whether `on_data` has been called */
     mw_timer deadline;
     mw_timer cancellation;
@@ -95,6 +97,8 @@ static size_t on_body(const char *bytes, MW_UNUSED size_t size, size_t count, vo
                                                                                           : 0;
     }
     size_t limit = http->request.max_bytes;
+    if (http->response.is_stream && http->is_paused)
+        return CURL_WRITEFUNC_PAUSE;
     if (http->response.is_stream) {
         limit = MW_MAX(limit, MAX_BURST_BYTES);
         mw_defer(&http->later, http->loop, deliver);
@@ -223,6 +227,21 @@ void mw_http_cancel(mw_http *http)
     mw_timer_stop(&http->deadline);
     mw_timer_stop(&http->cancellation);
     mw_defer(&http->later, http->loop, destroy);
+}
+
+void mw_http_pause(mw_http *http, bool is_paused)
+{
+    if (!http || http->is_paused == is_paused)
+        return;
+    http->is_paused = is_paused;
+    if (is_paused || !http->transfer.easy || !http->response.is_stream)
+        return;
+    mw_pipe_guard guard;
+    mw_pipe_guard_enter(&guard);
+    CURLcode result = http->curl->easy_pause(http->transfer.easy, CURLPAUSE_CONT);
+    mw_pipe_guard_leave(&guard, true);
+    if (result != CURLE_OK)
+        on_end(&http->transfer, result);
 }
 
 MW_DEFINE_AUTO(mw_http, mw_http_cancel)

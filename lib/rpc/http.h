@@ -59,6 +59,8 @@ mcpw_status mw_http_start(mw_http **out, mcpw_loop *loop, const mw_http_request 
                           mcpw_error **error);
 /* No callback follows. Accepts NULL, and a request that is inside its `on_done`. */
 void mw_http_cancel(mw_http *http);
+/* Stop reading a response that is a stream, or go on. Accepts NULL. */
+void mw_http_pause(mw_http *http, bool is_paused);
 
 static inline bool mw_http_is_success(const mw_http_response *response)
 {

@@ -10,6 +10,7 @@ enum {
     READS_PER_TURN = 16,
     /* A buffer that one large message has stretched beyond this is given back. */
     IDLE_CAPACITY = 256 * 1024,
+    HIGH_WATER_BYTES = 4 * 1024 * 1024,
 };
 
 static void consume(mw_buf *buf, size_t count)
@@ -97,6 +98,21 @@ static void on_readable(mw_watch *watch, MW_UNUSED unsigned events)
     read_input(MW_CONTAINER(watch, mw_lines, input), false);
 }
 
+static void report_backlog(mw_timer *timer)
+{
+    mw_lines *lines = MW_CONTAINER(timer, mw_lines, backlog_report);
+    lines->handlers->on_backlog(lines);
+}
+
+static void gauge_backlog(mw_lines *lines)
+{
+    size_t mark = MW_MIN(HIGH_WATER_BYTES, lines->limit / 2);
+    bool is_behind = lines->queued.len - lines->sent > (lines->is_behind ? mark / 2 : mark);
+    if (is_behind != lines->is_behind)
+        mw_defer(&lines->backlog_report, lines->output.loop, report_backlog);
+    lines->is_behind = is_behind;
+}
+
 static mw_flow flush(mw_lines *lines)
 {
     size_t count = 0;
@@ -109,14 +125,16 @@ static mw_flow flush(mw_lines *lines)
         lines->sent = 0;
     }
     lines->output.events = mw_lines_is_sending(lines) ? MW_WRITABLE : 0;
+    gauge_backlog(lines);
     return flow;
 }
 
 void mw_lines_stop_output(mw_lines *lines)
 {
-    mw_watch_stop(&lines->output);
     mw_buf_cleanup(&lines->queued);
     lines->sent = 0;
+    gauge_backlog(lines);
+    mw_watch_stop(&lines->output);
 }
 
 static void on_writable(mw_watch *watch, MW_UNUSED unsigned events)
@@ -160,6 +178,7 @@ mcpw_status mw_lines_send(mw_lines *lines, mw_str json, mcpw_error **error)
     /* A write that fails here fails again in the loop, which reports it. */
     if (waiting == 0)
         (void)flush(lines);
+    gauge_backlog(lines);
     return MCPW_OK;
 }
 
@@ -176,5 +195,6 @@ void mw_lines_cleanup(mw_lines *lines)
 {
     mw_watch_stop(&lines->input);
     mw_lines_stop_output(lines);
+    mw_timer_stop(&lines->backlog_report);
     mw_buf_cleanup(&lines->received);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "rpc/loop.h"
+#include "rpc/transport.h"
 
 typedef struct mw_lines mw_lines;
 
@@ -15,11 +15,12 @@ typedef enum mw_lines_event {
     MW_LINES_NO_MEMORY,
 } mw_lines_event;
 
-/* Both are called only from the loop or mw_lines_read(), and must not free the `mw_lines`. */
+/* All are called only from the loop or mw_lines_read(), and must not free the `mw_lines`. */
 typedef struct mw_lines_handlers {
     /* A line that is not blank, without its line end. It may be overwritten. */
     void (*on_line)(mw_lines *lines, char *line, size_t len);
     void (*on_event)(mw_lines *lines, mw_lines_event event);
+    void (*on_backlog)(mw_lines *lines);
 } mw_lines_handlers;
 
 /* Starts as {0}. */
@@ -32,6 +33,8 @@ struct mw_lines {
     size_t sent;      /* of `queued` */
     uint64_t written; /* in all */
     size_t limit;
+    bool is_behind; /* from passing the high-water mark until half of that is left */
+    mw_timer backlog_report;
     bool discarding; /* set it to drop all further input */
 };
 
@@ -50,6 +53,18 @@ void mw_lines_stop_output(mw_lines *lines);
 static inline bool mw_lines_is_sending(const mw_lines *lines)
 {
     return lines->sent < lines->queued.len;
+}
+
+static inline mw_backlog mw_lines_backlog(const mw_lines *lines)
+{
+    if (lines->is_behind)
+        return MW_BACKLOG_HIGH;
+    return mw_lines_is_sending(lines) ? MW_BACKLOG_SOME : MW_BACKLOG_NONE;
+}
+
+static inline void mw_lines_pause(mw_lines *lines, bool is_paused)
+{
+    lines->input.events = is_paused ? 0 : MW_READABLE;
 }
 
 static inline bool mw_lines_is_reading(const mw_lines *lines)

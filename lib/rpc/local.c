@@ -13,6 +13,7 @@ typedef struct local {
     mcpw_loop *loop;
     mw_command command;
     mw_child *child;
+    bool is_tethered;
 } local;
 
 static local *local_of(const mw_transport *transport)
@@ -42,7 +43,7 @@ static mcpw_status local_start(mw_transport *transport, mcpw_error **error)
     MW_TRY(mw_child_start(&child, self->loop, &self->command, transport, error));
     mw_child_release(self->child);
     self->child = child;
-    return MCPW_OK;
+    return self->is_tethered ? mw_child_tether(child, error) : MCPW_OK;
 }
 
 static const char *local_explain_silence(const mw_transport *transport)
@@ -59,13 +60,38 @@ static mw_activity local_activity(mw_transport *transport)
     return mw_child_activity(local_of(transport)->child);
 }
 
+static void local_pause(mw_transport *transport, bool is_paused)
+{
+    mw_child_pause(local_of(transport)->child, is_paused);
+}
+
+static mw_backlog local_backlog(const mw_transport *transport)
+{
+    return mw_child_backlog(local_of(transport)->child);
+}
+
 static const mw_transport_ops local_ops = {
     .send = local_send,
     .close = local_close,
     .restart = local_start,
     .explain_silence = local_explain_silence,
     .activity = local_activity,
+    .pause = local_pause,
+    .backlog = local_backlog,
 };
+
+mw_child *mw_local_child(const mw_transport *transport)
+{
+    return transport && transport->ops == &local_ops ? local_of(transport)->child : NULL;
+}
+
+mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error)
+{
+    if (!mw_local_child(transport))
+        return MCPW_OK;
+    local_of(transport)->is_tethered = true;
+    return mw_child_tether(local_of(transport)->child, error);
+}
 
 mw_command mw_local_command(mw_arena *arena, const mcpw_context *ctx, const mcpw_endpoint *endpoint)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "os/process.h"
-#include "rpc/transport.h"
+#include "rpc/child.h"
 
 /* What the endpoint leaves out comes from the context. The result borrows from both. */
 mw_command mw_local_command(mw_arena *arena, const mcpw_context *ctx,
@@ -10,3 +10,8 @@ mw_command mw_local_command(mw_arena *arena, const mcpw_context *ctx,
 
 mcpw_status mw_local_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
                           mcpw_error **error);
+
+/* The child that runs now. NULL for another kind of transport, or for NULL. */
+mw_child *mw_local_child(const mw_transport *transport);
+/* Tether that child, and each that follows it. Does nothing for another kind of transport. */
+mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error);

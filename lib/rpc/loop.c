@@ -232,15 +232,20 @@ static void on_cancel_pipe(MW_UNUSED mw_watch *watch, MW_UNUSED unsigned events)
 mcpw_status mcpw_loop_new(mcpw_loop **out, mcpw_context *ctx, mcpw_error **error)
 {
     *out = NULL;
+    MW_TRY(mw_wakeup_listen(&ctx->cancellation, error));
     mw_auto(mcpw_loop) *loop = calloc(1, sizeof *loop);
-    if (!loop)
+    if (!loop) {
+        mw_wakeup_leave(&ctx->cancellation);
         return mw_fail_memory(error);
+    }
     loop->ctx = ctx;
     mw_links_init(&loop->timers);
     mw_links_init(&loop->deferred);
     mw_links_init(&loop->on_cancel);
-    MW_TRY(mw_watch_start(&loop->cancel_pipe, loop, ctx->cancel_pipe[0], MW_READABLE,
+    MW_TRY(mw_watch_start(&loop->cancel_pipe, loop, ctx->cancellation.ends[0], MW_READABLE,
                           on_cancel_pipe, error));
+    if (ctx->cancelled)
+        mw_wakeup_send(&ctx->cancellation, 0);
     *out = mw_take(&loop);
     return MCPW_OK;
 }
@@ -257,6 +262,7 @@ void mcpw_loop_free(mcpw_loop *loop)
     }
     if (loop->http_pool)
         loop->http_pool->destroy(loop->http_pool);
+    mw_wakeup_leave(&loop->ctx->cancellation);
     free(loop->watches);
     free(loop->fds);
     free(loop);

@@ -2,6 +2,7 @@
 #include "rpc/peer.h"
 
 #include "base/error.h"
+#include "base/unicode.h"
 #include "os/clock.h"
 #include "rpc/envelope.h"
 
@@ -174,7 +175,10 @@ static mcpw_status transmit(mcpw_rpc *rpc, mw_message *message, const mw_buf *by
     if (rpc->failure)
         return mw_fail_with(error, rpc->failure);
     MW_TRY(mw_buf_status(bytes, error));
-    message->bytes = mw_buf_str(bytes);
+    /* Strict readers drop the connection at the first byte that is not UTF-8. */
+    mw_auto(mw_arena) arena = {0};
+    message->bytes = mw_utf8_clean(&arena, mw_buf_str(bytes));
+    MW_TRY(mw_arena_status(&arena, error));
     message->revision = rpc->revision;
     message->stateless = rpc->stateless;
     message->listens = rpc->listens;

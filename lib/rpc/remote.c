@@ -138,12 +138,22 @@ static const char *remote_explain_silence(const mw_transport *transport)
     return "check that the URL is the server's MCP endpoint, and your network, VPN or proxy";
 }
 
+static void remote_pause(mw_transport *transport, bool is_paused)
+{
+    mw_remote *remote = remote_of(transport);
+    remote->is_paused = is_paused;
+    mw_http_pause(remote->stream, is_paused);
+    mw_each_linked(mw_post, post, &remote->flying, link)
+        mw_http_pause(post->http, is_paused);
+}
+
 static const mw_transport_ops remote_ops = {
     .send = remote_send,
     .close = remote_close,
     .finish = remote_finish,
     .restart = remote_restart,
     .explain_silence = remote_explain_silence,
+    .pause = remote_pause,
 };
 
 mcpw_status mw_remote_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,

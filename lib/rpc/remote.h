@@ -23,6 +23,7 @@ typedef struct mw_remote {
     mw_url target; /* of the POSTs; `text` is NULL until the legacy stream has named it */
     const char *const *headers; /* the user's */
     mw_buf session;
+    unsigned ping_count;
     const char *revision; /* for the DELETE that ends the session */
     mw_buf challenge;
 
@@ -32,6 +33,7 @@ typedef struct mw_remote {
     mw_post *barrier;    /* the post that holds the queue back */
     mw_post *listener;   /* the GET stream for what belongs to no request */
     mw_timer pump;
+    bool is_paused;
 
     bool may_fall_back;
     mcpw_error *first_refusal; /* what Streamable HTTP said before the fall back */
@@ -51,7 +53,8 @@ struct mw_post {
     mw_exchange *exchange; /* NULL unless a request still awaits its answer */
     mw_str bytes;
     const char *method;
-    mw_strings headers; /* those that the message itself calls for */
+    mw_strings headers;              /* those that the message itself calls for */
+    const char *const *sent_headers; /* all, with the session of that moment */
     bool is_request;
     bool stateless;
     bool harmless;
@@ -59,8 +62,9 @@ struct mw_post {
     bool is_legacy; /* whether it went to the legacy stream's URL */
     bool is_over;
     bool starts_listener;
-    bool is_get;          /* the listener, or a response that is being resumed */
-    unsigned failed_gets; /* in a row */
+    bool is_get;              /* the listener, or a response that is being resumed */
+    unsigned failed_gets;     /* in a row */
+    mw_http_response refusal; /* while a ping finds out if it meant a lost session; else zero */
     mw_http *http;
     mw_sse events;
     mw_timer timer;
@@ -97,6 +101,8 @@ void mw_remote_add_headers(const mw_remote *remote, mw_arena *arena, mw_strings 
 void mw_remote_observe(mw_remote *remote, const mw_http_response *response);
 /* Whether the response says that the session which was sent is gone. */
 bool mw_remote_is_expiry(const mw_http_response *response);
+/* Whether it refuses a message in a way that may mean the same. */
+bool mw_remote_may_be_expiry(const mw_http_response *response);
 /* Whether the status means that the server is up, but does not want this message here. */
 bool mw_remote_is_refusal(const mw_http_response *response);
 /* Fail for a response that is not MCP. */

@@ -17,6 +17,7 @@ enum {
     DEFAULT_RETRY_MS = 1000,
     MIN_RETRY_MS = 20,
     MAX_FAILED_GETS = 3,
+    PING_TIMEOUT_MS = 5000,
 };
 
 static void destroy(mw_timer *timer)
@@ -242,6 +243,53 @@ static void start_listener(mw_remote *remote)
     mw_link_insert(remote->queued.next, &post->link);
 }
 
+static void on_pinged(void *data, const mw_http_response *response, const mcpw_error *failure)
+{
+    mw_post *post = data;
+    post->http = NULL;
+    if (failure || !mw_remote_may_be_expiry(response)) {
+        read_response(post, &post->refusal);
+        return;
+    }
+    mw_auto(mcpw_error) *cause = NULL;
+    (void)mw_remote_fail_response(post->remote, &post->refusal, &cause);
+    mw_post_fail(post, cause, MW_SETBACK_EXPIRED);
+}
+
+/*
+ * Many servers answer a forgotten session with 400, in words of their own. Another 400 may come
+ * after the server has acted, so the session counts as lost only if a ping in it is refused too.
+ */
+static bool pings(mw_post *post, const mw_http_response *response)
+{
+    if (!post->exchange || !post->has_session || mw_remote_is_expiry(response) ||
+        !mw_remote_may_be_expiry(response))
+        return false;
+    mw_arena *arena = &post->arena;
+    post->refusal = (mw_http_response){
+        .status = response->status,
+        .url = post->remote->target,
+        .head = mw_str_dup(arena, response->head),
+        .body = (char *)mw_str_dup(arena, (mw_str){response->body, response->len}).ptr,
+        .len = response->len,
+    };
+    mw_http_request ping = {
+        .method = "POST",
+        .url = post->remote->target.text,
+        .accept = "application/json, " MW_SSE_TYPE,
+        .headers = post->sent_headers,
+        .body = mw_cstr(mw_format(arena,
+                                  "{\"jsonrpc\":\"2.0\",\"id\":\"check-%u\",\"method\":\"ping\"}",
+                                  ++post->remote->ping_count)),
+        .timeout_ms = PING_TIMEOUT_MS,
+        .is_repeatable = true,
+        .stays_in_origin = true,
+        .on_done = on_pinged,
+        .data = post,
+    };
+    return !arena->failed && mw_http_start(&post->http, post->remote->loop, &ping, NULL) == MCPW_OK;
+}
+
 static void on_done(void *data, const mw_http_response *response, const mcpw_error *failure)
 {
     mw_post *post = data;
@@ -255,7 +303,7 @@ static void on_done(void *data, const mw_http_response *response, const mcpw_err
         fail_to_resume(post);
     else if (failure || read_head(post, response, &error) != MCPW_OK)
         mw_post_fail(post, failure ? failure : error, MW_SETBACK_FINAL);
-    else
+    else if (!pings(post, response))
         read_response(post, response);
 }
 
@@ -275,6 +323,8 @@ static mcpw_status start(mw_post *post, mcpw_error **error)
         mw_push(&arena, &headers, *header);
     mw_remote_add_headers(remote, &arena, &headers, post->has_session);
     MW_TRY(mw_arena_status(&arena, error));
+    if (!post->is_get)
+        post->sent_headers = mw_strv_dup(&post->arena, mw_strv(&headers));
     MW_TRY(mw_arena_status(&post->arena, error));
     mw_http_request request = {
         .method = post->is_get ? "GET" : "POST",
@@ -304,6 +354,7 @@ void mw_post_send(mw_post *post)
         mw_post_fail(post, error, MW_SETBACK_FINAL);
         return;
     }
+    mw_http_pause(post->http, remote->is_paused);
     mw_link_remove(&post->link);
     mw_link_insert(&remote->flying, &post->link);
     /* POSTs can overtake each other, and servers refuse what overtakes the `initialized` notice. */

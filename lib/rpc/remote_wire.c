@@ -105,15 +105,20 @@ static const mw_node *parse_body(mw_arena *arena, const mw_http_response *respon
     return mw_json_tree(arena, (mw_str){response->body, response->len}, 2);
 }
 
-bool mw_remote_is_expiry(const mw_http_response *response)
+bool mw_remote_may_be_expiry(const mw_http_response *response)
 {
-    if (response->status != 404)
+    if (mw_http_is_success(response) || !mw_remote_is_refusal(response))
         return false;
     /* Servers that speak both eras give an unknown method a 404 too. */
     mw_auto(mw_arena) arena = {0};
     int64_t code = 0;
     (void)mw_integer(mw_get_path(parse_body(&arena, response), "error.code"), &code);
     return code != MW_RPC_METHOD_NOT_FOUND;
+}
+
+bool mw_remote_is_expiry(const mw_http_response *response)
+{
+    return response->status == 404 && mw_remote_may_be_expiry(response);
 }
 
 bool mw_remote_is_refusal(const mw_http_response *response)

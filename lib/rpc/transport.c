@@ -51,3 +51,22 @@ void mw_transport_close(mw_transport *transport)
     transport->receiver = NULL;
     transport->ops->close(transport);
 }
+
+void mw_transport_pause(mw_transport *transport, bool is_paused)
+{
+    if (transport && transport->ops->pause)
+        transport->ops->pause(transport, is_paused);
+}
+
+mw_backlog mw_transport_backlog(const mw_transport *transport)
+{
+    return transport && transport->ops->backlog ? transport->ops->backlog(transport)
+                                                : MW_BACKLOG_NONE;
+}
+
+void mw_transport_report_backlog(const mw_transport *transport)
+{
+    const mw_receiver *receiver = transport ? transport->receiver : NULL;
+    if (receiver && receiver->on_backlog)
+        receiver->on_backlog(receiver->backlog_data);
+}

@@ -41,6 +41,13 @@ typedef enum mw_setback {
     MW_SETBACK_EXPIRED, /* the session is gone, and the message was not acted on */
 } mw_setback;
 
+/* How much of what was sent the other side has yet to take. */
+typedef enum mw_backlog {
+    MW_BACKLOG_NONE,
+    MW_BACKLOG_SOME,
+    MW_BACKLOG_HIGH, /* whoever feeds the transport should pause */
+} mw_backlog;
+
 /* Error texts need no masking yet. */
 typedef struct mw_receiver {
     /*
@@ -55,6 +62,9 @@ typedef struct mw_receiver {
     mw_journal *journal;
     /* The other side will send no more, but may still read. Without this, that is a failure. */
     void (*on_hang_up)(struct mw_receiver *receiver);
+    /* The backlog has become high, or is so no longer. May be NULL. */
+    void (*on_backlog)(void *data);
+    void *backlog_data;
 } mw_receiver;
 
 /* Only `send` and `close` are required. */
@@ -69,6 +79,9 @@ typedef struct mw_transport_ops {
     /* A hint for a user who is waiting for an answer, or NULL. */
     const char *(*explain_silence)(const mw_transport *transport);
     mw_activity (*activity)(mw_transport *transport);
+    /* Stop reading, or go on. Messages that were already read may still be delivered. */
+    void (*pause)(mw_transport *transport, bool is_paused);
+    mw_backlog (*backlog)(const mw_transport *transport);
 } mw_transport_ops;
 
 /* The first member of each transport. */
@@ -84,8 +97,11 @@ struct mw_transport {
 /* Open the transport for a command or a URL. `endpoint` has today's size. Errors are masked. */
 mcpw_status mw_transport_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
                               mcpw_error **error);
-/* Accepts NULL. */
+/* These accept NULL. */
 void mw_transport_close(mw_transport *transport);
+void mw_transport_pause(mw_transport *transport, bool is_paused);
+mw_backlog mw_transport_backlog(const mw_transport *transport);
+void mw_transport_report_backlog(const mw_transport *transport);
 
 MW_DEFINE_AUTO(mw_transport, mw_transport_close)
 

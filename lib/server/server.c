@@ -92,22 +92,44 @@ static void finish(mw_timer *timer)
         server->hooks.on_done(server->options.data);
 }
 
+void mw_server_finish(mcpw_server *server)
+{
+    if (!server->is_done)
+        mw_defer(&server->farewell, server->loop, finish);
+}
+
 static void on_end(void *data)
 {
     mcpw_server *server = data;
-    if (!server->is_done)
-        mw_defer(&server->farewell, server->loop, finish);
+    if (server->hooks.on_leave && server->rpc->failure->status == MCPW_ERR_CONNECTION)
+        server->hooks.on_leave(server->options.data);
+    else
+        mw_server_finish(server);
+}
+
+mw_backlog mw_server_backlog(const mcpw_server *server)
+{
+    return mw_transport_backlog(server->rpc ? server->rpc->transport : NULL);
+}
+
+void mw_server_pause(mcpw_server *server, bool is_paused)
+{
+    mw_transport_pause(server->rpc ? server->rpc->transport : NULL, is_paused);
 }
 
 void mw_server_note_end(mcpw_server *server)
 {
     if (server->has_hung_up && !mw_links_first(&server->requests))
-        on_end(server);
+        mw_server_finish(server);
 }
 
 static void on_hang_up(mw_receiver *receiver)
 {
     mcpw_server *server = MW_CONTAINER(receiver, mcpw_rpc, receiver)->options.data;
+    if (server->hooks.on_leave) {
+        server->hooks.on_leave(server->options.data);
+        return;
+    }
     server->has_hung_up = true;
     if (!server->is_done)
         mw_timer_start(&server->farewell, server->loop, FAREWELL_MS, finish);
@@ -121,6 +143,8 @@ mcpw_status mw_server_start_on(mcpw_server *server, mw_transport *transport, mcp
     MW_TRY(mw_rpc_open_on(&server->rpc, server->loop, transport, NULL, &options, error));
     server->rpc->on_end = on_end;
     server->rpc->receiver.on_hang_up = on_hang_up;
+    server->rpc->receiver.on_backlog = server->hooks.on_backlog;
+    server->rpc->receiver.backlog_data = server->options.data;
     return MCPW_OK;
 }
 

@@ -18,6 +18,10 @@ typedef struct mw_server_hooks {
     void (*on_watch)(void *data);
     /* The client has left. The server may be freed here. */
     void (*on_done)(void *data);
+    /* The client has hung up or stopped reading. The server goes on until mw_server_finish(). */
+    void (*on_leave)(void *data);
+    /* mw_server_backlog() has become high, or is so no longer. */
+    void (*on_backlog)(void *data);
 } mw_server_hooks;
 
 void mw_server_set_hooks(mcpw_server *server, const mw_server_hooks *hooks);
@@ -30,6 +34,11 @@ mcpw_status mw_server_tell(mcpw_server *server, const char *method, mw_str param
                            mcpw_error **error);
 /* Whether the client has seen the list of tools, and so has to hear of changes. */
 bool mw_server_has_listed(const mcpw_server *server);
+mw_backlog mw_server_backlog(const mcpw_server *server);
+/* Stop reading from the client, or go on. */
+void mw_server_pause(mcpw_server *server, bool is_paused);
+/* End the session from the loop, and cancel what is open. */
+void mw_server_finish(mcpw_server *server);
 /* End the session, so that mcpw_server_run() fails with `cause`. */
 void mw_server_fail(mcpw_server *server, const mcpw_error *cause);
 

@@ -11,3 +11,4 @@ unit_tests += [
   'rpc/stdio',
 ]
 scarce_tests += {'memory': 'rpc/test_memory.c'}
+cli_tests += ['serve_ending']

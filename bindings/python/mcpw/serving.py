@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import shutil
+import signal
+import threading
 import typing
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -39,6 +41,32 @@ def _open_policy(policy: StrPath | Mapping[str, Any], context: Context) -> Handl
         return Handle(lib.mcpw_policy_load, lib.mcpw_policy_free, context, text(policy))
     written = json.dumps(dict(policy)).encode()
     return Handle(lib.mcpw_policy_parse, lib.mcpw_policy_free, b"policy", written, len(written))
+
+
+@contextmanager
+def _passing_signals_to(proxy: Handle) -> Iterator[None]:
+    """A signal that would end the program goes to the servers, and takes effect after them."""
+    caught: list[int] = []
+
+    def pass_on(number: int, _frame: object) -> None:
+        caught.append(number)
+        lib.mcpw_proxy_signal(proxy, number)
+        if number == signal.SIGINT:  # a second Ctrl-C ends the wait
+            signal.signal(number, usual[signal.SIGINT])
+
+    is_main = threading.current_thread() is threading.main_thread()
+    usual = {
+        number: signal.signal(number, pass_on)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        if is_main and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+    if caught:
+        signal.raise_signal(caught[-1])
 
 
 def serve(
@@ -75,16 +103,15 @@ def serve(
         options.on_log = mcpw_log_fn(context.guard(lambda _, line: log(line.decode()), None))
 
     def run() -> None:
-        with ExitStack() as stack:
-            loop = stack.enter_context(
-                closing(Handle(lib.mcpw_loop_new, lib.mcpw_loop_free, context))
-            )
+        loop = Handle(lib.mcpw_loop_new, lib.mcpw_loop_free, context)
+        with closing(loop):
             proxy = Handle(lib.mcpw_proxy_new, lib.mcpw_proxy_free, loop, config, options)
-            server = lib.mcpw_proxy_server(stack.enter_context(closing(proxy)))
-            call(lib.mcpw_server_start, server, input, output)
-            call(lib.mcpw_server_run, server)
+            with closing(proxy), _passing_signals_to(proxy):
+                server = lib.mcpw_proxy_server(proxy)
+                call(lib.mcpw_server_start, server, input, output)
+                context.wait(lambda: call(lib.mcpw_server_run, server))
 
-    context.wait(run)
+    context.run(run)
 
 
 def skill() -> str:

@@ -106,6 +106,7 @@ SERVING: Prototypes = {
     "mcpw_policy_free": FREE,
     "mcpw_proxy_new": (STATUS, OUT, HANDLE, HANDLE, POINTER(mcpw_proxy_options), ERROR),
     "mcpw_proxy_server": (HANDLE, HANDLE),
+    "mcpw_proxy_signal": (None, HANDLE, c_int),
     "mcpw_proxy_free": FREE,
     "mcpw_skill_text": (TEXT,),
     "mcpw_skill_install": (STATUS, OUT, HANDLE, TEXT, ERROR),
