@@ -71,6 +71,11 @@ note("saved")
 
 
 class Case(Proxying):
+    def use_module(self):
+        if "MCPW_LIBRARY" not in os.environ:
+            self.skipTest("needs the Python module")
+        self.env |= {name: os.environ[name] for name in ("MCPW_LIBRARY", "PYTHONPATH")}
+
     def command(self, *waits, launcher=False):
         command = [sys.executable, "-S", str(self.write("saver.py", SERVER)), *waits]
         return ["sh", "-c", shlex.join(command) + "; true"] if launcher else command
@@ -177,9 +182,9 @@ class Ending(Case):
                     command = self.command("call", number.name, launcher=launcher)
                     self.check_signal(self.start("--", *command), number, send)
 
-    @unittest.skipUnless("MCPW_LIBRARY" in os.environ, "needs the Python module")
     def test_python_passes_signals_on(self):
-        program = (sys.executable, "-c", "import mcpw, sys; mcpw.serve(sys.argv[1])")
+        self.use_module()
+        program = (sys.executable, "-Bc", "import mcpw, sys; mcpw.serve(sys.argv[1])")
         for number in (signal.SIGTERM, signal.SIGINT):
             command, *args = self.command("call", number.name)
             proxy = self.start(self.config(a={"command": command, "args": args}), program=program)
@@ -309,8 +314,8 @@ class Wire(Case):
         self.assertFails(client.call("do", refuse=True), "Invalid session ID")
         self.assertEqual(site.calls, 3)
 
-    @unittest.skipUnless("MCPW_LIBRARY" in os.environ, "needs the Python module")
     def test_reports_hold_no_descriptors(self):
+        self.use_module()
         program = """if True:
             import mcpw, os, sys
             before = os.listdir("/dev/fd")
@@ -318,4 +323,4 @@ class Wire(Case):
             assert os.listdir("/dev/fd") == before
         """
         config = self.config(a=self.puppet(open_tool("do")))
-        subprocess.run([sys.executable, "-c", program, config], env=self.env, check=True)
+        subprocess.run([sys.executable, "-Bc", program, config], env=self.env, check=True)
