@@ -1,14 +1,15 @@
 /* Collecting findings, and turning slices of a file into lines, columns and excerpts. */
 #include "base/findings.h"
 
+#include "base/conceal.h"
 #include "base/unicode.h"
 
 enum {
     /* How much of a long line an excerpt keeps, before the span and from its start. */
     EXCERPT_BEFORE = 80,
     EXCERPT_AFTER = 120,
-    /* How far a secret that an excerpt cuts into may reach, in a very long line. */
-    SECRET_REACH = 8192,
+    /* How far before an excerpt a name may give away a value that would pass for harmless. */
+    NAME_REACH = 256,
 };
 
 typedef struct finding_record {
@@ -51,22 +52,24 @@ static uint32_t column_of(mw_source *source, const char *line, const char *line_
     return source->last_column;
 }
 
-/* A masked copy of `part`, which lies in `context`, with ? for each byte that is not text. */
-static const char *masked(mw_arena *arena, mw_place place, mw_str context, mw_str part)
+/* A masked copy of `part`, with ? for each byte that is not text. */
+static const char *masked(mw_arena *arena, mw_source *source, mw_str part)
 {
-    const mw_source *source = place.source;
-    size_t offset = (size_t)(part.ptr - context.ptr);
-    size_t before = MW_MIN(offset, SECRET_REACH);
-    size_t after = MW_MIN(context.len - offset - part.len, SECRET_REACH);
-    mw_auto(mw_arena) scratch = {0};
-    mw_str around = {part.ptr - before, before + part.len + after};
-    around = mw_redact_in_place(&scratch, &source->secrets, around);
+    if (!source->concealed.ptr)
+        source->concealed = mw_conceal(arena, source->text);
     char *copy = mw_new_array(arena, char, part.len + 1);
+    if (!copy || arena->failed)
+        return "";
+    size_t offset = (size_t)(part.ptr - source->text.ptr);
+    size_t before = MW_MIN(offset, NAME_REACH);
+    size_t after = MW_MIN(source->text.len - offset - part.len, NAME_REACH);
+    mw_auto(mw_arena) scratch = {0};
+    mw_str around = {source->concealed.ptr + offset - before, before + part.len + after};
+    around = mw_redact_in_place(&scratch, &source->secrets, around);
     arena->failed |= scratch.failed;
-    if (!copy || scratch.failed)
+    if (scratch.failed)
         return "";
     memcpy(copy, around.ptr + before, part.len);
-    mw_hide_private_values(copy, part, &source->values, place.span);
     for (char *bad = copy; (bad = memchr(bad, '\0', (size_t)(copy + part.len - bad)));)
         *bad = '?';
     for (const char *bad = copy; (bad = mw_utf8_find_invalid(mw_cstr(bad)));)
@@ -76,14 +79,6 @@ static const char *masked(mw_arena *arena, mw_place place, mw_str context, mw_st
 
 static void add_excerpt(mw_arena *arena, mcpw_location *location, mw_place place, mw_str line)
 {
-    mw_source *source = place.source;
-    if (!source->has_values)
-        source->values = mw_find_private_values(arena, mw_skip_bom(source->text), source->unparsed);
-    source->has_values = true;
-    /* The lines before may name a secret in this one, as a flag does. */
-    size_t index = location->line - 1;
-    mw_str context =
-        mw_str_between(place.source->lines.items[index - MW_MIN(index, 2)], line.ptr + line.len);
     size_t offset = MW_MIN((size_t)(place.span.ptr - line.ptr), line.len);
     size_t skipped =
         offset > EXCERPT_BEFORE ? mw_utf8_prefix(line, offset - EXCERPT_BEFORE).len : 0;
@@ -91,7 +86,7 @@ static void add_excerpt(mw_arena *arena, mcpw_location *location, mw_place place
     const char *opening = skipped > 0 ? "..." : "";
     const char *closing = skipped + shown.len < line.len ? "..." : "";
     location->excerpt =
-        mw_format(arena, "%s%s%s", opening, masked(arena, place, context, shown), closing);
+        mw_format(arena, "%s%s%s", opening, masked(arena, place.source, shown), closing);
     location->excerpt_offset = (uint32_t)(strlen(opening) + offset - skipped);
     location->excerpt_length = (uint32_t)MW_MIN(place.span.len, skipped + shown.len - offset);
 }

@@ -1,7 +1,7 @@
 /* Collecting findings. Code keeps slices of a file's text; lines and columns are made here. */
 #pragma once
 
-#include "base/values.h"
+#include "base/redact.h"
 
 #include <mcpw/finding.h>
 
@@ -9,11 +9,9 @@
 typedef struct mw_source {
     const char *path;
     mw_str text;
-    bool unparsed;               /* it has a syntax error, so excerpts hide more */
     mw_secrets secrets;          /* masked in excerpts and in findings about this file */
     mw_list(const char *) lines; /* where each line starts; filled on first use */
-    mw_private_values values;    /* masked in excerpts; filled with `lines` */
-    bool has_values;             /* they are found for the first excerpt */
+    mw_str concealed;            /* what excerpts show of `text`; made for the first one */
     const char
         *last_located; /* and its column: in a file of one line, the next is counted from it */
     uint32_t last_column;

@@ -12,7 +12,7 @@ static const char *const secret_endings[] = {
 
 static const char *const secret_words[] = {
     "keys", "pw",  "pwd", "auth",      "pass",    "pat", "creds", "cookie", "cookies", "bearer",
-    "jwt",  "dsn", "sig", "signature", "webhook", "psk", "totp",  "xprv",   NULL,
+    "jwt",  "dsn", "sig", "signature", "webhook", "psk", "totp",  "xprv",   "pin",     NULL,
 };
 
 /* Words that are secret only together. */

@@ -135,15 +135,10 @@ static mcpw_status plan_file(mending *self, mcpw_error **error)
         return MCPW_OK;
     mw_file_fix file = {.before = mw_str_dup(arena, source->text),
                         .after = mw_buf_keep(arena, &self->text)};
-    mw_auto(mw_arena) scratch = {0};
-    mw_str old = file.before;
-    mw_str new = file.after;
-    mw_hide_unchanged_values(&scratch, &old, &new, source->unparsed);
-    MW_TRY(mw_arena_status(&scratch, error));
     file.base = (mcpw_file_fix){
         .path = mw_strdup(arena, source->path),
         .rules = mw_strv(&self->rules),
-        .diff = mw_unified_diff(arena, old, new, &mended->source.secrets),
+        .diff = mw_unified_diff(arena, file.before, file.after, &mended->source.secrets),
     };
     mw_push(arena, &self->fix->files, file);
     return MCPW_OK;

@@ -176,7 +176,7 @@ static const char *own_pair(mw_expansion *self, const mw_setting *setting)
     const char *named =
         dialect->env_by_name ? mw_env_lookup(ctx->environment, setting->written) : NULL;
     if (named) {
-        mw_secrets_learn(arena, &self->secrets, setting->written, mw_cstr(named));
+        mw_secrets_learn_value(arena, &self->secrets, setting->written, mw_cstr(named));
         value = named;
     }
     const char *path = mw_getenv(ctx, "PATH");

@@ -35,7 +35,7 @@ static mw_str variable(mw_expansion *self, const mw_reference *reference, mw_set
     mw_str result = counts ? mw_cstr(value) : reference->fallback;
     if (!result.ptr)
         return value ? MW_STR("") : result;
-    mw_secrets_learn(&self->config->arena, &self->secrets, reference->name, result);
+    mw_secrets_learn_value(&self->config->arena, &self->secrets, reference->name, result);
     return result;
 }
 

@@ -166,7 +166,8 @@ static const char *variable_named_by(mw_expansion *self, mw_setting setting)
     const char *name = mw_string(setting.node);
     const char *value = name ? mw_getenv(self->config->ctx, name) : NULL;
     if (value)
-        mw_secrets_learn(&self->config->arena, &self->secrets, setting.written, mw_cstr(value));
+        mw_secrets_learn_value(&self->config->arena, &self->secrets, setting.written,
+                               mw_cstr(value));
     return value;
 }
 
@@ -323,6 +324,8 @@ void mw_build_launch(mcpw_config *config, mw_entry *entry)
     mw_strings secrets = {0};
     mw_each(secret, &self.secrets.values)
         mw_push(arena, &secrets, secret->ptr);
+    mw_each(word, &self.secrets.words)
+        mw_push(arena, &secrets, word->ptr);
     entry->launch.size = sizeof(entry->launch);
     entry->launch.secrets = mw_strv(&secrets);
     entry->identity = mw_launch_identity(arena, &entry->launch, own_env);

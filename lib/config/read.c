@@ -60,7 +60,6 @@ static bool parse(mcpw_config *config, mw_config_file *file)
     if (status == MCPW_OK || arena->failed)
         return !arena->failed;
     const mw_syntax_error *error = &file->doc.error;
-    file->source.unparsed = true;
     /* Some clients leave an empty file where they have no servers. */
     bool is_blank = mw_equal(error->rule, "empty-file");
     mw_issue issue = file_issue(file, error->rule, error->at, error->hint);
@@ -139,12 +138,8 @@ static void learn_string(mw_arena *arena, mw_source *source, mw_str name, const 
     mw_reference reference;
     if (!mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &reference)) {
         mw_secrets_learn(arena, &source->secrets, name, node->text);
-        /* Excerpts show the source, where escapes make the value look different. */
-        if (node->kind == MW_STRING && node->raw.len > node->text.len + 2)
-            mw_secrets_learn(arena, &source->secrets, name,
-                             (mw_str){node->raw.ptr + 1, node->raw.len - 2});
     } else if (reference.fallback.ptr) {
-        mw_secrets_learn(arena, &source->secrets, reference.name, reference.fallback);
+        mw_secrets_learn_value(arena, &source->secrets, reference.name, reference.fallback);
     }
 }
 

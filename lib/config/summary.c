@@ -5,6 +5,7 @@
  * So a value is masked only for its own name or shape, never for being equal to another, and for
  * consent nothing is masked that could be a command, a path, a package or a variable.
  */
+#include "base/harmless.h"
 #include "base/unicode.h"
 #include "config/stages.h"
 #include "os/path.h"
@@ -19,7 +20,8 @@ typedef struct writer {
     mw_arena *arena;
     bool for_consent;
     const mw_settings *argv;
-    bool is_inert; /* the value being written is a variable that the command line does not use */
+    bool is_private; /* the value being written is that of a variable or a header */
+    bool is_inert;   /* the value being written is a variable that the command line does not use */
 } writer;
 
 static bool has_any(mw_str text, const char *set)
@@ -111,10 +113,15 @@ static void add_masked(const writer *self, mw_buf *out, mw_str name, mw_str text
     marks found = {text, mw_new_array(self->arena, bool, text.len + 1)};
     if (!found.secret || text.len == 0)
         return;
-    if (mw_name_is_secret(name))
-        mark(&found, mw_secret_part(text));
+    /* Consent must show a setting such as NODE_OPTIONS, so it hides only what reads like a key. */
+    mw_str part = mw_secret_part(text);
+    bool is_key = mw_looks_random(part) && !has_any(part, " .:") && !mw_starts_with(part, "-");
+    bool is_secret = mw_name_is_secret(name) ||
+                     (self->is_private && !mw_is_harmless(part) && (is_key || !self->for_consent));
+    if (is_secret)
+        mark(&found, part);
     mw_find_secrets(text, MW_CONFIG_TEXT, mark, &found);
-    mark_references(&found, mw_name_is_secret(name));
+    mark_references(&found, is_secret);
     for (size_t start = 0, end = 0; start < text.len; start = end) {
         while (end < text.len && found.secret[end] == found.secret[start])
             end++;
@@ -182,12 +189,14 @@ static void add_members(writer *self, const char *label, const mw_settings *memb
         mw_buf_printf(&self->out, "%s ", member == members->items ? label : "");
         add_word(self, key);
         mw_buf_putc(&self->out, '=');
+        self->is_private = masked;
         self->is_inert = true;
         mw_each(word, self->argv)
             self->is_inert &= !mw_find(word->written, key);
         add_value(self, MW_STR(""), masked ? key : MW_STR(""),
                   member->written.ptr ? member->written : MW_STR(""));
     }
+    self->is_private = false;
     self->is_inert = false;
 }
 

@@ -11,7 +11,10 @@ static const char *path_in_repository(mw_page *page, const char *path)
     const mcpw_context *ctx = page->options.ctx;
     const char *below =
         ctx ? mw_path_below(path, mw_repository_root(&page->arena, ctx->directory)) : NULL;
-    return below ? below : path;
+    if (below || !ctx)
+        return below ? below : path;
+    const char *in_home = ctx->home ? mw_path_below(path, ctx->home) : NULL;
+    return in_home ? mw_format(&page->arena, "~/%s", in_home) : path;
 }
 
 static const char *percent_encoded(mw_page *page, const char *text, bool (*keeps)(char))
@@ -64,7 +67,8 @@ static json_t *sarif_locations(mw_page *page, const mcpw_location *location, con
                                (json_int_t)location->column));
     json_t *value = json_pack("{so}", "physicalLocation", physical);
     if (message)
-        mw_value_set(&value, "message", sarif_message(page, message));
+        mw_value_set(&value, "message",
+                     sarif_message(page, mw_page_printable(page, mw_cstr(message))));
     return json_pack("[o]", value);
 }
 

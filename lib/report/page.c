@@ -2,6 +2,7 @@
 #include "report/page.h"
 
 #include "base/error.h"
+#include "base/redact.h"
 #include "base/unicode.h"
 #include "os/clock.h"
 #include "os/context.h"
@@ -42,6 +43,10 @@ void mw_page_raw(mw_page *page, const char *text)
 
 const char *mw_page_printable(mw_page *page, mw_str text)
 {
+    mcpw_format format = page->options.format;
+    bool is_shared = format != MCPW_FORMAT_TEXT && format != MCPW_FORMAT_JSON;
+    if (is_shared && page->options.ctx)
+        text = mw_redact_home(&page->arena, page->options.ctx->home, text);
     mw_auto(mw_buf) printable = {0};
     mw_buf_add_printable(&printable, text);
     return mw_buf_keep(&page->arena, &printable).ptr;

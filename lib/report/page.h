@@ -48,6 +48,7 @@ void mw_page_diff(mw_page *page, const char *path, const char *diff);
 void mw_page_raw(mw_page *page, const char *text);
 
 /* Pieces of text, which live as long as the page. */
+/* In the formats that are made to be passed on, this also writes the home folder as ~. */
 const char *mw_page_printable(mw_page *page, mw_str text);
 const char *mw_page_path(mw_page *page, const char *path);
 /* "1,538"; "-" for a negative count, which stands for an unknown one. */

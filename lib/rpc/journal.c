@@ -11,6 +11,7 @@ enum {
     WINDOW_BYTES = 32 * 1024,
     /* The longest secret that is known only by its shape: a private key. */
     SHAPE_BYTES = 4096,
+    SHORTEST_INHERITED = 6,
     ESCAPE = 0x1b,
 };
 
@@ -26,21 +27,33 @@ mcpw_status mw_journal_status(const mw_journal *journal, mcpw_error **error)
     return mw_arena_status(&journal->arena, error);
 }
 
+/*
+ * A client hands a proxy the values of `env` mixed with its own variables, so any variable may be
+ * private. Those that describe the session, and short ones, would only garble messages.
+ */
+static void learn_environment(mw_journal *journal, const char *const *pairs)
+{
+    static const char session[] =
+        "HOME USER LOGNAME USERNAME HOSTNAME PATH PWD OLDPWD TMPDIR SHELL "
+        "TERM TERM_PROGRAM COLORTERM LANG LC_ALL _";
+    for (; pairs && *pairs; pairs++) {
+        mw_str name = mw_until(mw_cstr(*pairs), "=");
+        mw_str value = mw_str_skip(mw_cstr(*pairs), name.len + 1);
+        if (value.len < SHORTEST_INHERITED || mw_is_listed(name, session))
+            mw_secrets_learn(&journal->arena, &journal->secrets, name, value);
+        else
+            mw_secrets_learn_value(&journal->arena, &journal->secrets, name, value);
+    }
+}
+
 void mw_journal_learn(mw_journal *journal, const mcpw_context *ctx, const mcpw_endpoint *endpoint)
 {
     mw_arena *arena = &journal->arena;
     mw_secrets *secrets = &journal->secrets;
     for (const char *const *secret = endpoint->secrets; secret && *secret; secret++)
-        mw_secrets_add(arena, secrets, mw_cstr(*secret));
-    const char *const *environment = endpoint->environment;
-    mw_secrets_learn_pairs(arena, secrets, environment ? environment : ctx->environment, '=');
+        mw_secrets_add_private(arena, secrets, mw_cstr(*secret));
+    learn_environment(journal, endpoint->environment ? endpoint->environment : ctx->environment);
     mw_secrets_learn_pairs(arena, secrets, endpoint->headers, ':');
-    /* Whatever its name: a header is there to say who is asking, and error pages quote them. */
-    for (const char *const *header = endpoint->headers; header && *header; header++) {
-        mw_str value = mw_trim(mw_str_skip(mw_cstr(*header), strcspn(*header, ":") + 1));
-        if (!mw_starts_with(value, "application/") && !mw_starts_with(value, "text/"))
-            mw_secrets_add(arena, secrets, mw_secret_part(value));
-    }
     mw_secrets_learn_argv(arena, secrets, endpoint->argv);
     mw_secrets_learn(arena, secrets, MW_STR(""), mw_cstr(endpoint->url));
 }

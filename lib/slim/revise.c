@@ -111,10 +111,8 @@ static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *overtake
     MW_TRY(mw_arena_status(&self->arena, error));
     mw_auto(mcpw_config) *revised = NULL;
     MW_TRY(parse(&revised, self, after, error));
-    mw_str old = before;
-    mw_str new = after;
-    mw_hide_unchanged_values(&self->arena, &old, &new, false);
-    mcpw_slim_file file = {path, mw_unified_diff(&slim->arena, old, new, &source->secrets), NULL};
+    mcpw_slim_file file = {path, mw_unified_diff(&slim->arena, before, after, &source->secrets),
+                           NULL};
     MW_TRY(mw_arena_status(&self->arena, error));
     if (self->writes) {
         mw_auto(consents) agreed = {.old_text = before, .new_text = after};

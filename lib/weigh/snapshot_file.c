@@ -2,6 +2,7 @@
 #include "weigh/snapshot.h"
 
 #include "base/error.h"
+#include "base/redact.h"
 #include "base/unicode.h"
 #include "doc/json.h"
 #include "doc/record.h"
@@ -259,7 +260,7 @@ static const char *portable(const anchors *from, const char *text)
     if (home_is_nearer)
         text = rename_folder(from->arena, text, from->home, "~");
     text = rename_folder(from->arena, text, from->project, ".");
-    return rename_folder(from->arena, text, from->home, "~");
+    return text ? mw_redact_home(from->arena, from->home, mw_cstr(text)).ptr : NULL;
 }
 
 /* A shallow copy without what changes from run to run, or from machine to machine. */
@@ -286,6 +287,7 @@ static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const anchors 
         row->project = portable(from, row->project);
         row->error = portable(from, row->error);
         row->hint = portable(from, row->hint);
+        row->server_version = portable(from, row->server_version);
         mw_push(arena, &copy.servers, row);
     }
     mw_each(window, &snapshot->clients)

@@ -17,6 +17,7 @@ cli_tests += [
   'real_servers',
   'scan',
   'stored_formats',
+  'secrets',
   'tools',
   'trust',
 ]
