@@ -12,10 +12,12 @@
 static const char config_words[] =
     "mcpServers mcp_servers servers context_servers mcp projects profiles inputs command args env "
     "environment headers http_headers type url cwd";
+static const char private_maps[] = "env environment headers http_headers";
 static const char launchers[] = "npx bunx pnpm dlx npm exec node bun deno uvx uv pipx run python "
                                 "python3 docker podman cmd sh bash mcpw serve";
 /* The word after one of these keys or flags says what is run, and how. */
-static const char announcers[] = "command type transport -y --yes --from --package --policy";
+static const char announcers[] =
+    "command type transport -y --yes --from --package --name --mode --policy";
 
 typedef struct scanner {
     mw_str text;
@@ -24,6 +26,7 @@ typedef struct scanner {
     char last;       /* the last punctuation other than a space, or " after any other token */
     bool line_start; /* no token precedes on this line */
     bool in_header;  /* of a TOML table */
+    bool in_private; /* in one of `private_maps`, where no key announces a program */
     bool expects_program;
 } scanner;
 
@@ -118,7 +121,8 @@ static size_t program_length(mw_str text, bool is_expected)
     mw_str word = mw_until(text, " ");
     bool is_package =
         span(word, mw_is_lower, "0123456789@/.-") == word.len &&
-        (mw_find(word, MW_STR("mcp")) || (first_of(word) == '@' && mw_find(word, MW_STR("/"))));
+        (mw_find(word, MW_STR("mcp-")) || mw_find(word, MW_STR("-mcp")) ||
+         mw_starts_with(word, "mcp/") || (first_of(word) == '@' && mw_find(word, MW_STR("/"))));
     bool is_name = span(word, mw_is_alnum, "@/\\._-~") == word.len;
     bool is_program = is_package || (is_expected && is_name) || mw_is_listed(word, launchers);
     return is_program && !mw_looks_random(word) ? word.len : 0;
@@ -130,15 +134,17 @@ static void show_value(scanner *self, mw_str value)
     enum {
         MOST_PARTS = 16
     };
+    bool is_command =
+        !self->in_private && (self->expects_program || mw_is_one_of(self->last, "[,"));
     for (int parts = 0; value.len > 0 && parts < MOST_PARTS; parts++) {
         pass(self, &value, span(value, NULL, parts > 0 ? " =" : " "));
         size_t len = mw_is_harmless(value) ? value.len : variable_length(value);
         /* What is left is a placeholder, or a variable without braces. */
-        len = len ? len : mw_secret_part(value).len == 0 ? value.len : 0;
-        len = len ? len : flag_length(value);
+        if (len == 0 && mw_secret_part(value).len == 0)
+            len = value.len;
         len = len ? len : label_length(value);
-        len = len ? len : mw_harmless_origin(value).len;
-        len = len ? len : program_length(value, self->expects_program);
+        if (len == 0 && is_command)
+            len = MW_MAX(flag_length(value), program_length(value, self->expects_program));
         mw_str part = {value.ptr, len};
         self->expects_program = mw_is_listed(part, launchers) ||
                                 (first_of(part) == '-' && mw_is_listed(part, announcers));
@@ -146,11 +152,17 @@ static void show_value(scanner *self, mw_str value)
             break;
         pass(self, &value, len);
     }
+    show(self, mw_harmless_origin(value));
 }
 
 static void show_key(scanner *self, mw_str key)
 {
     show(self, key);
+    /* A server may be called "env". */
+    self->in_private &= !mw_str_is(key, "args");
+    mw_str rest = key;
+    for (mw_str part; mw_split(&rest, '.', &part);)
+        self->in_private |= mw_is_listed(part, private_maps);
     if (!mw_str_is(key, "args"))
         self->expects_program = mw_is_listed(key, announcers);
 }
@@ -215,10 +227,10 @@ static void take_punctuation(scanner *self)
 {
     char c = self->rest.ptr[0];
     pass(self, &self->rest, 1);
-    if (c == '[' && self->line_start)
-        self->in_header = mw_is_listed(mw_until(self->rest, ".]\n"), config_words);
-    else if (!mw_is_one_of(c, " \t"))
-        self->in_header = false;
+    if (!mw_is_one_of(c, " \t"))
+        self->in_header = c == '[' && self->line_start &&
+                          mw_is_listed(mw_until(self->rest, ".]\n"), config_words);
+    self->in_private &= c != '}' && !self->in_header;
     self->line_start = c == '\n' || (self->line_start && mw_is_space(c));
     self->expects_program &= !mw_is_one_of(c, "{}]");
     if (!mw_is_space(c))

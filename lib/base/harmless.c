@@ -96,6 +96,16 @@ static bool is_letter_of_any_script(char c)
     return mw_is_alnum(c) || (c & 0x80);
 }
 
+/* Spaces belong to the names of folders. Elsewhere they may part a program from its arguments. */
+static bool has_arguments(mw_str path)
+{
+    size_t name = path.len;
+    while (name > 0 && !mw_is_one_of(path.ptr[name - 1], "/\\ "))
+        name--;
+    return (name > 0 && path.ptr[name - 1] == ' ') || mw_find(path, MW_STR(" -")) ||
+           mw_find(path, MW_STR(" /")) || mw_find(path, MW_STR(" ."));
+}
+
 /* Also a list of paths, as in PATH. A key in base64 may start with a slash, too. */
 static bool is_plain_path(mw_str value)
 {
@@ -103,7 +113,8 @@ static bool is_plain_path(mw_str value)
                      mw_is_one_of(value.ptr[2], "\\/");
     bool is_path = has_drive || mw_starts_with(value, "/") || mw_starts_with(value, "~/") ||
                    mw_starts_with(value, "./") || mw_starts_with(value, "../");
-    return is_path && is_made_of(value, is_letter_of_any_script, "/\\._-~:;() ") &&
+    return is_path && !has_arguments(value) &&
+           is_made_of(value, is_letter_of_any_script, "/\\._-~:;() ") &&
            !mw_looks_random(mw_until(mw_str_skip(value, 1), "/\\")) &&
            !has_random_run(value, SHORTEST_KEY);
 }

@@ -122,7 +122,7 @@ class Home(Reports):
         shutil.copy(HERE / "server.py", self.project)
         self.output("scan", "--config", self.home / "stack.json", "--out", "new.json")
         report = self.json("diff", stored / "snapshot.json", "new.json", "--fail-over", 0)
-        self.assertEqual({row["change"] for row in report["servers"]}, {"unchanged"})
+        self.assertEqual({row["change"] for row in report["servers"]}, {"same"})
         old, new = (
             [row["sourcePath"] for row in json.loads(path.read_text())["servers"]]
             for path in (stored / "snapshot.json", self.path("new.json"))
@@ -138,7 +138,9 @@ class Excerpts(Reports):
         for indent in None, 2:
             self.write("~/.cursor/mcp.json", json.dumps(content, indent=indent))
             (diff,) = [
-                file["diff"] for file in self.json("slim")["files"] if "cursor/" in file["path"]
+                file["diff"]
+                for file in self.json("slim", "--mode", "search")["files"]
+                if "cursor/" in file["path"]
             ]
             self.assertIn('"serve"', diff)
             self.assertNotRegex(diff, "walrus|unrelated")
