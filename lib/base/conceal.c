@@ -9,15 +9,16 @@
 
 #define PUNCTUATION "{}[],:= \t\r\n"
 
+#define SERVER_MAPS "mcpServers mcp_servers servers context_servers mcp"
+#define PRIVATE_MAPS "env environment headers http_headers"
+
 static const char config_words[] =
-    "mcpServers mcp_servers servers context_servers mcp projects profiles inputs command args env "
-    "environment headers http_headers type url cwd";
-static const char private_maps[] = "env environment headers http_headers";
-static const char launchers[] = "npx bunx pnpm dlx npm exec node bun deno uvx uv pipx run python "
-                                "python3 docker podman cmd sh bash mcpw serve";
+    SERVER_MAPS " " PRIVATE_MAPS " projects profiles inputs command args type url cwd";
 /* The word after one of these keys or flags says what is run, and how. */
-static const char announcers[] =
-    "command type transport -y --yes --from --package --name --mode --policy";
+static const char announcers[] = "command type transport --name --mode --policy";
+/* These may stand between an announcer and the name of the server's program. */
+static const char launchers[] = "npx bunx pnpm dlx npm exec node bun deno uvx uv pipx run python "
+                                "python3 docker podman cmd mcpw serve -y --yes --from --package --";
 
 typedef struct scanner {
     mw_str text;
@@ -26,8 +27,10 @@ typedef struct scanner {
     char last;       /* the last punctuation other than a space, or " after any other token */
     bool line_start; /* no token precedes on this line */
     bool in_header;  /* of a TOML table */
-    bool in_private; /* in one of `private_maps`, where no key announces a program */
+    bool in_private; /* in one of PRIVATE_MAPS, where no key announces a program */
     bool expects_program;
+    long depth;        /* of braces */
+    long server_depth; /* at which keys are the names of servers, such as "env" */
 } scanner;
 
 static void show(const scanner *self, mw_str part)
@@ -87,7 +90,7 @@ static size_t mark_length(mw_str text)
 
 static size_t flag_length(mw_str text)
 {
-    size_t len = span(text, mw_is_lower, "-");
+    size_t len = span(text, mw_starts_with(text, "--") ? mw_is_lower : mw_is_alpha, "-");
     bool is_flag = mw_starts_with(text, "--") || (first_of(text) == '-' && len <= strlen("-it"));
     return is_flag && mw_is_one_of(first_of(mw_str_skip(text, len)), " =\n") ? len : 0;
 }
@@ -146,7 +149,8 @@ static void show_value(scanner *self, mw_str value)
         if (len == 0 && is_command)
             len = MW_MAX(flag_length(value), program_length(value, self->expects_program));
         mw_str part = {value.ptr, len};
-        self->expects_program = mw_is_listed(part, launchers) ||
+        bool leads_on = mw_is_listed(part, launchers) || mw_ends_with(part, ".json");
+        self->expects_program = (self->expects_program && leads_on) ||
                                 (first_of(part) == '-' && mw_is_listed(part, announcers));
         if (len == 0)
             break;
@@ -158,11 +162,14 @@ static void show_value(scanner *self, mw_str value)
 static void show_key(scanner *self, mw_str key)
 {
     show(self, key);
-    /* A server may be called "env". */
-    self->in_private &= !mw_str_is(key, "args");
+    bool is_server = self->depth > 0 && self->depth == self->server_depth;
     mw_str rest = key;
-    for (mw_str part; mw_split(&rest, '.', &part);)
-        self->in_private |= mw_is_listed(part, private_maps);
+    for (mw_str part; mw_split(&rest, '.', &part);) {
+        self->in_private |= !is_server && mw_is_listed(part, PRIVATE_MAPS);
+        is_server = !is_server && mw_is_listed(part, SERVER_MAPS);
+    }
+    if (is_server && !self->in_header)
+        self->server_depth = self->depth + 1;
     if (!mw_str_is(key, "args"))
         self->expects_program = mw_is_listed(key, announcers);
 }
@@ -187,7 +194,7 @@ static void take_string(scanner *self)
     pass(self, &self->rest, quote_length(self->rest));
     bool is_key = mw_is_one_of(first_of(skip_blanks(self->rest)), ":=") && may_start_member(self) &&
                   !mw_looks_random(body);
-    if (is_key || self->in_header || mw_is_listed(body, config_words))
+    if (is_key || self->in_header || (mw_is_listed(body, config_words) && !self->expects_program))
         show_key(self, body);
     else if (span(body, NULL, PUNCTUATION) ==
              body.len) /* between two strings, after a lost quote */
@@ -230,6 +237,7 @@ static void take_punctuation(scanner *self)
     if (!mw_is_one_of(c, " \t"))
         self->in_header = c == '[' && self->line_start &&
                           mw_is_listed(mw_until(self->rest, ".]\n"), config_words);
+    self->depth += (c == '{') - (c == '}');
     self->in_private &= c != '}' && !self->in_header;
     self->line_start = c == '\n' || (self->line_start && mw_is_space(c));
     self->expects_program &= !mw_is_one_of(c, "{}]");

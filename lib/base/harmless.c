@@ -80,6 +80,11 @@ static bool is_made_of(mw_str text, bool (*is_letter)(char), const char *others)
 
 static bool is_small_number(mw_str value)
 {
+    mw_str unit = value;
+    while (unit.len > 0 && mw_is_digit(unit.ptr[0]))
+        unit = mw_str_skip(unit, 1);
+    if (mw_is_listed(unit, "ms s m h d kb mb gb KB MB GB"))
+        value.len -= unit.len;
     if (value.len > LONGEST_DOTTED || !is_made_of(value, mw_is_digit, ".-"))
         return false;
     bool is_date = value.len == strlen("2025-06-18") && value.ptr[4] == '-' && value.ptr[7] == '-';
@@ -122,10 +127,11 @@ static bool is_plain_path(mw_str value)
 mw_str mw_harmless_origin(mw_str url)
 {
     mw_str scheme = mw_until(url, ":");
-    if (!mw_is_listed(scheme, "http https ws wss") ||
-        !mw_starts_with(mw_str_skip(url, scheme.len), "://") || mw_find(url, MW_STR("@")))
+    bool has_scheme = mw_is_listed(scheme, "http https ws wss") &&
+                      mw_starts_with(mw_str_skip(url, scheme.len), "://");
+    if ((!has_scheme && !mw_is_listed(scheme, "localhost 127.0.0.1")) || mw_find(url, MW_STR("@")))
         return MW_STR("");
-    mw_str address = mw_until(mw_str_skip(url, scheme.len + strlen("://")), "/?#");
+    mw_str address = mw_until(mw_str_skip(url, has_scheme ? scheme.len + strlen("://") : 0), "/?#");
     mw_str host = mw_until(address, ":");
     bool is_plain = is_made_of(host, mw_is_alnum, ".-") && !mw_looks_random(host) &&
                     is_small_number(mw_str_skip(address, host.len + 1));

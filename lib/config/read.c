@@ -135,12 +135,17 @@ static bool holds_servers(const mw_node *map)
 static void learn_string(mw_arena *arena, mw_source *source, mw_str name, const mw_node *node)
 {
     mw_str rest = node->text;
-    mw_reference reference;
-    if (!mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &reference)) {
-        mw_secrets_learn(arena, &source->secrets, name, node->text);
-    } else if (reference.fallback.ptr) {
-        mw_secrets_learn_value(arena, &source->secrets, reference.name, reference.fallback);
+    for (mw_reference found; mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &found);) {
+        /* Where a form has no default, one that was written anyway is a part of the name. */
+        mw_str variable = mw_until(found.name, ":");
+        mw_str stray = mw_str_skip(found.name, variable.len);
+        if (mw_starts_with(stray, ":-"))
+            found.fallback = mw_str_skip(stray, strlen(":-"));
+        if (found.fallback.ptr)
+            mw_secrets_learn_value(arena, &source->secrets, variable, found.fallback);
     }
+    if (rest.ptr == node->text.ptr)
+        mw_secrets_learn(arena, &source->secrets, name, node->text);
 }
 
 /* Only servers are searched: elsewhere, a secret name more often holds an ordinary word. */

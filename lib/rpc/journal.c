@@ -29,7 +29,7 @@ mcpw_status mw_journal_status(const mw_journal *journal, mcpw_error **error)
 
 /*
  * A client hands a proxy the values of `env` mixed with its own variables, so any variable may be
- * private. Those that describe the session, and short ones, would only garble messages.
+ * private. Those that describe the session, our own and short ones would only garble messages.
  */
 static void learn_environment(mw_journal *journal, const char *const *pairs)
 {
@@ -39,7 +39,8 @@ static void learn_environment(mw_journal *journal, const char *const *pairs)
     for (; pairs && *pairs; pairs++) {
         mw_str name = mw_until(mw_cstr(*pairs), "=");
         mw_str value = mw_str_skip(mw_cstr(*pairs), name.len + 1);
-        if (value.len < SHORTEST_INHERITED || mw_is_listed(name, session))
+        if (value.len < SHORTEST_INHERITED || mw_is_listed(name, session) ||
+            mw_starts_with(name, "MCPW_"))
             mw_secrets_learn(&journal->arena, &journal->secrets, name, value);
         else
             mw_secrets_learn_value(&journal->arena, &journal->secrets, name, value);

@@ -1,7 +1,9 @@
 /* Masking secrets, in messages and in the excerpts of findings. */
 #include "support/scratch.h"
 
+#include "base/conceal.h"
 #include "base/findings.h"
+#include "base/harmless.h"
 
 /* Put together here, so that no scanner takes this file for a leak. */
 #define GITHUB_TOKEN \
@@ -132,13 +134,71 @@ static void known_values_are_masked_anywhere(MW_UNUSED void **state)
     mw_auto(mw_arena) arena = {0};
     mw_secrets secrets = {0};
     mw_secrets_learn_pairs(
-        &arena, &secrets, (const char *const[]){"DB_PASSWORD=cat", "MODE=plain", "AUTH=true", NULL},
+        &arena, &secrets, (const char *const[]){"DB_PASSWORD=cat", "MODE=debug", "AUTH=true", NULL},
         '=');
     mw_secrets_learn_argv(&arena, &secrets,
                           (const char *const[]){"run", "--token", "walrus", "--key=a b c d", NULL});
     assert_string_equal(
-        mw_redact(&arena, &secrets, MW_STR("cat catalog plain true walruses a b c d")),
-        "*** catalog plain true ***es ***");
+        mw_redact(&arena, &secrets, MW_STR("cat catalog debug true walruses a b c d")),
+        "*** catalog debug true ***es ***");
+}
+
+static void few_values_are_harmless(MW_UNUSED void **state)
+{
+    static const char *const harmless[] = {
+        "1",
+        "30000",
+        "30s",
+        "1.2.3",
+        "2025-06-18",
+        "True",
+        "debug",
+        "~/My Notes/a.db",
+        "C:\\Users\\me",
+        "/usr/bin:/bin",
+        "http://localhost:8080/mcp",
+        "https://git.example/api/v4",
+    };
+    static const char *const private[] = {
+        "walrus",
+        "7654321",
+        "555-0100-7788",
+        "/k3J9xQ2m/w5",
+        "/bin/db walrus",
+        "https://h.example/walrus",
+        "https://h.example?a=b",
+        "https://u:p@h.example",
+        "https://e7k2m9q4.example",
+        "debug walrus",
+    };
+    for (size_t i = 0; i < MW_COUNT(harmless); i++)
+        assert_true(mw_is_harmless(mw_cstr(harmless[i])));
+    for (size_t i = 0; i < MW_COUNT(private); i++)
+        assert_false(mw_is_harmless(mw_cstr(private[i])));
+}
+
+static void a_config_shows_only_what_has_a_reason(MW_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {"{'command': 'npx', 'args': ['-y', 'left-pad', 'pw', '--user=pw', 'A=pw']}",
+         "{'command': 'npx', 'args': ['-y', 'left-pad', '**', '--user=**', 'A=**']}"},
+        {"env = { A = \"pw”, B = \"${HOME}/a\" }", "env = { A = \"**”, B = \"${HOME}/a\" }"},
+        {"\"A: \"pw\", \"B\": \"pw\" // pw", "\"***\"**\", \"*\": \"**\" *****"},
+        {"url = 'https://h.example/pw?a=pw'", "url = 'https://h.example********'"},
+    };
+    mw_auto(mw_arena) arena = {0};
+    for (size_t i = 0; i < MW_COUNT(cases); i++)
+        assert_string_equal(mw_conceal(&arena, mw_cstr(cases[i][0])).ptr, cases[i][1]);
+}
+
+static void only_the_home_folder_becomes_a_tilde(MW_UNUSED void **state)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_str text = MW_STR("/home/al. \\/home\\/al\\/a %2Fhome%2Fal /home/alf /home/al.b");
+    assert_string_equal(mw_redact_home(&arena, "/home/al/", text).ptr,
+                        "~. ~\\/a ~ /home/alf /home/al.b");
+    assert_string_equal(mw_redact_home(&arena, "/root", MW_STR("/srv/root /root")).ptr,
+                        "/srv/root ~");
 }
 
 static void a_location_counts_characters_and_masks_its_line(MW_UNUSED void **state)
@@ -150,18 +210,18 @@ static void a_location_counts_characters_and_masks_its_line(MW_UNUSED void **sta
         mw_locate(&arena, (mw_place){&source, {strstr(source.text.ptr, "oops"), 4}});
     assert_int_equal(where->line, 2);
     assert_int_equal(where->column, 14);
-    assert_string_equal(where->excerpt, " \"*********\", oops]");
-    assert_string_equal(where->excerpt + where->excerpt_offset, "oops]");
+    assert_string_equal(where->excerpt, " \"*********\", ****]");
+    assert_string_equal(where->excerpt + where->excerpt_offset, "****]");
 }
 
 static void a_long_line_is_cut_without_baring_a_secret(MW_UNUSED void **state)
 {
     mw_auto(mw_arena) arena = {0};
-    const char *text = mw_format(&arena, "%300s %s %60s here %300s", "a", GITHUB_TOKEN, "b", "c");
+    const char *text = mw_format(&arena, "%300s %s %60s true %300s", "a", GITHUB_TOKEN, "b", "c");
     mw_source source = {.path = "f", .text = mw_cstr(text)};
-    const mcpw_location *where = mw_locate(&arena, (mw_place){&source, {strstr(text, "here"), 4}});
+    const mcpw_location *where = mw_locate(&arena, (mw_place){&source, {strstr(text, "true"), 4}});
     assert_true(mw_starts_with(mw_cstr(where->excerpt), "...*****"));
-    assert_true(mw_starts_with(mw_cstr(where->excerpt + where->excerpt_offset), "here"));
+    assert_true(mw_starts_with(mw_cstr(where->excerpt + where->excerpt_offset), "true"));
     assert_lacks(where->excerpt, "012345");
 }
 
@@ -185,6 +245,9 @@ int main(void)
         cmocka_unit_test(ordinary_text_stays),
         cmocka_unit_test(packages_and_ports_are_no_passwords),
         cmocka_unit_test(known_values_are_masked_anywhere),
+        cmocka_unit_test(few_values_are_harmless),
+        cmocka_unit_test(a_config_shows_only_what_has_a_reason),
+        cmocka_unit_test(only_the_home_folder_becomes_a_tilde),
         cmocka_unit_test(a_location_counts_characters_and_masks_its_line),
         cmocka_unit_test(a_long_line_is_cut_without_baring_a_secret),
         cmocka_unit_test(an_excerpt_that_starts_inside_a_long_secret_hides_it),

@@ -136,14 +136,25 @@ class Excerpts(Reports):
         entry["args"] += ["walrus", "--user", "admin:walrus", "http://localhost/mcp?code=walrus"]
         content = {"unrelated": {"/srv/unrelated": 1}, "mcpServers": {"a": entry}, "z": "walrus"}
         for indent in None, 2:
-            self.write("~/.cursor/mcp.json", json.dumps(content, indent=indent))
+            self.write("~/.claude.json", json.dumps(content, indent=indent))
             (diff,) = [
                 file["diff"]
                 for file in self.json("slim", "--mode", "search")["files"]
-                if "cursor/" in file["path"]
+                if ".claude.json" in file["path"]
             ]
             self.assertIn('"serve"', diff)
             self.assertNotRegex(diff, "walrus|unrelated")
+
+    def test_no_finding_shows_the_value_that_it_is_about(self):
+        values = [" walrus", "${env:X:-walrus}", "${Y} ${env:Z:-walrus}", "walrus-mcp-x "]
+        values += ["/bin/cat walrus ", "https://example.com/walrus ", "--walrus "]
+        for value in values:
+            entry = {"command": "cat", "args": [1, "serve", "walrus"], "env": {"type": value}}
+            for name in "stack.json", ".mcp.json":
+                self.write(name, json.dumps({"mcpServers": {"env": entry}}))
+                output = self.output("check", name)
+                self.assertIn('"type": "', output)
+                self.assertNotIn("walrus", output)
 
     def test_no_mistake_in_a_config_bares_a_value(self):
         dice = random.Random(12)
