@@ -121,7 +121,7 @@ class Home(Reports):
         shutil.copy(stored / "script.json", self.project)
         shutil.copy(HERE / "server.py", self.project)
         self.output("scan", "--config", self.home / "stack.json", "--out", "new.json")
-        report = self.json("diff", stored / "snapshot.json", "new.json", "--fail-over", 0)
+        report = self.json("diff", stored / "snapshot.json", "new.json")
         self.assertEqual({row["change"] for row in report["servers"]}, {"same"})
         old, new = (
             [row["sourcePath"] for row in json.loads(path.read_text())["servers"]]
