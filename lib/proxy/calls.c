@@ -13,9 +13,7 @@ enum {
 typedef struct tool_call {
     mw_relay relay;
     mw_order order;
-    const char *const *keep;
-    mw_str output_schema;
-    mw_marks marks;
+    mw_shaping shaping;
     bool has_waited;
 } tool_call;
 
@@ -84,50 +82,54 @@ static const char *take_note(mw_upstream *upstream, mw_arena *arena)
 }
 
 /* Lift what the marks do not allow. They speak of a client, so a shell gets what it asks for. */
-static void obey_marks(tool_call *self, mw_str result)
+static void obey_marks(mw_shaping *self, mw_str result)
 {
-    int64_t budget = self->order.budget;
+    int64_t budget = self->budget;
     bool may_be_cut = self->keep || (budget > 0 && result.len > (uint64_t)budget / 2);
-    if (!may_be_cut || self->order.is_from_shell)
+    if (!may_be_cut || self->is_for_shell)
         return;
     mw_result_claim claim = mw_marks_claim(self->marks, result);
     if (claim != MW_RESULT_ORDINARY)
-        self->order.budget = 0;
+        self->budget = 0;
     if (claim == MW_RESULT_FOR_APP)
         self->keep = NULL;
+}
+
+mw_str mw_calls_shape_result(mw_relay *relay, mw_shaping shaping, mw_arena *arena, mw_str result)
+{
+    mcpw_proxy *proxy = relay->proxy;
+    const char *note = take_note(relay->upstream, arena);
+    obey_marks(&shaping, result);
+    int64_t budget = shaping.budget;
+    mw_trimming how = {
+        .ctx = proxy->config->ctx,
+        .tokenizer = proxy->scale.tokenizer,
+        .budget = note && budget > (int64_t)2 * NOTE_TOKENS ? budget - NOTE_TOKENS : budget,
+        .keep = shaping.keep,
+        .output_schema = shaping.output_schema,
+        .reader = shaping.is_for_shell || proxy->menu.mode == MCPW_MODE_CODE
+                      ? MW_REF_COMMAND
+                      : mw_own_name(&proxy->menu, arena, MW_SERVICE_READ_REF),
+    };
+    mw_trimmed trimmed = mw_trim_result(arena, &how, result);
+    if (how.keep || (how.budget > 0 && result.len > (uint64_t)how.budget))
+        mw_proxy_rest_soon(proxy);
+    bool is_for_legacy = relay->upstream->offer.is_modern && !mw_request_is_modern(relay->request);
+    return note || is_for_legacy ? amend(arena, trimmed.json, note, is_for_legacy) : trimmed.json;
 }
 
 static void on_result(mw_relay *relay, const mcpw_reply *reply)
 {
     tool_call *self = (tool_call *)relay;
-    mcpw_proxy *proxy = relay->proxy;
-    if (proxy->state.len > 0)
-        mw_proxy_check_state(proxy);
-    if (reply->error) {
-        mw_relay_finish(relay, reply);
-        return;
-    }
     mw_auto(mw_arena) arena = {0};
-    const char *note = take_note(relay->upstream, &arena);
-    obey_marks(self, (mw_str){reply->json, reply->len});
-    int64_t budget = self->order.budget;
-    mw_trimming how = {
-        .ctx = proxy->config->ctx,
-        .tokenizer = proxy->scale.tokenizer,
-        .budget = note && budget > (int64_t)2 * NOTE_TOKENS ? budget - NOTE_TOKENS : budget,
-        .keep = self->keep,
-        .output_schema = self->output_schema,
-        .reader = self->order.is_from_shell || proxy->menu.mode == MCPW_MODE_CODE
-                      ? MW_REF_COMMAND
-                      : mw_own_name(&proxy->menu, &arena, MW_SERVICE_READ_REF),
-    };
-    mw_trimmed trimmed = mw_trim_result(&arena, &how, (mw_str){reply->json, reply->len});
-    if (how.keep || (how.budget > 0 && reply->len > (uint64_t)how.budget))
-        mw_proxy_rest_soon(proxy);
-    bool is_for_legacy = relay->upstream->offer.is_modern && !mw_request_is_modern(relay->request);
-    if (note || is_for_legacy)
-        trimmed.json = amend(&arena, trimmed.json, note, is_for_legacy);
-    mw_request_reply(relay->request, trimmed.json, false);
+    mw_str result = {reply->json, reply->len};
+    if (relay->proxy->state.len > 0)
+        mw_proxy_check_state(relay->proxy);
+    if (reply->error)
+        mw_relay_finish(relay, reply);
+    else if (!mw_tasks_take_start(relay, &self->shaping, result))
+        mw_request_reply(relay->request,
+                         mw_calls_shape_result(relay, self->shaping, &arena, result), false);
 }
 
 /* A client may show a model nothing of a JSON-RPC error, but MCP wants one for an unknown tool. */
@@ -160,9 +162,8 @@ static bool is_under_own_name(const mw_order *order, const mw_route *route)
     return order->is_direct && mw_equal(order->name, route->name);
 }
 
-/* Why the call may not go ahead, or NULL. Only a live list is believed about what is read-only. */
-static const char *object_to(const tool_call *self, const mw_menu *menu, const mw_route *route,
-                             mw_arena *arena)
+/* Why the tool may not be reached this way, or NULL. */
+static const char *object_to_route(const tool_call *self, const mw_route *route, mw_arena *arena)
 {
     const mw_order *order = &self->order;
     if (route->is_denied)
@@ -173,8 +174,14 @@ static const char *object_to(const tool_call *self, const mw_menu *menu, const m
                          route->name,
                          route->is_guarded ? "has a permission rule of its own"
                                            : "is marked for the client to handle");
-    if (!mw_upstream_is_ready(mw_upstream_of(route->shelf), order->must_be_read_only))
-        return NULL;
+    return NULL;
+}
+
+/* Why the call may not go ahead, or NULL. Only a live list is believed about that. */
+static const char *object_to_call(const tool_call *self, const mw_menu *menu, const mw_route *route,
+                                  mw_arena *arena)
+{
+    const mw_order *order = &self->order;
     if (order->must_be_read_only && !route->is_read_only)
         return mw_format(
             arena, "%s is not marked read-only, and was not called. Use %s.", route->name,
@@ -194,12 +201,14 @@ static void send_call(tool_call *self, const mw_route *route)
     mw_write_member(&ours, "arguments",
                     order->arguments.ptr || order->is_direct ? order->arguments : MW_STR("{}"));
     arena->failed |= ours.failed;
-    self->marks = route->marks;
+    self->shaping = (mw_shaping){
+        .budget = order->budget, .marks = route->marks, .is_for_shell = order->is_from_shell};
     if (!order->is_whole)
-        self->keep = mw_rules_keep(arena, &route->shelf->rules, route->tool);
+        self->shaping.keep = mw_rules_keep(arena, &route->shelf->rules, route->tool);
     /* Also for a tool that is hidden now: the client may remember its schema. */
     if (order->is_direct)
-        self->output_schema = mw_str_dup(arena, mw_raw(mw_get(route->tool, "outputSchema")));
+        self->shaping.output_schema =
+            mw_str_dup(arena, mw_raw(mw_get(route->tool, "outputSchema")));
     mw_relay_send(&self->relay, mw_upstream_of(route->shelf), "tools/call",
                   mw_relay_params(&self->relay, mw_buf_str(&ours), replaced), on_result);
 }
@@ -240,12 +249,17 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
     }
     const mw_route *route = find_route(self);
     const mw_menu *menu = mw_proxy_menu(relay->proxy);
-    const char *objection = route ? object_to(self, menu, route, &arena) : NULL;
+    const char *objection = route ? object_to_route(self, route, &arena) : NULL;
     mw_upstream *upstream = route ? mw_upstream_of(route->shelf) : find_suspect(self, menu, &arena);
     self->has_waited = true;
     relay->needs_list = !route || self->order.must_be_read_only;
     if (upstream && !objection)
         mw_roots_make_up(upstream, relay);
+    bool is_ready = route && !objection && mw_upstream_is_ready(upstream, relay->needs_list);
+    if (is_ready && mw_changes_refuse_call(relay, route, self->order.arguments))
+        return;
+    if (is_ready)
+        objection = object_to_call(self, menu, route, &arena);
     if (!upstream) {
         mw_auto(mw_buf) text = {0};
         mw_guide_suggest(&text, menu, self->order.shelf, self->order.name);
@@ -255,7 +269,7 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
         mw_request_fail_memory(relay->request);
     else if (objection || !upstream)
         refuse(self, objection);
-    else if (route && mw_upstream_is_ready(upstream, relay->needs_list))
+    else if (is_ready)
         send_call(self, route);
     else
         mw_relay_send(relay, upstream, NULL, MW_STR(""), advance);

@@ -9,6 +9,7 @@ typedef struct errand {
     int64_t ticket; /* while the client has it */
     const char *method;
     mw_str params;
+    bool awaits_call;
     mw_timer retry;
 } errand;
 
@@ -56,6 +57,15 @@ static mcpw_request *find_carrier(const errand *self)
     return carrier;
 }
 
+/* The question can wait for the next call, unless it may be what holds up a start or a request. */
+static bool can_await_call(const errand *self)
+{
+    const mw_upstream *upstream = self->upstream;
+    return upstream->stage == MW_UPSTREAM_LIVE && upstream->run.list == MW_LIST_CURRENT &&
+           !upstream->offer.is_modern && !is_about_roots(self) &&
+           !mw_links_first(&upstream->relays);
+}
+
 static void on_drop(void *data);
 
 static void ask(mw_timer *timer)
@@ -63,6 +73,9 @@ static void ask(mw_timer *timer)
     errand *self = MW_CONTAINER(timer, errand, retry);
     mcpw_proxy *proxy = self->upstream->proxy;
     mcpw_request *carrier = proxy->is_client_modern ? find_carrier(self) : NULL;
+    self->awaits_call = proxy->is_client_modern && !carrier && can_await_call(self);
+    if (self->awaits_call)
+        return;
     if (proxy->is_client_modern && !carrier && is_about_roots(self) && proxy->roots.len > 0)
         on_reply(self, &(mcpw_reply){.json = proxy->roots.data, .len = proxy->roots.len});
     else if ((proxy->is_client_modern && !carrier) ||
@@ -87,7 +100,8 @@ void mw_errand_start(void *data, int64_t question, const char *method, const cha
     errand made = {.upstream = upstream,
                    .question = question,
                    .method = mw_strdup(&arena, method),
-                   .params = mw_str_dup(&arena, mw_cstr(params))};
+                   .params =
+                       mw_str_dup(&arena, mw_tasks_rename(upstream, &arena, mw_cstr(params)))};
     if (!self || arena.failed) {
         mw_arena_cleanup(&arena);
         refuse(upstream, question);
@@ -96,6 +110,8 @@ void mw_errand_start(void *data, int64_t question, const char *method, const cha
     *self = made;
     self->arena = arena;
     mw_link_insert(&upstream->errands, &self->link);
+    /* What a user has told it would be lost with it. */
+    upstream->run.was_used |= !is_about_roots(self);
     mw_greeting_note_question(upstream->proxy);
     ask(&self->retry);
 }
@@ -109,6 +125,13 @@ void mw_errands_withdraw(mw_upstream *upstream, int64_t question)
             mw_server_withdraw(upstream->proxy->server, self->ticket);
         release(self);
     }
+}
+
+void mw_errands_retry(mw_upstream *upstream)
+{
+    mw_each_linked(errand, self, &upstream->errands, link)
+        if (self->awaits_call)
+            mw_defer(&self->retry, upstream->proxy->loop, ask);
 }
 
 bool mw_errands_await_roots(const mw_upstream *upstream)

@@ -108,8 +108,8 @@ static const char *name_prompt(mw_upstream *upstream, mw_arena *arena, const cha
     return name;
 }
 
-/* Returns the page's tree, and moves on to the next server. */
-static const mw_node *take_page(gathering *self, mw_str page)
+/* Also moves on to the next server. */
+static void take_page(gathering *self, mw_str page)
 {
     mw_arena *arena = mw_request_arena(self->relay.request);
     mcpw_proxy *proxy = self->relay.proxy;
@@ -121,18 +121,30 @@ static const mw_node *take_page(gathering *self, mw_str page)
                 self->kind == MCPW_LIST_PROMPTS && proxy->upstream_count > 1 && name
                     ? renamed(arena, item, name_prompt(upstream, arena, name))
                     : item->raw);
+        if (self->kind == MCPW_LIST_PROMPTS)
+            mw_changes_note_shown(upstream, self->kind, name);
         claim(upstream, mw_string_bytes(mw_get(item, "uri")));
         claim(upstream, mw_string_bytes(mw_get(item, "uriTemplate")));
     }
+    if (mw_first(root))
+        upstream->lists_shown |= 1U << self->kind;
     const mw_node *next = mw_get(root, "nextCursor");
     bool has_more = mw_is(next, MW_STRING) && !mw_equal(next->text.ptr, mw_string(self->cursor));
     mw_push(arena, &self->cursors, has_more ? next->raw : MW_STR("null"));
     self->has_more |= has_more;
     self->cursor = self->cursor ? self->cursor->next : NULL;
-    return root;
 }
 
 static void gather(gathering *self);
+
+static void remember(mw_relay *relay, mcpw_list_kind kind, mw_str page)
+{
+    const mw_node *root = mw_json_tree(mw_request_arena(relay->request), page, 2);
+    /* Resources are a server's data, and no copy of those is to be trusted. */
+    bool is_lasting = !mw_string(mw_get(root, "nextCursor")) &&
+                      (kind != MCPW_LIST_RESOURCES || !mw_first(mw_get(root, "resources")));
+    mw_inventory_remember(relay->upstream, kind, is_lasting ? page : MW_STR(""));
+}
 
 static void on_page(mw_relay *relay, const mcpw_reply *reply)
 {
@@ -144,12 +156,9 @@ static void on_page(mw_relay *relay, const mcpw_reply *reply)
     /* A server that has resources need not know of templates, and that is worth remembering. */
     bool is_answer = !reply->error || reply->code == MW_RPC_METHOD_NOT_FOUND;
     mw_str page = reply->error ? MW_STR("{}") : (mw_str){reply->json, reply->len};
-    const mw_node *root = take_page(self, page);
-    /* Resources are a server's data, and no copy of those is to be trusted. */
-    bool is_lasting = !mw_string(mw_get(root, "nextCursor")) &&
-                      (self->kind != MCPW_LIST_RESOURCES || !mw_first(mw_get(root, "resources")));
     if (is_answer && self->is_first_page)
-        mw_inventory_remember(relay->upstream, self->kind, is_lasting ? page : MW_STR(""));
+        remember(relay, self->kind, page);
+    take_page(self, page);
     gather(self);
 }
 
@@ -163,10 +172,10 @@ static void gather(gathering *self)
         mw_str known = mw_buf_str(&upstream->offer.lists[self->kind]);
         if (!mw_upstream_offers(upstream, list->capability) ||
             !(self->is_first_page || mw_is(self->cursor, MW_STRING))) {
-            (void)take_page(self, MW_STR("{}"));
-        } else if (self->is_first_page && upstream->stage == MW_UPSTREAM_ASLEEP && known.len > 0) {
-            upstream->lists_from_cache |= 1U << self->kind;
-            (void)take_page(self, known);
+            take_page(self, MW_STR("{}"));
+        } else if (self->is_first_page && upstream->stage == MW_UPSTREAM_ASLEEP && known.len > 0 &&
+                   !mw_offer_is_stale(&upstream->offer, self->kind)) {
+            take_page(self, known);
         } else {
             const char *ours = self->is_first_page
                                    ? ""
@@ -216,6 +225,22 @@ static void inquire(mw_relay *relay, const mcpw_reply *reply)
     else
         mw_relay_send(relay, self->candidates.items[self->index++],
                       mcpw_request_method(relay->request), self->params, inquire);
+}
+
+/* A prompt that the client knows from an earlier run is first compared with the live list. */
+static void get_prompt(mw_relay *relay, const mcpw_reply *list)
+{
+    inquiry *self = (inquiry *)relay;
+    mw_upstream *upstream = self->candidates.items[0];
+    if (list && !list->error)
+        remember(relay, MCPW_LIST_PROMPTS, (mw_str){list->json, list->len});
+    if (list && !list->json)
+        mw_relay_finish(relay, list);
+    else if (!list && upstream->offer.lists[MCPW_LIST_PROMPTS].len > 0 &&
+             !upstream->run.has_listed_prompts)
+        mw_relay_send(relay, upstream, "prompts/list", MW_STR("{}"), get_prompt);
+    else if (!mw_changes_refuse_prompt(relay, upstream, self->params))
+        inquire(relay, NULL);
 }
 
 static bool may_own(const mw_upstream *upstream, const char *uri)
@@ -282,10 +307,6 @@ static void find_candidates(inquiry *self)
         mw_each_upstream(upstream, proxy)
             if (uri && may_own(upstream, uri))
                 mw_push(arena, &self->candidates, upstream);
-    } else if (mw_starts_with(mw_cstr(method), "tasks/")) {
-        mw_each_upstream(upstream, proxy)
-            if (upstream->stage == MW_UPSTREAM_LIVE && mw_upstream_offers(upstream, "tasks"))
-                mw_push(arena, &self->candidates, upstream);
     }
 }
 
@@ -298,11 +319,17 @@ void mw_extras_request(void *data, mcpw_request *request)
             return;
         }
     }
+    if (mw_starts_with(mw_cstr(method), "tasks/")) {
+        mw_tasks_request(data, request);
+        return;
+    }
     inquiry *self = mw_relay_new(data, request, sizeof *self);
     if (!self)
         return;
     find_candidates(self);
-    if (self->candidates.count > 0)
+    if (self->candidates.count > 0 && mw_equal(method, "prompts/get"))
+        get_prompt(&self->relay, NULL);
+    else if (self->candidates.count > 0)
         inquire(&self->relay, NULL);
     else if (mw_method_is_work(method) || mw_equal(method, "completion/complete"))
         mw_request_refuse(request, MW_RPC_INVALID_PARAMS, "No server has that prompt or resource");
@@ -318,8 +345,10 @@ static void watch(mw_upstream *upstream)
     mw_each(uri, &wanted)
         if (mw_upstream_offers(upstream, "resources.subscribe") && may_own(upstream, *uri))
             mw_push(&arena, &its, *uri);
-    if (its.count > 0)
+    if (its.count > 0) {
         mw_upstream_start(upstream);
+        upstream->run.was_used = true;
+    }
     if (arena.failed || (upstream->client &&
                          mw_client_watch(upstream->client, mw_strv(&its), NULL) == MCPW_ERR_MEMORY))
         mw_proxy_fail(upstream->proxy, &mw_no_memory);
@@ -336,9 +365,9 @@ void mw_extras_note_start(mw_upstream *upstream)
 {
     watch(upstream);
     for (mcpw_list_kind kind = MCPW_LIST_PROMPTS; kind <= MCPW_LIST_RESOURCE_TEMPLATES; kind++)
-        if (upstream->lists_from_cache & 1U << kind)
+        if (upstream->lists_shown & 1U << kind)
             (void)mw_server_tell(upstream->proxy->server, notifications[kind], MW_STR(""), NULL);
-    upstream->lists_from_cache = 0;
+    upstream->lists_shown = 0;
 }
 
 void mw_extras_set_log_level(mcpw_proxy *proxy, mcpw_request *request)
@@ -355,6 +384,8 @@ void mw_extras_set_log_level(mcpw_proxy *proxy, mcpw_request *request)
 void mw_extras_notify(void *data, MW_UNUSED const char *id, const char *method, const char *params)
 {
     mcpw_proxy *proxy = data;
+    if (mw_equal(method, "notifications/initialized"))
+        mw_events_release(proxy);
     /* A call without an id would get past the policy. */
     if (!mw_starts_with(mw_cstr(method), "notifications/") ||
         mw_equal(method, "notifications/initialized"))

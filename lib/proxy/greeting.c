@@ -17,6 +17,27 @@ static bool is_handshake(const mcpw_request *request)
            mw_equal(mcpw_request_method(request), "server/discover");
 }
 
+static bool is_list(const mcpw_request *request)
+{
+    return mw_equal(mcpw_request_method(request), "tools/list");
+}
+
+/* The tool of ours that the request calls, or NULL. */
+static const mw_own_tool *own_tool_of(const mcpw_proxy *proxy, const mcpw_request *request)
+{
+    const char *name = mw_string(mw_get(mw_request_params(request), "name"));
+    mw_each(own, &proxy->menu.own)
+        if (mw_equal(own->name, name) && mw_equal(mcpw_request_method(request), "tools/call"))
+            return own;
+    return NULL;
+}
+
+static bool needs_fresh_tools(const mcpw_proxy *proxy, const mcpw_request *request)
+{
+    const mw_own_tool *own = own_tool_of(proxy, request);
+    return is_list(request) || (own && own->service == MW_SERVICE_SEARCH);
+}
+
 static void lose_patience(mw_timer *timer)
 {
     mcpw_proxy *proxy = MW_CONTAINER(timer, mcpw_proxy, patience);
@@ -72,13 +93,11 @@ static mcpw_status check_roots(mcpw_proxy *proxy, mcpw_error **error)
                          error);
 }
 
-/* Our own scans are there to find out how things are now. */
-static bool is_our_own_client(mcpw_request *request)
+static const mw_node *client_info_of(mcpw_request *request)
 {
     const mw_node *info = mw_get(mw_request_params(request), "clientInfo");
     info = info ? info : mw_get(mw_request_meta(request), MW_META "clientInfo");
-    info = mw_json_tree(mw_request_arena(request), mw_raw(info), 1);
-    return mw_equal(mw_string(mw_get(info, "name")), "mcpw");
+    return mw_is(info, MW_OBJECT) ? mw_json_tree(mw_request_arena(request), info->raw, 1) : NULL;
 }
 
 static mcpw_status meet(mcpw_proxy *proxy, mcpw_request *request, mcpw_error **error)
@@ -92,8 +111,18 @@ static mcpw_status meet(mcpw_proxy *proxy, mcpw_request *request, mcpw_error **e
     mw_write_end(&proxy->declared, '}');
     MW_TRY(mw_buf_status(&proxy->declared, error));
     proxy->is_client_modern = mw_request_is_modern(request);
-    proxy->bypasses_cache = is_our_own_client(request);
+    const mw_node *info = client_info_of(request);
+    mw_buf_cleanup(&proxy->client_info);
+    mw_buf_add(&proxy->client_info, info ? info->raw : MW_STR(""));
+    MW_TRY(mw_buf_status(&proxy->client_info, error));
+    /* Our own scans are there to find out how things are now. */
+    proxy->bypasses_cache = mw_equal(mw_string(mw_get(info, "name")), "mcpw");
     bool is_another = !mw_str_equal(mw_buf_str(&before), mw_buf_str(&proxy->declared));
+    /* One server is greeted as the client would have, which may know no other way. */
+    if (is_another)
+        proxy->protocol = proxy->is_client_modern && proxy->upstream_count == 1
+                              ? MCPW_PROTOCOL_MODERN
+                              : proxy->options.protocol;
     mw_each_upstream(upstream, proxy)
         if (is_another || upstream->run.lacks_roots)
             mw_upstream_prepare(upstream);
@@ -111,36 +140,66 @@ static bool must_wait(const mcpw_proxy *proxy, const mcpw_request *request)
                           (proxy->is_in_haste && is_handshake(request) && upstream->offer.info.len);
         has_any |= has_spoken;
         lacks_any |= !has_spoken && upstream->stage != MW_UPSTREAM_ASLEEP;
+        lacks_any |= upstream->run.is_renewing && needs_fresh_tools(proxy, request);
     }
     if (proxy->is_out_of_patience)
         return lacks_any && !has_any;
     return lacks_any || (proxy->roots_ticket && !is_handshake(request));
 }
 
+typedef mw_list(const mw_node *) node_list;
+
+/* The members of all the objects. Those of one name are merged if they are objects themselves. */
+static void write_union(mw_buf *out, mw_arena *arena, const node_list *objects,
+                        const char *const *except)
+{
+    mw_map by_key = {0};
+    mw_list(node_list *) groups = {0};
+    mw_each(object, objects) {
+        mw_each_child(member, mw_is(*object, MW_OBJECT) ? *object : NULL) {
+            node_list *group = mw_map_get(&by_key, member->key);
+            if (!group && (group = mw_new(arena, node_list))) {
+                mw_map_put(arena, &by_key, member->key, group);
+                mw_push(arena, &groups, group);
+            }
+            if (group)
+                mw_push(arena, group, member);
+        }
+    }
+    mw_each(group, &groups) {
+        const mw_node *first = arena->failed ? NULL : (*group)->items[0];
+        /* At the top, where there are exceptions, clients reject what is no object. */
+        if (!first || (except && (first->kind != MW_OBJECT || mw_strv_has_str(except, first->key))))
+            continue;
+        if (first->kind != MW_OBJECT || (*group)->count == 1) {
+            mw_write_member(out, first->key.ptr, first->raw);
+            continue;
+        }
+        mw_buf_printf(out, "%.*s:{", MW_STR_ARG(first->raw_key));
+        write_union(out, arena, *group, NULL);
+        mw_write_end(out, '}');
+        mw_buf_putc(out, ',');
+    }
+}
+
 /* The cache may announce a change, so lists can change even where the server says otherwise. */
 static void write_capabilities(mw_buf *out, const mcpw_proxy *proxy, mw_arena *arena)
 {
     static const char *const lists[] = {"prompts", "resources", NULL};
-    mw_strings written = {0};
+    node_list offered = {0};
     bool has_prompts = false;
     bool has_resources = false;
     bool can_subscribe = false;
-    mw_buf_putc(out, '{');
     mw_each_upstream(upstream, proxy) {
         /* Capabilities cannot be added later. */
         bool is_late = upstream->stage == MW_UPSTREAM_STARTING && upstream->offer.info.len == 0;
         has_prompts |= is_late || mw_upstream_offers(upstream, "prompts");
         has_resources |= is_late || mw_upstream_offers(upstream, "resources");
         can_subscribe |= mw_upstream_offers(upstream, "resources.subscribe");
-        mw_each_child(member, mw_json_tree(arena, mw_buf_str(&upstream->offer.capabilities), 1)) {
-            if (member->kind != MW_OBJECT || !member->key.ptr ||
-                mw_strv_has(lists, member->key.ptr) ||
-                mw_strv_has(mw_strv(&written), member->key.ptr))
-                continue;
-            mw_push(arena, &written, member->key.ptr);
-            mw_write_member(out, member->key.ptr, member->raw);
-        }
+        mw_push(arena, &offered, mw_json_tree(arena, mw_buf_str(&upstream->offer.capabilities), 0));
     }
+    mw_buf_putc(out, '{');
+    write_union(out, arena, &offered, lists);
     mw_buf_puts(out, has_prompts ? "\"prompts\":{\"listChanged\":true}," : "");
     if (has_resources)
         mw_buf_printf(out, "\"resources\":{\"listChanged\":true%s},",
@@ -148,14 +207,20 @@ static void write_capabilities(mw_buf *out, const mcpw_proxy *proxy, mw_arena *a
     mw_write_end(out, '}');
 }
 
+/* Why no server is of use, or NULL if one may be. */
+static const mcpw_error *total_failure(const mcpw_proxy *proxy)
+{
+    mw_each_upstream(upstream, proxy)
+        if (!upstream->failure || mw_upstream_has_offer(upstream))
+            return NULL;
+    return proxy->upstreams[0].failure;
+}
+
 static mcpw_status describe(mcpw_proxy *proxy, mcpw_error **error)
 {
     const mw_upstream *first = &proxy->upstreams[0];
-    bool has_any = false;
-    mw_each_upstream(upstream, proxy)
-        has_any |= !upstream->failure || mw_upstream_has_offer(upstream);
-    if (!has_any)
-        return mw_fail_with(error, first->failure);
+    if (total_failure(proxy))
+        return mw_fail_with(error, total_failure(proxy));
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_buf) capabilities = {0};
     write_capabilities(&capabilities, proxy, &arena);
@@ -169,6 +234,13 @@ static mcpw_status describe(mcpw_proxy *proxy, mcpw_error **error)
     return mw_server_describe(proxy->server,
                               stands_in ? mw_buf_str(&first->offer.info) : (mw_str){0},
                               mw_proxy_menu(proxy)->instructions, mw_buf_str(&capabilities), error);
+}
+
+static void note_list_shown(mcpw_proxy *proxy)
+{
+    mw_each(route, &mw_proxy_menu(proxy)->routes)
+        if (route->is_advertised)
+            mw_changes_note_shown(mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->own_name);
 }
 
 static void admit(mcpw_proxy *proxy, mcpw_request *request)
@@ -188,13 +260,19 @@ static void admit(mcpw_proxy *proxy, mcpw_request *request)
     proxy->is_described = true;
     if (mw_equal(method, "logging/setLevel"))
         mw_extras_set_log_level(proxy, request);
-    if (mw_equal(method, "tools/list")) {
+    if (is_list(request) && total_failure(proxy)) {
+        mw_proxy_answer_failure(request, total_failure(proxy));
+        return;
+    }
+    if (is_list(request)) {
         mw_proxy_check_state(proxy);
-        mw_each_upstream(upstream, proxy)
-            if (mw_upstream_has_offer(upstream) && mw_offer_is_stale(&upstream->offer))
-                mw_upstream_start(upstream);
+        note_list_shown(proxy);
     }
     (void)mw_proxy_menu(proxy);
+    proxy->has_shown_definitions |=
+        is_list(request) || mw_equal(method, "prompts/list") || own_tool_of(proxy, request);
+    if (!is_handshake(request))
+        mw_events_release(proxy);
     mw_request_dispatch(request);
 }
 
@@ -217,11 +295,25 @@ void mw_greeting_review(mcpw_proxy *proxy)
     }
 }
 
+/* A list that has expired is fetched again before it is shown. */
+static void renew_lists(mcpw_proxy *proxy)
+{
+    mw_each_upstream(upstream, proxy) {
+        mw_inventory_renew(upstream);
+        if (upstream->run.is_renewing && !mw_timer_is_set(&proxy->patience)) {
+            proxy->is_out_of_patience = false;
+            mw_timer_start(&proxy->patience, proxy->loop, PATIENCE_MS, lose_patience);
+        }
+    }
+}
+
 void mw_greeting_intercept(void *data, mcpw_request *request)
 {
     mcpw_proxy *proxy = data;
     const char *method = mcpw_request_method(request);
     mw_auto(mcpw_error) *error = NULL;
+    if (needs_fresh_tools(proxy, request))
+        renew_lists(proxy);
     if (mw_equal(method, "ping")) {
         mw_request_dispatch(request);
     } else if ((proxy->declared.len == 0 || mw_equal(method, "initialize")) &&

@@ -77,6 +77,7 @@ void mw_guide_define(mw_buf *out, const mw_menu *menu, const mw_route *route)
 {
     mw_auto(mw_arena) arena = {0};
     mw_buf_add(out, mw_route_define(&arena, route, route->name));
+    mw_changes_note_shown(mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->own_name);
     if (menu->mode != MCPW_MODE_FULL && !mw_upstream_of(route->shelf)->has_instructed)
         write_instructions(out, route->shelf);
     out->failed |= arena.failed;

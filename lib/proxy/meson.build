@@ -1,10 +1,12 @@
 lib_sources += files(
   'calls.c',
+  'changes.c',
   'door.c',
   'ending.c',
   'entries.c',
   'errand.c',
   'estimate.c',
+  'events.c',
   'extras.c',
   'greeting.c',
   'groups.c',
@@ -21,6 +23,7 @@ lib_sources += files(
   'routes.c',
   'services.c',
   'skill.c',
+  'tasks.c',
   'upstream.c',
 )
 

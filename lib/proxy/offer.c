@@ -4,7 +4,7 @@
 #include "config/config.h"
 #include "doc/json.h"
 #include "doc/members.h"
-#include "oauth/store.h"
+#include "mcp/revision.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -15,7 +15,7 @@
 #include <inttypes.h>
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     CACHE_BYTES = 128 * 1024 * 1024,
 };
 
@@ -34,15 +34,35 @@ void mw_offer_cleanup(mw_offer *offer)
     *offer = (mw_offer){0};
 }
 
-bool mw_offer_is_stale(const mw_offer *offer)
+bool mw_offer_is_stale(const mw_offer *offer, mcpw_list_kind kind)
 {
-    int64_t age = mw_unix_ms() - offer->listed_ms;
-    return age < -day_ms || age > day_ms;
+    int64_t now = mw_unix_ms();
+    int64_t age = now - offer->listed_ms;
+    return age < -day_ms || age > day_ms ||
+           (offer->expires_ms[kind] && now >= offer->expires_ms[kind]);
 }
 
 bool mw_offer_is_volatile(const mw_offer *offer)
 {
     return offer->changed_ms > mw_unix_ms() - month_ms;
+}
+
+/* A capability that we do not know may let the server speak first, which it cannot do asleep. */
+static bool may_push(mw_arena *arena, const mw_offer *offer)
+{
+    static const char *const passive[] = {"tools",       "prompts", "resources", "logging",
+                                          "completions", "tasks",   NULL};
+    static const char *const groups[] = {"experimental", "extensions", NULL};
+    static const char *const passive_extensions[] = {MW_META "tasks", MW_META "ui", NULL};
+    bool may = false;
+    mw_each_child(capability, mw_json_tree(arena, mw_buf_str(&offer->capabilities), 2)) {
+        bool is_group = mw_strv_has_str(groups, capability->key);
+        may |=
+            !is_group && capability->kind != MW_NULL && !mw_strv_has_str(passive, capability->key);
+        mw_each_child(extension, is_group ? capability : NULL)
+            may |= !mw_strv_has_str(passive_extensions, extension->key);
+    }
+    return may;
 }
 
 /*
@@ -68,38 +88,37 @@ static bool is_incidental(const char *pair)
     return false;
 }
 
-/* NULL for a source that is as quick to ask as the cache, and without a home. */
+/*
+ * NULL without a home, and for all but a command. Other sources take no process of their own, and
+ * only connecting shows whether a remote server is up and still takes our token.
+ */
 static const char *path_of(mw_arena *arena, const mw_offer_key *key)
 {
     mcpw_endpoint launch = *key->endpoint;
-    if (!launch.argv && !launch.url)
+    if (!launch.argv)
         return NULL;
     mw_command command = mw_local_command(arena, key->ctx, &launch);
     launch.directory = command.directory;
     mw_strings variables = {0};
-    for (const char *const *pair = command.environment; launch.argv && *pair; pair++)
+    for (const char *const *pair = command.environment; *pair; pair++)
         if (!is_incidental(*pair))
             mw_push(arena, &variables, *pair);
 
-    const char *asked =
-        mw_format(arena, "%s %d %s", mw_launch_identity(arena, &launch, variables).hex,
-                  (int)key->protocol, mw_cstr(key->capabilities).ptr);
+    const char *asked = mw_format(
+        arena, "%s %d %s %s", mw_launch_identity(arena, &launch, variables).hex, (int)key->protocol,
+        mw_cstr(key->capabilities).ptr, mw_cstr(key->client_info).ptr);
     const char *name = mw_format(arena, "lists/%s.json", mw_sha256(mw_cstr(asked)).hex);
     const char *path = NULL;
     (void)mw_own_path(&path, arena, key->ctx, MW_XDG_CACHE, name, NULL);
     return arena->failed ? NULL : path;
 }
 
-/* Changes with the program, the files that it is given, and the stored OAuth grant. */
+/* Changes with the program and the files that it is given, also when one is gone. */
 static const char *stamp_of(mw_arena *arena, const mw_offer_key *key)
 {
     mw_command command = mw_local_command(arena, key->ctx, key->endpoint);
     const char *path = NULL;
-    mw_address server;
-    if (command.argv)
-        (void)mw_command_find(&path, arena, &command, NULL);
-    else if (mw_address_parse(&server, arena, key->endpoint->url, NULL, "", NULL) == MCPW_OK)
-        (void)mw_store_path(&path, arena, key->ctx, &server, NULL);
+    (void)mw_command_find(&path, arena, &command, NULL);
     uint64_t stamp = path ? mw_file_stamp(path) : 0;
     for (const char *const *word = command.argv; word && *++word;)
         stamp = stamp * 31 + mw_file_stamp(mw_path_resolve(arena, command.directory, *word));
@@ -123,7 +142,11 @@ void mw_offer_load(mw_offer *offer, const mw_offer_key *key)
     found.listed_ms = mw_file_written_ms(path);
     (void)mw_integer(mw_get(root, "changedAt"), &found.changed_ms);
     offer->changed_ms = found.changed_ms;
-    if (mw_offer_is_stale(&found) ||
+    found.was_outdated = mw_is_true(mw_get(root, "outdated"));
+    const mw_node *expiries = mw_json_tree(&arena, mw_raw(mw_get(root, "expiresAt")), 1);
+    for (size_t i = 0; i < MW_LIST_KINDS; i++)
+        (void)mw_integer(mw_get(expiries, list_keys[i]), &found.expires_ms[i]);
+    if (mw_offer_is_stale(&found, MCPW_LIST_TOOLS) ||
         !mw_equal(mw_string(mw_get(root, "stamp")), stamp_of(&arena, key)))
         return;
 
@@ -155,18 +178,31 @@ static bool holds_secret(mw_arena *arena, const mw_node *node, const mw_secrets 
     return holds;
 }
 
-void mw_offer_save(const mw_offer *offer, const mw_offer_key *key, const mw_secrets *secrets)
+void mw_offer_remove(const mw_offer_key *key)
+{
+    mw_auto(mw_arena) arena = {0};
+    const char *path = path_of(&arena, key);
+    if (path)
+        (void)mw_file_remove(path, NULL);
+}
+
+bool mw_offer_save(const mw_offer *offer, const mw_offer_key *key, const mw_secrets *secrets)
 {
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_buf) text = {0};
     const char *path = path_of(&arena, key);
     if (!path)
-        return;
+        return false;
     mw_buf_printf(&text,
                   "{\"version\":%d,\"stamp\":\"%s\",\"changedAt\":%" PRId64
                   ",\"modern\":%s,\"roots\":\"%s\",",
                   VERSION, stamp_of(&arena, key), offer->changed_ms,
                   offer->is_modern ? "true" : "false", offer->roots.hex);
+    mw_buf_printf(&text, "\"outdated\":%s,\"expiresAt\":{", offer->was_outdated ? "true" : "false");
+    for (size_t i = 0; i < MW_LIST_KINDS; i++)
+        mw_buf_printf(&text, "\"%s\":%" PRId64 ",", list_keys[i], offer->expires_ms[i]);
+    mw_write_end(&text, '}');
+    mw_buf_putc(&text, ',');
     mw_write_member(&text, "info", mw_buf_str(&offer->info));
     mw_write_member(&text, "capabilities", mw_buf_str(&offer->capabilities));
     mw_write_text_member(&text, "instructions", mw_buf_str(&offer->instructions));
@@ -176,7 +212,9 @@ void mw_offer_save(const mw_offer *offer, const mw_offer_key *key, const mw_secr
     mw_write_end(&text, '}');
     const mw_node *root =
         secrets->values.count > 0 ? mw_json_tree(&arena, mw_buf_str(&text), 0) : NULL;
-    if (holds_secret(&arena, root, secrets) || text.failed || arena.failed)
+    bool is_kept = !may_push(&arena, offer) && !mw_offer_is_stale(offer, MCPW_LIST_TOOLS) &&
+                   !holds_secret(&arena, root, secrets) && !text.failed && !arena.failed;
+    if (!is_kept)
         (void)mw_file_remove(path, NULL);
     else
         (void)mw_file_write(path, mw_buf_str(&text), MW_FILE_PRIVATE, NULL);
@@ -185,4 +223,5 @@ void mw_offer_save(const mw_offer *offer, const mw_offer_key *key, const mw_secr
     const char *folder = mw_path_parent(&arena, path);
     if (!arena.failed)
         mw_folder_prune(folder, &bounds);
+    return is_kept && !mw_offer_is_volatile(offer);
 }

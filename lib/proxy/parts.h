@@ -12,6 +12,12 @@
 #include "source/behind_proxy.h"
 #include "tools/target.h"
 
+typedef struct mw_tasks {
+    mw_arena arena;
+    mw_map by_id;           /* as the client knows them */
+    mw_map progress_tokens; /* the client's, by the number of the relay that began the task */
+} mw_tasks;
+
 typedef struct mw_door mw_door;
 
 struct mcpw_proxy {
@@ -39,11 +45,17 @@ struct mcpw_proxy {
     mw_buf state; /* of the files that conditions name */
     mw_timer state_poll;
     int64_t relay_count;
+    mw_tasks tasks;
     mw_door *door; /* in code mode */
 
     /* The client. */
-    mw_buf declared; /* its capabilities; empty until it has spoken */
+    mw_buf declared;        /* its capabilities; empty until it has spoken */
+    mw_buf client_info;     /* JSON; empty if it gave none */
+    mcpw_protocol protocol; /* that is tried first towards servers */
     bool is_client_modern;
+    bool is_client_listening;
+    mw_buf early_events; /* until it is: methods and params, each followed by a NUL */
+    bool has_shown_definitions;
     bool is_described; /* to it; a modern client may do without a handshake */
     bool bypasses_cache;
     mw_buf roots; /* its last answer, for when a modern client cannot be asked */
@@ -117,6 +129,35 @@ typedef struct mw_order {
 void mw_calls_place(mcpw_proxy *proxy, mcpw_request *request, const mw_order *order);
 /* NULL if there is none. */
 const mw_route *mw_order_route(const mw_menu *menu, const mw_order *order);
+
+/* How the result of a call is to be trimmed. */
+typedef struct mw_shaping {
+    int64_t budget; /* 0 sets no limit */
+    const char *const *keep;
+    mw_str output_schema;
+    mw_marks marks;
+    bool is_for_shell;
+} mw_shaping;
+
+/* A result of the relay's server as the client gets it: trimmed, and with any note. */
+mw_str mw_calls_shape_result(mw_relay *relay, mw_shaping shaping, mw_arena *arena, mw_str result);
+
+/* tasks.c */
+/* If `result` says that the call has become a task, answer the request and return true. */
+bool mw_tasks_take_start(mw_relay *relay, const mw_shaping *shaping, mw_str result);
+/* A request whose method begins with "tasks/". */
+void mw_tasks_request(mcpw_proxy *proxy, mcpw_request *request);
+/* A server's result or params, with its tasks under the ids that the client knows. */
+mw_str mw_tasks_rename(mw_upstream *upstream, mw_arena *arena, mw_str json);
+void mw_tasks_report_progress(mcpw_proxy *proxy, int64_t number, const mw_node *params);
+/* A client's capabilities without the tasks extension; NULL if they lack it anyway. */
+const char *mw_tasks_undeclare(mw_arena *arena, mw_str capabilities);
+
+/* events.c */
+/* An mcpw_notification_fn for an upstream. */
+void mw_events_receive(void *data, const char *method, const char *params);
+/* The client's handshake has ended. */
+void mw_events_release(mcpw_proxy *proxy);
 
 /* services.c: the proxy's own tools. */
 void mw_services_call(void *data, mcpw_request *request);

@@ -208,6 +208,9 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     mw_menu_cleanup(&proxy->menu);
     mw_buf_cleanup(&proxy->state);
     mw_buf_cleanup(&proxy->declared);
+    mw_buf_cleanup(&proxy->client_info);
+    mw_buf_cleanup(&proxy->early_events);
+    mw_arena_cleanup(&proxy->tasks.arena);
     mw_buf_cleanup(&proxy->roots);
     mw_scale_cleanup(&proxy->scale);
     mw_arena_cleanup(&proxy->guards_arena);

@@ -37,11 +37,14 @@ static void end(mw_relay *self, const mcpw_reply *reply)
 static void on_reply(void *data, const mcpw_reply *reply)
 {
     mw_relay *self = data;
+    mw_upstream *upstream = self->upstream;
+    /* A server that has forgotten our session may have been upgraded. */
+    if (!reply->error && upstream->run.listed_session != mw_client_session(upstream->client))
+        mw_inventory_refresh(upstream);
     if (!reply->error || reply->error->status == MCPW_ERR_REMOTE) {
         end(self, reply);
         return;
     }
-    mw_upstream *upstream = self->upstream;
     mw_auto(mw_arena) arena = {0};
     mcpw_error problem = mw_server_problem(&arena, self->proxy->config, upstream->shelf.entry,
                                            reply->error, upstream->client);
@@ -53,10 +56,33 @@ static void on_reply(void *data, const mcpw_reply *reply)
     end(self, &(mcpw_reply){.error = arena.failed ? &mw_no_memory : &problem});
 }
 
+static bool only_lists(const char *method)
+{
+    for (size_t kind = 0; kind < MW_LIST_KINDS; kind++)
+        if (mw_equal(method, mw_list_kinds[kind].method))
+            return true;
+    return false;
+}
+
+/* A modern request brings its own capabilities. Nobody else could take a task in place of a result.
+ */
+static const char *capabilities_for(const mw_relay *self)
+{
+    mw_arena *arena = mw_request_arena(self->request);
+    if (!self->upstream->offer.is_modern)
+        return NULL;
+    return mw_request_is_modern(self->request)
+               ? mw_str_dup(arena, mw_request_capabilities(self->request)->raw).ptr
+               : mw_tasks_undeclare(arena, mw_buf_str(&self->proxy->declared));
+}
+
 static void proceed(mw_relay *self)
 {
     mw_auto(mcpw_error) *error = NULL;
     self->upstream->run.was_called |= mw_method_is_work(self->call.method);
+    self->upstream->run.was_used |= !only_lists(self->call.method);
+    self->call.declared = capabilities_for(self);
+    mw_errands_retry(self->upstream);
     if (!self->call.method)
         end(self, &(mcpw_reply){.json = "{}", .len = 2});
     else if (mw_arena_status(mw_request_arena(self->request), &error) != MCPW_OK ||
@@ -118,6 +144,7 @@ void mw_relays_report_progress(mw_upstream *upstream, const char *params)
             return;
         }
     }
+    mw_tasks_report_progress(upstream->proxy, token, root);
 }
 
 /* Go's decoder ignores case, so "Name" would replace the name that the policy has judged. */

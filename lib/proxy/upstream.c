@@ -7,6 +7,9 @@
 
 enum {
     ROOTS_PATIENCE_MS = 2000,
+    /* For a server that nobody uses. A call may follow the list, and so may tools that load late.
+     */
+    IDLE_MS = 5000,
     /* How long a person may take over a question. */
     QUESTION_MS = 60 * 60 * 1000,
     LONGEST_LOG_LINE = 256 * 1024,
@@ -59,7 +62,8 @@ void mw_upstream_stop(mw_upstream *self, const mcpw_error *cause)
     mw_errands_withdraw(self, 0);
     mcpw_client_free(mw_take(&self->client));
     mw_pace_review(self->proxy);
-    mw_timer *timers[] = {&run->next_list, &run->after_roots, &run->review, &run->patience};
+    mw_timer *timers[] = {&run->next_list, &run->after_roots, &run->review, &run->patience,
+                          &run->idle};
     for (size_t i = 0; i < MW_COUNT(timers); i++)
         mw_timer_stop(timers[i]);
     *run = (mw_run){0};
@@ -75,10 +79,13 @@ void mw_upstream_fail(mw_upstream *self, const mcpw_error *cause)
     const mcpw_error *named = arena.failed ? &mw_no_memory : &problem;
     mcpw_error_free(mw_take(&self->failure));
     (void)mw_fail_with(&self->failure, named);
-    if (!mw_ending_has_begun(&self->proxy->ending))
+    bool is_ending = mw_ending_has_begun(&self->proxy->ending);
+    if (!is_ending)
         mw_proxy_log(self->proxy, "mcpw: %s", named->message);
-    self->has_lost_state |= self->stage == MW_UPSTREAM_LIVE;
-    if (self->stage == MW_UPSTREAM_STARTING)
+    self->has_lost_state |= self->stage == MW_UPSTREAM_LIVE && self->run.was_used;
+    if (self->stage == MW_UPSTREAM_STARTING && !is_ending)
+        mw_inventory_note_failure(self);
+    if (self->stage == MW_UPSTREAM_STARTING || self->run.is_renewing)
         mw_proxy_note_change(self->proxy);
     mw_upstream_stop(self, named);
 }
@@ -90,12 +97,25 @@ static void report_failed_start(mw_timer *timer)
     mw_upstream_fail(self, cause);
 }
 
+static void stop_if_idle(mw_timer *timer)
+{
+    mw_upstream *self = MW_CONTAINER(timer, mw_upstream, run.idle);
+    if (self->run.was_used || !self->run.is_cached || mw_ending_has_begun(&self->proxy->ending))
+        return;
+    if (mw_links_first(&self->relays) || mw_links_first(&self->errands) ||
+        self->run.list != MW_LIST_CURRENT)
+        mw_timer_start(timer, self->proxy->loop, IDLE_MS, stop_if_idle);
+    else
+        mw_upstream_stop(self, NULL);
+}
+
 static void go_live(mw_timer *timer)
 {
     mw_upstream *self = MW_CONTAINER(timer, mw_upstream, run.patience);
     mw_timer_stop(timer);
     mw_extras_note_start(self);
     self->stage = MW_UPSTREAM_LIVE;
+    mw_timer_start(&self->run.idle, self->proxy->loop, IDLE_MS, stop_if_idle);
     mw_relays_resume(self, NULL, false);
 }
 
@@ -132,23 +152,6 @@ static void on_end(void *data)
     mw_upstream_fail(self, mw_client_failure(self->client));
 }
 
-static void on_notification(void *data, const char *method, const char *params)
-{
-    mw_upstream *self = data;
-    mw_auto(mw_arena) arena = {0};
-    int64_t question = 0;
-    if (mw_equal(method, "notifications/progress")) {
-        mw_relays_report_progress(self, params);
-    } else if (mw_equal(method, "notifications/tools/list_changed")) {
-        mw_inventory_refresh(self);
-    } else if (mw_equal(method, "notifications/cancelled")) {
-        if (mw_integer(mw_get(mw_json_tree(&arena, mw_cstr(params), 1), "requestId"), &question))
-            mw_errands_withdraw(self, question);
-    } else if (!mw_starts_with(mw_cstr(method), "notifications/subscriptions/")) {
-        (void)mw_server_tell(self->proxy->server, method, mw_cstr(params), NULL);
-    }
-}
-
 static mcpw_status connect_to(mw_upstream *self, mcpw_error **error)
 {
     mcpw_proxy *proxy = self->proxy;
@@ -157,11 +160,12 @@ static mcpw_status connect_to(mw_upstream *self, mcpw_error **error)
     endpoint.environment = mw_proxy_child_environment(proxy, &arena, self->shelf.entry);
     mcpw_client_options options = {
         .size = sizeof options,
-        .protocol = proxy->options.protocol,
+        .protocol = proxy->protocol,
         .timeout_ms = proxy->options.timeout_ms,
         .max_timeout_ms = QUESTION_MS,
         .capabilities = mw_buf_str(&proxy->declared).ptr,
-        .on_notification = on_notification,
+        .client_info = proxy->client_info.len > 0 ? proxy->client_info.data : NULL,
+        .on_notification = mw_events_receive,
         .on_question = mw_errand_start,
         .data = self,
         .log_level = *proxy->log_level ? proxy->log_level : NULL,
@@ -189,6 +193,7 @@ void mw_upstream_start(mw_upstream *self)
     if (self->stage != MW_UPSTREAM_ASLEEP)
         return;
     self->stage = MW_UPSTREAM_STARTING;
+    self->run_count++;
     mcpw_error_free(mw_take(&self->failure));
     if (connect_to(self, &self->failure) == MCPW_OK)
         mw_inventory_refresh(self);
@@ -222,6 +227,8 @@ void mw_upstream_cleanup(mw_upstream *self)
     mw_upstream_stop(self, NULL);
     mcpw_error_free(self->failure);
     mw_offer_cleanup(&self->offer);
+    for (size_t i = 0; i < MW_COUNT(self->changes); i++)
+        mw_changes_cleanup(&self->changes[i]);
     mw_buf_cleanup(&self->log);
     mw_arena_cleanup(&self->claims);
 }

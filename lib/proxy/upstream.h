@@ -27,6 +27,9 @@ typedef enum mw_list_state {
 typedef struct mw_run {
     mw_list_state list;
     bool has_listed;
+    bool has_listed_prompts;
+    bool is_renewing; /* a list of ours waits for the next list of its */
+    unsigned listed_session;
     bool was_overtaken; /* the last list */
     mw_timer next_list;
     int64_t burst_ms;
@@ -39,8 +42,21 @@ typedef struct mw_run {
     mw_timer review;   /* of its start */
     mw_timer patience; /* with a client that does not give its roots */
     bool was_called;
+    bool was_used; /* for more than the lists that are cached, so it may hold state */
+    bool is_cached;
+    mw_timer idle;
     unsigned session;
 } mw_run;
+
+typedef struct mw_change mw_change;
+
+/* The tools or prompts whose definitions have changed since the client saw them. Starts as {0}. */
+typedef struct mw_changes {
+    mw_arena arena;
+    mw_list(mw_change *) all;
+    mw_map by_name;
+    mw_map refused_calls;
+} mw_changes;
 
 typedef struct mw_upstream {
     mw_shelf shelf; /* its texts are the offer's */
@@ -48,13 +64,17 @@ typedef struct mw_upstream {
     mw_upstream_stage stage;
     mcpw_client *client; /* NULL while asleep */
     mw_run run;
+    unsigned run_count;
+    bool has_ever_listed;
+    mw_changes changes[MCPW_LIST_PROMPTS + 1];
+    mw_map tasks; /* by its own ids, in the arena of the proxy's tasks */
     mw_offer offer;
     mcpw_error *failure; /* that ended its last run */
 
-    bool has_lost_state;       /* and no result has said so yet */
-    bool has_instructed;       /* the model has seen its instructions */
-    unsigned lists_from_cache; /* a set of mcpw_list_kind that the client got while it slept */
-    mw_buf log;                /* the start of a line */
+    bool has_lost_state;  /* and no result has said so yet */
+    bool has_instructed;  /* the model has seen its instructions */
+    unsigned lists_shown; /* a set of mcpw_list_kind that its next start may outdate */
+    mw_buf log;           /* the start of a line */
 
     /* What it has listed, to tell whose a URI is. */
     mw_arena claims;
@@ -104,6 +124,12 @@ bool mw_upstream_offers(const mw_upstream *self, const char *capability);
 void mw_inventory_load(mw_upstream *self);
 void mw_inventory_save(mw_upstream *self);
 void mw_inventory_forget(mw_upstream *self);
+/* It cannot start, so no copy of its offer may make it look connected. */
+void mw_inventory_note_failure(mw_upstream *self);
+/* It has done what no copy can stand in for. */
+void mw_inventory_distrust(mw_upstream *self);
+/* If its tools are stale, list them again, and set `is_renewing` until that has ended. */
+void mw_inventory_renew(mw_upstream *self);
 /* An mcpw_reply_fn for the end of its handshake. */
 void mw_inventory_take_greeting(void *data, const mcpw_reply *reply);
 /* List its tools again, soon. */
@@ -148,11 +174,24 @@ void mw_relay_finish(mw_relay *relay, const mcpw_reply *reply);
 void mw_relays_resume(mw_upstream *upstream, const mcpw_error *cause, bool all);
 void mw_relays_report_progress(mw_upstream *upstream, const char *params);
 
+/* changes.c: definitions that have changed since the client saw them. */
+
+/* Its list is about to become `list`. Returns whether a definition changes or goes. */
+bool mw_changes_note(mw_upstream *upstream, mcpw_list_kind kind, mw_str list);
+/* The client is being sent the present definition. */
+void mw_changes_note_shown(mw_upstream *upstream, mcpw_list_kind kind, const char *name);
+/* If the request was made from an older definition, answer with the new one and return true. */
+bool mw_changes_refuse_call(mw_relay *relay, const mw_route *route, mw_str arguments);
+bool mw_changes_refuse_prompt(mw_relay *relay, mw_upstream *upstream, mw_str params);
+void mw_changes_cleanup(mw_changes *changes);
+
 /* errand.c: a server's question on its way to the client. */
 
 void mw_errand_start(void *data, int64_t question, const char *method, const char *params);
 /* Take back the question of this number or, with 0, all of them. */
 void mw_errands_withdraw(mw_upstream *upstream, int64_t question);
+/* A request goes to the server. It may carry the questions that wait, or be held up by them. */
+void mw_errands_retry(mw_upstream *upstream);
 bool mw_errands_await_roots(const mw_upstream *upstream);
 
 /* roots.c */

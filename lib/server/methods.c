@@ -112,6 +112,7 @@ static void receive_request(mcpw_request *request)
 {
     mcpw_server *server = request->server;
     const mw_node *revision = mw_get(request->meta, MW_META "protocolVersion");
+    server->has_modern_client |= request->is_modern;
     if (server->request_count > MAX_OPEN_REQUESTS)
         mw_request_refuse(request, MW_RPC_INTERNAL_ERROR,
                           "More than the limit of %d requests are open", MAX_OPEN_REQUESTS);

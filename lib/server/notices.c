@@ -156,12 +156,16 @@ mcpw_status mw_server_tell(mcpw_server *server, const char *method, mw_str param
     mw_auto(mw_arena) arena = {0};
     const mw_node *root = mw_json_tree(&arena, params, 1);
     MW_TRY(mw_arena_status(&arena, error));
-    for (const struct topic *topic = topics; topic < topics + MW_COUNT(topics); topic++)
+    bool is_topic = false;
+    for (const struct topic *topic = topics; topic < topics + MW_COUNT(topics); topic++) {
+        is_topic |= mw_equal(topic->method, method);
         mw_each_linked(mcpw_request, subscription, &server->subscriptions, link)
             if (mw_equal(topic->method, method) && wants(subscription, topic, root))
                 MW_TRY(tell_subscriber(subscription, method, root, error));
+    }
 
-    bool is_wanted = server->declared != NULL;
+    /* A modern client has no way to subscribe to an extension's events, so it gets them all. */
+    bool is_wanted = server->declared || (server->has_modern_client && !is_topic);
     if (mw_equal(method, "notifications/message")) {
         is_wanted = wants_log(server, level_of(mw_get(root, "level")));
     } else if (mw_equal(method, UPDATED)) {

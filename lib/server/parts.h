@@ -41,6 +41,7 @@ struct mcpw_server {
     mw_arena session;        /* what a legacy client said in `initialize` */
     const mw_node *declared; /* its capabilities; NULL unless there is such a client */
     bool is_initialized;
+    bool has_modern_client;
     int log_level;  /* the least that it wants */
     mw_buf watched; /* its URIs, each followed by a NUL */
 
