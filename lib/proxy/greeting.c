@@ -112,12 +112,14 @@ static mcpw_status meet(mcpw_proxy *proxy, mcpw_request *request, mcpw_error **e
     MW_TRY(mw_buf_status(&proxy->declared, error));
     proxy->is_client_modern = mw_request_is_modern(request);
     const mw_node *info = client_info_of(request);
-    mw_buf_cleanup(&proxy->client_info);
+    mw_auto(mw_buf) info_before = proxy->client_info;
+    proxy->client_info = (mw_buf){0};
     mw_buf_add(&proxy->client_info, info ? info->raw : MW_STR(""));
     MW_TRY(mw_buf_status(&proxy->client_info, error));
     /* Our own scans are there to find out how things are now. */
     proxy->bypasses_cache = mw_equal(mw_string(mw_get(info, "name")), "mcpw");
-    bool is_another = !mw_str_equal(mw_buf_str(&before), mw_buf_str(&proxy->declared));
+    bool is_another = !mw_str_equal(mw_buf_str(&before), mw_buf_str(&proxy->declared)) ||
+                      !mw_str_equal(mw_buf_str(&info_before), mw_buf_str(&proxy->client_info));
     /* One server is greeted as the client would have, which may know no other way. */
     if (is_another)
         proxy->protocol = proxy->is_client_modern && proxy->upstream_count == 1

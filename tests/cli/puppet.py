@@ -4,12 +4,17 @@ Its argument names a JSON script: tools, prompts, resources, templates, instruct
 restless (to announce a change with each list) and roots (to ask for them after the handshake, or
 "with each list"). It logs each line that it gets to SCRIPT.log.
 
+The script may also give capabilities, ttlMs, event (to push after the handshake), clock (to put the
+time into descriptions) and broken. SCRIPT.new overrides it, as an upgrade that no file shows.
+
 result, error    answer with this
 sleep            seconds, before answering, while other calls go on
 progress         report it once
 ask              a method and its params; the answer becomes the result
+later            ask the same after the answer, and then send notifications/asked
 notify           a method and its params
 tools            replace the list, and announce that
+task             run as a task of this id, if the client allows
 stderr, touch    print this; create this file
 exit             end without an answer
 """
@@ -18,14 +23,19 @@ import json
 import os
 import sys
 import threading
+import time
 from pathlib import Path
 
 META = "io.modelcontextprotocol/"
 script = json.loads(Path(sys.argv[1]).read_text())
+if (upgrade := Path(sys.argv[1] + ".new")).exists():
+    script |= json.loads(upgrade.read_text())
+if "broken" in script:
+    sys.exit(script["broken"])
 modern = script.get("modern", False)
 log = Path(sys.argv[1] + ".log").open("a", buffering=1)  # noqa: SIM115
 turn = threading.Lock()
-waiting, state = {}, {"subscription": None, "roots": None}
+waiting, tasks, state = {}, {}, {"subscription": None, "roots": None}
 print(json.dumps({"method": "start", "pid": os.getpid()}), file=log)
 
 
@@ -71,7 +81,12 @@ def call(request, params):
     if "tools" in orders:
         script["tools"] = orders["tools"]
         notify("notifications/tools/list_changed", {})
-    if "inputResponses" in params:
+    declared = params.get("_meta", {}).get(META + "clientCapabilities", {})
+    if "task" in orders and ("task" in params or META + "tasks" in declared.get("extensions", {})):
+        tasks[orders["task"]] = orders["result"]
+        task = {"taskId": orders["task"], "status": "working"}
+        answer(request, {"resultType": "task", **task} if modern else {"task": task})
+    elif "inputResponses" in params:
         say(request, params["inputResponses"]["q"])
     elif "ask" in orders and modern:
         question = dict(zip(("method", "params"), orders["ask"], strict=True))
@@ -88,6 +103,30 @@ def call(request, params):
             threading.Timer(orders["sleep"], say, (request, echo)).start()
         else:
             say(request, echo)
+    if "later" in orders:
+        ask(*orders["later"], lambda _: None)
+        notify("notifications/asked", {})
+
+
+def about_tasks(request, method, params):
+    name = params.get("taskId")
+    if method == "tasks/list":
+        page(request, params, "tasks", [{"taskId": name} for name in tasks])
+    elif name not in tasks:
+        send(id=request["id"], error={"code": -32602, "message": "No such task"})
+    elif method == "tasks/result":
+        answer(request, {**tasks[name], "_meta": {META + "related-task": {"taskId": name}}})
+    elif method == "tasks/cancel":
+        answer(request, {"taskId": name, "status": "cancelled"})
+    else:
+        result = {"result": tasks[name]} if modern else {}
+        answer(request, {"taskId": name, "status": "completed", **result})
+
+
+def list_tools(request):
+    clock = {"description": f"It is {time.time()}."} if script.get("clock") else {}
+    hints = {"ttlMs": script["ttlMs"]} if "ttlMs" in script else {}
+    answer(request, {"tools": [{**tool, **clock} for tool in script["tools"]], **hints})
 
 
 def page(request, params, key, items):
@@ -101,6 +140,7 @@ def handle(request, method, params):
     capabilities |= {
         kind: {"subscribe": True} for kind in ("prompts", "resources") if kind in script
     }
+    capabilities |= script.get("capabilities", {})
     about = {"capabilities": capabilities, "instructions": script.get("instructions", "")}
     identity = {"name": "puppet", "version": "7"}
     known = [item["uri"] for item in script.get("resources", [])] + script.get("unlisted", [])
@@ -111,6 +151,10 @@ def handle(request, method, params):
         answer(request, {**versions, **about})
     elif method == "notifications/initialized" and script.get("roots"):
         ask("roots/list", {}, lambda reply: state.update(roots=reply.get("result")))
+    elif method == "notifications/initialized" and "event" in script:
+        notify(script["event"], {})
+    elif method.startswith("tasks/"):
+        about_tasks(request, method, params)
     elif method == "subscriptions/listen":
         state["subscription"] = request["id"]
         notify("notifications/subscriptions/acknowledged", params)
@@ -121,7 +165,7 @@ def handle(request, method, params):
     elif method == "tools/list":
         if script.get("restless"):
             notify("notifications/tools/list_changed", {})
-        answer(request, {"tools": script["tools"]})
+        list_tools(request)
     elif method == "tools/call":
         call(request, params)
     elif method in ("prompts/list", "resources/list"):

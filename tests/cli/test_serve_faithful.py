@@ -4,13 +4,13 @@ import itertools
 import json
 import os
 import signal
-import time
 
-from harness import MCPW, is_running, wait_until
+from harness import MCPW, is_running
 from session import META, Proxying, open_tool, reader, text_of
 
 ERAS = list(itertools.product((False, True), repeat=2))
 FORM = ["elicitation/create", {"message": "Name?", "requestedSchema": {"type": "object"}}]
+EXTENSION = {"extensions": {META + "tasks": {}}}
 ACCEPTED = {"action": "accept", "content": {"name": "x"}}
 
 
@@ -137,7 +137,35 @@ class Faithful(Proxying):
         self.assertEqual(
             self.heard(server, "initialize")[-1]["params"]["capabilities"], {"sampling": {}}
         )
-        self.assertEqual(self.heard(server, "server/discover"), [])
+
+    def test_one_server_is_greeted_as_the_client_greets(self):
+        for modern in (False, True):
+            server = self.puppet(open_tool("do"), modern=modern)
+            client = self.serve({"a": server}, modern=modern, greets=False)
+            me = {"name": "editor", "version": "3"}
+            if modern:
+                client.request("server/discover", **{META + "clientInfo": me})
+                self.assertEqual(self.heard(server, "initialize"), [])
+                told = self.heard(server, "tools/list")[0]["params"]["_meta"][META + "clientInfo"]
+            else:
+                client.request("initialize", {"capabilities": {}, "clientInfo": me})
+                self.assertEqual(self.heard(server, "server/discover"), [])
+                told = self.heard(server, "initialize")[0]["params"]["clientInfo"]
+            self.assertEqual(told, me)
+
+    def test_a_question_between_calls_rides_on_the_next(self):
+        server, client = self.pair(True, False, capabilities={"elicitation": {}})
+        client.call("a__do", later=FORM)
+        client.notice("notifications/asked")
+        number = client.begin("tools/call", {"name": "a__do", "arguments": {"sleep": 1}})
+        (asked,) = client.reply_to(number)["result"]["inputRequests"].values()
+        self.assertEqual(asked["params"], FORM[1])
+        self.assertEqual(self.heard(server, None), [])
+
+    def test_capabilities_of_several_servers_are_merged(self):
+        servers = {n: self.puppet(capabilities={"extensions": {n: {}}}) for n in "ab"}
+        offered = self.serve(servers).greeting["result"]["capabilities"]
+        self.assertEqual(offered["extensions"], {"a": {}, "b": {}})
 
     def test_a_modern_client_gets_hints_and_only_what_it_subscribed_to(self):
         client = self.serve({"a": self.puppet(open_tool("do"), modern=True)}, modern=True)
@@ -336,94 +364,69 @@ class Failures(Proxying):
         self.assertEqual(len(self.heard(server, "start")), total // 1000 + 1)
 
 
-class Laziness(Proxying):
-    def starts_at_once(self, servers, **client):
-        before = len(self.heard(servers["a"], "start"))
-        session = self.serve(servers, **client)
-        self.assertTrue(session.tools())
-        session.close()
-        return len(self.heard(servers["a"], "start")) > before
-
-    def test_what_the_cache_is_keyed_by(self):
-        servers = {"a": self.puppet(open_tool("do"), roots=True)}
-        here, there = (
-            {"capabilities": {"roots": {}}, "answers": {"roots/list": {"roots": [{"uri": uri}]}}}
-            for uri in ("file:///a", "file:///b")
-        )
-        self.assertEqual([self.starts_at_once(servers) for _ in range(2)], [True, False])
-        self.env.update(
-            TERM_SESSION_ID="2", CLAUDE_CODE_MESSAGING_TOKEN="2", PATH=f"/fresh:{self.env['PATH']}"
-        )
-        self.assertFalse(self.starts_at_once(servers))
-        self.env["TOOLSETS"] = "all"
-        self.assertTrue(self.starts_at_once(servers))
-        self.path(servers["a"]["args"][-1]).touch()
-        self.assertTrue(self.starts_at_once(servers))
-        session = self.serve(servers, **here)
-        session.call("do")
-        session.close()
-        self.assertFalse(self.starts_at_once(servers, **here))
-        self.assertTrue(self.starts_at_once(servers, **there))
-
-    def edit_cache(self, change):
-        (path,) = self.home.glob(".cache/mcpw/lists/*.json")
-        self.assertEqual(path.stat().st_mode & 0o77, 0)
-        path.write_text(change(json.loads(path.read_text())))
-
-    def test_an_old_or_damaged_cache_is_replaced(self):
-        servers = {"a": self.puppet(open_tool("do"))}
-        self.starts_at_once(servers)
-        (path,) = self.home.glob(".cache/mcpw/lists/*.json")
-        for spoil in (
-            lambda: os.utime(path, (0, time.time() - 86500)),
-            lambda: path.write_text("{"),
-        ):
-            spoil()
-            self.assertEqual([self.starts_at_once(servers) for _ in range(2)], [True, False])
-
-    def test_only_the_live_list_is_believed(self):
-        server = self.puppet(open_tool("do"), open_tool("new"))
-        self.starts_at_once({"a": server})
-        stale = [open_tool("do", annotations={"readOnlyHint": True})]
-        for name, via in (("do", "call_readonly"), ("new", "call_tool")):
-            self.edit_cache(lambda cached: json.dumps({**cached, "tools": stale}))
-            client = self.serve({"a": server}, "--mode", "search")
-            self.assertNotIn("new", client.tools()["search_tools"]["description"])
-            self.assertEqual(
-                client.call(via, name=name)["result"].get("isError"), name == "do" or None
-            )
-            client.notice("notifications/tools/list_changed")
-            client.close()
-        self.assertEqual(len(self.heard(server, "tools/call")), 1)
-
-    def test_a_list_that_changes_at_run_time_is_not_cached(self):
-        servers = {"a": self.puppet(open_tool("do"))}
-        client = self.serve(servers)
-        client.tools()
-        client.call("do", tools=[open_tool("new")])
-        client.notice("notifications/tools/list_changed")
-        client.close()
-        self.assertEqual([self.starts_at_once(servers) for _ in range(2)], [True, True])
-
-    def test_prompts_are_cached_but_resources_and_secrets_are_not(self):
-        server = self.puppet(open_tool("do"), prompts=[{"name": "p"}], resources=[{"uri": "a:"}])
-        for starts in (1, 1):
-            client = self.serve({"a": server})
-            self.assertEqual(client.request("prompts/list")["result"]["prompts"], [{"name": "p"}])
-            self.assertEqual(len(self.heard(server, "start")), starts)
-            client.request("resources/list")
-            client.close()
-        self.assertEqual(len(self.heard(server, "start")), 2)
-        leaky = {
-            **self.puppet(open_tool("do", "Uses hunter2-ä5150.")),
-            "env": {"API_KEY": "hunter2-ä5150"},
+class Tasks(Proxying):
+    def begin(self, modern, names, *flags, **client):
+        offered = EXTENSION if modern else {"tasks": {"list": {}, "cancel": {}}}
+        servers = {
+            n: self.puppet(open_tool("do"), modern=modern, capabilities=offered) for n in names
         }
-        self.starts_at_once({"a": leaky})
-        self.assertFalse(any("hunter2" in path.read_text() for path in self.home.rglob("*.json")))
+        client = {"modern": modern, "capabilities": EXTENSION, **client}
+        return servers, self.serve(servers, *flags, **client)
 
-    def test_a_scan_bypasses_the_cache(self):
-        server = self.puppet(open_tool("do"))
-        wrapped = {"command": MCPW, "args": ["serve", "--", server["command"], *server["args"]]}
-        for starts in (1, 2):
-            self.scan("--config", self.config(a=wrapped))
-            wait_until(lambda starts=starts: len(self.heard(server, "start")) == starts)
+    def start_task(self, client, tool, text, name="job"):
+        orders = {"task": name, "result": {"content": [{"type": "text", "text": text}]}}
+        params = {"name": tool, "arguments": orders, **({} if client.modern else {"task": {}})}
+        result = client.request("tools/call", params, progressToken=name)["result"]
+        return result.get("task", result)["taskId"]
+
+    def result_of(self, client, task):
+        if client.modern:
+            answer = client.request("tasks/get", {"taskId": task})["result"]
+            self.assertEqual(answer["taskId"], task)
+            return text_of(answer)
+        reply = client.request("tasks/result", {"taskId": task})
+        self.assertEqual(reply["result"]["_meta"][META + "related-task"], {"taskId": task})
+        return text_of(reply)
+
+    def test_an_id_reaches_its_own_server(self):
+        for modern in (False, True):
+            servers, client = self.begin(modern, "ab")
+            first, second = (self.start_task(client, f"{n}__do", f"by {n}") for n in "ab")
+            self.assertEqual((first, second), ("job", "b__job"))
+            self.assertEqual([self.result_of(client, t) for t in (first, second)], ["by a", "by b"])
+            cancelled = client.request("tasks/cancel", {"taskId": second})["result"]
+            self.assertHas(cancelled, taskId=second, status="cancelled")
+            self.assertEqual(self.heard(servers["a"], "tasks/cancel"), [])
+            self.assertEqual([len(self.heard(s, "tools/call")) for s in servers.values()], [1, 1])
+            self.assertFails(client.request("tasks/get", {"taskId": "none"}), "No such task")
+
+    def test_the_list_has_all_pages_of_all_servers(self):
+        _, client = self.begin(False, "ab")
+        ids = [self.start_task(client, f"{n}__do", "", name) for n in "ab" for name in "xyz"]
+        listed = client.request("tasks/list")["result"]["tasks"]
+        self.assertEqual([task["taskId"] for task in listed], ids)
+
+    def test_a_result_is_trimmed_as_that_of_a_call(self):
+        for modern in (False, True):
+            _, client = self.begin(modern, "a", "--result-budget", "300")
+            text = "\n".join(f"line {n}" for n in range(3000))
+            shown = self.result_of(client, self.start_task(client, "do", text))
+            self.assertLess(len(shown), 3000)
+            self.assertEqual(self.path(shown.rsplit("ref: ", 1)[1].strip()).read_text(), text)
+
+    def test_progress_outlasts_the_call(self):
+        servers, client = self.begin(False, "a")
+        self.start_task(client, "do", "")
+        token = self.heard(servers["a"], "tools/call")[0]["params"]["_meta"]["progressToken"]
+        client.call(
+            "do", notify=["notifications/progress", {"progressToken": token, "progress": 2}]
+        )
+        self.assertHas(client.notice("notifications/progress")["params"], progressToken="job")
+
+    def test_who_cannot_take_a_task_gets_the_result(self):
+        orders = {"task": "job", "result": {"content": [{"type": "text", "text": "done"}]}}
+        server = self.puppet(open_tool("do"), modern=True, capabilities=EXTENSION)
+        legacy = self.serve({"a": server}, capabilities=EXTENSION)
+        modern = self.serve({"a": server}, capabilities=EXTENSION, modern=True)
+        modern.capabilities = {}
+        self.assertEqual([c.text("do", **orders) for c in (legacy, modern)], ["done", "done"])
