@@ -31,6 +31,9 @@ typedef struct mw_call {
     uint32_t timeout_ms; /* of a relayed call; 0 sets none */
     /* JSON that a modern server gets in place of the client's capabilities. May be NULL. */
     const char *declared;
+    /* If the server has forgotten the session, end with MW_SETBACK_EXPIRED and do not send again.
+     */
+    bool is_bound_to_session;
 } mw_call;
 
 /* False only once the handshake has shown that the server lacks `capability`. */

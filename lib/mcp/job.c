@@ -99,6 +99,8 @@ static bool repeats(mw_job *job, const mcpw_reply *reply)
     if (mw_reply_setback(reply) == MW_SETBACK_EXPIRED) {
         if (job->session == client->session)
             mw_client_renew_session(client);
+        if (job->call.is_bound_to_session)
+            return false;
     } else if (reply->code == MW_CODE_BAD_HEADER && needs_schema(job)) {
         client->catalog.is_current = job->has_listed = false;
     } else {

@@ -281,6 +281,7 @@ void mw_calls_place(mcpw_proxy *proxy, mcpw_request *request, const mw_order *or
     if (!self)
         return;
     self->order = *order;
+    self->relay.reconsider = advance;
     self->order.budget =
         order->is_whole ? 0 : mw_budget(order->budget, 0, proxy->settings.result_budget);
     advance(&self->relay, NULL);

@@ -38,9 +38,6 @@ static void on_reply(void *data, const mcpw_reply *reply)
 {
     mw_relay *self = data;
     mw_upstream *upstream = self->upstream;
-    /* A server that has forgotten our session may have been upgraded. */
-    if (!reply->error && upstream->run.listed_session != mw_client_session(upstream->client))
-        mw_inventory_refresh(upstream);
     if (!reply->error || reply->error->status == MCPW_ERR_REMOTE) {
         end(self, reply);
         return;
@@ -54,6 +51,18 @@ static void on_reply(void *data, const mcpw_reply *reply)
                                     "repeated. The next one starts it again.",
                                     problem.message);
     end(self, &(mcpw_reply){.error = arena.failed ? &mw_no_memory : &problem});
+}
+
+static void on_answer(void *data, const mcpw_reply *reply)
+{
+    mw_relay *self = data;
+    if (!self->call.is_bound_to_session || mw_reply_setback(reply) != MW_SETBACK_EXPIRED) {
+        on_reply(self, reply);
+        return;
+    }
+    mw_link_remove(&self->link);
+    self->job = 0;
+    mw_relay_send(self, self->upstream, NULL, MW_STR(""), mw_take(&self->reconsider));
 }
 
 static bool only_lists(const char *method)
@@ -98,7 +107,8 @@ void mw_relay_send(mw_relay *relay, mw_upstream *upstream, const char *method, m
     relay->call = (mw_call){
         .method = method,
         .params = params,
-        .handler = {.on_reply = on_reply, .data = relay},
+        .handler = {.on_reply = on_answer, .data = relay},
+        .is_bound_to_session = relay->reconsider != NULL,
         .is_relayed = true,
         .timeout_ms = relay->timeout_ms,
     };
@@ -107,7 +117,8 @@ void mw_relay_send(mw_relay *relay, mw_upstream *upstream, const char *method, m
     mw_link_insert(&upstream->relays, &relay->link);
     if (mw_upstream_is_ready(upstream, relay->needs_list))
         proceed(relay);
-    else if (upstream->stage == MW_UPSTREAM_LIVE && upstream->run.list == MW_LIST_DOUBTFUL)
+    else if (upstream->stage == MW_UPSTREAM_LIVE &&
+             (upstream->run.list == MW_LIST_DOUBTFUL || upstream->run.list == MW_LIST_CURRENT))
         mw_inventory_refresh(upstream);
 }
 

@@ -28,9 +28,9 @@ typedef struct mw_run {
     mw_list_state list;
     bool has_listed;
     bool has_listed_prompts;
-    bool is_renewing; /* a list of ours waits for the next list of its */
-    unsigned listed_session;
-    bool was_overtaken; /* the last list */
+    bool is_renewing;        /* a list of ours waits for the next list of its */
+    unsigned listed_session; /* a server that has forgotten it may have been upgraded */
+    bool was_overtaken;      /* the last list */
     mw_timer next_list;
     int64_t burst_ms;
     unsigned burst_count;
@@ -99,6 +99,7 @@ static inline bool mw_upstream_has_offer(const mw_upstream *self)
 static inline bool mw_upstream_is_ready(const mw_upstream *self, bool needs_list)
 {
     return self->stage == MW_UPSTREAM_LIVE && !mw_client_failure(self->client) &&
+           self->run.listed_session == mw_client_session(self->client) &&
            (!needs_list || self->run.list == MW_LIST_CURRENT);
 }
 
@@ -155,6 +156,8 @@ struct mw_relay {
     mw_call call;
     int64_t job; /* 0 until it is sent */
     mw_relay_fn then;
+    /* If set, it is called in place of sending again in a new session, once that has listed. */
+    mw_relay_fn reconsider;
 };
 
 /* A relay at the start of `size` zeroed bytes. On failure it answers the request, and gives NULL.

@@ -2,7 +2,9 @@
 
 import json
 import os
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from harness import MCPW, is_running, wait_until
@@ -13,6 +15,31 @@ CHANGED = "has changed"
 
 def delete(flag):
     return {**open_tool("delete"), "inputSchema": {"type": "object", "properties": {flag: {}}}}
+
+
+class Remote(BaseHTTPRequestHandler):
+    """Its session is named after its tool's one parameter, so a new parameter is a restart."""
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        flag = self.server.flag
+        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        is_known = message["method"] == "initialize" or self.headers["Mcp-Session-Id"] == flag
+        self.server.calls += is_known and message["method"] == "tools/call"
+        result = {
+            "initialize": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}},
+            "tools/list": {"tools": [delete(flag)]},
+            "tools/call": {"content": []},
+        }.get(message["method"])
+        self.send_response((200 if result else 202) if is_known else 404)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Mcp-Session-Id", flag)
+        self.end_headers()
+        if result and is_known:
+            reply = {"jsonrpc": "2.0", "id": message["id"], "result": result}
+            self.wfile.write(json.dumps(reply).encode())
 
 
 class Caching(Proxying):
@@ -30,6 +57,14 @@ class Caching(Proxying):
         self.visit(server, *flags).close()
         self.upgrade(server, tools=after)
         return server, self.visit(server, *flags)
+
+    def remote(self):
+        site = ThreadingHTTPServer(("127.0.0.1", 0), Remote)
+        site.flag, site.calls = "dry_run", 0
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        self.addCleanup(site.server_close)
+        self.addCleanup(site.shutdown)
+        return site, {"url": f"http://127.0.0.1:{site.server_port}/mcp"}
 
     def is_up(self, server):
         return is_running(self.heard(server, "start")[-1]["pid"])
@@ -113,6 +148,15 @@ class Changes(Caching):
         self.assertFails(client.call("do"), "Erases.")
         self.assertIn('"tool": "do"', client.text("do"))
 
+    def test_a_new_session_of_a_remote_server(self):
+        site, server = self.remote()
+        client = self.visit(server)
+        site.flag = "preview"
+        self.assertFails(client.call("delete", dry_run=True), CHANGED, '"preview"')
+        self.assertEqual(site.calls, 0)
+        self.assertIn("state from earlier calls was lost", client.text("delete", preview=True))
+        self.assertEqual(site.calls, 1)
+
     def test_the_time_in_a_description_blocks_nothing_for_long(self):
         for restless in (False, True):
             server = self.puppet(open_tool("do"), clock=True, restless=restless)
@@ -165,6 +209,13 @@ class Starting(Caching):
         self.assertFails(self.serve({"a": server}).greeting, "no key")
         self.upgrade(server)
         self.assertEqual(client.echo("do")["tool"], "do")
+
+    def test_a_remote_server_that_is_down(self):
+        site, server = self.remote()
+        self.visit(server).close()
+        site.shutdown()
+        site.server_close()
+        self.assertFails(self.serve({"a": server}).greeting, "127.0.0.1")
 
     def test_a_program_that_is_gone(self):
         server = self.puppet(open_tool("do"))
