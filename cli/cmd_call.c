@@ -22,7 +22,7 @@ static const option opt_call_budget = {
     .name = "result-budget",
     .kind = VALUE_COUNT,
     .value_name = "TOKENS",
-    .help = "Trim a longer result, after storing it whole; 0 never trims",
+    .help = "Trim a longer result, after storing it whole; 0 also turns keep rules off",
 };
 static const option opt_call_timeout = {
     .name = "timeout",
@@ -65,6 +65,8 @@ static int run(session *self)
     if (mcpw_call_tool(&answer, self->ctx, self->config, self->target, &options, &self->error) !=
         MCPW_OK)
         return EXIT_FAILED;
+    if (answer->note)
+        print_error(self, &(mcpw_error){.message = answer->note});
     TRY(print_answer(self, answer));
     return answer->is_error ? EXIT_FAILED : EXIT_OK;
 }

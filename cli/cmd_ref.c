@@ -1,6 +1,10 @@
 /* mcpw ref */
 #include "session.h"
 
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
 static const option opt_path = {
     .name = "path",
     .kind = VALUE_TEXT,
@@ -23,13 +27,20 @@ static const option opt_page_budget = {
     .name = "result-budget",
     .kind = VALUE_COUNT,
     .value_name = "N",
-    .help = "Print at most N tokens (default 8000; 0 is off)",
+    .help = "Trim what is selected to N tokens (default: print all of it)",
 };
+
+static int print_bytes(const session *self, const char *bytes, size_t length)
+{
+    bool written = fwrite(bytes, 1, length, stdout) == length && fflush(stdout) == 0;
+    return written ? EXIT_OK : fail_with(self, "cannot write the result", strerror(errno));
+}
 
 static int run(session *self)
 {
     const arguments *args = &self->args;
     TRY(open_tokenizer(self));
+    char *note = NULL;
     mcpw_ref_options options = {
         .size = sizeof options,
         .tokenizer = self->tokenizer,
@@ -38,13 +49,20 @@ static int run(session *self)
         .range = arg_text(args, &opt_range),
         .match = arg_text(args, &opt_match),
         .json = render_options(self, stdout).format == MCPW_FORMAT_JSON,
+        .note = &note,
     };
     char *text = NULL;
     size_t length = 0;
     if (mcpw_ref_read(&text, &length, self->ctx, args->operands[0], &options, &self->error) !=
         MCPW_OK)
         return EXIT_FAILED;
-    int status = print_text(self, text, length);
+    if (note)
+        print_error(self, &(mcpw_error){.message = note});
+    /* A copy of the stored bytes must not gain a line end. */
+    bool is_copy = options.range ? options.range[0] == 'b' : !options.path;
+    bool ends_line = options.json || options.match || !is_copy || isatty(STDOUT_FILENO);
+    int status = ends_line ? print_text(self, text, length) : print_bytes(self, text, length);
+    mcpw_free(note);
     mcpw_free(text);
     return status;
 }
@@ -54,9 +72,10 @@ const command cmd_ref = {
     .operands = "REF",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Read part of a stored result",
-    .description = "Read part of a result that was trimmed, given the path on its \"ref:\" line. "
-                   "The last line says what is left, and gives the options that read on.",
+    .summary = "Read a stored result, or part of it",
+    .description = "Print a result that was trimmed, given the path on its \"ref:\" line, or just "
+                   "the lines or items that you select. If a budget cuts them, the last line says "
+                   "what is left, and gives the options that read on.",
     .exit_codes = "0; 1 the ref is gone, or has no such part.",
     .options = (option_list){&opt_path, &opt_range, &opt_match, &opt_page_budget, &opt_tokenizer,
                              &opt_json, &opt_plain_format, NULL},

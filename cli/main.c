@@ -24,6 +24,8 @@ int main(int argc, char **argv)
     obey_signals();
     if (self.error)
         print_error(&self, self.error);
+    if (self.ctx)
+        mcpw_caches_prune(self.ctx);
     mcpw_error_free(self.error);
     mcpw_config_free(self.config);
     mcpw_tokenizer_free(self.tokenizer);

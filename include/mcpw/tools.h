@@ -60,6 +60,7 @@ typedef struct mcpw_answer {
     size_t text_len;
     const char *json; /**< The whole result, as the server wrote it unless it was trimmed. */
     const char *const *files; /**< Ends in NULL. */
+    const char *note; /**< For the user: that it was trimmed, or why it could not be; or NULL. */
 } mcpw_answer;
 
 typedef struct mcpw_call_options {
@@ -67,8 +68,8 @@ typedef struct mcpw_call_options {
     const char *arguments; /**< A JSON object. */
     /**
      * More arguments, as on a command line, typed by the tool's schema: "--key=value", "--key"
-     * and "value", or "--key@=PATH" for a file's text, where "-" is the standard input. Ends in
-     * NULL.
+     * and "value", or "--key@=PATH" for a file's text, where "-" is the standard input. Such a
+     * text is refused if it is a partial result. Ends in NULL.
      */
     const char *const *words;
     const char *folder;  /**< For binary content. Default: a private one in the XDG cache. */
@@ -76,7 +77,7 @@ typedef struct mcpw_call_options {
     mcpw_protocol protocol;
     /**
      * Trim the result to this many tokens, after storing it whole; MCPW_BUDGET_ZERO forbids all
-     * trimming. Default: only under a `keep` rule or, behind a running proxy, as that does.
+     * trimming. Default: only under a `keep` rule, also behind a running proxy.
      */
     int64_t result_budget;
     const mcpw_tokenizer *tokenizer; /**< For that. Default: cl100k_base. */

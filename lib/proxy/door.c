@@ -72,6 +72,9 @@ static void call_tool(const guest *self, mcpw_request *request)
                       .is_from_shell = true};
     (void)mw_integer(mw_get(mw_request_meta(request), MW_BUDGET_KEY), &order.budget);
     order.is_whole = order.budget < 0;
+    /* The proxy's own budget is for a model, and this may go down a pipe. */
+    if (order.budget == 0)
+        order.budget = MCPW_BUDGET_ZERO;
     mw_calls_place(self->proxy, request, &order);
 }
 
@@ -235,8 +238,9 @@ void mw_door_explain(mcpw_proxy *proxy, mcpw_request *request)
         "%s tools --proxy %s --search 'what you want to do'\n"
         "%s tools --proxy %s SERVER[.TOOL]  # its tools and instructions, or one in full\n"
         "%s call --proxy %s SERVER.TOOL --key=value\n"
-        "A long result is trimmed, and its last line names a file with all of it. Use jq "
-        "or grep on that, or: %s ref FILE --path a[0].b\nServers:",
+        "call prints all of a result: pipe it to jq, grep or another call's --key@=-\n"
+        "To read one that may be long, put --result-budget 2000 before SERVER.TOOL. The last line "
+        "then names a file with all of it: %s ref FILE --path a[0].b\nServers:",
         mcpw, id, mcpw, id, mcpw, id, mcpw);
     mw_each_upstream(upstream, proxy)
         mw_buf_printf(&text, "%s %s", upstream == proxy->upstreams ? "" : ",",

@@ -24,6 +24,7 @@ lib_sources += files(
   'services.c',
   'skill.c',
   'tasks.c',
+  'upkeep.c',
   'upstream.c',
 )
 

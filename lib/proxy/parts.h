@@ -7,6 +7,7 @@
 #include "doc/members.h"
 #include "mcp/revision.h"
 #include "proxy/ending.h"
+#include "proxy/upkeep.h"
 #include "proxy/upstream.h"
 #include "rpc/envelope.h"
 #include "source/behind_proxy.h"
@@ -27,6 +28,7 @@ struct mcpw_proxy {
     mcpw_proxy_options options;
     mw_scale scale; /* for its tokenizer */
     mw_timer rest;
+    mw_upkeep upkeep;
     mw_menu_settings settings;
     const mw_guards *guards; /* once they were needed */
     mw_arena guards_arena;

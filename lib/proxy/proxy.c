@@ -173,6 +173,7 @@ mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config 
     proxy->loop = loop;
     proxy->config = config;
     mw_links_init(&proxy->held);
+    mw_upkeep_start(&proxy->upkeep, loop, config->ctx);
     MW_TRY(read_options(proxy, options, error));
     MW_TRY(mw_ending_init(proxy, error));
     MW_TRY(mw_proxy_pick_entries(proxy, error));
@@ -213,6 +214,7 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     mw_arena_cleanup(&proxy->tasks.arena);
     mw_buf_cleanup(&proxy->roots);
     mw_scale_cleanup(&proxy->scale);
+    mw_upkeep_cleanup(&proxy->upkeep);
     mw_arena_cleanup(&proxy->guards_arena);
     mw_arena_cleanup(&proxy->arena);
     free(proxy);

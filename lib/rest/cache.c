@@ -12,8 +12,6 @@
 #include "rest/value.h"
 
 enum {
-    KEPT_DAYS = 30,
-    KEPT_MEGABYTES = 256,
     STAMP_BYTES = 16,
 };
 
@@ -97,20 +95,14 @@ bool mw_cache_get(mw_str *result, mw_arena *arena, const mw_api *api, const char
            mw_str_is(line, first_line(arena, *result)) && !arena->failed;
 }
 
-void mw_cache_put(const char *entry, mw_str result)
+void mw_cache_put(const mw_api *api, const char *entry, mw_str result)
 {
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_buf) contents = {0};
     mw_buf_printf(&contents, "%s\n", first_line(&arena, result));
     mw_buf_add(&contents, result);
-    const char *folder = mw_path_parent(&arena, entry);
     if (arena.failed || contents.failed ||
         mw_file_write(entry, mw_buf_str(&contents), MW_FILE_PRIVATE, NULL) != MCPW_OK)
         return;
-    mw_folder_prune(folder, &(mw_pruning){
-                                .max_age_s = (int64_t)KEPT_DAYS * 24 * 3600,
-                                .max_bytes = (uint64_t)KEPT_MEGABYTES << 20,
-                                .interval_s = result.len < 1 << 20 ? 60 : 0,
-                                .spared = (const char *const[]){entry, NULL},
-                            });
+    mw_cache_prune(api->ctx, MW_CACHE_RESPONSES, result.len);
 }

@@ -11,4 +11,4 @@ void mw_cache_note_write(const mw_rest_request *request);
 /* Whether a response is final, whole, no error and allowed to be stored. Ask of every page. */
 bool mw_cache_may_keep(const mw_http_response *response);
 bool mw_cache_get(mw_str *result, mw_arena *arena, const mw_api *api, const char *entry);
-void mw_cache_put(const char *entry, mw_str result);
+void mw_cache_put(const mw_api *api, const char *entry, mw_str result);

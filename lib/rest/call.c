@@ -67,7 +67,7 @@ static void finish(call *self, const mw_http_response *response)
     mw_str result = joined.len > 0 ? mw_rest_answer_json(&self->request, joined, note)
                                    : mw_rest_answer(&self->request, response, note);
     if (self->cache_entry && !note && !self->arena.failed)
-        mw_cache_put(self->cache_entry, result);
+        mw_cache_put(self->request.api, self->cache_entry, result);
     answer(self, result);
 }
 

@@ -30,6 +30,17 @@ static bool has_any(const mw_node *schema, const char *const *keywords)
     return false;
 }
 
+static bool closes(const mw_node *schema)
+{
+    for (const char *const *keyword = closing; *keyword; keyword++) {
+        const mw_node *rule = mw_get(schema, *keyword);
+        bool allows_all = mw_is_true(rule) || (mw_is(rule, MW_OBJECT) && rule->count == 0);
+        if (rule && !allows_all)
+            return true;
+    }
+    return mw_get_path(schema, "properties." MW_PARTIAL_KEY) != NULL;
+}
+
 static bool is_under(const mw_subschema *sub, const char *keyword)
 {
     return sub->keyword && mw_equal(sub->keyword->name, keyword);
@@ -84,7 +95,7 @@ static void apply(mw_arena *arena, mw_demands *d, const mw_subschema *sub, const
                                                              : is_array ? freeze_array
                                                                         : freeze_object);
     d->items_frozen |= is_array && mw_is_true(mw_get(sub->node, "uniqueItems"));
-    d->is_open &= !has_any(sub->node, closing);
+    d->is_open &= !closes(sub->node);
     double least = 0;
     mw_number(mw_get(sub->node, is_string  ? "minLength"
                                 : is_array ? "minItems"

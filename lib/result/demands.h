@@ -6,6 +6,9 @@
 
 #include "doc/schema.h"
 
+/* The member that we add to an open object to say that it is partial. */
+#define MW_PARTIAL_KEY "_partial"
+
 typedef mw_list(const mw_subschema *) mw_subschemas;
 
 typedef struct mw_demands {

@@ -2,6 +2,8 @@
 
 #include "base/unicode.h"
 
+#include <inttypes.h>
+
 enum {
     USUAL_NOTE_TOKENS = 32
 };
@@ -46,6 +48,10 @@ void mw_excerpt_write(mw_buf *out, mw_arena *arena, const mw_excerpt *excerpt)
     mw_buf_printf(out, "%s[%s", ended ? "" : "\n", excerpt->note);
     if (mw_excerpt_continues(excerpt))
         mw_buf_printf(out, "; next: %s", mw_query_words(arena, &excerpt->next));
+    /* Without it, the command prints all the rest. */
+    if (mw_excerpt_continues(excerpt) && mw_equal(excerpt->next.reader, MW_REF_COMMAND) &&
+        excerpt->page_budget > 0)
+        mw_buf_printf(out, " --result-budget=%" PRId64, excerpt->page_budget);
     mw_buf_putc(out, ']');
 }
 
@@ -56,6 +62,7 @@ mw_excerpt mw_excerpt_within(const mw_meter *meter, int64_t budget, const char *
                    mw_tokens(meter, mw_cstr(tail), budget) - USUAL_NOTE_TOKENS;
     for (int64_t margin = 1;; margin *= 4) {
         mw_excerpt excerpt = make(data, MW_MAX(room, 0));
+        excerpt.page_budget = meter->page_budget;
         mw_auto(mw_buf) whole = {0};
         mw_buf_puts(&whole, head);
         mw_excerpt_write(&whole, meter->arena, &excerpt);

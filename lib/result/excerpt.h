@@ -16,8 +16,10 @@ typedef struct mw_ref_query {
 
 typedef struct mw_excerpt {
     mw_str text;
-    const char *note;  /* such as "lines 1-40 of 900"; NULL if nothing needs saying */
-    mw_ref_query next; /* if it has a path or a range */
+    const char *note;    /* such as "lines 1-40 of 900"; NULL if nothing needs saying */
+    mw_ref_query next;   /* if it has a path or a range */
+    int64_t page_budget; /* the meter's */
+    bool is_exact;       /* all that was selected, and nothing of ours */
 } mw_excerpt;
 
 static inline bool mw_excerpt_continues(const mw_excerpt *excerpt)

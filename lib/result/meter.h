@@ -11,6 +11,7 @@
 typedef struct mw_meter {
     mw_arena *arena; /* fails if the tokenizer or a measured buffer does */
     const mcpw_tokenizer *tokenizer;
+    int64_t page_budget; /* what a shell must repeat to get a page of the same size; may be 0 */
 } mw_meter;
 
 /* For a budget where 0 is off. */

@@ -72,20 +72,23 @@ static mw_str fitting_start(const mw_meter *meter, mw_str text, int64_t room)
     return start;
 }
 
+const char *mw_page_place(const mw_pager *p, size_t end)
+{
+    if (end - p->from == p->text.len)
+        return NULL;
+    if (starts_line(p, p->from) && starts_line(p, end))
+        return mw_format(p->meter->arena, "lines %zu-%zu of %zu",
+                         newlines(slice(p, 0, p->from)) + 1, mw_line_count(slice(p, 0, end)),
+                         mw_line_count(p->text));
+    return mw_format(p->meter->arena, "bytes %zu-%zu of %zu", p->from, end - 1, p->text.len);
+}
+
 mw_excerpt mw_page(void *pager, int64_t room)
 {
     const mw_pager *p = pager;
     mw_excerpt page = {.text = fitting_start(p->meter, slice(p, p->from, p->to), room)};
-    if (page.text.len == p->text.len)
-        return page;
     size_t end = p->from + page.text.len;
-    if (starts_line(p, p->from) && starts_line(p, end))
-        page.note =
-            mw_format(p->meter->arena, "lines %zu-%zu of %zu", newlines(slice(p, 0, p->from)) + 1,
-                      mw_line_count(slice(p, 0, end)), mw_line_count(p->text));
-    else
-        page.note =
-            mw_format(p->meter->arena, "bytes %zu-%zu of %zu", p->from, end - 1, p->text.len);
+    page.note = mw_page_place(p, end);
     if (end < p->to)
         page.next = query_from(p, end, p->by_lines && starts_line(p, end) && starts_line(p, p->to));
     return page;
@@ -94,6 +97,39 @@ mw_excerpt mw_page(void *pager, int64_t room)
 static size_t character_start(const mw_pager *p, size_t at)
 {
     return mw_utf8_prefix(p->text, at).len;
+}
+
+static bool suffix_fits(void *data, size_t bytes)
+{
+    const prefix_try *t = data;
+    size_t start = mw_utf8_prefix(t->text, t->text.len - bytes).len;
+    return mw_fits(t->meter, mw_str_skip(t->text, start), t->room);
+}
+
+mw_excerpt mw_page_ends(void *pager, int64_t room)
+{
+    mw_pager gap = *(const mw_pager *)pager;
+    mw_arena *arena = gap.meter->arena;
+    if (mw_fits(gap.meter, gap.text, room))
+        return (mw_excerpt){.text = gap.text};
+    gap.from = fitting_start(gap.meter, gap.text, room / 2).len;
+    prefix_try t = {gap.meter, mw_str_skip(gap.text, gap.from + 1), room / 2};
+    size_t bytes = mw_largest(0, t.text.len, suffix_fits, &t);
+    gap.to = character_start(&gap, gap.text.len - bytes);
+    const char *line_end = memchr(gap.text.ptr + gap.to, '\n', bytes / 2);
+    gap.to = line_end ? (size_t)(line_end + 1 - gap.text.ptr) : gap.to;
+    if (gap.to <= gap.from)
+        return (mw_excerpt){.text = gap.text};
+
+    mw_auto(mw_buf) text = {0};
+    mw_buf_add(&text, slice(&gap, 0, gap.from));
+    mw_buf_printf(&text, "%s[… %zu bytes left out …]\n", starts_line(&gap, gap.from) ? "" : "\n",
+                  gap.to - gap.from);
+    mw_buf_add(&text, slice(&gap, gap.to, gap.text.len));
+    bool by_lines = starts_line(&gap, gap.from) && starts_line(&gap, gap.to);
+    return (mw_excerpt){.text = mw_buf_keep(arena, &text),
+                        .note = "abridged",
+                        .next = query_from(&gap, gap.from, by_lines)};
 }
 
 /* The line around the `length` bytes at `at`, or as much of it as is near. */
@@ -111,7 +147,6 @@ static mw_str context_of(const mw_pager *p, size_t at, size_t length)
 mw_excerpt mw_page_matches(void *pager, int64_t room)
 {
     const mw_pager *p = pager;
-    mw_str wanted = mw_cstr(p->query.match);
     mw_auto(mw_buf) out = {0};
     mw_excerpt page = {0};
     size_t shown = 0;
@@ -119,14 +154,14 @@ mw_excerpt mw_page_matches(void *pager, int64_t room)
     size_t line = 1;
     size_t counted = 0;
     for (size_t from = p->from; from < p->to;) {
-        const char *hit = mw_find_nocase(slice(p, from, p->to), wanted);
-        if (!hit)
+        mw_str hit = mw_match_find(p->match, slice(p, from, p->to));
+        if (!hit.ptr)
             break;
-        size_t at = (size_t)(hit - p->text.ptr);
-        mw_str context = context_of(p, at, wanted.len);
+        size_t at = (size_t)(hit.ptr - p->text.ptr);
+        mw_str context = context_of(p, at, hit.len);
         size_t start = (size_t)(context.ptr - p->text.ptr);
         size_t end = start + context.len;
-        from = MW_MAX(at + wanted.len, end - MW_MIN(end, wanted.len - 1));
+        from = MW_MAX(at + hit.len, end - MW_MIN(end, hit.len - 1));
         if (found++ > shown)
             continue;
 

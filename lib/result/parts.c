@@ -11,8 +11,7 @@ bool mw_parts_read(mw_parts *parts, mw_arena *arena, mw_str result)
     parts->structured = mw_get(parts->root, "structuredContent");
     if (mw_is(parts->structured, MW_NULL))
         parts->structured = NULL;
-    if (mw_is_true(mw_get(parts->root, "isError")))
-        return false;
+    parts->is_error = mw_is_true(mw_get(parts->root, "isError"));
     if (!mw_is(parts->content, MW_ARRAY))
         return !parts->content && parts->structured;
 

@@ -15,9 +15,10 @@ typedef struct mw_parts {
     const mw_node *content;
     const mw_node *structured; /* without children; NULL if there is none */
     mw_list(mw_text_part) texts;
+    bool is_error;
 } mw_parts;
 
-/* False for an error, and for what is not a tool's result. */
+/* False for what is not a tool's result. */
 bool mw_parts_read(mw_parts *parts, mw_arena *arena, mw_str result);
 /* The replaced texts. Several are joined by line ends, and each resource is then named. */
 mw_str mw_parts_join(mw_arena *arena, const mw_parts *parts);

@@ -192,6 +192,7 @@ mw_builder mw_builder_like(const mw_node *model)
 {
     mw_builder builder = {.node = *model};
     builder.node.count = 0;
+    builder.node.text = MW_STR("");
     builder.node.first = builder.node.next = NULL;
     return builder;
 }

@@ -21,6 +21,12 @@ static inline bool mw_is_container(const mw_node *node)
     return mw_is(node, MW_ARRAY) || mw_is(node, MW_OBJECT);
 }
 
+/* A container that stands for a string of JSON, which `text` still holds. */
+static inline bool mw_is_opened(const mw_node *node)
+{
+    return mw_is_container(node) && node->text.len > 0;
+}
+
 /* An array, or an object whose keys are data, such as ids. */
 bool mw_has_items(const mw_node *node);
 /* {"name": "Subject", "value": "Hello"} stands for a member. Gives its value, or else NULL. */

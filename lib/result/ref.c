@@ -2,12 +2,10 @@
 
 #include "base/error.h"
 #include "base/unicode.h"
-#include "doc/edit.h"
-#include "result/page.h"
+#include "result/exact.h"
 #include "result/payload.h"
 #include "result/selector.h"
 #include "result/store.h"
-#include "result/view.h"
 
 enum {
     MOST_MATCH_BYTES = 256,
@@ -24,6 +22,8 @@ typedef struct reading {
     const mw_meter *meter;
     int64_t budget;
     mw_ref_query query; /* with NULL for what is empty */
+    mw_match match;
+    bool prefers_exact; /* where that is within the budget */
     range range;
     mw_selected selected;
     bool is_flattened; /* the keys of what is selected are paths */
@@ -64,20 +64,20 @@ static mcpw_status check_start(const reading *r, size_t count, const char *unit,
                    r->query.path ? r->query.path : "the result", count, unit, base);
 }
 
-static bool decoded_holds(const mw_node *node, mw_str wanted)
+static bool decoded_holds(const mw_node *node, const mw_match *wanted)
 {
     mw_each_child(child, node)
-        if (decoded_holds(child, wanted))
+        if (mw_matches(wanted, child->key) || decoded_holds(child, wanted))
             return true;
-    return node->kind == MW_STRING && mw_find_nocase(node->text, wanted);
+    return node->kind == MW_STRING && mw_matches(wanted, node->text);
 }
 
 /* The source of a gathered container holds more than the container does. */
 static bool holds(const reading *r, const mw_node *node)
 {
-    mw_str wanted = mw_cstr(r->query.match);
+    const mw_match *wanted = &r->match;
     bool has_source = !r->selected.gathered || !mw_is_container(node);
-    if (has_source && (mw_find_nocase(node->raw, wanted) || decoded_holds(node, wanted)))
+    if (has_source && (mw_matches(wanted, node->raw) || decoded_holds(node, wanted)))
         return true;
     for (const mw_node *child = node->first; child && !has_source; child = child->next)
         if (holds(r, child))
@@ -87,8 +87,7 @@ static bool holds(const reading *r, const mw_node *node)
 
 static bool member_holds(const reading *r, const mw_node *member)
 {
-    return holds(r, member) ||
-           (member->key.len > 0 && mw_find_nocase(member->key, mw_cstr(r->query.match)));
+    return holds(r, member) || mw_matches(&r->match, member->key);
 }
 
 static mw_view view_of(const reading *r, const mw_node *node)
@@ -97,6 +96,12 @@ static mw_view view_of(const reading *r, const mw_node *node)
                      .node = node,
                      .query = r->query,
                      .is_gathered = r->selected.gathered || r->is_flattened};
+}
+
+/* Whether `exact` will do, so that no view is needed. */
+static bool suffices(const reading *r, const mw_excerpt *exact)
+{
+    return mw_fits(r->meter, exact->text, r->budget - 1);
 }
 
 static mcpw_status read_items(mw_excerpt *out, const reading *r, mcpw_error **error)
@@ -117,10 +122,16 @@ static mcpw_status read_items(mw_excerpt *out, const reading *r, mcpw_error **er
         index++;
     }
     MW_TRY(mw_arena_status(arena, error));
-    mw_item_view view = {view_of(r, &chosen.node), indexes.items, all->count,
+    mw_item_view view = {view_of(r, &chosen.node),
+                         indexes.items,
+                         all->count,
                          index < all->count ? mw_format(arena, "%zu", index - 1) : "",
-                         r->is_flattened};
-    *out = mw_excerpt_within(r->meter, r->budget, "", "\n", mw_view_items, &view);
+                         r->is_flattened,
+                         !r->selected.gathered};
+    if (r->prefers_exact)
+        *out = mw_exact_items(&view);
+    if (!r->prefers_exact || !suffices(r, out))
+        *out = mw_excerpt_within(r->meter, r->budget, "", "\n", mw_view_items, &view);
     return MCPW_OK;
 }
 
@@ -129,6 +140,7 @@ static mcpw_status read_text(mw_excerpt *out, const reading *r, mcpw_error **err
     mw_pager pager = {.meter = r->meter,
                       .text = r->text,
                       .query = r->query,
+                      .match = &r->match,
                       .by_lines = !r->range.of_bytes && !mw_is_container(r->selected.node)};
     size_t past_last = (size_t)MW_MIN(r->range.last, r->text.len) + 1;
     if (r->range.of_bytes) {
@@ -142,20 +154,20 @@ static mcpw_status read_text(mw_excerpt *out, const reading *r, mcpw_error **err
         pager.from = mw_line_start(r->text, (size_t)r->range.first);
         pager.to = mw_line_start(r->text, MW_MAX(past_last, 2));
     }
-    *out = mw_excerpt_within(r->meter, r->budget, "", "\n",
-                             r->query.match ? mw_page_matches : mw_page, &pager);
+    if (r->prefers_exact)
+        *out = mw_exact_text(&pager);
+    if (!r->prefers_exact || !suffices(r, out))
+        *out = mw_excerpt_within(r->meter, r->budget, "", "\n",
+                                 r->query.match ? mw_page_matches : mw_page, &pager);
     return MCPW_OK;
 }
 
 static void take_text(reading *r)
 {
     const mw_node *node = r->selected.node;
-    r->text = node->kind == MW_STRING ? node->text : node->raw;
-    if (r->selected.gathered) {
-        mw_auto(mw_buf) text = {0};
-        mw_write_compact(&text, node, SIZE_MAX / 2);
-        r->text = mw_buf_keep(r->meter->arena, &text);
-    }
+    r->text = node->kind == MW_STRING || mw_is_opened(node) ? node->text : node->raw;
+    if (r->selected.gathered)
+        r->text = mw_exact_value(r->meter->arena, node).text;
 }
 
 /* The members of a wrapper, and of the objects in it, that hold the match. */
@@ -186,7 +198,6 @@ static void add_by_path(mw_arena *arena, mw_builder *flat, const mw_node *value,
 {
     mw_node named = *value;
     named.key = mw_cstr(path);
-    named.raw_key = mw_cstr(mw_quoted(arena, named.key));
     mw_builder_add(arena, flat, &named);
 }
 
@@ -246,8 +257,13 @@ static void enter_wrapper(reading *r)
 
 static mcpw_status select_value(reading *r, mcpw_error **error)
 {
-    r->selected.node = mw_payload_read(r->meter->arena, r->text).root;
+    mw_payload payload = mw_payload_read(r->meter->arena, r->text);
     MW_TRY(mw_arena_status(r->meter->arena, error));
+    /* Only a search by lines sees the words around the JSON. */
+    if (!r->query.path &&
+        (mw_matches(&r->match, payload.before) || mw_matches(&r->match, payload.after)))
+        return MCPW_OK;
+    r->selected.node = payload.root;
     if (!r->query.path)
         return MCPW_OK;
     if (!r->selected.node) {
@@ -273,7 +289,10 @@ static mcpw_status read_selected(mw_excerpt *out, reading *r, mcpw_error **error
     if (!r->query.path || r->query.range || r->query.match || !mw_is_container(r->selected.node))
         return read_text(out, r, error);
     mw_view view = view_of(r, r->selected.node);
-    *out = mw_excerpt_within(r->meter, r->budget, "", "\n", mw_view_value, &view);
+    if (r->prefers_exact)
+        *out = mw_exact_value(r->meter->arena, view.node);
+    if (!r->prefers_exact || !suffices(r, out))
+        *out = mw_excerpt_within(r->meter, r->budget, "", "\n", mw_view_value, &view);
     return MCPW_OK;
 }
 
@@ -283,13 +302,15 @@ static const char *given(const char *text)
 }
 
 mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, mw_str text,
-                           const mw_ref_query *query, int64_t budget, mcpw_error **error)
+                           const mw_ref_query *query, int64_t budget, bool prefers_exact,
+                           mcpw_error **error)
 {
     reading r = {
         .meter = meter,
         .budget = mw_budget_or_none(budget),
         .query = {mw_selector_start(query->path).len > 0 ? query->path : NULL, given(query->range),
                   given(query->match), query->reader},
+        .prefers_exact = prefers_exact,
         .text = text,
     };
     if (mw_cstr(r.query.match).len > MOST_MATCH_BYTES ||
@@ -297,6 +318,7 @@ mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, mw_str text,
         return mw_fail(error, MCPW_ERR_LIMIT, "a match may have %d bytes, and a path %d",
                        MOST_MATCH_BYTES, MOST_PATH_BYTES);
     MW_TRY(parse_range(&r.range, r.query.range, error));
+    r.match = mw_match_for(meter->arena, r.query.match);
     if (r.query.path || !r.range.of_bytes)
         MW_TRY(select_value(&r, error));
     MW_TRY(read_selected(out, &r, error));
@@ -312,7 +334,8 @@ mcpw_status mw_ref_select(mw_str *out, mw_arena *arena, const mcpw_context *ctx,
     mw_str text;
     MW_TRY(mw_store_get(&text, &scratch, ctx, path, error));
     mw_excerpt excerpt;
-    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&scratch, tokenizer}, text, query, budget, error));
+    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&scratch, tokenizer, budget}, text, query, budget,
+                          false, error));
     mw_auto(mw_buf) written = {0};
     mw_excerpt_write(&written, &scratch, &excerpt);
     MW_TRY(mw_arena_status(&scratch, error));

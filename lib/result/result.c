@@ -10,11 +10,11 @@
 
 #include <mcpw/result.h>
 
-static mcpw_status choose_budget(int64_t *budget, mcpw_error **error)
+static mcpw_status choose_budget(int64_t *budget, int64_t usual, mcpw_error **error)
 {
     if (*budget < -1)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "a budget is a number of tokens, or -1 for none");
-    *budget = *budget == 0 ? MCPW_DEFAULT_RESULT_BUDGET : MW_MAX(*budget, 0);
+    *budget = *budget == 0 ? usual : MW_MAX(*budget, 0);
     return MCPW_OK;
 }
 
@@ -38,6 +38,19 @@ static mcpw_status check_object(mw_arena *arena, const char *json, const char *w
                : mw_fail(error, MCPW_ERR_SYNTAX, "%s is not a JSON object", what);
 }
 
+/* Hand over the text, and the note if one is wanted: both or neither. */
+static mcpw_status finish(mw_buf *text, char **out, const char *note, char **note_out,
+                          mcpw_error **error)
+{
+    mw_auto(char) *copy = note && note_out ? strdup(note) : NULL;
+    if (note && note_out && !copy)
+        return mw_fail_memory(error);
+    MW_TRY(mw_buf_finish(text, out, error));
+    if (note_out)
+        *note_out = mw_take(&copy);
+    return MCPW_OK;
+}
+
 mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *result,
                              const mcpw_trim_options *options, mcpw_error **error)
 {
@@ -46,7 +59,7 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
     mw_auto(mcpw_tokenizer) *owned = NULL;
     mw_auto(mw_arena) arena = {0};
     MW_TRY(mw_options_copy(&o, sizeof o, options, error));
-    MW_TRY(choose_budget(&o.budget, error));
+    MW_TRY(choose_budget(&o.budget, MCPW_DEFAULT_RESULT_BUDGET, error));
     MW_TRY(choose_tokenizer(&o.tokenizer, &owned, error));
     MW_TRY(check_object(&arena, result, "the result", error));
     if (o.output_schema)
@@ -59,8 +72,9 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
                        .output_schema = mw_cstr(o.output_schema),
                        .reader = o.reader ? o.reader : MW_REF_COMMAND};
     mw_auto(mw_buf) json = {0};
-    mw_buf_add(&json, mw_trim_result(&arena, &how, mw_cstr(result)).json);
-    return mw_buf_finish(&json, out, error);
+    mw_trimmed trimmed = mw_trim_result(&arena, &how, mw_cstr(result));
+    mw_buf_add(&json, trimmed.json);
+    return finish(&json, out, trimmed.problem, o.note, error);
 }
 
 static json_t *excerpt_value(mw_arena *arena, const mw_excerpt *excerpt)
@@ -88,7 +102,7 @@ mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_context *ctx, c
     mw_auto(mcpw_tokenizer) *owned = NULL;
     mw_auto(mw_arena) arena = {0};
     MW_TRY(mw_options_copy(&o, sizeof o, options, error));
-    MW_TRY(choose_budget(&o.budget, error));
+    MW_TRY(choose_budget(&o.budget, 0, error));
     MW_TRY(choose_tokenizer(&o.tokenizer, &owned, error));
     if (!ref)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "no ref was given");
@@ -97,15 +111,19 @@ mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_context *ctx, c
     mw_excerpt excerpt;
     mw_ref_query query = {o.path, o.range, o.match, o.reader ? o.reader : MW_REF_COMMAND};
     MW_TRY(mw_store_get(&text, &arena, ctx, ref, error));
-    MW_TRY(
-        mw_ref_excerpt(&excerpt, &(mw_meter){&arena, o.tokenizer}, text, &query, o.budget, error));
+    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&arena, o.tokenizer, o.budget}, text, &query,
+                          o.budget, true, error));
     mw_auto(mw_buf) written = {0};
     if (o.json)
         mw_value_write(&written, excerpt_value(&arena, &excerpt));
+    else if (excerpt.is_exact)
+        mw_buf_add(&written, excerpt.text);
     else
         mw_excerpt_write(&written, &arena, &excerpt);
+    const char *note =
+        excerpt.is_exact ? excerpt.note : "this text is partial: it was trimmed to the budget";
     MW_TRY(mw_arena_status(&arena, error));
     if (length)
         *length = written.len;
-    return mw_buf_finish(&written, out, error);
+    return finish(&written, out, note, o.note, error);
 }

@@ -22,7 +22,8 @@ typedef struct shrinker {
     members members;
     size_t most_items;
     size_t most_bytes; /* of a string */
-    bool has_notice;
+    bool marks_root;   /* else each string that is cut */
+    bool is_cut;
     mw_arena scratch;
     mw_buf out;
     size_t limit; /* of `out`, where writing stops */
@@ -45,15 +46,21 @@ static void write_string(shrinker *s, const mw_node *node, const mw_demands *d)
     /* A character has at most four bytes. */
     size_t most = (size_t)MW_MAX(s->most_bytes, MW_MIN(d->least * 4, text.len));
     mw_str start = mw_utf8_prefix(text, MW_MIN(most, s->limit));
+    if (!s->marks_root && (!d->is_open || text.len - start.len <= strlen(how->notice)))
+        start = text;
     if (start.len == node->text.len && text.ptr == node->text.ptr) {
-        mw_buf_add(&s->out, node->raw);
+        mw_buf_add(&s->out, (mw_str){node->raw.ptr, MW_MIN(node->raw.len, s->limit + 1)});
         return;
     }
-    mw_stringify_string(&s->out, start);
-    if (start.len < text.len && !s->out.failed) {
-        mw_buf_resize(&s->out, s->out.len - 1);
-        mw_buf_puts(&s->out, "…\"");
-    }
+    s->is_cut = true;
+    mw_auto(mw_buf) shown = {0};
+    mw_buf_add(&shown, start);
+    if (start.len < text.len)
+        mw_buf_puts(&shown, "…");
+    if (start.len < text.len && !s->marks_root)
+        mw_buf_printf(&shown, "\n%s", how->notice);
+    s->out.failed |= shown.failed;
+    mw_stringify_string(&s->out, mw_buf_str(&shown));
 }
 
 static bool is_wanted(const shrinker *s, const mw_node *member, bool sifts)
@@ -95,7 +102,7 @@ static void write_children(shrinker *s, const mw_node *node, const mw_node *kept
             break;
         if (!wanted && written >= d->least && !mw_demands_member(d, child->key))
             continue;
-        mw_buf_puts(&s->out, written++ > 0 ? "," : "");
+        mw_buf_puts(&s->out, written++ > 0 || (s->marks_root && node == s->how->value) ? "," : "");
         if (is_object) {
             mw_buf_add(&s->out, child->raw_key);
             mw_buf_putc(&s->out, ':');
@@ -103,13 +110,13 @@ static void write_children(shrinker *s, const mw_node *node, const mw_node *kept
         mw_demands inner = mw_demands_of_child(&s->scratch, d, node, child);
         write_value(s, child, child_kept, &inner, within_item || has_items);
     }
+    s->is_cut |= written < node->count;
 }
 
-static void write_notice(shrinker *s, const mw_node *root, const mw_demands *d)
+/* It comes first, so that it is read before a claim such as "hasMore": false. */
+static void write_notice(shrinker *s)
 {
-    if (!s->has_notice || !s->how->notice || !d->is_open || mw_get(root, "_partial"))
-        return;
-    mw_buf_puts(&s->out, s->out.len > 1 ? ",\"_partial\":" : "\"_partial\":");
+    mw_buf_puts(&s->out, "\"" MW_PARTIAL_KEY "\":");
     mw_stringify_string(&s->out, mw_cstr(s->how->notice));
 }
 
@@ -122,9 +129,9 @@ static void write_value(shrinker *s, const mw_node *node, const mw_node *kept, c
         write_string(s, node, d);
     } else {
         mw_buf_putc(&s->out, node->kind == MW_ARRAY ? '[' : '{');
+        if (s->marks_root && node == s->how->value)
+            write_notice(s);
         write_children(s, node, kept, d, within_item);
-        if (node == s->how->value && node->kind == MW_OBJECT)
-            write_notice(s, node, d);
         mw_buf_putc(&s->out, node->kind == MW_ARRAY ? ']' : '}');
     }
 }
@@ -136,7 +143,10 @@ static void write_root(shrinker *s)
     if (s->out.len > 0)
         mw_buf_resize(&s->out, 0);
     mw_demands d = mw_demands_of_root(&s->scratch, &s->how->schema, s->how->value);
-    write_value(s, s->how->value, s->how->kept, &d, false);
+    s->is_cut = false;
+    s->marks_root = s->how->value->kind == MW_OBJECT && d.is_open && !d.is_frozen &&
+                    !mw_get(s->how->value, MW_PARTIAL_KEY);
+    write_value(s, s->how->value, s->marks_root ? s->how->kept : s->how->value, &d, false);
 }
 
 static bool fits(shrinker *s)
@@ -166,10 +176,15 @@ static shrinker shrinker_for(const mw_shrinking *how, int64_t budget)
                       .limit = mw_most_bytes(budget)};
 }
 
+static mw_str outcome(const shrinker *s)
+{
+    return s->is_cut ? mw_buf_keep(s->how->meter->arena, &s->out) : s->how->value->raw;
+}
+
 mw_str mw_shrink_nothing(const mw_shrinking *how, int64_t budget)
 {
     mw_auto(shrinker) s = shrinker_for(how, budget);
-    return fits(&s) ? mw_buf_keep(how->meter->arena, &s.out) : MW_STR("");
+    return fits(&s) ? outcome(&s) : MW_STR("");
 }
 
 /* Give up long text, then other members, then items, until the value fits. */
@@ -187,7 +202,6 @@ static void choose_limits(shrinker *s)
         return;
     }
     s->members = REQUIRED_MEMBERS;
-    s->has_notice = bytes_fit(s, 0);
     s->most_bytes = mw_largest(0, s->limit, bytes_fit, s);
 }
 
@@ -195,10 +209,11 @@ mw_str mw_shrink(const mw_shrinking *how, int64_t budget)
 {
     mw_auto(shrinker) s = shrinker_for(how, budget);
     if (!fits(&s)) {
-        s.has_notice = true;
+        if (!s.marks_root && !bytes_fit(&s, USEFUL_BYTES))
+            return how->value->raw;
         choose_limits(&s);
         s.limit = SIZE_MAX / 2;
         write_root(&s);
     }
-    return mw_buf_keep(how->meter->arena, &s.out);
+    return outcome(&s);
 }

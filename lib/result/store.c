@@ -10,8 +10,6 @@
 
 enum {
     NAME_DIGITS = 16, /* the model pays for each of them */
-    KEPT_DAYS = 7,
-    KEPT_MEGABYTES = 512,
 };
 
 mcpw_status mw_store_put(const char **path, mw_arena *arena, const mcpw_context *ctx, mw_str text,
@@ -22,20 +20,6 @@ mcpw_status mw_store_put(const char **path, mw_arena *arena, const mcpw_context 
     MW_TRY(mw_arena_status(arena, error));
     /* Also if it is there already, which makes it young again. */
     return mw_file_write(*path, text, MW_FILE_PRIVATE, error);
-}
-
-void mw_store_prune(const mcpw_context *ctx, const char *const *fresh, size_t bytes)
-{
-    mw_auto(mw_arena) arena = {0};
-    const char *folder = NULL;
-    if (mw_own_path(&folder, &arena, ctx, MW_XDG_CACHE, "refs", NULL) != MCPW_OK)
-        return;
-    mw_folder_prune(folder, &(mw_pruning){
-                                .max_age_s = (int64_t)KEPT_DAYS * 24 * 3600,
-                                .max_bytes = (uint64_t)KEPT_MEGABYTES << 20,
-                                .interval_s = bytes < 1 << 20 ? 60 : 0,
-                                .spared = fresh,
-                            });
 }
 
 const char *mw_store_find(mw_arena *arena, const mcpw_context *ctx, const char *given)
@@ -55,12 +39,16 @@ mcpw_status mw_store_get(mw_str *text, mw_arena *arena, const mcpw_context *ctx,
 {
     const char *absolute = mw_path_resolve(arena, ctx->directory, path);
     MW_TRY(mw_arena_status(arena, error));
+    const char *ours = mw_store_find(arena, ctx, path);
+    if (ours)
+        mw_cache_renew(ours);
     size_t limit = MW_MAX(ctx->max_file_bytes, ctx->max_message_bytes);
     mcpw_status status = mw_file_read(text, arena, absolute, limit, error);
     if (status == MCPW_ERR_NOT_FOUND)
         mw_error_hint(error,
-                      "give the path from a \"ref:\" line; refs last at most %d days, so call the "
+                      "give the path from a \"ref:\" line; a ref lasts %d days after its last use, "
+                      "so call the "
                       "tool again if it is gone",
-                      KEPT_DAYS);
+                      MW_REF_DAYS);
     return status;
 }

@@ -6,12 +6,11 @@
 /* Store `text`, and give its absolute path. */
 mcpw_status mw_store_put(const char **path, mw_arena *arena, const mcpw_context *ctx, mw_str text,
                          mcpw_error **error);
-/* Hold the store to its bounds, after the files at `fresh` with `bytes` in all were put there. */
-void mw_store_prune(const mcpw_context *ctx, const char *const *fresh, size_t bytes);
 /*
  * The path in the store of the ref that `given` names, or NULL if it names none. Only its last part
  * is used, and a symbolic link is no ref, so nothing outside the store is reached. It may be gone.
  */
 const char *mw_store_find(mw_arena *arena, const mcpw_context *ctx, const char *given);
+/* Any file may be read. One of the store is then young again. */
 mcpw_status mw_store_get(mw_str *text, mw_arena *arena, const mcpw_context *ctx, const char *path,
                          mcpw_error **error);

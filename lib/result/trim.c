@@ -1,9 +1,12 @@
 #include "result/trim.h"
 
+#include "base/error.h"
 #include "base/unicode.h"
 #include "doc/json.h"
 #include "doc/stringify.h"
+#include "os/prune.h"
 #include "result/keep.h"
+#include "result/marks.h"
 #include "result/page.h"
 #include "result/parts.h"
 #include "result/payload.h"
@@ -23,6 +26,9 @@ typedef struct trimmer {
     bool has_keep;
     mw_parts parts;
     const mw_node *structured; /* NULL if there is none, or if it is too large to read */
+    /* A model is shown the text or structuredContent, so each is held to the budget alone. */
+    bool text_fits;
+    bool structured_fits;
 
     /* The subject is what the ref holds: the replaced texts, or else structuredContent. */
     mw_payload subject;
@@ -35,6 +41,7 @@ typedef struct trimmer {
 
     mw_strings refs;
     size_t stored_bytes;
+    mcpw_error **store_error;
     mw_replacement replacement;
 } trimmer;
 
@@ -48,20 +55,17 @@ static int64_t text_tokens(const trimmer *t, int64_t limit)
     return tokens;
 }
 
-static bool is_within_budget(const trimmer *t)
+static bool structured_fits(const trimmer *t)
 {
-    if (t->budget == MW_NO_BUDGET)
+    if (t->budget == MW_NO_BUDGET || !t->parts.structured)
         return true;
-    int64_t left = t->budget - text_tokens(t, t->budget);
-    if (left < 0 || !t->parts.structured)
-        return left >= 0;
-    if (!t->structured || t->structured->raw.len / 8 > mw_most_bytes(left))
+    if (!t->structured || t->structured->raw.len / 8 > mw_most_bytes(t->budget))
         return false;
     /* As a client will write it for its model. */
     mw_auto(mw_buf) written = {0};
     mw_stringify(&written, t->structured);
     t->meter.arena->failed |= written.failed;
-    return mw_fits(&t->meter, mw_buf_str(&written), left);
+    return mw_fits(&t->meter, mw_buf_str(&written), t->budget);
 }
 
 static bool keep_applies_to(const trimmer *t, mw_str text)
@@ -138,7 +142,7 @@ static bool structured_repeats_text(const trimmer *t)
 static bool store(trimmer *t, mw_buf *tail, const char *label, mw_str text)
 {
     const char *path = NULL;
-    if (mw_store_put(&path, t->meter.arena, t->how->ctx, text, NULL) != MCPW_OK)
+    if (mw_store_put(&path, t->meter.arena, t->how->ctx, text, t->store_error) != MCPW_OK)
         return false;
     mw_push(t->meter.arena, &t->refs, path);
     mw_buf_printf(tail, "\n%s: %s", label, path);
@@ -159,7 +163,7 @@ static bool store_all(trimmer *t)
     t->replacement.tail = mw_buf_keep(t->meter.arena, &tail).ptr;
     if (t->meter.arena->failed)
         return false;
-    mw_store_prune(t->how->ctx, mw_strv(&t->refs), t->stored_bytes);
+    mw_cache_prune(t->how->ctx, MW_CACHE_REFS, t->stored_bytes);
     return true;
 }
 
@@ -180,15 +184,14 @@ static void write_names(mw_buf *line, const char *opening, const mw_strings *nam
 static const char *top_line(const trimmer *t)
 {
     mw_auto(mw_buf) line = {0};
-    mw_buf_printf(&line, "[Partial result%s. ", t->was_kept ? ": kept fields only" : "");
+    mw_buf_printf(&line, MW_PARTIAL_OPENING "%s. ", t->was_kept ? ": kept fields only" : "");
     if (t->was_kept) {
         write_names(&line, "Nothing matches the keep path ", &t->kept.unmatched, 1);
         write_names(&line, "Also left out: ", &t->kept.dropped, MOST_NAMED_MEMBERS);
     } else if (t->has_keep) {
         mw_buf_puts(&line, "No keep path matches. ");
     }
-    mw_buf_printf(&line, "For more, use %s on the ref below with %srange or match.]\n",
-                  t->how->reader, t->subject.root ? "path, " : "");
+    mw_buf_printf(&line, MW_PARTIAL_CLOSING "\n", t->how->reader, t->subject.root ? "path, " : "");
     return mw_buf_keep(t->meter.arena, &line).ptr;
 }
 
@@ -222,9 +225,10 @@ static int64_t make_text(trimmer *t, int64_t budget)
                       .to = t->subject.text.len,
                       .query.reader = t->how->reader,
                       .by_lines = true};
+    mw_excerpt_fn page = t->parts.is_error ? mw_page_ends : mw_page;
     mw_excerpt excerpt =
         t->subject.root ? mw_excerpt_within(&t->meter, budget, r->head, r->tail, excerpt_of_json, t)
-                        : mw_excerpt_within(&t->meter, budget, r->head, r->tail, mw_page, &pager);
+                        : mw_excerpt_within(&t->meter, budget, r->head, r->tail, page, &pager);
     mw_auto(mw_buf) text = {0};
     mw_buf_puts(&text, r->head);
     mw_excerpt_write(&text, t->meter.arena, &excerpt);
@@ -238,13 +242,24 @@ static int64_t make_text(trimmer *t, int64_t budget)
     return t->budget == MW_NO_BUDGET ? 0 : mw_tokens(&t->meter, all, t->budget);
 }
 
-/* Some clients show their model only structuredContent, so it gets an equal share. */
+static bool structured_is_whole(const trimmer *t)
+{
+    return t->parts.structured && t->replacement.structured.ptr == t->parts.structured->raw.ptr;
+}
+
+/* The text makes way for a small structuredContent, in case a client shows both. */
+static void make_text_beside_structured(trimmer *t)
+{
+    int64_t taken =
+        t->budget < MW_NO_BUDGET ? mw_tokens(&t->meter, t->replacement.structured, t->room) : 0;
+    make_text(t, taken <= t->room / 2 ? t->room - taken : t->room);
+}
+
+/* Where both parts are cut, each gets an equal share. */
 static void share_with_structured(trimmer *t)
 {
     mw_str *structured = &t->replacement.structured;
     t->shrinking.original = t->replaced > 0 ? t->subject.text : MW_STR("");
-    t->shrinking.notice =
-        mw_format(t->meter.arena, "use %s on %s", t->how->reader, t->refs.items[0]);
     int64_t used = make_text(t, t->room / 2);
     /* The same text takes more tokens once it is escaped. */
     for (int64_t tenths = 9; structured_wraps_text(t) && tenths >= 6; tenths--)
@@ -252,28 +267,42 @@ static void share_with_structured(trimmer *t)
             used = make_text(t, t->room * tenths / 20);
     *structured = mw_shrink(&t->shrinking, t->room - used);
     int64_t left = t->room - mw_tokens(&t->meter, *structured, t->room);
-    /* Where the schema alone breaks the budget, the text may as well be of use. */
-    if (left > 0 && (left < used || !structured_wraps_text(t)))
+    if (structured_is_whole(t) || left <= 0)
+        make_text(t, t->room);
+    else if (left < used || !structured_wraps_text(t))
         make_text(t, left);
+}
+
+/* All of structuredContent that is to be kept, if that fits; else an empty string. */
+static mw_str kept_structured(const trimmer *t)
+{
+    bool loses_fields = t->was_kept && (t->shrinking.kept != t->structured);
+    if (!t->structured || (t->was_kept && structured_wraps_text(t)))
+        return MW_STR("");
+    if (loses_fields)
+        return mw_shrink_nothing(&t->shrinking, t->budget);
+    return t->structured_fits ? t->structured->raw : MW_STR("");
 }
 
 static void make_replacement(trimmer *t)
 {
     mw_replacement *r = &t->replacement;
     r->head = top_line(t);
-    bool is_advertised = t->how->output_schema.len > 0 && t->parts.structured;
-    if (t->structured && !structured_wraps_text(t))
-        r->structured =
-            mw_shrink_nothing(&t->shrinking, t->room / (is_advertised || t->was_kept ? 2 : 4));
-    if (r->structured.len > 0 || !is_advertised) {
-        bool is_bounded = t->budget < MW_NO_BUDGET;
-        make_text(t, t->room - (is_bounded ? mw_tokens(&t->meter, r->structured, t->room) : 0));
-    } else if (t->structured && t->shrinking.schema.all.count > 0) {
+    t->shrinking.notice =
+        mw_format(t->meter.arena,
+                  MW_PARTIAL_OPENING ", whatever other fields say. " MW_PARTIAL_CLOSING "\nref: %s",
+                  t->how->reader, t->subject.root ? "path, " : "", t->refs.items[0]);
+    r->structured = kept_structured(t);
+    /* Without a schema it may be left out, and then every client shows the text. */
+    bool is_missing =
+        r->structured.len == 0 && t->parts.structured && t->how->output_schema.len > 0;
+    if (is_missing && t->structured && t->shrinking.schema.all.count > 0) {
         share_with_structured(t);
-    } else {
-        r->structured = t->parts.structured->raw;
-        make_text(t, t->room / 2);
+        return;
     }
+    if (is_missing)
+        r->structured = t->parts.structured->raw;
+    make_text_beside_structured(t);
 }
 
 /* False if the result is to pass whole. */
@@ -284,20 +313,35 @@ static bool trim(trimmer *t, mw_str result)
         return false;
     if (t->parts.structured)
         t->structured = mw_bounded_tree(arena, t->parts.structured->raw);
-    bool is_within = is_within_budget(t);
+    t->has_keep &= !t->parts.is_error;
+    t->text_fits = t->budget == MW_NO_BUDGET || text_tokens(t, t->budget) <= t->budget;
+    t->structured_fits = structured_fits(t);
+    bool is_within = t->text_fits && t->structured_fits;
     if (is_within && !t->has_keep)
         return false;
 
     choose_replaced(t);
     if (t->replaced == 0 && !t->parts.structured)
         return false;
-    t->subject = mw_payload_read(arena, t->replaced > 0 ? mw_parts_join(arena, &t->parts)
-                                                        : t->parts.structured->raw);
+    mw_str subject = t->replaced > 0 ? mw_parts_join(arena, &t->parts) : t->parts.structured->raw;
+    t->subject =
+        t->parts.is_error ? (mw_payload){.text = subject} : mw_payload_read(arena, subject);
     apply_keep(t);
     if ((is_within && !t->subject.root && !t->was_kept) || arena->failed || !store_all(t))
         return false;
     make_replacement(t);
-    return !arena->failed;
+    bool text_may_stay = t->replaced == 0 || (t->text_fits && !t->has_keep);
+    return !arena->failed && !(text_may_stay && structured_is_whole(t));
+}
+
+const char *mw_trim_problem(mw_arena *arena, const mcpw_error *cause)
+{
+    if (!cause || cause->status == MCPW_ERR_MEMORY || arena->failed)
+        return NULL;
+    const char *problem = mw_format(
+        arena, "a result was not trimmed, because it could not be stored: %s", cause->message);
+    arena->failed = false; /* nothing that the caller holds is incomplete */
+    return *problem ? problem : "a result was not trimmed, because it could not be stored";
 }
 
 mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result)
@@ -309,13 +353,17 @@ mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result
 
     /* The trees are many times the size of the answer, and a failure here is not the caller's. */
     mw_auto(mw_arena) scratch = {0};
+    mw_auto(mcpw_error) *store_error = NULL;
     trimmer t = {.how = how,
-                 .meter = {&scratch, how->tokenizer},
+                 .meter = {&scratch, how->tokenizer, how->budget},
                  .budget = mw_budget_or_none(how->budget),
-                 .has_keep = has_keep};
+                 .has_keep = has_keep,
+                 .store_error = &store_error};
     mw_auto(mw_buf) out = {0};
-    if (!trim(&t, result))
+    if (!trim(&t, result)) {
+        whole.problem = mw_trim_problem(arena, store_error);
         return whole;
+    }
     mw_parts_write(&out, &scratch, &t.parts, &t.replacement);
     /* Under a tiny budget, our own lines may outweigh what they replace. */
     if (out.failed || scratch.failed || arena->failed || (!has_keep && out.len >= result.len))

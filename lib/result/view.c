@@ -1,5 +1,6 @@
 #include "result/view.h"
 
+#include "doc/stringify.h"
 #include "result/payload.h"
 
 static const char *path_of(const mw_view *v)
@@ -60,12 +61,24 @@ static void write_items(mw_buf *out, const mw_item_view *v, size_t most)
     for (const mw_node *item = v->items.node->first; item && out->len <= most; item = item->next) {
         mw_buf_printf(out, "[%zu] ", *index++);
         if (v->items.node->kind == MW_OBJECT) {
-            mw_buf_add(out, item->raw_key);
+            if (v->are_all_matches)
+                mw_stringify_string(out, item->key);
+            else
+                mw_buf_add(out, item->raw_key);
             mw_buf_putc(out, ':');
         }
         mw_write_compact(out, item, most);
         mw_buf_putc(out, '\n');
     }
+}
+
+const char *mw_item_view_count(const mw_item_view *v)
+{
+    const char *unit = v->are_all_matches     ? "matches"
+                       : v->items.query.match ? "items match"
+                                              : "items";
+    return mw_format(v->items.meter->arena, "%zu of %zu %s", (size_t)v->items.node->count, v->total,
+                     unit);
 }
 
 mw_excerpt mw_view_items(void *view, int64_t room)
@@ -74,10 +87,7 @@ mw_excerpt mw_view_items(void *view, int64_t room)
     mw_view *items = &v->items;
     mw_arena *arena = items->meter->arena;
     size_t count = items->node->count;
-    const char *unit = v->are_all_matches   ? "matches"
-                       : items->query.match ? "items match"
-                                            : "items";
-    mw_excerpt excerpt = {.note = mw_format(arena, "%zu of %zu %s", count, v->total, unit)};
+    mw_excerpt excerpt = {.note = mw_item_view_count(v)};
     mw_auto(mw_buf) whole = {0};
     write_items(&whole, v, mw_most_bytes(room));
     if (count == 0 || mw_buf_fits(items->meter, &whole, room)) {

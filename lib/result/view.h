@@ -21,7 +21,11 @@ typedef struct mw_item_view {
     size_t total;         /* of items, asked for or not */
     const char *end;      /* of the range that was asked for; may be empty */
     bool are_all_matches; /* `total` counts only those */
+    bool has_sources;     /* the `raw` of each item is just that item */
 } mw_item_view;
+
+/* Such as "3 of 40 items match". */
+const char *mw_item_view_count(const mw_item_view *view);
 
 /* An mw_excerpt_fn on an mw_item_view. Each item comes with its index. */
 mw_excerpt mw_view_items(void *view, int64_t room);

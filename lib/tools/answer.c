@@ -10,10 +10,6 @@
 #include "os/path.h"
 #include "os/prune.h"
 
-enum {
-    WEEK_S = 7 * 24 * 60 * 60,
-};
-
 typedef struct whole_answer {
     mcpw_answer base;
     mw_arena arena;
@@ -72,9 +68,7 @@ static void add_binary(reading *self, const mw_node *block, const mw_node *holde
     mw_push(self->arena, &self->files, path);
     mw_buf_printf(self->text, "file: %s", path);
     if (!self->folder)
-        mw_folder_prune(
-            folder,
-            &(mw_pruning){.max_age_s = WEEK_S, .max_bytes = UINT64_MAX, .interval_s = WEEK_S / 7});
+        mw_cache_prune(self->ctx, MW_CACHE_FILES, bytes.len);
 }
 
 static void add_block(reading *self, const mw_node *block)
@@ -90,7 +84,7 @@ static void add_block(reading *self, const mw_node *block)
 }
 
 mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str result,
-                          const char *folder, mcpw_error **error)
+                          const char *note, const char *folder, mcpw_error **error)
 {
     whole_answer *whole = calloc(1, sizeof *whole);
     if (!whole)
@@ -115,6 +109,7 @@ mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str res
         .text_len = kept.len,
         .json = mw_str_dup(arena, result).ptr,
         .files = mw_strv(&self.files),
+        .note = mw_strdup(arena, note),
     };
     MW_TRY(mw_arena_status(arena, error));
     *out = mw_take(&made);

@@ -7,4 +7,4 @@
 
 /* Binary content goes into `folder`, or into our cache if that is NULL. */
 mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str result,
-                          const char *folder, mcpw_error **error);
+                          const char *note, const char *folder, mcpw_error **error);

@@ -1,12 +1,14 @@
 /* The arguments of a call. No error quotes a value, which may be a secret. */
 #include "tools/arguments.h"
 
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/unicode.h"
 #include "doc/edit.h"
 #include "doc/json.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "result/marks.h"
 
 typedef struct argument {
     const mw_parameter *parameter;
@@ -128,8 +130,16 @@ static mcpw_status take_word(builder *self, const char *const **word, mcpw_error
         return mw_fail(error, MCPW_ERR_ARGUMENT, "%.*s needs a value", MW_STR_ARG(name));
     if (!value.ptr)
         value = mw_cstr(*++*word);
-    if (from_file)
-        MW_TRY(read_file(&value, self, value.ptr, error));
+    if (from_file) {
+        const char *path = value.ptr;
+        MW_TRY(read_file(&value, self, path, error));
+        MW_TRY(mw_refuse_wide(value, mw_equal(path, "-") ? "the standard input" : path, error));
+    }
+    if (from_file && mw_text_is_partial(&self->arena, self->ctx, value))
+        return mw_fail(error, MCPW_ERR_ARGUMENT,
+                       "the text for %.*s is a partial result; get all of it with `mcpw ref REF`, "
+                       "or call again with --result-budget 0",
+                       MW_STR_ARG(name));
     if (mw_utf8_find_invalid(value))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the value of %.*s is not UTF-8 text",
                        MW_STR_ARG(name));

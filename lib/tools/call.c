@@ -3,6 +3,8 @@
 #include "doc/edit.h"
 #include "doc/json.h"
 #include "result/excerpt.h"
+#include "result/marks.h"
+#include "result/parts.h"
 #include "result/trim.h"
 #include "source/behind_proxy.h"
 #include "source/connect.h"
@@ -74,12 +76,30 @@ static mcpw_status write_params(mw_buf *params, caller *self, const char *name, 
     return status == MCPW_OK ? mw_buf_status(params, error) : status;
 }
 
-/* A running proxy has done its own trimming. */
-static mw_str trim(caller *self, mw_str result)
+static bool has_text_that_opens_with(mw_str result, const char *opening)
 {
+    mw_auto(mw_arena) arena = {0};
+    mw_parts parts;
+    if (!mw_find(result, mw_cstr(opening)) || !mw_parts_read(&parts, &arena, result))
+        return false;
+    mw_each(part, &parts.texts)
+        if (mw_starts_with(part->text->text, opening))
+            return true;
+    return false;
+}
+
+/* `*note` tells the user if the result is partial, or why it is not. */
+static mw_str trim(caller *self, mw_str result, const char **note)
+{
+    static const char partial[] =
+        "this result is partial: it was trimmed, and all of it is in the file on its \"ref:\" line";
     int64_t budget = self->options.result_budget;
-    if (budget < 0 || self->passage.endpoint->proxy)
+    if (budget < 0)
         return result;
+    if (self->passage.endpoint->proxy && has_text_that_opens_with(result, MW_PARTIAL_OPENING)) {
+        *note = partial;
+        return result;
+    }
     mw_auto(mw_scale) scale;
     mw_scale_init(&scale, self->options.tokenizer);
     mw_trimming how = {.ctx = self->ctx,
@@ -87,8 +107,11 @@ static mw_str trim(caller *self, mw_str result)
                        .budget = budget,
                        .keep = mw_rules_keep(&self->arena, &self->passage.rules, self->tool),
                        .reader = MW_REF_COMMAND};
-    return scale.error || self->arena.failed ? result
-                                             : mw_trim_result(&self->arena, &how, result).json;
+    if (scale.error || self->arena.failed)
+        return result;
+    mw_trimmed trimmed = mw_trim_result(&self->arena, &how, result);
+    *note = trimmed.refs.count > 0 ? partial : trimmed.problem;
+    return trimmed.json;
 }
 
 mcpw_status mcpw_call_tool(mcpw_answer **out, mcpw_context *ctx, const mcpw_config *config,
@@ -112,5 +135,9 @@ mcpw_status mcpw_call_tool(mcpw_answer **out, mcpw_context *ctx, const mcpw_conf
     MW_TRY(write_params(&params, &self, name, tools, error));
     if (mcpw_client_request(self.client, "tools/call", params.data, &result, &cause) != MCPW_OK)
         return fail_server(&self, cause, error);
-    return mw_answer_new(out, ctx, trim(&self, mw_cstr(result)), self.options.folder, error);
+    const char *note = NULL;
+    mw_str json = trim(&self, mw_cstr(result), &note);
+    if (has_text_that_opens_with(json, MW_INCOMPLETE_OPENING))
+        note = "this result is partial: the list stops early, and its last lines say why";
+    return mw_answer_new(out, ctx, json, note, self.options.folder, error);
 }

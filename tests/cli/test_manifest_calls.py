@@ -198,7 +198,7 @@ class Credentials(Calling):
         self.declare(BEARER, keep=["seen"], cacheKey=["v"], params=params)
         self.api.play({"seen": [f"<{each}>" for each in self.spellings], "more": TOKEN * 99})
         text = self.call("--v=1")
-        ref = Path(text.splitlines()[-1].removeprefix("ref: "))
+        ref = Path(text.partition("\nref: ")[2].splitlines()[0])
         self.assertEqual(json.loads(ref.read_text())["seen"], [f"<{MASKED}>"] * len(self.spellings))
         files = [path for path in self.home.rglob("*") if path.is_file() and path.stat().st_size]
         self.assertEqual(len(files), 2)

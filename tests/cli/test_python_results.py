@@ -32,8 +32,7 @@ def text_of(result):
 
 
 def size_of(result):
-    structured = result.get("structuredContent")
-    return mcpw.count(text_of(result) + (compact(structured) if structured is not None else ""))
+    return max(mcpw.count(text_of(result)), mcpw.count(compact(result.get("structuredContent"))))
 
 
 def ref_of(result, label="ref"):
@@ -55,7 +54,10 @@ class Results(Machine):
             result = {"content": [block(result)]}
         trimmed = mcpw.trim(result, budget=budget, reader="read_ref", env=self.env, **options)
         if budget and trimmed != result:
-            self.assertLessEqual(size_of(trimmed), budget)
+            self.assertLessEqual(mcpw.count(text_of(trimmed)), budget)
+            structured = trimmed.get("structuredContent")
+            if structured is not None and structured != result["structuredContent"]:
+                self.assertIn("[Partial result", compact(structured))
             self.assertTrue(text_of(trimmed).startswith("[Partial result"))
             self.assertEqual(text_of(trimmed).split("\n")[-1], f"ref: {ref_of(trimmed)}")
         return trimmed
@@ -168,7 +170,8 @@ class Fitting(Results):
             budget, keep = dice.choice([300, 500, 2000]), dice.sample(keys, turn % 5 // 3 * 2)
             with self.subTest(turn=turn):
                 after = self.trim(result, budget, keep=keep, output_schema=schema)
-                self.assertLessEqual(size_of(after), budget)
+                if not schema:
+                    self.assertLessEqual(size_of(after), budget)
                 self.assertIn(IMAGE, after["content"])
                 self.assertEqual(after["_meta"], result["_meta"])
                 if block(text) not in after["content"]:
@@ -180,12 +183,20 @@ class Fitting(Results):
 
 
 class Parts(Results):
-    def test_errors_and_images_pass_whole(self):
+    def test_small_errors_and_images_pass_whole(self):
         for result in (
-            {"content": [block(LOG)], "isError": True},
+            {"content": [block({"id": 1, "cause": "x"})], "isError": True},
             {"content": [block("a"), IMAGE]},
         ):
-            self.assertEqual(self.trim(result), result)
+            self.assertEqual(self.trim(result, keep="id"), result)
+
+    def test_a_huge_error_keeps_its_start_and_its_end(self):
+        for text in (LOG, LOG.replace("\n", "é"), compact({"trace": LOG})):
+            after = self.trim({"content": [block(text)], "isError": True})
+            self.assertIs(after["isError"], True)
+            self.assertIn(text[:500], text_of(after))
+            self.assertIn(text[-500:], text_of(after))
+            self.assertEqual(ref_of(after).read_text(), text)
 
     def test_all_but_the_large_text_stays(self):
         link = {"type": "resource_link", "uri": "file:///a", "name": "a"}
@@ -223,7 +234,8 @@ class Parts(Results):
     def test_a_result_that_cannot_be_stored_passes_whole(self):
         result = {"content": [block(LOG)]}
         for env in ({}, {"HOME": str(self.write("a file", ""))}):
-            self.assertEqual(mcpw.trim(result, budget=500, env=env), result)
+            with self.assertWarnsRegex(RuntimeWarning, "could not be stored"):
+                self.assertEqual(mcpw.trim(result, budget=500, env=env), result)
 
     def test_a_tokenizer_of_ones_own(self):
         after = mcpw.trim({"content": [block(LOG)]}, budget=700, tokenizer=len, env=self.env)
@@ -267,6 +279,7 @@ class Keep(Results):
         data = {"id": 1, "needed": 2, "noise": 3}
         result = {"content": [block(data)], "structuredContent": data}
         after = self.trim(result, 0, keep="id", output_schema={"required": ["needed"]})
+        self.assertIn(str(ref_of(after)), after["structuredContent"].pop("_partial"))
         self.assertEqual(after["structuredContent"], {"id": 1, "needed": 2})
         self.assertIn('\n{"id":1}\n', text_of(after))
 
@@ -312,8 +325,9 @@ class Schemas(Results):
                 "definitions": {"row": closed(**rules)},
             }
             yield schema, {"rows": [item] * 50}
+            yield {**schema, "additionalProperties": True}, {"rows": [item] * 50}
         unique = {"uniqueItems": True, "minItems": 2}
-        yield closed(rows=unique), {"rows": ["same " * 30 + str(n) for n in range(99)]}
+        yield {"properties": {"rows": unique}}, {"rows": ["same " * 30 + str(n) for n in range(99)]}
         yield {"additionalProperties": closed(n={})}, {f"k{n}": {"n": n} for n in range(900)}
         yield closed(content=string), {"content": LOG}
 
@@ -343,6 +357,33 @@ class Schemas(Results):
         )
         self.assertIn(str(ref_of(after)), after["structuredContent"]["_partial"])
 
+    def test_what_cannot_be_marked_is_not_cut(self):
+        data = {"rows": [{"id": n} for n in range(3000)], "hasMore": False}
+        schema = closed(rows={}, hasMore={})
+        for keep in (None, "hasMore"):
+            result = {"content": [block(data)], "structuredContent": data}
+            after = self.trim(result, output_schema=schema, keep=keep)
+            self.assertEqual(after["structuredContent"], data)
+        result = {"content": [block("3000 rows")], "structuredContent": data}
+        self.assertEqual(self.trim(result, output_schema=schema), result)
+
+    def test_under_a_closed_schema_a_string_says_that_it_is_cut(self):
+        data = {"path": "a.log", "body": LOG, "truncated": False}
+        result = {"content": [block("Read a.log")], "structuredContent": data}
+        after = self.trim(result, output_schema=closed(path={}, body={}, truncated={}))
+        cut = after["structuredContent"]
+        self.assertEqual({**cut, "body": LOG}, data)
+        self.assertRegex(cut["body"], r"(?s)^line 1 of.*…\n\[Partial result.*\nref: /")
+        self.assertLessEqual(size_of(after), 1000)
+
+    def test_each_part_has_the_budget_to_itself(self):
+        text = LOG[:2200]
+        self.assertTrue(600 < mcpw.count(text) < 900)
+        result = {"content": [block(text)], "structuredContent": {"content": text}}
+        self.assertEqual(self.trim(result), result)
+        result["content"] = [block(LOG)]
+        self.assertEqual(self.trim(result)["structuredContent"], {"content": text})
+
     def test_the_schema_wins_over_the_budget(self):
         data = {"rows": list(range(5000))}
         result = {"content": [block(data)], "structuredContent": data}
@@ -361,6 +402,9 @@ class Refs(Results):
         ref = self.write("ref", "".join(f"{'filler ' * 50}needle{n}." for n in range(60)))
         seen = "".join(self.pages(ref, 300, match="NEEDLE"))
         self.assertEqual([n for n in range(60) if f"needle{n}." not in seen], [])
+
+    def test_without_a_budget_all_is_read(self):
+        self.assertEqual(mcpw.read_ref(self.write("ref", LOG * 3)), mcpw.Excerpt(text=LOG * 3))
 
     def test_errors_are_exceptions(self):
         with self.assertRaisesRegex(mcpw.Error, "is not a range"):

@@ -1,7 +1,9 @@
 """mcpw ref"""
 
 import json
+import os
 import shlex
+import time
 import unittest
 
 from harness import Machine
@@ -35,18 +37,41 @@ class Ref(Machine):
     def test_a_range_is_items_or_else_lines(self):
         self.assertEqual(
             self.read(ITEMS, "--path=user.login", "--range=2-3"),
-            '[2] "u2"\n[3] "u3"\n[2 of 40 items]\n',
+            '"u2"\n"u3"\n',
         )
-        self.assertEqual(self.read(LOG, "--range=2"), "line 2 of the log\n[lines 2-2 of 500]\n")
-        self.assertEqual(self.read(LOG, "--range=b2-5"), "ne 1\n[bytes 2-5 of 9892]\n")
+        self.assertEqual(self.read(LOG, "--range=2"), "line 2 of the log\n")
+        self.assertEqual(self.read(LOG, "--range=b2-5"), "ne 1")
 
     def test_a_match_finds_the_items_in_a_wrapper(self):
         shown = self.read({"total": 40, "items": ITEMS}, "--match", "café 17")
-        self.assertRegex(shown, r'^\[17\] \{"id":17,.*\n\[1 of 40 items match\]\n$')
-        self.assertEqual(
-            self.read(LOG, "--match", "LINE 77 "),
-            "77: line 77 of the log\n[1 of 1 matches in 500 lines]\n",
-        )
+        self.assertEqual(json.loads(shown), ITEMS[17])
+        done = self.mcpw("ref", self.write("log", LOG), "--match", "LINE 77 ")
+        self.assertEqual(done.stdout, "line 77 of the log\n")
+        self.assertIn("1 of 500 lines match: 77", done.stderr)
+
+    def test_a_match_gives_each_line_once_and_whole(self):
+        long = "hit " + "x" * 900 + " hit\n"
+        self.assertEqual(self.read(f"a\n{long}b\n{LOG}", "--match=hit"), long)
+        self.assertEqual(self.read(LOG * 20, "--match=log"), LOG * 20)
+        self.assertEqual(self.read(LOG, "--match=absent"), "")
+
+    def test_a_match_ignores_the_case_of_every_letter(self):
+        words = ["Zürich", "Straße", "ΟΔΌΣ", "Москва", "İzmir", "E\u0301vora"]
+        queries = ["ZÜRICH", "STRASSE", "οδός", "МОСКВА", "izmir", "évora"]
+        for word, query in zip(words, queries, strict=True):
+            self.assertEqual(self.read("\n".join(words), "--match", query), word + "\n")
+            self.assertEqual(self.read(words, "--match", query), f'"{word}"\n')
+        self.assertEqual(self.read("\n".join(words), "--match", "zurich"), "")
+
+    def test_a_match_sees_the_words_around_json(self):
+        text = "Warning: stale\n" + json.dumps(ITEMS)
+        self.assertEqual(self.read(text, "--match=stale"), "Warning: stale\n")
+
+    def test_a_string_of_json_stays_that_string(self):
+        data = [{"body": '{ "a": 1,\n "b": 2 }\n'}]
+        self.assertEqual(self.read(data, "--path=[0].body"), data[0]["body"])
+        self.assertEqual(json.loads(self.read(data, "--path=[0]")), data[0])
+        self.assertEqual(json.loads(self.read(json.dumps(data, indent=1), "--range=0")), data[0])
 
     def test_brackets_with_a_star_or_nothing_gather(self):
         data = {"rows": [[1, 2, 3], [4, 5, 6]], "none": [], "by": {"a": [7], "b": [8]}}
@@ -76,24 +101,23 @@ class Ref(Machine):
 
     def test_a_match_searches_every_list_and_value(self):
         data = {"note": "é 17?", "issues": ITEMS, "more": {"pulls": ["tea", "Café 17"]}}
-        self.assertRegex(
-            self.read(data, "--match", "é 17"),
-            r'^\[0\] "note":".u00e9 17\?"\n\[1\] "issues\[17\]":\{"id":17,.*\n'
-            r'\[2\] "more.pulls\[1\]":"Caf.u00e9 17"\n\[3 of 3 matches\]\n$',
-        )
-        self.assertIn("[1 of 3 matches]", self.read(data, "--match=é 17", "--range=2-"))
-        self.assertEqual(self.read(data, "--match=tea"), '[0] "tea"\n[1 of 2 items match]\n')
+        done = self.mcpw("ref", self.write("data", json.dumps(data)), "--match", "é 17")
+        found = [json.loads(line) for line in done.stdout.splitlines()]
+        self.assertEqual(found, [{"note": "é 17?"}, ITEMS[17], "Café 17"])
+        self.assertIn("3 of 3 matches: note, issues[17], more.pulls[1]", done.stderr)
+        self.assertEqual(json.loads(self.read(data, "--match=é 17", "--range=2-")), "Café 17")
+        self.assertEqual(self.read(data, "--match=tea"), '"tea"\n')
 
     def test_brackets_and_escapes_in_strings_do_not_end_a_value(self):
         lines = "\n".join(json.dumps({"a": text}) for text in ('"}', "\\", '\\"]', "z"))
         self.assertEqual(self.read(lines, "--path=[3].a"), "z\n")
 
     def test_the_printed_options_read_on_within_the_budget(self):
-        seen, args = "", ["--path", "it's", "--range", "10-400"]
+        seen, args = "", ["--path", "it's", "--range", "10-400", "--result-budget=200"]
         while args:
-            page = self.read({"it's": LOG}, *args, "--result-budget=200")
+            page = self.read({"it's": LOG}, *args)
             self.assertLessEqual(int(self.mcpw("count", stdin=page).stdout), 200)
-            text, _, note = page.rpartition("[lines")
+            text, _, note = page.partition("[lines")
             seen += text
             args = shlex.split(note.partition("next: ")[2].removesuffix("]\n"))
         self.assertEqual(seen, "".join(LOG.splitlines(keepends=True)[9:400]))
@@ -103,8 +127,35 @@ class Ref(Machine):
         stars = '{"*":' * 99 + "1" + "}" * 99
         self.assertIn("it is a number", self.read(stars, "--path", "*." * 99 + "x", status=1))
 
-    def test_no_budget_gives_all(self):
-        self.assertEqual(self.read(LOG * 9, "--result-budget=0"), LOG * 9)
+    def test_without_a_budget_it_prints_the_stored_bytes(self):
+        for text in (LOG * 20, json.dumps(ITEMS * 9, indent=1)):
+            for flags in ([], ["--result-budget=0"], ["--result-budget=999999"]):
+                done = self.mcpw("ref", self.write("whole", text), *flags)
+                self.assertEqual((done.stdout, done.stderr), (text, ""))
+
+    def test_stderr_says_when_a_budget_cuts(self):
+        self.assertIn(
+            "partial", self.mcpw("ref", self.write("a", LOG), "--result-budget=99").stderr
+        )
+
+    def aged(self, name, days):
+        path = self.write(f"~/.cache/mcpw/{name}", "text")
+        os.utime(path, (time.time() - days * 86400,) * 2)
+        return path
+
+    def test_any_command_removes_what_has_expired(self):
+        days = {"refs": 7, "files": 7, "lists": 30, "responses": 30}
+        old = [self.aged(f"{folder}/old", kept + 0.1) for folder, kept in days.items()]
+        young = [self.aged(f"{folder}/young", kept - 0.1) for folder, kept in days.items()]
+        young.append(self.aged("downloads/old", 999))
+        self.mcpw("count", stdin="a")
+        self.assertEqual([path for path in old + young if path.exists()], young)
+
+    def test_reading_renews_a_ref_and_no_other_file(self):
+        ref, other = self.aged("refs/0123456789abcdef", 6), self.aged("downloads/a", 6)
+        for path in (ref, other):
+            self.mcpw("ref", path)
+        self.assertGreater(ref.stat().st_mtime - other.stat().st_mtime, 5 * 86400)
 
     def test_json(self):
         page = json.loads(self.read(LOG, "--json", "--result-budget=100", "--tokenizer=chars4"))

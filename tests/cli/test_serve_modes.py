@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from harness import MCPW, tool
+from harness import MCPW, tool, wait_until
 from session import Proxying, open_tool, reader, text_of
 
 MODES = ("full", "grouped", "search", "code")
@@ -363,8 +363,28 @@ class Results(Stack):
             "call_readonly", name="get_issue", arguments={"result": LONG}, full=True
         )
         self.assertEqual(whole["result"], LONG)
-        failure = {**LONG, "isError": True}
-        self.assertEqual(client.call("hub__get_issue", result=failure)["result"], failure)
+
+    def test_huge_errors_are_trimmed_and_stay_errors(self):
+        client = self.serve(self.stack, "--result-budget", 500)
+        failed = client.call("hub__get_issue", result={**LONG, "isError": True})
+        error = client.call("hub__get_issue", error={"code": -7, "message": ROWS})["error"]
+        self.assertEqual((failed["result"]["isError"], error["code"]), (True, -7))
+        for text in (failed["result"]["content"][0]["text"], error["message"]):
+            self.assertLessEqual(self.tokens(text), 500)
+            self.assertIn(ROWS[-200:], text)
+            self.assertEqual(Path(text.rpartition("\nref: ")[2]).read_text(), ROWS)
+
+    def test_a_store_that_fails_is_logged(self):
+        self.write("~/.cache", "not a folder")
+        client = self.serve(self.stack, "--result-budget", 500)
+        self.assertEqual(client.call("hub__get_issue", result=LONG)["result"], LONG)
+        self.assertIn("could not be stored", self.log())
+
+    def test_a_running_proxy_removes_expired_refs(self):
+        old = self.write("~/.cache/mcpw/refs/0123456789abcdef", "text")
+        os.utime(old, (0, 0))
+        self.serve(self.stack)
+        wait_until(lambda: not old.exists())
 
     def test_a_later_proxy_reads_refs_and_no_other_file(self):
         client = self.serve(self.stack, "--result-budget", 500)
@@ -406,10 +426,10 @@ class Shell(Stack):
         ):
             self.assertEqual(json.loads(self.mcpw("call", *through, name).stdout)["tool"], reached)
         long = ("--args", json.dumps({"result": LONG}), "hub.get_issue")
-        self.assertRegex(self.mcpw("call", *through, *long).stdout.splitlines()[-1], "^ref: /")
-        self.assertEqual(
-            self.mcpw("call", *through, "--result-budget", 0, *long).stdout, ROWS + "\n"
-        )
+        self.assertEqual(self.mcpw("call", *through, *long).stdout, ROWS + "\n")
+        cut = self.mcpw("call", *through, "--result-budget", 300, *long)
+        self.assertRegex(cut.stdout.splitlines()[-1], "^ref: /")
+        self.assertIn("partial", cut.stderr)
         self.assertEqual(len(self.heard(self.hub, "start")), 1)
 
         folder = Path(self.env["HOME"], ".local/state/mcpw/proxies")

@@ -5,7 +5,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from harness import MCPW, Machine, tool
+from harness import HERE, MCPW, Machine, tool
 from reference import RealServers
 
 WRITE = tool(
@@ -158,6 +158,64 @@ class Call(Stack):
         command = [example, self.path("~/.cursor/mcp.json"), "write a note", "--title=a"]
         done = subprocess.run(command, env=self.env, capture_output=True, text=True)
         self.assertEqual(done.stdout, 'notes.write_note: {"title": "a"}\n')
+
+
+class Pipes(Stack):
+    LOG = "".join(f"line {n} of the log\n" for n in range(9000))
+
+    def setUp(self):
+        super().setUp()
+        result = {"content": [{"type": "text", "text": self.LOG}]}
+        self.config("~/.gemini/settings.json", logs=self.server(tool("read"), result=result))
+
+    def write_note(self, text, status):
+        return self.mcpw("call", "notes.write_note", "--title@=-", stdin=text, status=status)
+
+    def test_stderr_says_when_a_result_is_trimmed_or_cannot_be(self):
+        done = self.mcpw("call", "logs.read")
+        self.assertEqual((done.stdout, done.stderr), (self.LOG, ""))
+        blocker = self.write("~/.cache", "not a folder")
+        done = self.mcpw("call", "--result-budget=300", "logs.read")
+        self.assertEqual(done.stdout, self.LOG)
+        self.assertIn("could not be stored", done.stderr)
+        blocker.unlink()
+        self.assertIn("partial", self.mcpw("call", "--result-budget=300", "logs.read").stderr)
+
+    def test_what_is_left_of_a_partial_result_is_refused(self):
+        cut = self.mcpw("call", "--result-budget=300", "logs.read").stdout
+        as_json = self.mcpw("call", "--result-budget=300", "--json", "logs.read").stdout
+        lines = cut.splitlines(keepends=True)
+        ref = lines[-1].removeprefix("ref: ").strip()
+        for name, text in {
+            "as it is": cut,
+            "top line": "".join(lines[:5]),
+            "note": "".join(lines[1:-1]),
+            "ref line": "".join(lines[1:-2] + lines[-1:]),
+            "quoted": "".join(f"> {line}" for line in lines[:5]),
+            "embedded": f"Header\n{cut}Footer\n",
+            "JSON": as_json,
+            "a JSON string": json.dumps(cut[:300]),
+            "page": self.mcpw("ref", ref, "--result-budget=99").stdout,
+            "matches": self.mcpw("ref", ref, "--result-budget=99", "--match=log").stdout,
+            "list": "[1]\n[Incomplete list: stopped after 1 items in 1 page, because of x.]\n",
+        }.items():
+            with self.subTest(name):
+                self.assertIn("partial result", self.write_note(text, 1).stderr)
+
+    def test_a_file_that_speaks_of_marks_is_sent(self):
+        lines = self.mcpw("call", "--result-budget=300", "logs.read").stdout.splitlines()
+        for text in (
+            (HERE.parents[1] / "docs/results.md").read_text(),
+            f"It prints {lines[0]} first.\nSee the line {lines[-1]} too.\n",
+            f"To do:\n{lines[-1]}\nRead it.\n",
+            "ref: /home/me/.cache/mcpw/refs/5d41402abc4b2a76\n",
+        ):
+            self.assertEqual(json.loads(self.write_note(text, 0).stdout), {"title": text})
+
+    def test_utf16_is_refused(self):
+        self.path("wide").write_bytes("some text".encode("utf-16-le"))
+        done = self.mcpw("call", "notes.write_note", "--title@=wide", status=1)
+        self.assertIn("UTF-16", done.stderr)
 
 
 class Real(RealServers):

@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_auto(mcpw_tokenizer) *tokenizer = NULL;
     if (mcpw_tokenizer_open(&tokenizer, "chars4", NULL) != MCPW_OK)
         return 0;
-    mw_meter meter = {&arena, tokenizer};
+    mw_meter meter = {&arena, tokenizer, BUDGET};
     mw_str rest = mw_str_dup(&arena, (mw_str){(const char *)data, size});
     mw_ref_query query = {.path = take_line(&arena, &rest)};
     query.range = take_line(&arena, &rest);
@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     mw_excerpt excerpt;
     mw_auto(mcpw_error) *error = NULL;
-    mw_ref_excerpt(&excerpt, &meter, text, &query, BUDGET, &error);
+    mw_ref_excerpt(&excerpt, &meter, text, &query, BUDGET, true, &error);
 
     const mw_node *root = mw_payload_read(&arena, text).root;
     if (!root)

@@ -1,4 +1,5 @@
 /* What only C can see of trimming: allocations, the work of the tokenizer, and pruning. */
+#include "doc/json.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/prune.h"
@@ -141,16 +142,54 @@ static void pruning_takes_the_oldest_and_spares_the_fresh(void **state)
     const char *young = aged(box, "~/store/c", 10);
     const char *middle = aged(box, "~/store/a", 20);
     const char *old = aged(box, "~/store/b", 900);
-    const char *const spared[] = {aged(box, "~/store/d", 999), NULL};
-    mw_folder_prune(folder, &(mw_pruning){500, 99, 60, spared});
+    mw_folder_prune(folder, &(mw_pruning){500, 99, 60, 0});
     assert_int_equal(mw_file_kind_of(old), MW_FILE_MISSING);
-    mw_folder_prune(folder, &(mw_pruning){500, 25, 60, spared});
+    mw_folder_prune(folder, &(mw_pruning){500, 15, 60, .in_use_s = 60});
     assert_int_equal(mw_file_kind_of(middle), MW_FILE_REGULAR);
-    mw_folder_prune(folder, &(mw_pruning){500, 25, 0, spared});
+    mw_folder_prune(folder, &(mw_pruning){500, 15, 60, 0});
     assert_int_equal(mw_file_kind_of(middle), MW_FILE_MISSING);
     assert_int_equal(mw_file_kind_of(young), MW_FILE_REGULAR);
-    mw_folder_prune(folder, &(mw_pruning){0, 0, 0, spared});
-    assert_int_equal(mw_file_kind_of(spared[0]), MW_FILE_REGULAR);
+    mw_folder_prune(folder, &(mw_pruning){500, 1, 0, .in_use_s = 60});
+    assert_int_equal(mw_file_kind_of(young), MW_FILE_MISSING);
+}
+
+static void a_crowded_folder_is_pruned_at_intervals(void **state)
+{
+    scratch *box = *state;
+    const char *folder = scratch_path(box, "~/store");
+    for (int i = 0; i < 200; i++)
+        aged(box, mw_format(&box->arena, "~/store/%d", i), 0);
+    mw_pruning rules = {.max_age_s = 500, .max_bytes = UINT64_MAX, .interval_s = 60};
+    mw_folder_prune(folder, &rules);
+    const char *old = aged(box, "~/store/old", 900);
+    mw_folder_prune(folder, &rules);
+    assert_int_equal(mw_file_kind_of(old), MW_FILE_REGULAR);
+    rules.interval_s = 0;
+    mw_folder_prune(folder, &rules);
+    assert_int_equal(mw_file_kind_of(old), MW_FILE_MISSING);
+}
+
+static void a_huge_failure_keeps_its_code_its_ends_and_small_data(void **state)
+{
+    scratch *box = *state;
+    size_t seen = 0;
+    mw_auto(mcpw_tokenizer) *tokenizer = watched_tokenizer(&seen);
+    mw_trimming how = {box->ctx, tokenizer, 300, .reader = "read_ref"};
+    const char *long_text = mw_format(&box->arena, "\"First %09000d last\"", 0);
+    const char *const parts[][2] = {{long_text, "[7]"}, {"\"Failed\"", long_text}};
+    for (size_t i = 0; i < MW_COUNT(parts); i++) {
+        const char *failure = mw_format(&box->arena, "{\"code\":-7,\"message\":%s,\"data\":%s}",
+                                        parts[i][0], parts[i][1]);
+        mw_trimmed trimmed = mw_trim_failure(&box->arena, &how, mw_cstr(failure));
+        const mw_node *root = mw_json_tree(&box->arena, trimmed.json, 0);
+        const char *message = mw_string(mw_get(root, "message"));
+        assert_true(strlen(message) / 4 <= 300);
+        assert_contains(message, "First 000");
+        assert_contains(message, "000 last");
+        assert_contains(message, trimmed.refs.items[0]);
+        assert_true(mw_str_is(mw_get(root, "code")->raw, "-7"));
+        assert_int_equal(mw_get(root, "data") != NULL, i == 0);
+    }
 }
 
 int main(void)
@@ -160,6 +199,8 @@ int main(void)
         scratch_test(a_large_result_is_not_tokenized_whole),
         scratch_test(without_memory_a_result_is_right_or_whole),
         scratch_test(pruning_takes_the_oldest_and_spares_the_fresh),
+        scratch_test(a_crowded_folder_is_pruned_at_intervals),
+        scratch_test(a_huge_failure_keeps_its_code_its_ends_and_small_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

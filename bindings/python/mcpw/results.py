@@ -1,7 +1,9 @@
 """Trimming a tool's result to a budget of tokens, and reading the rest from its ref."""
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping
+from ctypes import c_void_p, pointer, string_at
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +19,7 @@ __all__ = ["Excerpt", "read_ref", "trim"]
 class Excerpt:
     text: str
     note: str | None = None
-    """Such as "lines 1-40 of 900"; None if `text` is all that was selected."""
+    """Such as "lines 1-40 of 900"; None if `text` is all of the result or of the path."""
     next: dict[str, str] | None = None
     """The arguments of `read_ref` that read on."""
 
@@ -40,7 +42,9 @@ def trim(
     """Store the result of a tools/call, and trim it to `budget` tokens (8000; 0 is off)."""
     context = Context(env=env)
     counter = open_tokenizer(tokenizer, context)
+    note = c_void_p()
     options = mcpw_trim_options(
+        note=pointer(note),
         tokenizer=counter._as_parameter_,
         budget=token_budget(budget),
         keep=texts(keep),
@@ -52,6 +56,10 @@ def trim(
         context.run(lambda: call(lib.mcpw_result_trim, out, context, _json(result), options))
 
     trimmed: dict[str, Any] = json.loads(call_for_text(work))
+    if note:
+        problem = string_at(note).decode(errors="replace")
+        lib.mcpw_free(note)
+        warnings.warn(problem, RuntimeWarning, stacklevel=2)
     return trimmed
 
 
@@ -64,7 +72,7 @@ def read_ref(
     budget: int | None = None,
     tokenizer: Tokenizer = "cl100k_base",
 ) -> Excerpt:
-    """Read part of a stored result, in at most `budget` tokens (8000; 0 is off)."""
+    """Read a stored result, or part of it. The text is exact, unless a `budget` cuts it."""
     context = Context()
     counter = open_tokenizer(tokenizer, context)
     options = mcpw_ref_options(

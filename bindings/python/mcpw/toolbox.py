@@ -47,6 +47,8 @@ class Answer:
     files: tuple[Path, ...]
     """Where its images and other binary parts were saved."""
     result: Any = field(repr=False)
+    note: str | None = None
+    """Says that the result was trimmed, or why it could not be."""
 
 
 def tools(
@@ -110,4 +112,5 @@ def call(
         text=string_at(answer.text, answer.text_len).decode(),
         files=tuple(Path(os.fsdecode(path)) for path in takewhile(bool, answer.files)),
         result=json.loads(answer.json.decode(errors="replace")),
+        note=answer.note.decode(errors="replace") if answer.note else None,
     )

@@ -217,6 +217,7 @@ class mcpw_answer(Structure):
         ("text_len", c_size_t),
         ("json", TEXT),
         ("files", TEXTS),
+        ("note", TEXT),
     )
 
 

@@ -13,6 +13,7 @@ class mcpw_trim_options(Options):
         ("keep", TEXTS),
         ("output_schema", TEXT),
         ("reader", TEXT),
+        ("note", OUT),
     )
 
 
@@ -26,11 +27,13 @@ class mcpw_ref_options(Options):
         ("match", TEXT),
         ("reader", TEXT),
         ("json", c_bool),
+        ("note", OUT),
     )
 
 
 RESULTS: Prototypes = {
     "mcpw_result_trim": (STATUS, OUT, HANDLE, TEXT, POINTER(mcpw_trim_options), ERROR),
+    "mcpw_caches_prune": (None, HANDLE),
     "mcpw_ref_read": (
         STATUS,
         OUT,
