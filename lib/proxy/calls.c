@@ -95,27 +95,39 @@ static void obey_marks(mw_shaping *self, mw_str result)
         self->keep = NULL;
 }
 
-mw_str mw_calls_shape_result(mw_relay *relay, mw_shaping shaping, mw_arena *arena, mw_str result)
+/* `answer` is a result, or else the "error" of the response. */
+static mw_str trim(mcpw_proxy *proxy, const mw_shaping *shaping, mw_arena *arena, mw_str answer,
+                   bool is_failure)
 {
-    mcpw_proxy *proxy = relay->proxy;
-    const char *note = take_note(relay->upstream, arena);
-    obey_marks(&shaping, result);
-    int64_t budget = shaping.budget;
     mw_trimming how = {
         .ctx = proxy->config->ctx,
         .tokenizer = proxy->scale.tokenizer,
-        .budget = note && budget > (int64_t)2 * NOTE_TOKENS ? budget - NOTE_TOKENS : budget,
-        .keep = shaping.keep,
-        .output_schema = shaping.output_schema,
-        .reader = shaping.is_for_shell || proxy->menu.mode == MCPW_MODE_CODE
+        .budget = shaping->budget,
+        .keep = shaping->keep,
+        .output_schema = shaping->output_schema,
+        .reader = shaping->is_for_shell || proxy->menu.mode == MCPW_MODE_CODE
                       ? MW_REF_COMMAND
                       : mw_own_name(&proxy->menu, arena, MW_SERVICE_READ_REF),
     };
-    mw_trimmed trimmed = mw_trim_result(arena, &how, result);
-    if (how.keep || (how.budget > 0 && result.len > (uint64_t)how.budget))
+    mw_trimmed trimmed =
+        is_failure ? mw_trim_failure(arena, &how, answer) : mw_trim_result(arena, &how, answer);
+    mw_upkeep_add(&proxy->upkeep, &trimmed.refs);
+    if (trimmed.problem)
+        mw_proxy_log(proxy, "%s", trimmed.problem);
+    if (how.keep || (how.budget > 0 && answer.len > (uint64_t)how.budget))
         mw_proxy_rest_soon(proxy);
+    return trimmed.json;
+}
+
+mw_str mw_calls_shape_result(mw_relay *relay, mw_shaping shaping, mw_arena *arena, mw_str result)
+{
+    const char *note = take_note(relay->upstream, arena);
+    obey_marks(&shaping, result);
+    if (note && shaping.budget > (int64_t)2 * NOTE_TOKENS)
+        shaping.budget -= NOTE_TOKENS;
+    mw_str json = trim(relay->proxy, &shaping, arena, result, false);
     bool is_for_legacy = relay->upstream->offer.is_modern && !mw_request_is_modern(relay->request);
-    return note || is_for_legacy ? amend(arena, trimmed.json, note, is_for_legacy) : trimmed.json;
+    return note || is_for_legacy ? amend(arena, json, note, is_for_legacy) : json;
 }
 
 static void on_result(mw_relay *relay, const mcpw_reply *reply)
@@ -125,8 +137,11 @@ static void on_result(mw_relay *relay, const mcpw_reply *reply)
     mw_str result = {reply->json, reply->len};
     if (relay->proxy->state.len > 0)
         mw_proxy_check_state(relay->proxy);
-    if (reply->error)
+    if (!reply->json)
         mw_relay_finish(relay, reply);
+    else if (reply->error)
+        mw_request_reply(relay->request, trim(relay->proxy, &self->shaping, &arena, result, true),
+                         true);
     else if (!mw_tasks_take_start(relay, &self->shaping, result))
         mw_request_reply(relay->request,
                          mw_calls_shape_result(relay, self->shaping, &arena, result), false);

@@ -16,7 +16,6 @@
 
 enum {
     VERSION = 2,
-    CACHE_BYTES = 128 * 1024 * 1024,
 };
 
 static const int64_t day_ms = (int64_t)24 * 60 * 60 * 1000;
@@ -218,10 +217,6 @@ bool mw_offer_save(const mw_offer *offer, const mw_offer_key *key, const mw_secr
         (void)mw_file_remove(path, NULL);
     else
         (void)mw_file_write(path, mw_buf_str(&text), MW_FILE_PRIVATE, NULL);
-    mw_pruning bounds = {
-        .max_age_s = month_ms / 1000, .max_bytes = CACHE_BYTES, .interval_s = day_ms / 1000};
-    const char *folder = mw_path_parent(&arena, path);
-    if (!arena.failed)
-        mw_folder_prune(folder, &bounds);
+    mw_cache_prune(key->ctx, MW_CACHE_LISTS, text.len);
     return is_kept && !mw_offer_is_volatile(offer);
 }
