@@ -94,6 +94,9 @@ mw_edit mw_slot_replace(mw_checker *self, const mw_slot *slot, mw_str part, cons
     size_t offset = (size_t)(part.ptr - node->text.ptr);
     if (!has_escapes(node))
         return (mw_edit){{node->raw.ptr + 1 + offset, part.len}, text};
+    /* This edit holds the whole value, so a second one waits for the next round. */
+    if (slot->explained)
+        return (mw_edit){0};
     mw_auto(mw_buf) whole = {0};
     mw_buf_add(&whole, (mw_str){node->text.ptr, offset});
     mw_buf_puts(&whole, text);

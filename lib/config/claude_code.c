@@ -159,7 +159,7 @@ static void add_settings_envs(mcpw_config *config, policy *self, mw_entry *entry
             site->kind == MW_SITE_SETTINGS ? mw_site_path(config, site, project) : NULL;
         if (path)
             mw_push(&config->arena, &entry->settings_envs,
-                    (mw_settings_env){path, env_of(config, self, path)});
+                    (mw_settings_env){path, env_of(config, self, path), project != NULL});
     }
 }
 

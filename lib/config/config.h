@@ -48,6 +48,7 @@ typedef struct mw_include {
 typedef struct mw_settings_env {
     const char *path;
     const mw_node *env;
+    bool is_projects;
 } mw_settings_env;
 
 typedef mw_list(mw_settings_env) mw_settings_envs;

@@ -121,14 +121,41 @@ static const char *nearest_env_file(mcpw_config *config, const mw_entry *entry)
     return path && mw_file_kind_of(path) == MW_FILE_REGULAR ? path : NULL;
 }
 
+static bool is_value(const mw_node *node)
+{
+    return mw_is(node, MW_STRING) || mw_is(node, MW_NUMBER) || mw_is(node, MW_BOOL);
+}
+
+mw_strings mw_settings_variables(mw_arena *arena, const mw_entry *entry)
+{
+    mw_strings pairs = {0};
+    /* A project could run its code in any server, as by NODE_OPTIONS. */
+    mw_each(settings, &entry->settings_envs)
+        mw_each_child(member, settings->is_projects ? NULL : settings->env)
+            if (member->key.len > 0 && is_value(member))
+                mw_push(arena, &pairs,
+                        mw_format(arena, "%s=%s", member->key.ptr, member->text.ptr));
+    return pairs;
+}
+
+/* The user's settings replace what the client itself was started with. */
+static const char *set_variable(const mcpw_config *config, const mw_entry *entry, mw_str name)
+{
+    const char *value = mw_env_lookup(config->ctx->environment, name);
+    mw_each(settings, &entry->settings_envs) {
+        const mw_node *node = settings->is_projects ? NULL : mw_get_str(settings->env, name);
+        if (value && is_value(node))
+            value = node->text.ptr;
+    }
+    return value;
+}
+
 const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name)
 {
     const mw_settings_env *strongest = NULL;
-    mw_each(settings, &entry->settings_envs) {
-        const mw_node *value = mw_get_str(settings->env, name);
-        if (mw_is(value, MW_STRING) || mw_is(value, MW_NUMBER) || mw_is(value, MW_BOOL))
+    mw_each(settings, &entry->settings_envs)
+        if (is_value(mw_get_str(settings->env, name)))
             strongest = settings;
-    }
     return strongest;
 }
 
@@ -146,7 +173,7 @@ static const char *settings_variable(mw_expansion *self, const mw_settings_env *
 const char *mw_client_variable(mw_expansion *expansion, mw_str name, mw_setting from)
 {
     mcpw_config *config = expansion->config;
-    const char *value = mw_env_lookup(config->ctx->environment, name);
+    const char *value = set_variable(config, expansion->entry, name);
     const mw_settings_env *settings = value ? NULL : mw_settings_env_of(expansion->entry, name);
     if (settings)
         return settings_variable(expansion, settings, name, from);
@@ -227,6 +254,10 @@ const char *const *mw_child_environment(mcpw_config *config, const mw_entry *ent
 
     mw_strings pairs = {0};
     for (const char *const *pair = ctx->environment; *pair; pair++)
+        if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
+            mw_push(arena, &pairs, *pair);
+    mw_strings from_settings = mw_settings_variables(arena, entry);
+    mw_each(pair, &from_settings)
         if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
             mw_push(arena, &pairs, *pair);
     for (const char *const *pair = dialect->extra_env; pair && *pair; pair++)

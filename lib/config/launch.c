@@ -109,6 +109,8 @@ static mw_strings build_local(mw_expansion *self)
     launch->environment = mw_child_environment(self->config, entry, own);
     mw_secrets_learn_argv(arena, &self->secrets, launch->argv);
     mw_secrets_learn_pairs(arena, &self->secrets, mw_strv(&own), '=');
+    mw_strings inherited = mw_settings_variables(arena, entry);
+    mw_secrets_learn_pairs(arena, &self->secrets, mw_strv(&inherited), '=');
     return own;
 }
 

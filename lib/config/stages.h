@@ -95,6 +95,8 @@ void mw_read_includes(mcpw_config *config, mw_entry *entry);
 const char *mw_client_variable(mw_expansion *expansion, mw_str name, mw_setting from);
 /* The strongest of the client's settings that sets a variable, or NULL. */
 const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name);
+/* The NAME=value pairs that servers inherit from the client's settings, weakest first. */
+mw_strings mw_settings_variables(mw_arena *arena, const mw_entry *entry);
 mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file);
 const char *const *mw_child_environment(mcpw_config *config, const mw_entry *entry, mw_strings own);
 /* Where the entry's client is taken to run. */

@@ -82,6 +82,26 @@ static void each_client_passes_on_its_own_environment(void **state)
     }
 }
 
+static void claude_code_passes_on_the_users_settings_but_not_a_projects(void **state)
+{
+    scratch *box = *state;
+    scratch_setenv(box, "BOTH", "shell");
+    put(box, "~/.claude/settings.json",
+        "{'env': {'BOTH': 'user', 'OWN': 'user', 'MY_TOKEN': 'from-settings'}}");
+    put(box, ".claude/settings.json", "{'env': {'BOTH': 'project', 'NODE_OPTIONS': '-r ./x'}}");
+    put(box, "~/.claude.json",
+        SERVER("s", "'command': 'a', 'args': ['${BOTH}'], 'env': {'OWN': 'entry'}"));
+    mw_auto(mcpw_config) *config = discover(box);
+    const mcpw_endpoint *child = endpoint_at(config, 0);
+    assert_string_equal(joined(box, child->argv), "a|user");
+    assert_string_equal(
+        joined(box,
+               MW_WORDS(child_variable(child, "BOTH"), child_variable(child, "OWN"),
+                        child_variable(child, "MY_TOKEN"), child_variable(child, "NODE_OPTIONS"))),
+        "user|entry|from-settings|(unset)");
+    assert_true(mw_strv_has(child->secrets, "from-settings"));
+}
+
 static void an_env_file_lies_between_the_client_and_the_entry(void **state)
 {
     scratch *box = *state;
@@ -195,6 +215,7 @@ int main(void)
         scratch_test(cursor_does_not_split_the_path_of_a_program),
         scratch_test(the_workspace_is_the_project_of_the_file),
         scratch_test(each_client_passes_on_its_own_environment),
+        scratch_test(claude_code_passes_on_the_users_settings_but_not_a_projects),
         scratch_test(an_env_file_lies_between_the_client_and_the_entry),
         scratch_test(gemini_takes_unset_variables_from_its_env_file),
         scratch_test(values_from_files_and_secret_variables_are_secrets),
