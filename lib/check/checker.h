@@ -122,6 +122,8 @@ bool mw_may_repair_path(const mw_checker *self, const mw_slot *slot);
 bool mw_may_expand(const mw_slot *slot, const mw_reference *reference);
 /* Whether a member may become `key`, whose role is MW_ROLE_COUNT if it has none. */
 bool mw_may_rename(const mw_checker *self, const mw_node *member, const char *key, mw_role role);
+/* Whether a variable looks like a switch, of which we cannot know whether it grants or confines. */
+bool mw_is_switch(const mw_slot *slot);
 /*
  * The client does not read a key that may confine the current entry. Any repair could then start
  * it with more than its author allowed, so it gets only those that restore such a key.

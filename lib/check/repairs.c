@@ -61,6 +61,15 @@ bool mw_may_expand(const mw_slot *slot, const mw_reference *reference)
            mw_str_equal(slot->name, reference->name);
 }
 
+bool mw_is_switch(const mw_slot *slot)
+{
+    static const char *const states[] = {"true", "false", "1", "0", "yes", "no", "on", "off"};
+    for (size_t i = 0; i < MW_COUNT(states); i++)
+        if (mw_str_equal_nocase(slot->setting.written, mw_cstr(states[i])))
+            return !mw_name_is_vital(mw_trim(slot->name));
+    return false;
+}
+
 /* Whether a weaker file may have a list for this server, which a list here would replace. */
 static bool may_replace_a_list(const mw_checker *self)
 {

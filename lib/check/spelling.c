@@ -201,7 +201,9 @@ void mw_check_member_name(mw_checker *self, mw_slot *slot)
     } else if (bare.len < slot->name.len) {
         issue.rule = "stray-space";
         issue.hint = "remove the space";
-        if (may_take_name(self, slot, bare))
+        if (mw_is_switch(slot))
+            mw_hold_entry(self);
+        else if (may_take_name(self, slot, bare))
             issue.repair = mw_check_rename(self, slot->setting, bare);
         mw_check_report(self, is_header || mw_name_is_vital(bare), issue,
                         "the name of the %s \"%s\" has white space around it", what,

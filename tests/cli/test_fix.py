@@ -85,6 +85,7 @@ class Fix(Machine):
             ("misspelt-key", url + ', "comand": "cat"'),
             ("ignored-key", '"command": "cat", "environment": "production"'),
             ("stray-space", '"command": "cat", "env": {"DB_PASSWORD": "open "}'),
+            ("stray-space", '"command": "cat", "env": {"ALLOW_WRITE ": "true"}'),
             ("stray-space", '"command": "node", "args": ["notes.js "]'),
             ("stray-space", '"command": "cat ", "disabled": true'),
             ("stray-space", url + ', "headers": {"X-Team": "a", "x-team ": "b"}'),

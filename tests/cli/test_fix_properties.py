@@ -243,7 +243,7 @@ MANY = {
     "bad escapes": items(r'"C:\Users\%"'),
     "path escapes": items(r'"--dir=C:\temp%"'),
     "numbers": items("%"),
-    "spaces in names": variables('"V% ": "1"'),
+    "spaces in names": variables('"V% ": "a"'),
     "variables": variables('"V%": "${env:HOME}"'),
     "keys": entries('"comand": "cat ", "agrs": [], "environment": {"A": 1}'),
     "commands": entries('"command": "docker run -t x"'),
