@@ -20,6 +20,7 @@ static mcpw_status shake_hands(mcpw_client *client, mcpw_protocol first, mcpw_er
 void mw_client_renew_session(mcpw_client *client)
 {
     mw_questions_forget(client, NULL);
+    client->has_gap = true;
     (void)shake_hands(client, MCPW_PROTOCOL_LEGACY, &client->failure);
 }
 
@@ -49,7 +50,16 @@ static void on_handshake(mw_handshake *handshake, const mcpw_server_info *info,
         if (client->is_ready)
             (void)mw_notices_subscribe(client, &client->failure);
     }
+    if (client->is_ready)
+        mw_notices_catch_up(client);
     mw_jobs_send_waiting(&client->later);
+}
+
+static void on_expiry(mw_receiver *receiver)
+{
+    mcpw_client *client = MW_CONTAINER(receiver, mcpw_rpc, receiver)->options.data;
+    if (client->is_ready)
+        mw_client_renew_session(client);
 }
 
 static void on_message(void *data, const char *id, const char *method, const char *params)
@@ -201,6 +211,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
     mw_links_init(&client->open_questions);
     client->rpc->options.on_message = on_message;
     client->rpc->options.data = client;
+    client->rpc->receiver.on_expiry = on_expiry;
     client->rpc->listens = ours.on_notification || ours.on_question;
     MW_TRY(keep_texts(client, error));
     MW_TRY(shake_hands(client, ours.protocol, error));

@@ -7,7 +7,11 @@
 
 enum {
     RESUBSCRIBE_MS = 1000,
+    /* After a renewal that did not reach the server. */
+    RETRY_MS = 10 * 1000,
 };
+
+static const char *const lists[] = {"tools", "prompts", "resources"};
 
 static void ignore(MW_UNUSED void *data, MW_UNUSED const mcpw_reply *reply)
 {
@@ -45,7 +49,6 @@ static mcpw_status subscribe_legacy(mcpw_client *client, mcpw_error **error)
 /* The members of the filter, each after a comma. */
 static void write_filter(mw_buf *out, const mcpw_client *client)
 {
-    static const char *const lists[] = {"tools", "prompts", "resources"};
     for (size_t i = 0; i < MW_COUNT(lists); i++)
         if (mw_is_true(mw_get(mw_get(client->capabilities, lists[i]), "listChanged")))
             mw_buf_printf(out, ",\"%sListChanged\":true", lists[i]);
@@ -66,11 +69,14 @@ static void resubscribe(mw_timer *timer)
 }
 
 /* Only a subscription that the server had accepted is worth another try. */
-static void on_subscription_end(void *data, MW_UNUSED const mcpw_reply *reply)
+static void on_subscription_end(void *data, const mcpw_reply *reply)
 {
     mcpw_client *client = data;
     if (client->is_subscribed)
         mw_timer_start(&client->resubscription, client->loop, RESUBSCRIBE_MS, resubscribe);
+    else if (client->has_gap && reply && !reply->json)
+        mw_timer_start(&client->resubscription, client->loop, RETRY_MS, resubscribe);
+    client->has_gap |= client->is_subscribed;
     client->subscription = 0;
     client->is_subscribed = false;
 }
@@ -150,6 +156,33 @@ void mw_client_tell(mcpw_client *client, const char *method, mw_str params)
         (void)mw_rpc_tell(client->rpc, method, params, NULL);
 }
 
+/* The host's callback may free the client, or change what is watched. */
+void mw_notices_catch_up(mcpw_client *client)
+{
+    if (!client->has_gap)
+        return;
+    client->has_gap = client->catalog.is_current = false;
+    mw_auto(mw_arena) arena = {0};
+    const mcpw_client_options *options = &client->options;
+    const char *const *uris = mw_strv_dup(&arena, watched_resources(client));
+    for (size_t i = 0; i < MW_COUNT(lists) && client->rpc && options->on_notification; i++) {
+        const char *method = mw_format(&arena, "notifications/%s/list_changed", lists[i]);
+        if (mw_client_offers(client, lists[i]) && !arena.failed)
+            options->on_notification(options->data, method, "{}");
+    }
+    for (; !arena.failed && *uris && client->rpc && options->on_notification; uris++) {
+        mw_auto(mw_buf) params = {0};
+        mw_buf_puts(&params, "{\"uri\":");
+        mw_stringify_string(&params, mw_cstr(*uris));
+        mw_buf_putc(&params, '}');
+        arena.failed = params.failed;
+        if (!arena.failed)
+            options->on_notification(options->data, "notifications/resources/updated", params.data);
+    }
+    if (arena.failed && client->rpc)
+        mw_rpc_fail(client->rpc, &mw_no_memory, MW_SETBACK_FINAL);
+}
+
 /* Returns the params in the host's terms, or NULL if it does not concern the host. */
 static const char *on_cancelled(mcpw_client *client, mw_arena *arena, const mw_node *id)
 {
@@ -184,4 +217,6 @@ void mw_notices_receive(mcpw_client *client, const char *method, const char *par
         mw_rpc_fail(client->rpc, &mw_no_memory, MW_SETBACK_FINAL);
     else if (params && client->options.on_notification)
         client->options.on_notification(client->options.data, method, params);
+    if (client->is_subscribed)
+        mw_notices_catch_up(client);
 }

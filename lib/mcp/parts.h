@@ -41,6 +41,7 @@ struct mcpw_client {
     int64_t subscription; /* the id of `subscriptions/listen` on the wire */
     bool is_subscribed;   /* whether the server has acknowledged it */
     mw_timer resubscription;
+    bool has_gap;     /* notifications may have been missed, and the host has yet to hear of it */
     mw_arena watched; /* `options.watch`, once that has been changed */
 };
 
@@ -100,6 +101,9 @@ int64_t mw_questions_withdraw(mcpw_client *client, mw_str id);
 void mw_notices_receive(mcpw_client *client, const char *method, const char *params);
 /* Ask a new session for the notifications that the host wants. */
 mcpw_status mw_notices_subscribe(mcpw_client *client, mcpw_error **error);
+
+/* After a gap, announce a change of all that may have changed in it. */
+void mw_notices_catch_up(mcpw_client *client);
 
 /* list.c */
 /* `page_id` may be NULL; else it is kept at the id of the job that fetches the current page. */

@@ -240,6 +240,13 @@ static const char *bearer_explain_silence(const mw_transport *transport)
                         : self->inner->ops->explain_silence(self->inner);
 }
 
+static void on_expiry(mw_receiver *receiver)
+{
+    mw_receiver *outer = MW_CONTAINER(receiver, bearer, receiver)->transport.receiver;
+    if (outer && outer->on_expiry)
+        outer->on_expiry(outer);
+}
+
 static void bearer_pause(mw_transport *transport, bool is_paused)
 {
     mw_transport_pause(bearer_of(transport)->inner, is_paused);
@@ -297,7 +304,8 @@ mcpw_status mw_bearer_wrap(mw_transport **transport, mcpw_loop *loop, const mcpw
         return mw_fail_memory(error);
     self->inner = outer;
     self->inner->receiver = &self->receiver;
-    self->receiver = (mw_receiver){.on_message = on_message, .on_failure = on_failure};
+    self->receiver =
+        (mw_receiver){.on_message = on_message, .on_failure = on_failure, .on_expiry = on_expiry};
     self->transport = (mw_transport){.ops = &bearer_ops, .kind = self->inner->kind};
     self->loop = loop;
     self->url = mw_strdup(&self->arena, endpoint->url);

@@ -43,6 +43,30 @@ static mcpw_status lay_pipes(plumbing *pipes, mcpw_error **error)
     return MCPW_OK;
 }
 
+#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
+#define HAS_CLOSEFROM
+#endif
+
+/* Keep the host's descriptors from the child, also those that lack FD_CLOEXEC. */
+static int plan_closing(MW_UNUSED posix_spawn_file_actions_t *actions)
+{
+#if defined(__APPLE__)
+    return 0; /* POSIX_SPAWN_CLOEXEC_DEFAULT does it */
+#elif defined(HAS_CLOSEFROM)
+    return posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+#else
+    mw_auto(mw_arena) arena = {0};
+    mw_strings names = mw_folder_list(&arena, "/proc/self/fd");
+    int code = arena.failed ? ENOMEM : 0;
+    mw_each(name, &names) {
+        uint64_t fd = 0;
+        if (code == 0 && mw_parse_u64(mw_cstr(*name), &fd) && fd > STDERR_FILENO)
+            code = posix_spawn_file_actions_addclose(actions, (int)fd);
+    }
+    return code;
+#endif
+}
+
 /* These three give an errno value, as posix_spawn() does. */
 static int plan_files(posix_spawn_file_actions_t *actions, const plumbing *pipes,
                       const char *directory)
@@ -50,11 +74,7 @@ static int plan_files(posix_spawn_file_actions_t *actions, const plumbing *pipes
     int code = posix_spawn_file_actions_addchdir_np(actions, directory);
     for (int fd = 0; fd < 3 && code == 0; fd++)
         code = posix_spawn_file_actions_adddup2(actions, pipes->theirs[fd], fd);
-#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
-    if (code == 0)
-        code = posix_spawn_file_actions_addclosefrom_np(actions, 3);
-#endif
-    return code;
+    return code == 0 ? plan_closing(actions) : code;
 }
 
 static int spawn_with(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,

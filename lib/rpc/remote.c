@@ -49,7 +49,7 @@ static bool end_session(mw_remote *remote)
     mw_auto(mw_arena) arena = {0};
     mw_strings headers = {0};
     mw_remote_message_headers(&arena, &headers, &(mw_message){.revision = remote->revision});
-    mw_remote_add_headers(remote, &arena, &headers, true);
+    mw_remote_add_headers(remote, &arena, &headers, remote->session.data);
     mw_http_request request = {
         .method = "DELETE",
         .url = remote->target.text,

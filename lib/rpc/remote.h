@@ -53,16 +53,16 @@ struct mw_post {
     mw_exchange *exchange; /* NULL unless a request still awaits its answer */
     mw_str bytes;
     const char *method;
-    mw_strings headers;              /* those that the message itself calls for */
-    const char *const *sent_headers; /* all, with the session of that moment */
+    mw_strings headers;  /* those that the message itself calls for */
+    const char *session; /* in which it was sent, or NULL */
     bool is_request;
     bool stateless;
     bool harmless;
-    bool has_session;
     bool is_legacy; /* whether it went to the legacy stream's URL */
     bool is_over;
     bool starts_listener;
     bool is_get;              /* the listener, or a response that is being resumed */
+    bool was_open;            /* a stream has begun on it */
     unsigned failed_gets;     /* in a row */
     mw_http_response refusal; /* while a ping finds out if it meant a lost session; else zero */
     mw_http *http;
@@ -94,9 +94,9 @@ const char *const *mw_remote_user_headers(mw_arena *arena, const char *const *he
 /* A value that a header could not carry as it is, or that looks wrapped already, is wrapped. */
 const char *mw_remote_header_line(mw_arena *arena, const char *name, mw_str value);
 void mw_remote_message_headers(mw_arena *arena, mw_strings *headers, const mw_message *message);
-/* Add the user's headers, and the session's if `with_session`. */
+/* Add the user's headers, and that of `session` unless it is NULL. */
 void mw_remote_add_headers(const mw_remote *remote, mw_arena *arena, mw_strings *headers,
-                           bool with_session);
+                           const char *session);
 /* Note a redirect on the way to the response. */
 void mw_remote_observe(mw_remote *remote, const mw_http_response *response);
 /* Whether the response says that the session which was sent is gone. */

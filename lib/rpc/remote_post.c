@@ -17,6 +17,8 @@ enum {
     DEFAULT_RETRY_MS = 1000,
     MIN_RETRY_MS = 20,
     MAX_FAILED_GETS = 3,
+    /* A listener that once worked is never given up. From then on it pauses for this long. */
+    SLOW_RETRY_MS = 10 * 1000,
     PING_TIMEOUT_MS = 5000,
 };
 
@@ -149,6 +151,7 @@ static void on_data(void *data, const mw_http_response *response)
     mw_str input = {response->body, response->len};
     mw_sse_event event;
     post->failed_gets = 0;
+    post->was_open = true;
     if (!post->events.has_begun && !post->is_get)
         (void)read_head(post, response, &error);
     lift_barrier(&post->timer);
@@ -168,7 +171,7 @@ static void fail_for_response(mw_post *post, const mw_http_response *response)
     mw_auto(mcpw_error) *cause = NULL;
     bool is_protocol = mw_remote_fail_response(post->remote, response, &cause) == MCPW_ERR_PROTOCOL;
     unsigned status = response->status;
-    if (post->has_session && mw_remote_is_expiry(response))
+    if (post->session && mw_remote_is_expiry(response))
         mw_post_fail(post, cause, MW_SETBACK_EXPIRED);
     else if (!is_protocol || !mw_remote_is_refusal(response))
         mw_post_fail(post, cause, MW_SETBACK_FINAL);
@@ -180,7 +183,7 @@ static void read_response(mw_post *post, const mw_http_response *response)
 {
     bool is_success = mw_http_is_success(response);
     bool may_answer =
-        mw_remote_is_refusal(response) && !(post->has_session && mw_remote_is_expiry(response));
+        mw_remote_is_refusal(response) && !(post->session && mw_remote_is_expiry(response));
     bool is_rpc = (is_success || (may_answer && post->exchange)) &&
                   deliver(post, response->body, response->len);
     /* The legacy transport only acknowledges here, and answers on its stream. */
@@ -200,6 +203,11 @@ static void resume(mw_timer *timer)
     mw_post_send(MW_CONTAINER(timer, mw_post, timer));
 }
 
+static bool is_proven_listener(const mw_post *post)
+{
+    return post->remote->listener == post && post->was_open;
+}
+
 /* Whether a GET will take up the stream that has just ended or broken. Nothing is posted again. */
 static bool resumes(mw_post *post, const mw_http_response *response, const mcpw_error *failure)
 {
@@ -207,9 +215,11 @@ static bool resumes(mw_post *post, const mw_http_response *response, const mcpw_
                                     : post->remote->listener == post;
     bool may_pass = failure ? failure->status == MCPW_ERR_CONNECTION
                             : response->is_stream || response->status >= 500;
-    if (!is_wanted || !may_pass || post->failed_gets++ == MAX_FAILED_GETS)
+    bool has_failed_often = post->failed_gets++ >= MAX_FAILED_GETS;
+    if (!is_wanted || !may_pass || (has_failed_often && !is_proven_listener(post)))
         return false;
     uint32_t delay = post->events.retry_ms ? post->events.retry_ms : DEFAULT_RETRY_MS;
+    delay = has_failed_often ? MW_MAX(delay, SLOW_RETRY_MS) : delay;
     post->is_get = true;
     lift_barrier(&post->timer);
     mw_timer_start(&post->timer, post->remote->loop, MW_MAX(delay, MIN_RETRY_MS), resume);
@@ -247,13 +257,20 @@ static void on_pinged(void *data, const mw_http_response *response, const mcpw_e
 {
     mw_post *post = data;
     post->http = NULL;
-    if (failure || !mw_remote_may_be_expiry(response)) {
-        read_response(post, &post->refusal);
-        return;
-    }
+    mw_receiver *receiver = post->remote->transport.receiver;
     mw_auto(mcpw_error) *cause = NULL;
-    (void)mw_remote_fail_response(post->remote, &post->refusal, &cause);
-    mw_post_fail(post, cause, MW_SETBACK_EXPIRED);
+    bool is_lost = !failure && mw_remote_may_be_expiry(response);
+    if (post->is_get) {
+        mw_post_end(post);
+        if (is_lost && receiver && receiver->on_expiry &&
+            mw_equal(post->session, post->remote->session.data))
+            receiver->on_expiry(receiver);
+    } else if (is_lost) {
+        (void)mw_remote_fail_response(post->remote, &post->refusal, &cause);
+        mw_post_fail(post, cause, MW_SETBACK_EXPIRED);
+    } else {
+        read_response(post, &post->refusal);
+    }
 }
 
 /*
@@ -262,8 +279,9 @@ static void on_pinged(void *data, const mw_http_response *response, const mcpw_e
  */
 static bool pings(mw_post *post, const mw_http_response *response)
 {
-    if (!post->exchange || !post->has_session || mw_remote_is_expiry(response) ||
-        !mw_remote_may_be_expiry(response))
+    bool is_in_doubt =
+        post->is_get ? is_proven_listener(post) : post->exchange && !mw_remote_is_expiry(response);
+    if (!is_in_doubt || !post->session || !mw_remote_may_be_expiry(response))
         return false;
     mw_arena *arena = &post->arena;
     post->refusal = (mw_http_response){
@@ -273,11 +291,15 @@ static bool pings(mw_post *post, const mw_http_response *response)
         .body = (char *)mw_str_dup(arena, (mw_str){response->body, response->len}).ptr,
         .len = response->len,
     };
+    mw_strings headers = {0};
+    mw_push(arena, &headers, "Content-Type: application/json");
+    mw_remote_message_headers(arena, &headers, &(mw_message){.revision = post->remote->revision});
+    mw_remote_add_headers(post->remote, arena, &headers, post->session);
     mw_http_request ping = {
         .method = "POST",
         .url = post->remote->target.text,
         .accept = "application/json, " MW_SSE_TYPE,
-        .headers = post->sent_headers,
+        .headers = mw_strv(&headers),
         .body = mw_cstr(mw_format(arena,
                                   "{\"jsonrpc\":\"2.0\",\"id\":\"check-%u\",\"method\":\"ping\"}",
                                   ++post->remote->ping_count)),
@@ -297,13 +319,13 @@ static void on_done(void *data, const mw_http_response *response, const mcpw_err
     post->http = NULL;
     if (post->starts_listener && !post->is_legacy && post->remote->transport.receiver)
         start_listener(post->remote);
-    if (resumes(post, response, failure))
+    if (resumes(post, response, failure) || (!failure && pings(post, response)))
         return;
     if (post->is_get && !failure)
         fail_to_resume(post);
     else if (failure || read_head(post, response, &error) != MCPW_OK)
         mw_post_fail(post, failure ? failure : error, MW_SETBACK_FINAL);
-    else if (!pings(post, response))
+    else
         read_response(post, response);
 }
 
@@ -313,18 +335,20 @@ static mcpw_status start(mw_post *post, mcpw_error **error)
     mw_auto(mw_arena) arena = {0};
     mw_strings headers = {0};
     post->is_legacy = remote->transport.kind == MCPW_TRANSPORT_SSE;
-    post->has_session = remote->session.len > 0 && !post->stateless &&
-                        (post->is_get || !mw_equal(post->method, "initialize"));
+    bool is_in_session = remote->session.len > 0 && !post->stateless &&
+                         (post->is_get || !mw_equal(post->method, "initialize"));
+    if (!is_in_session)
+        post->session = NULL;
+    else if (!mw_equal(post->session, remote->session.data))
+        post->session = mw_strdup(&post->arena, remote->session.data);
     if (!post->is_get)
         mw_push(&arena, &headers, "Content-Type: application/json");
     else if (post->events.id.len > 0)
         mw_push(&arena, &headers, mw_format(&arena, "Last-Event-ID: %s", post->events.id.data));
     mw_each(header, &post->headers)
         mw_push(&arena, &headers, *header);
-    mw_remote_add_headers(remote, &arena, &headers, post->has_session);
+    mw_remote_add_headers(remote, &arena, &headers, post->session);
     MW_TRY(mw_arena_status(&arena, error));
-    if (!post->is_get)
-        post->sent_headers = mw_strv_dup(&post->arena, mw_strv(&headers));
     MW_TRY(mw_arena_status(&post->arena, error));
     mw_http_request request = {
         .method = post->is_get ? "GET" : "POST",

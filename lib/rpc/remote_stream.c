@@ -97,7 +97,7 @@ mcpw_status mw_remote_open_stream(mw_remote *remote, mcpw_error **error)
     remote->events.limit = mw_loop_context(remote->loop)->max_message_bytes;
     mw_auto(mw_arena) arena = {0};
     mw_strings headers = {0};
-    mw_remote_add_headers(remote, &arena, &headers, false);
+    mw_remote_add_headers(remote, &arena, &headers, NULL);
     MW_TRY(mw_arena_status(&arena, error));
     mw_http_request request = {
         .url = remote->url.text,

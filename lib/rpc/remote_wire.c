@@ -68,15 +68,15 @@ void mw_remote_message_headers(mw_arena *arena, mw_strings *headers, const mw_me
 }
 
 void mw_remote_add_headers(const mw_remote *remote, mw_arena *arena, mw_strings *headers,
-                           bool with_session)
+                           const char *session)
 {
     for (const char *const *header = remote->headers; *header; header++)
         mw_push(arena, headers, *header);
     if (remote->transport.bearer.len > 0)
         mw_push(arena, headers,
                 mw_format(arena, "Authorization: Bearer %s", remote->transport.bearer.data));
-    if (with_session)
-        mw_push(arena, headers, mw_format(arena, "Mcp-Session-Id: %s", remote->session.data));
+    if (session)
+        mw_push(arena, headers, mw_format(arena, "Mcp-Session-Id: %s", session));
 }
 
 /* The query is left out, as it may hold a key under any name. */

@@ -62,6 +62,8 @@ typedef struct mw_receiver {
     mw_journal *journal;
     /* The other side will send no more, but may still read. Without this, that is a failure. */
     void (*on_hang_up)(struct mw_receiver *receiver);
+    /* The session turned out to be gone, outside any request. May be NULL. */
+    void (*on_expiry)(struct mw_receiver *receiver);
     /* The backlog has become high, or is so no longer. May be NULL. */
     void (*on_backlog)(void *data);
     void *backlog_data;

@@ -21,6 +21,7 @@ exit             end without an answer
 
 import json
 import os
+import signal
 import sys
 import threading
 import time
@@ -35,6 +36,7 @@ if "broken" in script:
 modern = script.get("modern", False)
 log = Path(sys.argv[1] + ".log").open("a", buffering=1)  # noqa: SIM115
 turn = threading.Lock()
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would wait for the calls that sleep
 waiting, tasks, state = {}, {}, {"subscription": None, "roots": None}
 print(json.dumps({"method": "start", "pid": os.getpid()}), file=log)
 

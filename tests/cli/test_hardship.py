@@ -162,3 +162,5 @@ class Hardship(Proxying):
         for _ in range(10_001):
             last = client.begin("tools/list")
         self.assertFails(client.reply_to(last), "the limit of 10000")
+        client.process.terminate()  # the end of its input would not end this server
+        self.assertEqual(client.close(), -signal.SIGTERM)

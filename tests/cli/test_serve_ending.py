@@ -190,6 +190,18 @@ class Ending(Case):
             proxy = self.start(self.config(a={"command": command, "args": args}), program=program)
             self.check_signal(proxy, number, os.kill)
 
+    def test_a_host_that_cancels_does_not_wait_for_ever(self):
+        self.use_module()
+        program = (sys.executable, "-Bc", "import mcpw, sys; mcpw.serve(sys.argv[1])")
+        command, *args = self.command("call", "SIGINT", "SIGTERM")
+        proxy = self.start(self.config(a={"command": command, "args": args}), program=program)
+        self.call(proxy)
+        for event in ("call", "SIGINT"):
+            self.await_event(event)
+            proxy.send_signal(signal.SIGINT)
+        self.assertEqual(proxy.wait(30), -signal.SIGINT)
+        self.assertFalse(is_running(int(self.path("pid").read_text())))
+
     @unittest.skipUnless(sys.platform == "linux", "needs F_SETSIG")
     def test_killing_the_proxy_kills_a_launchers_server(self):
         for send in (os.kill, os.killpg):

@@ -125,6 +125,10 @@ class Handler(BaseHTTPRequestHandler):
         if "loses-streams" in HABITS or self.headers["Mcp-Session-Id"] not in sessions:
             return self.reply(404, "No such session")
         self.open_stream()
+        if "forgets-listener" in HABITS and sessions == ["s1"]:
+            sessions[0] = None
+            self.stream("retry: 1\n\n")
+            return self.stream("")
         if last == "news":
             return self.await_hang_up()
         news = frame(method="notifications/tools/list_changed")

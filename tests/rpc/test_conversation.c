@@ -253,6 +253,7 @@ static void an_ended_subscription_is_renewed(void **state)
     assert_ok(call(self, "end-subscription", "{}").status);
     listener->heard = "";
     await_heard(listener, "acknowledged");
+    await_heard(listener, "notifications/tools/list_changed");
     assert_int_equal(times_received(self, "subscriptions/listen"), 2);
 }
 
@@ -269,6 +270,16 @@ static void the_get_stream_opens_only_for_a_callback(void **state)
     open_web(self, "sessions");
     assert_string_equal(tool_names(self), "abc");
     assert_string_equal(findings(self), "");
+}
+
+static void the_get_stream_renews_a_lost_session(void **state)
+{
+    rig *self = *state;
+    host *listener = new_host(self);
+    open_web(self, "sessions resumes forgets-listener");
+    await_received(self, "[Mcp-Session-Id: s2]");
+    assert_contains(listener->heard, "notifications/tools/list_changed");
+    assert_string_equal(tool_names(self), "abc");
 }
 
 static void a_broken_response_is_resumed_and_never_posted_again(void **state)
@@ -318,6 +329,7 @@ int main(void)
         rig_test(changes_arrive_in_both_eras),
         rig_test(an_ended_subscription_is_renewed),
         rig_test(the_get_stream_opens_only_for_a_callback),
+        rig_test(the_get_stream_renews_a_lost_session),
         rig_test(a_broken_response_is_resumed_and_never_posted_again),
         rig_test(arguments_are_mirrored_in_headers),
     };
