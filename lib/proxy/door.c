@@ -102,7 +102,9 @@ static void arrive(const guest *self, mcpw_request *request)
     if (!waiting)
         return;
     waiting->guest = self;
-    if (mw_upstream_has_offer(self->upstream))
+    mw_inventory_renew(self->upstream);
+    waiting->relay.needs_list = self->upstream->run.is_renewing;
+    if (mw_upstream_has_offer(self->upstream) && !waiting->relay.needs_list)
         greet(&waiting->relay, NULL);
     else
         mw_relay_send(&waiting->relay, self->upstream, NULL, MW_STR(""), greet);

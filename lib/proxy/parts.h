@@ -51,17 +51,17 @@ struct mcpw_proxy {
     mw_door *door; /* in code mode */
 
     /* The client. */
-    mw_buf declared;        /* its capabilities; empty until it has spoken */
-    mw_buf client_info;     /* JSON; empty if it gave none */
-    mcpw_protocol protocol; /* that is tried first towards servers */
+    mw_buf declared;     /* its capabilities; empty until it has spoken */
+    mw_buf client_info;  /* JSON; empty if it gave none */
+    mw_buf early_events; /* until it listens: methods and params, each followed by a NUL */
     bool is_client_modern;
     bool is_client_listening;
-    mw_buf early_events; /* until it is: methods and params, each followed by a NUL */
     bool has_shown_definitions;
     bool is_described; /* to it; a modern client may do without a handshake */
     bool bypasses_cache;
-    mw_buf roots; /* its last answer, for when a modern client cannot be asked */
     char log_level[sizeof "emergency"];
+    mcpw_protocol protocol; /* that is tried first towards servers */
+    mw_buf roots;           /* its last answer, for when a modern client cannot be asked */
 
     /* Its requests wait until all servers have had their say. */
     mw_link held;

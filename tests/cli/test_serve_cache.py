@@ -184,6 +184,15 @@ class Changes(Caching):
         self.assertEqual(self.heard(server, "prompts/get"), [])
         self.assertIn("result", client.request("prompts/get", {"name": "p"}))
 
+    def test_a_search_and_a_shell_get_no_expired_list(self):
+        server = self.puppet(open_tool("do"), ttlMs=0)
+        searcher, coder = (self.visit(server, "--mode", mode) for mode in ("search", "code"))
+        proxy = coder.text("shell_tools").split("--proxy ")[1].split()[0]
+        before = len(self.heard(server, "tools/list"))
+        self.assertIn("do", searcher.text("search_tools", query="do"))
+        self.assertIn("do", self.mcpw("tools", "--proxy", proxy, "a").stdout)
+        self.assertEqual(len(self.heard(server, "tools/list")), before + 2)
+
     def test_ttl(self):
         for ttl, is_kept in ((0, False), (1, False), (600000, True)):
             server = self.puppet(open_tool("do"), modern=True, ttlMs=ttl)
