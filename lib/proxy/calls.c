@@ -130,6 +130,16 @@ mw_str mw_calls_shape_result(mw_relay *relay, mw_shaping shaping, mw_arena *aren
     return note || is_for_legacy ? amend(arena, json, note, is_for_legacy) : json;
 }
 
+void mw_calls_pass_failure(mw_relay *relay, const mw_shaping *shaping, const mcpw_reply *reply)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_str failure = {reply->json, reply->len};
+    if (reply->json && shaping)
+        mw_request_reply(relay->request, trim(relay->proxy, shaping, &arena, failure, true), true);
+    else
+        mw_relay_finish(relay, reply);
+}
+
 static void on_result(mw_relay *relay, const mcpw_reply *reply)
 {
     tool_call *self = (tool_call *)relay;
@@ -137,11 +147,8 @@ static void on_result(mw_relay *relay, const mcpw_reply *reply)
     mw_str result = {reply->json, reply->len};
     if (relay->proxy->state.len > 0)
         mw_proxy_check_state(relay->proxy);
-    if (!reply->json)
-        mw_relay_finish(relay, reply);
-    else if (reply->error)
-        mw_request_reply(relay->request, trim(relay->proxy, &self->shaping, &arena, result, true),
-                         true);
+    if (reply->error)
+        mw_calls_pass_failure(relay, &self->shaping, reply);
     else if (!mw_tasks_take_start(relay, &self->shaping, result))
         mw_request_reply(relay->request,
                          mw_calls_shape_result(relay, self->shaping, &arena, result), false);

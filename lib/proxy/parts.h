@@ -143,6 +143,8 @@ typedef struct mw_shaping {
 
 /* A result of the relay's server as the client gets it: trimmed, and with any note. */
 mw_str mw_calls_shape_result(mw_relay *relay, mw_shaping shaping, mw_arena *arena, mw_str result);
+/* Answer with the error of `reply`, trimmed unless `shaping` is NULL. */
+void mw_calls_pass_failure(mw_relay *relay, const mw_shaping *shaping, const mcpw_reply *reply);
 
 /* tasks.c */
 /* If `result` says that the call has become a task, answer the request and return true. */

@@ -173,7 +173,7 @@ static void on_answer(mw_relay *relay, const mcpw_reply *reply)
         return;
     }
     if (reply->error) {
-        mw_relay_finish(relay, reply);
+        mw_calls_pass_failure(relay, self->task ? &self->task->shaping : NULL, reply);
         return;
     }
     mw_auto(mw_arena) arena = {0};

@@ -1,6 +1,7 @@
 """Trimming results and reading refs, from Python."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -405,6 +406,12 @@ class Refs(Results):
 
     def test_without_a_budget_all_is_read(self):
         self.assertEqual(mcpw.read_ref(self.write("ref", LOG * 3)), mcpw.Excerpt(text=LOG * 3))
+
+    def test_expired_refs_can_be_removed(self):
+        old, young = (ref_of(self.trim(text)) for text in (LOG, LOG.upper()))
+        os.utime(old, (0, 0))
+        mcpw.prune_caches(env=self.env)
+        self.assertEqual((old.exists(), young.exists()), (False, True))
 
     def test_errors_are_exceptions(self):
         with self.assertRaisesRegex(mcpw.Error, "is not a range"):

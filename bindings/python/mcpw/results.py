@@ -12,7 +12,7 @@ from ._native import lib
 from ._native.results import mcpw_ref_options, mcpw_trim_options
 from .tokens import Tokenizer, open_tokenizer
 
-__all__ = ["Excerpt", "read_ref", "trim"]
+__all__ = ["Excerpt", "prune_caches", "read_ref", "trim"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,3 +89,8 @@ def read_ref(
         context.run(lambda: call(lib.mcpw_ref_read, out, None, context, text(ref), options))
 
     return Excerpt(**json.loads(call_for_text(work)))
+
+
+def prune_caches(*, env: Mapping[str, str] | None = None) -> None:
+    """Remove the refs and other cached files that are past their age or size."""
+    lib.mcpw_caches_prune(Context(env=env))
