@@ -194,6 +194,8 @@ static void take_string(scanner *self)
     pass(self, &self->rest, quote_length(self->rest));
     bool is_key = mw_is_one_of(first_of(skip_blanks(self->rest)), ":=") && may_start_member(self) &&
                   !mw_looks_random(body);
+    self->in_header &=
+        mw_is_one_of(first_of(self->rest), ".]") && mw_until(body, "]=").len == body.len;
     if (is_key || self->in_header || (mw_is_listed(body, config_words) && !self->expects_program))
         show_key(self, body);
     else if (span(body, NULL, PUNCTUATION) ==

@@ -131,8 +131,11 @@ static void add_pieces(mw_arena *arena, lines *pieces, mw_str line)
     }
 }
 
-static void mark_relevant(side *version, mw_str piece)
+static void mark_relevant(side *version, size_t index)
 {
+    if (index >= version->pieces.count)
+        return;
+    mw_str piece = version->pieces.items[index];
     memset(version->is_relevant + (piece.ptr - version->text.ptr), true, piece.len);
 }
 
@@ -147,9 +150,9 @@ static void find_relevant(writer *self, const row *first, const row *last)
     for (size_t i = 0; i < pieces.count; i++) {
         const row *at = &pieces.items[i];
         if (at->mark != '+' && is_shown(&pieces, i, true))
-            mark_relevant(&self->old, self->old.pieces.items[at->before]);
+            mark_relevant(&self->old, at->before);
         if (at->mark != '-' && is_shown(&pieces, i, true))
-            mark_relevant(&self->new, self->new.pieces.items[at->after]);
+            mark_relevant(&self->new, at->after);
     }
 }
 

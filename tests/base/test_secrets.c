@@ -184,6 +184,7 @@ static void a_config_shows_only_what_has_a_reason(MW_UNUSED void **state)
          "{'command': 'npx', 'args': ['-y', 'left-pad', '**', '--user=**', 'A=**']}"},
         {"env = { A = \"pw”, B = \"${HOME}/a\" }", "env = { A = \"**”, B = \"${HOME}/a\" }"},
         {"\"A: \"pw\", \"B\": \"pw\" // pw", "\"***\"**\", \"*\": \"**\" *****"},
+        {"[mcp_servers.'a b'.e”nv] A = \"pw\"", "[mcp_servers.'a b'.e”********\"**\""},
         {"url = 'https://h.example/pw?a=pw'", "url = 'https://h.example********'"},
     };
     mw_auto(mw_arena) arena = {0};
