@@ -28,6 +28,7 @@ typedef struct scanner {
     bool line_start; /* no token precedes on this line */
     bool in_header;  /* of a TOML table */
     bool in_private; /* in one of PRIVATE_MAPS, where no key announces a program */
+    bool in_array;
     bool expects_program;
     long depth;        /* of braces */
     long server_depth; /* at which keys are the names of servers, such as "env" */
@@ -192,14 +193,16 @@ static void take_string(scanner *self)
     }
     body.len -= self->rest.len;
     pass(self, &self->rest, quote_length(self->rest));
+    bool is_glue = span(body, NULL, PUNCTUATION) == body.len; /* a lost quote makes such strings */
+    self->expects_program &= !is_glue;
     bool is_key = mw_is_one_of(first_of(skip_blanks(self->rest)), ":=") && may_start_member(self) &&
+                  !self->in_array && mw_until(body, ":,=").len == body.len &&
                   !mw_looks_random(body);
     self->in_header &=
         mw_is_one_of(first_of(self->rest), ".]") && mw_until(body, "]=").len == body.len;
     if (is_key || self->in_header || (mw_is_listed(body, config_words) && !self->expects_program))
         show_key(self, body);
-    else if (span(body, NULL, PUNCTUATION) ==
-             body.len) /* between two strings, after a lost quote */
+    else if (is_glue)
         show(self, body);
     else
         show_value(self, body);
@@ -228,8 +231,9 @@ static void take_word(scanner *self)
     bool is_key = may_start_member(self) && assigns(self->rest) && !mw_looks_random(word);
     if (is_key || self->in_header || mw_is_listed(word, config_words))
         show_key(self, word);
-    else if (mw_is_harmless(word))
+    else if (mw_is_harmless(word) && !mw_find(word, MW_STR("/"))) /* a path would be in quotes */
         show(self, word);
+    self->expects_program &= is_key;
 }
 
 static void take_punctuation(scanner *self)
@@ -239,6 +243,8 @@ static void take_punctuation(scanner *self)
     if (!mw_is_one_of(c, " \t"))
         self->in_header = c == '[' && self->line_start &&
                           mw_is_listed(mw_until(self->rest, ".]\n"), config_words);
+    if (mw_is_one_of(c, "[]{}"))
+        self->in_array = c == '[';
     self->depth += (c == '{') - (c == '}');
     self->in_private &= c != '}' && !self->in_header;
     self->line_start = c == '\n' || (self->line_start && mw_is_space(c));

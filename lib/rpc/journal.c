@@ -2,6 +2,7 @@
 #include "rpc/journal.h"
 
 #include "base/error.h"
+#include "base/harmless.h"
 #include "base/unicode.h"
 
 enum {
@@ -12,6 +13,7 @@ enum {
     /* The longest secret that is known only by its shape: a private key. */
     SHAPE_BYTES = 4096,
     SHORTEST_INHERITED = 6,
+    SHORTEST_UNNAMED = 12,
     ESCAPE = 0x1b,
 };
 
@@ -47,6 +49,19 @@ static void learn_environment(mw_journal *journal, const char *const *pairs)
     }
 }
 
+/* A key in an argument or in a URL needs no name. A word with spaces is code, or a sentence. */
+static void learn_keys(mw_journal *journal, mw_str word)
+{
+    if (mw_is_harmless(word) || mw_until(word, " \n").len < word.len)
+        return;
+    while (word.len > 0) {
+        mw_str part = mw_until(word, "?&=:@/");
+        if (part.len >= SHORTEST_UNNAMED && mw_looks_random(part))
+            mw_secrets_add_private(&journal->arena, &journal->secrets, part);
+        word = mw_str_skip(word, part.len + 1);
+    }
+}
+
 void mw_journal_learn(mw_journal *journal, const mcpw_context *ctx, const mcpw_endpoint *endpoint)
 {
     mw_arena *arena = &journal->arena;
@@ -56,6 +71,9 @@ void mw_journal_learn(mw_journal *journal, const mcpw_context *ctx, const mcpw_e
     learn_environment(journal, endpoint->environment ? endpoint->environment : ctx->environment);
     mw_secrets_learn_pairs(arena, secrets, endpoint->headers, ':');
     mw_secrets_learn_argv(arena, secrets, endpoint->argv);
+    for (const char *const *word = endpoint->argv; word && *word; word++)
+        learn_keys(journal, mw_cstr(*word));
+    learn_keys(journal, mw_cstr(endpoint->url));
     mw_secrets_learn(arena, secrets, MW_STR(""), mw_cstr(endpoint->url));
 }
 

@@ -20,9 +20,11 @@ class Rendering(Stack):
 
     def test_a_page_does_not_spell_out_the_home_folder(self):
         with mock.patch.dict(os.environ, self.env):
-            page = mcpw.scan(cwd=self.project, env=self.env).render("html")
-        self.assertIn("~/.cursor/mcp.json", page)
-        self.assertNotIn(str(self.home), page)
+            snapshot = mcpw.scan(cwd=self.project, env=self.env)
+            pages = [snapshot.render(form) for form in ("html", "markdown")]
+        for page in pages:
+            self.assertIn("~/.cursor/mcp.json", page)
+            self.assertNotIn(str(self.home), page)
 
     def test_a_snapshot_of_mcp_weight_claims_no_estimate(self):
         page = mcpw.Snapshot.load(HERE / "mcp-weight-snapshot.json").render("html")

@@ -84,6 +84,12 @@ class Echoes(Reports):
         said = f"{KEY[:15]}... ...{KEY[-13:]}\n{KEY[:20]}\n{KEY[20:]}"
         self.assertEqual(self.crash(said, ROLE=KEY), "***... ...***\n***\n***")
 
+    def test_a_key_in_an_argument_needs_no_name(self):
+        for argument in KEY, f"--as=admin:{KEY}", f"http://localhost/mcp?code={KEY}":
+            entry = self.server(crash=f"refused {KEY}")
+            entry["args"].append(argument)
+            self.assertHas(self.scan("--config", self.config(a=entry))["a"], stderr="refused ***")
+
     def test_the_proxy_masks_the_log_of_a_server_that_it_wraps(self):
         self.env.update(TEAM="walrus", ROLE=KEY)
         entry = self.server(crash="refused {TEAM} {ROLE}")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from ._calling import Handle, call, call_for_text, choice
+from ._calling import Context, Handle, call, call_for_text, choice
 from ._native import mcpw_render_options
 
 Record = TypeVar("Record")
@@ -50,7 +50,13 @@ def from_json(kind: type[Record], value: object) -> Record:
 
 
 def rendered(render: Any, *subject: object, format: Format = "json", **style: object) -> str:
-    options = mcpw_render_options(format=choice(format, typing.get_args(Format)), **style)
+    # The other formats are passed on, so they must not spell out the home folder.
+    context = None if format in ("text", "json") else Context()
+    options = mcpw_render_options(
+        format=choice(format, typing.get_args(Format)),
+        ctx=context._as_parameter_ if context else None,
+        **style,
+    )
     return call_for_text(lambda out: call(render, out, *subject, options))
 
 

@@ -128,8 +128,6 @@ class Snapshot(Report):
         usage: Usage | None = None,
     ) -> str:
         """What the command prints. With `usage`, all but JSON show what was never used."""
-        # A page is passed on, so its paths should not spell out the home folder.
-        context = Context() if format == "html" else None
         return rendered(
             self._render,
             self._handle,
@@ -137,7 +135,6 @@ class Snapshot(Report):
             width=width,
             color=color,
             verbose=verbose,
-            ctx=context._as_parameter_ if context else None,
             usage=usage._handle._as_parameter_ if usage else None,
         )
 
