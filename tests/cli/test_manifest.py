@@ -171,7 +171,9 @@ class Tools(Calling):
         [whole] = [case["text"] for case in map(json.loads, lines) if case["case"] == "issues"]
         self.declare(keep=["number", "title", "state"])
         self.api.play(whole.encode())
-        for text in (self.call(), self.serve().call("op")["content"][0]["text"]):
+        printed, warning = self.call().rsplit("\n", 1)
+        self.assertRegex(warning, "^mcpw: this result is partial")
+        for text in (printed, self.serve().call("op")["content"][0]["text"]):
             self.assertGreaterEqual(len(whole) / len(text), 35)
             self.assertTrue(all(issue["title"] in text for issue in json.loads(whole)))
             self.assertEqual(Path(text.splitlines()[-1].removeprefix("ref: ")).read_text(), whole)

@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -100,7 +101,8 @@ class Pages(Calling):
             with self.subTest(reason):
                 self.paged(pagination)
                 self.api.play(*script)
-                text, note = self.call().splitlines()
+                text, note, warning = self.call().splitlines()
+                self.assertRegex(warning, "^mcpw: this result is partial")
                 self.assertEqual(json.loads(text)["data"], items)
                 self.assertRegex(note, rf"^\[Incomplete list: .*{reason}")
 
@@ -203,6 +205,8 @@ class Cache(Calling):
     def test_the_cache_is_bounded(self):
         with self.write("~/.cache/mcpw/responses/0", "").open("r+b") as large:
             large.truncate(300 << 20)
+        # A file that was used in the last hour is spared.
+        os.utime(large.name, (time.time() - 7200,) * 2)
         self.call("--id=a", "--v=1")
         self.assertEqual([len(entry.name) for entry in self.entries()], [64])
 

@@ -102,10 +102,12 @@ static void the_serializer_agrees_with_node(void **fixture)
     }
     scratch_write(box, "given", documents.data);
     const char *script =
+        /* Node 24 can mistake an escaped key for one of an earlier object, so none are shared. */
         scratch_write(box, "rewrite.cjs",
                       "const fs = require('fs');\n"
                       "const lines = fs.readFileSync(__dirname + '/given', 'utf8').split('\\n');\n"
-                      "const rewritten = lines.map(line => JSON.stringify(JSON.parse(line)));\n"
+                      "const code = 'JSON.stringify(JSON.parse(line))', vm = require('vm');\n"
+                      "const rewritten = lines.map(line => vm.runInNewContext(code, {line}));\n"
                       "fs.writeFileSync(__dirname + '/rewritten', rewritten.join('\\n'));\n");
     /* NOLINTNEXTLINE(cert-env33-c) */
     assert_int_equal(system(mw_format(&box->arena, "\"$MCPW_TEST_NODE\" '%s'", script)), 0);
