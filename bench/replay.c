@@ -2,8 +2,8 @@
  * A stdio MCP server that costs almost nothing, so that a benchmark measures only its client.
  * It lists the tools/list result in the file that it is given, and answers every call alike.
  */
-#include "doc/json.h"
-#include "doc/stringify.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
 
 #include <stdio.h>
 

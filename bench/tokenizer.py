@@ -34,7 +34,7 @@ import tiktoken
 from tiktoken_ext import openai_public
 
 ROOT = Path(__file__).resolve().parent.parent
-VOCAB = ROOT / "lib/tokenizer/vocab"
+VOCAB = ROOT / "lib/text/tokenizer/vocab"
 ENCODINGS = ("cl100k_base", "o200k_base")
 SAMPLE_BYTES = 2_000_000
 ROUNDS = 7

@@ -18,34 +18,17 @@ else
   lib_deps += dependency('dl')
 endif
 
-# In layer order: a folder includes only those before it.
-lib_sources = []
-subdir('base')
-subdir('os')
-subdir('doc')
-subdir('tokenizer')
-subdir('search')
-subdir('result')
-subdir('config')
-subdir('policy')
-subdir('rpc')
-subdir('oauth')
-subdir('mcp')
-subdir('server')
-subdir('rest')
-subdir('source')
-subdir('guard')
-subdir('tools')
-subdir('check')
-subdir('audit')
-subdir('lint')
-subdir('weigh')
-subdir('usage')
-subdir('proxy')
-subdir('slim')
-subdir('report')
-
 private_include = include_directories('.')
+
+# docs/architecture.md says which folder may include which.
+lib_sources = []
+subdir('core')
+subdir('text')
+subdir('clients')
+subdir('protocol')
+subdir('gateway')
+subdir('commands')
+
 libmcpw = both_libraries(
   'mcpw',
   lib_sources,

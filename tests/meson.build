@@ -5,7 +5,7 @@ endif
 
 subdir('support')
 
-# Each folder names its cmocka programs: 'base/buf' is tests/base/test_buf.c.
+# Each folder names its cmocka programs: 'core/doc/json' is tests/core/doc/test_json.c.
 unit_tests = []
 # Those that make allocations fail, as the test's name and its source.
 scarce_tests = {}
@@ -16,23 +16,12 @@ python_tests = []
 test_programs = []
 # Variables that tell the tests where things are.
 test_env = environment({'MCPW_TESTS_DIR': meson.current_source_dir()})
-subdir('base')
-subdir('doc')
-subdir('tokenizer')
-subdir('search')
-subdir('config')
-subdir('rpc')
-subdir('oauth')
-subdir('check')
-subdir('result')
-subdir('policy')
-subdir('server')
-subdir('rest')
-subdir('guard')
-subdir('usage')
-subdir('proxy')
-subdir('slim')
-subdir('html')
+subdir('core')
+subdir('text')
+subdir('clients')
+subdir('protocol')
+subdir('gateway')
+subdir('commands')
 
 driver = executable(
   'conformance-driver',
@@ -42,19 +31,19 @@ driver = executable(
 )
 test_programs += driver
 test_env.set('MCPW_TEST_DRIVER', driver.full_path())
-subdir('report')
 subdir('fuzz')
 subdir('cli')
 
+fs = import('fs')
 foreach unit : unit_tests
-  folder = unit.split('/')[0]
-  name = unit.split('/')[1]
+  folder = fs.parent(unit)
+  name = fs.name(unit)
   program = executable(
-    folder + '-' + name,
+    fs.name(folder) + '-' + name,
     folder / 'test_' + name + '.c',
     dependencies: support_dep,
   )
-  test(name, program, suite: folder, env: test_env, depends: test_programs, timeout: 120)
+  test(name, program, suite: fs.name(folder), env: test_env, depends: test_programs, timeout: 120)
 endforeach
 
 if host_machine.system() == 'linux'
@@ -62,7 +51,7 @@ if host_machine.system() == 'linux'
     test(
       name,
       executable('scarce-' + name, source, dependencies: scarce_dep),
-      suite: source.split('/')[0],
+      suite: fs.name(fs.parent(source)),
       env: test_env,
       depends: [test_programs, examples],
       timeout: 120,

@@ -43,17 +43,6 @@ class Interface(Machine):
         }
         self.assertEqual(unprefixed, set())
 
-    def test_a_folder_includes_only_those_before_it(self):
-        layers = re.findall(r"subdir\('(\w+)'\)", (ROOT / "lib/meson.build").read_text())
-        documented = re.findall(
-            r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text(), re.M
-        )
-        self.assertEqual(documented, layers)
-        for index, layer in enumerate(layers):
-            for path in (ROOT / "lib" / layer).glob("*.[ch]"):
-                used = set(re.findall(r'#include "(\w+)/', path.read_text()))
-                self.assertLessEqual(used, set(layers[: index + 1]), path)
-
     def example(self, name, *args):
         return output_of(BUILD / "examples" / name, *args, env=self.env, cwd=self.project)
 

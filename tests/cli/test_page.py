@@ -5,7 +5,7 @@ import sys
 
 from harness import HERE, Machine, tool
 
-sys.path.append(str(HERE.parent / "html"))
+sys.path.append(str(HERE.parent / "commands/report/html"))
 from browser import Browser
 
 HOSTILE = [

@@ -225,7 +225,7 @@ class Connecting(InProcess):
             self.assertRaisesRegex(ConnectionError, "no database", server.tools)
 
     def lively(self, era, **options):
-        command = [sys.executable, "-BS", HERE.parent / "rpc/fake_lively.py", era]
+        command = [sys.executable, "-BS", HERE.parent / "protocol/rpc/fake_lively.py", era]
         server = mcpw.connect(command, **options, **self.here)
         self.addCleanup(server.close)
         return server

@@ -12,7 +12,7 @@ from pathlib import Path
 import mcpw
 from harness import HERE, Machine, from_environment
 
-sys.path.append(str(HERE.parent / "result"))
+sys.path.append(str(HERE.parent / "text/result"))
 import shapes
 
 IMAGE = {"type": "image", "data": "QUJD" * 5000, "mimeType": "image/png"}

@@ -1,7 +1,7 @@
 /* What the fuzz targets share. Each is linked with libFuzzer, or with replay.c. */
 #pragma once
 
-#include "base/str.h"
+#include "core/base/str.h"
 
 #include <stdio.h>
 #include <stdlib.h>

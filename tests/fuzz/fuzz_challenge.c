@@ -1,6 +1,6 @@
 /* WWW-Authenticate: any header can be read, and any value survives being quoted. */
 #include "fuzz/fuzz.h"
-#include "oauth/challenge.h"
+#include "protocol/oauth/challenge.h"
 
 static const char *quoted(mw_arena *arena, const char *value)
 {

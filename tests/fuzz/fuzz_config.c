@@ -1,8 +1,8 @@
 /* Any config can be checked, reported and repaired. The input's first line picks the file's path.
  */
-#include "base/unicode.h"
-#include "config/config.h"
-#include "doc/json.h"
+#include "clients/config/config.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
 #include "fuzz/fuzz.h"
 
 #include <mcpw/mcpw.h>

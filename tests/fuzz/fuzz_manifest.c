@@ -1,7 +1,7 @@
 /* Any text gives findings, or else operations whose definitions are JSON. */
-#include "doc/json.h"
+#include "core/doc/json.h"
 #include "fuzz/fuzz.h"
-#include "rest/reader.h"
+#include "gateway/rest/reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,5 +1,5 @@
 /* Any text is a policy that can be asked, or gives an error that names the file. */
-#include "base/error.h"
+#include "core/base/error.h"
 #include "fuzz/fuzz.h"
 
 #include <mcpw/policy.h>

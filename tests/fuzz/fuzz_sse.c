@@ -1,6 +1,6 @@
 /* However an event stream is cut into chunks, it has the same events. */
 #include "fuzz/fuzz.h"
-#include "rpc/sse.h"
+#include "protocol/rpc/sse.h"
 
 static void note(mw_buf *log, mw_str text)
 {

@@ -1,9 +1,9 @@
 /* The fast splitter cuts where the plain one does, and the ids spell the input again. */
+#include "core/os/file.h"
 #include "fuzz/fuzz.h"
-#include "os/file.h"
-#include "tokenizer/rank_file.h"
-#include "tokenizer/split.h"
-#include "tokenizer/tokenizer.h"
+#include "text/tokenizer/rank_file.h"
+#include "text/tokenizer/split.h"
+#include "text/tokenizer/tokenizer.h"
 
 typedef struct encoding {
     const char *name;

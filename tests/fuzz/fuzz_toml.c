@@ -1,5 +1,5 @@
 /* The TOML reader gives a sound tree, or an error with its place. */
-#include "doc/toml.h"
+#include "core/doc/toml.h"
 #include "fuzz/tree.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

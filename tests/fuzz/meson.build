@@ -4,15 +4,15 @@ fuzz_targets = {
   'config': 'fuzz_config.c',
   'json': 'fuzz_json.c',
   'manifest': 'fuzz_manifest.c',
-  'paths': '../result/fuzz_paths.c',
+  'paths': '../text/result/fuzz_paths.c',
   'policy': 'fuzz_policy.c',
   'registry': 'fuzz_registry.c',
   'sse': 'fuzz_sse.c',
   'tokenizer': 'fuzz_tokenizer.c',
   'toml': 'fuzz_toml.c',
-  'transcript': '../usage/fuzz_transcript.c',
+  'transcript': '../commands/usage/fuzz_transcript.c',
 }
-fuzz_args = ['-DVOCAB_FOLDER="@0@"'.format(meson.project_source_root() / 'lib/tokenizer/vocab')]
+fuzz_args = ['-DVOCAB_FOLDER="@0@"'.format(meson.project_source_root() / 'lib/text/tokenizer/vocab')]
 
 foreach name, source : fuzz_targets
   test(

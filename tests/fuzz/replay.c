@@ -1,9 +1,9 @@
 /* Runs a fuzz target without libFuzzer, on each seed in a folder and on each start of that seed. */
 #include "support/scratch.h"
 
+#include "core/os/file.h"
+#include "core/os/path.h"
 #include "fuzz/fuzz.h"
-#include "os/file.h"
-#include "os/path.h"
 
 /* With nothing behind it, so that a sanitizer sees any read past its end. */
 static void run(mw_str input)

@@ -1,8 +1,8 @@
 /* On seeded random documents, the scanner agrees with jansson, and the serializer with Node. */
 #include "support/scratch.h"
 
-#include "doc/json.h"
-#include "doc/stringify.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
 #include "fuzz/fuzz.h"
 
 #include <math.h>

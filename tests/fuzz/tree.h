@@ -1,9 +1,9 @@
 /* What holds for every document, whether it was read from JSON or from TOML. */
 #pragma once
 
-#include "base/unicode.h"
-#include "doc/json.h"
-#include "doc/stringify.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
 #include "fuzz/fuzz.h"
 
 static inline void require_sound_node(const mw_node *node, mw_str text)

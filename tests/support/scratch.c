@@ -1,8 +1,8 @@
 /* A scratch machine for one test. */
 #include "support/scratch.h"
 
-#include "os/file.h"
-#include "os/path.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "base/error.h"
-#include "os/context.h"
+#include "core/base/error.h"
+#include "core/os/context.h"
 
 typedef struct scratch {
     mw_arena arena;

@@ -1,0 +1,200 @@
+/* What only Claude Code has: servers for each project in the user's file, approvals and policy. */
+#include "clients/config/stages.h"
+#include "core/doc/json.h"
+#include "core/os/file.h"
+
+static bool is_current(mcpw_config *config, const mw_node *project)
+{
+    return mw_folder_is(config, project->key.ptr, config->root);
+}
+
+static const mw_node *projects_of(const mw_config_file *file)
+{
+    const mw_node *projects = mw_get(file->doc.root, "projects");
+    return file->scope == MCPW_SCOPE_USER && mw_is(projects, MW_OBJECT) ? projects : NULL;
+}
+
+static void apply_switch(mcpw_config *config, mw_entry *entry, const mw_node *project)
+{
+    if (entry && mw_array_has(mw_get(project, "disabledMcpServers"), entry->base.name))
+        mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, "switch it on with /mcp in Claude Code",
+                      "it is listed in disabledMcpServers for this project");
+}
+
+void mw_claude_code_collect(mcpw_config *config, mw_config_file *file)
+{
+    mw_each_child(project, projects_of(file)) {
+        const mw_node *servers = mw_get(project, "mcpServers");
+        if (!mw_is(servers, MW_OBJECT) || servers->count == 0)
+            continue;
+        bool current = is_current(config, project);
+        if (!current && !file->named)
+            continue;
+        mw_entry model = mw_entry_model(config, file, file->dialect);
+        model.base.scope = MCPW_SCOPE_LOCAL;
+        model.base.project = project->key.ptr;
+        model.workspace = current ? config->root : project->key.ptr;
+        model.rank = SIZE_MAX;
+        mw_each_child(node, servers)
+            apply_switch(config, mw_add_entry(config, &model, node), project);
+    }
+}
+
+typedef struct policy {
+    mw_list(const mw_config_file *) settings;
+    const mw_node *projects;
+    const mw_node *current; /* the user's record of this project */
+    const mw_config_file *managed;
+    mw_tool_rules rules;
+    mw_map envs; /* from the path of settings to their "env" */
+} policy;
+
+static void add_deny_rules(mw_arena *arena, mw_tool_rules *rules, const mw_node *settings)
+{
+    mw_each_child(item, mw_get_path(settings, "permissions.deny")) {
+        mw_str rule = mw_string_bytes(item);
+        if (!mw_starts_with(rule, "mcp__"))
+            continue;
+        bool names_tool = mw_find(mw_str_skip(rule, strlen("mcp__")), MW_STR("__")) != NULL;
+        const char *pattern =
+            names_tool || mw_ends_with(rule, "*") ? rule.ptr : mw_format(arena, "%s__*", rule.ptr);
+        mw_push(arena, rules, (mw_tool_rule){pattern, false});
+    }
+}
+
+static policy read_policy(mcpw_config *config, const mw_dialect *dialect)
+{
+    policy self = {0};
+    mw_each(item, &config->files) {
+        const mw_config_file *file = *item;
+        if (file->dialect != dialect || !file->site || !file->doc.root)
+            continue;
+        if (file->site->kind == MW_SITE_SETTINGS) {
+            mw_push(&config->arena, &self.settings, file);
+            add_deny_rules(&config->arena, &self.rules, file->doc.root);
+        } else if (file->scope == MCPW_SCOPE_SYSTEM) {
+            self.managed = file;
+        } else if (projects_of(file)) {
+            self.projects = projects_of(file);
+        }
+    }
+    mw_each_child(project, self.projects)
+        if (is_current(config, project))
+            self.current = project;
+    return self;
+}
+
+static bool approves(const mw_node *settings, const char *name)
+{
+    return mw_is_true(mw_get(settings, "enableAllProjectMcpServers")) ||
+           mw_array_has(mw_get(settings, "enabledMcpjsonServers"), name);
+}
+
+static bool rejects(const mw_node *settings, const char *name)
+{
+    return mw_array_has(mw_get(settings, "disabledMcpjsonServers"), name);
+}
+
+static mw_approval approval_of(const policy *self, const char *name)
+{
+    bool trusted = mw_is_true(mw_get(self->current, "hasTrustDialogAccepted"));
+    bool approved = approves(self->current, name);
+    bool rejected = rejects(self->current, name);
+    mw_each(file, &self->settings) {
+        /* A project cannot approve itself before its folder is trusted. */
+        if (trusted || (*file)->scope != MCPW_SCOPE_PROJECT)
+            approved |= approves((*file)->doc.root, name);
+        rejected |= rejects((*file)->doc.root, name);
+    }
+    if (rejected)
+        return MW_APPROVAL_REJECTED;
+    return approved ? MW_APPROVAL_GIVEN : MW_APPROVAL_PENDING;
+}
+
+static bool is_denied(const policy *self, const char *name)
+{
+    mw_each(file, &self->settings)
+        mw_each_child(rule, mw_get((*file)->doc.root, "deniedMcpServers"))
+            if (mw_equal(mw_string(mw_get(rule, "serverName")), name))
+                return true;
+    return false;
+}
+
+/* A list that also allows by command or URL may allow any name. */
+static bool is_left_off_allow_list(const policy *self, const char *name)
+{
+    bool has_list = false;
+    mw_each(file, &self->settings) {
+        const mw_node *rules = mw_get((*file)->doc.root, "allowedMcpServers");
+        has_list |= mw_is(rules, MW_ARRAY) && (*file)->scope == MCPW_SCOPE_SYSTEM;
+        mw_each_child(rule, rules)
+            if (!mw_get(rule, "serverName") ||
+                mw_equal(mw_string(mw_get(rule, "serverName")), name))
+                return false;
+    }
+    return has_list;
+}
+
+static const mw_node *env_of(mcpw_config *config, policy *self, const char *path)
+{
+    static const mw_node nothing = {0};
+    const mw_node *env = mw_map_get(&self->envs, mw_cstr(path));
+    if (env)
+        return env;
+    const mw_node *root = NULL;
+    if (mw_file_kind_of(path) == MW_FILE_REGULAR)
+        config->arena.failed |= mw_json_load(&root, &config->arena, path,
+                                             config->ctx->max_file_bytes, NULL) == MCPW_ERR_MEMORY;
+    env = mw_get(root, "env") ? mw_get(root, "env") : &nothing;
+    mw_map_put(&config->arena, &self->envs, mw_cstr(path), env);
+    return env;
+}
+
+/* Also for a named file, whose settings are not among the config's files. */
+static void add_settings_envs(mcpw_config *config, policy *self, mw_entry *entry)
+{
+    for (const mw_site *site = entry->dialect->sites; site->paths; site++) {
+        const char *project = site->scope == MCPW_SCOPE_PROJECT ? entry->workspace : NULL;
+        const char *path =
+            site->kind == MW_SITE_SETTINGS ? mw_site_path(config, site, project) : NULL;
+        if (path)
+            mw_push(&config->arena, &entry->settings_envs,
+                    (mw_settings_env){path, env_of(config, self, path), project != NULL});
+    }
+}
+
+static void review_entry(mcpw_config *config, policy *self, mw_entry *entry)
+{
+    mw_arena *arena = &config->arena;
+    const char *name = entry->base.name;
+    entry->tool_prefix = mw_format(arena, "mcp__%s__", mw_tool_name(arena, name));
+    entry->tool_rules = self->rules;
+    add_settings_envs(config, self, entry);
+
+    if (self->managed && entry->file != self->managed) {
+        entry->approval = MW_APPROVAL_REJECTED;
+        mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, NULL, "only the servers in %s are loaded",
+                      self->managed->source.path);
+    } else if (entry->base.scope == MCPW_SCOPE_PROJECT && config->discovered) {
+        entry->approval = approval_of(self, name);
+        entry->approval_hint = "approve it when Claude Code next starts in this folder";
+        if (entry->approval == MW_APPROVAL_REJECTED)
+            mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED,
+                          "run `claude mcp reset-project-choices`",
+                          "it is listed in disabledMcpjsonServers");
+    }
+    if (is_denied(self, name))
+        mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, NULL, "it is listed in deniedMcpServers");
+    if (is_left_off_allow_list(self, name))
+        mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, NULL, "it is not in allowedMcpServers");
+    if (config->discovered)
+        apply_switch(config, entry, self->current);
+}
+
+void mw_claude_code_review(mcpw_config *config, const mw_dialect *dialect)
+{
+    policy self = read_policy(config, dialect);
+    mw_each(entry, &config->entries)
+        if ((*entry)->dialect == dialect)
+            review_entry(config, &self, *entry);
+}

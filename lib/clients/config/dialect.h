@@ -1,0 +1,201 @@
+/* What is known about each client's config: where it lives, how it is spelt and how it is run. */
+#pragma once
+
+#include "clients/config/reference.h"
+
+#include <mcpw/config.h>
+
+struct mw_config_file;
+
+/* An array of strings that ends in NULL. */
+#define MW_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* What a key of an entry is for, whatever a client calls it. */
+typedef enum mw_role {
+    MW_ROLE_TYPE,
+    MW_ROLE_COMMAND,
+    MW_ROLE_ARGS,
+    MW_ROLE_ENV,
+    MW_ROLE_ENV_FILE,
+    MW_ROLE_ENV_NAMES, /* variables to pass on from the client */
+    MW_ROLE_CWD,
+    MW_ROLE_URL,
+    MW_ROLE_HEADERS,
+    MW_ROLE_HEADER_NAMES, /* for each header, the variable that holds its value */
+    MW_ROLE_TOKEN_NAME,   /* the variable that holds a bearer token */
+    MW_ROLE_ENABLED,
+    MW_ROLE_DISABLED,
+    MW_ROLE_ALLOW_TOOLS,
+    MW_ROLE_DENY_TOOLS,
+    MW_ROLE_COUNT,
+} mw_role;
+
+/* A role in a set of roles: `MW_IN(ARGS) | MW_IN(ENV)`. */
+#define MW_IN(role) (1U << MW_ROLE_##role)
+
+/* How a client takes something. What is unknown earns a warning, never an error. */
+typedef enum mw_stance {
+    MW_UNKNOWN,
+    MW_ACCEPTS,
+    MW_REFUSES,
+} mw_stance;
+
+/* The parts of a row that may rest on hearsay or inference. No error may be based on those. */
+typedef enum mw_fact {
+    MW_FACT_KEYS = 1 << 0, /* that `keys` and `other_keys` are all that the client reads */
+    MW_FACT_TYPES = 1 << 1,
+    MW_FACT_VARIABLES = 1 << 2, /* `forms`, `expanded` and `tilde` */
+    MW_FACT_UNSET = 1 << 3,
+    MW_FACT_ENVIRONMENT = 1 << 4,
+    MW_FACT_DIRECTORY = 1 << 5,
+    MW_FACT_PRECEDENCE = 1 << 6,
+    MW_FACT_COMMAND = 1 << 7, /* `command` */
+    MW_FACT_TILDE = 1 << 8,   /* `tilde` alone */
+    MW_FACT_ALL = (1 << 9) - 1,
+} mw_fact;
+
+typedef enum mw_reach {
+    MW_REACH_ROOT,       /* the working folder and the project's root */
+    MW_REACH_HERE,       /* the working folder */
+    MW_REACH_REPOSITORY, /* every folder from the working folder to the project's root */
+    MW_REACH_ANCESTORS,  /* every folder above the working folder too */
+} mw_reach;
+
+typedef enum mw_site_kind {
+    MW_SITE_SERVERS,
+    MW_SITE_BORROWED, /* another client's file, which counts only where this client is in use */
+    MW_SITE_SETTINGS, /* other settings; the client ignores servers here */
+    MW_SITE_RUMOURED, /* installers write servers here, but the client is not known to read them */
+    MW_SITE_INLINE,   /* the variable holds the text itself */
+} mw_site_kind;
+
+/* One place where a client looks for a config. */
+typedef struct mw_site {
+    mcpw_scope scope;
+    /*
+     * The first path whose $VARIABLE is set counts, or else the first that exists. ~ is the home
+     * folder, @ the platform's folder for applications' settings; the rest is below a project.
+     */
+    const char *const *paths;
+    mcpw_platform platform; /* 0 for all */
+    mw_reach reach;
+    mw_site_kind kind;
+    const char *unless;               /* a file of the same project that takes its place */
+    const struct mw_dialect *read_as; /* where the client reads this file by other rules */
+} mw_site;
+
+/* A value of `type`. */
+typedef struct mw_type {
+    const char *name;
+    mcpw_transport transport;
+    bool unsupported; /* the client speaks it, but we do not */
+} mw_type;
+
+typedef enum mw_command_shape {
+    MW_COMMAND_PROGRAM, /* one string that names the program */
+    MW_COMMAND_LINE,    /* one string, which may hold arguments too */
+    MW_COMMAND_ARRAY,   /* the program and its arguments */
+    MW_COMMAND_EITHER,  /* a program or an array */
+} mw_command_shape;
+
+/* Which of its own variables a client passes to a server. */
+typedef enum mw_inherit {
+    MW_INHERIT_ALL,
+    MW_INHERIT_BASELINE, /* the few that the MCP SDKs pass */
+    MW_INHERIT_LOCALE,   /* those, and the locale, time zone and temporary folder */
+    MW_INHERIT_PUBLIC,   /* all that do not look secret */
+} mw_inherit;
+
+typedef enum mw_start {
+    MW_START_LAUNCH,    /* where the client was started */
+    MW_START_WORKSPACE, /* the project's root */
+    MW_START_UNDEFINED, /* anywhere, so relative paths are unsafe; we use the working folder */
+} mw_start;
+
+typedef struct mw_dialect {
+    const char *name;
+    const char *title;
+    unsigned unverified; /* a set of mw_fact */
+
+    /* Files. A pattern is a lower-case glob for the last parts of a path. */
+    const mw_site *sites;          /* weakest first; ends in a row without paths */
+    const char *const *aliases;    /* patterns of its files wherever they lie */
+    const char *const *lookalikes; /* patterns of files that get its name, but generic rules */
+    bool toml;
+    bool general_file; /* the file holds the client's other settings too */
+    mw_stance bom;
+    mw_stance comments;
+    mw_stance trailing_commas;
+    const char *const *roots; /* dotted paths to the map of servers; "" is the document itself */
+
+    /* Entries. */
+    const char *const *keys[MW_ROLE_COUNT]; /* dotted paths; the first that is present counts */
+    const char *const *other_keys;          /* read by the client, with no bearing on us */
+    const char *const *ignored_keys;        /* known to have no effect, though people write them */
+    const char *const *refused_keys;
+    const char *refused_hint;
+    const mw_type *types;   /* ends in a row without a name */
+    unsigned type_required; /* beside MW_IN(COMMAND), MW_IN(URL) or both */
+    mcpw_transport bare_url;
+    const char *http_key;             /* a key for the URL that also says Streamable HTTP */
+    const char *const *other_schemes; /* URLs that the client reaches, but we do not */
+    mw_command_shape command;
+    mw_stance scalars;   /* a number, boolean or null as a value of `env` */
+    bool null_is_absent; /* although it refuses scalars */
+    bool unmixed;        /* refuses the keys of one transport beside the other */
+    bool extensions;     /* an entry without a transport belongs to an extension */
+    bool drops_file;     /* one malformed entry makes it refuse the whole file */
+
+    /* Names of servers. */
+    const char *name_symbols; /* all that it takes besides letters and digits; NULL for anything */
+    const char *unwise_symbols;
+    const char *const *reserved_names;
+    bool names_ignore_case;
+    const char *replacing_root; /* of `roots`, one whose entries replace, despite `deep_merge` */
+    bool deep_merge; /* of entries with one name; otherwise the stronger replaces the weaker */
+
+    /* Variables. The sets are of roles, except `forms`. */
+    unsigned forms;
+    unsigned expanded;
+    unsigned emptied;      /* where an unset variable becomes empty; elsewhere its text stays */
+    unsigned tilde;        /* where a leading ~ is the home folder */
+    bool default_if_empty; /* ${NAME:-default} also replaces an empty value */
+    bool env_by_name;      /* a value of `env` that names a set variable becomes its value */
+    /* The nearest such file, upwards or at home, supplies variables that are not set. */
+    const char *const *env_files;
+
+    /* The child process. */
+    mw_inherit inherit;
+    const char *baseline_switch;    /* a variable that, when 1, asks for MW_INHERIT_BASELINE */
+    const char *const *extra_env;   /* "NAME=value" */
+    const char *directory_variable; /* is given the folder in which the client runs */
+    bool appends_path;              /* PATH in `env` is added to the client's */
+    bool desktop;                   /* started without a login shell's PATH */
+    bool through_shell;             /* a shell may read the command and its arguments */
+    mw_start start;
+
+    /* What only this client does: finding more entries in a file; approving and switching off. */
+    void (*collect)(mcpw_config *config, struct mw_config_file *file);
+    void (*review)(mcpw_config *config, const struct mw_dialect *dialect);
+} mw_dialect;
+
+/* The known clients, in the order of reports. Ends in NULL. */
+extern const mw_dialect *const mw_dialects[];
+/* Any other file with servers. It knows every client's keys and types. */
+extern const mw_dialect mw_generic_dialect;
+
+/* A known client, the generic dialect for "custom", or NULL. */
+const mw_dialect *mw_dialect_find(const char *name);
+/* The row for a value of `type`, or NULL. */
+const mw_type *mw_dialect_type(const mw_dialect *dialect, const char *name);
+
+static inline bool mw_dialect_verified(const mw_dialect *dialect, mw_fact fact)
+{
+    return !(dialect->unverified & fact);
+}
+
+/* The set of mw_form that the client expands in values of `role`. */
+static inline unsigned mw_dialect_forms(const mw_dialect *dialect, mw_role role)
+{
+    return dialect->expanded & (1U << role) ? dialect->forms : 0;
+}

@@ -1,0 +1,273 @@
+/* The variables that a server is started with: its client's, its file's and its own. */
+#include "clients/config/stages.h"
+#include "core/base/unicode.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+static const char *const baseline[] = {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", NULL};
+static const char *const windows_baseline[] = {
+    "APPDATA",      "HOMEDRIVE",   "HOMEPATH",
+    "LOCALAPPDATA", "PATH",        "PROCESSOR_ARCHITECTURE",
+    "SYSTEMDRIVE",  "SYSTEMROOT",  "TEMP",
+    "USERNAME",     "USERPROFILE", NULL,
+};
+static const char *const locale[] = {"LANG", "LC_ALL", "TMPDIR", "TZ", "__CF_USER_TEXT_ENCODING",
+                                     NULL};
+/* Gemini CLI's own test, which is cruder than ours. */
+static const char *const private_words[] = {
+    "TOKEN",      "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH",
+    "CREDENTIAL", "CREDS",  "PRIVATE",  "CERT",   NULL,
+};
+
+static mw_str name_of(const char *pair)
+{
+    return (mw_str){pair, strcspn(pair, "=")};
+}
+
+static bool is_listed(const char *const *names, mw_str name, bool windows)
+{
+    for (; *names; names++)
+        if (windows ? mw_str_equal_nocase(name, mw_cstr(*names)) : mw_str_is(name, *names))
+            return true;
+    return false;
+}
+
+static bool is_inherited(mw_inherit inherit, const char *pair, bool windows)
+{
+    mw_str name = name_of(pair);
+    mw_str value = mw_str_skip(mw_cstr(pair), name.len + 1);
+    if (inherit == MW_INHERIT_ALL)
+        return true;
+    if (is_listed(windows ? windows_baseline : baseline, name, windows))
+        return !mw_starts_with(value, "()");
+    if (inherit != MW_INHERIT_PUBLIC)
+        return inherit == MW_INHERIT_LOCALE && is_listed(locale, name, windows);
+    for (const char *const *word = private_words; *word; word++)
+        if (mw_find_nocase(name, mw_cstr(*word)))
+            return false;
+    return !mw_shape_is_secret(value);
+}
+
+/* Keep the last pair of each name. One without a value unsets it, and stays if `keep_unset`. */
+static mw_strings last_of_each(mw_arena *arena, mw_strings pairs, bool keep_unset)
+{
+    mw_auto(mw_arena) scratch = {0};
+    mw_map last = {0};
+    mw_each(pair, &pairs)
+        mw_map_put(&scratch, &last, name_of(*pair), (const void *)pair);
+    mw_strings kept = {0};
+    mw_each(pair, &pairs)
+        if (mw_map_get(&last, name_of(*pair)) == (void *)pair && (keep_unset || strchr(*pair, '=')))
+            mw_push(arena, &kept, *pair);
+    arena->failed |= scratch.failed;
+    return kept;
+}
+
+/* Take a value in quotes, which may span lines, off `rest`. */
+static bool take_quoted(mw_buf *out, mw_str *rest)
+{
+    char quote = rest->ptr[0];
+    const char *end = memchr(rest->ptr + 1, quote, rest->len - 1);
+    if (!end)
+        return false;
+    for (const char *at = rest->ptr + 1; at < end; at++) {
+        bool newline = quote == '"' && at[0] == '\\' && at[1] == 'n';
+        if (*at != '\r')
+            mw_buf_putc(out, (char)(newline ? '\n' : *at));
+        at += newline;
+    }
+    *rest = mw_str_between(end + 1, rest->ptr + rest->len);
+    return true;
+}
+
+/* The common .env format: NAME=value, with `export`, quotes and # comments. */
+static void add_env_file(mw_arena *arena, mw_strings *pairs, mw_str text)
+{
+    const char *end = text.ptr + text.len;
+    mw_str rest = mw_skip_bom(text);
+    for (mw_str line; mw_split(&rest, '\n', &line);) {
+        mw_str name;
+        mw_str value = mw_trim(line);
+        if (mw_starts_with(value, "export "))
+            value = mw_str_skip(value, strlen("export "));
+        if (mw_starts_with(value, "#") || !mw_split(&value, '=', &name) || !value.ptr)
+            continue;
+        mw_auto(mw_buf) pair = {0};
+        mw_buf_printf(&pair, "%.*s=", MW_STR_ARG(mw_trim(name)));
+        value = mw_trim(value);
+        mw_str onward = mw_str_between(value.ptr, end);
+        if (value.len > 0 && mw_is_one_of(value.ptr[0], "\"'`") && take_quoted(&pair, &onward)) {
+            rest = onward;
+            mw_split(&rest, '\n', &line);
+        } else {
+            const char *comment = mw_find(value, MW_STR(" #"));
+            mw_buf_add(&pair, comment ? mw_trim(mw_str_between(value.ptr, comment)) : value);
+        }
+        mw_push(arena, pairs, mw_buf_keep(arena, &pair).ptr);
+    }
+}
+
+static const char *nearest_env_file(mcpw_config *config, const mw_entry *entry)
+{
+    mw_arena *arena = &config->arena;
+    const char *const *names = entry->dialect->env_files;
+    const char *path = NULL;
+    for (const char *folder = mw_client_directory(config, entry); folder && !path && !arena->failed;
+         folder = mw_path_parent(arena, folder))
+        path = mw_first_path(&config->arena, config->ctx, names, folder);
+    if (!path && config->ctx->home)
+        path = mw_first_path(&config->arena, config->ctx, names, config->ctx->home);
+    /* A Python environment may be a folder called .env. */
+    return path && mw_file_kind_of(path) == MW_FILE_REGULAR ? path : NULL;
+}
+
+static bool is_value(const mw_node *node)
+{
+    return mw_is(node, MW_STRING) || mw_is(node, MW_NUMBER) || mw_is(node, MW_BOOL);
+}
+
+mw_strings mw_settings_variables(mw_arena *arena, const mw_entry *entry)
+{
+    mw_strings pairs = {0};
+    /* A project could run its code in any server, as by NODE_OPTIONS. */
+    mw_each(settings, &entry->settings_envs)
+        mw_each_child(member, settings->is_projects ? NULL : settings->env)
+            if (member->key.len > 0 && is_value(member))
+                mw_push(arena, &pairs,
+                        mw_format(arena, "%s=%s", member->key.ptr, member->text.ptr));
+    return pairs;
+}
+
+/* The user's settings replace what the client itself was started with. */
+static const char *set_variable(const mcpw_config *config, const mw_entry *entry, mw_str name)
+{
+    const char *value = mw_env_lookup(config->ctx->environment, name);
+    mw_each(settings, &entry->settings_envs) {
+        const mw_node *node = settings->is_projects ? NULL : mw_get_str(settings->env, name);
+        if (value && is_value(node))
+            value = node->text.ptr;
+    }
+    return value;
+}
+
+const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name)
+{
+    const mw_settings_env *strongest = NULL;
+    mw_each(settings, &entry->settings_envs)
+        if (is_value(mw_get_str(settings->env, name)))
+            strongest = settings;
+    return strongest;
+}
+
+/* As an include, since a project's settings need the user's agreement. */
+static const char *settings_variable(mw_expansion *self, const mw_settings_env *settings,
+                                     mw_str name, mw_setting from)
+{
+    if (mw_map_get(&self->includes, mw_cstr(settings->path)))
+        return mw_get_str(settings->env, name)->text.ptr;
+    mw_push(&self->config->arena, &self->entry->includes,
+            (mw_include){.path = settings->path, .from = from, .part = settings->env->raw});
+    return NULL;
+}
+
+const char *mw_client_variable(mw_expansion *expansion, mw_str name, mw_setting from)
+{
+    mcpw_config *config = expansion->config;
+    const char *value = set_variable(config, expansion->entry, name);
+    const mw_settings_env *settings = value ? NULL : mw_settings_env_of(expansion->entry, name);
+    if (settings)
+        return settings_variable(expansion, settings, name, from);
+    if (value || !expansion->entry->dialect->env_files)
+        return value;
+    if (!expansion->env_file) {
+        const char *path = nearest_env_file(config, expansion->entry);
+        mw_str text = path ? mw_include_file(expansion, path, from) : (mw_str){0};
+        mw_strings pairs = {0};
+        if (text.ptr)
+            add_env_file(&config->arena, &pairs, text);
+        pairs = last_of_each(&config->arena, pairs, false);
+        expansion->env_file = mw_strv(&pairs);
+    }
+    return mw_env_lookup(expansion->env_file, name);
+}
+
+static const char *own_pair(mw_expansion *self, const mw_setting *setting)
+{
+    const mcpw_context *ctx = self->config->ctx;
+    const mw_dialect *dialect = self->entry->dialect;
+    mw_arena *arena = &self->config->arena;
+    const char *name = setting->node->key.ptr;
+    const char *value = setting->text;
+    if (!value)
+        return name;
+    const char *named =
+        dialect->env_by_name ? mw_env_lookup(ctx->environment, setting->written) : NULL;
+    if (named) {
+        mw_secrets_learn_value(arena, &self->secrets, setting->written, mw_cstr(named));
+        value = named;
+    }
+    const char *path = mw_getenv(ctx, "PATH");
+    if (dialect->appends_path && path && mw_equal(name, "PATH"))
+        return mw_format(arena, "PATH=%s%c%s", path,
+                         ctx->platform == MCPW_PLATFORM_WINDOWS ? ';' : ':', value);
+    return mw_format(arena, "%s=%s", name, value);
+}
+
+mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file)
+{
+    mw_arena *arena = &expansion->config->arena;
+    mw_entry *entry = expansion->entry;
+    mw_strings pairs = {0};
+    mw_each_child(item, entry->roles[MW_ROLE_ENV_NAMES].node) {
+        const char *name = mw_string(item->kind == MW_OBJECT ? mw_get(item, "name") : item);
+        const char *value = mw_env_lookup(expansion->config->ctx->environment, mw_cstr(name));
+        if (name && value)
+            mw_push(arena, &pairs, mw_format(arena, "%s=%s", name, value));
+    }
+    if (env_file.ptr)
+        add_env_file(arena, &pairs, env_file);
+    mw_each(setting, &entry->env) {
+        mw_expand(expansion, MW_ROLE_ENV, setting);
+        mw_push(arena, &pairs, own_pair(expansion, setting));
+    }
+    return last_of_each(arena, pairs, true);
+}
+
+const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry)
+{
+    const char *here = config->ctx->directory;
+    if (entry->file->dialect == &mw_generic_dialect)
+        return here;
+    if (entry->dialect->start != MW_START_WORKSPACE && mw_path_within(here, entry->workspace))
+        return here;
+    return mw_file_kind_of(entry->workspace) == MW_FILE_FOLDER ? entry->workspace : here;
+}
+
+const char *const *mw_child_environment(mcpw_config *config, const mw_entry *entry, mw_strings own)
+{
+    mw_arena *arena = &config->arena;
+    const mcpw_context *ctx = config->ctx;
+    const mw_dialect *dialect = entry->dialect;
+    mw_inherit inherit = dialect->inherit;
+    if (dialect->baseline_switch && mw_equal(mw_getenv(ctx, dialect->baseline_switch), "1"))
+        inherit = MW_INHERIT_BASELINE;
+
+    mw_strings pairs = {0};
+    for (const char *const *pair = ctx->environment; *pair; pair++)
+        if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
+            mw_push(arena, &pairs, *pair);
+    mw_strings from_settings = mw_settings_variables(arena, entry);
+    mw_each(pair, &from_settings)
+        if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
+            mw_push(arena, &pairs, *pair);
+    for (const char *const *pair = dialect->extra_env; pair && *pair; pair++)
+        mw_push(arena, &pairs, *pair);
+    if (dialect->directory_variable)
+        mw_push(arena, &pairs,
+                mw_format(arena, "%s=%s", dialect->directory_variable,
+                          mw_client_directory(config, entry)));
+    mw_each(pair, &own)
+        mw_push(arena, &pairs, *pair);
+    pairs = last_of_each(arena, pairs, false);
+    return mw_strv(&pairs);
+}

@@ -1,0 +1,180 @@
+/* Which of a client's entries of one name counts, and taking that one through to an endpoint. */
+#include "clients/config/stages.h"
+
+typedef mw_list(mw_entry *) rivals;
+
+static bool folders_overlap(const char *a, const char *b)
+{
+    return !a || !b || mw_path_within(a, b) || mw_path_within(b, a);
+}
+
+bool mw_files_apply_together(const mw_config_file *a, const mw_config_file *b)
+{
+    return a == b || (mw_equal(a->client, b->client) && a->site && b->site && a->rank != b->rank &&
+                      folders_overlap(a->project, b->project));
+}
+
+static bool outranks(const mw_entry *strong, const mw_entry *weak)
+{
+    if (strong->rank <= weak->rank || !mw_files_apply_together(strong->file, weak->file))
+        return false;
+    /* A named file counts with all its projects, so none of them speaks for the user's entries. */
+    if (strong->base.scope == MCPW_SCOPE_LOCAL && strong->file->named)
+        return weak->file->project && mw_path_within(strong->workspace, weak->file->project);
+    return true;
+}
+
+static void shadow(mcpw_config *config, mw_entry *weak, const mw_entry *strong)
+{
+    if (weak->base.state == MCPW_ENTRY_DISABLED && weak->approval != MW_APPROVAL_REJECTED)
+        weak->base.state = MCPW_ENTRY_READY;
+    if (weak->base.state != MCPW_ENTRY_READY)
+        return;
+    const mcpw_location *at = strong->base.location;
+    weak->base.shadowed_by = &strong->base;
+    mw_entry_stop(config, weak, MCPW_ENTRY_SHADOWED, NULL, "%s the entry at %s:%u",
+                  strong->extends ? "merged into" : "replaced by",
+                  mw_short_path(config, strong->file->source.path), at ? (unsigned)at->line : 0);
+}
+
+static bool merges(const mw_entry *entry)
+{
+    return entry->dialect->deep_merge && entry->approval != MW_APPROVAL_REJECTED &&
+           entry->node->kind == MW_OBJECT;
+}
+
+static bool replaces(const mw_entry *entry)
+{
+    const char *root = entry->dialect->replacing_root;
+    const mw_node *map = root ? mw_get_path(entry->file->doc.root, root) : NULL;
+    return mw_get_str(map, entry->node->key) == entry->node;
+}
+
+/* Each entry takes what it lacks from the next weaker one, which is then no server of its own. */
+static void merge_deeply(mcpw_config *config, const rivals *group)
+{
+    for (size_t i = group->count; i-- > 0;) {
+        mw_entry *strong = group->items[i];
+        bool extends = i + 1 < group->count && merges(strong) && !replaces(strong);
+        for (size_t j = i + 1; extends && !strong->extends && j < group->count; j++)
+            if (merges(group->items[j]) && outranks(strong, group->items[j]))
+                strong->extends = group->items[j];
+        for (mw_role role = 0; strong->extends && role < MW_ROLE_COUNT; role++)
+            if (!strong->roles[role].node)
+                strong->roles[role] = strong->extends->roles[role];
+    }
+    mw_each(strong, group)
+        for (const mw_entry *weak = (*strong)->extends; weak; weak = weak->extends)
+            shadow(config, (mw_entry *)weak, *strong);
+}
+
+static void prepare(mcpw_config *config, mw_entry *entry)
+{
+    mw_entry_gather(config, entry);
+    /* A layer may be partial, so only the merged entry is judged. */
+    if (entry->base.state != MCPW_ENTRY_SHADOWED) {
+        mw_validate(config, entry);
+        mw_build_launch(config, entry);
+    }
+    entry->base.summary = mw_summarize(config, entry, false);
+}
+
+/*
+ * A client passes over an entry that is malformed or rejected. And until the user agrees to a
+ * project's entry, the user's own is the one that runs: it must not drop out of the weights.
+ */
+static bool hides(mcpw_config *config, const mw_entry *strong, const mw_entry *weak)
+{
+    if (strong->malformed || strong->approval == MW_APPROVAL_REJECTED || !outranks(strong, weak))
+        return false;
+    switch (strong->base.state) {
+    case MCPW_ENTRY_READY:
+    case MCPW_ENTRY_DISABLED:
+        return true;
+    case MCPW_ENTRY_SHADOWED:
+        return false;
+    default:
+        return !mw_needs_trust(config, strong) || mw_needs_trust(config, weak);
+    }
+}
+
+static void finish(mcpw_config *config, mw_trust *trust, mw_entry *entry)
+{
+    if (mw_needs_trust(config, entry))
+        mw_trust_decide(config, trust, entry);
+    if (entry->base.state == MCPW_ENTRY_READY && entry->includes.count > 0) {
+        mw_read_includes(config, entry);
+        mw_build_launch(config, entry);
+    }
+    if (entry->base.state == MCPW_ENTRY_READY)
+        entry->base.endpoint = &entry->launch;
+}
+
+/* Put an entry among its rivals, strongest first. */
+static void enlist(mw_arena *arena, rivals *group, mw_entry *entry)
+{
+    mw_push(arena, group, entry);
+    for (size_t i = group->count; i > 1 && group->items[i - 2]->rank < entry->rank; i--) {
+        group->items[i - 1] = group->items[i - 2];
+        group->items[i - 2] = entry;
+    }
+}
+
+/* Entries with equal keys may hide each other. */
+static mw_str group_key(mcpw_config *config, const mw_entry *entry)
+{
+    mw_auto(mw_buf) key = {0};
+    mw_buf_printf(&key, "%s/", entry->base.client);
+    for (const char *c = entry->base.name; *c; c++)
+        mw_buf_putc(&key, (char)(entry->dialect->names_ignore_case ? mw_to_lower(*c) : *c));
+    return mw_buf_keep(&config->arena, &key);
+}
+
+static rivals *group_of(mcpw_config *config, mw_map *groups, const mw_entry *entry)
+{
+    mw_str key = group_key(config, entry);
+    rivals *group = mw_map_get(groups, key);
+    if (!group) {
+        group = mw_new(&config->arena, rivals);
+        mw_map_put(&config->arena, groups, key, group);
+    }
+    return group;
+}
+
+static void settle(mcpw_config *config, mw_trust *trust, const rivals *group)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        mw_entry *entry = group->items[i];
+        for (size_t j = 0; group->items[j]->rank > entry->rank && !entry->base.shadowed_by; j++)
+            if (hides(config, group->items[j], entry))
+                shadow(config, entry, group->items[j]);
+        if (entry->base.state == MCPW_ENTRY_READY)
+            finish(config, trust, entry);
+    }
+}
+
+void mw_resolve_entries(mcpw_config *config)
+{
+    mw_arena *arena = &config->arena;
+    mw_map by_name = {0};
+    mw_list(rivals *) groups = {0};
+    mw_each(entry, &config->entries) {
+        rivals *group = group_of(config, &by_name, *entry);
+        if (!group)
+            return;
+        if (group->count == 0)
+            mw_push(arena, &groups, group);
+        enlist(arena, group, *entry);
+    }
+    mw_each(group, &groups)
+        merge_deeply(config, *group);
+    mw_each(entry, &config->entries)
+        prepare(config, *entry);
+    if (arena->failed)
+        return;
+
+    mw_trust trust = {0};
+    mw_each(group, &groups)
+        settle(config, &trust, *group);
+    mw_trust_save(config, &trust);
+}

@@ -1,0 +1,208 @@
+/* From a client's usual places to paths on this machine, and from a path back to its client. */
+#include "clients/config/stages.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+/* A rank orders by site; the sites of a project share a tier, in which a deeper folder wins. */
+enum {
+    RANKS_PER_FOLDER = 1 << 6,
+    RANKS_PER_TIER = 1 << 22
+};
+
+bool mw_path_within(const char *path, const char *folder)
+{
+    return folder && (mw_equal(path, folder) || mw_path_below(path, folder));
+}
+
+static const char *applications_folder(mw_arena *arena, const mcpw_context *ctx)
+{
+    static const struct {
+        const char *variable;
+        const char *below_home;
+    } folders[] = {
+        [MCPW_PLATFORM_LINUX] = {"XDG_CONFIG_HOME", ".config"},
+        [MCPW_PLATFORM_MACOS] = {NULL, "Library/Application Support"},
+        [MCPW_PLATFORM_WINDOWS] = {"APPDATA", "AppData/Roaming"},
+    };
+    const char *variable = folders[ctx->platform].variable;
+    const char *moved = variable ? mw_getenv(ctx, variable) : NULL;
+    if (moved || !ctx->home)
+        return moved;
+    return mw_path_resolve(arena, ctx->home, folders[ctx->platform].below_home);
+}
+
+static const char *resolve(mw_arena *arena, const mcpw_context *ctx, const char *pattern,
+                           const char *project)
+{
+    const char *rest = pattern + strcspn(pattern, "/");
+    const char *base = NULL;
+    if (pattern[0] == '~')
+        base = ctx->home;
+    else if (pattern[0] == '@')
+        base = applications_folder(arena, ctx);
+    else if (pattern[0] == '/')
+        base = ctx->system_root;
+    else if (pattern[0] == '$')
+        base = mw_getenv(ctx, mw_str_dup(arena, mw_str_between(pattern + 1, rest)).ptr);
+    else
+        return mw_path_resolve(arena, project, pattern);
+    return base ? mw_path_resolve(arena, ctx->directory, mw_format(arena, "%s%s", base, rest))
+                : NULL;
+}
+
+const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths,
+                          const char *project)
+{
+    for (; *paths; paths++) {
+        const char *path = resolve(arena, ctx, *paths, project);
+        if (path && mw_file_kind_of(path) != MW_FILE_MISSING)
+            return path;
+        if (path && **paths == '$')
+            break;
+    }
+    return NULL;
+}
+
+const char *mw_site_path(mcpw_config *config, const mw_site *site, const char *project)
+{
+    if (site->platform && site->platform != config->ctx->platform)
+        return NULL;
+    if (site->unless && mw_first_path(&config->arena, config->ctx, MW_WORDS(site->unless), project))
+        return NULL;
+    return mw_first_path(&config->arena, config->ctx, site->paths, project);
+}
+
+static size_t rank_of(const mw_dialect *dialect, const mw_site *site, const char *project)
+{
+    const mw_site *tier = site;
+    while (project && tier > dialect->sites && tier[-1].scope == MCPW_SCOPE_PROJECT)
+        tier--;
+    return (size_t)(tier - dialect->sites) * RANKS_PER_TIER +
+           mw_cstr(project).len * RANKS_PER_FOLDER + (size_t)(site - tier);
+}
+
+mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, const char *path,
+                               const char *project)
+{
+    return (mw_config_file){
+        .source.path = path,
+        .client = dialect->name,
+        .dialect = site && site->read_as ? site->read_as : dialect,
+        .site = site,
+        .scope = site ? site->scope : MCPW_SCOPE_USER,
+        .project = project,
+        .rank = site ? rank_of(dialect, site, project) : 0,
+        .toml = dialect->toml,
+    };
+}
+
+/* The last `count` parts of a path, or NULL if it has fewer. */
+static const char *last_parts(const char *path, size_t count)
+{
+    for (const char *at = path + strlen(path); at > path; at--)
+        if (at[-1] == '/' && --count == 0)
+            return at;
+    return NULL;
+}
+
+/* As many last parts of `path` as `pattern` has. */
+static const char *tail_like(const char *path, const char *pattern)
+{
+    size_t count = 1;
+    for (; *pattern; pattern++)
+        count += *pattern == '/';
+    return last_parts(path, count);
+}
+
+/* A path that is being recognised, and the best match so far. */
+typedef struct search {
+    mcpw_config *config;
+    const char *path;
+    const char *lower; /* the path in lower case */
+    size_t score;
+    mw_config_file found;
+} search;
+
+/* How well a path fits. A match of its end scores SUFFIX and more, for a longer end. */
+enum {
+    LOOKALIKE = 1,
+    ALIAS,
+    SUFFIX,
+    EXACT = 1 << 16
+};
+
+static void consider(search *self, size_t score, mw_config_file file)
+{
+    if (score > self->score) {
+        self->score = score;
+        self->found = file;
+    }
+}
+
+static void match_site(search *self, const mw_dialect *dialect, const mw_site *site,
+                       const char *pattern)
+{
+    mw_arena *arena = &self->config->arena;
+    bool in_project = site->scope == MCPW_SCOPE_PROJECT;
+    if (!in_project &&
+        mw_equal(resolve(&self->config->arena, self->config->ctx, pattern, NULL), self->path))
+        consider(self, EXACT, mw_file_at_site(dialect, site, self->path, NULL));
+    if (pattern[0] == '$')
+        return;
+    const char *suffix = in_project ? pattern : strchr(pattern, '/') + 1;
+    const char *tail = tail_like(self->path, suffix);
+    if (!tail || !mw_str_equal_nocase(mw_cstr(tail), mw_cstr(suffix)))
+        return;
+    const char *project = NULL;
+    if (in_project)
+        project = mw_path_parent(arena, mw_str_dup(arena, mw_str_between(self->path, tail)).ptr);
+    /* What ends like both a user's and a project's file, but is not this user's, is a project's. */
+    consider(self, SUFFIX + strlen(suffix) + in_project,
+             mw_file_at_site(dialect, site, self->path, in_project && !project ? "/" : project));
+}
+
+static bool matches_any(const search *self, const char *const *patterns)
+{
+    for (; patterns && *patterns; patterns++) {
+        const char *tail = tail_like(self->lower, *patterns);
+        if (tail && mw_glob_match(*patterns, tail))
+            return true;
+    }
+    return false;
+}
+
+static void match_dialect(search *self, const mw_dialect *dialect, bool borrowed_too)
+{
+    for (const mw_site *site = dialect->sites; site->paths; site++)
+        if (site->kind != MW_SITE_INLINE && (site->kind != MW_SITE_BORROWED || borrowed_too))
+            for (const char *const *pattern = site->paths; *pattern; pattern++)
+                match_site(self, dialect, site, *pattern);
+    if (matches_any(self, dialect->aliases))
+        consider(self, ALIAS, mw_file_at_site(dialect, NULL, self->path, NULL));
+    if (!borrowed_too && matches_any(self, dialect->lookalikes)) {
+        mw_config_file file = mw_file_at_site(&mw_generic_dialect, NULL, self->path, NULL);
+        file.client = dialect->name;
+        consider(self, LOOKALIKE, file);
+    }
+}
+
+static const char *lower_case(mw_arena *arena, const char *text)
+{
+    mw_auto(mw_buf) lower = {0};
+    for (; *text; text++)
+        mw_buf_putc(&lower, mw_to_lower(*text));
+    return mw_buf_keep(arena, &lower).ptr;
+}
+
+mw_config_file mw_recognize(mcpw_config *config, const char *path, const mw_dialect *only)
+{
+    search self = {config, path, lower_case(&config->arena, path), 0,
+                   mw_file_at_site(only ? only : &mw_generic_dialect, NULL, path, NULL)};
+    if (only)
+        match_dialect(&self, only, true);
+    for (const mw_dialect *const *dialect = mw_dialects; !only && *dialect; dialect++)
+        match_dialect(&self, *dialect, false);
+    if (self.found.dialect == &mw_generic_dialect)
+        self.found.toml = mw_ends_with(mw_cstr(self.lower), ".toml");
+    return self.found;
+}

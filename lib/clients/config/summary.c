@@ -1,0 +1,246 @@
+/*
+ * An entry as one line for people, before expansion.
+ *
+ * It is also what the user agrees to, and the author of an entry chooses what looks secret in it.
+ * So a value is masked only for its own name or shape, never for being equal to another, and for
+ * consent nothing is masked that could be a command, a path, a package or a variable.
+ */
+#include "clients/config/stages.h"
+#include "core/base/unicode.h"
+#include "core/os/path.h"
+#include "core/secret/harmless.h"
+
+/* A shorter word of a secret that could be code is taken to be part of the code. */
+enum {
+    SHORTEST_TOKEN = 20
+};
+
+typedef struct writer {
+    mw_buf out;
+    mw_arena *arena;
+    bool for_consent;
+    const mw_settings *argv;
+    bool is_private; /* the value being written is that of a variable or a header */
+    bool is_inert;   /* the value being written is a variable that the command line does not use */
+} writer;
+
+static bool has_any(mw_str text, const char *set)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (mw_is_one_of(text.ptr[i], set))
+            return true;
+    return false;
+}
+
+/* Words that start a server, but say nothing about which. */
+static const char *const launchers[] = {
+    "npx", "bunx", "pnpm", "dlx", "npm",    "exec",    "node",   "bun",    "deno", "tsx",
+    "uvx", "uv",   "pipx", "run", "python", "python3", "docker", "podman", "env",  NULL,
+};
+
+bool mw_names_server(const char *word)
+{
+    return *word != '-' && !strpbrk(word, "= \t") && !mw_strv_has(launchers, mw_path_name(word));
+}
+
+static bool could_be_code(mw_str text, bool is_inert)
+{
+    static const char *const scripts[] = {".sh", ".js", ".mjs", ".cjs", ".py", ".so", ".tgz", NULL};
+    for (const char *const *ending = scripts; *ending; ending++)
+        if (mw_ends_with(text, *ending))
+            return true;
+    /* Passwords have spaces and punctuation too, which mean something only to a shell. */
+    if (!is_inert && has_any(text, " \t\r\n`(|;<>"))
+        return true;
+    return mw_find(text, MW_STR(" | ")) || mw_find(text, MW_STR("$(")) ||
+           mw_find(text, MW_STR("&&")) || mw_find(text, MW_STR("./")) ||
+           mw_find(text, MW_STR("://")) || mw_starts_with(text, "/") ||
+           mw_starts_with(text, "~/") || mw_has_reference(text, MW_FORM_ANY);
+}
+
+static bool is_token(mw_str word)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (!mw_is_alnum(word.ptr[i]) && !mw_is_one_of(word.ptr[i], "+/=_-"))
+            return false;
+    return word.len >= SHORTEST_TOKEN && has_any(word, "0123456789");
+}
+
+static void add_secret(const writer *self, mw_buf *out, mw_str secret)
+{
+    if (!self->for_consent || !could_be_code(secret, self->is_inert)) {
+        mw_buf_puts(out, "***");
+        return;
+    }
+    while (secret.len > 0) {
+        mw_str word = {secret.ptr, 1};
+        while (word.len < secret.len && !mw_is_space(word.ptr[0]) &&
+               !mw_is_space(word.ptr[word.len]))
+            word.len++;
+        mw_buf_add(out, is_token(word) && word.ptr[0] != '/' ? MW_STR("***") : word);
+        secret = mw_str_skip(secret, word.len);
+    }
+}
+
+/* Which bytes of a value are secret. */
+typedef struct marks {
+    mw_str text;
+    bool *secret;
+} marks;
+
+static void mark(void *data, mw_str part)
+{
+    const marks *self = data;
+    if (part.len > 0)
+        memset(self->secret + (part.ptr - self->text.ptr), true, part.len);
+}
+
+/* A reference is no secret, but its default may be. */
+static void mark_references(marks *self, bool secret_name)
+{
+    mw_str rest = self->text;
+    for (mw_reference found; mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &found);) {
+        memset(self->secret + (found.whole.ptr - self->text.ptr), false, found.whole.len);
+        if (found.fallback.ptr && (secret_name || mw_name_is_secret(found.name)))
+            mark(self, found.fallback);
+        else if (found.fallback.ptr)
+            mw_find_secrets(found.fallback, MW_CONFIG_TEXT, mark, self);
+    }
+}
+
+static void add_masked(const writer *self, mw_buf *out, mw_str name, mw_str text)
+{
+    marks found = {text, mw_new_array(self->arena, bool, text.len + 1)};
+    if (!found.secret || text.len == 0)
+        return;
+    /* Consent must show a setting such as NODE_OPTIONS, so it hides only what reads like a key. */
+    mw_str part = mw_secret_part(text);
+    bool is_key = mw_looks_random(part) && !has_any(part, " .:") && !mw_starts_with(part, "-");
+    bool is_secret = mw_name_is_secret(name) ||
+                     (self->is_private && !mw_is_harmless(part) && (is_key || !self->for_consent));
+    if (is_secret)
+        mark(&found, part);
+    mw_find_secrets(text, MW_CONFIG_TEXT, mark, &found);
+    mark_references(&found, is_secret);
+    for (size_t start = 0, end = 0; start < text.len; start = end) {
+        while (end < text.len && found.secret[end] == found.secret[start])
+            end++;
+        mw_str run = {text.ptr + start, end - start};
+        /* In http://host?@other, what looks like a password is the real host. */
+        bool hides_host = self->for_consent && mw_starts_with(mw_str_skip(text, end), "@") &&
+                          has_any(run, "?#\\");
+        if (found.secret[start] && !hides_host)
+            add_secret(self, out, run);
+        else
+            mw_buf_add(out, run);
+    }
+}
+
+/* In quotes where its ends would be unclear, and with nothing that a terminal would act on. */
+static void add_word(writer *self, mw_str text)
+{
+    bool quoted = text.len == 0 || has_any(text, " \t\r\n'\"");
+    mw_buf_puts(&self->out, quoted ? "'" : "");
+    for (mw_str piece; mw_split(&text, '\'', &piece);) {
+        mw_buf_add_printable(&self->out, piece);
+        mw_buf_puts(&self->out, text.ptr ? "'\\''" : "");
+    }
+    mw_buf_puts(&self->out, quoted ? "'" : "");
+}
+
+/* `prefix` is shown as it is; `name` says whether `value` is secret. */
+static void add_value(writer *self, mw_str prefix, mw_str name, mw_str value)
+{
+    mw_auto(mw_buf) word = {0};
+    mw_buf_add(&word, prefix);
+    add_masked(self, &word, name, value);
+    self->arena->failed |= word.failed;
+    add_word(self, mw_buf_str(&word));
+}
+
+static void add_argv(writer *self, const mw_settings *argv)
+{
+    mw_str flag = MW_STR("");
+    bool server_named = false;
+    mw_each(word, argv) {
+        mw_str text = mw_str_dup(self->arena, word->written);
+        bool is_flag = mw_starts_with(text, "-");
+        const char *equals = mw_find(text, MW_STR("="));
+        mw_str name = mw_str_between(text.ptr, equals ? equals : text.ptr);
+        mw_buf_puts(&self->out, word == argv->items ? "" : " ");
+        bool names_server = !server_named && mw_names_server(text.ptr);
+        server_named |= names_server;
+        if (names_server && self->for_consent && !mw_find(text, MW_STR("://")))
+            add_word(self, text);
+        else if (equals && !has_any(name, " /") && !mw_name_is_secret(flag) &&
+                 mw_name_is_secret(name))
+            add_value(self, (mw_str){name.ptr, name.len + 1}, name,
+                      mw_str_skip(text, name.len + 1));
+        else
+            add_value(self, MW_STR(""), is_flag ? MW_STR("") : flag, text);
+        flag = is_flag && !equals && !mw_starts_with(text, "--no-") ? text : MW_STR("");
+    }
+}
+
+static void add_members(writer *self, const char *label, const mw_settings *members, bool masked)
+{
+    mw_each(member, members) {
+        mw_str key = member->node->key;
+        mw_buf_printf(&self->out, "%s ", member == members->items ? label : "");
+        add_word(self, key);
+        mw_buf_putc(&self->out, '=');
+        self->is_private = masked;
+        self->is_inert = true;
+        mw_each(word, self->argv)
+            self->is_inert &= !mw_find(word->written, key);
+        add_value(self, MW_STR(""), masked ? key : MW_STR(""),
+                  member->written.ptr ? member->written : MW_STR(""));
+    }
+    self->is_private = false;
+    self->is_inert = false;
+}
+
+/* A string, or the strings in an array. */
+static void add_role(writer *self, mw_setting setting)
+{
+    if (!setting.node)
+        return;
+    mw_buf_printf(&self->out, "  %s:", setting.node->key.ptr);
+    bool is_array = setting.node->kind == MW_ARRAY;
+    for (const mw_node *item = is_array ? setting.node->first : setting.node; item;
+         item = is_array ? item->next : NULL) {
+        mw_buf_putc(&self->out, ' ');
+        add_value(self, MW_STR(""), MW_STR(""),
+                  mw_string_bytes(item->kind == MW_OBJECT ? mw_get(item, "name") : item));
+    }
+}
+
+const char *mw_summarize(mcpw_config *config, const mw_entry *entry, bool for_consent)
+{
+    mw_auto(mw_arena) scratch = {0};
+    writer self = {.arena = &scratch, .for_consent = for_consent, .argv = &entry->argv};
+    const mw_setting *roles = entry->roles;
+    if (entry->base.remote) {
+        mw_str url = roles[MW_ROLE_URL].written;
+        add_value(&self, MW_STR(""), MW_STR(""), url.ptr ? url : MW_STR(""));
+        add_members(&self, "  headers:", &entry->headers, true);
+        add_members(&self, "  headers from variables:", &entry->header_names, false);
+        add_role(&self, roles[MW_ROLE_TOKEN_NAME]);
+    } else {
+        add_argv(&self, &entry->argv);
+        add_members(&self, "  env:", &entry->env, true);
+        add_role(&self, roles[MW_ROLE_ENV_NAMES]);
+        add_role(&self, roles[MW_ROLE_ENV_FILE]);
+        add_role(&self, roles[MW_ROLE_CWD]);
+    }
+    mw_each(include, &entry->includes) {
+        mw_buf_puts(&self.out, include == entry->includes.items ? "  reads: " : " ");
+        add_word(&self, mw_cstr(mw_short_path(config, include->path)));
+    }
+    if (for_consent && mw_find(mw_buf_str(&self.out), MW_STR("***")))
+        mw_buf_puts(&self.out, "  (*** hides what looks secret; the file shows it)");
+    config->arena.failed |= scratch.failed;
+    mw_str text = mw_utf8_clean(&config->arena, mw_buf_keep(&config->arena, &self.out));
+    mw_buf_cleanup(&self.out);
+    return text.ptr;
+}

@@ -1,0 +1,338 @@
+/* Whether an entry's client can use it as it is written. Every fault is reported. */
+#include "clients/config/stages.h"
+#include "core/doc/edit.h"
+
+typedef struct judge {
+    mcpw_config *config;
+    mw_arena *arena;
+    mw_entry *entry;
+    const mw_dialect *dialect;
+    const mw_setting *roles;
+    mw_edit repair; /* for the fault that is being reported */
+} judge;
+
+/* For a fault whose one right repair is `text` in place of `span`; NULL if it has none. */
+static judge with_repair(const judge *self, mw_str span, const char *text)
+{
+    judge mending = *self;
+    mending.repair = (mw_edit){span, text};
+    return mending;
+}
+
+/* A fault in the entry's shape, which makes some clients give up on its whole file. */
+MW_PRINTF(6, 7)
+static void fault(const judge *self, bool certain, const char *rule, mw_place place,
+                  const char *hint, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = mw_vformat(self->arena, format, args);
+    va_end(args);
+    if (certain && self->dialect->drops_file)
+        message = mw_format(self->arena, "%s; this makes %s refuse the whole file", message,
+                            self->dialect->title);
+    mw_issue issue = {.rule = rule, .place = place, .hint = hint, .repair = self->repair};
+    issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
+    mw_entry_report(self->config, self->entry, issue, "%s", message);
+}
+
+/* The client's usual key for a URL, or NULL if it has none. */
+static const char *url_key_of(const mw_dialect *dialect)
+{
+    const char *const *keys = dialect->keys[MW_ROLE_URL];
+    if (!keys)
+        return NULL;
+    return mw_equal(keys[0], "serverUrl") ? keys[0] : "url";
+}
+
+static void check_name(const judge *self)
+{
+    const mw_dialect *dialect = self->dialect;
+    const char *name = self->entry->base.name;
+    mw_issue issue = {.rule = "refused-name", .severity = MCPW_SEVERITY_ERROR};
+    if (mw_strv_has(dialect->reserved_names, name)) {
+        issue.hint = "give the server another name";
+        mw_entry_report(self->config, self->entry, issue,
+                        "%s reserves the name \"%s\", and skips the entry", dialect->title, name);
+    }
+    if (!dialect->name_symbols)
+        return;
+    const char *end = name;
+    while (mw_is_alnum(*end) || mw_is_one_of(*end, dialect->name_symbols))
+        end++;
+    if (*end == '\0' && end > name)
+        return;
+    issue.hint = mw_format(self->arena, "use only letters, digits and %s", dialect->name_symbols);
+    mw_entry_report(self->config, self->entry, issue,
+                    "%s never starts a server with the name \"%s\"", dialect->title, name);
+}
+
+static void report_no_transport(const judge *self)
+{
+    const mw_entry *entry = self->entry;
+    const char *title = self->dialect->title;
+    const char *url_key = url_key_of(self->dialect);
+    mw_each_child(member, entry->node) {
+        mw_place place = {&entry->file->source, member->raw_key};
+        const char *key = member->key.ptr;
+        bool is_url = mw_strv_has(mw_generic_dialect.keys[MW_ROLE_URL], key);
+        if (is_url && !url_key)
+            fault(self, true, "no-transport", place,
+                  "add it as a connector in the app, or run a bridge such as mcp-remote",
+                  "%s starts only local commands from this file, and skips an entry with \"%s\"",
+                  title, key);
+        else if (is_url && member->kind != MW_NULL)
+            fault(self, true, "no-transport", place,
+                  mw_format(self->arena, "rename it to \"%s\"", url_key),
+                  "%s does not read \"%s\", so the entry has no URL", title, key);
+        else if (mw_looks_like_server(member) || mw_strv_has(mw_generic_dialect.roots, key))
+            fault(self, true, "nested-entry", place, "move the inner entry up, beside the others",
+                  "the entry has no command or URL, as \"%s\" is nested one level too deep", key);
+        else
+            continue;
+        return;
+    }
+    fault(self, true, "no-transport", (mw_place){0},
+          url_key ? mw_format(self->arena, "add \"command\" or \"%s\"", url_key)
+                  : "add \"command\"",
+          "the entry has neither a command nor a URL");
+}
+
+static void check_unmixed(const judge *self)
+{
+    bool remote = self->entry->base.remote;
+    unsigned local = MW_IN(ARGS) | MW_IN(ENV) | MW_IN(ENV_NAMES) | MW_IN(CWD);
+    unsigned foreign = remote ? local : MW_IN(HEADERS) | MW_IN(HEADER_NAMES) | MW_IN(TOKEN_NAME);
+    for (mw_role role = 0; role < MW_ROLE_COUNT; role++)
+        if (foreign & (1U << role) && self->roles[role].node)
+            fault(self, true, "mixed-transports", mw_setting_key_place(self->roles[role]),
+                  "remove it", "\"%s\" is not allowed beside a %s", self->roles[role].node->key.ptr,
+                  remote ? "URL" : "command");
+}
+
+static void check_transport(const judge *self)
+{
+    mw_setting command = self->roles[MW_ROLE_COMMAND];
+    mw_setting url = self->roles[MW_ROLE_URL];
+    if (!command.node && !url.node) {
+        report_no_transport(self);
+    } else if (command.node && url.node) {
+        bool type_decides =
+            mw_dialect_type(self->dialect, mw_string(self->roles[MW_ROLE_TYPE].node));
+        fault(self, !type_decides || self->dialect->unmixed, "two-transports",
+              mw_setting_key_place(self->entry->base.remote ? command : url), "remove one of them",
+              "the entry has both \"%s\" and \"%s\"", command.node->key.ptr, url.node->key.ptr);
+    } else if (self->dialect->unmixed) {
+        check_unmixed(self);
+    }
+}
+
+static mcpw_transport kind_of(const mw_type *type)
+{
+    return type->transport == MCPW_TRANSPORT_AUTO ? MCPW_TRANSPORT_HTTP : type->transport;
+}
+
+/* The client's own word for the transport that another client calls `name`, quoted; or NULL. */
+static const char *own_type_for(const judge *self, const char *name)
+{
+    const mw_type *meant = mw_dialect_type(&mw_generic_dialect, name);
+    for (const mw_type *type = self->dialect->types; meant && type->name; type++)
+        if (kind_of(type) == kind_of(meant) && !type->unsupported && !meant->unsupported)
+            return mw_quoted(self->arena, mw_cstr(type->name));
+    return NULL;
+}
+
+/* The advice for `type`, given the transport that the entry has. */
+static const char *type_hint(const judge *self)
+{
+    bool is_sse = mw_ends_with(mw_string_bytes(self->roles[MW_ROLE_URL].node), "/sse");
+    if (is_sse && mw_dialect_type(self->dialect, "sse"))
+        return "write \"type\": \"sse\"";
+    for (const mw_type *type = self->dialect->types; type->name; type++)
+        if ((type->transport != MCPW_TRANSPORT_STDIO) == self->entry->base.remote)
+            return mw_format(self->arena, "write \"type\": \"%s\"", type->name);
+    return NULL;
+}
+
+static void check_type(const judge *self)
+{
+    const mw_dialect *dialect = self->dialect;
+    mw_setting setting = self->roles[MW_ROLE_TYPE];
+    mw_role role = self->entry->base.remote ? MW_ROLE_URL : MW_ROLE_COMMAND;
+    const mw_node *target = self->roles[role].node;
+    if (!target || !dialect->types)
+        return;
+    const char *name = mw_string(setting.node);
+    const mw_type *type = mw_dialect_type(dialect, name);
+    const char *hint = type_hint(self);
+    bool certain = mw_dialect_verified(dialect, MW_FACT_TYPES);
+    const judge renaming = with_repair(self, mw_setting_place(setting).span,
+                                       certain ? own_type_for(self, name) : NULL);
+    if (!setting.node && dialect->type_required & (1U << role))
+        fault(self, true, "missing-type", mw_setting_key_place(self->roles[role]), hint,
+              "%s needs \"type\" beside \"%s\"", dialect->title, target->key.ptr);
+    else if (name && !type)
+        fault(&renaming, certain, "unknown-type", mw_setting_place(setting), hint,
+              "%s %s the type \"%s\"", dialect->title, certain ? "does not know" : "may not know",
+              name);
+    else if (type && (type->transport != MCPW_TRANSPORT_STDIO) != self->entry->base.remote)
+        fault(self, true, "type-mismatch", mw_setting_place(setting), hint,
+              "the type \"%s\" does not go with \"%s\"", name, target->key.ptr);
+}
+
+static void check_kind(const judge *self, mw_role role, mw_kind kind, const char *expected,
+                       const char *hint)
+{
+    mw_setting setting = self->roles[role];
+    if (!setting.node || setting.node->kind == kind)
+        return;
+    /* Where nothing is launched by it, only a client that checks its input is known to mind. */
+    bool certain = role < MW_ROLE_ENABLED || self->dialect->scalars == MW_REFUSES;
+    fault(self, certain, "wrong-type", mw_setting_place(setting), hint, "\"%s\" must be %s, not %s",
+          setting.node->key.ptr, expected, mw_kind_name(setting.node));
+}
+
+static void check_command(const judge *self)
+{
+    mw_setting command = self->roles[MW_ROLE_COMMAND];
+    mw_command_shape shape = self->dialect->command;
+    if (shape == MW_COMMAND_ARRAY || (shape == MW_COMMAND_EITHER && mw_is(command.node, MW_ARRAY)))
+        check_kind(self, MW_ROLE_COMMAND, MW_ARRAY, "an array",
+                   "list the program and its arguments: [\"npx\", \"-y\", \"server\"]");
+    else
+        check_kind(self, MW_ROLE_COMMAND, MW_STRING, "a string",
+                   "name the program here, and list its arguments in \"args\"");
+    const mw_node *program = mw_is(command.node, MW_ARRAY) ? command.node->first : command.node;
+    if (command.node && !self->entry->base.remote &&
+        (!program || (program->kind == MW_STRING && mw_trim(program->text).len == 0)))
+        mw_entry_report(self->config, self->entry,
+                        (mw_issue){.rule = "empty-command",
+                                   .severity = MCPW_SEVERITY_ERROR,
+                                   .place = mw_setting_place(command),
+                                   .hint = "name the program to run"},
+                        "the command is empty");
+}
+
+static void check_kinds(const judge *self)
+{
+    static const struct {
+        mw_role role;
+        mw_kind kind;
+        const char *expected;
+        const char *hint;
+    } shapes[] = {
+        {MW_ROLE_TYPE, MW_STRING, "a string", NULL},
+        {MW_ROLE_ARGS, MW_ARRAY, "an array of strings", "write each argument as an item: [\"-y\"]"},
+        {MW_ROLE_ENV, MW_OBJECT, "a map of names to strings", "give each variable its own key"},
+        {MW_ROLE_ENV_FILE, MW_STRING, "a string", NULL},
+        {MW_ROLE_ENV_NAMES, MW_ARRAY, "an array of names", "put the names in [ ]"},
+        {MW_ROLE_CWD, MW_STRING, "a string", NULL},
+        {MW_ROLE_URL, MW_STRING, "a string", NULL},
+        {MW_ROLE_HEADERS, MW_OBJECT, "a map of names to strings", "give each header its own key"},
+        {MW_ROLE_HEADER_NAMES, MW_OBJECT, "a map of headers to variables", NULL},
+        {MW_ROLE_TOKEN_NAME, MW_STRING, "a string", NULL},
+        {MW_ROLE_ENABLED, MW_BOOL, "true or false", "write it without quotes"},
+        {MW_ROLE_DISABLED, MW_BOOL, "true or false", "write it without quotes"},
+        {MW_ROLE_ALLOW_TOOLS, MW_ARRAY, "an array of names", "put the names in [ ]"},
+        {MW_ROLE_DENY_TOOLS, MW_ARRAY, "an array of names", "put the names in [ ]"},
+    };
+    for (size_t i = 0; i < MW_COUNT(shapes); i++)
+        check_kind(self, shapes[i].role, shapes[i].kind, shapes[i].expected, shapes[i].hint);
+}
+
+static bool has_nul(mw_str text)
+{
+    return text.len > 0 && memchr(text.ptr, '\0', text.len);
+}
+
+/* No process can be given a NUL, and cutting the text there would run something else. */
+static void check_nul(const judge *self, mw_setting setting)
+{
+    if (setting.node && (has_nul(setting.written) || has_nul(setting.node->key)))
+        fault(self, true, "nul-character", mw_setting_place(setting), "remove the \\u0000",
+              "a NUL character cannot be passed to a server");
+}
+
+static void check_strings(const judge *self, const mw_settings *values, mw_role role)
+{
+    mw_stance stance = self->dialect->scalars;
+    mw_each(value, values) {
+        const mw_node *node = value->node;
+        bool is_scalar = node->kind != MW_ARRAY && node->kind != MW_OBJECT;
+        check_nul(self, *value);
+        if (node->kind == MW_STRING || (is_scalar && role == MW_ROLE_ENV && stance == MW_ACCEPTS))
+            continue;
+        const char *what = node->key.ptr ? mw_format(self->arena, "\"%s\" in \"%s\"", node->key.ptr,
+                                                     self->roles[role].node->key.ptr)
+                                         : "an argument";
+        /* As it was written: 1.10 is not 1.1. */
+        const judge quoting = with_repair(
+            self, node->raw,
+            is_scalar && node->kind != MW_NULL ? mw_quoted(self->arena, node->raw) : NULL);
+        fault(&quoting, !is_scalar || stance == MW_REFUSES, "wrong-type", mw_setting_place(*value),
+              is_scalar ? "put the value in quotes" : "write the value as one string",
+              "%s must be a string, not %s", what, mw_kind_name(node));
+    }
+}
+
+static void check_refused_keys(const judge *self)
+{
+    for (const char *const *key = self->dialect->refused_keys; key && *key; key++) {
+        mw_setting setting = mw_entry_get(self->entry, *key);
+        if (setting.node)
+            fault(self, true, "refused-key", mw_setting_key_place(setting),
+                  self->dialect->refused_hint, "\"%s\" is not allowed", *key);
+    }
+}
+
+/* Entries that the client accepts, although they name nothing to launch. */
+static bool is_incomplete_by_design(const judge *self)
+{
+    mw_entry *entry = self->entry;
+    if (self->roles[MW_ROLE_COMMAND].node || self->roles[MW_ROLE_URL].node)
+        return false;
+    bool is_switch = self->roles[MW_ROLE_ENABLED].node || self->roles[MW_ROLE_DISABLED].node;
+    if (self->dialect->deep_merge && is_switch && entry->node->count == 1) {
+        mw_entry_stop(self->config, entry, MCPW_ENTRY_INVALID, NULL,
+                      "it only switches a server that no file here defines");
+        return true;
+    }
+    if (self->dialect->extensions &&
+        (is_switch || entry->node->count == 0 || mw_get(entry->node, "settings") ||
+         mw_equal(mw_string(mw_get(entry->node, "source")), "extension"))) {
+        mw_entry_stop(self->config, entry, MCPW_ENTRY_INVALID, NULL,
+                      "an extension starts this server, and the file does not say how");
+        return true;
+    }
+    return false;
+}
+
+void mw_validate(mcpw_config *config, mw_entry *entry)
+{
+    const judge self = {config, &config->arena, entry, entry->dialect, entry->roles, {{0}, NULL}};
+    if (entry->base.state == MCPW_ENTRY_DISABLED &&
+        (!self.dialect->drops_file || entry->approval == MW_APPROVAL_REJECTED))
+        return;
+    if (entry->node->kind != MW_OBJECT) {
+        fault(&self, true, "wrong-type", (mw_place){0},
+              "give the server a name, and put its settings below that",
+              "the entry \"%s\" must be an object, not %s", entry->base.name,
+              mw_kind_name(entry->node));
+        return;
+    }
+    if (is_incomplete_by_design(&self))
+        return;
+    if (entry->base.state != MCPW_ENTRY_DISABLED)
+        check_name(&self);
+    check_transport(&self);
+    check_type(&self);
+    check_command(&self);
+    check_kinds(&self);
+    check_strings(&self, &entry->argv, MW_ROLE_ARGS);
+    check_strings(&self, &entry->env, MW_ROLE_ENV);
+    check_strings(&self, &entry->headers, MW_ROLE_HEADERS);
+    check_strings(&self, &entry->header_names, MW_ROLE_HEADER_NAMES);
+    check_nul(&self, entry->roles[MW_ROLE_URL]);
+    check_nul(&self, entry->roles[MW_ROLE_CWD]);
+    check_refused_keys(&self);
+}

@@ -1,0 +1,5 @@
+lib_sources += files(
+  'package.c',
+  'package_spec.c',
+  'wrapped.c',
+)

@@ -1,0 +1,326 @@
+/* From a launcher's command line to the package that it runs. */
+#include "clients/launch/package.h"
+
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+/* Flags that take a value, by what the value is. */
+typedef struct grammar {
+    mw_ecosystem ecosystem;
+    bool runs_own_code; /* its operand is a script or a command, and no package */
+    const char *const *package;
+    const char *const *companion; /* a package that is installed beside it */
+    const char *const *listing;   /* a file that names more of those */
+    const char *const *registry;
+    const char *const *other;
+    const char *const *registry_switches;
+} grammar;
+
+#define NPM_REGISTRY_FLAGS "--registry", "--userconfig", "--globalconfig", "--*:registry"
+
+static const grammar npm_grammar = {
+    .ecosystem = MW_ECOSYSTEM_NPM,
+    .package = MW_WORDS("-p", "--package"),
+    .registry = MW_WORDS(NPM_REGISTRY_FLAGS, "--tag"),
+    .other = MW_WORDS("-c", "--call", "-w", "--workspace", "-C", "--prefix", "--cache", "--cwd",
+                      "--loglevel", "--node-options", "-n", "--node-arg", "--shell", "--before",
+                      "--script-shell", "--proxy", "--https-proxy", "--cafile", "--omit",
+                      "--include", "--min-release-age"),
+};
+
+static const grammar pnpm_grammar = {
+    .ecosystem = MW_ECOSYSTEM_NPM,
+    .package = MW_WORDS("--package"),
+    .registry = MW_WORDS(NPM_REGISTRY_FLAGS),
+    .other = MW_WORDS("-C", "--dir", "--allow-build", "--reporter", "--loglevel", "--store-dir"),
+};
+
+#define UV_REGISTRY_FLAGS                                                                         \
+    "--index", "--default-index", "-i", "--index-url", "--extra-index-url", "-f", "--find-links", \
+        "--config-file", "--keyring-provider"
+
+#define UV_OTHER_FLAGS                                                                     \
+    "--with-editable", "-p", "--python", "--python-preference", "--python-platform", "-c", \
+        "--constraint*", "-b", "--build-constraint*", "--override*", "--env-file",         \
+        "--index-strategy", "-P", "--*-package", "--resolution", "--prerelease",           \
+        "--fork-strategy", "--exclude-newer", "-C", "--config-setting*", "--link-mode",    \
+        "--cache-dir", "--color", "--allow-insecure-host", "--trusted-host", "--torch-backend"
+
+static const grammar uv_grammar = {
+    .ecosystem = MW_ECOSYSTEM_PYTHON,
+    .package = MW_WORDS("--from"),
+    .companion = MW_WORDS("-w", "--with"),
+    .listing = MW_WORDS("--with-requirements"),
+    .registry = MW_WORDS(UV_REGISTRY_FLAGS),
+    .other = MW_WORDS(UV_OTHER_FLAGS, "--directory", "--project"),
+    .registry_switches = MW_WORDS("--no-index", "--no-config"),
+};
+
+static const grammar uv_run_grammar = {
+    .ecosystem = MW_ECOSYSTEM_PYTHON,
+    .runs_own_code = true,
+    .companion = MW_WORDS("-w", "--with"),
+    .listing = MW_WORDS("--with-requirements"),
+    .registry = MW_WORDS(UV_REGISTRY_FLAGS, "--directory", "--project"),
+    .other = MW_WORDS(UV_OTHER_FLAGS, "--package", "--extra", "--no-extra", "--group", "--*-group"),
+    .registry_switches = MW_WORDS("--no-index", "--no-config"),
+};
+
+static const grammar pipx_grammar = {
+    .ecosystem = MW_ECOSYSTEM_PYTHON,
+    .package = MW_WORDS("--spec"),
+    .companion = MW_WORDS("--with"),
+    .registry = MW_WORDS("-i", "--index-url", "--pip-args"),
+    .other = MW_WORDS("--python", "--backend"),
+};
+
+static const grammar node_grammar = {
+    .other = MW_WORDS("-r", "--require", "--import", "--loader", "--experimental-loader",
+                      "--env-file", "-C", "--conditions", "-e", "--eval"),
+};
+
+typedef struct launcher {
+    const char *words; /* the program and its subcommands */
+    const char *manager;
+    const grammar *grammar;
+    bool reads_on; /* it also takes the flags after the package, up to -- */
+} launcher;
+
+static const launcher launchers[] = {
+    {"npx", "npm", &npm_grammar, false},       {"npm exec", "npm", &npm_grammar, true},
+    {"npm x", "npm", &npm_grammar, true},      {"bunx", "bun", &npm_grammar, false},
+    {"bun x", "bun", &npm_grammar, false},     {"pnpm dlx", "pnpm", &pnpm_grammar, false},
+    {"pnpx", "pnpm", &pnpm_grammar, false},    {"yarn dlx", "yarn", &npm_grammar, false},
+    {"uvx", "uv", &uv_grammar, false},         {"uv tool run", "uv", &uv_grammar, false},
+    {"pipx run", "pip", &pipx_grammar, false}, {"node", "npm", &node_grammar, false},
+    {"bun", "bun", &node_grammar, false},      {"uv run", "uv", &uv_run_grammar, false},
+};
+
+typedef struct reader {
+    mw_arena *arena;
+    const grammar *grammar;
+    mw_package package;
+    mw_settings specs; /* the values of the package flags */
+    mw_settings companions;
+    const char *gap;
+    size_t at;
+} reader;
+
+static bool matches_any(const char *const *patterns, const char *flag)
+{
+    for (; patterns && *patterns; patterns++)
+        if (mw_glob_match(*patterns, flag))
+            return true;
+    return false;
+}
+
+static void keep_flag(reader *self, const char *flag, const char *value)
+{
+    const char *name = flag + strspn(flag, "-");
+    if (mw_equal(flag, "-i") || mw_equal(flag, "-f"))
+        name = *name == 'i' ? "index-url" : "find-links";
+    mw_push(self->arena, &self->package.flags, (mw_registry_flag){name, value});
+}
+
+/* One flag may list several. A comma also parts extras, and the clauses of one request. */
+static void keep_companions(reader *self, mw_setting list)
+{
+    mw_setting spec = list;
+    const char *start = list.text;
+    bool in_extras = false;
+    for (const char *at = start;; at++) {
+        in_extras = *at == '[' || (in_extras && *at != ']');
+        if (*at && (*at != ',' || in_extras || mw_is_one_of(at[1 + strspn(at + 1, " ")], "<>=!~")))
+            continue;
+        spec.text = mw_str_dup(self->arena, mw_str_between(start, at)).ptr;
+        mw_push(self->arena, &self->companions, spec);
+        if (!*at)
+            return;
+        start = at + 1;
+    }
+}
+
+static void read_flag(reader *self)
+{
+    const mw_settings *argv = &self->package.invocation.argv;
+    mw_setting value = argv->items[self->at++];
+    const char *equals = strchr(value.text, '=');
+    const char *flag = mw_str_dup(self->arena, (mw_str){value.text, strcspn(value.text, "=")}).ptr;
+    bool is_package = matches_any(self->grammar->package, flag);
+    bool is_companion = matches_any(self->grammar->companion, flag);
+    bool is_listing = matches_any(self->grammar->listing, flag);
+    bool is_registry = matches_any(self->grammar->registry, flag);
+    if (matches_any(self->grammar->registry_switches, flag))
+        keep_flag(self, flag, "");
+    if (!is_package && !is_companion && !is_listing && !is_registry &&
+        !matches_any(self->grammar->other, flag))
+        return;
+    if (equals)
+        value.text = equals + 1;
+    else if (self->at < argv->count)
+        value = argv->items[self->at++];
+    else
+        return;
+    if (is_package)
+        mw_push(self->arena, &self->specs, value);
+    else if (is_companion)
+        keep_companions(self, value);
+    else if (is_listing)
+        self->gap = "it takes packages from a file";
+    else if (is_registry)
+        keep_flag(self, flag, value.text);
+}
+
+/* The next word that is neither a flag nor its value, or NULL. */
+static const mw_setting *next_operand(reader *self)
+{
+    const mw_settings *argv = &self->package.invocation.argv;
+    while (self->at < argv->count && *argv->items[self->at].text == '-')
+        read_flag(self);
+    return self->at < argv->count ? &argv->items[self->at++] : NULL;
+}
+
+static void read_trailing_flags(reader *self)
+{
+    const mw_settings *argv = &self->package.invocation.argv;
+    for (size_t i = 0; i < self->at; i++)
+        if (mw_equal(argv->items[i].text, "--"))
+            return;
+    while (self->at < argv->count && !mw_equal(argv->items[self->at].text, "--"))
+        if (*argv->items[self->at].text == '-')
+            read_flag(self);
+        else
+            self->at++;
+}
+
+/* Given a bare name, npx and bunx prefer a command that the project has installed. */
+static const char *local_command(mw_arena *arena, const mw_package *package)
+{
+    if (*package->request || !package->invocation.directory ||
+        !mw_strv_has(MW_WORDS("npm", "bun"), package->manager))
+        return NULL;
+    for (const char *const *below = MW_WORDS(".bin/", ""); *below; below++) {
+        const char *path = mw_format(arena, "%s/node_modules/%s%s", package->invocation.directory,
+                                     *below, package->name);
+        if (mw_file_kind_of(path) != MW_FILE_MISSING)
+            return path;
+    }
+    return NULL;
+}
+
+/* Of several packages, the one that is named like the command, or else the first. */
+static const mw_setting *main_spec(const reader *self, const char *command)
+{
+    const mw_setting *best = self->specs.items;
+    mw_each(spec, &self->specs) {
+        mw_package named = {0};
+        if (!mw_npm_spec_read(self->arena, &named, spec->text))
+            continue;
+        if (mw_equal(mw_path_name(named.name), command))
+            return spec;
+        if (strstr(named.name, command) && !strstr(best->text, command))
+            best = spec;
+    }
+    return best;
+}
+
+/* Whether the command line starts with the launcher's words. */
+static bool enter_launcher(reader *self, const launcher *row)
+{
+    mw_str rest = mw_cstr(row->words);
+    mw_str word;
+    if (!mw_split(&rest, ' ', &word) ||
+        !mw_str_equal_nocase(word, mw_cstr(self->package.invocation.program)))
+        return false;
+    while (mw_split(&rest, ' ', &word)) {
+        const mw_setting *subcommand = next_operand(self);
+        if (!subcommand || !mw_str_is(word, subcommand->text))
+            return false;
+    }
+    return true;
+}
+
+/* Without an ecosystem unless `spec` names a package of a registry. */
+static mw_package read_spec(reader *self, mw_setting spec)
+{
+    mw_package package = self->package;
+    package.setting = spec;
+    package.ecosystem = self->grammar->ecosystem;
+    bool is_package = false;
+    if (package.ecosystem == MW_ECOSYSTEM_NONE) {
+        is_package = mw_installed_read(self->arena, &package, spec.text);
+    } else if (package.ecosystem == MW_ECOSYSTEM_PYTHON) {
+        is_package = mw_python_spec_read(self->arena, &package, spec.text);
+    } else if (mw_npm_spec_read(self->arena, &package, spec.text)) {
+        const char *local = local_command(self->arena, &package);
+        is_package = !local || mw_installed_read(self->arena, &package, local);
+    }
+    if (is_package)
+        return package;
+    /* A variable below a folder, or in a URL, leaves no doubt that it is no package. */
+    if (self->grammar->ecosystem != MW_ECOSYSTEM_NONE && strpbrk(spec.text, "$%{") &&
+        (*spec.text == '@' || !strpbrk(spec.text, "/\\")))
+        self->gap = "a variable names its package";
+    return (mw_package){.invocation = package.invocation};
+}
+
+static void add_others(reader *self, mw_bundle *bundle, const mw_settings *specs,
+                       const mw_setting *chosen)
+{
+    mw_each(spec, specs) {
+        mw_package other = spec == chosen ? (mw_package){0} : read_spec(self, *spec);
+        if (other.ecosystem != MW_ECOSYSTEM_NONE)
+            mw_push(self->arena, &bundle->others, other);
+    }
+}
+
+static mw_bundle read_launcher(reader *self, const launcher *row)
+{
+    mw_bundle bundle = {.main.invocation = self->package.invocation, .is_read = true};
+    const mw_setting *chosen = next_operand(self);
+    self->package.first_argument = self->at;
+    if (row->reads_on)
+        read_trailing_flags(self);
+    if (self->specs.count > 0) {
+        self->package.binary = chosen ? chosen->text : "";
+        chosen = main_spec(self, self->package.binary);
+    }
+    if (chosen && !self->grammar->runs_own_code)
+        bundle.main = read_spec(self, *chosen);
+    add_others(self, &bundle, &self->specs, chosen);
+    add_others(self, &bundle, &self->companions, NULL);
+    bundle.has_several = self->specs.count > 1 || self->companions.count > 0;
+    bundle.gap = self->gap;
+    return bundle;
+}
+
+static bool is_launcher(const char *program)
+{
+    for (size_t i = 0; i < MW_COUNT(launchers); i++)
+        if (mw_str_is((mw_str){launchers[i].words, strcspn(launchers[i].words, " ")}, program))
+            return true;
+    return false;
+}
+
+mw_bundle mw_entry_bundle(mw_arena *arena, const mw_entry *entry)
+{
+    mw_invocation invocation = mw_unwrap(arena, entry);
+    for (size_t i = 0; i < MW_COUNT(launchers); i++) {
+        const launcher *row = &launchers[i];
+        reader self = {
+            .arena = arena,
+            .grammar = row->grammar,
+            .package = {.launcher = row->words, .manager = row->manager, .invocation = invocation},
+            .at = 1,
+        };
+        if (enter_launcher(&self, row))
+            return read_launcher(&self, row);
+    }
+    mw_package itself = {
+        .launcher = "node", .manager = "npm", .invocation = invocation, .first_argument = 1};
+    if (invocation.argv.count > 0 && !is_launcher(invocation.program))
+        itself.setting = invocation.argv.items[0];
+    if (itself.setting.text && mw_installed_read(arena, &itself, itself.setting.text))
+        return (mw_bundle){.main = itself, .is_read = true};
+    return (mw_bundle){.main.invocation = invocation};
+}

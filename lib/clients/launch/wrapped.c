@@ -1,0 +1,119 @@
+/* Reading the command line of `mcpw serve` in an entry. */
+#include "clients/launch/wrapped.h"
+
+#include "core/base/digest.h"
+
+#define SEAL "// Written by `mcpw slim` (%.12s). Edit it freely: your changes are kept.\n"
+
+/* A word counts as it is written where it was never expanded. */
+static mw_str text_of(mw_setting word)
+{
+    return word.text ? mw_cstr(word.text) : word.written;
+}
+
+static bool names_mcpw(mw_str command)
+{
+    mw_str name = command;
+    for (size_t i = 0; i < command.len; i++)
+        if (mw_is_one_of(command.ptr[i], "/\\"))
+            name = mw_str_skip(command, i + 1);
+    return mw_str_is(name, "mcpw") || mw_str_equal_nocase(name, MW_STR("mcpw.exe"));
+}
+
+static bool is_switch(mw_str word)
+{
+    static const char *const switches[] = {"--trust-project", "--json", "--verbose"};
+    for (size_t i = 0; i < MW_COUNT(switches); i++)
+        if (mw_str_is(word, switches[i]))
+            return true;
+    return !mw_starts_with(word, "--");
+}
+
+typedef struct argument {
+    mw_str name; /* an option with its dashes, or an operand */
+    mw_setting value;
+} argument;
+
+/* Take the argument after the word `*at`, and move on to its last word. */
+static bool next_argument(mw_settings words, size_t *at, argument *next)
+{
+    if (*at + 1 >= words.count)
+        return false;
+    mw_setting word = words.items[++*at];
+    mw_str text = text_of(word);
+    *next = (argument){.name = text};
+    if (mw_str_is(text, "--") || is_switch(text))
+        return true;
+    const char *equals = memchr(text.ptr, '=', text.len);
+    if (equals) {
+        next->name = mw_str_between(text.ptr, equals);
+        next->value = word;
+        next->value.text = word.text ? equals + 1 : NULL;
+        if (mw_find(word.written, next->name) == word.written.ptr)
+            next->value.written = mw_str_skip(word.written, next->name.len + 1);
+    } else if (*at + 1 < words.count && !mw_starts_with(text_of(words.items[*at + 1]), "--")) {
+        next->value = words.items[++*at];
+    }
+    return true;
+}
+
+mw_wrapping mw_argv_wrapping(mw_settings argv)
+{
+    if (argv.count == 0 || !names_mcpw(text_of(argv.items[0])))
+        return (mw_wrapping){0};
+    mw_wrapping self = {.program = argv.items[0], .options = argv};
+    const struct {
+        const char *name;
+        mw_setting *value;
+    } options[] = {
+        {"--name", &self.name}, {"--policy", &self.policy}, {"--manifest", &self.manifest},
+        {"--url", &self.url},   {"--tools", &self.tools},
+    };
+    argument next;
+    for (size_t at = 0; next_argument(self.options, &at, &next);) {
+        if (mw_str_is(next.name, "--")) {
+            self.original = at + 1 < argv.count ? at + 1 : 0;
+            self.options.count = at;
+        } else if (!self.wrapped && !mw_starts_with(next.name, "-")) {
+            self.wrapped = mw_str_is(next.name, "serve");
+            if (!self.wrapped)
+                break;
+        }
+        self.config_count += mw_str_is(next.name, "--config") && next.value.written.ptr;
+        for (size_t i = 0; i < MW_COUNT(options); i++)
+            if (mw_str_is(next.name, options[i].name))
+                *options[i].value = next.value;
+    }
+    self.has_source = self.tools.written.ptr || self.original || self.config_count ||
+                      self.manifest.written.ptr || self.url.written.ptr;
+    return self.wrapped ? self : (mw_wrapping){0};
+}
+
+mw_wrapping mw_entry_wrapping(const mw_entry *entry)
+{
+    return entry->base.remote ? (mw_wrapping){0} : mw_argv_wrapping(entry->argv);
+}
+
+mw_str mw_policy_seal(mw_arena *arena, mw_str body)
+{
+    return mw_cstr(mw_format(arena, SEAL "%.*s", mw_sha256(body).hex, MW_STR_ARG(body)));
+}
+
+bool mw_policy_is_untouched(mw_str text)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_str body = text;
+    mw_str header;
+    return mw_split(&body, '\n', &header) && body.ptr &&
+           mw_str_equal(mw_policy_seal(&arena, body), text);
+}
+
+bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting *config)
+{
+    for (argument next; next_argument(wrapping->options, at, &next);)
+        if (mw_str_is(next.name, "--config") && next.value.written.ptr) {
+            *config = next.value;
+            return true;
+        }
+    return false;
+}

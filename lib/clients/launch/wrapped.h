@@ -1,0 +1,33 @@
+/* An entry that runs `mcpw serve`, as `slim` writes it or as people do by hand. */
+#pragma once
+
+#include "clients/config/config.h"
+
+/*
+ * The setting of an option holds only its value, also for `--policy=FILE`. Without the option,
+ * `written.ptr` is NULL; do not ask `node`, which a direct entry never has. Paths are as the entry
+ * gives them, so relative ones start from `launch.directory`.
+ */
+typedef struct mw_wrapping {
+    bool wrapped; /* if false, so is all the rest */
+    mw_setting program;
+    mw_setting name;
+    mw_setting policy;
+    mw_setting manifest;
+    mw_setting url;
+    mw_setting tools;
+    size_t config_count;
+    bool has_source;     /* of servers, of any kind */
+    size_t original;     /* the index in the argv of the word after `--`, or 0 */
+    mw_settings options; /* the words before `--`, with the program */
+} mw_wrapping;
+
+mw_wrapping mw_entry_wrapping(const mw_entry *entry);
+mw_wrapping mw_argv_wrapping(mw_settings argv);
+
+/* A policy that `slim` writes starts with a digest of the rest, so that edits show. */
+mw_str mw_policy_seal(mw_arena *arena, mw_str body);
+bool mw_policy_is_untouched(mw_str text);
+
+/* Each `--config`: `for (size_t at = 0; mw_wrapping_next_config(&wrapping, &at, &config);)`. */
+bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting *config);

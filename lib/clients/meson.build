@@ -1,0 +1,6 @@
+subdir('launch')
+subdir('config')
+subdir('permissions')
+lib_sources += files(
+  'presentation.c',
+)

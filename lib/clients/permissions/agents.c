@@ -1,0 +1,141 @@
+/* Agents with a list of tools of their own, which hides the tools that the proxy adds. */
+#include "clients/config/stages.h"
+#include "clients/permissions/rules.h"
+#include "core/doc/json.h"
+#include "core/os/file.h"
+#include "core/os/tree.h"
+
+typedef struct question {
+    mw_arena *arena;
+    const char *prefix; /* of the server's tools, in plain spelling, */
+    const char *wanted; /* and the tool after it */
+} question;
+
+static mw_str front_matter(mw_str text)
+{
+    const char *end = mw_find(text, MW_STR("\n---"));
+    return end ? mw_str_between(text.ptr, end) : MW_STR("");
+}
+
+/* Take the next word off `rest`, in plain spelling. Empty at the end. */
+static mw_str next_word(mw_arena *arena, mw_str *rest, const char *separators)
+{
+    mw_str plain = MW_STR("");
+    while (plain.len == 0 && rest->len > 0) {
+        mw_str word = mw_until(*rest, separators);
+        *rest = mw_str_skip(*rest, word.len + 1);
+        plain = mw_cstr(mw_plain_spelling(arena, word));
+    }
+    return plain;
+}
+
+/* The value of `tools`, in a JSON file or in the front matter of a Markdown file. */
+static mw_str list_in(mw_arena *arena, mw_str text)
+{
+    mw_doc doc = {0};
+    if (mw_json_read(&doc, arena, text, MW_JSON_FILE) == MCPW_OK)
+        return mw_get(doc.root, "tools") ? mw_get(doc.root, "tools")->raw : MW_STR("");
+    mw_str header = front_matter(text);
+    const char *end = header.ptr + header.len;
+    const char *key = mw_find(header, MW_STR("\ntools:"));
+    if (!key)
+        return MW_STR("");
+    const char *start = key + strlen("\ntools:");
+    const char *next_key = start;
+    while (next_key < end && !(*next_key == '\n' && mw_is_alpha(next_key[1])))
+        next_key++;
+    return mw_str_between(start, next_key);
+}
+
+/* A list without any of the server's tools has no need of ours. */
+static bool list_shows(const question *asked, mw_str text)
+{
+    mw_arena *arena = asked->arena;
+    mw_str list = list_in(arena, text);
+    bool uses_server = false;
+    for (mw_str name; (name = next_word(arena, &list, ", \t\n")).len > 0;) {
+        if (mw_starts_with(name, "mcp_") && !mw_starts_with(name, asked->prefix))
+            name = mw_str_skip(name, strlen("mcp_"));
+        if (mw_glob_match(name.ptr, asked->wanted) ||
+            mw_equal(mw_format(arena, "%s_", name.ptr), asked->prefix))
+            return true;
+        uses_server |= mw_starts_with(name, asked->prefix);
+    }
+    return !uses_server;
+}
+
+/* OpenCode maps globs to verdicts, in JSON or YAML, and the last that matches decides. */
+static bool verdicts_show(const question *asked, mw_str rest)
+{
+    bool shown = true;
+    bool uses_server = false;
+    mw_str glob = MW_STR("");
+    for (mw_str word; (word = next_word(asked->arena, &rest, ",: \t\n")).len > 0; glob = word) {
+        bool allows = mw_strv_has(MW_WORDS("true", "allow", "ask"), word.ptr);
+        if (!allows && !mw_strv_has(MW_WORDS("false", "deny"), word.ptr))
+            continue;
+        if (mw_glob_match(glob.ptr, asked->wanted))
+            shown = allows;
+        uses_server |= allows && mw_starts_with(glob, asked->prefix);
+    }
+    return shown || !uses_server;
+}
+
+static bool opencode_shows(const question *asked, mw_str text)
+{
+    mw_doc doc = {0};
+    if (mw_json_read(&doc, asked->arena, text, MW_JSON_FILE) != MCPW_OK)
+        return verdicts_show(asked, front_matter(text));
+    mw_each_child(agent, mw_get(doc.root, "agent"))
+        if (!verdicts_show(asked, agent->raw))
+            return false;
+    return true;
+}
+
+/* clang-format off */
+#define OPENCODE(folder) folder "/agent", folder "/agents", folder "/opencode.json", \
+    folder "/opencode.jsonc"
+
+static const struct {
+    const char *client;
+    bool (*shows)(const question *asked, mw_str text);
+    const char *const *paths; /* of files, or of folders of them */
+} places[] = {
+    {"claude-code", list_shows,
+     MW_WORDS("$CLAUDE_CONFIG_DIR/agents", "~/.claude/agents", ".claude/agents")},
+    {"gemini-cli", list_shows,
+     MW_WORDS("$GEMINI_CLI_HOME/.gemini/agents", "~/.gemini/agents", ".gemini/agents")},
+    {"copilot-cli", list_shows,
+     MW_WORDS("$COPILOT_HOME/agents", "~/.copilot/agents", ".github/agents")},
+    {"vscode", list_shows, MW_WORDS(".github/agents")},
+    {"kiro", list_shows, MW_WORDS("~/.kiro/agents", ".kiro/agents")},
+    {"opencode", opencode_shows,
+     MW_WORDS(OPENCODE("$XDG_CONFIG_HOME/opencode"), OPENCODE("~/.config/opencode"),
+              OPENCODE(".opencode"), "opencode.json", "opencode.jsonc")},
+};
+/* clang-format on */
+
+bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
+                    const char *tool)
+{
+    const char *project = entry->workspace ? entry->workspace : ctx->directory;
+    const char *prefix =
+        mw_format(arena, "%s_", mw_plain_spelling(arena, mw_cstr(entry->base.name)));
+    question asked = {arena, prefix, mw_format(arena, "%s%s", prefix, tool)};
+    for (size_t i = 0; i < MW_COUNT(places); i++) {
+        if (!mw_equal(places[i].client, entry->base.client))
+            continue;
+        for (const char *const *place = places[i].paths; *place; place++) {
+            const char *path = mw_first_path(arena, ctx, MW_WORDS(*place), project);
+            mw_strings files = path ? mw_files_below(arena, path) : (mw_strings){0};
+            if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
+                mw_push(arena, &files, path);
+            mw_str text;
+            mw_each(file, &files)
+                if (mw_file_read(&text, arena, *file, ctx->max_file_bytes, NULL) == MCPW_OK &&
+                    !places[i].shows(&asked, text))
+                    return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,133 @@
+/* Whether a rule names a tool. */
+#include "clients/permissions/regex.h"
+#include "clients/permissions/rules.h"
+#include "clients/presentation.h"
+
+/* What a rule for the whole server catches: our own tools, and one that nobody has. */
+static const char *const any_tools[] = {"call_tool", "call_readonly", "q0"};
+
+const char *mw_plain_spelling(mw_arena *arena, mw_str name)
+{
+    char *plain = mw_alloc_bytes(arena, name.len + 1);
+    if (!plain)
+        return "";
+    size_t len = 0;
+    bool gap = false;
+    for (size_t i = 0; i < name.len; i++) {
+        bool kept = mw_is_alnum(name.ptr[i]) || mw_is_one_of(name.ptr[i], "*?");
+        if (kept && gap && len > 0)
+            plain[len++] = '_';
+        if (kept)
+            plain[len++] = mw_to_lower(name.ptr[i]);
+        gap = !kept;
+    }
+    plain[len] = '\0';
+    return plain;
+}
+
+static bool is_name_character(char c)
+{
+    return mw_is_alnum(c) || c == '_' || c == '-';
+}
+
+bool mw_next_name(mw_str *rest, mw_str *word)
+{
+    while (rest->len > 0 && !is_name_character(*rest->ptr))
+        *rest = mw_str_skip(*rest, 1);
+    *word = (mw_str){rest->ptr, 0};
+    while (word->len < rest->len && is_name_character(word->ptr[word->len]))
+        word->len++;
+    *rest = mw_str_skip(*rest, word->len);
+    return word->len > 0;
+}
+
+bool mw_text_names_tool(mw_str text, const char *tool)
+{
+    mw_str name = mw_cstr(tool);
+    const char *end = text.ptr + text.len;
+    for (const char *at = text.ptr; name.len > 0 && (at = mw_find(mw_str_between(at, end), name));
+         at += name.len) {
+        mw_str before = mw_str_between(text.ptr, at);
+        bool starts = before.len == 0 || !is_name_character(at[-1]) || mw_ends_with(before, "__");
+        if (starts && (at + name.len == end || !is_name_character(at[name.len])))
+            return true;
+    }
+    return false;
+}
+
+static mw_match glob_catches(mw_arena *scratch, const mw_guard *rule, const char *plain_tool)
+{
+    const char *name =
+        *rule->server ? mw_format(scratch, "%s%s", rule->server, plain_tool) : plain_tool;
+    return mw_glob_match(rule->pattern.ptr, name) ? MW_MATCH_YES : MW_MATCH_NO;
+}
+
+static mw_match regex_catches(mw_arena *scratch, const mw_guard *rule, const char *tool)
+{
+    const char *name = rule->client ? mw_presented_name(scratch, mw_presentation_of(rule->client),
+                                                        rule->server, NULL, tool)
+                                    : mw_format(scratch, "%s%s", rule->server, tool);
+    return mw_regex_search(rule->pattern.ptr, mw_cstr(name));
+}
+
+static mw_match catches(mw_arena *scratch, const mw_guard *rule, const char *tool,
+                        const char *plain_tool)
+{
+    if (rule->kind == MW_GUARD_ALL)
+        return MW_MATCH_YES;
+    if (rule->kind == MW_GUARD_TEXT)
+        return mw_text_names_tool(rule->pattern, tool) ? MW_MATCH_YES : MW_MATCH_NO;
+    return rule->kind == MW_GUARD_GLOB ? glob_catches(scratch, rule, plain_tool)
+                                       : regex_catches(scratch, rule, tool);
+}
+
+bool mw_guard_is_for_whole_server(const mw_guard *rule, mw_arena *scratch)
+{
+    if (rule->kind == MW_GUARD_TEXT || rule->kind == MW_GUARD_ALL)
+        return false;
+    for (size_t i = 0; i < MW_COUNT(any_tools); i++)
+        if (catches(scratch, rule, any_tools[i], any_tools[i]) != MW_MATCH_YES)
+            return false;
+    /* A lookahead may exempt the tools that it spells out. */
+    const char *exempt = strstr(rule->pattern.ptr, "(?!");
+    for (mw_str rest = mw_cstr(exempt), name; mw_next_name(&rest, &name);)
+        if (regex_catches(scratch, rule, mw_str_dup(scratch, name).ptr) != MW_MATCH_YES)
+            return false;
+    return true;
+}
+
+static const char *naming(const mw_guards *guards, const char *tool, const char *project_of)
+{
+    if (!guards)
+        return NULL;
+    mw_auto(mw_arena) scratch = {0};
+    const char *plain = mw_plain_spelling(&scratch, mw_cstr(tool));
+    mw_each(rule, &guards->rules)
+        if ((!project_of || mw_equal(rule->project_of, project_of)) &&
+            (catches(&scratch, rule, tool, plain) != MW_MATCH_NO || scratch.failed))
+            return rule->file;
+    return NULL;
+}
+
+const char *mw_guards_naming(const mw_guards *guards, const char *tool)
+{
+    return naming(guards, tool, NULL);
+}
+
+const char *mw_guards_naming_in_project(const mw_guards *guards, const char *client,
+                                        const char *tool)
+{
+    return naming(guards, tool, client);
+}
+
+const char *mw_guards_naming_all(const mw_guards *guards, const char **why)
+{
+    if (!guards)
+        return NULL;
+    mw_each(rule, &guards->rules)
+        if (rule->kind == MW_GUARD_ALL) {
+            *why = rule->pattern.ptr;
+            return rule->file;
+        }
+    return NULL;
+}

@@ -1,0 +1,274 @@
+/* Collecting the rules from all places that exist. */
+#include "clients/config/stages.h"
+#include "clients/permissions/reader.h"
+#include "core/doc/json.h"
+#include "core/doc/toml.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "core/os/tree.h"
+
+typedef mw_guard_reader reader;
+
+/* False unless it is a file that can be read. */
+static bool open_file(reader *self, const char *path, mw_str *text)
+{
+    if (!path || mw_file_kind_of(path) != MW_FILE_REGULAR)
+        return false;
+    self->file = mw_strdup(self->arena, path);
+    return mw_file_read(text, self->scratch, path, self->ctx->max_file_bytes, NULL) == MCPW_OK;
+}
+
+static const mw_node *parse(reader *self, mw_str text)
+{
+    mw_doc doc = {0};
+    if ((mw_ends_with(mw_cstr(self->file), ".toml")
+             ? mw_toml_read(&doc, self->scratch, text)
+             : mw_json_read(&doc, self->scratch, text, MW_JSON_FILE)) != MCPW_OK)
+        mw_guard_text(self, text);
+    return doc.root;
+}
+
+/* A plugin's manifest holds its hooks, or the paths of files that do. */
+static void add_hooks(reader *self, const mw_node *node)
+{
+    const char *manifest = self->file;
+    mw_str text;
+    if (node->kind == MW_ARRAY)
+        mw_each_child(item, node)
+            add_hooks(self, item);
+    else if (node->kind != MW_STRING)
+        mw_guard_hooks(self, node);
+    else if (open_file(
+                 self,
+                 mw_path_resolve(self->scratch,
+                                 mw_format(self->scratch, "%s/..",
+                                           mw_cstr(mw_path_parent(self->scratch, manifest)).ptr),
+                                 node->text.ptr),
+                 &text))
+        mw_guard_hooks(self, parse(self, text));
+    self->file = manifest;
+}
+
+static void add_values(reader *self, const mw_node *node, mw_notation notation)
+{
+    if (notation == MW_NAMES_HOOKS)
+        add_hooks(self, node);
+    else if (node->kind == MW_STRING)
+        mw_guard_name(self, node->text, notation);
+    else
+        mw_each_child(item, node)
+            mw_guard_name(self, node->kind == MW_OBJECT ? item->key : mw_string_bytes(item),
+                          notation);
+}
+
+/* For a whole server, it would be asked of `call_tool` in place of the tool. */
+static void add_condition(reader *self, const mw_node *rule)
+{
+    const mw_node *names = mw_get(rule, "toolName");
+    self->met_whole_server = !names;
+    if (names)
+        add_values(self, names, MW_NAMES_EITHER);
+    if (self->met_whole_server)
+        mw_guard_all(self, "a rule that picks tools by their annotations or arguments");
+}
+
+static void select_values(reader *self, const mw_node *node, const mw_selector *selector,
+                          const char *path)
+{
+    mw_str key = {path, strcspn(path, "/")};
+    bool last = path[key.len] == '\0';
+    const mw_node *server =
+        last && selector->server_key ? mw_get(node, selector->server_key) : NULL;
+    if (mw_string(server) && !mw_guard_is_for_us(self, mw_string_bytes(server)))
+        return;
+    mw_each_child(child, node) {
+        if (mw_str_is(key, "@") ? !mw_guard_is_for_us(self, child->key)
+                                : !mw_str_is(key, "*") && !mw_str_equal(key, child->key))
+            continue;
+        if (last && selector->notation == MW_NAMES_CONDITION)
+            add_condition(self, node);
+        else if (last)
+            add_values(self, child, selector->notation);
+        else
+            select_values(self, child, selector, path + key.len + 1);
+    }
+}
+
+static void select_all(reader *self, const mw_node *node, const mw_selector *selectors)
+{
+    for (; selectors->path; selectors++)
+        select_values(self, node, selectors, selectors->path);
+}
+
+static void read_file(reader *self, const char *path, const mw_selector *selectors)
+{
+    mw_str text;
+    if (!open_file(self, path, &text))
+        return;
+    if (selectors->notation != MW_NAMES_HEADER) {
+        select_all(self, parse(self, text), selectors);
+        return;
+    }
+    const char *end = mw_find(text, MW_STR("\n---"));
+    if (!end)
+        return;
+    mw_guard_prefixed_words(self, mw_str_between(text.ptr, end));
+    mw_guard_header_hooks(self, mw_str_between(text.ptr, end));
+}
+
+static void read_matching(reader *self, const char *folder, const char *pattern,
+                          const mw_selector *selectors)
+{
+    size_t len = strcspn(pattern, "/");
+    if (!strchr(pattern, '*')) {
+        read_file(self, *pattern ? mw_path_resolve(self->scratch, folder, pattern) : folder,
+                  selectors);
+        return;
+    }
+    const char *part = mw_str_dup(self->scratch, (mw_str){pattern, len}).ptr;
+    const char *rest = pattern + len + (pattern[len] == '/');
+    mw_strings names = {0};
+    if (mw_equal(part, "**")) {
+        names = mw_files_below(self->scratch, folder);
+        mw_each(path, &names)
+            if (mw_glob_match(rest, mw_path_name(*path)))
+                read_file(self, *path, selectors);
+        return;
+    }
+    if (strchr(part, '*'))
+        names = mw_folder_list(self->scratch, folder);
+    else
+        mw_push(self->scratch, &names, part);
+    mw_each(name, &names)
+        if (mw_glob_match(part, *name))
+            read_matching(self, mw_path_resolve(self->scratch, folder, *name), rest, selectors);
+}
+
+/* All that exist of a site's paths, of which those in a project count for each project. */
+static mw_strings existing(reader *self, const char *const *patterns)
+{
+    mw_strings found = {0};
+    for (; *patterns; patterns++)
+        mw_each(project, &self->projects) {
+            const char *path =
+                mw_first_path(self->scratch, self->ctx, MW_WORDS(*patterns), *project);
+            if (path && !mw_strv_has(mw_strv(&found), path))
+                mw_push(self->scratch, &found, path);
+            if (mw_is_one_of(**patterns, "$~@/"))
+                break;
+        }
+    return found;
+}
+
+static void read_place(reader *self, const mw_guard_place *place)
+{
+    self->client = place->client;
+    mw_strings folders = existing(self, place->folders);
+    reader at_home = {.ctx = self->ctx, .scratch = self->scratch};
+    mw_push(self->scratch, &at_home.projects, self->ctx->home ? self->ctx->home : "/");
+    mw_strings general = existing(&at_home, place->folders);
+    mw_each(folder, &folders) {
+        self->in_project = !mw_strv_has(mw_strv(&general), *folder);
+        for (const char *const *file = place->files; *file; file++)
+            read_matching(self, *folder, *file, place->selectors);
+    }
+    self->in_project = false;
+}
+
+static void read_entries(reader *self, const mw_dialect *dialect, const char *path)
+{
+    mw_str text;
+    const mw_node *root = open_file(self, path, &text) ? parse(self, text) : NULL;
+    for (const char *const *key = dialect->roots; root && *key; key++)
+        mw_each_child(entry, **key ? mw_get_path(root, *key) : root)
+            if (mw_guard_is_for_us(self, entry->key))
+                select_all(self, entry, mw_entry_selectors);
+}
+
+static bool has_rules_in_entries(const mw_dialect *dialect)
+{
+    return dialect->keys[MW_ROLE_ALLOW_TOOLS] || dialect->keys[MW_ROLE_DENY_TOOLS] ||
+           mw_strv_has(dialect->other_keys, "autoApprove");
+}
+
+static void read_configs(reader *self, const mw_dialect *dialect)
+{
+    if (!has_rules_in_entries(dialect))
+        return;
+    for (const mw_site *site = dialect->sites; site->paths; site++) {
+        if (site->platform && site->platform != self->ctx->platform)
+            continue;
+        mw_strings files = existing(self, site->paths);
+        mw_each(file, &files)
+            read_entries(self, dialect, *file);
+    }
+}
+
+static void add_projects(reader *self, const char *folder)
+{
+    const char *root = folder ? mw_repository_root(self->scratch, folder) : NULL;
+    for (; folder && mw_path_within(folder, root); folder = mw_path_parent(self->scratch, folder))
+        if (!mw_strv_has(mw_strv(&self->projects), folder))
+            mw_push(self->scratch, &self->projects, folder);
+}
+
+const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
+{
+    mw_auto(mw_arena) scratch = {0};
+    reader self = {arena, mw_new(arena, mw_guards), ctx, &scratch, .entry = entry};
+    if (!self.guards)
+        return NULL;
+    self.plain_entry = entry ? mw_plain_spelling(self.scratch, mw_cstr(entry)) : NULL;
+    /* An entry's `cwd` moves the proxy, but the client's own folder may still be in a variable. */
+    add_projects(&self, ctx->directory);
+    for (const char *const *name = MW_WORDS("CLAUDE_PROJECT_DIR", "PWD"); *name; name++)
+        if (mw_starts_with(mw_cstr(mw_getenv(ctx, *name)), "/"))
+            add_projects(&self, mw_getenv(ctx, *name));
+    /* Cursor starts a user's servers at home, and may name the open folders here. */
+    for (mw_str rest = mw_cstr(mw_getenv(ctx, "WORKSPACE_FOLDER_PATHS")), folder;
+         mw_split(&rest, ',', &folder);)
+        if (mw_starts_with(folder, "/"))
+            add_projects(&self, mw_str_dup(&scratch, folder).ptr);
+    for (const mw_guard_place *place = mw_guard_places; place->client; place++)
+        read_place(&self, place);
+    for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
+        read_configs(&self, *dialect);
+    arena->failed |= scratch.failed;
+    return self.guards;
+}
+
+static const char *lost_among(reader *proxy, const mcpw_context *ctx, const char *const *patterns)
+{
+    mw_strings found = existing(proxy, patterns);
+    for (; *patterns; patterns++) {
+        const char *path = mw_is_one_of(**patterns, "$@")
+                               ? mw_first_path(proxy->scratch, ctx, MW_WORDS(*patterns), NULL)
+                               : NULL;
+        bool is_found = !path;
+        mw_each(other, &found)
+            is_found = is_found || mw_equal(mw_path_real(proxy->scratch, *other),
+                                            mw_path_real(proxy->scratch, path));
+        if (!is_found)
+            return **patterns == '@'
+                       ? "XDG_CONFIG_HOME"
+                       : mw_str_dup(proxy->scratch,
+                                    (mw_str){*patterns + 1, strcspn(*patterns + 1, "/")})
+                             .ptr;
+    }
+    return NULL;
+}
+
+const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
+                                    const mcpw_context *ctx, const mcpw_context *proxy)
+{
+    reader self = {.ctx = proxy, .scratch = arena};
+    mw_push(arena, &self.projects, proxy->directory);
+    const char *lost = NULL;
+    for (const mw_guard_place *place = mw_guard_places; !lost && place->client; place++)
+        if (mw_equal(place->client, dialect->name))
+            lost = lost_among(&self, ctx, place->folders);
+    for (const mw_site *site = dialect->sites; !lost && site && site->paths; site++)
+        if (has_rules_in_entries(dialect) && (!site->platform || site->platform == ctx->platform))
+            lost = lost_among(&self, ctx, site->paths);
+    return lost;
+}

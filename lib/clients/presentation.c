@@ -1,0 +1,219 @@
+/* What each client makes of a server's tools on their way to the model. */
+#include "clients/presentation.h"
+
+#include "core/base/digest.h"
+#include "core/base/unicode.h"
+
+#include <sha1.h>
+
+enum {
+    /* A longer label leaves no room for the rest of a tool's name. */
+    LONGEST_LABEL = 54,
+    LONGEST_HASHED_START = 23,
+    LABEL_HASH_DIGITS = 8,
+};
+
+static const mw_presentation presentations[] = {
+    {
+        .client = "claude-code",
+        .prefix = "mcp__",
+        .separator = "__",
+        .symbols = "_-",
+        .replacement = '_',
+        .name_limit = 128,
+        .deferral = MW_DEFER_NAMES,
+        .eager_meta = "anthropic/alwaysLoad",
+        .description_limit = 4096,
+    },
+    {.client = "claude-desktop", .name_limit = 64},
+    {
+        .client = "codex",
+        .prefix = "mcp__",
+        .separator = "__",
+        .symbols = "_",
+        .replacement = '_',
+        .deferral = MW_DEFER_WHOLLY,
+    },
+    {
+        .client = "gemini-cli",
+        .prefix = "mcp_",
+        .separator = "_",
+        .symbols = "_-.:",
+        .replacement = '_',
+        .name_limit = 63,
+        .overflow = MW_OVERFLOW_ELIDED,
+        .added_bytes = 260,
+        .added_argument = "wait_for_previous",
+        .tool_limit = 512,
+    },
+    {
+        .client = "antigravity",
+        .prefix = "mcp_",
+        .separator = "_",
+        .deferral = MW_DEFER_NAMES,
+        .eager_meta = "antigravity/alwaysLoad",
+        .tool_limit = 100,
+    },
+    {.client = "cursor", .separator = "", .name_limit = 60, .deferral = MW_DEFER_NAMES},
+    {.client = "opencode", .separator = "_", .symbols = "_-", .replacement = '_'},
+    {
+        .client = "vscode",
+        .prefix = "mcp_",
+        .separator = "_",
+        .symbols = "_-",
+        .replacement = '_',
+        .server_length = 13,
+        .name_limit = 64,
+        .overflow = MW_OVERFLOW_CUT,
+        .tool_limit = 128,
+    },
+    {
+        .client = "copilot-cli",
+        .separator = "-",
+        .symbols = "_-",
+        .replacement = '-',
+        .name_limit = 64,
+        .overflow = MW_OVERFLOW_CUT,
+        .deferral = MW_DEFER_NAMES,
+        .defers_from = 30,
+        .omits_instructions = true,
+    },
+    {.client = "windsurf", .tool_limit = 100},
+    {.client = "zed", .name_limit = 64, .overflow = MW_OVERFLOW_CUT},
+    {
+        .client = "cline",
+        .separator = "__",
+        .symbols = "_-",
+        .replacement = '_',
+        .name_limit = 64,
+        .overflow = MW_OVERFLOW_HASHED,
+    },
+    {
+        .client = "roo-code",
+        .prefix = "mcp--",
+        .separator = "--",
+        .symbols = "_-",
+        .name_limit = 64,
+        .overflow = MW_OVERFLOW_CUT,
+    },
+    {.client = "kiro", .separator = "_", .name_limit = 64},
+};
+
+const mw_presentation *mw_presentation_of(const char *client)
+{
+    static const mw_presentation unchanged = {0};
+    for (size_t i = 0; i < MW_COUNT(presentations); i++)
+        if (mw_equal(presentations[i].client, client))
+            return &presentations[i];
+    return &unchanged;
+}
+
+static const char *joined_name(mw_arena *arena, const mw_presentation *rule, const char *server,
+                               const char *tool)
+{
+    if (!rule->separator)
+        return tool;
+    mw_auto(mw_buf) name = {0};
+    mw_buf_puts(&name, rule->prefix);
+    mw_str part =
+        mw_utf8_prefix(mw_cstr(server), rule->server_length ? rule->server_length : SIZE_MAX);
+    for (size_t i = 0; i < part.len; i++)
+        mw_buf_putc(&name, (char)(rule->server_length ? mw_to_lower(part.ptr[i]) : part.ptr[i]));
+    mw_buf_printf(&name, "%s%s", rule->separator, tool);
+    return mw_buf_keep(arena, &name).ptr;
+}
+
+static mw_str cleaned_name(mw_arena *arena, const mw_presentation *rule, mw_str name)
+{
+    mw_auto(mw_buf) clean = {0};
+    while (name.len > 0) {
+        char c = name.ptr[0];
+        mw_utf8_next(&name);
+        if (mw_is_alnum(c) || mw_is_one_of(c, rule->symbols))
+            mw_buf_putc(&clean, c);
+        else if (rule->replacement || c == ' ')
+            mw_buf_putc(&clean, (char)(rule->replacement ? rule->replacement : '_'));
+    }
+    return mw_buf_keep(arena, &clean);
+}
+
+const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentation,
+                              const char *server, const char *reported, const char *tool)
+{
+    const char *label = presentation->server_length && reported ? reported : server;
+    mw_str raw = mw_cstr(joined_name(arena, presentation, label, tool));
+    mw_str name = presentation->symbols ? cleaned_name(arena, presentation, raw) : raw;
+    int limit = (int)presentation->name_limit;
+    bool too_long = limit > 0 && name.len > (size_t)limit;
+    if (presentation->overflow == MW_OVERFLOW_HASHED && (too_long || !mw_str_equal(name, raw))) {
+        char hash[SHA1_DIGEST_STRING_LENGTH];
+        SHA1Data((const uint8_t *)raw.ptr, raw.len, hash);
+        return mw_format(arena, "%.*s_%.8s", limit - 9, name.ptr, hash);
+    }
+    if (too_long && presentation->overflow == MW_OVERFLOW_ELIDED) {
+        int half = (limit - 3) / 2;
+        return mw_format(arena, "%.*s...%s", half, name.ptr, name.ptr + name.len - half);
+    }
+    if (too_long && presentation->overflow == MW_OVERFLOW_CUT)
+        return mw_str_dup(arena, mw_utf8_prefix(name, (size_t)limit)).ptr;
+    return name.ptr;
+}
+
+bool mw_is_added_argument(const char *name)
+{
+    for (size_t i = 0; i < MW_COUNT(presentations); i++)
+        if (presentations[i].added_argument && mw_equal(presentations[i].added_argument, name))
+            return true;
+    return false;
+}
+
+static const char *plain_label(mw_arena *arena, const char *server)
+{
+    char *label = (char *)mw_strdup(arena, server);
+    for (char *c = label; *c; c++)
+        if (!mw_is_alnum(*c) && *c != '-')
+            *c = '_';
+    return label;
+}
+
+static bool has_latin_letter(const char *text)
+{
+    while (*text && (!mw_is_alnum(*text) || mw_is_digit(*text)))
+        text++;
+    return *text != '\0';
+}
+
+const char *mw_hashed_server_label(mw_arena *arena, const char *server)
+{
+    const char *start = has_latin_letter(server) ? plain_label(arena, server) : "server";
+    mw_digest hash = mw_sha256(mw_cstr(server));
+    return mw_format(arena, "%.*s-%.*s", LONGEST_HASHED_START, start, LABEL_HASH_DIGITS, hash.hex);
+}
+
+const char *mw_server_label(mw_arena *arena, const char *server)
+{
+    const char *label = plain_label(arena, server);
+    bool is_readable = has_latin_letter(label) || mw_equal(label, server);
+    return is_readable && strlen(label) <= LONGEST_LABEL ? label
+                                                         : mw_hashed_server_label(arena, server);
+}
+
+/* ENABLE_TOOL_SEARCH is true, false, auto, or auto:N for a share of the window other than 10%. */
+static bool claude_code_defers(const mcpw_context *ctx, mw_client_load load)
+{
+    mw_str setting = mw_cstr(mw_getenv(ctx, "ENABLE_TOOL_SEARCH"));
+    if (!mw_starts_with(setting, "auto"))
+        return !mw_str_is(setting, "false");
+    uint64_t percent = 10;
+    mw_parse_u64(mw_str_skip(setting, strlen("auto:")), &percent);
+    return load.tokens * 100 >= load.context_window * (int64_t)MW_MIN(percent, 100);
+}
+
+bool mw_entry_is_deferred(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load)
+{
+    const mw_presentation *presentation = mw_presentation_of(entry->base.client);
+    if (mw_equal(entry->base.client, "claude-code"))
+        return claude_code_defers(ctx, load) && !mw_is_true(mw_entry_get(entry, "alwaysLoad").node);
+    return presentation->deferral != MW_DEFER_NEVER && load.tools >= presentation->defers_from &&
+           !mw_equal(mw_string(mw_entry_get(entry, "deferTools").node), "never");
+}

@@ -1,0 +1,66 @@
+/* What each client makes of a server's tools on their way to the model. */
+#pragma once
+
+#include "clients/config/config.h"
+
+typedef enum mw_deferral {
+    MW_DEFER_NEVER,
+    MW_DEFER_NAMES,  /* only names go up front, and definitions are loaded on demand */
+    MW_DEFER_WHOLLY, /* not even names */
+} mw_deferral;
+
+/* How a name that is too long is made to fit. */
+typedef enum mw_overflow {
+    MW_OVERFLOW_KEPT, /* it is not: the client or its provider refuses it */
+    MW_OVERFLOW_CUT,
+    MW_OVERFLOW_ELIDED, /* "..." replaces its middle */
+    MW_OVERFLOW_HASHED, /* a hash replaces its end, also when any character was replaced */
+} mw_overflow;
+
+typedef struct mw_presentation {
+    const char *client;
+
+    /* The model sees prefix + server + separator + tool; without a separator, only the tool. */
+    const char *prefix;
+    const char *separator;
+    const char *symbols;    /* kept besides letters and digits; NULL keeps all */
+    char replacement;       /* for other characters; 0 drops them, but a space becomes _ */
+    unsigned server_length; /* if not 0, the server's own name counts, in lower case, cut to this */
+    unsigned name_limit;    /* 0 for none */
+    mw_overflow overflow;
+
+    mw_deferral deferral;
+    unsigned defers_from;       /* this many tools in all */
+    const char *eager_meta;     /* a key of a tool's `_meta` that exempts it */
+    unsigned description_limit; /* characters sent up front; 0 for all */
+    unsigned added_bytes;       /* to each tool's schema */
+    unsigned tool_limit;        /* in all; 0 for none */
+    bool omits_instructions;
+
+    const char *added_argument; /* to each tool, and then passed on to the server */
+} mw_presentation;
+
+/* For a client that is not known, tools pass as they are. */
+const mw_presentation *mw_presentation_of(const char *client);
+
+/* The name that the model sees. `reported` is what the server calls itself, or NULL. */
+const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentation,
+                              const char *server, const char *reported, const char *tool);
+
+/* A server's name as our proxy writes it into the names of tools. */
+const char *mw_server_label(mw_arena *arena, const char *server);
+/* The same with a hash of the name, for a server that its label alone would not tell apart. */
+const char *mw_hashed_server_label(mw_arena *arena, const char *server);
+
+/* Whether some client adds an argument of this name to every tool. */
+bool mw_is_added_argument(const char *name);
+
+/* All that a client's servers offer, which some clients weigh before they decide to defer. */
+typedef struct mw_client_load {
+    int64_t tools;
+    int64_t tokens;
+    int64_t context_window;
+} mw_client_load;
+
+/* Whether the entry's client defers its definitions, given the settings of both. */
+bool mw_entry_is_deferred(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load);

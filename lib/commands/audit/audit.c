@@ -1,0 +1,234 @@
+/* An audit from start to end: find the packages, ask about them, judge the answers. */
+#include "commands/audit/audit.h"
+
+#include "core/base/error.h"
+
+enum {
+    DEFAULT_TIMEOUT_MS = 15000,
+    PRIVATE_FORMS = MW_FORM_ANY & ~MW_FORM_WORKSPACE,
+};
+
+typedef struct auditor {
+    const mcpw_config *config;
+    mw_machine machine;
+    mw_fetcher fetcher;
+    mw_map sources; /* by the address of a file */
+    mw_list(mw_case) cases;
+} auditor;
+
+static mw_source *own_source(auditor *self, const mw_config_file *file)
+{
+    if (!file)
+        return NULL;
+    mw_arena *arena = self->machine.arena;
+    mw_str key = mw_cstr(mw_format(arena, "%p", (const void *)file));
+    mw_source *source = mw_map_get(&self->sources, key);
+    if (!source && (source = mw_new(arena, mw_source))) {
+        *source =
+            (mw_source){file->source.path, file->source.text, .secrets = file->source.secrets};
+        mw_map_put(arena, &self->sources, key, source);
+    }
+    return source;
+}
+
+static void open_case(auditor *self, const mw_entry *entry, mw_package named, bool is_alone)
+{
+    mw_arena *arena = self->machine.arena;
+    mw_case subject = {.entry = entry, .package = named, .is_alone = is_alone};
+    mw_package *package = &subject.package;
+    if (package->ecosystem == MW_ECOSYSTEM_NONE)
+        return;
+    subject.source = own_source(self, package->setting.file);
+    if (!mw_entry_is_trusted(self->config, entry) &&
+        mw_has_reference(package->setting.written, PRIVATE_FORMS)) {
+        package->name = mw_str_dup(arena, package->setting.written).ptr;
+        package->request = "";
+        subject.route.doubt =
+            (mw_doubt){"the project's entry would send your variables", "agree with `mcpw trust`"};
+    } else {
+        subject.route = mw_route_of(&self->machine, self->config, entry, package);
+    }
+    mw_push(arena, &self->cases, subject);
+}
+
+/* An argument that only the client can fill in, such as a key, need not hide the package. */
+static mw_entry as_far_as_known(mw_arena *arena, const mw_entry *entry)
+{
+    mw_entry known = *entry;
+    known.argv = (mw_settings){0};
+    mw_each(word, &entry->argv) {
+        mw_setting copy = *word;
+        copy.text = word->text ? word->text : mw_str_dup(arena, word->written).ptr;
+        mw_push(arena, &known.argv, copy);
+    }
+    return known;
+}
+
+/* Returns whether the entry has any. */
+static bool open_cases(auditor *self, const mw_entry *entry)
+{
+    if (entry->base.state == MCPW_ENTRY_DISABLED || entry->base.state == MCPW_ENTRY_SHADOWED)
+        return false;
+    mw_arena *arena = self->machine.arena;
+    size_t before = self->cases.count;
+    mw_entry known = as_far_as_known(arena, entry);
+    mw_bundle bundle = mw_entry_bundle(arena, &known);
+    open_case(self, entry, bundle.main, !bundle.has_several);
+    mw_each(other, &bundle.others)
+        open_case(self, entry, *other, false);
+    mw_case unread = {.entry = entry, .unread = mw_unread_reason(arena, &known, &bundle)};
+    if (unread.unread) {
+        unread.package.setting = entry->argv.items[0];
+        unread.source = own_source(self, unread.package.setting.file);
+        mw_push(arena, &self->cases, unread);
+    }
+    return self->cases.count > before;
+}
+
+/* Whether the next index is worth asking. After a doubt it is not: the name may be private. */
+static bool is_unsettled(const mw_case *subject)
+{
+    const mw_inquiry *inquiry = subject->inquiry;
+    if (subject->route.doubt.reason || subject->asked == subject->route.registries.count)
+        return false;
+    if (!inquiry || inquiry->is_absent)
+        return true;
+    /* uv stays with the first index that has the name; pip takes a release from any. */
+    return !inquiry->doubt.reason && mw_equal(subject->package.manager, "pip") &&
+           !mw_catalog_pick(&inquiry->catalog, subject->package.request);
+}
+
+static mcpw_status ask_registries(auditor *self, mcpw_error **error)
+{
+    mw_auto(mcpw_loop) *loop = NULL;
+    MW_TRY(mcpw_loop_new(&loop, self->config->ctx, error));
+    for (bool is_asking = true; is_asking;) {
+        is_asking = false;
+        mw_each(subject, &self->cases) {
+            if (!is_unsettled(subject))
+                continue;
+            const mw_registry *registry = &subject->route.registries.items[subject->asked++];
+            subject->pending = mw_inquire(&self->fetcher, &subject->package, registry);
+            subject->if_absent = registry->if_absent;
+            is_asking = true;
+        }
+        MW_TRY(mw_fetch_all(&self->fetcher, loop, error));
+        mw_each(subject, &self->cases)
+            if (subject->pending && (!subject->inquiry || !subject->pending->is_absent))
+                subject->inquiry = subject->pending;
+    }
+    return mw_check_cancelled(self->config->ctx, error);
+}
+
+/* The one registry that was named may serve only one ecosystem, and then knows nothing else. */
+static void doubt_shared_registry(auditor *self)
+{
+    bool serves[MW_ECOSYSTEM_PYTHON + 1] = {0};
+    if (!self->machine.options.registry || self->machine.options.python_index)
+        return;
+    mw_each(subject, &self->cases)
+        if (subject->inquiry && !subject->inquiry->is_absent && !subject->inquiry->doubt.reason)
+            serves[subject->package.ecosystem] = true;
+    mw_each(subject, &self->cases)
+        if (!serves[subject->package.ecosystem] &&
+            (serves[MW_ECOSYSTEM_NPM] || serves[MW_ECOSYSTEM_PYTHON]))
+            subject->if_absent = (mw_doubt){"it seems to serve another ecosystem",
+                                            "name both: --registry URL --python-index URL"};
+}
+
+static void note_unread_files(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve)
+{
+    mw_each(item, &config->findings) {
+        mcpw_finding finding = **item;
+        finding.rule = "config-unread";
+        if (finding.severity == MCPW_SEVERITY_ERROR && !finding.server &&
+            mw_sieve_pass(sieve, &audit->arena, &audit->findings, &finding))
+            audit->outcome = MCPW_AUDIT_UNKNOWN;
+    }
+    if (config->entries.count == 0)
+        audit->outcome = MCPW_AUDIT_UNKNOWN;
+}
+
+static mcpw_status check_address(const char *text, mcpw_error **error)
+{
+    if (text && !mw_starts_with_nocase(mw_cstr(text), "http://") &&
+        !mw_starts_with_nocase(mw_cstr(text), "https://"))
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "a registry must start with http:// or https://");
+    return MCPW_OK;
+}
+
+mcpw_status mcpw_audit_run(mcpw_audit **out, const mcpw_config *config,
+                           const mcpw_audit_options *options, mcpw_error **error)
+{
+    *out = NULL;
+    mw_auto(mw_arena) scratch = {0};
+    auditor self = {.config = config, .machine = {.arena = &scratch, .ctx = config->ctx}};
+    self.fetcher.machine = &self.machine;
+    mcpw_audit_options *chosen = &self.machine.options;
+    MW_TRY(mw_options_copy(chosen, sizeof *chosen, options, error));
+    chosen->timeout_ms = chosen->timeout_ms ? chosen->timeout_ms : DEFAULT_TIMEOUT_MS;
+    mw_sieve sieve = {.rules = mw_audit_rules, .ignore = chosen->ignore};
+    MW_TRY(mw_sieve_check(&sieve, error));
+    MW_TRY(check_address(chosen->registry, error));
+    MW_TRY(check_address(chosen->python_index, error));
+
+    size_t skipped_count = 0;
+    mw_each(entry, &config->entries)
+        skipped_count += !open_cases(&self, *entry);
+    MW_TRY(ask_registries(&self, error));
+    doubt_shared_registry(&self);
+
+    mw_auto(mcpw_audit) *audit = calloc(1, sizeof *audit);
+    if (!audit)
+        return mw_fail_memory(error);
+    audit->entry_count = config->entries.count;
+    audit->skipped_count = skipped_count;
+    note_unread_files(audit, config, &sieve);
+    mw_each(subject, &self.cases)
+        mw_judge(audit, &scratch, &sieve, subject);
+    MW_TRY(mw_arena_status(&scratch, error));
+    MW_TRY(mw_arena_status(&audit->arena, error));
+    *out = mw_take(&audit);
+    return MCPW_OK;
+}
+
+void mcpw_audit_free(mcpw_audit *audit)
+{
+    if (!audit)
+        return;
+    mw_arena_cleanup(&audit->arena);
+    free(audit);
+}
+
+mcpw_audit_outcome mcpw_audit_result(const mcpw_audit *audit)
+{
+    return audit->outcome;
+}
+
+size_t mcpw_audit_finding_count(const mcpw_audit *audit)
+{
+    return audit->findings.count;
+}
+
+const mcpw_finding *mcpw_audit_finding_at(const mcpw_audit *audit, size_t index)
+{
+    return index < audit->findings.count ? audit->findings.items[index] : NULL;
+}
+
+size_t mcpw_audit_package_count(const mcpw_audit *audit)
+{
+    return audit->packages.count;
+}
+
+const mcpw_package_health *mcpw_audit_package_at(const mcpw_audit *audit, size_t index)
+{
+    return index < audit->packages.count ? &audit->packages.items[index] : NULL;
+}
+
+const mcpw_rule *mcpw_audit_rule_at(size_t index)
+{
+    const mcpw_rule *rule = mw_audit_rules;
+    while (rule->id && index-- > 0)
+        rule++;
+    return rule->id ? rule : NULL;
+}

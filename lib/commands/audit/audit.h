@@ -1,0 +1,42 @@
+/* The inside of an audit. */
+#pragma once
+
+#include "commands/audit/fetch.h"
+#include "core/findings/rules.h"
+
+struct mcpw_audit {
+    mw_arena arena;
+    mcpw_audit_outcome outcome;
+    size_t entry_count;   /* with or without a package */
+    size_t skipped_count; /* of those that are inactive, or have no package */
+    size_t unread_count;  /* of those that may have one, which we could not work out */
+    mw_list(mcpw_package_health) packages;
+    mw_strings installs; /* for each package, the command that its direct form needs; or NULL */
+    mw_findings findings;
+};
+
+MW_DEFINE_AUTO(mcpw_audit, mcpw_audit_free)
+
+/* Ends in {0}. */
+extern const mcpw_rule mw_audit_rules[];
+
+/* One entry's package, and what has been learnt about it. */
+typedef struct mw_case {
+    const mw_entry *entry;
+    mw_package package;
+    mw_source *source;  /* a copy of its file, since locating writes to it; or NULL */
+    bool is_alone;      /* the entry installs nothing else */
+    const char *unread; /* why the entry's packages are not known; there is then no `package` */
+    mw_route route;
+    size_t asked;              /* how many of the route's registries */
+    const mw_inquiry *inquiry; /* the most telling so far; NULL if none was asked */
+    const mw_inquiry *pending;
+    mw_doubt if_absent;
+} mw_case;
+
+/* unread.c: why the entry may run packages that `bundle` lacks, or NULL. All of its
+ * arguments must have a text. */
+const char *mw_unread_reason(mw_arena *arena, const mw_entry *entry, const mw_bundle *bundle);
+
+/* Add the record and the findings of a case, and raise the outcome. */
+void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_sieve *sieve, const mw_case *subject);

@@ -1,0 +1,168 @@
+/* Finding and reading the .npmrc files that a launcher would. */
+#include "commands/audit/npm_files.h"
+
+#include "core/doc/json.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "core/os/process.h"
+
+static mw_str unquote(mw_str value)
+{
+    const char *close = value.len > 1 && mw_is_one_of(*value.ptr, "\"'")
+                            ? memchr(value.ptr + 1, *value.ptr, value.len - 1)
+                            : NULL;
+    if (close)
+        return mw_str_between(value.ptr + 1, close);
+    size_t len = 0;
+    while (len < value.len && !mw_is_one_of(value.ptr[len], ";#"))
+        len++;
+    return mw_trim((mw_str){value.ptr, len});
+}
+
+/* ${NAME}, and ${NAME?} for one that may be unset. */
+static const char *expand(mw_npmrc *self, mw_str text)
+{
+    mw_arena *arena = self->view->arena;
+    mw_auto(mw_buf) out = {0};
+    for (const char *open; (open = mw_find(text, MW_STR("${")));) {
+        const char *end = text.ptr + text.len;
+        const char *close = mw_find(mw_str_between(open, end), MW_STR("}"));
+        if (!close)
+            break;
+        bool is_optional = close[-1] == '?';
+        const char *name = mw_str_dup(arena, mw_str_between(open + 2, close - is_optional)).ptr;
+        const char *value = mw_view_variable(self->view, name);
+        if (!value && !is_optional)
+            self->unset = name;
+        mw_buf_add(&out, mw_str_between(text.ptr, open));
+        mw_buf_add(&out, mw_cstr(value));
+        text = mw_str_between(close + 1, end);
+    }
+    mw_buf_add(&out, text);
+    return mw_buf_keep(arena, &out).ptr;
+}
+
+/* The last value of a key, unexpanded; `ptr` is NULL without one. */
+static mw_str find_in(mw_npmrc *self, mw_str file, const char *wanted)
+{
+    mw_str found = {0};
+    for (mw_str line, key; mw_split(&file, '\n', &line);) {
+        if (!mw_split(&line, '=', &key) || !line.ptr)
+            continue;
+        key = unquote(mw_trim(key));
+        if (mw_find(key, MW_STR("${")))
+            key = mw_cstr(expand(self, key));
+        if (mw_str_is(key, wanted))
+            found = unquote(mw_trim(line));
+    }
+    return found;
+}
+
+const char *mw_npmrc_get(mw_npmrc *self, const char *key)
+{
+    const mw_settings_view *view = self->view;
+    const char *value = mw_view_flag(view, key);
+    self->unset = NULL;
+    if (!value && mw_equal(view->package.manager, "pnpm"))
+        value = mw_view_variable(view, mw_format(view->arena, "pnpm_config_%s", key));
+    if (!value)
+        value = mw_view_variable(view, mw_format(view->arena, "npm_config_%s", key));
+    for (size_t i = 0; !value && i < MW_NPMRC_COUNT; i++) {
+        mw_str written = find_in(self, self->files[i], key);
+        self->unset = NULL;
+        value = written.len > 0 ? expand(self, written) : NULL;
+    }
+    return value;
+}
+
+/* The nearest folder with a package.json or node_modules, as for npm. */
+static const char *project_folder(const mw_settings_view *view)
+{
+    mw_arena *arena = view->arena;
+    const char *start = view->package.invocation.directory;
+    for (const char *folder = start; folder && *folder; folder = mw_path_parent(arena, folder))
+        for (const char *const *mark = MW_WORDS("package.json", "node_modules"); *mark; mark++)
+            if (mw_file_kind_of(mw_path_resolve(arena, folder, *mark)) != MW_FILE_MISSING)
+                return folder;
+    return start;
+}
+
+static const char *global_file(mw_npmrc *self)
+{
+    const mw_settings_view *view = self->view;
+    const mcpw_context *ctx = view->machine->ctx;
+    const char *path = mw_npmrc_get(self, "globalconfig");
+    const char *prefix = mw_npmrc_get(self, "prefix");
+    if (path || (prefix && mw_path_is_absolute(prefix)))
+        return path ? path : mw_path_resolve(view->arena, prefix, "etc/npmrc");
+    mw_command node = {MW_WORDS("node"), ctx->environment, "/"};
+    if (mw_command_find(&path, view->arena, &node, NULL) != MCPW_OK)
+        return NULL;
+    const char *bin = mw_path_parent(view->arena, mw_path_real(view->arena, path));
+    return mw_format(view->arena, "%s%s/../etc/npmrc", ctx->system_root, mw_cstr(bin).ptr);
+}
+
+static bool has_member(const mw_settings_view *view, const char *root, const char *member)
+{
+    mw_arena *arena = view->arena;
+    if (mw_equal(view->package.manager, "pnpm"))
+        return mw_file_kind_of(mw_path_resolve(arena, root, "pnpm-workspace.yaml")) !=
+               MW_FILE_MISSING;
+    mw_str manifest =
+        mw_view_file(view, mw_path_resolve(arena, root, "package.json"), &(mw_doubt){0});
+    const mw_node *patterns = mw_get(mw_json_tree(arena, manifest, 0), "workspaces");
+    mw_each_child(pattern, mw_is(patterns, MW_OBJECT) ? mw_get(patterns, "packages") : patterns)
+        if (mw_is(pattern, MW_STRING) &&
+            mw_glob_match(mw_path_resolve(arena, root, pattern->text.ptr), member))
+            return true;
+    return false;
+}
+
+/* The root of the workspace that `member` belongs to, or else `member`. */
+static const char *workspace_of(const mw_settings_view *view, const char *member)
+{
+    for (const char *root = member; (root = mw_path_parent(view->arena, root)) && *root;)
+        if (has_member(view, root, member))
+            return root;
+    return member;
+}
+
+const char *mw_pnpm_path(const mw_settings_view *view, const char *name)
+{
+    const char *folder = NULL;
+    if (!mw_equal(view->package.manager, "pnpm"))
+        return NULL;
+    if (view->machine->ctx->platform == MCPW_PLATFORM_MACOS)
+        folder = "Library/Preferences/pnpm";
+    else if (view->machine->ctx->platform == MCPW_PLATFORM_WINDOWS)
+        folder = "AppData/Local/pnpm/config";
+    if (folder && !mw_view_variable(view, "XDG_CONFIG_HOME"))
+        return mw_view_home_path(view, mw_format(view->arena, "%s/%s", folder, name));
+    return mw_view_config_path(view, mw_format(view->arena, "pnpm/%s", name));
+}
+
+static mw_str project_file(mw_npmrc *self, const char *folder)
+{
+    const mw_settings_view *view = self->view;
+    if (!view->trusts_project || mw_equal(folder, view->machine->ctx->home))
+        return MW_STR("");
+    return mw_view_file(view, mw_path_resolve(view->arena, folder, ".npmrc"), &self->doubt);
+}
+
+mw_npmrc mw_npmrc_read(const mw_settings_view *view)
+{
+    const char *member = project_folder(view);
+    mw_npmrc self = {.view = view};
+    const char *user = mw_npmrc_get(&self, "userconfig");
+    if (!user || mw_starts_with(mw_cstr(user), "~/"))
+        user = mw_view_home_path(view, user ? user + 2 : ".npmrc");
+    self.files[MW_NPMRC_USER] = mw_view_file(view, user, &self.doubt);
+    self.files[MW_NPMRC_GLOBAL] = mw_view_file(view, global_file(&self), &self.doubt);
+    self.files[MW_NPMRC_PNPM] = mw_view_file(view, mw_pnpm_path(view, "rc"), &self.doubt);
+    self.files[MW_NPMRC_PNPM_AUTH] =
+        mw_view_file(view, mw_pnpm_path(view, "auth.ini"), &self.doubt);
+    self.files[MW_NPMRC_PROJECT] = project_file(&self, workspace_of(view, member));
+    if (mw_equal(view->package.manager, "pnpm"))
+        self.files[MW_NPMRC_MEMBER] = project_file(&self, member);
+    return self;
+}

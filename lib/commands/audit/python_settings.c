@@ -1,0 +1,278 @@
+/* The indexes that uv or pipx would use. Only `uv run` reads a project's settings. */
+#include "commands/audit/settings.h"
+#include "core/doc/toml.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+typedef struct indexes {
+    const mw_settings_view *view;
+    mw_route route;   /* the extra ones */
+    mw_registry main; /* the first that is offered wins */
+    bool has_links;   /* it also looks in folders or on pages, which we do not read */
+    mw_doubt login;   /* why the launcher may have logins that we lack */
+} indexes;
+
+/* Such as UV_INDEX_MY_PROXY_PASSWORD, for the index "my-proxy". */
+static const char *login_variable(const mw_settings_view *view, mw_str index, const char *part)
+{
+    mw_auto(mw_buf) name = {0};
+    mw_buf_puts(&name, "UV_INDEX_");
+    for (size_t i = 0; i < index.len; i++)
+        mw_buf_putc(&name, (char)(mw_is_alnum(index.ptr[i]) ? index.ptr[i] : '_'));
+    mw_buf_puts(&name, part);
+    return mw_view_variable(view, mw_buf_keep(view->arena, &name).ptr);
+}
+
+/* Without `name`, the text may start with NAME=, as uv allows. */
+static mw_registry index_at(indexes *self, mw_str name, mw_str text)
+{
+    const mw_settings_view *view = self->view;
+    const char *equals = mw_find(text, MW_STR("=")), *colon = mw_find(text, MW_STR(":"));
+    if (name.len == 0 && equals && colon && equals < colon) {
+        name = mw_str_between(text.ptr, equals);
+        text = mw_str_between(equals + 1, text.ptr + text.len);
+    }
+    mw_registry index = {.url = mw_str_dup(view->arena, text).ptr};
+    const char *user = name.len > 0 ? login_variable(view, name, "_USERNAME") : NULL;
+    const char *password = name.len > 0 ? login_variable(view, name, "_PASSWORD") : NULL;
+    if (user || password)
+        mw_use_password(view->arena, &index, user, password);
+    else
+        mw_use_netrc(view, &index, &self->login);
+    return index;
+}
+
+static void offer_main(indexes *self, const char *url)
+{
+    if (!self->main.url && url && *url)
+        self->main = index_at(self, MW_STR(""), mw_cstr(url));
+}
+
+static mw_str next_word(const char **at)
+{
+    *at += strspn(*at, " \t\r\n");
+    mw_str word = {*at, strcspn(*at, " \t\r\n")};
+    *at += word.len;
+    return word;
+}
+
+static void offer_extra(indexes *self, const char *urls)
+{
+    mw_arena *arena = self->view->arena;
+    for (mw_str url; urls && (url = next_word(&urls)).len > 0;)
+        mw_push(arena, &self->route.registries, index_at(self, MW_STR(""), url));
+}
+
+/* `name` is spelt as a long flag, which is also its spelling in files. */
+static void offer(indexes *self, const char *name, const char *value)
+{
+    if (mw_strv_has(MW_WORDS("default-index", "index-url", "i"), name))
+        offer_main(self, value);
+    else if (mw_strv_has(MW_WORDS("index", "extra-index-url"), name))
+        offer_extra(self, value);
+    else if (mw_equal(name, "find-links"))
+        self->has_links |= value != NULL;
+    else if (mw_equal(name, "keyring-provider") && value && !mw_equal(value, "disabled"))
+        self->login = (mw_doubt){"its login may be in a keyring", "put the login into ~/.netrc"};
+    else if (mw_equal(name, "no-index"))
+        self->route.doubt.reason = "the entry uses no index";
+}
+
+static void read_pip_arguments(indexes *self, const char *at)
+{
+    mw_arena *arena = self->view->arena;
+    for (mw_str word, name; (word = next_word(&at)).len > 0;) {
+        if (*word.ptr != '-' || !mw_split(&word, '=', &name))
+            continue;
+        const char *ahead = at;
+        offer(self, mw_str_dup(arena, mw_str_skip(name, strspn(name.ptr, "-"))).ptr,
+              mw_str_dup(arena, word.ptr ? word : next_word(&ahead)).ptr);
+    }
+}
+
+static void read_uv_file(indexes *self, const char *path)
+{
+    const mw_settings_view *view = self->view;
+    mw_doc doc = {0};
+    if (mw_toml_read(&doc, view->arena, mw_view_file(view, path, &self->route.doubt)) != MCPW_OK)
+        self->route.doubt.reason = mw_format(view->arena, "%s is not valid TOML", path);
+    mw_each_child(table, mw_get(doc.root, "index")) {
+        mw_str url = mw_string_bytes(mw_get(table, "url"));
+        mw_registry index = index_at(self, mw_string_bytes(mw_get(table, "name")), url);
+        bool is_default = mw_is_true(mw_get(table, "default"));
+        if (url.len > 0 && is_default && !self->main.url)
+            self->main = index;
+        else if (url.len > 0 && !is_default && !mw_is_true(mw_get(table, "explicit")))
+            mw_push(view->arena, &self->route.registries, index);
+    }
+    mw_each_child(url, mw_get(doc.root, "extra-index-url"))
+        offer_extra(self, mw_string(url));
+    offer_main(self, mw_string(mw_get(doc.root, "index-url")));
+    self->has_links |= mw_get(doc.root, "find-links") != NULL;
+    offer(self, "keyring-provider", mw_string(mw_get(doc.root, "keyring-provider")));
+}
+
+static void doubt_uv_project(indexes *self)
+{
+    const mw_settings_view *view = self->view;
+    const char *folder = view->package.invocation.directory;
+    for (const char *const *flag = MW_WORDS("directory", "project"); *flag; flag++)
+        if (mw_view_flag(view, *flag))
+            folder = mw_path_resolve(view->arena, folder, mw_view_flag(view, *flag));
+    for (const char *const *name = MW_WORDS("pyproject.toml", "uv.toml"); *name; name++)
+        mw_doubt_files_above(view, folder, *name,
+                             MW_WORDS("index]]", "index =", "index=", "index-url", "find-links"),
+                             &self->route.doubt);
+}
+
+/* uv reads only the first that exists. */
+static const char *uv_system_file(const mw_settings_view *view)
+{
+    mw_strings paths = mw_view_system_paths(view, "uv/uv.toml");
+    mw_each(path, &paths)
+        if (mw_file_kind_of(*path) == MW_FILE_REGULAR)
+            return *path;
+    return mw_format(view->arena, "%s/etc/uv/uv.toml", view->machine->ctx->system_root);
+}
+
+static void read_uv(indexes *self)
+{
+    const mw_settings_view *view = self->view;
+    offer_main(self, mw_view_variable(view, "UV_DEFAULT_INDEX"));
+    offer_main(self, mw_view_variable(view, "UV_INDEX_URL"));
+    offer_extra(self, mw_view_variable(view, "UV_INDEX"));
+    offer_extra(self, mw_view_variable(view, "UV_EXTRA_INDEX_URL"));
+    offer(self, "find-links", mw_view_variable(view, "UV_FIND_LINKS"));
+    offer(self, "keyring-provider", mw_view_variable(view, "UV_KEYRING_PROVIDER"));
+    if (mw_equal(view->package.launcher, "uv run"))
+        doubt_uv_project(self);
+    const char *named = mw_view_flag(view, "config-file");
+    named = named ? named : mw_view_variable(view, "UV_CONFIG_FILE");
+    bool reads_files = !mw_view_variable(view, "UV_NO_CONFIG");
+    mw_each(flag, &view->package.flags)
+        reads_files &= !mw_equal(flag->name, "no-config");
+    if (named) {
+        read_uv_file(self, named);
+    } else if (reads_files) {
+        read_uv_file(self, mw_view_config_path(view, "uv/uv.toml"));
+        read_uv_file(self, uv_system_file(view));
+    }
+}
+
+/* A value in a section of pip.conf, with the indented lines that continue it; or NULL. */
+static const char *pip_value(mw_arena *arena, mw_str file, const char *section, const char *wanted)
+{
+    mw_auto(mw_buf) value = {0};
+    bool in_section = false, in_value = false;
+    for (mw_str line; mw_split(&file, '\n', &line);) {
+        const char *text = mw_str_dup(arena, mw_trim(line)).ptr;
+        if (!*text || mw_is_one_of(*text, "#;"))
+            continue;
+        if (in_value && mw_is_space(*line.ptr)) {
+            mw_buf_printf(&value, " %s", text);
+            continue;
+        }
+        in_section = *text == '[' ? mw_equal(text, section) : in_section;
+        mw_str key = {text, strcspn(text, "=:")};
+        in_value = in_section && text[key.len] &&
+                   mw_glob_match(wanted, mw_str_dup(arena, mw_trim(key)).ptr);
+        if (in_value)
+            mw_buf_puts(&value, text + key.len + 1);
+    }
+    mw_str found = mw_trim(mw_buf_keep(arena, &value));
+    return found.len > 0 ? found.ptr : NULL;
+}
+
+/* In `key`, ? stands for - or _, since pip takes both. */
+static const char *pip_setting(indexes *self, const char *variable, const char *key)
+{
+    const mw_settings_view *view = self->view;
+    const char *root = view->machine->ctx->system_root;
+    const char *usual[] = {
+        mw_view_variable(view, "PIP_CONFIG_FILE"),
+        mw_view_home_path(view, "Library/Application Support/pip/pip.conf"),
+        mw_view_config_path(view, "pip/pip.conf"),
+        mw_view_home_path(view, ".pip/pip.conf"),
+        mw_format(view->arena, "%s/etc/pip.conf", root),
+    };
+    mw_strings paths = {0}, system = mw_view_system_paths(view, "pip/pip.conf");
+    for (size_t i = 0; i < MW_COUNT(usual); i++)
+        mw_push(view->arena, &paths, usual[i]);
+    /* Of the files that pip reads, the last wins. */
+    for (size_t i = system.count; i-- > 0;)
+        mw_push(view->arena, &paths, system.items[i]);
+    const char *value = mw_view_variable(view, variable);
+    for (const char *const *section = MW_WORDS("[install]", "[global]"); *section; section++)
+        for (size_t i = 0; !value && i < paths.count; i++)
+            value = pip_value(view->arena, mw_view_file(view, paths.items[i], &self->route.doubt),
+                              *section, key);
+    return value;
+}
+
+static void read_pip(indexes *self)
+{
+    offer_main(self, pip_setting(self, "PIP_INDEX_URL", "index?url"));
+    offer_extra(self, pip_setting(self, "PIP_EXTRA_INDEX_URL", "extra?index?url"));
+    offer(self, "find-links", pip_setting(self, "PIP_FIND_LINKS", "find?links"));
+    offer(self, "keyring-provider", pip_setting(self, "PIP_KEYRING_PROVIDER", "keyring?provider"));
+}
+
+static void read_settings(indexes *self)
+{
+    const mw_settings_view *view = self->view;
+    bool is_uv = mw_equal(view->package.manager, "uv");
+    mw_each(flag, &view->package.flags)
+        if (mw_equal(flag->name, "pip-args"))
+            read_pip_arguments(self, flag->value);
+        else
+            offer(self, flag->name, flag->value);
+    if (is_uv)
+        read_uv(self);
+    if (is_uv && !self->main.url && !self->route.doubt.reason)
+        offer_main(self, mw_ask_tool(view->machine, MW_WORDS("uv", "tool", "run", "--help"),
+                                     "--default-index <"));
+    if (!is_uv || !self->main.url)
+        read_pip(self);
+    for (const char *const *pip = MW_WORDS("pip", "pip3"); *pip; pip++)
+        if (!self->main.url && !self->route.doubt.reason)
+            offer_main(self, mw_ask_tool(view->machine, MW_WORDS(*pip, "install", "--help"),
+                                         "--index-url <"));
+}
+
+/* An index may hide a private package from us, and the next one must not then learn its name. */
+static void end_at_missing_login(indexes *self)
+{
+    for (size_t i = 0; self->login.reason && i < self->route.registries.count; i++) {
+        mw_registry *index = &self->route.registries.items[i];
+        if (!index->authorization && !strchr(index->url, '@')) {
+            index->if_absent = self->login;
+            self->route.registries.count = i + 1;
+        }
+    }
+}
+
+mw_route mw_python_route(const mw_settings_view *view)
+{
+    const mcpw_audit_options *options = &view->machine->options;
+    indexes self = {.view = view};
+    if (options->python_index || options->registry) {
+        /* A host that serves both ecosystems keeps Python's below /simple. */
+        const char *url = options->python_index ? options->python_index : options->registry;
+        offer_extra(&self, url);
+        if (!options->python_index && !strstr(url, "simple"))
+            offer_extra(&self, mw_format(view->arena, "%s%ssimple", url,
+                                         mw_ends_with(mw_cstr(url), "/") ? "" : "/"));
+        return self.route;
+    }
+    read_settings(&self);
+    if (self.main.url)
+        mw_push(view->arena, &self.route.registries, self.main);
+    if (self.route.registries.count == 0 && !self.route.doubt.reason)
+        self.route.doubt =
+            (mw_doubt){"no index is set, and neither uv nor pip named one", MW_NAME_A_REGISTRY};
+    mw_each(registry, &self.route.registries)
+        if (self.has_links || !self.main.url)
+            registry->if_absent = (mw_doubt){"the launcher also looks elsewhere", NULL};
+    end_at_missing_login(&self);
+    return self.route;
+}

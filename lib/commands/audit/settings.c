@@ -1,0 +1,194 @@
+/* What an entry and its project may decide about the registry, and access to their settings. */
+#include "commands/audit/settings.h"
+
+#include "core/base/base64.h"
+#include "core/base/unicode.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "core/secret/encoding.h"
+
+enum {
+    LARGEST_FILE = 1 << 20
+};
+
+const char *mw_view_variable(const mw_settings_view *view, const char *name)
+{
+    size_t len = strlen(name);
+    for (size_t i = view->variables.count; i-- > 0;) {
+        const char *pair = view->variables.items[i];
+        if (mw_starts_with_nocase(mw_cstr(pair), name) && pair[len] == '=' && pair[len + 1])
+            return pair + len + 1;
+    }
+    return NULL;
+}
+
+const char *mw_view_flag(const mw_settings_view *view, const char *name)
+{
+    const char *value = NULL;
+    mw_each(flag, &view->package.flags)
+        if (mw_equal(flag->name, name) && *flag->value)
+            value = flag->value;
+    return value;
+}
+
+const char *mw_view_home_path(const mw_settings_view *view, const char *name)
+{
+    const char *home = view->machine->ctx->home;
+    return home ? mw_path_resolve(view->arena, home, name) : NULL;
+}
+
+const char *mw_view_config_path(const mw_settings_view *view, const char *name)
+{
+    const char *folder = mw_view_variable(view, "XDG_CONFIG_HOME");
+    if (!folder || !mw_path_is_absolute(folder))
+        folder = mw_view_home_path(view, ".config");
+    return folder ? mw_path_resolve(view->arena, folder, name) : NULL;
+}
+
+mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name)
+{
+    const char *named = mw_view_variable(view, "XDG_CONFIG_DIRS");
+    const char *root = named ? "" : view->machine->ctx->system_root;
+    mw_strings paths = {0};
+    for (mw_str rest = mw_cstr(named ? named : "/etc/xdg"), folder; mw_split(&rest, ':', &folder);)
+        if (folder.len > 0)
+            mw_push(view->arena, &paths,
+                    mw_format(view->arena, "%s%.*s/%s", root, MW_STR_ARG(folder), name));
+    return paths;
+}
+
+mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_doubt *doubt)
+{
+    if (!path)
+        return MW_STR("");
+    const char *directory = view->package.invocation.directory;
+    path = mw_path_resolve(view->arena, directory, path);
+    const char *known = mw_map_get(&view->machine->files, mw_cstr(path));
+    if (known || mw_file_kind_of(path) != MW_FILE_REGULAR)
+        return mw_cstr(known);
+    mw_auto(mcpw_error) *error = NULL;
+    mw_str text = MW_STR("");
+    mcpw_status status = mw_file_read(&text, view->arena, path, LARGEST_FILE, &error);
+    if (status == MCPW_OK)
+        status = mw_refuse_wide(text, path, &error);
+    view->arena->failed |= status == MCPW_ERR_MEMORY;
+    if (status != MCPW_OK || strlen(text.ptr) != text.len) {
+        doubt->reason = error ? mw_strdup(view->arena, error->message)
+                              : mw_format(view->arena, "%s is not UTF-8 text", path);
+        return MW_STR("");
+    }
+    text = mw_skip_bom(text);
+    mw_map_put(view->arena, &view->machine->files, mw_cstr(path), text.ptr);
+    return text;
+}
+
+void mw_doubt_file(const mw_settings_view *view, const char *path, const char *const *words,
+                   mw_doubt *doubt)
+{
+    for (mw_str text = mw_view_file(view, path, doubt); *words; words++)
+        if (mw_find_nocase(text, mw_cstr(*words)))
+            *doubt =
+                (mw_doubt){mw_format(view->arena, "mcpw does not read the registries in %s", path),
+                           MW_NAME_A_REGISTRY};
+}
+
+void mw_doubt_files_above(const mw_settings_view *view, const char *folder, const char *name,
+                          const char *const *words, mw_doubt *doubt)
+{
+    for (; folder && *folder; folder = mw_path_parent(view->arena, folder))
+        mw_doubt_file(view, mw_path_resolve(view->arena, folder, name), words, doubt);
+}
+
+void mw_use_password(mw_arena *arena, mw_registry *registry, const char *user, const char *password)
+{
+    mw_auto(mw_buf) header = {0};
+    mw_buf_puts(&header, "Basic ");
+    mw_base64_encode(&header,
+                     mw_cstr(mw_format(arena, "%s:%s", mw_cstr(user).ptr, mw_cstr(password).ptr)));
+    registry->authorization = mw_buf_keep(arena, &header).ptr;
+    registry->password = password;
+}
+
+static bool comes_from_project(const mw_entry *entry)
+{
+    for (; entry && entry->file; entry = entry->extends)
+        if (entry->file->project)
+            return true;
+    return false;
+}
+
+bool mw_entry_is_trusted(const mcpw_config *config, const mw_entry *entry)
+{
+    if (!config->discovered || entry->base.state == MCPW_ENTRY_READY)
+        return true;
+    return entry->base.state != MCPW_ENTRY_UNTRUSTED && !comes_from_project(entry);
+}
+
+/* Naming a client's own user file says nothing about the folder that one happens to be in. */
+static bool vouches_for_project(const mw_entry *entry)
+{
+    const mw_config_file *file = entry->file;
+    if (file && file->named)
+        return file->project || !file->site;
+    return entry->base.state == MCPW_ENTRY_READY && comes_from_project(entry);
+}
+
+static bool steers_registry(const char *pair)
+{
+    mw_str name = {pair, strcspn(pair, "=")};
+    bool is_for_launcher = false, is_about_registry = false;
+    for (const char *const *start = MW_WORDS("npm_", "pnpm_", "yarn_", "bun_", "uv_", "pip_");
+         *start; start++)
+        is_for_launcher |= mw_starts_with_nocase(name, *start);
+    for (const char *const *word = MW_WORDS("registry", "index", "userconfig", "config_file");
+         *word; word++)
+        is_about_registry |= mw_find_nocase(name, mw_cstr(*word)) != NULL;
+    return is_for_launcher && is_about_registry;
+}
+
+static bool names_own_registry(const mw_entry *entry, const mw_package *package)
+{
+    bool found = package->flags.count > 0;
+    for (const char *const *key = entry->base.env_keys; key && *key; key++)
+        found |= steers_registry(*key);
+    mw_each(variable, &package->invocation.variables)
+        found |= steers_registry(variable->text);
+    return found;
+}
+
+static void add_variables(mw_settings_view *view, const char *const *pairs)
+{
+    for (; pairs && *pairs; pairs++)
+        mw_push(view->arena, &view->variables, *pairs);
+}
+
+mw_settings_view mw_plain_view(mw_machine *machine, const mw_package *package)
+{
+    mw_settings_view view = {.machine = machine, .arena = machine->arena, .package = *package};
+    if (!package->invocation.directory)
+        view.package.invocation.directory = machine->ctx->directory;
+    add_variables(&view, machine->ctx->environment);
+    return view;
+}
+
+mw_route mw_route_of(mw_machine *machine, const mcpw_config *config, const mw_entry *entry,
+                     const mw_package *package)
+{
+    const mcpw_audit_options *options = &machine->options;
+    bool is_python = package->ecosystem == MW_ECOSYSTEM_PYTHON;
+    mw_settings_view view = mw_plain_view(machine, package);
+    view.trusts_project = options->trust_project || vouches_for_project(entry);
+    if (mw_entry_is_trusted(config, entry)) {
+        add_variables(&view, entry->launch.environment);
+        mw_each(variable, &package->invocation.variables)
+            mw_push(view.arena, &view.variables, variable->text);
+    } else if (names_own_registry(entry, package) && !options->registry &&
+               !(is_python && options->python_index)) {
+        return (mw_route){.doubt = {"the project picks its registry, and you have not agreed to it",
+                                    "agree with `mcpw trust`, or " MW_NAME_A_REGISTRY}};
+    } else {
+        view.package.flags.count = 0;
+        view.package.invocation.directory = machine->ctx->directory;
+    }
+    return is_python ? mw_python_route(&view) : mw_npm_route(&view);
+}

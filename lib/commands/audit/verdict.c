@@ -1,0 +1,309 @@
+/* From a registry's answer to a package's health and findings. */
+#include "commands/audit/audit.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
+#include "core/os/clock.h"
+#include "core/os/path.h"
+
+#define YEAR_MS (365LL * 24 * 60 * 60 * 1000)
+
+enum {
+    LONGEST_NOTICE = 1000
+};
+
+enum {
+    MISSING_PACKAGE,
+    MISSING_VERSION,
+    DEPRECATED,
+    YANKED,
+    UNKNOWN,
+    STALE,
+    BEHIND,
+    UNPINNED,
+    UNREAD,
+};
+
+const mcpw_rule mw_audit_rules[] = {
+    [MISSING_PACKAGE] = {"package-missing", "The registry does not have the package"},
+    [MISSING_VERSION] = {"version-missing", "No release fits what the entry asks for"},
+    [DEPRECATED] = {"package-deprecated", "The release is deprecated, or the project archived"},
+    [YANKED] = {"version-yanked", "The release was withdrawn"},
+    [UNKNOWN] = {"package-unknown", "No registry gave a usable answer"},
+    [STALE] = {"package-stale", "There has been no release for a year"},
+    [BEHIND] = {"version-behind", "The entry is held to a release before the latest"},
+    [UNPINNED] = {"version-unpinned", "The next start may run another release"},
+    [UNREAD] = {"entry-unread", "The packages of an entry could not be worked out"},
+    {"config-unread", "A config could not be read, so its servers were not audited"},
+    {0},
+};
+
+static const struct {
+    mcpw_health health;
+    mcpw_severity severity;
+    mcpw_audit_outcome outcome;
+} weights[] = {
+    [MISSING_PACKAGE] = {MCPW_HEALTH_MISSING, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
+    [MISSING_VERSION] = {MCPW_HEALTH_MISSING, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
+    [DEPRECATED] = {MCPW_HEALTH_DEPRECATED, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
+    [YANKED] = {MCPW_HEALTH_YANKED, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
+    [UNKNOWN] = {MCPW_HEALTH_UNKNOWN, MCPW_SEVERITY_WARNING, MCPW_AUDIT_UNKNOWN},
+    [STALE] = {MCPW_HEALTH_STALE, MCPW_SEVERITY_WARNING, MCPW_AUDIT_FINE},
+    [BEHIND] = {MCPW_HEALTH_BEHIND, MCPW_SEVERITY_WARNING, MCPW_AUDIT_FINE},
+    [UNPINNED] = {MCPW_HEALTH_OK, MCPW_SEVERITY_NOTE, MCPW_AUDIT_FINE},
+    [UNREAD] = {MCPW_HEALTH_UNKNOWN, MCPW_SEVERITY_WARNING, MCPW_AUDIT_UNKNOWN},
+};
+
+typedef struct judge {
+    mcpw_audit *audit;
+    mw_arena *scratch;
+    const mw_sieve *sieve;
+    const mw_package *package;
+    const mw_case *subject;
+    const char *install;
+    mw_secrets secrets;
+    mcpw_package_health record;
+    mw_findings findings;
+} judge;
+
+/* Text for the record. */
+static const char *keep(judge *self, const char *text)
+{
+    return text && *text ? mw_redact(&self->audit->arena, &self->secrets, mw_cstr(text)) : NULL;
+}
+
+MW_PRINTF(4, 5) static void report(judge *self, int rule, const char *hint, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = mw_vformat(self->scratch, format, args);
+    va_end(args);
+    mw_issue issue = {
+        .rule = mw_audit_rules[rule].id,
+        .severity = weights[rule].severity,
+        .client = self->record.entry->client,
+        .server = self->record.entry->name,
+        .place = {self->subject->source, mw_setting_place(self->package->setting).span},
+        .hint = hint ? mw_redact(self->scratch, &self->secrets, mw_cstr(hint)) : NULL,
+    };
+    mcpw_audit *audit = self->audit;
+    const mcpw_finding *finding =
+        mw_report(self->scratch, &(mw_findings){0}, &issue, "%s",
+                  mw_redact(self->scratch, &self->secrets, mw_cstr(message)));
+    self->record.health = MW_MAX(self->record.health, weights[rule].health);
+    finding = finding ? mw_sieve_pass(self->sieve, &audit->arena, &audit->findings, finding) : NULL;
+    if (!finding)
+        return;
+    mw_push(&audit->arena, &self->findings, finding);
+    audit->outcome = MW_MAX(audit->outcome, weights[rule].outcome);
+}
+
+static void report_doubt(judge *self, mw_doubt doubt)
+{
+    report(self, UNKNOWN, doubt.hint, "cannot tell whether %s is alive: %s", self->package->name,
+           doubt.reason);
+}
+
+/* Keep the notice, and return it as the end of a message. */
+static const char *quote(judge *self, const char *notice)
+{
+    mw_str masked = mw_cstr(mw_redact(self->scratch, &self->secrets, mw_trim(mw_cstr(notice))));
+    mw_str start = mw_utf8_prefix(masked, LONGEST_NOTICE);
+    if (start.len == 0)
+        return "";
+    self->record.notice = mw_format(&self->audit->arena, "%.*s%s", MW_STR_ARG(start),
+                                    start.len < masked.len ? "..." : "");
+    return mw_format(self->scratch, ": \"%s\"", self->record.notice);
+}
+
+static const char *with_version(const judge *self, const char *name, const mw_release *release)
+{
+    return mw_format(self->scratch, "%s%s%s", name,
+                     self->package->ecosystem == MW_ECOSYSTEM_NPM ? "@" : "==", release->version);
+}
+
+static const char *spec_of(const judge *self, const mw_release *release)
+{
+    return with_version(self, self->package->name, release);
+}
+
+/* What to put into the entry, which keeps its extras or its alias. */
+static const char *advice(const judge *self, const char *verb, const mw_release *release)
+{
+    return mw_format(self->scratch, "%s %s", verb,
+                     with_version(self, self->package->stem, release));
+}
+
+/* People paste these commands into a shell, so what would need quoting is left out. */
+static bool is_plain(mw_str word, const char *marks)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (!mw_is_alnum(word.ptr[i]) && !mw_is_one_of(word.ptr[i], marks))
+            return false;
+    return true;
+}
+
+/* A file without such an extension may be a shell script, or native code. */
+static bool is_node_script(mw_str path)
+{
+    return is_plain(path, "-_./") && !mw_find(path, MW_STR("..")) &&
+           (mw_ends_with(path, ".js") || mw_ends_with(path, ".mjs") || mw_ends_with(path, ".cjs"));
+}
+
+/* npx runs the command that the entry names, else the only script, else the package's namesake. */
+static mw_str script_of(const mw_package *package, const mw_node *bin)
+{
+    const char *own = mw_path_name(package->name);
+    const char *command = package->binary ? package->binary : own;
+    if (mw_is(bin, MW_STRING))
+        return mw_equal(command, own) ? bin->text : MW_STR("");
+    bool is_only = !package->binary && mw_is(bin, MW_OBJECT);
+    mw_each_child(script, bin)
+        is_only &= mw_str_equal(mw_string_bytes(script), mw_string_bytes(bin->first));
+    return mw_string_bytes(is_only ? bin->first : mw_get(bin, command));
+}
+
+static void offer_direct_form(judge *self, const mw_release *release)
+{
+    const mw_package *package = self->package;
+    const char *flag = self->subject->route.install_flag;
+    mw_str path = script_of(package, mw_json_tree(self->scratch, release->bin, 1));
+    path = mw_str_skip(path, mw_starts_with(path, "./") ? 2 : 0);
+    /* A script for bunx may need Bun. */
+    if (package->folder || !self->subject->is_alone || mw_equal(package->manager, "bun") ||
+        !is_node_script(path) || !is_plain(mw_cstr(flag), "-_./:@=%~+"))
+        return;
+    self->record.direct =
+        keep(self, mw_format(self->scratch, "node node_modules/%s/%s", package->name, path.ptr));
+    self->install =
+        keep(self, mw_format(self->scratch, "npm install %s%s%s", spec_of(self, release),
+                             flag ? " " : "", mw_cstr(flag).ptr));
+}
+
+static void judge_absence(judge *self, mw_doubt if_absent)
+{
+    const char *name = self->package->name, *origin = self->record.registry;
+    if (if_absent.reason) {
+        if_absent.reason =
+            mw_format(self->scratch, "%s does not have it, but %s", origin, if_absent.reason);
+        report_doubt(self, if_absent);
+        return;
+    }
+    report(self, MISSING_PACKAGE,
+           *name == '@' ? "check the spelling; if it is private, log in to its registry"
+                        : "check the spelling, or remove the entry",
+           "%s has no package %s", origin, name);
+}
+
+/* `way_out` is the hint that names a sound release, or NULL. */
+static void judge_no_release(judge *self, const mw_catalog *catalog, const char *way_out)
+{
+    const char *request = self->package->request;
+    bool is_tag = self->package->ecosystem == MW_ECOSYSTEM_NPM && !strpbrk(request, "$%{<> ");
+    if (!is_tag && catalog->versioning->match("0.0.0", request) == MW_MATCH_BAD_REQUEST)
+        report_doubt(
+            self, (mw_doubt){mw_format(self->scratch, "\"%s\" is no version", request), way_out});
+    else
+        report(self, MISSING_VERSION, way_out, "%s has no release that fits \"%s\"",
+               self->package->name, *request ? request : "latest");
+}
+
+static void judge_upkeep(judge *self, const mw_catalog *catalog, const mw_release *release,
+                         const char *way_out)
+{
+    const mw_package *package = self->package;
+    const mw_release *latest = catalog->latest;
+    if (*catalog->last_release &&
+        strncmp(catalog->last_release, mw_format_time(self->scratch, mw_unix_ms() - YEAR_MS),
+                strlen(catalog->last_release)) < 0)
+        report(self, STALE, "check that it is still maintained", "%s has had no release since %s",
+               package->name, catalog->last_release);
+    if (latest && catalog->versioning->compare(release->version, latest->version) < 0)
+        report(self, BEHIND, way_out, "%s is behind the latest release, %s%s%s",
+               spec_of(self, release), latest->version,
+               latest->notice ? ", which is deprecated" : "", quote(self, latest->notice));
+    if (!package->pinned)
+        report(self, UNPINNED, advice(self, "write", release),
+               "%s is not pinned, so any start may run a new release", package->name);
+    offer_direct_form(self, release);
+}
+
+static void judge_catalog(judge *self, const mw_catalog *catalog)
+{
+    static const char replace[] = "replace the server, or remove the entry";
+    const mw_package *package = self->package;
+    if (catalog->removal) {
+        report(self, MISSING_PACKAGE, replace, "%s %s%s", package->name, catalog->removal,
+               quote(self, catalog->notice));
+        return;
+    }
+    const mw_release *latest = catalog->latest;
+    const char *tag = *package->request ? NULL : self->subject->route.tag;
+    const mw_release *release = tag ? mw_catalog_pick(catalog, tag) : NULL;
+    /* npm does without its default tag where a package lacks it. */
+    release = release ? release : mw_catalog_pick(catalog, package->request);
+    const char *way_out = latest && !latest->notice ? advice(self, "move to", latest) : replace;
+    self->record.latest = keep(self, latest ? latest->version : NULL);
+    self->record.version = keep(self, release ? release->version : NULL);
+    self->record.last_release = keep(self, catalog->last_release);
+    if (!release)
+        judge_no_release(self, catalog, way_out);
+    else if (release->notice && package->ecosystem == MW_ECOSYSTEM_PYTHON)
+        report(self, YANKED, way_out, "%s was yanked%s", spec_of(self, release),
+               quote(self, release->notice));
+    else if (release->notice)
+        report(self, DEPRECATED, way_out, "%s is deprecated%s", spec_of(self, release),
+               quote(self, release->notice));
+    else if (catalog->retirement)
+        report(self, DEPRECATED, replace, "%s is %s%s", package->name, catalog->retirement,
+               quote(self, catalog->notice));
+    else
+        judge_upkeep(self, catalog, release, way_out);
+}
+
+static void learn_secrets(judge *self, const mw_case *subject)
+{
+    for (const char *const *secret = subject->entry->launch.secrets; secret && *secret; secret++)
+        mw_secrets_add(self->scratch, &self->secrets, mw_cstr(*secret));
+    mw_each(registry, &subject->route.registries) {
+        mw_secrets_learn(self->scratch, &self->secrets, MW_STR(""), mw_cstr(registry->url));
+        mw_secrets_learn(self->scratch, &self->secrets, MW_STR("Authorization"),
+                         mw_cstr(registry->authorization));
+        if (registry->password)
+            mw_secrets_add(self->scratch, &self->secrets, mw_cstr(registry->password));
+    }
+}
+
+void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_sieve *sieve, const mw_case *subject)
+{
+    const mw_package *package = &subject->package;
+    const mw_inquiry *inquiry = subject->inquiry;
+    judge self = {audit, scratch, sieve, package, .subject = subject};
+    learn_secrets(&self, subject);
+    if (subject->unread) {
+        self.record.entry = &subject->entry->base;
+        audit->unread_count++;
+        report(&self, UNREAD,
+               "audit an entry that has the launcher as its command, and the package written out",
+               "not every package of this server was audited: %s", subject->unread);
+        return;
+    }
+    self.record = (mcpw_package_health){
+        .entry = &subject->entry->base,
+        .ecosystem = package->ecosystem == MW_ECOSYSTEM_NPM ? "npm" : "python",
+        .launcher = package->launcher,
+        .name = keep(&self, package->name),
+        .requested = keep(&self, package->request),
+        .pinned = package->pinned,
+        .registry = keep(&self, inquiry ? inquiry->url.origin : NULL),
+    };
+    if (!inquiry || inquiry->doubt.reason)
+        report_doubt(&self, inquiry ? inquiry->doubt : subject->route.doubt);
+    else if (inquiry->is_absent)
+        judge_absence(&self, subject->if_absent);
+    else
+        judge_catalog(&self, &inquiry->catalog);
+    static const mcpw_finding *const none[] = {NULL};
+    self.record.findings = self.findings.items ? self.findings.items : none;
+    mw_push(&audit->arena, &audit->packages, self.record);
+    mw_push(&audit->arena, &audit->installs, self.install);
+}

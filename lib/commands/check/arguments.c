@@ -1,0 +1,211 @@
+/* Rules about how a command line is cut into words, and about what launchers are given. */
+#include "commands/check/checker.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+/* Whether each space surely parts two words, and is not inside a path or a variable's default. */
+static bool splits_plainly(mw_str text)
+{
+    if (mw_until(text, "\"'`\\&|;<>(\t\n").len < text.len)
+        return false;
+    bool after_path = false;
+    const char *program = text.ptr;
+    for (mw_str word; mw_split(&text, ' ', &word);) {
+        bool is_path = word.len > 0 && mw_is_one_of(word.ptr[0], "/~.$");
+        if ((after_path && !is_path && !mw_starts_with(word, "-")) ||
+            !mw_find(word, MW_STR("{")) != !mw_find(word, MW_STR("}")))
+            return false;
+        after_path = is_path && word.ptr != program;
+    }
+    return true;
+}
+
+/* One edit that leaves the program in `command`, and puts the other words first in `args`. */
+static mw_edit move_to_args(mw_checker *self, const mw_slot *slot, mw_str program)
+{
+    mw_str text = slot->setting.written;
+    const mw_node *command = slot->setting.node;
+    mw_setting args = self->entry->roles[MW_ROLE_ARGS];
+    if (!splits_plainly(text) || mw_find(program, MW_STR("=")))
+        return (mw_edit){0};
+    if (!command->key.ptr)
+        return (mw_edit){command->raw, mw_check_items(self, text)};
+    if (self->dialect->command == MW_COMMAND_ARRAY)
+        return mw_get(self->entry->node, "args")
+                   ? (mw_edit){0}
+                   : (mw_edit){command->raw,
+                               mw_format(self->arena, "[%s]", mw_check_items(self, text))};
+    /* The two may already say the same. */
+    mw_str first_arg = mw_string_bytes(mw_first(args.node));
+    if (first_arg.len > 0 && mw_find(mw_str_skip(text, program.len), first_arg))
+        return (mw_edit){0};
+    const char *first = mw_check_quote(self, program);
+    const char *rest = mw_check_items(self, mw_str_skip(text, program.len));
+    const char *end = command->raw.ptr + command->raw.len;
+    if (!mw_get(self->entry->node, "args") && !args.node && !self->file->toml)
+        return (mw_edit){command->raw, mw_format(self->arena, "%s, \"args\": [%s]", first, rest)};
+    if (!mw_is(args.node, MW_ARRAY) || args.file != slot->setting.file || args.node->raw.ptr < end)
+        return (mw_edit){0};
+    mw_str between = mw_str_between(end, args.node->raw.ptr + 1);
+    return (mw_edit){mw_str_between(command->raw.ptr, args.node->raw.ptr + 1),
+                     mw_format(self->arena, "%s%.*s%s%s", first, MW_STR_ARG(between), rest,
+                               args.node->count > 0 ? ", " : "")};
+}
+
+void mw_check_command_line(mw_checker *self, mw_slot *slot)
+{
+    mw_str text = slot->setting.written;
+    mw_str program = mw_until(text, " ");
+    bool is_served = slot == self->served.command;
+    bool stays_whole =
+        is_served || (slot->role == MW_ROLE_COMMAND && self->dialect->command != MW_COMMAND_LINE);
+    if (!stays_whole || program.len == 0 || program.len >= mw_trim(text).len)
+        return;
+    const char *folder = self->entry->launch.directory;
+    const char *first = mw_str_dup(self->arena, mw_until(mw_cstr(slot->setting.text), " ")).ptr;
+    /* A path may hold spaces, so it takes more to tell. */
+    if (mw_file_kind_of(mw_path_resolve(self->arena, folder, slot->setting.text)) !=
+        MW_FILE_MISSING)
+        return;
+    bool is_clear = !strpbrk(first, "/\\") ||
+                    mw_file_kind_of(mw_path_resolve(self->arena, folder, first)) == MW_FILE_REGULAR;
+    if (!is_clear && !mw_find(text, MW_STR(" --")))
+        return;
+    bool known = is_served || mw_check_knows(self, MW_FACT_COMMAND);
+    mw_issue issue = {.rule = "command-with-arguments",
+                      .place = mw_slot_place(slot),
+                      .hint = slot->setting.node->key.ptr
+                                  ? "keep only the program here, and list its arguments in \"args\""
+                                  : "make each argument an item of its own"};
+    if (is_clear)
+        issue.repair = move_to_args(self, slot, program);
+    mw_check_report(self, known, issue,
+                    "%s split the command at spaces, and no program has this whole name",
+                    is_served ? "mcpw serve does not" : mw_check_does_not(self, known));
+    slot->explained = known || !is_clear || strchr(first, '=');
+    slot->setting.text = first;
+    slot->setting.written = program;
+}
+
+void mw_check_joined(mw_checker *self, mw_slot *slot)
+{
+    mw_str text = mw_trim(slot->setting.written);
+    mw_str first = mw_until(text, " ");
+    if (slot->role != MW_ROLE_ARGS || slot->for_shell || first.len == text.len)
+        return;
+    bool is_flag = first.len > 1 && first.ptr[0] == '-' && mw_until(first, "=:").len == first.len &&
+                   (mw_is_alpha(first.ptr[1]) || (first.len > 2 && first.ptr[1] == '-'));
+    /* A launcher's first argument is its own; a later one may be a string for someone else. */
+    bool is_launchers = self->run.count > 1 && slot == self->run.words[1] &&
+                        (mw_runs_launcher(self) || mw_equal(self->run.program, "docker"));
+    bool holds_flag = mw_find(text, MW_STR(" --")) || (mw_str_is(first, "run") && is_launchers);
+    if (!is_flag && !(holds_flag && (is_launchers || slot->use == MW_USE_FILE)))
+        return;
+    mw_issue issue = {.rule = "joined-arguments",
+                      .place = mw_slot_place(slot),
+                      .hint = "split it into separate items"};
+    mw_str rest = mw_trim(mw_str_skip(text, first.len));
+    /* What a server makes of its own arguments is unknown: --extra-args "--level debug". */
+    if (is_flag && is_launchers && splits_plainly(text) && mw_until(rest, " ").len == rest.len &&
+        text.len == slot->setting.node->text.len)
+        issue.repair = (mw_edit){slot->setting.node->raw, mw_check_items(self, text)};
+    mw_check_report(self, is_launchers && (!self->dialect->through_shell || self->served.command),
+                    issue,
+                    "nothing splits this at its spaces, so the program gets it as one argument");
+    slot->explained = true;
+}
+
+static bool is_operator(const char *word)
+{
+    return mw_strv_has(MW_WORDS("&&", "||", "|", ">", ">>", "2>", "2>&1", "2>/dev/null"), word);
+}
+
+/* As in ["-c", "npx", "server"], where the shell runs npx alone. */
+static bool strands_arguments(const mw_checker *self, size_t index)
+{
+    const mw_slot *script = self->argv.items[index];
+    return script->for_shell && index + 1 < self->argv.count &&
+           !self->argv.items[index + 1]->for_shell && !strpbrk(script->setting.text, "$ ");
+}
+
+void mw_check_shell_syntax(mw_checker *self)
+{
+    for (size_t i = 1; i < self->argv.count; i++) {
+        const mw_slot *word = self->argv.items[i];
+        mw_issue issue = {.rule = "shell-syntax",
+                          .place = mw_slot_place(word),
+                          .hint = "give the whole line to `sh -c`, as one argument"};
+        if (strands_arguments(self, i))
+            mw_check_report(self, true, issue,
+                            "the shell runs only this word, without the arguments after it");
+        else if (!word->for_shell && word->name.len == 0 && is_operator(word->setting.text))
+            mw_check_report(self, false, issue,
+                            "no shell reads the arguments, so %s is passed on as text",
+                            word->setting.text);
+        else if (!word->for_shell && mw_starts_with(word->setting.written, "$("))
+            mw_check_report(self, false, issue,
+                            "no shell reads the arguments, so $(...) is passed on as text");
+    }
+}
+
+static void check_module(mw_checker *self, const mw_slot *module)
+{
+    const char *name = module->setting.text;
+    bool is_file = mw_ends_with(mw_cstr(name), ".py") || strpbrk(name, "/\\");
+    if (is_file || strchr(name, '-'))
+        mw_check_report(self, is_file,
+                        (mw_issue){.rule = "module-name",
+                                   .place = mw_slot_place(module),
+                                   .hint = is_file
+                                               ? "remove -m to run a file"
+                                               : "a module usually has _ where its package has -"},
+                        "-m takes the name of a module, not of a %s", is_file ? "file" : "package");
+}
+
+void mw_check_launcher(mw_checker *self)
+{
+    const mw_run *run = &self->run;
+    if (!mw_runs_launcher(self))
+        return;
+    bool is_bare = run->count == 1 || (run->count == 2 && mw_equal(run->program, "npx") &&
+                                       mw_strv_has(MW_WORDS("-y", "--yes"), mw_run_word(self, 1)));
+    if (is_bare && !run->words[0]->in_script && !self->entry->malformed)
+        mw_check_report(self, false,
+                        (mw_issue){.rule = "nothing-to-run",
+                                   .place = mw_slot_place(run->words[0]),
+                                   .hint = "add the server's script or package as an argument"},
+                        "%s is given nothing to run", run->program);
+    if (mw_starts_with(mw_cstr(run->program), "py"))
+        for (size_t i = 1; i + 1 < run->count && *mw_run_word(self, i) == '-'; i++)
+            if (mw_equal(mw_run_word(self, i), "-m"))
+                check_module(self, run->words[i + 1]);
+}
+
+static bool says_yes(const mw_checker *self)
+{
+    for (size_t i = 1; i < self->run.count; i++)
+        if (mw_strv_has(MW_WORDS("-y", "--yes", "--yes=true", "--no", "--no-install"),
+                        mw_run_word(self, i)))
+            return true;
+    return mw_env_lookup(self->entry->launch.environment, MW_STR("npm_config_yes")) != NULL;
+}
+
+void mw_check_package(mw_checker *self)
+{
+    const mw_package *package = &self->package;
+    if (package->ecosystem == MW_ECOSYSTEM_NONE || package->folder)
+        return;
+    mw_issue issue = {.rule = "unpinned-package", .place = mw_setting_place(package->setting)};
+    issue.hint = mw_format(self->arena, "name one release, as in %s%s1.2.3", package->name,
+                           package->ecosystem == MW_ECOSYSTEM_NPM ? "@" : "==");
+    if (!package->pinned && !mw_has_reference(package->setting.written, MW_FORM_ANY))
+        mw_check_report(self, false, issue,
+                        "%s is not pinned, so %s may run a new release at any start", package->name,
+                        package->launcher);
+    issue.rule = "npx-without-yes";
+    issue.hint = "put -y before the package";
+    if (mw_equal(package->launcher, "npx") && !says_yes(self))
+        mw_check_note(self, issue,
+                      "without -y, npx may ask before it installs %s, and no one can answer",
+                      package->name);
+}

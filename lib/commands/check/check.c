@@ -1,0 +1,148 @@
+/* From findings to a verdict for each entry, and the public accessors. */
+#include "commands/check/checker.h"
+#include "core/base/error.h"
+#include "core/findings/rules.h"
+
+typedef struct tally {
+    mw_findings findings;
+    bool broken;
+} tally;
+
+typedef struct bench {
+    mcpw_check *check;
+    mw_arena *scratch;
+    mw_map tallies; /* by the address of an entry */
+    mw_map refused; /* the set of file_key() that their clients load nothing from */
+} bench;
+
+static mw_str file_key(bench *self, const char *client, const mcpw_location *location)
+{
+    return mw_cstr(
+        mw_format(self->scratch, "%s %s", mw_cstr(client).ptr, location ? location->file : ""));
+}
+
+static tally *tally_of(bench *self, const mw_entry *entry)
+{
+    mw_str key = mw_address_key(self->scratch, entry);
+    tally *found = mw_map_get(&self->tallies, key);
+    if (!found && (found = mw_new(self->scratch, tally)))
+        mw_map_put(self->scratch, &self->tallies, key, found);
+    return found;
+}
+
+/* `shown` is the remark's finding as the caller sees it, which may be stricter. */
+static void weigh(bench *self, const mw_remark *remark, const mcpw_finding *shown)
+{
+    mcpw_check *check = self->check;
+    const mcpw_finding *raw = remark->finding;
+    const mw_entry *entry = remark->entry;
+    bool was_error = raw->severity == MCPW_SEVERITY_ERROR;
+    bool is_error = shown->severity == MCPW_SEVERITY_ERROR;
+    bool bad_file = was_error && !raw->server;
+    if (is_error && check->outcome != MCPW_CHECK_BAD_FILE)
+        check->outcome = bad_file ? MCPW_CHECK_BAD_FILE : MCPW_CHECK_BAD_ENTRY;
+    if (bad_file ||
+        (was_error && entry && entry->dialect->drops_file && mw_rule_is_about_shape(raw->rule)))
+        mw_map_put(self->scratch, &self->refused, file_key(self, raw->client, raw->location), raw);
+    tally *own = entry ? tally_of(self, entry) : NULL;
+    if (own) {
+        mw_push(&check->arena, &own->findings, shown);
+        own->broken |= is_error;
+    }
+}
+
+static void sift(bench *self, const mw_sieve *sieve, const mw_remarks *remarks)
+{
+    mcpw_check *check = self->check;
+    const mcpw_finding **shown =
+        mw_new_array(self->scratch, const mcpw_finding *, remarks->count + 1);
+    for (size_t i = 0; shown && i < remarks->count; i++) {
+        const mw_remark *remark = &remarks->items[i];
+        shown[i] = remark->repeats
+                       ? shown[remark->repeats - remarks->items]
+                       : mw_sieve_pass(sieve, &check->arena, &check->findings, remark->finding);
+        if (shown[i])
+            weigh(self, remark, shown[i]);
+    }
+}
+
+static bool is_inactive(const mw_entry *entry)
+{
+    mcpw_entry_state state = entry->base.state;
+    bool only_a_switch = entry->file && !entry->roles[MW_ROLE_COMMAND].node &&
+                         !entry->base.remote && !entry->malformed && !entry->dialect->extensions;
+    return state == MCPW_ENTRY_DISABLED || state == MCPW_ENTRY_SHADOWED || only_a_switch;
+}
+
+static void add_verdict(bench *self, const mw_entry *entry)
+{
+    static const mcpw_finding *const none[] = {NULL};
+    const tally *own = tally_of(self, entry);
+    if (!own)
+        return;
+    mcpw_entry_verdict verdict = {&entry->base, MCPW_VERDICT_LAUNCHABLE,
+                                  own->findings.count > 0 ? own->findings.items : none};
+    if (!own->broken && is_inactive(entry))
+        verdict.verdict = MCPW_VERDICT_INACTIVE;
+    else if (own->broken ||
+             mw_map_get(&self->refused, file_key(self, entry->base.client, entry->base.location)))
+        verdict.verdict = MCPW_VERDICT_BROKEN;
+    mw_push(&self->check->arena, &self->check->verdicts, verdict);
+}
+
+mcpw_status mcpw_check_run(mcpw_check **out, const mcpw_config *config,
+                           const mcpw_check_options *options, mcpw_error **error)
+{
+    *out = NULL;
+    mcpw_check_options chosen;
+    MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
+    const mw_sieve sieve = {mw_check_rules, chosen.ignore, chosen.strict};
+    MW_TRY(mw_sieve_check(&sieve, error));
+    mw_auto(mcpw_check) *check = calloc(1, sizeof *check);
+    if (!check)
+        return mw_fail_memory(error);
+
+    mw_auto(mw_arena) scratch = {0};
+    bench self = {.check = check, .scratch = &scratch};
+    mw_remarks remarks = mw_check_remarks(&scratch, config, chosen.portable);
+    MW_TRY(mw_arena_status(&scratch, error));
+    sift(&self, &sieve, &remarks);
+    mw_each(entry, &config->entries)
+        add_verdict(&self, *entry);
+    MW_TRY(mw_arena_status(&scratch, error));
+    MW_TRY(mw_arena_status(&check->arena, error));
+    *out = mw_take(&check);
+    return MCPW_OK;
+}
+
+void mcpw_check_free(mcpw_check *check)
+{
+    if (check)
+        mw_arena_cleanup(&check->arena);
+    free(check);
+}
+
+mcpw_check_outcome mcpw_check_result(const mcpw_check *check)
+{
+    return check->outcome;
+}
+
+size_t mcpw_check_finding_count(const mcpw_check *check)
+{
+    return check->findings.count;
+}
+
+const mcpw_finding *mcpw_check_finding_at(const mcpw_check *check, size_t index)
+{
+    return index < check->findings.count ? check->findings.items[index] : NULL;
+}
+
+size_t mcpw_check_verdict_count(const mcpw_check *check)
+{
+    return check->verdicts.count;
+}
+
+const mcpw_entry_verdict *mcpw_check_verdict_at(const mcpw_check *check, size_t index)
+{
+    return index < check->verdicts.count ? &check->verdicts.items[index] : NULL;
+}

@@ -1,0 +1,174 @@
+/* Reporting a finding, and writing its repair. */
+#include "commands/check/checker.h"
+
+#include "core/doc/stringify.h"
+
+mw_str mw_address_key(mw_arena *arena, const void *address)
+{
+    return mw_str_dup(arena, (mw_str){(const char *)&address, sizeof address});
+}
+
+static mw_source *own_source(mw_checker *self, const mw_source *source)
+{
+    if (!source)
+        return NULL;
+    mw_str key = mw_address_key(self->arena, source);
+    mw_source *copy = mw_map_get(&self->sources, key);
+    if (!copy && (copy = mw_new(self->arena, mw_source))) {
+        *copy = *source;
+        mw_map_put(self->arena, &self->sources, key, copy);
+    }
+    return copy;
+}
+
+void mw_check_adopt(mw_checker *self, const mcpw_finding *finding)
+{
+    if (finding)
+        mw_push(self->arena, &self->remarks, (mw_remark){.finding = finding, .entry = self->entry});
+}
+
+MW_PRINTF(3, 0)
+static void add(mw_checker *self, mw_issue issue, const char *format, va_list args)
+{
+    const char *message = mw_vformat(self->arena, format, args);
+    if (self->entry) {
+        issue.server = self->entry->base.name;
+        issue.place = issue.place.source ? issue.place : mw_entry_place(self->entry);
+    }
+    issue.client = self->file ? self->file->client : NULL;
+    issue.place.source = own_source(self, issue.place.source);
+    issue.related.source = own_source(self, issue.related.source);
+    mw_check_adopt(self, mw_report(self->arena, &(mw_findings){0}, &issue, "%s", message));
+}
+
+void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
+{
+    issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
+    va_list args;
+    va_start(args, format);
+    add(self, issue, format, args);
+    va_end(args);
+}
+
+void mw_check_note(mw_checker *self, mw_issue issue, const char *format, ...)
+{
+    issue.severity = MCPW_SEVERITY_NOTE;
+    va_list args;
+    va_start(args, format);
+    add(self, issue, format, args);
+    va_end(args);
+}
+
+mw_place mw_slot_place(const mw_slot *slot)
+{
+    return slot->in_script ? mw_setting_place(slot->setting)
+                           : mw_slot_part(slot, slot->setting.written);
+}
+
+static bool has_escapes(const mw_node *node)
+{
+    return node->raw.len != node->text.len + 2;
+}
+
+mw_place mw_slot_part(const mw_slot *slot, mw_str part)
+{
+    const mw_node *node = slot->setting.node;
+    mw_place place = mw_setting_place(slot->setting);
+    if (!slot->in_script && !has_escapes(node) && part.len < node->text.len)
+        place.span = (mw_str){node->raw.ptr + 1 + (part.ptr - node->text.ptr), part.len};
+    return place;
+}
+
+const char *mw_check_quote(mw_checker *self, mw_str text)
+{
+    mw_auto(mw_buf) quoted = {0};
+    mw_stringify_string(&quoted, text);
+    return mw_buf_keep(self->arena, &quoted).ptr;
+}
+
+mw_edit mw_slot_replace(mw_checker *self, const mw_slot *slot, mw_str part, const char *text)
+{
+    const mw_node *node = slot->setting.node;
+    if (slot->in_script || !text)
+        return (mw_edit){0};
+    size_t offset = (size_t)(part.ptr - node->text.ptr);
+    if (!has_escapes(node))
+        return (mw_edit){{node->raw.ptr + 1 + offset, part.len}, text};
+    /* This edit holds the whole value, so a second one waits for the next round. */
+    if (slot->explained)
+        return (mw_edit){0};
+    mw_auto(mw_buf) whole = {0};
+    mw_buf_add(&whole, (mw_str){node->text.ptr, offset});
+    mw_buf_puts(&whole, text);
+    mw_buf_add(&whole, mw_str_skip(node->text, offset + part.len));
+    return (mw_edit){node->raw, mw_check_quote(self, mw_buf_keep(self->arena, &whole))};
+}
+
+mw_edit mw_check_rename(mw_checker *self, mw_setting member, mw_str name)
+{
+    const mw_node *node = member.node;
+    bool toml = member.file->toml;
+    /* Dotted keys name their table once for each of its members. */
+    if (toml && node->kind == MW_OBJECT && node->count > 1 && !mw_is_one_of(node->raw.ptr[0], "{["))
+        return (mw_edit){0};
+    return (mw_edit){node->raw_key, toml && mw_is_variable_name(name)
+                                        ? mw_str_dup(self->arena, name).ptr
+                                        : mw_check_quote(self, name)};
+}
+
+const char *mw_check_items(mw_checker *self, mw_str words)
+{
+    mw_auto(mw_buf) items = {0};
+    for (mw_str word; mw_split(&words, ' ', &word);) {
+        if (word.len == 0)
+            continue;
+        mw_buf_puts(&items, items.len > 0 ? ", " : "");
+        mw_stringify_string(&items, word);
+    }
+    return mw_buf_keep(self->arena, &items).ptr;
+}
+
+const char *mw_check_does_not(const mw_checker *self, bool certain)
+{
+    return mw_format(self->arena, "%s %s not", self->dialect->title, certain ? "does" : "may");
+}
+
+bool mw_check_knows(const mw_checker *self, mw_fact fact)
+{
+    return mw_dialect_verified(self->dialect, fact) ||
+           mw_equal(self->file->client, mw_generic_dialect.name);
+}
+
+bool mw_name_is_vital(mw_str name)
+{
+    static const char *const addresses[] = {"url",      "uri",  "endpoint", "host",
+                                            "hostname", "addr", "address"};
+    if (mw_name_is_secret(name))
+        return true;
+    /* An empty proxy is the usual way to have none. */
+    if (mw_find_nocase(name, MW_STR("proxy")))
+        return false;
+    mw_str last = MW_STR("");
+    for (mw_str word; mw_next_word(&name, &word);)
+        last = word;
+    for (size_t i = 0; i < MW_COUNT(addresses); i++)
+        if (mw_str_equal_nocase(last, mw_cstr(addresses[i])))
+            return true;
+    return false;
+}
+
+bool mw_is_variable_name(mw_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!mw_is_alnum(text.ptr[i]) && text.ptr[i] != '_')
+            return false;
+    return text.len > 0 && !mw_is_digit(text.ptr[0]);
+}
+
+bool mw_is_conventional_name(mw_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (mw_is_lower(text.ptr[i]))
+            return false;
+    return text.len >= 3 && mw_is_variable_name(text);
+}

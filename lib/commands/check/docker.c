@@ -1,0 +1,220 @@
+/* Rules about servers in containers. */
+#include "clients/config/stages.h"
+#include "commands/check/checker.h"
+#include "core/os/file.h"
+
+/* The options of `docker run` or `docker exec`, which end at the image or container. */
+typedef struct container {
+    const mw_slot *verb;
+    const mw_slot *interactive;
+    const mw_slot *tty;
+    const mw_slot *detached;
+    bool has_image;
+    bool has_env_file;
+    bool passes_more; /* variables that we cannot see */
+    mw_slots variables;
+    mw_slots env_files;
+    mw_slots mounts;
+} container;
+
+/* Every other long option takes a value. */
+static const char *const switches[] = {
+    "--rm",
+    "--init",
+    "--privileged",
+    "--read-only",
+    "--interactive",
+    "--tty",
+    "--detach",
+    "--publish-all",
+    "--quiet",
+    "--sig-proxy",
+    "--rmi",
+    "--no-healthcheck",
+    "--replace",
+    "--oom-kill-disable",
+    "--use-api-socket",
+    "--env-host",
+    NULL,
+};
+
+/* Returns whether the next word is the option's value. */
+static bool read_option(container *box, const mw_slot *slot)
+{
+    const char *word = slot->setting.text;
+    mw_str name = mw_until(mw_cstr(word), "= ");
+    bool is_long = word[1] == '-';
+    bool off = mw_ends_with(mw_cstr(word), "=false");
+    mw_str letters = {word + 1, is_long ? 0 : strspn(word + 1, "itdqP")};
+    if (!off && (mw_str_is(name, "--interactive") || mw_find(letters, MW_STR("i"))))
+        box->interactive = slot;
+    if (!off && (mw_str_is(name, "--tty") || mw_find(letters, MW_STR("t"))))
+        box->tty = slot;
+    if (!off && (mw_str_is(name, "--detach") || mw_find(letters, MW_STR("d"))))
+        box->detached = slot;
+    box->has_env_file |= mw_str_is(name, "--env-file");
+    box->passes_more |= mw_starts_with(name, "--env-") ||
+                        (mw_str_is(name, "--env") && word[name.len]) ||
+                        (mw_starts_with(name, "-e") && word[2]);
+    if (is_long)
+        return !word[name.len] && !mw_strv_has(switches, word);
+    return strlen(word) == letters.len + 2;
+}
+
+static container read_container(mw_checker *self)
+{
+    container box = {0};
+    size_t at = 1;
+    while (*mw_run_word(self, at) == '-')
+        at += strchr(mw_run_word(self, at), '=') ? 1 : 2;
+    at += mw_equal(mw_run_word(self, at), "container");
+    if (!mw_strv_has(MW_WORDS("run", "exec"), mw_run_word(self, at)))
+        return box;
+    box.verb = self->run.words[at];
+    for (at++; *mw_run_word(self, at) == '-'; at++) {
+        const char *option = mw_run_word(self, at);
+        mw_slots *values = mw_strv_has(MW_WORDS("-e", "--env"), option) ? &box.variables
+                           : mw_equal(option, "--env-file")             ? &box.env_files
+                           : mw_equal(option, "--mount")                ? &box.mounts
+                                                                        : NULL;
+        at += read_option(&box, self->run.words[at]);
+        if (values && at < self->run.count)
+            mw_push(self->arena, values, self->run.words[at]);
+    }
+    box.has_image = at < self->run.count;
+    return box;
+}
+
+static void check_streams(mw_checker *self, const container *box)
+{
+    const char *verb = box->verb->setting.text;
+    const mw_node *node = box->verb->setting.node;
+    if (box->detached) {
+        mw_check_report(self, true,
+                        (mw_issue){.rule = "docker-stdin",
+                                   .place = mw_slot_place(box->detached),
+                                   .hint = "run it in the foreground, with -i"},
+                        "a detached container has no stdin or stdout to speak MCP on");
+    } else if (!box->interactive) {
+        mw_issue issue = {.rule = "docker-stdin",
+                          .place = mw_slot_place(box->verb),
+                          .hint =
+                              mw_format(self->arena, "add -i after %s, before the image", verb)};
+        if (mw_str_is(node->text, verb))
+            issue.repair = (mw_edit){{node->raw.ptr + node->raw.len, 0}, ", \"-i\""};
+        mw_check_report(self, true, issue, "%s %s without -i closes the server's stdin",
+                        self->run.program, verb);
+    }
+    if (!box->tty)
+        return;
+    mw_issue issue = {
+        .rule = "docker-tty", .place = mw_slot_place(box->tty), .hint = "use -i without -t"};
+    if (mw_strv_has(MW_WORDS("-it", "-ti"), box->tty->setting.text))
+        issue.repair = mw_slot_replace(self, box->tty, box->tty->setting.written, "-i");
+    mw_check_report(self, mw_equal(self->run.program, "docker"), issue,
+                    "-t asks for a terminal (TTY), but a client connects through pipes");
+}
+
+static void check_passed(mw_checker *self, const mw_slot *variable)
+{
+    const mw_entry *entry = self->entry;
+    mw_str name = mw_cstr(variable->setting.text);
+    /* A file that is not read may set it. */
+    if (!mw_is_variable_name(name) || mw_env_lookup(entry->launch.environment, name) ||
+        entry->includes.count > 0 || mw_settings_env_of(entry, name))
+        return;
+    bool withheld = mw_env_lookup(self->ctx->environment, name) != NULL;
+    bool known = !withheld || mw_dialect_verified(self->dialect, MW_FACT_ENVIRONMENT);
+    /* Only temporary credentials have one, but samples pass it on for all. */
+    bool is_optional = mw_ends_with(name, "_SESSION_TOKEN");
+    mw_check_report(
+        self, known && mw_name_is_secret(name) && !is_optional,
+        (mw_issue){.rule = "docker-unset-variable",
+                   .place = mw_slot_place(variable),
+                   .hint = "give it a value in the entry's environment"},
+        "-e passes on the variable %s, which %s", name.ptr,
+        withheld ? mw_format(self->arena, "%s hand to servers", mw_check_does_not(self, known))
+                 : "is not set");
+}
+
+static void check_variables(mw_checker *self, const container *box)
+{
+    mw_map passed = {0};
+    /* A wrapper other than ours may set any variable. */
+    bool sees_all = !box->has_env_file &&
+                    self->run.words == self->argv.items + mw_entry_wrapping(self->entry).original;
+    mw_each(variable, &box->variables) {
+        if (sees_all)
+            check_passed(self, *variable);
+        mw_map_put(self->arena, &passed, mw_until(mw_cstr((*variable)->setting.text), "="),
+                   *variable);
+    }
+    /* A shell may put them to other uses. */
+    if (box->passes_more || box->verb->for_shell)
+        return;
+    mw_each(setting, &self->entry->env) {
+        mw_str name = setting->node->key;
+        bool for_docker = mw_starts_with(name, "DOCKER_") || mw_starts_with(name, "CONTAINER") ||
+                          mw_starts_with(name, "XDG_") ||
+                          mw_strv_has(MW_WORDS("PATH", "HOME"), name.ptr);
+        if (!for_docker && !mw_map_get(&passed, name))
+            mw_check_report(
+                self, false,
+                (mw_issue){.rule = "docker-unpassed-variable",
+                           .place = mw_setting_key_place(*setting),
+                           .hint = mw_format(self->arena, "add \"-e\", \"%s\" before the image",
+                                             name.ptr)},
+                "%s is set for %s, but does not reach the container", name.ptr, self->run.program);
+    }
+}
+
+/* A warning only, since the daemon may be on another machine. */
+static void check_mount(mw_checker *self, const mw_slot *mount)
+{
+    mw_str rest = mw_cstr(mount->setting.text);
+    if (mount->explained || !mw_find(rest, MW_STR("type=bind")) ||
+        mw_has_reference(rest, MW_FORM_ANY))
+        return;
+    for (mw_str field; mw_split(&rest, ',', &field);) {
+        bool is_source = mw_starts_with(field, "src=/") || mw_starts_with(field, "source=/");
+        const char *path =
+            mw_str_dup(self->arena, mw_str_skip(field, mw_until(field, "/").len)).ptr;
+        if (is_source && mw_file_kind_of(path) == MW_FILE_MISSING)
+            mw_check_report(self, false,
+                            (mw_issue){.rule = "missing-path",
+                                       .place = mw_slot_place(mount),
+                                       .hint = "create it, or correct the path"},
+                            "the source of this mount does not exist");
+    }
+}
+
+static void check_files(mw_checker *self, const container *box)
+{
+    if (!mw_check_sees_files(self))
+        return;
+    mw_each(mount, &box->mounts)
+        check_mount(self, *mount);
+    mw_each(file, &box->env_files) {
+        (*file)->use = MW_USE_INPUT;
+        if (!(*file)->explained)
+            mw_check_path(self, *file);
+    }
+}
+
+void mw_check_docker(mw_checker *self)
+{
+    if (!mw_strv_has(MW_WORDS("docker", "podman", "nerdctl"), self->run.program))
+        return;
+    container box = read_container(self);
+    if (!box.verb)
+        return;
+    check_streams(self, &box);
+    check_variables(self, &box);
+    check_files(self, &box);
+    if (!box.has_image)
+        mw_check_report(self, false,
+                        (mw_issue){.rule = "nothing-to-run",
+                                   .place = mw_slot_place(box.verb),
+                                   .hint = "add the image after the options"},
+                        "%s is given no image", self->run.program);
+}

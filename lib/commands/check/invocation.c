@@ -1,0 +1,272 @@
+/* The strings of an entry, and what each is for: the program behind wrappers, and its script. */
+#include "commands/check/checker.h"
+#include "core/os/path.h"
+
+typedef struct launcher {
+    const char *const *programs; /* globs */
+    bool takes_script;           /* its first operand is a file, whatever its name */
+    bool takes_package;          /* its first operand is a package, even if it ends in .js */
+    const char *const *folder_flags;
+    const char *const *file_flags; /* their value must exist, as a file or a folder */
+    const char *const *code_flags; /* after these, no script follows */
+} launcher;
+
+static const launcher launchers[] = {
+    {MW_WORDS("node", "nodejs"), .takes_script = true, .file_flags = MW_WORDS("--env-file"),
+     .code_flags = MW_WORDS("-e", "-p", "--eval", "--print", "--run", "-")},
+    {MW_WORDS("python", "python3", "python3.*", "pythonw", "py"), .takes_script = true,
+     .code_flags = MW_WORDS("-m", "-c", "-")},
+    {MW_WORDS("ruby", "perl", "php"), .code_flags = MW_WORDS("-e", "-r", "-S")},
+    {MW_WORDS("sh", "bash", "zsh", "tsx", "ts-node", "deno", "java", "fastmcp"),
+     .code_flags = MW_WORDS("-cp", "-classpath", "--class-path")},
+    {MW_WORDS("uv", "poetry"), .folder_flags = MW_WORDS("--directory"),
+     .file_flags = MW_WORDS("--env-file", "--project"),
+     .code_flags = MW_WORDS("-m", "-c", "--module")},
+    {MW_WORDS("bun", "dotnet"), .folder_flags = MW_WORDS("--cwd"),
+     .file_flags = MW_WORDS("--project"), .code_flags = MW_WORDS("-e")},
+    {MW_WORDS("npx", "bunx", "uvx", "npm", "pnpm", "yarn"), .takes_package = true,
+     .folder_flags = MW_WORDS("--directory", "--dir", "--cwd"), .code_flags = MW_WORDS("-c", "-m")},
+};
+
+/* Words between a launcher and its script. */
+static const char *const verbs[] = {"run",     "python",  "python3", "node", "tsx",
+                                    "ts-node", "fastmcp", "mcp",     NULL};
+static const char *const switches[] = {"-y",      "--yes",    "-u", "-q",
+                                       "--quiet", "--frozen", "--", NULL};
+/* Flags whose value may look like the script. */
+static const char *const preloads[] = {"-r", "--require", "--import", "--loader", "--with", NULL};
+static const char *const script_patterns[] = {"*.js",  "*.mjs", "*.cjs", "*.ts",  "*.mts",
+                                              "*.py",  "*.rb",  "*.pl",  "*.php", "*.sh",
+                                              "*.jar", "*.dll", NULL};
+
+static bool matches_any(const char *const *patterns, const char *text)
+{
+    for (; *patterns; patterns++)
+        if (mw_glob_match(*patterns, text))
+            return true;
+    return false;
+}
+
+static const launcher *launcher_of(const char *program)
+{
+    for (size_t i = 0; i < MW_COUNT(launchers); i++)
+        if (matches_any(launchers[i].programs, program))
+            return &launchers[i];
+    return NULL;
+}
+
+bool mw_runs_launcher(const mw_checker *self)
+{
+    return launcher_of(self->run.program) != NULL;
+}
+
+const char *mw_run_word(const mw_checker *self, size_t index)
+{
+    return index < self->run.count ? self->run.words[index]->setting.text : "";
+}
+
+static mw_slot *add_slot(mw_checker *self, mw_setting setting, mw_role role, mw_use use)
+{
+    mw_slot *slot = mw_is(setting.node, MW_STRING) ? mw_new(self->arena, mw_slot) : NULL;
+    if (!slot)
+        return NULL;
+    if (!setting.text)
+        setting.text = mw_str_dup(self->arena, setting.written).ptr;
+    *slot = (mw_slot){.setting = setting, .role = role, .name = MW_STR(""), .use = use};
+    if (role == MW_ROLE_ENV || role == MW_ROLE_HEADERS)
+        slot->name = setting.node->key;
+    mw_push(self->arena, &self->slots, slot);
+    return slot;
+}
+
+static bool names_any(const mw_slot *word, const char *const *programs)
+{
+    const char *name = mw_path_name(word->setting.text);
+    name = strrchr(name, '\\') ? strrchr(name, '\\') + 1 : name;
+    for (; *programs; programs++)
+        if (mw_str_equal_nocase(mw_until(mw_cstr(name), "."), mw_cstr(*programs)))
+            return true;
+    return false;
+}
+
+/* Mark the words that a shell reads. True if it may load a profile, and with it another PATH. */
+static bool mark_shell_words(const mw_slots *argv)
+{
+    bool all = false;
+    bool posix = false;
+    bool profile = false;
+    mw_each(item, argv) {
+        const char *text = (*item)->setting.text;
+        bool is_flag = posix && text[0] == '-';
+        (*item)->for_shell |= all;
+        profile |= is_flag && !mw_equal(text, "-c");
+        if (is_flag && text[1] != '-' && strchr(text, 'c') &&
+            item + 1 < argv->items + argv->count) {
+            item[1]->for_shell = true;
+            break;
+        }
+        profile |= names_any(*item, MW_WORDS("zsh"));
+        posix = is_flag || names_any(*item, MW_WORDS("sh", "bash", "zsh", "dash", "ash", "fish"));
+        all |= item == argv->items &&
+               names_any(*item, MW_WORDS("cmd", "wsl", "ssh", "powershell", "pwsh"));
+    }
+    return profile;
+}
+
+/* The slots of the unwrapped words: the last of the entry's own, or new ones cut from a script. */
+static void find_run(mw_checker *self)
+{
+    const mw_invocation *inner = &self->package.invocation;
+    const mw_settings *own = &self->entry->argv;
+    size_t count = inner->argv.count;
+    if (count == 0 || !self->argv.items || own->count != self->argv.count)
+        return;
+    self->run = (mw_run){.count = count, .program = inner->program};
+    if (inner->argv.items + count == own->items + own->count) {
+        self->run.words = self->argv.items + (own->count - count);
+        return;
+    }
+    mw_slots words = {0};
+    mw_each(word, &inner->argv) {
+        mw_slot *slot = mw_new(self->arena, mw_slot);
+        if (!slot)
+            break;
+        *slot = (mw_slot){.setting = *word,
+                          .role = MW_ROLE_ARGS,
+                          .name = MW_STR(""),
+                          .for_shell = true,
+                          .in_script = true};
+        slot->setting.written = mw_cstr(word->text);
+        mw_push(self->arena, &words, slot);
+    }
+    self->run.words = words.items;
+    self->run.count = words.items ? words.count : 0;
+}
+
+bool mw_check_sees_files(const mw_checker *self)
+{
+    const mw_invocation *inner = &self->package.invocation;
+    mw_each(variable, &inner->variables)
+        if (mw_starts_with(mw_cstr(variable->text), "PATH="))
+            return false;
+    for (size_t i = 0; i < self->run.count; i++)
+        if (self->run.words[i]->for_shell && strpbrk(mw_run_word(self, i), "$%*"))
+            return false;
+    return mw_equal(inner->directory, self->entry->launch.directory);
+}
+
+static bool is_script_name(const char *word)
+{
+    mw_str bare = mw_trim(mw_cstr(word));
+    return matches_any(script_patterns, word) && bare.ptr[0] != '@' && !strstr(word, "://") &&
+           !mw_starts_with(bare, "npm:") && !mw_starts_with(bare, "jsr:");
+}
+
+/* FastMCP takes FILE.py:OBJECT. */
+static void drop_object_name(mw_checker *self, mw_slot *slot)
+{
+    const char *mark = strstr(slot->setting.text, ".py:");
+    if (mark && mw_is_variable_name(mw_cstr(mark + strlen(".py:"))))
+        slot->setting.text =
+            mw_str_dup(self->arena, mw_str_between(slot->setting.text, mark + strlen(".py"))).ptr;
+}
+
+static bool changes_folder(const mw_checker *self, const launcher *kind)
+{
+    for (size_t i = 1; i < self->run.count; i++)
+        for (const char *const *flag = kind->folder_flags; flag && *flag; flag++)
+            if (mw_starts_with(mw_cstr(mw_run_word(self, i)), *flag))
+                return true;
+    return false;
+}
+
+static void find_script(mw_checker *self, const launcher *kind)
+{
+    bool stays = !changes_folder(self, kind);
+    const mw_slot *folder = NULL;
+    bool wants_package = kind->takes_package;
+    for (size_t i = 1; i < self->run.count; i++) {
+        mw_slot *slot = self->run.words[i];
+        if (mw_equal(mw_run_word(self, i - 1), "run"))
+            drop_object_name(self, slot);
+        const char *word = slot->setting.text;
+        const char *before = mw_run_word(self, i - 1);
+        bool may_be_value =
+            i > 1 && *before == '-' && !strchr(before, '=') && !mw_strv_has(switches, before);
+        bool is_code = slot->for_shell && !self->run.words[0]->for_shell;
+        if (is_code || mw_strv_has(kind->code_flags, word) ||
+            mw_starts_with(mw_cstr(word), "--directory="))
+            return;
+        if (*word == '-' || mw_strv_has(preloads, before))
+            continue;
+        if (mw_strv_has(kind->folder_flags, before)) {
+            slot->use = MW_USE_FOLDER;
+            folder = slot;
+        } else if (mw_strv_has(kind->file_flags, before)) {
+            slot->use = stays ? MW_USE_PATH : MW_USE_OTHER;
+        } else if ((is_script_name(word) && !wants_package) ||
+                   (kind->takes_script && !may_be_value)) {
+            slot->use = MW_USE_FILE;
+            slot->base = folder;
+            return;
+        } else if (mw_strv_has(verbs, mw_str_dup(self->arena, mw_until(mw_cstr(word), "@")).ptr)) {
+            wants_package = false;
+        } else if (!may_be_value) {
+            return;
+        }
+    }
+}
+
+static void read_command(mw_checker *self)
+{
+    const mw_slot *previous = NULL;
+    mw_each(word, &self->entry->argv) {
+        bool first = word == self->entry->argv.items;
+        mw_slot *slot = add_slot(self, *word, first ? MW_ROLE_COMMAND : MW_ROLE_ARGS,
+                                 first ? MW_USE_PROGRAM : MW_USE_OTHER);
+        if (!slot && first)
+            return;
+        if (slot && previous && *previous->setting.text == '-' && *slot->setting.text != '-' &&
+            !strchr(previous->setting.text, '=') && !mw_equal(previous->setting.text, "--"))
+            slot->name = previous->setting.written;
+        if (slot)
+            mw_push(self->arena, &self->argv, slot);
+        previous = slot;
+    }
+    size_t skipped = MW_MIN(mw_entry_wrapping(self->entry).original, self->argv.count);
+    bool has_profile =
+        self->argv.count > 0 && mark_shell_words(&(mw_slots){.items = self->argv.items + skipped,
+                                                             .count = self->argv.count - skipped});
+    find_run(self);
+    mw_check_read_served(self);
+    if (self->run.count == 0 || (has_profile && self->run.words[0]->for_shell) ||
+        !mw_check_sees_files(self))
+        return;
+    self->run.words[0]->use = MW_USE_PROGRAM;
+    if (mw_runs_launcher(self))
+        find_script(self, launcher_of(self->run.program));
+    for (size_t i = 0; i < self->run.count; i++)
+        if (self->run.words[i]->in_script && self->run.words[i]->use != MW_USE_OTHER)
+            mw_push(self->arena, &self->slots, self->run.words[i]);
+}
+
+void mw_check_read_entry(mw_checker *self)
+{
+    const mw_entry *entry = self->entry;
+    self->slots = (mw_slots){0};
+    self->argv = (mw_slots){0};
+    self->names = (mw_map){0};
+    self->package = mw_entry_package(self->arena, entry);
+    self->run = (mw_run){.program = ""};
+    self->served = (mw_served){0};
+    if (entry->base.remote) {
+        add_slot(self, entry->roles[MW_ROLE_URL], MW_ROLE_URL, MW_USE_URL);
+        mw_each(header, &entry->headers)
+            add_slot(self, *header, MW_ROLE_HEADERS, MW_USE_OTHER);
+        return;
+    }
+    add_slot(self, entry->roles[MW_ROLE_CWD], MW_ROLE_CWD, MW_USE_FOLDER);
+    read_command(self);
+    mw_each(variable, &entry->env)
+        add_slot(self, *variable, MW_ROLE_ENV, MW_USE_OTHER);
+}

@@ -1,0 +1,317 @@
+/* Rules about the program, the script and the folders that a launch needs. */
+#include "clients/config/stages.h"
+#include "commands/check/checker.h"
+#include "core/base/error.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "core/os/process.h"
+
+static bool starts_at_home(const char *path)
+{
+    return path[0] == '~' && (path[1] == '\0' || mw_is_one_of(path[1], "/\\"));
+}
+
+static bool is_windows_path(const char *path)
+{
+    return (mw_is_alpha(path[0]) && path[1] == ':') || path[0] == '\\';
+}
+
+void mw_check_tilde(mw_checker *self, mw_slot *slot)
+{
+    mw_str text = slot->setting.written;
+    bool assigned = slot->role == MW_ROLE_ARGS && mw_starts_with(text, "-");
+    if (assigned)
+        text = mw_str_skip(text, mw_until(text, "=").len + 1);
+    if (!mw_starts_with(text, "~/") && !mw_starts_with(text, "~\\"))
+        return;
+    /* The reference file server expands it itself. */
+    if (slot->for_shell || (!assigned && *slot->setting.text != '~') ||
+        (slot->use == MW_USE_OTHER && slot->role == MW_ROLE_ARGS &&
+         mw_check_served_folders(self) > 0))
+        return;
+    bool known = mw_dialect_verified(self->dialect, MW_FACT_VARIABLES | MW_FACT_TILDE);
+    bool certain = known && slot->use != MW_USE_OTHER;
+    bool windows = self->ctx->platform == MCPW_PLATFORM_WINDOWS;
+    const char *home =
+        mw_dialect_forms(self->dialect, slot->role) & MW_FORM_EDITOR
+            ? "${userHome}"
+            : mw_check_spell_variable(self, slot->role, mw_cstr(windows ? "USERPROFILE" : "HOME"));
+    mw_str tilde = {text.ptr, 1};
+    mw_check_report(self, certain,
+                    (mw_issue){.rule = "literal-tilde",
+                               .place = mw_slot_part(slot, tilde),
+                               .hint = home ? mw_format(self->arena, "write %s in its place", home)
+                                            : "write the full path",
+                               .repair = mw_slot_replace(self, slot, tilde, certain ? home : NULL)},
+                    "%s expand ~, which then stays a literal tilde in the path",
+                    mw_check_does_not(self, known));
+    slot->explained = certain;
+}
+
+/* Where a ~ is left, the client may expand it, and a path that is missing even so is wrong. */
+static const char *benefit_of_doubt(const mw_checker *self, const char *path)
+{
+    return starts_at_home(path) && self->ctx->home
+               ? mw_format(self->arena, "%s%s", self->ctx->home, path + 1)
+               : path;
+}
+
+/* A `cwd` that the client is not known to ignore. */
+static const char *doubtful_directory(const mw_checker *self)
+{
+    const char *cwd = mw_string(mw_get(self->entry->node, "cwd"));
+    bool doubtful =
+        !self->entry->roles[MW_ROLE_CWD].node && !mw_dialect_verified(self->dialect, MW_FACT_KEYS);
+    return cwd && doubtful ? benefit_of_doubt(self, cwd) : NULL;
+}
+
+/* What a relative path in the slot starts from; NULL where that is unknown, or is itself wrong. */
+static const char *directory_of(const mw_checker *self, const mw_slot *slot)
+{
+    const mw_entry *entry = self->entry;
+    const char *folder = mw_client_directory(self->config, entry);
+    const char *steps[] = {slot->role == MW_ROLE_CWD ? NULL : entry->roles[MW_ROLE_CWD].text,
+                           doubtful_directory(self), slot->base ? slot->base->setting.text : NULL};
+    for (size_t i = 0; i < MW_COUNT(steps); i++)
+        if (steps[i])
+            folder = mw_path_resolve(self->arena, folder, benefit_of_doubt(self, steps[i]));
+    bool project_is_gone =
+        entry->base.project && mw_file_kind_of(entry->workspace) != MW_FILE_FOLDER;
+    return mw_file_kind_of(folder) == MW_FILE_FOLDER && !project_is_gone ? folder : NULL;
+}
+
+static bool is_relative(const char *path)
+{
+    return !mw_path_is_absolute(path) && !is_windows_path(path) && !strstr(path, "://");
+}
+
+const char *mw_check_resolve(const mw_checker *self, const mw_slot *slot)
+{
+    const char *path = benefit_of_doubt(self, slot->setting.text);
+    bool for_windows = is_windows_path(path) || strchr(path, '\\');
+    if (!*path || mw_has_reference(mw_cstr(path), MW_FORM_ANY) ||
+        (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS) ||
+        (is_relative(path) && self->dialect->start == MW_START_UNDEFINED))
+        return NULL;
+    const char *directory = is_relative(path) ? directory_of(self, slot) : self->ctx->directory;
+    return directory ? mw_path_resolve(self->arena, directory, path) : NULL;
+}
+
+static bool is_for_all_projects(const mw_checker *self)
+{
+    return self->entry->base.scope == MCPW_SCOPE_USER && self->file->site;
+}
+
+bool mw_check_varies_by_project(const mw_checker *self, const mw_slot *slot)
+{
+    return is_for_all_projects(self) &&
+           (mw_has_reference(slot->setting.written, MW_FORM_WORKSPACE) ||
+            (slot->use == MW_USE_OTHER && is_relative(benefit_of_doubt(self, slot->setting.text))));
+}
+
+/* True if it is an error. */
+static bool check_relative(mw_checker *self, const mw_slot *slot)
+{
+    const mw_entry *entry = self->entry;
+    bool anchored = slot->base || (slot->role != MW_ROLE_CWD && entry->roles[MW_ROLE_CWD].node);
+    bool undefined = self->dialect->start == MW_START_UNDEFINED;
+    if (anchored || !(undefined || is_for_all_projects(self)))
+        return false;
+    bool certain = undefined && !doubtful_directory(self);
+    mw_check_report(self, certain,
+                    (mw_issue){.rule = "relative-path",
+                               .place = mw_slot_place(slot),
+                               .hint = "write the absolute path"},
+                    "this path is relative, but %s starts servers %s", self->dialect->title,
+                    undefined ? "in an undefined folder" : "in whichever folder is open");
+    return certain;
+}
+
+static bool exists_with_extension(mw_checker *self, const char *path, const char *extensions)
+{
+    mw_str rest = mw_cstr(extensions);
+    for (mw_str extension; mw_split(&rest, ';', &extension);) {
+        mw_auto(mw_buf) lower = {0};
+        for (size_t i = 0; i < extension.len; i++)
+            mw_buf_putc(&lower, mw_to_lower(extension.ptr[i]));
+        const mw_str spellings[] = {extension, mw_buf_keep(self->arena, &lower)};
+        for (size_t i = 0; i < MW_COUNT(spellings); i++)
+            if (mw_file_kind_of(mw_format(self->arena, "%s%.*s", path, MW_STR_ARG(spellings[i]))) ==
+                MW_FILE_REGULAR)
+                return true;
+    }
+    return false;
+}
+
+/* Windows has no execute bit: a file runs by its extension, which the command may leave out. */
+static const char *find_on_windows(mw_checker *self, const mw_command *command)
+{
+    const char *name = command->argv[0];
+    const char *listed = mw_getenv(self->ctx, "PATHEXT");
+    const char *extensions =
+        mw_format(self->arena, "%s%s", strchr(mw_path_name(name), '.') ? ";" : "",
+                  listed ? listed : ".COM;.EXE;.BAT;.CMD");
+    const char *folders = mw_env_lookup(command->environment, MW_STR("PATH"));
+    folders = folders ? folders : mw_getenv(self->ctx, "Path");
+    mw_str rest =
+        mw_cstr(strchr(name, '/') ? "." : mw_format(self->arena, ".;%s", mw_cstr(folders).ptr));
+    for (mw_str folder; mw_split(&rest, ';', &folder);) {
+        const char *base =
+            mw_path_resolve(self->arena, command->directory, mw_str_dup(self->arena, folder).ptr);
+        const char *path = mw_path_resolve(self->arena, base, name);
+        if (exists_with_extension(self, path, extensions))
+            return path;
+    }
+    return NULL;
+}
+
+static void check_version_manager(mw_checker *self, const mw_slot *slot, const char *path)
+{
+    static const char *const managers[] = {"/.nvm/",   "/fnm",      "/.fnm/",   "/.volta/",
+                                           "/.asdf/",  "/mise/",    "/.pyenv/", "/.nodenv/",
+                                           "/.rbenv/", "/.sdkman/", "conda3/",  "/miniforge3/"};
+    if (!self->dialect->desktop || strchr(slot->setting.text, '/') ||
+        mw_get(self->entry->roles[MW_ROLE_ENV].node, "PATH"))
+        return;
+    for (size_t i = 0; i < MW_COUNT(managers); i++) {
+        if (!strstr(path, managers[i]))
+            continue;
+        for (const char *const *folder = MW_WORDS("/usr/local/bin", "/usr/bin", "/bin"); *folder;
+             folder++)
+            if (mw_file_is_executable(mw_format(self->arena, "%s%s/%s", self->ctx->system_root,
+                                                *folder, slot->setting.text)))
+                return;
+        mw_check_report(
+            self, false,
+            (mw_issue){.rule = "version-manager",
+                       .place = mw_slot_place(slot),
+                       .hint = mw_format(self->arena,
+                                         "write %s, and add its folder to PATH in \"env\"", path)},
+            "only a version manager's PATH has %s, and %s starts without your shell's PATH",
+            slot->setting.text, self->dialect->title);
+        return;
+    }
+}
+
+/* The system then says that the script itself does not exist, which misleads. */
+static void check_interpreter(mw_checker *self, const mw_slot *slot, const char *path)
+{
+    enum {
+        LARGEST_SCRIPT = 1 << 16
+    };
+    mw_auto(mw_arena) scratch = {0};
+    mw_str text = {0};
+    mcpw_status status = mw_file_read(&text, &scratch, path, LARGEST_SCRIPT, NULL);
+    self->arena->failed |= status == MCPW_ERR_MEMORY;
+    if (status != MCPW_OK || !mw_starts_with(text, "#!"))
+        return;
+    mw_str line = mw_until(mw_str_skip(text, 2), "\n");
+    const char *interpreter = mw_str_dup(self->arena, mw_until(mw_trim(line), " \t")).ptr;
+    mw_issue issue = {.rule = "not-executable", .place = mw_slot_place(slot)};
+    /* env -S takes a carriage return for a space. */
+    if (mw_ends_with(line, "\r") && !mw_find(line, MW_STR(" -S"))) {
+        issue.hint = "save the script with LF line ends";
+        mw_check_report(self, true, issue, "the script's #! line ends in CRLF");
+    } else if (*interpreter == '/' && mw_file_kind_of(interpreter) == MW_FILE_MISSING) {
+        issue.hint = "correct its #! line, or install the program again";
+        mw_check_report(self, true, issue, "the script's interpreter %s does not exist",
+                        interpreter);
+    }
+}
+
+static void check_program(mw_checker *self, const mw_slot *slot, const char *name,
+                          const char *directory)
+{
+    const mw_command command = {MW_WORDS(name), self->entry->launch.environment, directory};
+    mw_auto(mcpw_error) *error = NULL;
+    const char *path = NULL;
+    mcpw_status status = MCPW_ERR_NOT_FOUND;
+    if (self->ctx->platform == MCPW_PLATFORM_WINDOWS)
+        path = find_on_windows(self, &command);
+    else
+        status = mw_command_find(&path, self->arena, &command, &error);
+    self->arena->failed |= error && error->status == MCPW_ERR_MEMORY;
+    if (path) {
+        check_version_manager(self, slot, path);
+        if (self->ctx->platform != MCPW_PLATFORM_WINDOWS)
+            check_interpreter(self, slot, path);
+        return;
+    }
+    mw_issue issue = {.rule = status == MCPW_ERR_IO ? "not-executable" : "command-not-found",
+                      .place = mw_slot_place(slot),
+                      .hint = error ? error->hint : "install it, or give its full path"};
+    if (slot == self->served.program && strchr(name, '/'))
+        issue.hint = "mcpw has moved or is gone: point the entry at this one with `mcpw slim "
+                     "--apply`, or unwrap it with `mcpw slim --undo`";
+    else if (strstr(name, "://"))
+        issue.hint = "a URL is no command; configure the server as a remote one";
+    else if (error && (is_windows_path(name) || mw_equal(name, "cmd")))
+        issue.hint = "this command is for Windows";
+    /* As it is written, since an expanded variable may hold a secret. */
+    mw_check_report(self, !mw_check_varies_by_project(self, slot), issue, "%s: %.*s",
+                    status == MCPW_ERR_IO ? "command is not executable" : "command not found",
+                    MW_STR_ARG(slot->setting.written));
+}
+
+static void check_exists(mw_checker *self, const mw_slot *slot, const char *path)
+{
+    static const char *const nouns[] = {[MW_USE_FILE] = "script",
+                                        [MW_USE_INPUT] = "file",
+                                        [MW_USE_FOLDER] = "folder",
+                                        [MW_USE_PATH] = "path"};
+    mw_file_kind kind = mw_file_kind_of(path);
+    bool is_folder = slot->use == MW_USE_FOLDER;
+    bool is_script = slot->use == MW_USE_FILE;
+    /* Node adds the extension, and both it and Python can run a folder. */
+    if (is_script || slot->use == MW_USE_PATH
+            ? kind != MW_FILE_MISSING || (is_script && exists_with_extension(self, path, ".js"))
+            : kind != MW_FILE_MISSING && (kind == MW_FILE_FOLDER) == is_folder)
+        return;
+    const char *noun = nouns[slot->use];
+    const char *hint = is_script ? "correct the path, or build the server" : "correct the path";
+    if (slot == self->served.policy) {
+        noun = "policy";
+        hint = "restore the file, correct the path, or unwrap the entry with `mcpw slim --undo`";
+    }
+    if (is_windows_path(slot->setting.text))
+        hint = "this path is for Windows";
+    else if (!is_folder && !self->entry->roles[MW_ROLE_CWD].node && !doubtful_directory(self) &&
+             mw_get(self->entry->node, "cwd") && !mw_path_is_absolute(slot->setting.text))
+        hint = "write the absolute path; \"cwd\" does not count here";
+    mw_check_report(self, !mw_check_varies_by_project(self, slot),
+                    (mw_issue){.rule = "missing-path", .place = mw_slot_place(slot), .hint = hint},
+                    "the %s %.*s %s", noun, MW_STR_ARG(slot->setting.written),
+                    kind == MW_FILE_MISSING ? "does not exist"
+                    : is_folder             ? "is a file"
+                                            : "is a folder");
+}
+
+/* Whether the server's PATH holds a variable that its client may yet expand. */
+static bool path_is_doubtful(const mw_checker *self)
+{
+    const char *folders = mw_env_lookup(self->entry->launch.environment, MW_STR("PATH"));
+    return !mw_dialect_verified(self->dialect, MW_FACT_VARIABLES) &&
+           mw_has_reference(mw_cstr(folders), MW_FORM_ANY);
+}
+
+void mw_check_path(mw_checker *self, mw_slot *slot)
+{
+    const char *path = benefit_of_doubt(self, slot->setting.text);
+    if (slot->use == MW_USE_OTHER || slot->use == MW_USE_URL || !*path ||
+        mw_has_reference(mw_cstr(path), MW_FORM_ANY))
+        return;
+    bool is_program = slot->use == MW_USE_PROGRAM;
+    bool for_windows = is_windows_path(path) || strchr(path, '\\');
+    bool relative = is_relative(path) && (!is_program || strchr(path, '/'));
+    /* A Windows context on another system cannot look at its drives. */
+    if ((relative && check_relative(self, slot)) || self->portable ||
+        (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS))
+        return;
+    if (is_program && !strchr(path, '/') && path_is_doubtful(self))
+        return;
+    const char *directory = relative ? directory_of(self, slot) : self->ctx->directory;
+    if (directory && is_program)
+        check_program(self, slot, path, directory);
+    else if (directory)
+        check_exists(self, slot, mw_path_resolve(self->arena, directory, path));
+}

@@ -1,0 +1,187 @@
+/* Rules about an entry that runs `mcpw serve`, and about the files that mcpw serves from. */
+#include "clients/permissions/guard.h"
+#include "commands/check/checker.h"
+#include "core/base/error.h"
+#include "core/doc/json.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "gateway/connect/connect.h"
+#include "gateway/policy/policy.h"
+#include "gateway/rest/manifest.h"
+
+/* NULL for a word of a shell's script, whose meaning we cannot be sure of. */
+static mw_slot *slot_of(const mw_checker *self, mw_setting word, size_t *from)
+{
+    for (; word.written.ptr && *from < self->argv.count; ++*from) {
+        mw_slot *slot = self->argv.items[*from];
+        mw_str written = slot->setting.written;
+        if (slot->setting.node == word.node &&
+            written.ptr + written.len == word.written.ptr + word.written.len)
+            return slot->for_shell ? NULL : slot;
+    }
+    return NULL;
+}
+
+static mw_slot *give_use(const mw_checker *self, mw_setting word, mw_use use, size_t *from)
+{
+    mw_slot *slot = slot_of(self, word, from);
+    if (slot) {
+        slot->setting = word;
+        slot->use = use;
+    }
+    return slot;
+}
+
+void mw_check_read_served(mw_checker *self)
+{
+    const mw_wrapping *proxy = &self->package.invocation.proxy;
+    if (!proxy->wrapped || !mw_check_sees_files(self))
+        return;
+    self->served = (mw_served){
+        .program = give_use(self, proxy->program, MW_USE_PROGRAM, &(size_t){0}),
+        .policy = give_use(self, proxy->policy, MW_USE_INPUT, &(size_t){0}),
+        .manifest = give_use(self, proxy->manifest, MW_USE_INPUT, &(size_t){0}),
+    };
+    give_use(self, proxy->tools, MW_USE_INPUT, &(size_t){0});
+    mw_setting config;
+    for (size_t at = 0, from = 0; mw_wrapping_next_config(proxy, &at, &config);)
+        give_use(self, config, MW_USE_INPUT, &from);
+    if (proxy->original)
+        self->served.command =
+            give_use(self, proxy->options.items[proxy->original], MW_USE_PROGRAM, &(size_t){0});
+}
+
+/* NULL unless the file can be read without waiting. */
+static const char *regular_file(const mw_checker *self, const mw_slot *slot)
+{
+    const char *path = slot && !slot->explained ? mw_check_resolve(self, slot) : NULL;
+    return path && mw_file_kind_of(path) == MW_FILE_REGULAR ? path : NULL;
+}
+
+/* What `auto` lists depends on the server, so only read_ref is sure to be needed there. */
+static const char *hidden_tool(mw_checker *self, const mcpw_policy *policy)
+{
+    mw_each(word, &self->package.invocation.proxy.options)
+        if (mw_starts_with(word->written, "--mode") ||
+            mw_starts_with(word->written, "--result-budget"))
+            return NULL;
+    const struct {
+        const char *name;
+        bool is_needed;
+    } tools[] = {
+        {"search_tools", policy->mode == MCPW_MODE_SEARCH},
+        {"call_tool", policy->mode == MCPW_MODE_SEARCH},
+        {"shell_tools", policy->mode == MCPW_MODE_CODE},
+        {"read_ref", policy->mode != MCPW_MODE_CODE && policy->result_budget >= 0},
+    };
+    for (size_t i = 0; i < MW_COUNT(tools); i++)
+        if (tools[i].is_needed &&
+            !mw_client_shows(self->arena, self->ctx, self->entry, tools[i].name))
+            return tools[i].name;
+    return NULL;
+}
+
+static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
+{
+    const char *tool = hidden_tool(self, policy);
+    if (tool)
+        mw_check_report(self, false,
+                        (mw_issue){.rule = "hidden-proxy-tool",
+                                   .place = mw_slot_place(self->served.policy),
+                                   .hint = "allow it too, or run `mcpw slim --apply` again"},
+                        "the client's list of allowed tools hides %s, which this policy needs",
+                        tool);
+}
+
+/* `slim` denies nothing now, so a denial in a policy that nobody edited is an earlier one's copy.
+ */
+static void check_denials(mw_checker *self, const mcpw_policy *policy, const char *path)
+{
+    const char *tools = mw_denied_by_policy_alone(self->arena, policy, self->entry);
+    mw_str text;
+    if (tools &&
+        mw_file_read(&text, self->arena, path, self->ctx->max_file_bytes, NULL) == MCPW_OK &&
+        mw_policy_is_untouched(text))
+        mw_check_report(self, false,
+                        (mw_issue){.rule = "stale-denial",
+                                   .place = mw_slot_place(self->served.policy),
+                                   .hint = "run `mcpw slim --apply` again"},
+                        "this policy still denies %s, which the client allows again", tools);
+}
+
+static void check_policy(mw_checker *self)
+{
+    const char *path = regular_file(self, self->served.policy);
+    mw_auto(mcpw_policy) *policy = NULL;
+    mw_auto(mcpw_error) *error = NULL;
+    if (!path)
+        return;
+    if (mcpw_policy_load(&policy, self->ctx, path, &error) == MCPW_OK) {
+        check_own_tools(self, policy);
+        check_denials(self, policy, path);
+        return;
+    }
+    self->arena->failed |= error->status == MCPW_ERR_MEMORY;
+    mw_check_report(self, true,
+                    (mw_issue){.rule = "bad-policy",
+                               .place = mw_slot_place(self->served.policy),
+                               .hint = error->hint},
+                    "mcpw serve refuses this policy: %s", error->message);
+}
+
+/* A file that the caller names is itself bad; one that an entry names makes the entry bad. */
+static void report_file(mw_checker *self, const char *rule, const mcpw_error *error)
+{
+    self->arena->failed |= error->status == MCPW_ERR_MEMORY;
+    mw_issue issue = {.rule = rule,
+                      .severity = MCPW_SEVERITY_ERROR,
+                      .client = self->entry->base.client,
+                      .server = self->entry->file ? self->entry->base.name : NULL,
+                      .hint = error->hint};
+    mw_check_adopt(self, mw_report(self->arena, &(mw_findings){0}, &issue, "%s", error->message));
+}
+
+static void check_manifest(mw_checker *self, const char *path)
+{
+    mw_findings findings = {0};
+    mw_auto(mcpw_error) *error = NULL;
+    if (mw_manifest_findings(&findings, self->arena, self->ctx, path, &error) != MCPW_OK)
+        report_file(self, "unreadable", error);
+    mw_each(found, &findings) {
+        mcpw_finding *copy = mw_finding_dup(self->arena, *found);
+        if (!copy)
+            return;
+        bool parses = mw_equal(copy->rule, "manifest");
+        copy->client = self->entry->base.client;
+        copy->server = self->entry->file || parses ? self->entry->base.name : NULL;
+        copy->fixable = false;
+        mw_check_adopt(self, copy);
+    }
+}
+
+void mw_check_direct(mw_checker *self)
+{
+    const mcpw_endpoint *launch = &self->entry->launch;
+    mw_auto(mcpw_error) *error = NULL;
+    const mw_node *root = NULL;
+    if (launch->manifest)
+        check_manifest(self, launch->manifest);
+    else if (launch->tools_file && mw_saved_list_read(&root, self->arena, self->ctx,
+                                                      launch->tools_file, &error) != MCPW_OK)
+        report_file(self, error->status == MCPW_ERR_SYNTAX ? "syntax" : "unreadable", error);
+}
+
+void mw_check_served(mw_checker *self)
+{
+    const mw_wrapping *proxy = &self->package.invocation.proxy;
+    const char *manifest = regular_file(self, self->served.manifest);
+    check_policy(self);
+    if (manifest)
+        check_manifest(self, manifest);
+    if (self->served.program && !proxy->has_source)
+        mw_check_report(self, true,
+                        (mw_issue){.rule = "nothing-to-run",
+                                   .place = mw_slot_place(self->served.program),
+                                   .hint = "add -- and the server's command, or --config FILE"},
+                        "mcpw serve is given no server");
+}

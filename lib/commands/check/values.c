@@ -1,0 +1,269 @@
+/* Rules about what a value says: a sample, nothing, a secret, or an address that cannot work. */
+#include "commands/check/checker.h"
+#include "core/os/file.h"
+
+typedef struct sample {
+    const char *pattern; /* a glob for the value in lower case, with - for _ and space, / for \ */
+    bool certain;        /* otherwise, someone may mean it */
+} sample;
+
+static const sample samples[] = {
+    {"*path/to/*", true},
+    {"*path-to-*", false},
+    {"*/absolute/path*", true},
+    {"*/full/path/*", true},
+    {"*/users/username/*", false},
+    {"*/home/username/*", false},
+    {"*yourusername*", true},
+    {"*yourtoken*", true},
+    {"*yourapikey*", true},
+    {"*key-here", true},
+    {"*token-here", true},
+    {"*secret-here", true},
+    {"*password-here", true},
+    {"*-goes-here", true},
+    {"*replace-me*", true},
+    {"replaceme", true},
+    {"replace-with-*", true},
+    {"replace-this*", true},
+    {"insert-*key*", true},
+    {"insert-*token*", true},
+    {"change-me*", false},
+    {"changeme", false},
+    {"placeholder", false},
+    {"todo", false},
+    {"tbd", false},
+    {"fixme", false},
+    {"xxx", false},
+    {"*-xxx", false},
+    {"*xxxxx*", false},
+    {"...", false},
+    {"sk-...", false},
+    {"ghp-...", false},
+    {"{{*}}", false},
+    {"bearer-{{*}}", false},
+    {"[*key]", false},
+    {"[*token]", false},
+};
+
+static const char *folded(mw_arena *arena, mw_str text)
+{
+    mw_auto(mw_buf) out = {0};
+    for (size_t i = 0; i < text.len; i++) {
+        char c = mw_to_lower(text.ptr[i]);
+        mw_buf_putc(&out, (char)(c == '_' || c == ' ' ? '-' : c == '\\' ? '/' : c));
+    }
+    return mw_buf_keep(arena, &out).ptr;
+}
+
+/* <like this>, but not markup, a generic type, a named group or a mail address. */
+static bool has_angle_name(mw_str text)
+{
+    const char *open = mw_find(text, MW_STR("<"));
+    if (!open || mw_find(text, MW_STR("</")) ||
+        (open > text.ptr && (mw_is_alnum(open[-1]) || open[-1] == '?')))
+        return false;
+    mw_str rest = mw_str_between(open + 1, text.ptr + text.len);
+    mw_str name = mw_until(rest, "<>@=&|;$\"");
+    return name.len >= 2 && name.len < rest.len && name.ptr[name.len] == '>' &&
+           mw_is_alpha(name.ptr[0]);
+}
+
+static const char *find_your(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "your-")); at++)
+        if (at == text || !mw_is_alnum(at[-1]))
+            return at;
+    return NULL;
+}
+
+/* NULL unless the value looks like one from a README. */
+static const sample *sample_in(mw_checker *self, const mw_slot *slot)
+{
+    enum {
+        LONGEST = 256
+    };
+    static const sample sure = {.certain = true};
+    static const sample likely = {.certain = false};
+    mw_str text = mw_trim(slot->setting.written);
+    bool vital = slot->use != MW_USE_OTHER || mw_name_is_vital(slot->name);
+    bool is_prose = !vital && !mw_starts_with(text, "<") && mw_until(text, " ").len < text.len &&
+                    !mw_find(text, MW_STR("Bearer "));
+    if (text.len > LONGEST || is_prose || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE))
+        return NULL;
+    if (has_angle_name(text))
+        return vital || slot->role == MW_ROLE_ARGS ? &sure : &likely;
+    const char *plain = folded(self->arena, text);
+    for (size_t i = 0; i < MW_COUNT(samples); i++)
+        if (mw_glob_match(samples[i].pattern, plain))
+            return &samples[i];
+    if (find_your(plain))
+        return mw_name_is_secret(slot->name) || mw_find(text, MW_STR("YOUR")) ? &sure : &likely;
+    return NULL;
+}
+
+void mw_check_placeholder(mw_checker *self, mw_slot *slot)
+{
+    const sample *found = slot->in_script ? NULL : sample_in(self, slot);
+    const char *text = slot->setting.text;
+    if (!found || (*text == '/' && mw_file_kind_of(text) != MW_FILE_MISSING))
+        return;
+    bool named = slot->name.len > 0;
+    mw_check_report(self, found->certain,
+                    (mw_issue){.rule = "placeholder",
+                               .place = mw_slot_place(slot),
+                               .hint = "replace it with your own value"},
+                    "%s%.*s looks like a placeholder", named ? "the value of " : "this value",
+                    MW_STR_ARG(slot->name));
+    slot->explained = found->certain;
+}
+
+/* A database on this machine often has no password. */
+static bool is_local_password(const mw_checker *self, const mw_slot *slot)
+{
+    if (!mw_find_nocase(slot->name, MW_STR("pass")) && !mw_find_nocase(slot->name, MW_STR("pwd")))
+        return false;
+    /* DB_HOST for DB_PASSWORD */
+    size_t stem = slot->name.len;
+    while (stem > 0 && slot->name.ptr[stem - 1] != '_')
+        stem--;
+    const char *key = mw_format(self->arena, "%.*sHOST", (int)stem, slot->name.ptr);
+    return mw_strv_has(MW_WORDS("localhost", "127.0.0.1", "::1", "host.docker.internal"),
+                       mw_env_lookup(self->entry->launch.environment, mw_cstr(key)));
+}
+
+void mw_check_empty(mw_checker *self, mw_slot *slot)
+{
+    mw_str text = mw_trim(mw_cstr(slot->setting.text));
+    bool is_written = !mw_has_reference(slot->setting.written, MW_FORM_ANY);
+    if (slot->role == MW_ROLE_COMMAND && text.len == 0) {
+        if (!is_written && !self->portable)
+            mw_check_report(self, true,
+                            (mw_issue){.rule = "empty-command",
+                                       .place = mw_slot_place(slot),
+                                       .hint = "give the variable a value"},
+                            "the command is empty once its variable is expanded");
+        slot->explained = true;
+    }
+    bool is_member = slot->role == MW_ROLE_ENV || slot->role == MW_ROLE_HEADERS;
+    if (!is_member || !is_written || (text.len > 0 && !mw_str_is(text, "Bearer")))
+        return;
+    bool vital = mw_name_is_vital(slot->name);
+    if (!*slot->setting.text || (vital && (text.len == 0 || slot->role == MW_ROLE_HEADERS)))
+        mw_check_report(self, vital && !is_local_password(self, slot),
+                        (mw_issue){.rule = "empty-value",
+                                   .place = mw_slot_place(slot),
+                                   .hint = "give it a value, or remove it"},
+                        "%s is empty", slot->name.ptr);
+}
+
+static bool is_secret(mw_str name, mw_str value)
+{
+    enum {
+        SHORTEST = 8
+    };
+    mw_str secret = mw_secret_part(value);
+    /* A path, a variable's name or a vault's address says where the secret is. */
+    /* "--auth" alone says how, not with what. */
+    bool is_mode = mw_ends_with(name, "auth") || mw_ends_with(name, "AUTH");
+    /* A connection string need not hold a password. */
+    if (mw_find_nocase(name, MW_STR("conn")) && mw_find_nocase(name, MW_STR("str")))
+        return mw_holds_secret(value);
+    return mw_name_is_secret(name) && secret.len >= (is_mode ? 3 * SHORTEST : SHORTEST) &&
+           !mw_is_one_of(secret.ptr[0], "/.~$") && !mw_find(secret, MW_STR(":\\")) &&
+           !mw_starts_with(secret, "op://") &&
+           !(mw_is_conventional_name(secret) && mw_name_is_secret(secret));
+}
+
+/* As in --token=x, NAME=x, "Authorization: x" and a URL's query. */
+static bool assigns_secret(mw_str text)
+{
+    const char *query = mw_find(text, MW_STR("?"));
+    mw_str rest = query ? mw_str_between(query + 1, text.ptr + text.len) : text;
+    for (mw_str pair; mw_split(&rest, '&', &pair);) {
+        mw_str name = mw_until(pair, "=: /");
+        if (name.len < pair.len && mw_is_one_of(pair.ptr[name.len], "=:") &&
+            is_secret(name, mw_str_skip(pair, name.len + 1)))
+            return true;
+    }
+    return false;
+}
+
+void mw_check_secret(mw_checker *self, mw_slot *slot)
+{
+    mw_str text = slot->setting.written;
+    if (slot->in_script || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE) ||
+        !(is_secret(slot->name, text) || assigns_secret(text) || mw_shape_is_secret(text)) ||
+        sample_in(self, slot))
+        return;
+    mw_str name = slot->role == MW_ROLE_ENV ? slot->name : MW_STR("NAME");
+    const char *variable = mw_check_spell_variable(self, slot->role, name);
+    const char *hint = "keep this file private, and out of version control";
+    if (variable)
+        hint = mw_format(self->arena, "keep it in the environment, and write %s", variable);
+    else if (self->dialect->keys[MW_ROLE_ENV_NAMES])
+        hint = "keep it in the environment, and name it in env_vars or bearer_token_env_var";
+    mw_check_report(
+        self, false,
+        (mw_issue){.rule = "literal-secret", .place = mw_slot_place(slot), .hint = hint},
+        "a secret is written in the file");
+}
+
+static const char *url_fault(mw_str url)
+{
+    mw_str rest = mw_str_skip(url, mw_until(url, ":").len + strlen("://"));
+    mw_str host = mw_until(rest, "/?#");
+    if (mw_starts_with(rest, "http://") || mw_starts_with(rest, "https://"))
+        return "has its scheme twice";
+    for (const char *end; (end = mw_find(host, MW_STR("@"))) || (end = mw_find(host, MW_STR("]")));)
+        host = mw_str_between(end + 1, host.ptr + host.len);
+    if (mw_until(host, " ").len < host.len)
+        return "has a space in its host";
+    mw_str port = mw_str_skip(host, mw_until(host, ":").len + 1);
+    uint64_t number = 0;
+    if (port.len > 0 && (!mw_parse_u64(port, &number) || number > UINT16_MAX))
+        return "has a port that is no number up to 65535";
+    return NULL;
+}
+
+void mw_check_url(mw_checker *self, mw_slot *slot)
+{
+    mw_str url = mw_cstr(slot->setting.text);
+    if (slot->use != MW_USE_URL || mw_has_reference(url, MW_FORM_ANY) ||
+        !(mw_starts_with_nocase(url, "http://") || mw_starts_with_nocase(url, "https://")))
+        return;
+    mw_issue issue = {.rule = "bad-url",
+                      .place = mw_slot_place(slot),
+                      .hint = "write an address such as http://localhost:8080/mcp"};
+    if (url_fault(url))
+        mw_check_report(self, true, issue, "the URL %s", url_fault(url));
+
+    mcpw_transport transport = self->entry->launch.transport;
+    mw_str path = mw_until(url, "?#");
+    bool http = transport == MCPW_TRANSPORT_HTTP;
+    issue.rule = "url-transport";
+    issue.hint = "use the server's other address, or the type that goes with this one";
+    if (http ? mw_ends_with(path, "/sse")
+             : transport == MCPW_TRANSPORT_SSE && mw_ends_with(path, "/mcp"))
+        mw_check_report(self, false, issue, "%s speaks %s here, but the path is usual for %s",
+                        self->dialect->title, http ? "Streamable HTTP" : "SSE",
+                        http ? "SSE" : "Streamable HTTP");
+}
+
+void mw_check_passable(mw_checker *self, mw_slot *slot)
+{
+    enum {
+        LONGEST = 1 << 20
+    };
+    mw_str text = mw_trim(mw_cstr(slot->setting.text));
+    bool breaks = slot->role == MW_ROLE_HEADERS && mw_until(text, "\r\n").len < text.len;
+    if (!breaks && text.len <= LONGEST)
+        return;
+    mw_check_report(
+        self, true,
+        (mw_issue){.rule = "unpassable-value",
+                   .place = mw_slot_place(slot),
+                   .hint = breaks ? "remove the line break" : "pass a file instead"},
+        "%s", breaks ? "a header cannot hold a line break" : "the value is longer than 1 MiB");
+    slot->explained = true;
+}

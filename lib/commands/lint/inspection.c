@@ -1,0 +1,268 @@
+/* Gathering flags by their cause, and wording them as findings. */
+#include "commands/lint/inspection.h"
+
+#include "core/base/unicode.h"
+
+#include <utf8proc.h>
+
+enum {
+    QUOTE_BYTES = 80,
+    LABEL_BYTES = 200,
+    MASKED_BYTES = 16384, /* enough to hold any secret that starts within a quote */
+    MOST_CAUSES = 25,     /* of one fault in one server; further ones share a finding */
+    MOST_NAMED = 5,       /* other tools in one message */
+};
+
+const mw_rejection mw_by_typescript_sdk = {
+    .sentence =
+        "clients on the TypeScript SDK, such as Claude Code and Cursor, lose the whole list",
+    .clients = MW_WORDS("claude-code", "claude-desktop", "cursor", "windsurf", "gemini-cli",
+                        "opencode", "cline", "roo-code", "copilot-cli"),
+};
+const mw_rejection mw_by_providers = {
+    .sentence = "providers such as Anthropic and OpenAI reject the whole request",
+};
+const mw_rejection mw_by_anthropic = {
+    .sentence = "Anthropic's API rejects the whole request",
+    .clients = MW_WORDS("claude-code", "claude-desktop"),
+};
+const mw_rejection mw_by_gemini = {
+    .sentence = "Gemini's API rejects the whole request",
+    .clients = MW_WORDS("gemini-cli", "antigravity"),
+};
+const mw_rejection mw_by_kiro = {
+    .sentence = "Kiro drops the tool",
+    .clients = MW_WORDS("kiro"),
+    .is_rare = true,
+};
+
+/* One flag. */
+typedef struct sighting {
+    const char *text;
+    const char *label;
+    const mw_node *tool;
+    const mw_node *at;
+    int64_t tokens;
+} sighting;
+
+typedef struct mw_cause {
+    const mw_fault *fault;
+    sighting lead; /* the heaviest, or else the first */
+    int64_t tokens;
+    size_t places;
+    mw_strings tools;
+} mw_cause;
+
+void mw_inspection_cleanup(mw_inspection *self)
+{
+    mw_arena_cleanup(&self->arena);
+    mw_arena_cleanup(&self->scratch);
+}
+
+bool mw_client_is_known(const mw_inspection *self)
+{
+    return !mw_equal(self->entry->base.client, mw_generic_dialect.name);
+}
+
+/* Text */
+
+bool mw_is_unseen(int32_t code)
+{
+    return code == '\x1b' || code == '\b' || (code >= 0xe0000 && code <= 0xe0fff) ||
+           (code > 0x7f && utf8proc_get_property(code)->ignorable);
+}
+
+static const char *shown(const mw_inspection *self, mw_arena *arena, mw_str text, size_t most)
+{
+    mw_str masked = mw_cstr(mw_redact(arena, self->secrets, mw_utf8_prefix(text, MASKED_BYTES)));
+    mw_auto(mw_buf) line = {0};
+    while (masked.len > 0 && line.len < most) {
+        const char *start = masked.ptr;
+        int32_t code = mw_utf8_next(&masked);
+        if (mw_is_unseen(code))
+            mw_buf_printf(&line, "<U+%04X>", (unsigned)code);
+        else
+            mw_buf_add_printable(&line, mw_str_between(start, masked.ptr));
+    }
+    if (masked.len > 0)
+        mw_buf_puts(&line, "...");
+    return mw_buf_keep(arena, &line).ptr;
+}
+
+const char *mw_quote(mw_inspection *self, mw_str text)
+{
+    return shown(self, &self->scratch, text, QUOTE_BYTES);
+}
+
+const char *mw_label(mw_inspection *self, mw_str name)
+{
+    return shown(self, &self->arena, name, LABEL_BYTES);
+}
+
+/* A line end does not end a sentence that goes on in lower case. */
+bool mw_next_sentence(mw_str *rest, mw_str *sentence)
+{
+    const char *text = rest->ptr;
+    size_t end = 0;
+    for (bool ended = false; end < rest->len && !ended;) {
+        while (end < rest->len && !mw_is_space(text[end]))
+            end++;
+        ended = end > 0 && mw_is_one_of(text[end - 1], ".!?");
+        bool line_ended = false;
+        for (; end < rest->len && mw_is_space(text[end]); end++)
+            line_ended |= text[end] == '\n';
+        ended |= line_ended && end < rest->len && !mw_is_lower(text[end]);
+    }
+    *sentence = (mw_str){text, end};
+    *rest = mw_str_skip(*rest, end);
+    return end > 0;
+}
+
+bool mw_is_among(mw_str word, mw_str choices)
+{
+    for (mw_str choice; mw_split(&choices, '|', &choice);)
+        if (mw_str_equal_nocase(word, choice))
+            return true;
+    return false;
+}
+
+/* Flags */
+
+static mw_cause *cause_for(mw_inspection *self, const mw_fault *fault, sighting *seen)
+{
+    mw_arena *arena = &self->arena;
+    mw_str fault_key = {(const char *)fault, sizeof *fault};
+    size_t *count = mw_map_get(&self->cause_counts, fault_key);
+    if (!count) {
+        count = mw_new(arena, size_t);
+        if (!count)
+            return NULL;
+        mw_map_put(arena, &self->cause_counts, fault_key, count);
+    }
+    mw_str key = mw_cstr(mw_format(&self->scratch, "%p %s", (const void *)fault,
+                                   fault->is_one_cause ? "" : seen->text));
+    mw_cause *cause = mw_map_get(&self->causes_by_text, key);
+    if (!cause && *count >= MOST_CAUSES) {
+        seen->text = "there are more faults of this kind, the first";
+        key = fault_key;
+        cause = mw_map_get(&self->causes_by_text, key);
+    }
+    if (cause)
+        return cause;
+    cause = mw_new(arena, mw_cause);
+    if (!cause)
+        return NULL;
+    cause->fault = fault;
+    ++*count;
+    mw_map_put(arena, &self->causes_by_text, mw_str_dup(arena, key), cause);
+    mw_push(arena, &self->causes, cause);
+    return cause;
+}
+
+static void record(mw_inspection *self, const mw_fault *fault, const mw_node *at, int64_t tokens,
+                   const char *text)
+{
+    sighting seen = {text, self->tool.label, self->tool.node, at, MW_MAX(tokens, 0)};
+    mw_cause *cause = cause_for(self, fault, &seen);
+    if (!cause)
+        return;
+    if (cause->places++ == 0 || seen.tokens > cause->lead.tokens) {
+        cause->lead = seen;
+        cause->lead.text = mw_strdup(&self->arena, seen.text);
+    }
+    cause->tokens += seen.tokens;
+    mw_strings *tools = &cause->tools;
+    if (seen.label && (tools->count == 0 || tools->items[tools->count - 1] != seen.label))
+        mw_push(&self->arena, tools, seen.label);
+}
+
+void mw_flag(mw_inspection *self, const mw_fault *fault, const mw_node *at, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    record(self, fault, at, 0, mw_vformat(&self->scratch, format, args));
+    va_end(args);
+}
+
+void mw_flag_waste(mw_inspection *self, const mw_fault *fault, const mw_node *at, int64_t tokens,
+                   const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    record(self, fault, at, tokens, mw_vformat(&self->scratch, format, args));
+    va_end(args);
+}
+
+/* Findings */
+
+static bool contains(const mw_node *outer, const mw_node *inner)
+{
+    return inner->raw.ptr >= outer->raw.ptr && inner->raw.ptr < outer->raw.ptr + outer->raw.len;
+}
+
+/* " at inputSchema.properties.tags.anyOf[0]" */
+static void add_path(mw_inspection *self, mw_buf *out, const mw_node *from, const mw_node *to)
+{
+    for (const char *joint = " at "; from && to && from != to; joint = ".") {
+        size_t index = 0;
+        const mw_node *child = from->first;
+        for (; child && !contains(child, to); child = child->next)
+            index++;
+        if (child && from->kind == MW_ARRAY)
+            mw_buf_printf(out, "[%zu]", index);
+        else if (child)
+            mw_buf_printf(out, "%s%s", joint, mw_quote(self, child->key));
+        from = child;
+    }
+}
+
+static void add_others(mw_buf *out, const mw_cause *cause)
+{
+    if (cause->tools.count <= 1) {
+        if (cause->places > 1)
+            mw_buf_printf(out, " (and %zu more like it)", cause->places - 1);
+        return;
+    }
+    size_t named = 0;
+    mw_each(tool, &cause->tools)
+        if (*tool != cause->lead.label && named < MOST_NAMED)
+            mw_buf_printf(out, "%s%s", named++ ? ", " : " (likewise in ", *tool);
+    if (cause->tools.count > named + 1)
+        mw_buf_printf(out, " and %zu more", cause->tools.count - named - 1);
+    mw_buf_putc(out, ')');
+}
+
+static mcpw_severity severity_of(const mw_inspection *self, const mw_fault *fault)
+{
+    const mw_rejection *by = fault->rejection;
+    bool is_hit = !by || !by->clients || mw_strv_has(by->clients, self->entry->base.client) ||
+                  (!mw_client_is_known(self) && !by->is_rare);
+    return is_hit ? fault->severity : MW_MIN(fault->severity, MCPW_SEVERITY_WARNING);
+}
+
+void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *findings)
+{
+    mw_each(each, &self->causes) {
+        const mw_cause *cause = *each;
+        const mw_fault *fault = cause->fault;
+        if (cause->tokens < fault->least_tokens)
+            continue;
+        mw_auto(mw_buf) message = {0};
+        mw_buf_puts(&message, cause->lead.text);
+        add_path(self, &message, cause->lead.tool, cause->lead.at);
+        add_others(&message, cause);
+        if (fault->rejection)
+            mw_buf_printf(&message, "; %s", fault->rejection->sentence);
+        mw_issue issue = {
+            .rule = fault->rule,
+            .severity = severity_of(self, fault),
+            .client = self->entry->base.client,
+            .server = self->entry->base.name,
+            .tool = cause->lead.label,
+            .hint = fault->hint,
+            .tokens = cause->tokens,
+        };
+        mw_report(arena, findings, &issue, "%s", mw_buf_keep(&self->scratch, &message).ptr);
+    }
+    arena->failed |= self->arena.failed || self->scratch.failed;
+}

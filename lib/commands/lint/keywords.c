@@ -1,0 +1,243 @@
+/*
+ * Rules on whether a schema is valid. Providers hold an input schema against the meta-schema of
+ * 2020-12; clients on the TypeScript SDK compile the parts of an output schema that are in use.
+ */
+#include "commands/lint/rules.h"
+
+#include <math.h>
+
+/* A fault, in an input schema and in an output schema. */
+#define IN_BOTH(id, advice)                                                     \
+    {                                                                           \
+        {id, MCPW_SEVERITY_ERROR, &mw_by_providers, .hint = (advice)},          \
+            {id, MCPW_SEVERITY_ERROR, &mw_by_typescript_sdk, .hint = (advice)}, \
+    }
+
+static const mw_fault wrong_shape[] =
+    IN_BOTH("invalid-schema", "write it as JSON Schema 2020-12 asks, or leave it out");
+static const mw_fault required_flag[] =
+    IN_BOTH("invalid-schema", "list the property in the `required` array of the object around it");
+static const mw_fault exclusive_flag[] =
+    IN_BOTH("invalid-schema", "that is draft 4; give the bound itself as the value");
+static const mw_fault tuple_items[] =
+    IN_BOTH("invalid-schema", "that is a tuple of draft 7; use `prefixItems`, and one `items`");
+static const mw_fault unknown_type[] =
+    IN_BOTH("unknown-type", "use string, number, integer, boolean, array, object or null");
+
+static const mw_fault dangling_ref = {
+    .rule = "unresolved-ref",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection = &mw_by_typescript_sdk,
+    .hint = "put the definition into this schema's own `$defs`, or inline it; nothing is fetched",
+};
+static const mw_fault ref_loop = {
+    .rule = "unresolved-ref",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection =
+        &(const mw_rejection){.sentence = "validators, such as the TypeScript SDK's, fail"},
+    .hint = "let one of the definitions describe a value",
+};
+
+static bool is_string(const mw_node *value)
+{
+    return value->kind == MW_STRING;
+}
+
+static bool is_bool(const mw_node *value)
+{
+    return value->kind == MW_BOOL;
+}
+
+static bool is_array(const mw_node *value)
+{
+    return value->kind == MW_ARRAY;
+}
+
+static bool is_object(const mw_node *value)
+{
+    return value->kind == MW_OBJECT;
+}
+
+/* JavaScript sends what is not finite on as null. */
+static bool is_number(const mw_node *value)
+{
+    double number = 0;
+    return mw_number(value, &number) && isfinite(number);
+}
+
+static bool is_positive(const mw_node *value)
+{
+    double number = 0;
+    return mw_number(value, &number) && number > 0;
+}
+
+static bool is_count(const mw_node *value)
+{
+    double number = 0;
+    return mw_number(value, &number) && number >= 0 &&
+           (number >= 0x1p53 || number == (double)(int64_t)number);
+}
+
+static bool is_strings(const mw_node *value)
+{
+    mw_each_child(item, value)
+        if (!is_string(item))
+            return false;
+    return is_array(value);
+}
+
+static bool is_strings_map(const mw_node *value)
+{
+    mw_each_child(member, value)
+        if (!is_strings(member))
+            return false;
+    return is_object(value);
+}
+
+static bool is_id(const mw_node *value)
+{
+    const char *mark = is_string(value) ? strchr(value->text.ptr, '#') : NULL;
+    return is_string(value) && (!mark || !mark[1]);
+}
+
+static bool is_types(const mw_node *value)
+{
+    return is_string(value) || (is_strings(value) && value->first);
+}
+
+static bool is_schema(const mw_node *value)
+{
+    return is_object(value) || is_bool(value);
+}
+
+static bool is_filled_array(const mw_node *value)
+{
+    return is_array(value) && value->first;
+}
+
+static const struct {
+    bool (*fits)(const mw_node *value);
+    const char *name;
+} shapes[] = {
+    [MW_SHAPE_STRING] = {is_string, "a string"},
+    [MW_SHAPE_BOOL] = {is_bool, "a boolean"},
+    [MW_SHAPE_NUMBER] = {is_number, "a number"},
+    [MW_SHAPE_POSITIVE] = {is_positive, "a number above 0"},
+    [MW_SHAPE_COUNT] = {is_count, "a whole number from 0"},
+    [MW_SHAPE_ARRAY] = {is_array, "an array"},
+    [MW_SHAPE_ID] = {is_id, "a URI without a fragment"},
+    [MW_SHAPE_NAMES] = {is_strings, "an array of strings"},
+    [MW_SHAPE_NAMES_MAP] = {is_strings_map, "an object of arrays of strings"},
+    [MW_SHAPE_TYPES] = {is_types, "the name of a type, or an array of them"},
+    [MW_SHAPE_SCHEMA] = {is_schema, "a schema"},
+    [MW_SHAPE_SCHEMA_LIST] = {is_filled_array, "an array of at least one schema"},
+    [MW_SHAPE_SCHEMA_MAP] = {is_object, "an object of schemas"},
+};
+
+static const mw_fault *fault_for(const mw_node *member)
+{
+    if (is_bool(member) && mw_str_is(member->key, "required"))
+        return required_flag;
+    if (is_bool(member) && mw_starts_with(member->key, "exclusive"))
+        return exclusive_flag;
+    return is_array(member) && mw_str_is(member->key, "items") ? tuple_items : wrong_shape;
+}
+
+static void check_type_name(mw_inspection *self, const mw_node *name, bool is_output)
+{
+    if (!mw_strv_has(MW_WORDS("string", "number", "integer", "boolean", "array", "object", "null"),
+                     name->text.ptr))
+        mw_flag(self, &unknown_type[is_output], name, "JSON Schema has no type \"%s\"",
+                mw_quote(self, name->text));
+}
+
+static void check_repeats(mw_inspection *self, const mw_node *list)
+{
+    mw_map seen = {0};
+    mw_each_child(item, list) {
+        if (mw_map_get(&seen, item->text))
+            mw_flag(self, wrong_shape, item,
+                    "the schema is invalid, as `%s` has a duplicate \"%s\"", list->key.ptr,
+                    mw_quote(self, item->text));
+        mw_map_put(&self->scratch, &seen, item->text, item);
+    }
+}
+
+/* Output schemas are compiled as draft 7, and 2020-12 does not know `additionalItems`. */
+static bool is_exempt(const mw_keyword *keyword, const mw_node *member, bool is_output)
+{
+    if (!is_output)
+        return mw_equal(keyword->name, "additionalItems");
+    return keyword->role == MW_KEYWORD_ANNOTATES || fault_for(member) == tuple_items ||
+           (keyword->shape == MW_SHAPE_ID && is_string(member));
+}
+
+/* A form that an earlier draft has, so that the schema may well be what its `$schema` says. */
+static bool is_of_older_draft(const mw_keyword *keyword, const mw_node *member)
+{
+    return fault_for(member) != wrong_shape || (keyword->shape == MW_SHAPE_ID && is_string(member));
+}
+
+static void check_keyword(mw_inspection *self, const mw_node *member, bool is_output)
+{
+    const mw_keyword *keyword = mw_schema_keyword(member->key);
+    if (!keyword || is_exempt(keyword, member, is_output))
+        return;
+    if (!shapes[keyword->shape].fits(member)) {
+        const mw_fault *fault = fault_for(member);
+        const char *verdict =
+            !is_output && is_of_older_draft(keyword, member)
+                ? "providers want JSON Schema 2020-12 whatever `$schema` says, where"
+                : "the schema is invalid, as";
+        mw_flag(self, &fault[is_output], member, "%s `%s` must be %s and is %s", verdict,
+                keyword->name, shapes[keyword->shape].name,
+                fault == tuple_items ? mw_kind_name(member) : mw_quote(self, member->raw));
+        return;
+    }
+    if (keyword->shape == MW_SHAPE_TYPES && is_string(member))
+        check_type_name(self, member, is_output);
+    else if (keyword->shape == MW_SHAPE_TYPES)
+        mw_each_child(name, member)
+            check_type_name(self, name, is_output);
+    if (!is_output && (keyword->shape == MW_SHAPE_TYPES || keyword->shape == MW_SHAPE_NAMES))
+        check_repeats(self, member);
+}
+
+/* Validators have the meta-schemas built in. */
+static bool names_meta_schema(mw_str ref)
+{
+    return mw_starts_with(ref, "http://json-schema.org/draft") ||
+           mw_starts_with(ref, "https://json-schema.org/draft");
+}
+
+static void check_subschema(mw_inspection *self, const mw_subschema *sub, bool is_output)
+{
+    /* A keyword that holds one schema has been judged as a keyword. */
+    if (sub->keyword && !is_schema(sub->node) &&
+        (sub->keyword->shape != MW_SHAPE_SCHEMA || !sub->node->key.ptr))
+        mw_flag(self, &wrong_shape[is_output], sub->node,
+                "the schema is invalid, as `%s` must hold schema objects and holds %s",
+                sub->keyword->name, mw_kind_name(sub->node));
+    if (is_object(sub->node))
+        mw_each_child(member, sub->node)
+            check_keyword(self, member, is_output);
+    if (sub->used && sub->ref && !sub->target && !names_meta_schema(sub->ref->text))
+        mw_flag(self, &dangling_ref, sub->node, "the $ref \"%s\" does not resolve",
+                mw_quote(self, sub->ref->text));
+}
+
+static void check_schema(mw_inspection *self, const mw_schema *schema, bool is_output)
+{
+    mw_each(sub, &schema->all)
+        if ((*sub)->used || !is_output)
+            check_subschema(self, *sub, is_output);
+    const mw_node *loop = mw_schema_find_ref_loop(&self->scratch, schema);
+    if (loop)
+        mw_flag(self, &ref_loop, loop, "references go in a circle and never resolve");
+}
+
+void mw_lint_keywords(mw_inspection *self)
+{
+    check_schema(self, &self->tool.input, false);
+    check_schema(self, &self->tool.output, true);
+}

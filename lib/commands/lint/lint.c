@@ -1,0 +1,320 @@
+/* A lint: a survey of the servers, whose answers go through the rules and are then ranked. */
+#include "commands/lint/lint.h"
+
+#include "commands/lint/rules.h"
+#include "core/base/error.h"
+#include "core/doc/json.h"
+#include "core/findings/rules.h"
+#include "gateway/connect/connect.h"
+#include "gateway/connect/survey.h"
+
+/* What is known of one entry while the lint runs. */
+typedef struct draft {
+    mcpw_linted_server server;
+    mw_findings findings;
+    mw_offers offers;
+} draft;
+
+typedef struct linter {
+    mw_arena arena;
+    const mcpw_config *config;
+    mw_scale scale;
+    mw_sieve sieve;
+    draft *drafts; /* one for each entry */
+} linter;
+
+MW_DEFINE_AUTO(mcpw_lint, mcpw_lint_free)
+
+static void linter_cleanup(linter *self)
+{
+    mw_arena_cleanup(&self->arena);
+    mw_scale_cleanup(&self->scale);
+}
+
+/* One server */
+
+static void report_unlisted(linter *self, draft *row, const char *reason, const char *hint)
+{
+    const mcpw_entry *entry = row->server.entry;
+    mw_issue issue = {
+        .rule = "not-listed",
+        .severity = MCPW_SEVERITY_ERROR,
+        .client = entry->client,
+        .server = entry->name,
+        .hint = hint,
+    };
+    mw_report(&self->arena, &row->findings, &issue, "its tools could not be listed: %s", reason);
+}
+
+static void inspect_connection(mw_inspection *inspection, const mcpw_client *client)
+{
+    static const mw_fault null_cursor = {
+        .rule = "null-cursor",
+        .severity = MCPW_SEVERITY_ERROR,
+        .rejection = &mw_by_typescript_sdk,
+        .hint = "leave `nextCursor` out of the last page",
+    };
+    for (size_t i = 0; mcpw_client_finding_at(client, i); i++) {
+        const mcpw_finding *seen = mcpw_client_finding_at(client, i);
+        mw_fault *fault = mw_new(&inspection->arena, mw_fault);
+        if (!fault)
+            return;
+        *fault = (mw_fault){.rule = seen->rule, .severity = seen->severity, .hint = seen->hint};
+        mw_flag(inspection, mw_equal(seen->rule, null_cursor.rule) ? &null_cursor : fault, NULL,
+                "%s", seen->message);
+    }
+    const mcpw_server_info *info = mcpw_client_info(client);
+    if (info && info->instructions)
+        mw_lint_instructions(inspection, (mw_str){info->instructions, info->instructions_len});
+    inspection->reported_name = info ? info->name : NULL;
+}
+
+static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, const mw_node *node)
+{
+    static void (*const subjects[])(mw_inspection *) = {
+        mw_lint_fields,      mw_lint_description, mw_lint_name,    mw_lint_keywords,
+        mw_lint_portability, mw_lint_patterns,    mw_lint_headers, mw_lint_hidden,
+        mw_lint_annotations, mw_lint_waste,
+    };
+    mw_str name = mw_string_bytes(mw_get(node, "name"));
+    inspection->tool = (mw_tool){
+        .node = node,
+        .name = name,
+        .label = name.len > 0 ? mw_label(inspection, name)
+                              : mw_format(&inspection->arena, "#%zu", row->offers.count + 1),
+    };
+    /* A client reads the whole list before it filters, so a hidden tool can still lose it. */
+    if (!mcpw_entry_allows_tool(row->server.entry, name.ptr)) {
+        mw_lint_fields(inspection);
+        return;
+    }
+    mw_tool *tool = &inspection->tool;
+    tool->tokens = mw_weigh_tool(&self->scale, node).tokens;
+    tool->input = mw_schema_index(&inspection->scratch, mw_get(node, "inputSchema"));
+    tool->output = mw_schema_index(&inspection->scratch, mw_get(node, "outputSchema"));
+    for (size_t i = 0; i < MW_COUNT(subjects) && !inspection->scratch.failed; i++)
+        subjects[i](inspection);
+
+    row->server.tool_count++;
+    row->server.tokens += tool->tokens;
+    mw_offer offer = {
+        .server = row->server.entry->name,
+        .label = mw_strdup(&self->arena, tool->label),
+        .meaning = mw_name_meaning(&self->arena, name.len > 0 ? name : mw_cstr(tool->label)),
+    };
+    mw_push(&self->arena, &row->offers, offer);
+}
+
+static void inspect_server(linter *self, draft *row, mcpw_client *client, const mw_node *tools)
+{
+    mw_auto(mw_inspection) inspection = {
+        .entry = mw_entry_of(row->server.entry),
+        .secrets = &mw_client_journal(client)->secrets,
+        .scale = &self->scale,
+    };
+    inspect_connection(&inspection, client);
+    mw_each_child(tool, tools) {
+        self->arena.failed |= inspection.scratch.failed;
+        mw_arena_reset(&inspection.scratch);
+        inspect_tool(self, &inspection, row, tool);
+    }
+    mw_inspection_finish(&inspection, &self->arena, &row->findings);
+}
+
+static void on_listing(void *data, const mw_listing *listing)
+{
+    linter *self = data;
+    mw_auto(mw_arena) arena = {0};
+    const mcpw_error *error = listing->error;
+    const mw_node *tools = error ? NULL : mw_json_tree(&arena, listing->tools, 0);
+    self->arena.failed |= arena.failed || (error && error->status == MCPW_ERR_MEMORY);
+    for (size_t i = 0; i < listing->entry_count; i++) {
+        draft *row = &self->drafts[listing->entries[i]];
+        row->server.listed = !error;
+        if (error)
+            report_unlisted(self, row, error->message,
+                            mw_next_step(&self->arena, self->config, row->server.entry, error,
+                                         listing->client));
+        if (listing->client)
+            inspect_server(self, row, listing->client, tools);
+    }
+}
+
+/* All servers */
+
+static mw_stack *stack_of(linter *self, mw_map *stacks, const mcpw_entry *entry)
+{
+    mw_stack *stack = mw_map_get(stacks, mw_cstr(entry->client));
+    if (!stack) {
+        stack = mw_new(&self->arena, mw_stack);
+        mw_map_put(&self->arena, stacks, mw_cstr(entry->client), stack);
+    }
+    return stack;
+}
+
+static void inspect_stacks(linter *self)
+{
+    mw_map stacks = {0};
+    size_t count = self->config->entries.count;
+    for (draft *row = self->drafts; row < self->drafts + count; row++) {
+        mw_stack *stack = stack_of(self, &stacks, row->server.entry);
+        if (!stack)
+            return;
+        stack->tool_count += row->offers.count;
+    }
+    for (draft *row = self->drafts; row < self->drafts + count && !self->arena.failed; row++) {
+        mw_auto(mw_inspection) inspection = {.entry = mw_entry_of(row->server.entry)};
+        mw_lint_stack(&inspection, &self->arena, stack_of(self, &stacks, row->server.entry),
+                      &row->offers);
+        mw_inspection_finish(&inspection, &self->arena, &row->findings);
+    }
+}
+
+static int compare_texts(const char *a, const char *b)
+{
+    return strcmp(mw_cstr(a).ptr, mw_cstr(b).ptr);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    const mcpw_finding *a = *(const mcpw_finding *const *)left;
+    const mcpw_finding *b = *(const mcpw_finding *const *)right;
+    if (a->severity != b->severity)
+        return a->severity > b->severity ? -1 : 1;
+    if (a->tokens != b->tokens)
+        return a->tokens > b->tokens ? -1 : 1;
+    const char *const texts[][2] = {
+        {a->server, b->server}, {a->client, b->client},   {a->rule, b->rule},
+        {a->tool, b->tool},     {a->message, b->message},
+    };
+    int order = 0;
+    for (size_t i = 0; i < MW_COUNT(texts) && order == 0; i++)
+        order = compare_texts(texts[i][0], texts[i][1]);
+    return order;
+}
+
+/* A finding points at its entry in the config, or else at the saved list. */
+static void publish_server(linter *self, mcpw_lint *lint, const draft *row)
+{
+    mcpw_linted_server server = row->server;
+    mcpw_location file = {.file = mw_entry_of(server.entry)->launch.tools_file};
+    mw_findings kept = {0};
+    mw_each(each, &row->findings) {
+        mcpw_finding finding = **each;
+        finding.location = file.file ? &file : server.entry->location;
+        const mcpw_finding *copy = mw_sieve_pass(&self->sieve, &lint->arena, &kept, &finding);
+        if (!copy)
+            continue;
+        server.savable_tokens += copy->tokens;
+        mw_push(&lint->arena, &lint->findings, copy);
+    }
+    mw_sort(&kept, by_rank);
+    static const mcpw_finding *const none[] = {NULL};
+    server.findings = kept.count > 0 ? kept.items : none;
+    mw_push(&lint->arena, &lint->servers, server);
+}
+
+/* The servers of a file that does not parse are not entries, and must not pass for clean. */
+static void publish_lost_files(linter *self, mcpw_lint *lint)
+{
+    mw_map lost = {0};
+    mw_each(file, &self->config->files)
+        if (!(*file)->doc.root)
+            mw_map_put(&self->arena, &lost, mw_cstr((*file)->source.path), *file);
+    mw_each(each, &self->config->findings) {
+        mcpw_finding finding = **each;
+        if (finding.severity != MCPW_SEVERITY_ERROR || !finding.location ||
+            !mw_map_get(&lost, mw_cstr(finding.location->file)))
+            continue;
+        mw_map_put(&self->arena, &lost, mw_cstr(finding.location->file), NULL);
+        finding.rule = "not-listed";
+        finding.message = "the servers of this file could not be listed";
+        finding.hint = "`mcpw check` says what is wrong with it";
+        finding.fixable = false;
+        mw_sieve_pass(&self->sieve, &lint->arena, &lint->findings, &finding);
+    }
+}
+
+static mcpw_status start_drafts(linter *self, mcpw_error **error)
+{
+    self->drafts = mw_new_array(&self->arena, draft, self->config->entries.count);
+    for (size_t i = 0; self->drafts && i < self->config->entries.count; i++) {
+        const mcpw_entry *entry = mcpw_config_entry_at(self->config, i);
+        self->drafts[i].server.entry = entry;
+        if (entry->state == MCPW_ENTRY_UNTRUSTED || entry->state == MCPW_ENTRY_INVALID)
+            report_unlisted(self, &self->drafts[i], mw_cstr(entry->reason).ptr, entry->hint);
+    }
+    return mw_arena_status(&self->arena, error);
+}
+
+static mcpw_status publish(mcpw_lint **out, linter *self, mcpw_error **error)
+{
+    mw_auto(mcpw_lint) *lint = calloc(1, sizeof *lint);
+    if (!lint)
+        return mw_fail_memory(error);
+    MW_TRY(mw_arena_status(&self->arena, error));
+    for (size_t i = 0; i < self->config->entries.count; i++)
+        publish_server(self, lint, &self->drafts[i]);
+    publish_lost_files(self, lint);
+    mw_sort(&lint->findings, by_rank);
+    MW_TRY(mw_arena_status(&self->arena, error));
+    MW_TRY(mw_arena_status(&lint->arena, error));
+    *out = mw_take(&lint);
+    return MCPW_OK;
+}
+
+mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config *config,
+                          const mcpw_lint_options *options, mcpw_error **error)
+{
+    *out = NULL;
+    mcpw_lint_options chosen;
+    MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
+    mw_auto(linter) self = {
+        .config = config,
+        .sieve = {mw_lint_rules, chosen.ignore, chosen.strict},
+    };
+    mw_survey_options survey = {.on_listing = on_listing, .data = &self};
+    MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
+    MW_TRY(mw_sieve_check(&self.sieve, error));
+    mw_scale_init(&self.scale, survey.scan.tokenizer);
+    MW_TRY(mw_scale_status(&self.scale, error));
+    MW_TRY(start_drafts(&self, error));
+    MW_TRY(mw_survey_run(ctx, config, &survey, error));
+    MW_TRY(mw_scale_status(&self.scale, error));
+    inspect_stacks(&self);
+    return publish(out, &self, error);
+}
+
+void mcpw_lint_free(mcpw_lint *lint)
+{
+    if (!lint)
+        return;
+    mw_arena_cleanup(&lint->arena);
+    free(lint);
+}
+
+mcpw_lint_outcome mcpw_lint_result(const mcpw_lint *lint)
+{
+    const mcpw_finding *worst = mcpw_lint_finding_at(lint, 0);
+    return worst && worst->severity == MCPW_SEVERITY_ERROR ? MCPW_LINT_FAULTY : MCPW_LINT_FINE;
+}
+
+size_t mcpw_lint_finding_count(const mcpw_lint *lint)
+{
+    return lint->findings.count;
+}
+
+const mcpw_finding *mcpw_lint_finding_at(const mcpw_lint *lint, size_t index)
+{
+    return index < lint->findings.count ? lint->findings.items[index] : NULL;
+}
+
+size_t mcpw_lint_server_count(const mcpw_lint *lint)
+{
+    return lint->servers.count;
+}
+
+const mcpw_linted_server *mcpw_lint_server_at(const mcpw_lint *lint, size_t index)
+{
+    return index < lint->servers.count ? &lint->servers.items[index] : NULL;
+}

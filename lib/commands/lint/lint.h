@@ -1,0 +1,15 @@
+/* The inside of a lint, for its report. */
+#pragma once
+
+#include "core/findings/findings.h"
+
+#include <mcpw/lint.h>
+
+struct mcpw_lint {
+    mw_arena arena;
+    mw_findings findings;
+    mw_list(mcpw_linted_server) servers;
+};
+
+/* Ends in {0}. */
+extern const mcpw_rule mw_lint_rules[];

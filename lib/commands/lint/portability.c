@@ -1,0 +1,203 @@
+/* Rules on input schemas that are valid JSON Schema, and that some provider still refuses. */
+#include "commands/lint/rules.h"
+
+enum {
+    LONGEST_KEY = 64
+};
+
+static const mw_rejection by_openai_and_vscode = {
+    .sentence = "VS Code and OpenAI's API reject the whole request",
+    .clients = MW_WORDS("vscode"),
+};
+
+static const mw_fault root_combinator = {
+    .rule = "root-combinator",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection =
+        &(const mw_rejection){
+            .sentence = "Anthropic's and OpenAI's APIs reject the whole request, unless the client "
+                        "flattens the schema",
+            .clients = MW_WORDS("claude-desktop"),
+        },
+    .hint = "list all properties at the root, and state the condition in the description",
+};
+static const mw_fault root_restriction = {
+    .rule = "root-combinator",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection =
+        &(const mw_rejection){
+            .sentence = "OpenAI's API rejects the whole request",
+            .clients = (const char *const[]){NULL},
+        },
+    .hint = "state the condition in the description",
+};
+static const mw_fault no_properties = {
+    .rule = "no-properties",
+    .severity = MCPW_SEVERITY_WARNING,
+    .rejection = &(const mw_rejection){.sentence = "OpenAI's API rejects that on some routes"},
+    .hint = "add \"properties\": {}",
+};
+static const mw_fault no_items = {
+    .rule = "array-without-items",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection = &by_openai_and_vscode,
+    .hint = "say what the array holds, such as \"items\": {\"type\": \"string\"}",
+};
+static const mw_fault items_elsewhere = {
+    .rule = "array-without-items",
+    .severity = MCPW_SEVERITY_WARNING,
+    .rejection = &(const mw_rejection){.sentence = "VS Code and OpenAI's API may reject that"},
+    .hint = "add `items` beside \"type\": \"array\"",
+};
+static const mw_fault bad_key = {
+    .rule = "property-key",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection = &mw_by_anthropic,
+    .hint = "use 1 to 64 characters of A-Z, a-z, 0-9, _, . and -",
+};
+static const mw_fault bad_nested_key = {
+    .rule = "property-key",
+    .severity = MCPW_SEVERITY_NOTE,
+    .hint = "Anthropic's API asks for 1 to 64 characters of A-Z, a-z, 0-9, _, . and - at the root",
+    .is_one_cause = true,
+};
+static const mw_fault undefined_required = {
+    .rule = "required-undefined",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection = &mw_by_gemini,
+    .hint = "define the property, or take it out of `required`",
+};
+static const mw_fault empty_enum = {
+    .rule = "enum-value",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection =
+        &(const mw_rejection){
+            .sentence = "no value fits it, and validators such as the TypeScript SDK's refuse it",
+        },
+    .hint = "leave `enum` out when there are no choices",
+};
+static const mw_fault empty_choice = {
+    .rule = "enum-value",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection = &mw_by_gemini,
+    .hint = "take it out, and make the property optional",
+};
+static const mw_fault other_choice = {
+    .rule = "enum-value",
+    .severity = MCPW_SEVERITY_NOTE,
+    .hint = "Gemini's API takes only strings on some routes",
+};
+static const mw_fault recursion = {
+    .rule = "recursive-schema",
+    .severity = MCPW_SEVERITY_NOTE,
+    .hint = "clients that inline references, and Gemini's API on some routes, cannot follow it",
+};
+
+static void check_root(mw_inspection *self, const mw_subschema *sub)
+{
+    if (sub->parent)
+        return;
+    mw_each_child(member, sub->node) {
+        bool combines = mw_strv_has(MW_WORDS("anyOf", "oneOf", "allOf"), member->key.ptr);
+        if (combines || mw_strv_has(MW_WORDS("not", "enum"), member->key.ptr))
+            mw_flag(self, combines ? &root_combinator : &root_restriction, NULL,
+                    "the input schema has `%s` at its root", member->key.ptr);
+    }
+    if (mw_schema_has_type(sub->node, "object") && !mw_get(sub->node, "properties"))
+        mw_flag(self, &no_properties, NULL, "the input schema has no `properties`");
+}
+
+/* Whether other schemas describe the same value, and may supply what this one lacks. */
+static bool is_partial(const mw_subschema *sub)
+{
+    for (const mw_subschema *child = sub->first; child; child = child->next)
+        if (mw_subschema_has_role(child, MW_KEYWORD_COMBINES))
+            return true;
+    if (!mw_subschema_has_role(sub, MW_KEYWORD_COMBINES))
+        return sub->ref != NULL;
+    /* An alternative that names its type stands alone. */
+    return sub->ref || !mw_get(sub->node, "type") ||
+           !mw_strv_has(MW_WORDS("anyOf", "oneOf"), sub->keyword->name);
+}
+
+static void check_items(mw_inspection *self, const mw_subschema *sub)
+{
+    if (!mw_schema_has_type(sub->node, "array") || mw_get(sub->node, "items"))
+        return;
+    bool is_described = mw_get(sub->node, "prefixItems") || is_partial(sub);
+    mw_flag(self, is_described ? &items_elsewhere : &no_items, sub->node,
+            "an array has no `items`");
+}
+
+static void check_key(mw_inspection *self, const mw_subschema *sub)
+{
+    const mw_node *properties = mw_get(sub->node, "properties");
+    mw_each_child(property, mw_is(properties, MW_OBJECT) ? properties : NULL) {
+        mw_str key = property->key;
+        bool fits = key.len > 0 && key.len <= LONGEST_KEY;
+        for (size_t i = 0; i < key.len && fits; i++)
+            fits = mw_is_alnum(key.ptr[i]) || mw_is_one_of(key.ptr[i], "_.-");
+        if (!fits)
+            mw_flag(self, sub->parent ? &bad_nested_key : &bad_key, properties,
+                    "the property key \"%s\" does not match the pattern [a-zA-Z0-9_.-]{1,64}",
+                    mw_quote(self, key));
+    }
+}
+
+static void check_required(mw_inspection *self, const mw_subschema *sub)
+{
+    const mw_node *required = mw_get(sub->node, "required");
+    const mw_node *properties = mw_get(sub->node, "properties");
+    bool takes_others = mw_get(sub->node, "patternProperties") ||
+                        mw_is(mw_get(sub->node, "additionalProperties"), MW_OBJECT);
+    bool is_fragment = mw_subschema_has_role(sub, MW_KEYWORD_COMBINES) ||
+                       (sub->parent && !properties) || is_partial(sub);
+    if (!mw_is(required, MW_ARRAY) || takes_others || is_fragment)
+        return;
+    mw_map defined = {0};
+    mw_each_child(property, properties)
+        mw_map_put(&self->scratch, &defined, property->key, property);
+    mw_each_child(name, required)
+        if (name->kind == MW_STRING && !mw_map_get(&defined, name->text))
+            mw_flag(self, &undefined_required, sub->node,
+                    "\"%s\" is required but not defined in `properties`",
+                    mw_quote(self, name->text));
+}
+
+static void check_enum(mw_inspection *self, const mw_subschema *sub)
+{
+    const mw_node *choices = mw_get(sub->node, "enum");
+    if (!mw_is(choices, MW_ARRAY))
+        return;
+    bool has_empty = false;
+    bool has_other = false;
+    mw_each_child(choice, choices) {
+        has_empty |= choice->kind == MW_STRING && choice->text.len == 0;
+        has_other |= choice->kind != MW_STRING;
+    }
+    if (!choices->first)
+        mw_flag(self, &empty_enum, sub->node, "an enum is empty");
+    else if (has_empty)
+        mw_flag(self, &empty_choice, sub->node, "an enum holds the empty string");
+    else if (has_other)
+        mw_flag(self, &other_choice, sub->node, "an enum holds a value that is not a string");
+}
+
+void mw_lint_portability(mw_inspection *self)
+{
+    static void (*const checks[])(mw_inspection *, const mw_subschema *) = {
+        check_root, check_items, check_key, check_required, check_enum,
+    };
+    mw_each(sub, &self->tool.input.all)
+        for (size_t i = 0; i < MW_COUNT(checks); i++)
+            if ((*sub)->used && (*sub)->node->kind == MW_OBJECT)
+                checks[i](self, *sub);
+    mw_each(sub, &self->tool.output.all) {
+        const mw_node *choices = mw_get((*sub)->node, "enum");
+        if ((*sub)->used && mw_is(choices, MW_ARRAY) && !choices->first)
+            check_enum(self, *sub);
+    }
+    const mw_node *ref = mw_schema_find_recursion(&self->scratch, &self->tool.input);
+    if (ref)
+        mw_flag(self, &recursion, ref, "the schema is recursive, through a circular $ref");
+}

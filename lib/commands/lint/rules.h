@@ -1,0 +1,42 @@
+/* The rules, by subject. Each judges the tool in hand, unless it says otherwise. */
+#pragma once
+
+#include "commands/lint/inspection.h"
+
+#include <mcpw/client.h>
+
+void mw_lint_fields(mw_inspection *self);
+void mw_lint_description(mw_inspection *self);
+void mw_lint_name(mw_inspection *self);
+void mw_lint_keywords(mw_inspection *self);
+void mw_lint_portability(mw_inspection *self);
+void mw_lint_patterns(mw_inspection *self);
+void mw_lint_headers(mw_inspection *self);
+void mw_lint_hidden(mw_inspection *self);
+void mw_lint_annotations(mw_inspection *self);
+void mw_lint_waste(mw_inspection *self);
+
+/* The server's instructions. */
+void mw_lint_instructions(mw_inspection *self, mw_str text);
+
+/* Equal for names that say the same in other words. */
+mw_str mw_name_meaning(mw_arena *arena, mw_str name);
+
+/* What is kept of a tool once its server has gone. */
+typedef struct mw_offer {
+    const char *server;
+    const char *label;
+    mw_str meaning;
+} mw_offer;
+
+typedef mw_list(mw_offer) mw_offers;
+
+/* The servers that one client has together. */
+typedef struct mw_stack {
+    size_t tool_count;
+    size_t tools_judged;
+    mw_map offers; /* by meaning, of the servers judged so far */
+} mw_stack;
+
+/* Judge a server's tools as part of their stack. `arena` is that of the stack. */
+void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_stack *stack, const mw_offers *offers);

@@ -1,0 +1,69 @@
+/* Rules on all the tools that one client has together. */
+#include "commands/lint/rules.h"
+
+#include "clients/presentation.h"
+
+enum {
+    USUAL_LIMIT = 128
+};
+
+#define FEWER "switch off servers, or filter their tools"
+
+static const mw_fault over_client_limit = {
+    .rule = "too-many-tools",
+    .severity = MCPW_SEVERITY_ERROR,
+    .hint = FEWER,
+};
+static const mw_fault over_usual_limit = {
+    .rule = "too-many-tools",
+    .severity = MCPW_SEVERITY_ERROR,
+    .rejection =
+        &(const mw_rejection){
+            .sentence = "OpenAI's API and VS Code reject a request with more than 128",
+            .clients = (const char *const[]){NULL},
+        },
+    .hint = FEWER,
+};
+static const mw_fault synonyms = {
+    .rule = "similar-tools",
+    .severity = MCPW_SEVERITY_WARNING,
+    .hint = "merge them, or name the difference; a model may pick the wrong one",
+    .is_one_cause = true,
+};
+static const mw_fault rivals = {
+    .rule = "similar-tools",
+    .severity = MCPW_SEVERITY_WARNING,
+    .hint = "if they do the same, filter one out; a model may pick the wrong one",
+    .is_one_cause = true,
+};
+
+/* The finding goes to the server that passes the limit. */
+static void check_count(mw_inspection *self, mw_stack *stack, size_t added)
+{
+    const mw_presentation *client = mw_presentation_of(self->entry->base.client);
+    size_t limit = client->tool_limit ? client->tool_limit : USUAL_LIMIT;
+    bool passes = stack->tools_judged <= limit && stack->tools_judged + added > limit;
+    stack->tools_judged += added;
+    if (passes && client->tool_limit)
+        mw_flag(self, &over_client_limit, NULL,
+                "there are too many tools, %zu in all servers together, and %s takes %zu",
+                stack->tool_count, self->entry->dialect->title, limit);
+    else if (passes && client->deferral == MW_DEFER_NEVER)
+        mw_flag(self, &over_usual_limit, NULL,
+                "there are too many tools, %zu in all servers together", stack->tool_count);
+}
+
+void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_stack *stack, const mw_offers *offers)
+{
+    check_count(self, stack, offers->count);
+    mw_each(offer, offers) {
+        const mw_offer *like = mw_map_get(&stack->offers, offer->meaning);
+        self->tool.label = offer->label;
+        if (like && !mw_equal(like->server, offer->server))
+            mw_flag(self, &rivals, NULL, "the name means the same as %s.%s", like->server,
+                    like->label);
+        else if (like && !mw_equal(like->label, offer->label))
+            mw_flag(self, &synonyms, NULL, "the name means the same as %s", like->label);
+        mw_map_put(arena, &stack->offers, offer->meaning, offer);
+    }
+}

@@ -1,0 +1,7 @@
+subdir('check')
+subdir('audit')
+subdir('lint')
+subdir('weigh')
+subdir('usage')
+subdir('slim')
+subdir('report')

@@ -1,0 +1,164 @@
+/* The report of a check: its findings, a verdict for each entry, and the count. */
+#include "commands/check/check.h"
+
+#include "commands/report/ci.h"
+#include "commands/report/table.h"
+
+static const char *const verdict_names[] = {
+    [MCPW_VERDICT_LAUNCHABLE] = "launchable",
+    [MCPW_VERDICT_BROKEN] = "broken",
+    [MCPW_VERDICT_INACTIVE] = "inactive",
+};
+
+static const mw_style verdict_styles[] = {
+    [MCPW_VERDICT_LAUNCHABLE] = MW_GREEN,
+    [MCPW_VERDICT_BROKEN] = MW_RED,
+    [MCPW_VERDICT_INACTIVE] = MW_DIM,
+};
+
+static size_t count_verdicts(const mcpw_check *check, mcpw_verdict wanted)
+{
+    size_t count = 0;
+    mw_each(verdict, &check->verdicts)
+        count += verdict->verdict == wanted;
+    return count;
+}
+
+static size_t count_findings(const mcpw_finding *const *findings, mcpw_severity wanted)
+{
+    size_t count = 0;
+    for (; findings && *findings; findings++)
+        count += (*findings)->severity == wanted;
+    return count;
+}
+
+static const char *problems_of(mw_page *page, const mcpw_entry_verdict *verdict)
+{
+    int64_t errors = (int64_t)count_findings(verdict->findings, MCPW_SEVERITY_ERROR);
+    int64_t warnings = (int64_t)count_findings(verdict->findings, MCPW_SEVERITY_WARNING);
+    if (verdict->verdict == MCPW_VERDICT_BROKEN && errors == 0)
+        return "its file is not loaded";
+    if (errors > 0 && warnings > 0)
+        return mw_format(&page->arena, "%s, %s", mw_page_plural(page, errors, "error"),
+                         mw_page_plural(page, warnings, "warning"));
+    if (errors + warnings == 0)
+        return NULL;
+    return mw_page_plural(page, errors + warnings, errors > 0 ? "error" : "warning");
+}
+
+static void write_verdicts(mw_page *page, const mcpw_check *check)
+{
+    static const mw_column columns[] = {
+        {.title = "Server", .shrinks = true},   {.title = "Client", .drop_order = 3},
+        {.title = "Place", .drop_order = 1},    {.title = "Verdict"},
+        {.title = "Problems", .drop_order = 2},
+    };
+    mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
+    mw_each(verdict, &check->verdicts) {
+        const mcpw_entry *entry = verdict->entry;
+        const mcpw_location *at = entry->location;
+        const mw_cell row[] = {
+            {.text = entry->name},
+            {.text = entry->client},
+            {.text = at ? mw_format(&page->arena, "%s:%u", mw_page_path(page, at->file), at->line)
+                        : NULL,
+             .style = MW_DIM},
+            {.text = verdict_names[verdict->verdict], .style = verdict_styles[verdict->verdict]},
+            {.text = problems_of(page, verdict)},
+        };
+        mw_table_add(&table, row);
+    }
+    mw_table_write(&table);
+    mw_page_raw(page, "\n");
+}
+
+static void write_count(mw_page *page, const mcpw_check *check)
+{
+    size_t count = check->verdicts.count;
+    size_t inactive = count_verdicts(check, MCPW_VERDICT_INACTIVE);
+    if (count == 0) {
+        mw_page_line(page, MW_BOLD, "no entries could be checked");
+        return;
+    }
+    mw_page_line(page, MW_BOLD, "%zu of %zu %s launchable%s",
+                 count_verdicts(check, MCPW_VERDICT_LAUNCHABLE), count,
+                 count == 1 ? "entry looks" : "entries look",
+                 inactive > 0 ? mw_format(&page->arena, " (%zu inactive)", inactive) : "");
+}
+
+static void write_text(mw_page *page, const void *subject)
+{
+    const mcpw_check *check = subject;
+    mw_each(finding, &check->findings) {
+        mw_finding_write(page, *finding);
+        mw_page_raw(page, "\n");
+    }
+    if (check->verdicts.count > 0)
+        write_verdicts(page, check);
+    write_count(page, check);
+}
+
+static json_t *verdict_value(const mcpw_entry_verdict *verdict)
+{
+    json_t *value = json_object();
+    mw_value_set_text(&value, "name", verdict->entry->name);
+    mw_value_set_text(&value, "client", verdict->entry->client);
+    mw_value_set_text(&value, "project", verdict->entry->project);
+    mw_location_add(&value, verdict->entry->location);
+    mw_value_set_text(&value, "verdict", verdict_names[verdict->verdict]);
+    mw_value_set_count(&value, "errors", count_findings(verdict->findings, MCPW_SEVERITY_ERROR));
+    mw_value_set_count(&value, "warnings",
+                       count_findings(verdict->findings, MCPW_SEVERITY_WARNING));
+    return value;
+}
+
+static json_t *summary_value(const mcpw_check *check)
+{
+    const mcpw_finding *const *findings = check->findings.items;
+    json_t *value = json_object();
+    mw_value_set_count(&value, "entries", check->verdicts.count);
+    for (size_t i = 0; i < MW_COUNT(verdict_names); i++)
+        mw_value_set_count(&value, verdict_names[i], count_verdicts(check, (mcpw_verdict)i));
+    mw_value_set_count(&value, "errors", count_findings(findings, MCPW_SEVERITY_ERROR));
+    mw_value_set_count(&value, "warnings", count_findings(findings, MCPW_SEVERITY_WARNING));
+    return value;
+}
+
+static void write_json(mw_page *page, const void *subject)
+{
+    const mcpw_check *check = subject;
+    json_t *verdicts = json_array();
+    mw_each(verdict, &check->verdicts)
+        mw_value_append(&verdicts, verdict_value(verdict));
+    json_t *value = json_object();
+    mw_value_set_count(&value, "schemaVersion", 1);
+    mw_value_set(&value, "findings", mw_findings_value(&check->findings));
+    mw_value_set(&value, "verdicts", verdicts);
+    mw_value_set(&value, "summary", summary_value(check));
+    mw_value_write(&page->out, value);
+}
+
+static void write_sarif(mw_page *page, const void *subject)
+{
+    const mcpw_check *check = subject;
+    mw_sarif_write(page, &check->findings, mw_check_rules);
+}
+
+static void write_annotations(mw_page *page, const void *subject)
+{
+    const mcpw_check *check = subject;
+    mw_annotations_write(page, &check->findings);
+    write_count(page, check);
+}
+
+mcpw_status mcpw_check_render(char **out, const mcpw_check *check,
+                              const mcpw_render_options *options, mcpw_error **error)
+{
+    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
+        [MCPW_FORMAT_TEXT] = write_text,
+        [MCPW_FORMAT_JSON] = write_json,
+        [MCPW_FORMAT_SARIF] = write_sarif,
+        [MCPW_FORMAT_GITHUB] = write_annotations,
+    };
+    return mw_render(out, check, by_format, options, error);
+}

@@ -1,0 +1,18 @@
+/* One finding, for the reports that are made of them. */
+#pragma once
+
+#include "commands/report/page.h"
+#include "core/doc/value.h"
+#include "core/findings/findings.h"
+
+/* By mcpw_severity. */
+extern const char *const mw_severity_names[];
+
+/* As a compiler would: the place, the cause, the source line with a caret, and the hint. */
+void mw_finding_write(mw_page *page, const mcpw_finding *finding);
+json_t *mw_finding_value(const mcpw_finding *finding);
+json_t *mw_findings_value(const mw_findings *findings);
+/* "server" or "server.tool"; NULL for a finding about a whole file. */
+const char *mw_finding_subject(mw_page *page, const mcpw_finding *finding);
+/* Add "file", "line" and "column" of a location, if there is one. */
+void mw_location_add(json_t **object, const mcpw_location *location);

@@ -1,0 +1,65 @@
+/* A report being written. All text goes through here, and is escaped for the format on its way. */
+#pragma once
+
+#include "core/base/arena.h"
+
+#include <mcpw/report.h>
+
+typedef struct mw_page {
+    mw_buf out;
+    mw_arena arena; /* for the pieces that a renderer puts together */
+    mcpw_render_options options;
+} mw_page;
+
+typedef enum mw_style {
+    MW_PLAIN,
+    MW_BOLD,
+    MW_DIM,
+    MW_RED,
+    MW_GREEN,
+    MW_YELLOW,
+    MW_CYAN,
+} mw_style;
+
+enum {
+    MW_FORMAT_COUNT = MCPW_FORMAT_HTML + 1
+};
+
+typedef void (*mw_renderer)(mw_page *page, const void *subject);
+
+/* The body of each public `_render`: run the renderer that `by_format` has for the format. */
+mcpw_status mw_render(char **out, const void *subject, const mw_renderer by_format[MW_FORMAT_COUNT],
+                      const mcpw_render_options *options, mcpw_error **error);
+
+bool mw_page_is_markdown(const mw_page *page);
+
+/* Text that stays text: it cannot move a cursor, end a line or become markup. */
+void mw_page_put(mw_page *page, mw_style style, const char *format, ...) MW_PRINTF(3, 4);
+/* The same, as a line. */
+void mw_page_line(mw_page *page, mw_style style, const char *format, ...) MW_PRINTF(3, 4);
+/* The same, as lines that are indented and broken at spaces to fit the width. */
+void mw_page_paragraph(mw_page *page, size_t indent, mw_style style, const char *format, ...)
+    MW_PRINTF(4, 5);
+/* HTML, in which each %s (no other conversion) stands for text, also inside a quoted attribute. */
+void mw_page_html(mw_page *page, const char *markup, ...) MW_PRINTF(2, 3);
+/* A unified diff of the file at `path`, from its hunks. */
+void mw_page_diff(mw_page *page, const char *path, const char *diff);
+/* Our own layout or markup, as it is. */
+void mw_page_raw(mw_page *page, const char *text);
+
+/* Pieces of text, which live as long as the page. */
+/* In the formats that are made to be passed on, this also writes the home folder as ~. */
+const char *mw_page_printable(mw_page *page, mw_str text);
+const char *mw_page_path(mw_page *page, const char *path);
+/* "1,538"; "-" for a negative count, which stands for an unknown one. */
+const char *mw_page_count(mw_page *page, int64_t count);
+/* "+1,538", "-12", "0". */
+const char *mw_page_delta(mw_page *page, int64_t delta);
+/* "12.5%" */
+const char *mw_page_percent(mw_page *page, double percent);
+/* "12 ms", "1.5 s"; NULL for a negative one. */
+const char *mw_page_duration(mw_page *page, int64_t ms);
+/* "2027-01-01"; NULL for a negative time. */
+const char *mw_page_day(mw_page *page, int64_t unix_ms);
+/* "1 tool", "2 tools". */
+const char *mw_page_plural(mw_page *page, int64_t count, const char *noun);

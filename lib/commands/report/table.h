@@ -1,0 +1,34 @@
+/* A table that fits the terminal, or is written as Markdown. */
+#pragma once
+
+#include "commands/report/page.h"
+
+typedef struct mw_column {
+    const char *title;
+    bool numeric; /* aligned to the right */
+    bool shrinks; /* its cells may be cut short, when dropping columns is not enough */
+    /* In a narrow terminal, columns go in this order, from 1. With 0 it always stays. */
+    unsigned drop_order;
+} mw_column;
+
+typedef struct mw_cell {
+    const char *text; /* NULL leaves the cell empty */
+    mw_style style;
+    double bar; /* above 0: a bar in place of text, where 1 is the longest */
+} mw_cell;
+
+enum {
+    MW_MOST_COLUMNS = 12
+};
+
+/* Set the first three fields; the rest starts as zero. A column with no content is left out. */
+typedef struct mw_table {
+    mw_page *page;
+    const mw_column *columns;
+    size_t column_count;
+    mw_list(mw_cell) cells;
+} mw_table;
+
+/* Add a row of `column_count` cells. */
+void mw_table_add(mw_table *table, const mw_cell *row);
+void mw_table_write(const mw_table *table);

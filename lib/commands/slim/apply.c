@@ -1,0 +1,266 @@
+/*
+ * Carrying out a plan. What an entry needs is in place before its config changes: the program, its
+ * policy, then its record. So a run may be killed at any point.
+ */
+#include "clients/config/rewrite.h"
+#include "commands/slim/slim.h"
+#include "commands/slim/splice.h"
+#include "core/base/error.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
+#include "core/doc/unified.h"
+#include "core/os/file.h"
+#include "core/os/lock.h"
+#include "core/os/path.h"
+
+mw_strings mw_slim_words(mcpw_slim *slim, const mw_slim_row *row, const char *policy)
+{
+    mw_arena *arena = &slim->arena;
+    const char *name = row->base.name;
+    bool joined = *name == '-';
+    const char *const *all =
+        MW_WORDS(slim->wrapper, "serve", joined ? mw_format(arena, "--name=%s", name) : "--name");
+    mw_strings words = {0};
+    for (; *all; all++)
+        mw_push(arena, &words, *all);
+    for (all = MW_WORDS(name, "--policy", policy, "--") + joined; *all; all++)
+        mw_push(arena, &words, *all);
+    return words;
+}
+
+static bool does(const mw_slim_row *row, mcpw_slim_action action)
+{
+    return row->owner == row && row->base.action == action;
+}
+
+static bool changes(const mw_slim_row *row)
+{
+    return does(row, MCPW_SLIM_WRAP) || does(row, MCPW_SLIM_UPDATE);
+}
+
+/* Verifying. */
+
+static const char *trial_policy(mcpw_slim *slim, const mw_slim_row *row)
+{
+    return mw_format(&slim->arena, "%s.trial", row->base.policy);
+}
+
+/* In full mode every tool must be there, and in any mode those that a rule names. */
+static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, mw_arena *scratch)
+{
+    mw_auto(mcpw_policy) *policy = NULL;
+    scratch->failed |=
+        mcpw_policy_parse(&policy, "", row->new_policy.ptr, row->new_policy.len, NULL) != MCPW_OK;
+    mw_server_rules rules = mw_policy_rules(policy, row->base.name);
+    mw_map names = {0};
+    mw_each_child(tool, listed)
+        mw_map_put(scratch, &names, mw_string_bytes(mw_get(tool, "name")), tool);
+    mw_each_child(tool, row->tools) {
+        mw_str name = mw_string_bytes(mw_get(tool, "name"));
+        bool due = (row->base.mode == MCPW_MODE_FULL && !row->policy_is_edited) ||
+                   mw_guards_naming(row->guards, name.ptr);
+        if (due && mw_rules_allow(&rules, name.ptr) && !mw_map_get(&names, name))
+            return name.ptr;
+    }
+    return NULL;
+}
+
+static void judge_trial(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing)
+{
+    mw_auto(mw_arena) scratch = {0};
+    const char *missing =
+        listing->error ? NULL
+                       : missing_tool(row, mw_json_tree(&scratch, listing->tools, 2), &scratch);
+    if (listing->error)
+        mw_slim_refuse(slim, row, MCPW_SLIM_FAILED, "behind the proxy it cannot be listed: %s",
+                       listing->error->message);
+    else if (missing)
+        mw_slim_refuse(slim, row, MCPW_SLIM_FAILED, "behind the proxy its tool %s is not listed",
+                       missing);
+    slim->arena.failed |= scratch.failed;
+}
+
+static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)
+{
+    mw_launches launches = {0};
+    mcpw_status status = MCPW_OK;
+    mw_each(row, &slim->rows) {
+        if (!changes(*row) || status != MCPW_OK)
+            continue;
+        const char *policy = trial_policy(slim, *row);
+        mw_strings argv = mw_slim_words(slim, *row, policy);
+        for (const char *const *word = mw_slim_original(*row); *word; word++)
+            mw_push(&slim->arena, &argv, *word);
+        mw_push(&slim->arena, &launches, (mw_launch){*row, mw_strv(&argv)});
+        status = mw_arena_status(&slim->arena, error);
+        if (status == MCPW_OK)
+            status = mw_file_write(policy, (*row)->new_policy, MW_FILE_PRIVATE, error);
+    }
+    if (status == MCPW_OK)
+        status = mw_slim_launch(slim, &launches, judge_trial, error);
+    mw_each(launch, &launches)
+        mw_file_remove(trial_policy(slim, launch->row), NULL);
+    return status;
+}
+
+/* Writing. */
+
+static mcpw_status put_policy(mcpw_slim *slim, const mw_slim_row *row, bool writes,
+                              mcpw_error **error)
+{
+    mw_str old = row->old_policy.ptr ? row->old_policy : MW_STR("");
+    mcpw_slim_file file = {.path = row->base.policy};
+    bool same = mw_str_equal(old, row->new_policy);
+    if (same && !row->old_policy_is_borrowed)
+        return MCPW_OK;
+    if (writes && row->old_policy.ptr && !row->old_policy_is_borrowed)
+        MW_TRY(mw_config_rewrite(&file.backup, &slim->arena, slim->ctx, file.path, old,
+                                 row->new_policy, error));
+    else if (writes)
+        MW_TRY(mw_file_write(file.path, row->new_policy, MW_FILE_PRIVATE, error));
+    if (!same && (row->wrapper_words || row->policy_is_edited)) {
+        file.diff = mw_unified_diff(&slim->arena, old, row->new_policy, NULL);
+        mw_push(&slim->arena, &slim->files, file);
+    }
+    return MCPW_OK;
+}
+
+static bool is_in(const mcpw_slim *slim, const mw_slim_row *row, const mw_slim_target *target,
+                  mw_arena *scratch)
+{
+    return changes(row) && (!row->wrapper_words || mw_slim_repoints(slim, row)) &&
+           mw_equal(row->layer->file->dialect->name, target->dialect) &&
+           mw_equal(mw_path_real(scratch, row->base.file), mw_path_real(scratch, target->path));
+}
+
+static mw_str canonical(mw_arena *arena, const mw_entry *entry)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_buf_printf(&text, "%s\n%s\n", mw_cstr(entry->base.project).ptr, entry->base.name);
+    mw_stringify(&text, entry->node);
+    return mw_buf_keep(arena, &text);
+}
+
+/* Of an entry that is wrapped already, only its earlier record can have the former bytes. */
+static void inherit_original(mw_revision *self, const mw_slim_row *row, mw_wrap_record *record)
+{
+    mw_wrap_record earlier =
+        mw_wrap_record_read(&self->arena, self->slim->ctx,
+                            row->borrowed_policy ? row->borrowed_policy : row->base.policy);
+    if (mw_equal(earlier.wrapped, mw_sha256(mw_cstr(record->original)).hex))
+        record->original = earlier.original;
+    else
+        record->original = record->wrapped = "unknown";
+}
+
+static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const mw_entry *entry,
+                              mcpw_error **error)
+{
+    mw_strings words = mw_slim_words(self->slim, row, row->base.policy);
+    MW_TRY(mw_arena_status(&self->slim->arena, error));
+    mw_edits edits = {0};
+    /* An edited policy may have rules under the former name. */
+    const char *name = row->policy_is_edited ? NULL : row->base.name;
+    if (row->wrapper_words)
+        mw_splice_repoint(&self->arena, &edits, entry, self->slim->wrapper, name, row->base.policy);
+    else
+        mw_splice_in(&self->arena, &edits, entry, mw_strv(&words));
+    mw_str span = mw_splice_span(entry);
+    mw_str wrapped = mw_edits_apply(&self->arena, span, &edits);
+    mw_each(edit, &edits)
+        mw_push(&self->arena, &self->edits, *edit);
+    mw_wrap_record record = {self->target->path, self->target->dialect,
+                             mw_str_dup(&self->arena, span).ptr,
+                             mw_strdup(&self->arena, mw_sha256(wrapped).hex), false};
+    if (row->wrapper_words)
+        inherit_original(self, row, &record);
+    MW_TRY(mw_arena_status(&self->arena, error));
+    return self->writes ? mw_wrap_record_write(self->slim->ctx, row->base.policy, &record, error)
+                        : MCPW_OK;
+}
+
+/* Only an entry that still says what was verified, however its client has laid it out since. */
+static mcpw_status wrap_entries(mw_revision *self, mcpw_error **error)
+{
+    mw_map fresh = {0};
+    mw_each(entry, &self->config->entries)
+        mw_map_put(&self->arena, &fresh, canonical(&self->arena, *entry), *entry);
+    mw_each(row, &self->slim->rows) {
+        if (!is_in(self->slim, *row, self->target, &self->arena))
+            continue;
+        const mw_entry *entry = mw_map_get(&fresh, canonical(&self->arena, (*row)->layer));
+        MW_TRY(mw_arena_status(&self->arena, error));
+        if (entry)
+            MW_TRY(wrap_entry(self, *row, entry, error));
+        else
+            mw_slim_refuse(self->slim, *row, MCPW_SLIM_FAILED, "it was changed meanwhile");
+    }
+    return MCPW_OK;
+}
+
+mcpw_status mw_slim_wrap_files(mcpw_slim *slim, bool writes, mcpw_error **error)
+{
+    slim->files = (__typeof__(slim->files)){0};
+    mw_each(row, &slim->rows) {
+        mw_auto(mcpw_error) *cause = NULL;
+        if (changes(*row) && mw_stops_run(put_policy(slim, *row, writes, &cause)))
+            return mw_fail_with(error, cause);
+        if (cause)
+            mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
+    }
+    mw_each(target, &slim->targets) {
+        mw_auto(mcpw_error) *cause = NULL;
+        if (mw_stops_run(mw_slim_revise(slim, target, writes, wrap_entries, &cause)))
+            return mw_fail_with(error, cause);
+        mw_each(row, &slim->rows)
+            if (cause && is_in(slim, *row, target, &slim->arena))
+                mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
+    }
+    mw_each(row, &slim->rows)
+        if (writes && changes(*row) && (*row)->borrowed_policy)
+            MW_TRY(mw_wrap_record_close(slim->ctx, (*row)->borrowed_policy, error));
+    mw_slim_share(slim);
+    return mw_arena_status(&slim->arena, error);
+}
+
+static mcpw_status wrap(mcpw_slim *slim, mcpw_error **error)
+{
+    bool needs_program = false;
+    mw_each(row, &slim->rows)
+        needs_program |= changes(*row) || (*row)->wrapper_words;
+    if (needs_program && !slim->options.program)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "wrapping needs the path of the mcpw program");
+    if (needs_program)
+        MW_TRY(mw_program_install(slim->ctx, slim->options.program, slim->wrapper, error));
+    MW_TRY(verify(slim, error));
+    slim->applied = true;
+    return mw_slim_wrap_files(slim, true, error);
+}
+
+static mcpw_status lock(int *fd, mcpw_slim *slim, mcpw_error **error)
+{
+    const char *path = NULL;
+    MW_TRY(mw_own_path(&path, &slim->arena, slim->ctx, MW_XDG_STATE, "slim.lock", error));
+    const char *folder = mw_path_parent(&slim->arena, path);
+    MW_TRY(mw_arena_status(&slim->arena, error));
+    MW_TRY(mw_folder_make(folder, error));
+    MW_TRY(mw_lock_try(fd, path, error));
+    return *fd >= 0 ? MCPW_OK : mw_fail(error, MCPW_ERR_IO, "another `mcpw slim` is writing");
+}
+
+mcpw_status mcpw_slim_apply(mcpw_slim *slim, mcpw_error **error)
+{
+    if (slim->applied)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "this plan has been applied");
+    int fd = -1;
+    MW_TRY(lock(&fd, slim, error));
+    slim->applied = !slim->config;
+    mcpw_status status = slim->config ? wrap(slim, error) : mw_slim_unwrap_files(slim, true, error);
+    mw_close(&fd);
+    MW_TRY(status);
+    mw_each(row, &slim->rows)
+        if ((*row)->base.action == MCPW_SLIM_FAILED)
+            return mw_fail(error, MCPW_ERR_IO, "%s was not changed: %s", (*row)->base.name,
+                           (*row)->base.reason);
+    return MCPW_OK;
+}

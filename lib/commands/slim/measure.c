@@ -1,0 +1,124 @@
+/* Launching entries with other command lines than they have, and weighing what they list. */
+#include "clients/presentation.h"
+#include "commands/slim/slim.h"
+#include "commands/usage/prompts.h"
+#include "commands/weigh/snapshot.h"
+#include "core/doc/json.h"
+#include "gateway/connect/scale.h"
+
+typedef struct round {
+    mcpw_slim *slim;
+    const mw_launches *launches;
+    mw_launch_fn on_listing;
+} round;
+
+static void pass_on(void *data, const mw_listing *listing)
+{
+    const round *self = data;
+    self->slim->arena.failed |= listing->error && listing->error->status == MCPW_ERR_MEMORY;
+    for (size_t i = 0; i < listing->entry_count; i++)
+        self->on_listing(self->slim, self->launches->items[listing->entries[i]].row, listing);
+}
+
+mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_launch_fn on_listing,
+                           mcpw_error **error)
+{
+    mw_arena *arena = &slim->arena;
+    mcpw_config stand_in = {.ctx = slim->ctx};
+    mw_each(launch, launches) {
+        mw_entry *entry = mw_new(arena, mw_entry);
+        if (!entry)
+            break;
+        *entry = *launch->row->entry;
+        entry->base.endpoint = &entry->launch;
+        if (entry->launch.argv != launch->argv)
+            entry->identity = mw_sha256(mw_cstr(launch->row->base.policy));
+        entry->launch.argv = launch->argv;
+        mw_push(arena, &stand_in.entries, entry);
+    }
+    MW_TRY(mw_arena_status(arena, error));
+    round self = {slim, launches, on_listing};
+    mw_survey_options options = {.scan = slim->scan, .on_listing = pass_on, .data = &self};
+    mw_each(launch, launches)
+        options.count_extras |= !launch->row->listed && mw_hides_prompts(launch->row->base.client);
+    MW_TRY(mw_survey_run(slim->ctx, &stand_in, &options, error));
+    return mw_arena_status(arena, error);
+}
+
+const char *const *mw_slim_original(const mw_slim_row *row)
+{
+    const char *const *argv = row->entry->launch.argv;
+    return argv ? argv + MW_MIN(row->wrapper_words, mw_strv_count(argv)) : NULL;
+}
+
+static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing)
+{
+    mw_arena *arena = &slim->arena;
+    if (listing->error) {
+        if (!row->base.reason)
+            mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE, "it cannot be listed: %s",
+                           listing->error->message);
+        return;
+    }
+    mw_auto(mw_buf) shown = {0};
+    mw_buf_putc(&shown, '[');
+    mw_each_child(tool, mw_json_tree(arena, listing->tools, 2)) {
+        if (!mcpw_entry_allows_tool(&row->entry->base, mw_string_bytes(mw_get(tool, "name")).ptr))
+            continue;
+        mw_buf_puts(&shown, shown.len > 1 ? "," : "");
+        mw_buf_add(&shown, tool->raw);
+    }
+    mw_buf_putc(&shown, ']');
+    row->tools_json = mw_buf_keep(arena, &shown);
+    row->tools = mw_json_tree(arena, row->tools_json, 0);
+    row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
+    row->listed = row->tools != NULL;
+    row->has_prompts = listing->prompts > 0;
+    row->base.startup_ms = listing->startup_ms;
+}
+
+static void weigh(mw_scale *scale, mw_slim_row *row)
+{
+    row->direct_tokens = mw_weigh_text(scale, row->instructions);
+    mw_each_child(tool, row->tools)
+        row->direct_tokens += mw_weigh_tool(scale, tool).tokens;
+    row->base.tools = row->tools->count;
+    row->base.now_tokens = row->base.planned_tokens = row->direct_tokens;
+}
+
+static void find_deferred(mcpw_slim *slim)
+{
+    mw_map loads = {0};
+    mw_each(row, &slim->rows) {
+        mw_str client = mw_cstr((*row)->base.client);
+        mw_client_load *load = mw_map_get(&loads, client);
+        load = load ? load : mw_new(&slim->arena, mw_client_load);
+        if (!load)
+            return;
+        mw_map_put(&slim->arena, &loads, client, load);
+        load->context_window =
+            slim->scan.context_window ? slim->scan.context_window : MW_DEFAULT_CONTEXT_WINDOW;
+        load->tools += MW_MAX((*row)->base.tools, 0);
+        load->tokens += (*row)->direct_tokens;
+    }
+    mw_each(row, &slim->rows) {
+        const mw_client_load *load = mw_map_get(&loads, mw_cstr((*row)->base.client));
+        (*row)->base.deferred = load && mw_entry_is_deferred(slim->ctx, (*row)->entry, *load);
+    }
+}
+
+mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
+{
+    mw_launches launches = {0};
+    mw_each(row, &slim->rows)
+        if ((*row)->entry->base.endpoint)
+            mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_original(*row)});
+    MW_TRY(mw_slim_launch(slim, &launches, keep_listing, error));
+    mw_auto(mw_scale) scale;
+    mw_scale_init(&scale, slim->scan.tokenizer);
+    mw_each(row, &slim->rows)
+        if ((*row)->listed)
+            weigh(&scale, *row);
+    find_deferred(slim);
+    return mw_scale_status(&scale, error);
+}

@@ -1,0 +1,233 @@
+/* What keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
+#include "clients/config/stages.h"
+#include "commands/slim/slim.h"
+#include "commands/slim/splice.h"
+#include "core/base/unicode.h"
+#include "core/doc/toml.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+typedef struct inquiry {
+    mcpw_slim *slim;
+    const mw_slim_row *row;
+    const mw_entry *entry;
+    mw_arena scratch;
+} inquiry;
+
+static mw_str text_of(inquiry *self, const char *path)
+{
+    mw_str text = MW_STR("");
+    if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
+        mw_file_read(&text, &self->scratch, path, self->slim->ctx->max_file_bytes, NULL);
+    return text;
+}
+
+static const char *about_file(inquiry *self, const char *path, const char *problem)
+{
+    return mw_format(&self->slim->arena, "%s %s", mw_slim_short_path(self->slim, path), problem);
+}
+
+static const char *kind_of_entry(inquiry *self)
+{
+    const mw_entry *entry = self->entry;
+    if (entry->base.remote)
+        return "it is remote, and its client holds the sign-in";
+    if (mw_entry_wrapping(entry).wrapped)
+        return "it already runs `mcpw serve`";
+    if (self->slim->ctx->platform == MCPW_PLATFORM_WINDOWS)
+        return "the proxy does not run on Windows";
+    for (const char *const *key = MW_WORDS("sandboxEnabled", "remote"); *key; key++)
+        if (mw_is_true(mw_entry_get(entry, *key).node))
+            return "it runs in a sandbox or on another machine, where the proxy's files are not";
+    const mw_setting *args = &entry->roles[MW_ROLE_ARGS];
+    if (args->node && args->file != self->row->layer->file)
+        return "its command and its arguments come from different files";
+    return mw_splice_is_possible(self->row->layer) ? NULL
+                                                   : "its arguments are not beside its command";
+}
+
+static const char *state_of_file(inquiry *self)
+{
+    const mw_config_file *file = self->row->layer->file;
+    const char *path = file->source.path;
+    if (file->scope == MCPW_SCOPE_SYSTEM)
+        return about_file(self, path, "belongs to an administrator");
+    if (mw_file_kind_of(path) != MW_FILE_REGULAR)
+        return about_file(self, path, "is no regular file");
+    if (!mw_file_is_writable(path))
+        return about_file(self, path, "is read-only");
+    if (!self->slim->options.tracked && mw_git_tracks(&self->scratch, self->slim->ctx, path))
+        return about_file(self, path,
+                          "is tracked by git, and would get paths of this machine; --tracked "
+                          "wraps it anyway");
+    if (!self->slim->options.tracked && mw_file_has_hard_links(path))
+        return about_file(self, path,
+                          "has a hard link, which git may track or another client read; --tracked "
+                          "wraps it anyway");
+    return NULL;
+}
+
+static const char *our_words(inquiry *self)
+{
+    const mw_dialect *dialect = self->entry->dialect;
+    mw_strings words = mw_slim_words(self->slim, self->row, self->row->base.policy);
+    for (const char *const *word = mw_strv(&words); *word; word++) {
+        const char *verb = NULL;
+        if (mw_utf8_find_invalid(mw_cstr(*word)))
+            verb = "garble";
+        /* Any form, since several clients may read one file. */
+        else if (dialect->forms && mw_has_reference(mw_cstr(*word), MW_FORM_ANY))
+            verb = "expand";
+        else if (dialect->through_shell && strpbrk(*word, " \t\n\"'`$\\&|;<>()*?[]{}#!"))
+            verb = "let a shell read";
+        else if (dialect->command == MW_COMMAND_LINE && word == words.items &&
+                 strpbrk(*word, " \t"))
+            verb = "split";
+        if (verb)
+            return mw_format(
+                &self->slim->arena, "%s would %s \"%s\"%s", dialect->title, verb, *word,
+                mw_path_is_absolute(*word) ? "; XDG_DATA_HOME and XDG_CONFIG_HOME move our files"
+                                           : "");
+    }
+    return NULL;
+}
+
+/* The file itself, or those in a folder whose names end in `suffix`. */
+static mw_strings files_at(inquiry *self, const char *pattern, const char *suffix)
+{
+    mw_arena *scratch = &self->scratch;
+    const char *path =
+        mw_first_path(scratch, self->slim->ctx, MW_WORDS(pattern), self->entry->workspace);
+    mw_strings files = {0};
+    mw_strings names = path ? mw_folder_list(scratch, path) : files;
+    mw_each(name, &names)
+        if (mw_ends_with(mw_cstr(*name), suffix))
+            mw_push(scratch, &files, mw_path_resolve(scratch, path, *name));
+    if (path)
+        mw_push(scratch, &files, path);
+    return files;
+}
+
+/* A list that knows servers by their command would block ours, or stop blocking theirs. */
+static const char *lists_by_command(inquiry *self)
+{
+    const struct {
+        const char *client;
+        const char *key;
+        const char *const *places;
+    } lists[] = {
+        {"claude-code", "\"serverCommand\"",
+         MW_WORDS("/etc/claude-code", "/etc/claude-code/managed-settings.d",
+                  "/Library/Application Support/ClaudeCode",
+                  "/Library/Application Support/ClaudeCode/managed-settings.d",
+                  "$CLAUDE_CONFIG_DIR/settings.json", "~/.claude/settings.json", ".claude")},
+        {"copilot-cli", "\"serverCommand\"", MW_WORDS("/etc/github-copilot")},
+        {"codex", "mcp_servers", MW_WORDS("/etc/codex/requirements.toml")},
+    };
+    for (size_t i = 0; i < MW_COUNT(lists); i++) {
+        if (!mw_equal(lists[i].client, self->entry->base.client))
+            continue;
+        for (const char *const *place = lists[i].places; *place; place++) {
+            mw_strings files = files_at(self, *place, ".json");
+            mw_each(file, &files)
+                if (mw_find(text_of(self, *file), mw_cstr(lists[i].key)))
+                    return about_file(self, *file, "allows or denies servers by their command");
+        }
+    }
+    return NULL;
+}
+
+/* In another project or profile, Codex would combine our command with that file's arguments. */
+static const char *other_layers(inquiry *self)
+{
+    const mw_config_file *own = self->row->layer->file;
+    mw_arena *scratch = &self->scratch;
+    if (!self->entry->dialect->deep_merge || !own->toml || own->project)
+        return NULL;
+    mw_strings files = files_at(self, "$CODEX_HOME", ".config.toml");
+    if (files.count == 0)
+        files = files_at(self, "~/.codex", ".config.toml");
+    mw_each_child(project, mw_get(own->doc.root, "projects"))
+        if (project->key.ptr)
+            mw_push(scratch, &files,
+                    mw_path_resolve(scratch, project->key.ptr, ".codex/config.toml"));
+    mw_each(file, &files) {
+        mw_doc doc = {0};
+        if (mw_equal(mw_path_real(scratch, *file), mw_path_real(scratch, own->source.path)) ||
+            mw_toml_read(&doc, scratch, text_of(self, *file)) != MCPW_OK)
+            continue;
+        const mw_node *layer = mw_get(mw_get(doc.root, "mcp_servers"), self->entry->base.name);
+        if (!mw_get(layer, "command") != !mw_get(layer, "args"))
+            return about_file(self, *file, "replaces a part of its command line");
+    }
+    return NULL;
+}
+
+/* In PWD, for a client that is started from a shell in the project. */
+static bool passes_on_its_folder(const mw_dialect *dialect)
+{
+    return (dialect->inherit == MW_INHERIT_ALL || dialect->inherit == MW_INHERIT_PUBLIC) &&
+           !dialect->desktop && dialect->start == MW_START_LAUNCH;
+}
+
+void mw_slim_proxy_context(mcpw_context *out, const mcpw_slim *slim, const mw_entry *entry)
+{
+    const mcpw_context *ctx = slim->ctx;
+    const mcpw_endpoint *launch = &entry->launch;
+    *out = (mcpw_context){
+        .environment = launch->environment ? launch->environment : ctx->environment,
+        .directory = launch->directory ? launch->directory : ctx->directory,
+        .home = ctx->home,
+        .system_root = ctx->system_root,
+        .platform = ctx->platform,
+        .max_file_bytes = ctx->max_file_bytes,
+    };
+}
+
+static bool shows(inquiry *self, const char *tool)
+{
+    return mw_client_shows(&self->scratch, self->slim->ctx, self->entry, tool);
+}
+
+static void set_limits(inquiry *self, mw_slim_row *owner)
+{
+    const mw_entry *entry = self->entry;
+    mcpw_context proxy;
+    mw_slim_proxy_context(&proxy, self->slim, entry);
+    const char *lost =
+        mw_guards_lost_variable(&self->scratch, entry->dialect, self->slim->ctx, &proxy);
+    if (lost)
+        owner->why_only_full = mw_format(&self->slim->arena,
+                                         "your %s does not reach the proxy, which would miss "
+                                         "%s's rules; pass it on in the entry's \"%s\"",
+                                         lost, entry->dialect->title,
+                                         entry->dialect->keys[MW_ROLE_ENV_NAMES]
+                                             ? *entry->dialect->keys[MW_ROLE_ENV_NAMES]
+                                             : "env");
+    owner->cannot_trim |= !shows(self, "read_ref");
+    if (!shows(self, "search_tools") || !shows(self, "call_tool"))
+        owner->why_only_full = "its client's list of allowed tools would hide the proxy's own";
+    if (mw_strv_has(entry->base.env_keys, "HOME"))
+        owner->why_only_full = "with its own HOME the proxy would miss your permission rules";
+    if (entry->roles[MW_ROLE_CWD].node && !passes_on_its_folder(entry->dialect))
+        owner->why_only_full = "in its own cwd the proxy would miss a project's permission rules";
+}
+
+const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row)
+{
+    static const char *(*const questions[])(inquiry *) = {
+        kind_of_entry, state_of_file, our_words, lists_by_command, other_layers,
+    };
+    inquiry self = {.slim = slim, .row = row, .entry = row->entry};
+    const char *found = NULL;
+    for (size_t i = 0; !found && !row->wrapper_words && i < MW_COUNT(questions); i++)
+        found = questions[i](&self);
+    if (mw_slim_repoints(slim, row)) {
+        found = state_of_file(&self);
+        found = found ? found : our_words(&self);
+    }
+    set_limits(&self, row->owner);
+    slim->arena.failed |= self.scratch.failed;
+    mw_arena_cleanup(&self.scratch);
+    return found;
+}

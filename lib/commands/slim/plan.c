@@ -1,0 +1,365 @@
+/* Deciding what to do with each entry. */
+#include "commands/slim/slim.h"
+#include "commands/usage/prompts.h"
+#include "core/base/error.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "gateway/proxy/estimate.h"
+
+mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry)
+{
+    static const mcpw_slim_pin no_pins[] = {{0}};
+    mw_arena *arena = &slim->arena;
+    mw_slim_row *row = mw_new(arena, mw_slim_row);
+    if (!row)
+        return NULL;
+    row->owner = row;
+    row->base = (mcpw_slim_server){
+        .name = mw_strdup(arena, entry->base.name),
+        .client = mw_strdup(arena, entry->base.client),
+        .project = mw_strdup(arena, entry->base.project),
+        .file = mw_strdup(arena, entry->file->source.path),
+        .tools = -1,
+        .now_tokens = -1,
+        .full_tokens = -1,
+        .search_tokens = -1,
+        .planned_tokens = -1,
+        .startup_ms = -1,
+        .calls = -1,
+        .pins = no_pins,
+    };
+    mw_push(arena, &slim->rows, row);
+    return row;
+}
+
+void mw_slim_refuse(mcpw_slim *slim, mw_slim_row *row, mcpw_slim_action action, const char *format,
+                    ...)
+{
+    va_list args;
+    va_start(args, format);
+    row->base.reason = mw_vformat(&slim->arena, format, args);
+    va_end(args);
+    row->base.action = action;
+    row->base.planned_tokens = row->base.now_tokens;
+    row->base.note = NULL;
+}
+
+void mw_slim_add_target(mcpw_slim *slim, mw_slim_target target)
+{
+    mw_auto(mw_arena) scratch = {0};
+    const char *real = mw_path_real(&scratch, target.path);
+    mw_each(other, &slim->targets)
+        if (mw_equal(other->dialect, target.dialect) &&
+            mw_equal(mw_path_real(&scratch, other->path), real))
+            return;
+    slim->arena.failed |= scratch.failed;
+    target.path = mw_strdup(&slim->arena, target.path);
+    mw_push(&slim->arena, &slim->targets, target);
+}
+
+const char *mw_slim_short_path(mcpw_slim *slim, const char *path)
+{
+    return mw_path_shorten(&slim->arena, path, slim->ctx->directory, slim->ctx->home);
+}
+
+bool mw_has_wrapper_form(const mw_entry *entry, const mw_wrapping *wrapping)
+{
+    return wrapping->original > 0 && wrapping->name.written.ptr && wrapping->policy.written.ptr &&
+           mw_starts_with(wrapping->program.written, "/") &&
+           entry->argv.items[1].node != wrapping->program.node;
+}
+
+bool mw_is_our_policy(mw_str path)
+{
+    return mw_starts_with(path, "/") && mw_find(path, MW_STR("/mcpw/" MW_POLICY_FOLDER)) &&
+           !mw_find(path, MW_STR("/../"));
+}
+
+/* The stages, in their order. */
+
+static void read_policy(mcpw_slim *slim, mw_slim_row *row)
+{
+    mw_auto(mcpw_error) *cause = NULL;
+    row->old_policy_is_borrowed =
+        row->borrowed_policy && mw_file_kind_of(row->base.policy) == MW_FILE_MISSING;
+    const char *path = row->old_policy_is_borrowed ? row->borrowed_policy : row->base.policy;
+    if (mw_file_kind_of(path) == MW_FILE_MISSING)
+        return;
+    if (mw_file_read(&row->old_policy, &slim->arena, path, slim->ctx->max_file_bytes, &cause) !=
+        MCPW_OK)
+        mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE, "%s", cause->message);
+    row->policy_is_edited = !mw_policy_is_untouched(row->old_policy);
+}
+
+/* Clients that read one file see one entry, and a policy is named after its entry. */
+static void find_owner(mcpw_slim *slim, mw_slim_row *row, mw_map *owners)
+{
+    mw_str key = mw_cstr(row->base.policy);
+    mw_slim_row *owner = mw_map_get(owners, key);
+    if (owner) {
+        row->owner = owner;
+        owner->shared = true;
+    } else {
+        mw_map_put(&slim->arena, owners, key, row);
+        read_policy(slim, row);
+    }
+}
+
+static mcpw_status describe(mcpw_slim *slim, const mw_entry *entry, mw_map *owners,
+                            mcpw_error **error)
+{
+    if (!entry->file)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "only the servers of a config can be slimmed");
+    mw_slim_row *row = mw_slim_add_row(slim, entry);
+    if (!row)
+        return mw_fail_memory(error);
+    row->entry = row->layer = entry;
+    if (!entry->base.endpoint) {
+        mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE, "%s%s%s", entry->base.reason,
+                       entry->base.hint ? "; " : "", mw_cstr(entry->base.hint).ptr);
+        return MCPW_OK;
+    }
+    const mw_config_file *holder = entry->roles[MW_ROLE_COMMAND].file;
+    while (holder && row->layer->file != holder && row->layer->extends)
+        row->layer = row->layer->extends;
+    row->base.file = row->layer->file->source.path;
+    MW_TRY(mw_slim_policy_path(slim, row, error));
+    mw_wrapping wrapping = mw_entry_wrapping(entry);
+    if (mw_has_wrapper_form(entry, &wrapping) && mw_is_our_policy(wrapping.policy.written)) {
+        row->wrapper_words = wrapping.original;
+        /* A project's file must not choose where we write. */
+        const char *named = NULL;
+        MW_TRY(mw_own_path(
+            &named, &slim->arena, slim->ctx, MW_XDG_CONFIG,
+            mw_format(&slim->arena, MW_POLICY_FOLDER "%s", mw_path_name(wrapping.policy.text)),
+            error));
+        if (!mw_equal(named, wrapping.policy.text)) {
+            row->base.policy = named;
+            mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE,
+                           "it was wrapped for another user or machine; undo that first");
+            return MCPW_OK;
+        }
+        row->borrowed_policy = mw_equal(named, row->base.policy) ? NULL : named;
+        row->lacks_wrapper = !mw_file_is_executable(entry->launch.argv[0]);
+    }
+    find_owner(slim, row, owners);
+    const char *obstacle = mw_slim_obstacle(slim, row);
+    if (obstacle && !row->owner->base.reason)
+        mw_slim_refuse(slim, row->owner, MCPW_SLIM_LEAVE, "%s", obstacle);
+    return MCPW_OK;
+}
+
+static void note_use(mcpw_slim *slim, const mcpw_usage *usage, mw_slim_row *row)
+{
+    mcpw_slim_server *server = &row->base;
+    const mcpw_usage_period *period = usage ? mcpw_usage_period_of(usage, server->client) : NULL;
+    if (!period || !row->entry->base.endpoint)
+        return;
+    server->use = mcpw_usage_of(usage, server->client, server->name, NULL, &server->calls);
+    if (server->use == MCPW_USE_UNUSED && row->has_prompts && mw_hides_prompts(server->client))
+        server->use = MCPW_USE_UNKNOWN;
+    if (server->use == MCPW_USE_UNKNOWN)
+        server->calls = -1;
+    mw_each(known, &slim->periods)
+        if (mw_equal(known->client, server->client))
+            return;
+    mw_push(&slim->arena, &slim->periods,
+            (mw_slim_period){server->client, period->conversations, period->first_ms});
+}
+
+static mcpw_status weigh(int64_t *tokens, mcpw_slim *slim, const mw_slim_row *row, mw_str text,
+                         mcpw_error **error)
+{
+    mw_auto(mcpw_policy) *policy = NULL;
+    MW_TRY(mw_arena_status(&slim->arena, error));
+    MW_TRY(mcpw_policy_parse(&policy, mw_slim_short_path(slim, row->base.policy), text.ptr,
+                             text.len, error));
+    return mw_proxy_weigh(tokens, slim->ctx, slim->scan.tokenizer, policy, row->guards,
+                          row->base.name, row->tools_json, row->instructions, error);
+}
+
+/* The planned mode has been weighed already. */
+static mcpw_status weigh_mode(int64_t *tokens, mcpw_slim *slim, const mw_slim_row *row,
+                              mcpw_mode mode, mcpw_error **error)
+{
+    if (mode != row->base.mode)
+        return weigh(tokens, slim, row, mw_slim_policy_text(slim, row, mode), error);
+    *tokens = row->base.planned_tokens;
+    return MCPW_OK;
+}
+
+static void add_note(mcpw_slim *slim, mw_slim_row *row, const char *note)
+{
+    row->base.note =
+        row->base.note ? mw_format(&slim->arena, "%s; %s", row->base.note, note) : note;
+}
+
+static void add_notes(mcpw_slim *slim, mw_slim_row *row)
+{
+    mw_arena *arena = &slim->arena;
+    const char *why = NULL;
+    const char *file = mw_guards_naming_all(row->guards, &why);
+    if (row->lacks_wrapper)
+        add_note(slim, row, "it cannot start until its missing wrapper is put back");
+    if (row->borrowed_policy)
+        add_note(slim, row, "it was copied, renamed or moved, so it gets a policy of its own");
+    if (row->why_only_full)
+        add_note(slim, row,
+                 mw_format(arena, "full mode only%s: %s",
+                           row->cannot_trim ? ", and results stay whole" : "", row->why_only_full));
+    else if (row->cannot_trim)
+        add_note(
+            slim, row,
+            "results stay whole: its client, or an agent's list of tools, would hide read_ref");
+    if (file && !row->why_only_full)
+        add_note(slim, row,
+                 mw_format(arena,
+                           "every mode lists all its tools: %s has %s, which "
+                           "call_tool would get past",
+                           mw_slim_short_path(slim, file), why));
+    if (row->policy_is_edited)
+        add_note(slim, row, "your edits to its policy are kept");
+}
+
+static mcpw_status choose_mode(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error)
+{
+    mcpw_mode mode = slim->options.mode;
+    mw_auto(mcpw_policy) *old = NULL;
+    if (row->old_policy.ptr && (row->wrapper_words || row->policy_is_edited))
+        MW_TRY(mcpw_policy_parse(&old, mw_slim_short_path(slim, row->base.policy),
+                                 row->old_policy.ptr, row->old_policy.len, error));
+    if (!mode && old)
+        mode = old->mode ? old->mode : MCPW_MODE_AUTO;
+    row->base.mode = mode && !row->why_only_full ? mode : MCPW_MODE_FULL;
+    const char *denied = mw_denied_by_policy_alone(&slim->arena, old, row->entry);
+    if (denied)
+        add_note(slim, row,
+                 mw_format(&slim->arena, "its policy denies %s, which its client allows%s", denied,
+                           row->policy_is_edited ? "" : " again, so the update lifts that"));
+    return MCPW_OK;
+}
+
+static mcpw_status decide(mcpw_slim *slim, mw_slim_row *row, const mcpw_usage *usage,
+                          mcpw_error **error)
+{
+    mcpw_slim_server *server = &row->base;
+    mw_slim_target target = {server->file, row->layer->file->dialect->name, false};
+    MW_TRY(choose_mode(slim, row, error));
+    add_notes(slim, row);
+    row->new_policy = mw_slim_policy_text(slim, row, server->mode);
+    MW_TRY(weigh(&server->planned_tokens, slim, row, row->new_policy, error));
+    MW_TRY(weigh_mode(&server->full_tokens, slim, row, MCPW_MODE_FULL, error));
+    if (!row->why_only_full)
+        MW_TRY(weigh_mode(&server->search_tokens, slim, row, MCPW_MODE_SEARCH, error));
+    if (row->wrapper_words) {
+        bool same = row->old_policy.ptr && mw_str_equal(row->old_policy, row->new_policy) &&
+                    !row->borrowed_policy && !row->lacks_wrapper;
+        if (mw_slim_repoints(slim, row))
+            mw_slim_add_target(slim, target);
+        server->action = same ? MCPW_SLIM_KEEP : MCPW_SLIM_UPDATE;
+        return row->old_policy.ptr ? weigh(&server->now_tokens, slim, row, row->old_policy, error)
+                                   : MCPW_OK;
+    }
+    const char *reason = mw_slim_why_no_gain(slim, row, usage);
+    if (reason)
+        return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s", reason);
+    server->action = MCPW_SLIM_WRAP;
+    mw_slim_add_target(slim, target);
+    return MCPW_OK;
+}
+
+void mw_slim_share(mcpw_slim *slim)
+{
+    mw_each(each, &slim->rows) {
+        mcpw_slim_server *own = &(*each)->base;
+        const mcpw_slim_server *owner = &(*each)->owner->base;
+        if (own == owner)
+            continue;
+        mcpw_slim_server shared = *owner;
+        shared.name = own->name;
+        shared.client = own->client;
+        shared.project = own->project;
+        shared.file = own->file;
+        shared.use = own->use;
+        shared.calls = own->calls;
+        shared.deferred = own->deferred;
+        *own = shared;
+    }
+}
+
+static mcpw_status decide_all(mcpw_slim *slim, const mcpw_usage *usage, mcpw_error **error)
+{
+    mw_each(row, &slim->rows) {
+        note_use(slim, usage, *row);
+        if ((*row)->base.reason && !(*row)->owner->base.reason)
+            mw_slim_refuse(slim, (*row)->owner, MCPW_SLIM_LEAVE, "for %s, %s",
+                           (*row)->entry->dialect->title, (*row)->base.reason);
+    }
+    mw_slim_pin(slim, usage);
+    mw_each(each, &slim->rows) {
+        mw_slim_row *row = *each;
+        mw_auto(mcpw_error) *cause = NULL;
+        if (row->owner == row && !row->base.reason &&
+            mw_stops_run(decide(slim, row, usage, &cause)))
+            return mw_fail_with(error, cause);
+        if (cause)
+            mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE, "%s", cause->message);
+        if (row->base.reason && row->borrowed_policy)
+            row->base.policy = row->borrowed_policy;
+        if (row->base.reason && !row->wrapper_words) {
+            row->base.policy = NULL;
+            row->base.mode = MCPW_MODE_DEFAULT;
+        }
+    }
+    return MCPW_OK;
+}
+
+mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
+                           const mcpw_slim_options *options, mcpw_error **error)
+{
+    *out = NULL;
+    mw_auto(mcpw_slim) *slim = calloc(1, sizeof *slim);
+    if (!slim)
+        return mw_fail_memory(error);
+    *slim = (mcpw_slim){.ctx = config->ctx, .config = config};
+    MW_TRY(mw_options_copy(&slim->options, sizeof slim->options, options, error));
+    MW_TRY(mw_options_copy(&slim->scan, sizeof slim->scan, slim->options.scan, error));
+    if ((unsigned)slim->options.mode > MCPW_MODE_CODE)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown mode %d", (int)slim->options.mode);
+    slim->options.program = mw_strdup(&slim->arena, slim->options.program);
+    MW_TRY(mw_own_path(&slim->wrapper, &slim->arena, slim->ctx, MW_XDG_DATA, "bin/mcpw", error));
+
+    mw_map owners = {0};
+    mw_each(entry, &config->entries)
+        MW_TRY(describe(slim, *entry, &owners, error));
+    MW_TRY(mw_slim_measure(slim, error));
+    mcpw_usage *own = NULL;
+    mw_auto(mcpw_error) *cause = NULL;
+    mcpw_usage_options wanted = {
+        .size = sizeof wanted, .config = config, .tokenizer = slim->scan.tokenizer};
+    if (!slim->options.usage && mw_stops_run(mcpw_usage_run(&own, slim->ctx, &wanted, &cause)))
+        return mw_fail_with(error, cause);
+    mcpw_status status = decide_all(slim, own ? own : slim->options.usage, error);
+    mcpw_usage_free(own);
+    MW_TRY(status);
+    MW_TRY(mw_slim_wrap_files(slim, false, error));
+    *out = mw_take(&slim);
+    return MCPW_OK;
+}
+
+void mcpw_slim_free(mcpw_slim *slim)
+{
+    if (slim)
+        mw_arena_cleanup(&slim->arena);
+    free(slim);
+}
+
+const mcpw_slim_server *mcpw_slim_server_at(const mcpw_slim *slim, size_t index)
+{
+    return index < slim->rows.count ? &slim->rows.items[index]->base : NULL;
+}
+
+const mcpw_slim_file *mcpw_slim_file_at(const mcpw_slim *slim, size_t index)
+{
+    return index < slim->files.count ? &slim->files.items[index] : NULL;
+}

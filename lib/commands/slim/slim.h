@@ -1,0 +1,214 @@
+/* The inside of a plan, and the stages that fill it in and carry it out. */
+#pragma once
+
+#include "clients/launch/wrapped.h"
+#include "clients/permissions/guard.h"
+#include "core/doc/edit.h"
+#include "gateway/connect/survey.h"
+#include "gateway/policy/policy.h"
+#include "gateway/proxy/menu.h"
+
+#include <mcpw/slim.h>
+
+/* Below the XDG config folder. A policy there marks a wrapped entry as ours. */
+#define MW_POLICY_FOLDER "policies/"
+
+typedef struct mw_slim_row {
+    mcpw_slim_server base;
+    const mw_entry *entry; /* NULL in a plan to undo */
+    const mw_entry *layer; /* that of a merged entry which holds the command */
+    /* Of all clients that read the same text, the one whose row decides; it may be this one. */
+    struct mw_slim_row *owner;
+    bool shared;
+    size_t wrapper_words;        /* of an entry that we have wrapped, otherwise 0 */
+    const char *borrowed_policy; /* the one that it names, if it was copied, renamed or moved */
+    bool lacks_wrapper;
+
+    /* What the server lists, less what the client hides. */
+    bool listed;
+    bool has_prompts;
+    mw_str tools_json;
+    mw_str instructions;
+    const mw_node *tools;
+    int64_t direct_tokens;
+
+    const mw_guards *guards;
+    mw_list(mcpw_slim_pin) pins;
+    mw_strings pinned; /* those of them that the policy must name */
+    int64_t pinned_tokens;
+    const char *why_only_full;
+    bool cannot_trim;
+
+    mw_str old_policy; /* `ptr` is NULL without a file */
+    bool old_policy_is_borrowed;
+    bool policy_is_edited;
+    mw_str new_policy;
+} mw_slim_row;
+
+/* What a client's transcripts cover. */
+typedef struct mw_slim_period {
+    const char *client;
+    int64_t conversations;
+    int64_t first_ms;
+} mw_slim_period;
+
+/* A config file, and the client as which it is read. */
+typedef struct mw_slim_target {
+    const char *path;
+    const char *dialect;
+    bool named;
+} mw_slim_target;
+
+struct mcpw_slim {
+    mw_arena arena;
+    mcpw_context *ctx;
+    const mcpw_config *config; /* NULL in a plan to undo */
+    mcpw_slim_options options;
+    mcpw_scan_options scan;
+    const char *wrapper;        /* our copy of the program */
+    const char *const *servers; /* those to unwrap; none stands for all */
+    mw_list(mw_slim_target) targets;
+    mw_strings missing; /* the policies of entries to unwrap that were not found */
+    mw_list(mw_slim_row *) rows;
+    mw_list(mcpw_slim_file) files;
+    mw_list(mw_slim_period) periods;
+    bool applied;
+};
+
+MW_DEFINE_AUTO(mcpw_slim, mcpw_slim_free)
+
+/* plan.c */
+
+mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry);
+/* Set the action and the reason of a row. */
+void mw_slim_refuse(mcpw_slim *slim, mw_slim_row *row, mcpw_slim_action action, const char *format,
+                    ...) MW_PRINTF(4, 5);
+/* Give the other readers of an entry what was decided for it. */
+void mw_slim_share(mcpw_slim *slim);
+/* Add a target unless its file is one already. */
+void mw_slim_add_target(mcpw_slim *slim, mw_slim_target target);
+const char *mw_slim_short_path(mcpw_slim *slim, const char *path);
+/* Whether an entry has the form that we write, with a policy anywhere. */
+bool mw_has_wrapper_form(const mw_entry *entry, const mw_wrapping *wrapping);
+bool mw_is_our_policy(mw_str path);
+
+/* obstacles.c */
+
+/* Why the entry cannot be wrapped safely, or NULL. Also sets the limits of the row's owner. */
+const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row);
+
+/* The context in which the entry's proxy will run. It owns nothing, and can only find files. */
+void mw_slim_proxy_context(mcpw_context *out, const mcpw_slim *slim, const mw_entry *entry);
+
+/* gain.c */
+
+/* Why wrapping would not help, or NULL. */
+const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, const mcpw_usage *usage);
+
+/* tracked.c. True in doubt. Runs nothing. */
+
+bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path);
+
+/* measure.c */
+
+/* A row, and the command line to launch for it. */
+typedef struct mw_launch {
+    mw_slim_row *row;
+    const char *const *argv;
+} mw_launch;
+
+typedef mw_list(mw_launch) mw_launches;
+typedef void (*mw_launch_fn)(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing);
+
+mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_launch_fn on_listing,
+                           mcpw_error **error);
+/* The entry's command line without our wrapper; NULL for a remote one. */
+const char *const *mw_slim_original(const mw_slim_row *row);
+/* List and weigh the servers as they are without us. */
+mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error);
+
+/* pins.c */
+
+/* Find the pins of all rows. */
+void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage);
+
+/* policy_file.c */
+
+mcpw_status mw_slim_policy_path(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
+/* What the name of a server's policy has before its dash. */
+const char *mw_policy_stem(mw_arena *arena, const char *server);
+/* The row's policy in `mode`. Of one that was edited, nothing else changes. */
+mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mode);
+
+/* program.c */
+
+/* Put a copy of `program` at `copy`, unless it would not run without the original's folder. */
+mcpw_status mw_program_install(const mcpw_context *ctx, const char *program, const char *copy,
+                               mcpw_error **error);
+
+/* records.c: what gives back an entry's exact bytes, and finds its file from any folder. */
+
+typedef struct mw_wrap_record {
+    const char *file; /* NULL if there is no record */
+    const char *dialect;
+    const char *original; /* the entry's span before, */
+    const char *wrapped;  /* and the digest of what replaced it */
+    bool closed; /* the entry is gone from that file, and only copies of it need the record */
+} mw_wrap_record;
+
+/* A record is known by the name of its entry's policy. */
+mw_wrap_record mw_wrap_record_read(mw_arena *arena, const mcpw_context *ctx, const char *policy);
+mcpw_status mw_wrap_record_write(const mcpw_context *ctx, const char *policy,
+                                 const mw_wrap_record *record, mcpw_error **error);
+/* Close a record, unless its file still has an entry with that policy. */
+mcpw_status mw_wrap_record_close(const mcpw_context *ctx, const char *policy, mcpw_error **error);
+/* The names of the policies that have records. */
+mw_strings mw_wrap_record_names(mw_arena *arena, const mcpw_context *ctx);
+
+/* seek.c */
+
+bool mw_file_names_policy(const mcpw_context *ctx, const char *path, const char *policy);
+/* Whether a target has the entry that left its record's file. Looks nearby, and adds targets. */
+bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *policy);
+
+/* revise.c */
+
+/* One attempt to change a file, as it is now. */
+typedef struct mw_revision {
+    mcpw_slim *slim;
+    const mw_slim_target *target;
+    bool writes;
+    mw_arena arena;
+    mcpw_config *config; /* of this file alone, with all its entries */
+    mw_edits edits;
+} mw_revision;
+
+typedef mcpw_status (*mw_reviser)(mw_revision *revision, mcpw_error **error);
+
+/*
+ * Add the file, with the edits that `reviser` makes, to the plan's; and if `writes`, replace it.
+ * Starts over when somebody else writes in between.
+ */
+mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, bool writes,
+                           mw_reviser reviser, mcpw_error **error);
+
+/* apply.c and undo.c */
+
+/* The words that go in front of the row's command. */
+mw_strings mw_slim_words(mcpw_slim *slim, const mw_slim_row *row, const char *policy);
+/* Each of these fills `files` anew. A file that cannot be changed fails only its rows. */
+mcpw_status mw_slim_wrap_files(mcpw_slim *slim, bool writes, mcpw_error **error);
+mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, bool writes, mcpw_error **error);
+
+/* Whether a wrapped entry's own words must change. */
+static inline bool mw_slim_repoints(const mcpw_slim *slim, const mw_slim_row *row)
+{
+    return row->borrowed_policy ||
+           (row->lacks_wrapper && !mw_equal(row->entry->launch.argv[0], slim->wrapper));
+}
+
+/* Whether a failure is one of the whole run, and not of an entry or a file. */
+static inline bool mw_stops_run(mcpw_status status)
+{
+    return status == MCPW_ERR_MEMORY || status == MCPW_ERR_CANCELLED;
+}

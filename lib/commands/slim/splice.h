@@ -1,0 +1,20 @@
+/* Putting words in front of an entry's command, and taking them away, with all else untouched. */
+#pragma once
+
+#include "clients/config/config.h"
+#include "core/doc/edit.h"
+
+/* False where `args` is not beside the command, so that no edit is right for every reader. */
+bool mw_splice_is_possible(const mw_entry *entry);
+
+/* The text from the command to the arguments, in which all edits of an entry lie. */
+mw_str mw_splice_span(const mw_entry *entry);
+
+/* `words` starts with the new program, and ends in NULL. */
+void mw_splice_in(mw_arena *arena, mw_edits *edits, const mw_entry *entry,
+                  const char *const *words);
+/* Give a wrapped entry this program, name and policy. A NULL name stays as it is. */
+void mw_splice_repoint(mw_arena *arena, mw_edits *edits, const mw_entry *entry, const char *program,
+                       const char *name, const char *policy);
+/* Remove the first `count` words, so that the next one is the program. */
+void mw_splice_out(mw_arena *arena, mw_edits *edits, const mw_entry *entry, size_t count);

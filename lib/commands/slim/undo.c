@@ -1,0 +1,227 @@
+/* Unwrapping. An entry holds all that this needs; its record adds the exact former bytes. */
+#include "commands/slim/slim.h"
+#include "commands/slim/splice.h"
+#include "core/base/error.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+/* An entry that was renamed also answers to the name it was wrapped under, unless another has it.
+ */
+static bool is_selected(const mw_revision *self, const mw_entry *entry, const mw_wrapping *wrapping)
+{
+    const char *const *servers = self->slim->servers;
+    if (mw_strv_count(servers) == 0 || mw_strv_has(servers, entry->base.name))
+        return true;
+    for (; *servers; servers++)
+        if (mw_str_is(wrapping->name.written, *servers))
+            return !mw_strv_has(mw_strv(&self->config->names), *servers);
+    return false;
+}
+
+/* An entry with a policy elsewhere was written by hand, and counts only in a file that is named. */
+static bool is_wanted(const mw_revision *self, const mw_entry *entry, const mw_wrapping *wrapping)
+{
+    return mw_has_wrapper_form(entry, wrapping) && mw_splice_is_possible(entry) &&
+           (self->target->named || mw_is_our_policy(wrapping->policy.written)) &&
+           is_selected(self, entry, wrapping);
+}
+
+/* With dotted keys, TOML lets the values of entries alternate. */
+static bool holds_another(const mcpw_config *config, const mw_entry *entry, mw_str span)
+{
+    if (entry->file->toml)
+        mw_each(other, &config->entries)
+            mw_each(word, &(*other)->argv)
+                if (*other != entry && word->node->raw.ptr >= span.ptr &&
+                    word->node->raw.ptr < span.ptr + span.len)
+                    return true;
+    return false;
+}
+
+static mcpw_status unwrap_entries(mw_revision *self, mcpw_error **error)
+{
+    mcpw_slim *slim = self->slim;
+    /* The rows of an attempt that was overtaken. */
+    while (slim->rows.count > 0 && !slim->rows.items[slim->rows.count - 1]->base.action)
+        slim->rows.count--;
+    mw_each(each, &self->config->entries) {
+        const mw_entry *entry = *each;
+        mw_wrapping wrapping = mw_entry_wrapping(entry);
+        mw_slim_row *row = is_wanted(self, entry, &wrapping) ? mw_slim_add_row(slim, entry) : NULL;
+        if (!row)
+            continue;
+        row->base.policy = mw_str_dup(&slim->arena, wrapping.policy.written).ptr;
+        mw_wrap_record record = mw_wrap_record_read(&self->arena, slim->ctx, row->base.policy);
+        mw_str span = mw_splice_span(entry);
+        if (mw_equal(record.wrapped, mw_sha256(span).hex) &&
+            !holds_another(self->config, entry, span))
+            mw_push(&self->arena, &self->edits, (mw_edit){span, record.original});
+        else
+            mw_splice_out(&self->arena, &self->edits, entry, wrapping.original);
+    }
+    return mw_arena_status(&slim->arena, error);
+}
+
+static mw_str text_of(mcpw_slim *slim, mw_arena *arena, const char *path)
+{
+    mw_str text = MW_STR("");
+    if (mw_file_kind_of(path) == MW_FILE_REGULAR)
+        mw_file_read(&text, arena, path, slim->ctx->max_file_bytes, NULL);
+    return text;
+}
+
+static mcpw_status unwrap_file(mcpw_slim *slim, const mw_slim_target *target, bool writes,
+                               mcpw_error **error)
+{
+    size_t first = slim->rows.count;
+    mw_auto(mcpw_error) *cause = NULL;
+    if (mw_stops_run(mw_slim_revise(slim, target, writes, unwrap_entries, &cause)))
+        return mw_fail_with(error, cause);
+    if (cause && slim->rows.count == first) {
+        mw_config_file file = {.source.path = target->path};
+        mw_slim_add_row(slim, &(mw_entry){.base = {.name = mw_path_name(target->path),
+                                                   .client = target->dialect},
+                                          .file = &file});
+    }
+    for (size_t i = first; i < slim->rows.count; i++) {
+        slim->rows.items[i]->base.action = MCPW_SLIM_UNWRAP;
+        if (cause)
+            mw_slim_refuse(slim, slim->rows.items[i], MCPW_SLIM_FAILED, "%s", cause->message);
+    }
+    return MCPW_OK;
+}
+
+static bool is_of_client(const mw_wrap_record *record, const char *const *clients)
+{
+    return record->file && (mw_strv_count(clients) == 0 || mw_strv_has(clients, record->dialect));
+}
+
+static const char *stem_of(mw_arena *arena, const char *policy)
+{
+    return mw_str_dup(arena, mw_until(mw_cstr(policy), "-")).ptr;
+}
+
+static bool is_of_server(mcpw_slim *slim, const char *policy)
+{
+    bool found = mw_strv_count(slim->servers) == 0;
+    for (const char *const *server = slim->servers; !found && *server; server++)
+        found = mw_equal(mw_policy_stem(&slim->arena, *server), stem_of(&slim->arena, policy));
+    return found;
+}
+
+static void find_moved(mcpw_slim *slim, const mw_strings *policies, const char *const *clients)
+{
+    mw_each(policy, policies) {
+        mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, *policy);
+        if (is_of_client(&record, clients) && !record.closed && is_of_server(slim, *policy) &&
+            !mw_file_names_policy(slim->ctx, record.file, *policy) &&
+            !mw_slim_seek(slim, &record, *policy))
+            mw_push(&slim->arena, &slim->missing, *policy);
+    }
+}
+
+/* The files that may hold wrapped entries: those with records, the usual, and moved ones. */
+static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcpw_error **error)
+{
+    mw_auto(mcpw_config) *config = NULL;
+    mcpw_config_options options = {.size = sizeof options, .clients = clients};
+    MW_TRY(mcpw_config_load(&config, slim->ctx, &options, error));
+    mw_strings names = mw_wrap_record_names(&slim->arena, slim->ctx);
+    mw_each(name, &names) {
+        mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, *name);
+        if (is_of_client(&record, clients) && mw_file_kind_of(record.file) == MW_FILE_REGULAR &&
+            (!record.closed || mw_file_names_policy(slim->ctx, record.file, *name)))
+            mw_slim_add_target(slim, (mw_slim_target){record.file, record.dialect, false});
+    }
+    mw_each(file, &config->files) {
+        const mw_source *source = &(*file)->source;
+        if (source->text.ptr && mw_find(source->text, MW_STR(MW_POLICY_FOLDER)) &&
+            mw_file_kind_of(source->path) == MW_FILE_REGULAR &&
+            ((*file)->site->kind != MW_SITE_BORROWED || mw_strv_count(clients) > 0))
+            mw_slim_add_target(slim, (mw_slim_target){source->path, (*file)->dialect->name, false});
+    }
+    find_moved(slim, &names, clients);
+    return mw_arena_status(&slim->arena, error);
+}
+
+/* A file that is gone may come back with its disk, so it is named each time; an entry only once. */
+static mcpw_status report_missing(mcpw_slim *slim, const char *policy, bool writes,
+                                  mcpw_error **error)
+{
+    mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, policy);
+    mw_config_file file = {.source.path = record.file};
+    mw_entry entry = {.base = {.name = stem_of(&slim->arena, policy), .client = record.dialect},
+                      .file = &file};
+    mw_slim_row *row = record.file ? mw_slim_add_row(slim, &entry) : NULL;
+    if (!row)
+        return MCPW_OK;
+    bool exists = mw_file_kind_of(record.file) != MW_FILE_MISSING;
+    mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE,
+                   "it was wrapped in %s, which %s; if it was moved, run `mcpw slim --undo FILE` "
+                   "with its new place",
+                   mw_slim_short_path(slim, record.file), exists ? "no longer has it" : "is gone");
+    return writes && exists ? mw_wrap_record_close(slim->ctx, policy, error) : MCPW_OK;
+}
+
+/* Policies, records and our program all stay: a copy of the entry that needs them may be anywhere.
+ */
+static mcpw_status close_records(mcpw_slim *slim, mcpw_error **error)
+{
+    mw_each(row, &slim->rows) {
+        mcpw_slim_server *server = &(*row)->base;
+        if (server->action != MCPW_SLIM_UNWRAP)
+            continue;
+        MW_TRY(mw_wrap_record_close(slim->ctx, server->policy, error));
+        mw_str policy = text_of(slim, &slim->arena, server->policy);
+        if (policy.len > 0 && !mw_policy_is_untouched(policy))
+            server->note = mw_format(&slim->arena, "your edits stay in %s, but no longer apply",
+                                     mw_slim_short_path(slim, server->policy));
+    }
+    return mw_arena_status(&slim->arena, error);
+}
+
+mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, bool writes, mcpw_error **error)
+{
+    slim->rows = (__typeof__(slim->rows)){0};
+    slim->files = (__typeof__(slim->files)){0};
+    mw_each(target, &slim->targets)
+        MW_TRY(unwrap_file(slim, target, writes, error));
+    mw_each(policy, &slim->missing)
+        MW_TRY(report_missing(slim, *policy, writes, error));
+    return writes ? close_records(slim, error) : mw_arena_status(&slim->arena, error);
+}
+
+static mcpw_status name_targets(mcpw_slim *slim, mcpw_config_options selection, mcpw_error **error)
+{
+    mw_auto(mcpw_config) *config = NULL;
+    selection.size = sizeof selection;
+    MW_TRY(mcpw_config_load(&config, slim->ctx, &selection, error));
+    mw_each(file, &config->files) {
+        const char *path = (*file)->source.path;
+        if (mw_file_kind_of(path) == MW_FILE_MISSING)
+            return mw_fail(error, MCPW_ERR_NOT_FOUND, "there is no file %s",
+                           mw_slim_short_path(slim, path));
+        mw_slim_add_target(slim, (mw_slim_target){path, (*file)->dialect->name, true});
+    }
+    return MCPW_OK;
+}
+
+mcpw_status mcpw_slim_plan_undo(mcpw_slim **out, mcpw_context *ctx,
+                                const mcpw_config_options *selection, mcpw_error **error)
+{
+    *out = NULL;
+    mcpw_config_options chosen;
+    MW_TRY(mw_options_copy(&chosen, sizeof chosen, selection, error));
+    if (chosen.direct)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "only the servers of a config can be unwrapped");
+    mw_auto(mcpw_slim) *slim = calloc(1, sizeof *slim);
+    if (!slim)
+        return mw_fail_memory(error);
+    slim->ctx = ctx;
+    slim->servers = mw_strv_dup(&slim->arena, chosen.servers);
+    MW_TRY(mw_strv_count(chosen.files) > 0 ? name_targets(slim, chosen, error)
+                                           : find_targets(slim, chosen.clients, error));
+    MW_TRY(mw_slim_unwrap_files(slim, false, error));
+    *out = mw_take(&slim);
+    return MCPW_OK;
+}

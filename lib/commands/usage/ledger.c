@@ -1,0 +1,119 @@
+/* The calls that were read. */
+#include "commands/usage/ledger.h"
+
+const char *const mw_writer_names[MW_WRITER_COUNT] = {
+    [MCPW_TRANSCRIPT_SIMPLE] = "other",
+    [MCPW_TRANSCRIPT_CLAUDE_CODE] = "claude-code",
+    [MCPW_TRANSCRIPT_CODEX] = "codex",
+    [MCPW_TRANSCRIPT_GEMINI_CLI] = "gemini-cli",
+    [MCPW_TRANSCRIPT_COPILOT_CLI] = "copilot-cli",
+};
+
+void mw_ledger_cleanup(mw_ledger *ledger)
+{
+    free(ledger->calls);
+    free(ledger->slots);
+    mw_arena_cleanup(&ledger->arena);
+}
+
+/* Numbers the keys of a map in the order in which they come, from 0. */
+static uint32_t number_of(mw_arena *arena, mw_map *map, mw_str key, bool *is_new)
+{
+    uint32_t *number = mw_map_get(map, key);
+    *is_new = !number;
+    if (!number && (number = mw_new(arena, uint32_t))) {
+        *number = (uint32_t)map->count;
+        mw_map_put(arena, map, mw_str_dup(arena, key), number);
+    }
+    return number ? *number : 0;
+}
+
+uint32_t mw_ledger_spell(mw_ledger *ledger, mw_spelling spelling)
+{
+    mw_arena *arena = &ledger->arena;
+    mw_auto(mw_buf) key = {0};
+    mw_buf_putc(&key, (char)(spelling.writer << 3 | spelling.is_feature << 2 |
+                             spelling.dotted << 1 | spelling.offered));
+    mw_str *parts[] = {&spelling.server, &spelling.name, &spelling.inner};
+    for (size_t i = 0; i < MW_COUNT(parts); i++) {
+        mw_buf_add(&key, *parts[i]);
+        mw_buf_putc(&key, '\n');
+    }
+    arena->failed |= key.failed;
+    bool is_new = false;
+    uint32_t index = number_of(arena, &ledger->spelling_indexes, mw_buf_str(&key), &is_new);
+    if (is_new) {
+        for (size_t i = 0; i < MW_COUNT(parts); i++)
+            *parts[i] = mw_str_dup(arena, *parts[i]);
+        mw_push(arena, &ledger->spellings, spelling);
+    }
+    return index;
+}
+
+uint32_t mw_ledger_conversation(mw_ledger *ledger, mw_str key, bool *is_new)
+{
+    return number_of(&ledger->arena, &ledger->conversations, key, is_new) + 1;
+}
+
+static uint64_t mix(uint64_t bits)
+{
+    bits *= 0x9e3779b97f4a7c15U;
+    return bits ^ bits >> 29;
+}
+
+uint64_t mw_call_id(mw_str text, uint64_t scope)
+{
+    uint64_t hash = mix(scope + 1);
+    for (uint64_t word; text.len >= sizeof word; text = mw_str_skip(text, sizeof word)) {
+        memcpy(&word, text.ptr, sizeof word);
+        hash = mix(mix(hash ^ word));
+    }
+    for (size_t i = 0; i < text.len; i++)
+        hash = mix(hash ^ (uint8_t)text.ptr[i]);
+    return hash;
+}
+
+static uint32_t *slot_for(const mw_ledger *ledger, uint64_t id)
+{
+    for (uint64_t i = id;; i++) {
+        uint32_t *slot = &ledger->slots[i & (2ULL * ledger->call_capacity - 1)];
+        if (*slot == 0 || ledger->calls[*slot - 1].id == id)
+            return slot;
+    }
+}
+
+mw_call *mw_ledger_find(const mw_ledger *ledger, uint64_t id)
+{
+    uint32_t slot = ledger->call_count > 0 ? *slot_for(ledger, id) : 0;
+    return slot > 0 ? &ledger->calls[slot - 1] : NULL;
+}
+
+static bool grow(mw_ledger *ledger)
+{
+    size_t capacity = MW_MAX((size_t)ledger->call_capacity * 2, 64);
+    if (capacity > INT32_MAX / sizeof(mw_call))
+        return false;
+    mw_call *calls = realloc(ledger->calls, capacity * sizeof *calls);
+    if (!calls)
+        return false;
+    ledger->calls = calls;
+    uint32_t *slots = calloc(capacity * 2, sizeof *slots);
+    if (!slots)
+        return false;
+    free(ledger->slots);
+    ledger->slots = slots;
+    ledger->call_capacity = (uint32_t)capacity;
+    for (uint32_t i = 0; i < ledger->call_count; i++)
+        *slot_for(ledger, calls[i].id) = i + 1;
+    return true;
+}
+
+mw_call *mw_ledger_add(mw_ledger *ledger, mw_call call)
+{
+    ledger->arena.failed |= ledger->call_count == ledger->call_capacity && !grow(ledger);
+    if (ledger->arena.failed)
+        return NULL;
+    ledger->calls[ledger->call_count++] = call;
+    *slot_for(ledger, call.id) = ledger->call_count;
+    return &ledger->calls[ledger->call_count - 1];
+}

@@ -1,0 +1,281 @@
+/* From the parts of a record, whatever its format, to entries in the ledger. */
+#include "commands/usage/names.h"
+#include "commands/usage/reader.h"
+#include "commands/usage/shell.h"
+#include "core/base/unicode.h"
+#include "core/secret/secret.h"
+
+enum {
+    LONGEST_NAME = 256,
+    /* Shorter ids, such as call_1, come again in other conversations. */
+    SHORTEST_RANDOM_ID = 16,
+};
+
+void mw_enter_session(mw_reader *reader, const mw_node *id)
+{
+    mw_str text = mw_string_bytes(id);
+    if (text.len == 0 || mw_str_equal(text, mw_buf_str(&reader->session)))
+        return;
+    mw_buf_resize(&reader->session, 0);
+    mw_buf_add(&reader->session, text);
+    reader->scratch.failed |= reader->session.failed;
+    reader->conversation = 0;
+}
+
+void mw_enter_chapter(mw_reader *reader)
+{
+    mw_buf_resize(&reader->session, 0);
+    reader->chapter++;
+    reader->conversation = 0;
+}
+
+static bool is_in_period(const mw_reader *reader)
+{
+    int64_t latest = reader->time_ms >= 0 ? reader->time_ms : reader->modified_ms;
+    return latest >= reader->usage->since_ms;
+}
+
+/* Counted once in all, and once for each writer. */
+static void enter_conversation(mw_reader *reader)
+{
+    mw_str session = mw_buf_str(&reader->session);
+    const mw_writer writers[] = {reader->writer, MCPW_TRANSCRIPT_AUTO};
+    for (size_t i = 0; i < MW_COUNT(writers); i++) {
+        const char *key = mw_format(&reader->scratch, "%d %u %.*s", (int)writers[i],
+                                    session.len > 0 ? 0 : reader->chapter, MW_STR_ARG(session));
+        bool is_new = false;
+        reader->conversation = mw_ledger_conversation(&reader->ledger, mw_cstr(key), &is_new);
+        reader->usage->periods[writers[i]].conversations += is_new;
+    }
+}
+
+static void widen(mcpw_usage_period *period, int64_t time_ms)
+{
+    if (time_ms >= 0 && (period->first_ms < 0 || time_ms < period->first_ms))
+        period->first_ms = time_ms;
+    period->last_ms = MW_MAX(period->last_ms, time_ms);
+}
+
+static void enter_writer(mw_reader *reader, mw_writer writer)
+{
+    if (writer != reader->writer)
+        reader->conversation = 0;
+    reader->writer = writer;
+    if (!is_in_period(reader))
+        return;
+    if (reader->conversation == 0)
+        enter_conversation(reader);
+    widen(&reader->usage->periods[writer], reader->time_ms);
+    widen(&reader->usage->periods[MCPW_TRANSCRIPT_AUTO], reader->time_ms);
+}
+
+bool mw_enter_record(mw_reader *reader, mw_writer writer)
+{
+    if (reader->format != MCPW_TRANSCRIPT_AUTO && reader->format != writer)
+        return false;
+    enter_writer(reader, writer);
+    return true;
+}
+
+/* A name in a field for names. A config may give a server spaces and accents. */
+static bool is_label(mw_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if ((uint8_t)text.ptr[i] < ' ')
+            return false;
+    return text.len <= LONGEST_NAME;
+}
+
+/* What a model wrote is shown only if it can be nothing but a name. */
+static bool is_name(mw_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!mw_is_alnum(text.ptr[i]) && !mw_is_one_of(text.ptr[i], "_-."))
+            return false;
+    return text.len > 0 && text.len <= LONGEST_NAME / 2 && !mw_shape_is_secret(text);
+}
+
+const mw_node *mw_input_object(mw_reader *reader, const mw_node *input)
+{
+    mw_doc doc = {0};
+    if (mw_is(input, MW_STRING)) {
+        mw_str text = mw_json_text(&reader->scratch, input);
+        (void)mw_json_read(&doc, &reader->scratch, text, MW_JSON_SKIM);
+        input = doc.root;
+    }
+    return mw_is(input, MW_OBJECT) ? input : NULL;
+}
+
+static mw_str inner_name(mw_reader *reader, mw_str name, const mw_node *input)
+{
+    const char *key = mw_routing_key(name);
+    input = key ? mw_input_object(reader, input) : NULL;
+    /* A server's own tool of such a name has other parameters. Clients add some of theirs. */
+    mw_each_child(member, mw_get(input, "arguments") ? NULL : input)
+        if (!mw_str_is(member->key, key) && !mw_str_is(member->key, "wait_for_previous") &&
+            !mw_str_is(member->key, "full") && !mw_str_is(member->key, "help"))
+            return MW_STR("");
+    if (mw_equal(key, "action") && mw_is_true(mw_get(input, "help")))
+        return MW_STR(MW_HELP_ACTION);
+    mw_str inner = mw_json_text(&reader->scratch, mw_get(input, key));
+    return is_name(inner) ? inner : MW_STR("");
+}
+
+static uint64_t id_of(const mw_reader *reader, mw_str text)
+{
+    bool is_local = reader->writer == MCPW_TRANSCRIPT_SIMPLE && text.len < SHORTEST_RANDOM_ID;
+    return mw_call_id(text, is_local ? reader->chapter : 0);
+}
+
+mw_call *mw_noted_call(const mw_reader *reader, const mw_node *id)
+{
+    mw_str text = mw_string_bytes(id);
+    return text.len > 0 ? mw_ledger_find(&reader->ledger, id_of(reader, text)) : NULL;
+}
+
+uint64_t mw_id_or_new(mw_reader *reader, const mw_node *id)
+{
+    mw_str text = mw_string_bytes(id);
+    return text.len > 0 ? id_of(reader, text) : mw_call_id(text, reader->calls_without_id++);
+}
+
+static mw_call *enter_call(mw_reader *reader, mw_writer format, uint64_t id, mw_spelling spelling)
+{
+    uint32_t index = mw_ledger_spell(&reader->ledger, spelling);
+    reader->usage->has_calls[format] |= is_in_period(reader) && !spelling.is_feature;
+    mw_call *call = mw_ledger_find(&reader->ledger, id);
+    if (call && call->file == reader->file && spelling.server.len > 0)
+        call->spelling = index;
+    /* A fork repeats the name too; where the name differs, two files only share an id. */
+    if (call &&
+        (call->file == reader->file || call->spelling == index || call->first_spelling == index))
+        return call;
+    return mw_ledger_add(&reader->ledger, (mw_call){
+                                              .id = id,
+                                              .time_ms = reader->time_ms,
+                                              .spelling = index,
+                                              .first_spelling = index,
+                                              .conversation = reader->conversation,
+                                              .file = reader->file,
+                                              .in_period = is_in_period(reader),
+                                          });
+}
+
+mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling,
+                      const mw_node *input)
+{
+    if (spelling.name.len == 0 || !is_label(spelling.name) || !is_label(spelling.server) ||
+        (spelling.server.len == 0 && memchr(spelling.name.ptr, ' ', spelling.name.len))) {
+        reader->faulty = reader->faulty ? reader->faulty : reader->record;
+        return NULL;
+    }
+    spelling.inner = inner_name(reader, spelling.name, input);
+    uint64_t hash = mw_id_or_new(reader, id);
+    mw_writer writer = reader->writer;
+    if (!spelling.writer) {
+        spelling.writer = writer;
+        return enter_call(reader, writer, hash, spelling);
+    }
+    /* The record has the shape of one writer's, and the name is another's. */
+    enter_writer(reader, spelling.writer);
+    mw_call *call = enter_call(reader, writer, hash, spelling);
+    enter_writer(reader, writer);
+    return call;
+}
+
+mw_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_spelling spelling)
+{
+    spelling.writer = reader->writer;
+    spelling.is_feature = true;
+    return is_in_period(reader) && is_label(spelling.name) && is_label(spelling.server)
+               ? enter_call(reader, reader->writer, id, spelling)
+               : NULL;
+}
+
+void mw_note_offer(mw_reader *reader, mw_str name)
+{
+    if (is_in_period(reader) && is_name(name))
+        mw_ledger_spell(&reader->ledger,
+                        (mw_spelling){.writer = reader->writer, .name = name, .offered = true});
+}
+
+bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
+{
+    static const char *const shells[] = {
+        "Bash", "bash",         "shell", "shell_command",     "exec",
+        "sh",   "exec_command", "zsh",   "run_shell_command", "container.exec",
+    };
+    bool is_shell = false;
+    for (size_t i = 0; i < MW_COUNT(shells); i++)
+        is_shell |= mw_str_is(name, shells[i]);
+    if (!is_shell || !input || !mw_find(input->raw, MW_STR("mcpw")))
+        return is_shell;
+
+    mw_arena *arena = &reader->scratch;
+    const mw_node *object = mw_input_object(reader, input);
+    const mw_node *command = mw_get(object, mw_get(object, "cmd") ? "cmd" : "command");
+    mw_words targets = {0};
+    mw_words words = {0};
+    mw_each_child(word, command)
+        mw_push(arena, &words, mw_json_text(arena, word));
+    mw_targets_of_words(arena, &targets, &words);
+    mw_targets_of_script(arena, &targets, mw_json_text(arena, command));
+    if (!object)
+        mw_targets_of_javascript(arena, &targets, mw_json_text(arena, input));
+
+    /* The output of the whole script goes to its first call. */
+    uint64_t hash = mw_id_or_new(reader, id);
+    mw_each(target, &targets) {
+        if (!is_name(*target))
+            continue;
+        enter_call(reader, reader->writer, hash,
+                   (mw_spelling){.writer = reader->writer, .name = *target, .dotted = true});
+        hash = mw_call_id(MW_STR("next"), hash);
+    }
+    return true;
+}
+
+static uint64_t tokens_of_text(mw_reader *reader, mw_str text)
+{
+    uint64_t tokens = 0;
+    text = mw_utf8_clean(&reader->scratch, text);
+    if (!reader->failure)
+        (void)mcpw_tokenizer_count(reader->tokenizer, text.ptr, text.len, &tokens,
+                                   &reader->failure);
+    return tokens;
+}
+
+/* The text inside the wrappers of all formats. Images and audio have none. */
+static uint64_t tokens_of(mw_reader *reader, const mw_node *result)
+{
+    static const char *const wrappers[] = {
+        "text", "content", "output", "resource", "functionResponse", "response", "error", "message",
+    };
+    if (mw_is(result, MW_STRING))
+        return tokens_of_text(reader, mw_json_text(&reader->scratch, result));
+    uint64_t tokens = 0;
+    if (mw_is(result, MW_ARRAY))
+        mw_each_child(part, result)
+            tokens += tokens_of(reader, part);
+    for (size_t i = 0; i < MW_COUNT(wrappers) && tokens == 0; i++) {
+        const mw_node *inside = mw_get(result, wrappers[i]);
+        tokens = inside ? tokens_of(reader, inside) : 0;
+    }
+    const mw_node *structured = mw_get(result, "structuredContent");
+    return tokens == 0 && mw_is(structured, MW_OBJECT) ? tokens_of_text(reader, structured->raw)
+                                                       : tokens;
+}
+
+void mw_note_result(mw_reader *reader, mw_call *call, const mw_node *result, mw_outcome outcome)
+{
+    if (!call || !call->in_period)
+        return;
+    call->outcome = (uint8_t)MW_MAX(outcome, call->outcome);
+    if (call->answered || call->outcome == MW_OUTCOME_REFUSED || !result || mw_is(result, MW_NULL))
+        return;
+    uint64_t tokens = tokens_of(reader, result);
+    call->result_tokens = (uint32_t)MW_MIN(tokens, UINT32_MAX);
+    call->answered = true;
+    if (!reader->ledger.arena.failed)
+        mw_note_listed_servers(reader, call, result);
+}

@@ -1,0 +1,355 @@
+/* From the ledger to rows: by tool, by server, and what was never called. */
+#include "clients/config/dialect.h"
+#include "commands/usage/names.h"
+#include "commands/usage/prompts.h"
+#include "commands/usage/usage.h"
+#include "commands/weigh/snapshot.h"
+
+typedef struct row {
+    mcpw_usage_row shown;
+    size_t order;          /* in which rows were made */
+    uint32_t conversation; /* the last that was counted */
+    bool is_listed;        /* a server whose tools a snapshot has */
+} row;
+
+/* What the calls of one spelling count towards: a tool, its server, and a proxy in front of that.
+ */
+typedef struct account {
+    row *rows[3];
+    int64_t calls;
+    bool only_costs; /* they are no use of the server, but their results take room */
+} account;
+
+typedef struct summary {
+    mcpw_usage *usage;
+    mw_ledger *ledger;
+    const mcpw_usage_options *options;
+    mw_arena *arena; /* the ledger's */
+    mw_arena scratch;
+    mw_glossary glossaries[MW_WRITER_COUNT];
+    mw_map rows;
+    row spare; /* stands in for one that could not be made */
+} summary;
+
+static row *row_of(summary *self, mw_usage_rows *list, mw_known names)
+{
+    mw_arena *lasting = &self->usage->arena;
+    mw_str key = mw_cstr(mw_format(&self->scratch, "%s\n%s\n%d%s", names.client, names.server,
+                                   !names.tool, mw_cstr(names.tool).ptr));
+    row *found = mw_map_get(&self->rows, key);
+    if (found)
+        return found;
+    found = mw_new(lasting, row);
+    if (!found)
+        return &self->spare;
+    found->order = self->rows.count;
+    found->shown = (mcpw_usage_row){
+        .client = mw_strdup(lasting, names.client),
+        .server = *names.server ? mw_strdup(lasting, names.server) : NULL,
+        .tool = mw_strdup(lasting, names.tool),
+        .last_used_ms = -1,
+        .tokens = names.tokens,
+    };
+    mw_map_put(self->arena, &self->rows, mw_str_dup(self->arena, key), found);
+    mw_push(lasting, list, &found->shown);
+    return found;
+}
+
+static void clear_scratch(summary *self)
+{
+    self->arena->failed |= self->scratch.failed;
+    mw_arena_reset(&self->scratch);
+}
+
+static mw_known known_server(const mcpw_server_weight *server)
+{
+    return (mw_known){.client = server->client,
+                      .server = server->name,
+                      .tokens = server->status == MCPW_SERVER_OK ? server->tokens : -1};
+}
+
+static mw_known known_tool(const mcpw_server_weight *server, const mcpw_tool_weight *tool)
+{
+    return (mw_known){server->client, server->name, tool->name, tool->tokens, NULL};
+}
+
+static mw_known known_entry(const mcpw_entry *entry)
+{
+    return (mw_known){.client = entry->client, .server = entry->name, .tokens = -1};
+}
+
+static const mcpw_server_weight *server_at(const summary *self, size_t index)
+{
+    return self->options->snapshot ? mcpw_snapshot_server_at(self->options->snapshot, index) : NULL;
+}
+
+static const mcpw_entry *entry_at(const summary *self, size_t index)
+{
+    return self->options->config ? mcpw_config_entry_at(self->options->config, index) : NULL;
+}
+
+/* Teach a glossary the servers of its own client, or those of the others. */
+static void teach(const summary *self, mw_glossary *glossary, bool own)
+{
+    const char *client = mw_writer_names[glossary->writer];
+    const mcpw_server_weight *server = NULL;
+    for (int weighed = 1; weighed >= 0; weighed--) {
+        for (size_t i = 0; (server = server_at(self, i)); i++) {
+            if (mw_equal(server->client, client) != own ||
+                (server->status == MCPW_SERVER_OK) != weighed)
+                continue;
+            mw_glossary_add(glossary, known_server(server));
+            for (size_t j = 0; j < server->tool_count; j++)
+                mw_glossary_add(glossary, known_tool(server, server->tools[j]));
+        }
+    }
+    const mcpw_entry *entry = NULL;
+    for (size_t i = 0; (entry = entry_at(self, i)); i++)
+        if (mw_equal(entry->client, client) == own)
+            mw_glossary_add(glossary, known_entry(entry));
+}
+
+static mw_reading interpret(summary *self, const mw_spelling *spelling, mw_strings *keys)
+{
+    mw_glossary *glossary = &self->glossaries[spelling->writer];
+    if (!glossary->arena) {
+        *glossary = (mw_glossary){.arena = self->arena, .writer = spelling->writer};
+        teach(self, glossary, true);
+        if (self->usage->any_client || spelling->writer == MCPW_TRANSCRIPT_SIMPLE)
+            teach(self, glossary, false);
+    }
+    return mw_interpret(glossary, &self->scratch, spelling, keys);
+}
+
+/* The names under which a reading is shown: the original ones, as far as they are known. */
+static mw_known shown_as(const summary *self, mw_writer writer, const mw_reading *reading)
+{
+    const mw_known *known = reading->known_tool ? reading->known_tool : reading->known_server;
+    mw_known names = {mw_writer_names[writer], reading->server, reading->tool, -1, NULL};
+    if (reading->known_tool)
+        names = *known;
+    if (known) {
+        names.server = known->server;
+        names.client = self->usage->any_client ? known->client : mw_writer_names[writer];
+    }
+    return names;
+}
+
+static row *server_row(summary *self, const char *client, const char *server)
+{
+    return row_of(self, &self->usage->servers,
+                  (mw_known){.client = client, .server = server, .tokens = -1});
+}
+
+static void list_servers(summary *self)
+{
+    const mcpw_server_weight *server = NULL;
+    for (size_t i = 0; (server = server_at(self, i)); i++) {
+        if (server->status == MCPW_SERVER_DISABLED || server->status == MCPW_SERVER_SHADOWED)
+            continue;
+        mw_arena *lasting = &self->usage->arena;
+        if (server->prompts > 0 && mw_hides_prompts(server->client))
+            mw_map_put(lasting, &self->usage->untraceable,
+                       mw_cstr(mw_format(lasting, "%s\n%s", server->client, server->name)),
+                       self->usage);
+        row *listed = server_row(self, server->client, server->name);
+        if (server->status == MCPW_SERVER_OK && !listed->is_listed) {
+            listed->shown.tokens = server->tokens;
+            listed->is_listed = true;
+        }
+    }
+    const mcpw_entry *entry = NULL;
+    for (size_t i = 0; (entry = entry_at(self, i)); i++)
+        if (entry->state != MCPW_ENTRY_DISABLED && entry->state != MCPW_ENTRY_SHADOWED)
+            server_row(self, entry->client, entry->name);
+}
+
+static void index_calls(summary *self, mw_writer writer, const mw_strings *keys, int64_t calls)
+{
+    mw_arena *lasting = &self->usage->arena;
+    mw_map *index = &self->usage->calls_by_key[writer];
+    mw_map seen = {0};
+    mw_each(text, keys) {
+        mw_str key = mw_cstr(*text);
+        if (mw_map_get(&seen, key))
+            continue;
+        mw_map_put(&self->scratch, &seen, key, self);
+        int64_t *sum = mw_map_get(index, key);
+        if (!sum && (sum = mw_new(lasting, int64_t)))
+            mw_map_put(lasting, index, mw_str_dup(lasting, key), sum);
+        if (sum)
+            *sum += calls;
+    }
+}
+
+static void open_account(summary *self, account *opened, const mw_spelling *spelling)
+{
+    mw_strings keys = {0};
+    mw_reading reading = interpret(self, spelling, &keys);
+    index_calls(self, spelling->writer, &keys, opened->calls);
+    mw_known names = shown_as(self, spelling->writer, &reading);
+    opened->only_costs = reading.is_plumbing;
+    /* What looks like a server's name in a message may be any text, so it must be a known one. */
+    if (spelling->is_feature && !reading.known_server && !reading.known_entry)
+        return;
+    if (!opened->only_costs && !spelling->is_feature)
+        opened->rows[0] = row_of(self, &self->usage->rows, names);
+    if (*names.server)
+        opened->rows[1] = server_row(self, names.client, names.server);
+    if (reading.known_entry && !mw_equal(reading.known_entry->server, names.server))
+        opened->rows[2] =
+            server_row(self, reading.known_entry->client, reading.known_entry->server);
+}
+
+static void count_call(row *total, const mw_call *call, bool only_costs)
+{
+    mcpw_usage_row *shown = &total->shown;
+    shown->result_tokens += call->result_tokens;
+    if (only_costs)
+        return;
+    shown->use = MCPW_USE_USED;
+    shown->calls++;
+    shown->conversations += total->conversation != call->conversation;
+    total->conversation = call->conversation;
+    shown->errors += call->outcome == MW_OUTCOME_ERROR;
+    shown->refused += call->outcome == MW_OUTCOME_REFUSED;
+    shown->last_used_ms = MW_MAX(shown->last_used_ms, call->time_ms);
+}
+
+static int order_of(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int by_conversation(const void *a, const void *b)
+{
+    return order_of(((const mw_call *)a)->conversation, ((const mw_call *)b)->conversation);
+}
+
+static void count_calls(summary *self)
+{
+    mw_ledger *ledger = self->ledger;
+    account *accounts = mw_new_array(self->arena, account, ledger->spellings.count);
+    if (!accounts || ledger->call_count == 0)
+        return;
+    for (uint32_t i = 0; i < ledger->call_count; i++)
+        accounts[ledger->calls[i].spelling].calls += ledger->calls[i].in_period;
+    for (size_t i = 0; i < ledger->spellings.count; i++) {
+        if (accounts[i].calls > 0)
+            open_account(self, &accounts[i], &ledger->spellings.items[i]);
+        clear_scratch(self);
+    }
+    qsort(ledger->calls, ledger->call_count, sizeof *ledger->calls, by_conversation);
+    for (const mw_call *call = ledger->calls; call < ledger->calls + ledger->call_count; call++)
+        for (size_t i = 0; i < MW_COUNT(accounts->rows); i++)
+            if (call->in_period && accounts[call->spelling].rows[i])
+                count_call(accounts[call->spelling].rows[i], call,
+                           accounts[call->spelling].only_costs);
+}
+
+static mcpw_use judge(summary *self, mw_known names, int64_t *calls)
+{
+    return mw_usage_judge(self->usage, &self->scratch, names.client, names.server, names.tool,
+                          calls);
+}
+
+static void list_if_unused(summary *self, mw_known names)
+{
+    int64_t calls = 0;
+    if (judge(self, names, &calls) == MCPW_USE_UNUSED)
+        row_of(self, &self->usage->unused, names)->shown.use = MCPW_USE_UNUSED;
+    clear_scratch(self);
+}
+
+/* Other servers have a search_tools or a call_tool too. */
+static bool is_behind_proxy(const mcpw_server_weight *server)
+{
+    for (size_t i = 0; i < server->tool_count; i++)
+        if (mw_strv_has(MW_WORDS("read_ref", "call_readonly", "shell_tools"),
+                        server->tools[i]->name))
+            return true;
+    return false;
+}
+
+static void list_unused(summary *self)
+{
+    const mcpw_server_weight *server = NULL;
+    for (size_t i = 0; (server = server_at(self, i)); i++) {
+        bool proxied = is_behind_proxy(server);
+        for (size_t j = 0; j < server->tool_count; j++)
+            if (!server->tools[j]->filtered &&
+                !(proxied && mw_is_proxy_tool(server->tools[j]->name)))
+                list_if_unused(self, known_tool(server, server->tools[j]));
+    }
+    mw_each(spelling, &self->ledger->spellings) {
+        if (!spelling->offered)
+            continue;
+        mw_strings keys = {0};
+        mw_reading reading = interpret(self, spelling, &keys);
+        mw_known names = shown_as(self, spelling->writer, &reading);
+        /* A snapshot knows better what a server offers today. */
+        if (*names.server && !server_row(self, names.client, names.server)->is_listed &&
+            !mw_is_proxy_tool(names.tool))
+            list_if_unused(self, names);
+    }
+}
+
+/* A server may have been called under a name that was shown as another's, where the call counts. */
+static void judge_servers(summary *self)
+{
+    mw_each(item, &self->usage->servers) {
+        mcpw_usage_row *server = *item;
+        if (server->calls == 0)
+            server->use = judge(
+                self, (mw_known){.client = server->client, .server = mw_cstr(server->server).ptr},
+                &(int64_t){0});
+        clear_scratch(self);
+    }
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const row *left = *(const row *const *)a;
+    const row *right = *(const row *const *)b;
+    if (left->shown.calls != right->shown.calls)
+        return order_of(right->shown.calls, left->shown.calls);
+    if (left->shown.calls == 0 && left->shown.tokens != right->shown.tokens)
+        return order_of(right->shown.tokens, left->shown.tokens);
+    return order_of((int64_t)left->order, (int64_t)right->order);
+}
+
+static bool is_among(const char *const *wanted, const char *name)
+{
+    return mw_strv_count(wanted) == 0 || (name && mw_strv_has(wanted, name));
+}
+
+static void narrow_and_sort(summary *self, mw_usage_rows *rows)
+{
+    size_t kept = 0;
+    mw_each(item, rows)
+        if (is_among(self->options->clients, (*item)->client) &&
+            is_among(self->options->servers, (*item)->server))
+            rows->items[kept++] = *item;
+    rows->count = kept;
+    mw_sort(rows, by_rank);
+}
+
+void mw_usage_summarize(mcpw_usage *usage, mw_ledger *ledger, const mcpw_usage_options *options)
+{
+    summary self = {.usage = usage, .ledger = ledger, .options = options, .arena = &ledger->arena};
+    list_servers(&self);
+    count_calls(&self);
+    list_unused(&self);
+    judge_servers(&self);
+    narrow_and_sort(&self, &usage->rows);
+    narrow_and_sort(&self, &usage->unused);
+    narrow_and_sort(&self, &usage->servers);
+    mw_each_writer(writer)
+    {
+        usage->shows_period[writer] =
+            usage->periods[writer].conversations > 0 &&
+            (usage->any_client || is_among(options->clients, mw_writer_names[writer]));
+    }
+    clear_scratch(&self);
+    mw_arena_cleanup(&self.scratch);
+}

@@ -1,0 +1,168 @@
+/* Making a usage, and asking it. */
+#include "commands/usage/usage.h"
+
+#include "clients/config/dialect.h"
+#include "commands/usage/moment.h"
+#include "commands/usage/names.h"
+#include "commands/usage/reader.h"
+#include "commands/weigh/snapshot.h"
+#include "core/base/error.h"
+#include "core/os/clock.h"
+#include "text/tokenizer/tokenizer.h"
+
+void mw_reader_cleanup(mw_reader *reader)
+{
+    mw_ledger_cleanup(&reader->ledger);
+    mw_arena_cleanup(&reader->scratch);
+    mw_buf_cleanup(&reader->buffer);
+    mw_buf_cleanup(&reader->session);
+    mcpw_error_free(reader->failure);
+}
+
+static mcpw_status prepare(mcpw_usage *usage, const mcpw_usage_options *options, mcpw_error **error)
+{
+    mw_arena *arena = &usage->arena;
+    if ((unsigned)options->format >= MW_WRITER_COUNT)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown transcript format %d",
+                       (int)options->format);
+    for (const char *const *client = options->clients; client && *client; client++)
+        if (!mw_dialect_find(*client) &&
+            !mw_equal(*client, mw_writer_names[MCPW_TRANSCRIPT_SIMPLE]))
+            return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown client \"%s\"", *client);
+    usage->read_at_ms = mw_unix_ms();
+    usage->since_ms = -1;
+    if (options->since)
+        MW_TRY(mw_parse_since(&usage->since_ms, options->since, usage->read_at_ms, error));
+    usage->paths = mw_strv_count(options->paths) > 0 ? mw_strv_dup(arena, options->paths) : NULL;
+    usage->tokenizer = mw_strdup(arena, mcpw_tokenizer_name(options->tokenizer));
+    usage->any_client = usage->paths && options->snapshot;
+    usage->has_weights = options->snapshot != NULL;
+    if (options->snapshot) {
+        usage->scanner_name = mw_strdup(arena, options->snapshot->tool_name);
+        usage->scanner_version = mw_strdup(arena, options->snapshot->tool_version);
+    }
+    for (size_t i = 0; i < MW_WRITER_COUNT; i++)
+        usage->periods[i] = (mcpw_usage_period){
+            .client = mw_writer_names[i], .first_ms = -1, .last_ms = -1, .complete = true};
+    return mw_arena_status(arena, error);
+}
+
+mcpw_status mcpw_usage_run(mcpw_usage **out, mcpw_context *ctx, const mcpw_usage_options *options,
+                           mcpw_error **error)
+{
+    *out = NULL;
+    mcpw_usage_options chosen;
+    MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
+    mw_auto(mcpw_tokenizer) *usual = NULL;
+    if (!chosen.tokenizer) {
+        MW_TRY(mcpw_tokenizer_open(&usual, NULL, error));
+        chosen.tokenizer = usual;
+    }
+    mw_auto(mcpw_usage) *usage = calloc(1, sizeof *usage);
+    if (!usage)
+        return mw_fail_memory(error);
+    MW_TRY(prepare(usage, &chosen, error));
+
+    mw_auto(mw_reader) reader = {
+        .usage = usage, .ctx = ctx, .tokenizer = chosen.tokenizer, .format = chosen.format};
+    MW_TRY(mw_read_paths(&reader, usage->paths, error));
+    MW_TRY(mw_arena_status(&reader.scratch, error));
+    mw_usage_summarize(usage, &reader.ledger, &chosen);
+    MW_TRY(mw_arena_status(&reader.ledger.arena, error));
+    MW_TRY(mw_arena_status(&usage->arena, error));
+    *out = mw_take(&usage);
+    return MCPW_OK;
+}
+
+void mcpw_usage_free(mcpw_usage *usage)
+{
+    if (usage)
+        mw_arena_cleanup(&usage->arena);
+    free(usage);
+}
+
+static bool speaks_for(const mcpw_usage *usage, mw_writer writer, const char *client)
+{
+    return usage->periods[writer].conversations > 0 &&
+           (usage->any_client || mw_equal(mw_writer_names[writer], client));
+}
+
+const mcpw_usage_period *mcpw_usage_period_of(const mcpw_usage *usage, const char *client)
+{
+    mw_each_writer(writer) if (speaks_for(usage, writer, client)) return &usage
+        ->periods[usage->any_client ? MCPW_TRANSCRIPT_AUTO : writer];
+    return NULL;
+}
+
+mcpw_use mw_usage_judge(const mcpw_usage *usage, mw_arena *scratch, const char *client,
+                        const char *server, const char *tool, int64_t *calls)
+{
+    *calls = 0;
+    /* Its key would be that of the whole server. */
+    if (tool && !*tool)
+        return MCPW_USE_UNKNOWN;
+    mw_each_writer(writer)
+    {
+        if (!speaks_for(usage, writer, client))
+            continue;
+        mw_strings keys = mw_keys_of(scratch, writer, server, tool);
+        mw_each(key, &keys) {
+            const int64_t *sum = mw_map_get(&usage->calls_by_key[writer], mw_cstr(*key));
+            *calls += sum ? *sum : 0;
+        }
+    }
+    if (scratch->failed)
+        *calls = 0;
+    if (*calls > 0)
+        return MCPW_USE_USED;
+    if (!tool &&
+        mw_map_get(&usage->untraceable, mw_cstr(mw_format(scratch, "%s\n%s", client, server))))
+        return MCPW_USE_UNKNOWN;
+    const mcpw_usage_period *period = mcpw_usage_period_of(usage, client);
+    return period && period->complete && !scratch->failed ? MCPW_USE_UNUSED : MCPW_USE_UNKNOWN;
+}
+
+mcpw_use mcpw_usage_of(const mcpw_usage *usage, const char *client, const char *server,
+                       const char *tool, int64_t *calls)
+{
+    mw_auto(mw_arena) scratch = {0};
+    int64_t unwanted = 0;
+    return mw_usage_judge(usage, &scratch, client, server, tool, calls ? calls : &unwanted);
+}
+
+static const mcpw_usage_row *row_at(const mw_usage_rows *rows, size_t index)
+{
+    return index < rows->count ? rows->items[index] : NULL;
+}
+
+const mcpw_usage_row *mcpw_usage_row_at(const mcpw_usage *usage, size_t index)
+{
+    return row_at(&usage->rows, index);
+}
+
+const mcpw_usage_row *mcpw_usage_unused_at(const mcpw_usage *usage, size_t index)
+{
+    return row_at(&usage->unused, index);
+}
+
+const mcpw_usage_row *mcpw_usage_server_at(const mcpw_usage *usage, size_t index)
+{
+    return row_at(&usage->servers, index);
+}
+
+const char *const *mcpw_usage_errors(const mcpw_usage *usage)
+{
+    return mw_strv(&usage->errors);
+}
+
+const char *const *mcpw_usage_unread(const mcpw_usage *usage)
+{
+    return mw_strv(&usage->unread);
+}
+
+mcpw_status mcpw_usage_check_readable(const mcpw_usage *usage, mcpw_error **error)
+{
+    if (usage->unreadable == 0)
+        return MCPW_OK;
+    return mw_fail(error, MCPW_ERR_IO, "some transcripts could not be read");
+}

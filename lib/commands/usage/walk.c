@@ -1,0 +1,189 @@
+/* Finding transcripts: in the paths that were named, or where the clients keep them. */
+#include "commands/usage/reader.h"
+#include "core/base/error.h"
+#include "core/os/clock.h"
+#include "core/os/file.h"
+#include "core/os/input.h"
+#include "core/os/path.h"
+
+typedef struct site {
+    const char *client;
+    const char *variable; /* a folder that takes the place of `in_home` */
+    const char *in_home;
+    const char *below;
+    const char *pattern; /* for the rest of a transcript's path */
+} site;
+
+static const site sites[] = {
+    {"claude-code", "CLAUDE_CONFIG_DIR", ".claude", "projects", "*.jsonl*"},
+    {"codex", "CODEX_HOME", ".codex", "sessions", "*"},
+    {"codex", "CODEX_HOME", ".codex", "archived_sessions", "*"},
+    {"gemini-cli", "GEMINI_CLI_HOME", ".", ".gemini/tmp", "*/chats/*"},
+    {"copilot-cli", "COPILOT_HOME", ".copilot", "session-state", "*/events.jsonl*"},
+    {"opencode", "XDG_DATA_HOME", ".local/share", "opencode/opencode.db", "*"},
+};
+
+typedef struct walk {
+    mw_reader *reader;
+    mw_arena arena;
+    mw_map visited;   /* by identity, so that links neither loop nor count a file twice */
+    const site *site; /* NULL for a named path */
+    const char *root;
+} walk;
+
+static void walk_cleanup(walk *self)
+{
+    mw_arena_cleanup(&self->arena);
+}
+
+static void mark_incomplete(mw_reader *reader)
+{
+    mcpw_usage_period *periods = reader->usage->periods;
+    periods[MCPW_TRANSCRIPT_AUTO].complete = false;
+    mw_each_writer(writer) if (!reader->client || reader->usage->any_client ||
+                               mw_equal(reader->client, periods[writer].client)) periods[writer]
+        .complete = false;
+}
+
+void mw_note_unread(mw_reader *reader, const char *format, ...)
+{
+    mcpw_usage *usage = reader->usage;
+    va_list args;
+    va_start(args, format);
+    const char *reason = mw_vformat(&usage->arena, format, args);
+    va_end(args);
+    mw_push(&usage->arena, &usage->unread,
+            mw_format(&usage->arena, "did not read %s: %s", reader->path, reason));
+    mark_incomplete(reader);
+}
+
+static bool is_transcript(const walk *self, const char *path)
+{
+    static const char *const names[] = {"*.jsonl",     "*.ndjson",   "*.json",
+                                        "*.jsonl.zst", "*.jsonl.gz", "opencode.db"};
+    const char *below = mw_path_below(path, self->root);
+    /* Claude Code keeps large results there, and they may hold anything. */
+    if (mw_glob_match("*/tool-results/*", below ? below : "") ||
+        (self->site && !mw_glob_match(self->site->pattern, below ? below : "")))
+        return false;
+    for (size_t i = 0; i < MW_COUNT(names); i++)
+        if (mw_glob_match(names[i], mw_path_name(path)))
+            return true;
+    return false;
+}
+
+static bool is_first_visit(walk *self, const mw_file_facts *facts)
+{
+    mw_str identity = {(const char *)facts->identity, sizeof facts->identity};
+    if (mw_map_get(&self->visited, identity))
+        return false;
+    mw_map_put(&self->arena, &self->visited, mw_str_dup(&self->arena, identity), self);
+    return true;
+}
+
+/* Outside the clients' folders, only a file's name can tell before it is read. */
+static const char *client_of(const walk *self, const char *path)
+{
+    if (self->site)
+        return self->site->client;
+    if (mw_glob_match("rollout-*", mw_path_name(path)))
+        return "codex";
+    return mw_equal(mw_path_name(path), "opencode.db") ? "opencode" : NULL;
+}
+
+static mcpw_status read_file(walk *self, const char *path, const char *shown, int64_t modified_ms,
+                             mcpw_error **error)
+{
+    mw_reader *reader = self->reader;
+    reader->path = shown;
+    reader->file++;
+    reader->modified_ms = modified_ms;
+    return mw_read_stream(reader, path, error);
+}
+
+static mcpw_status visit_found(walk *self, const char *path, const char *shown, mcpw_error **error);
+
+static mcpw_status visit_folder(walk *self, const char *path, const char *shown, mcpw_error **error)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_strings names = mw_folder_list(&arena, path);
+    mw_each(name, &names) {
+        const char *child = mw_path_resolve(&arena, path, *name);
+        const char *child_shown =
+            mw_format(&arena, "%s%s%s", shown, mw_ends_with(mw_cstr(shown), "/") ? "" : "/", *name);
+        MW_TRY(mw_arena_status(&arena, error));
+        MW_TRY(visit_found(self, child, child_shown, error));
+    }
+    return mw_arena_status(&arena, error);
+}
+
+static mcpw_status visit(walk *self, const char *path, const char *shown, bool is_named,
+                         mcpw_error **error)
+{
+    MW_TRY(mw_check_cancelled(self->reader->ctx, error));
+    self->reader->client = client_of(self, path);
+    mw_file_facts facts;
+    MW_TRY(mw_file_examine(&facts, path, error));
+    if (facts.is_folder)
+        return is_first_visit(self, &facts) ? visit_folder(self, path, shown, error) : MCPW_OK;
+    /* A copy may have any time, but a client's own file is no older than its last line. */
+    bool is_too_old = self->site && facts.modified_ms + 1000 < self->reader->usage->since_ms;
+    bool is_wanted = is_named || (facts.is_regular && is_transcript(self, path) && !is_too_old);
+    if (!is_wanted || !is_first_visit(self, &facts))
+        return MCPW_OK;
+    return read_file(self, path, shown, facts.modified_ms, error);
+}
+
+/* What we came upon ourselves does not end the run by being unreadable, or by being gone. */
+static mcpw_status visit_found(walk *self, const char *path, const char *shown, mcpw_error **error)
+{
+    mw_auto(mcpw_error) *failure = NULL;
+    mcpw_status status = visit(self, path, shown, false, &failure);
+    if (status == MCPW_OK || (status == MCPW_ERR_NOT_FOUND && !self->reader->failure))
+        return MCPW_OK;
+    if (status != MCPW_ERR_IO || self->reader->failure)
+        return mw_fail_with(error, failure);
+    mcpw_usage *usage = self->reader->usage;
+    mw_push(&usage->arena, &usage->unread, mw_strdup(&usage->arena, failure->message));
+    usage->unreadable++;
+    mark_incomplete(self->reader);
+    return MCPW_OK;
+}
+
+static mcpw_status visit_site(walk *self, const site *place, mcpw_error **error)
+{
+    const mcpw_context *ctx = self->reader->ctx;
+    mw_arena *arena = &self->arena;
+    const char *moved = mw_getenv(ctx, place->variable);
+    if (!moved && !ctx->home)
+        return MCPW_OK;
+    const char *base = moved ? mw_path_resolve(arena, ctx->directory, moved)
+                             : mw_path_resolve(arena, ctx->home, place->in_home);
+    self->site = place;
+    self->root = mw_path_resolve(arena, base, place->below);
+    const char *shown = mw_path_shorten(arena, self->root, NULL, ctx->home);
+    MW_TRY(mw_arena_status(arena, error));
+    return visit_found(self, self->root, shown, error);
+}
+
+static mcpw_status visit_named(walk *self, const char *path, mcpw_error **error)
+{
+    self->reader->client = NULL;
+    if (mw_equal(path, "-"))
+        return read_file(self, NULL, "stdin", mw_unix_ms(), error);
+    if (!*path)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "the path of a transcript is empty");
+    self->root = mw_path_resolve(&self->arena, self->reader->ctx->directory, path);
+    MW_TRY(mw_arena_status(&self->arena, error));
+    return visit(self, self->root, path, true, error);
+}
+
+mcpw_status mw_read_paths(mw_reader *reader, const char *const *paths, mcpw_error **error)
+{
+    mw_auto(walk) self = {.reader = reader};
+    for (size_t i = 0; !paths && i < MW_COUNT(sites); i++)
+        MW_TRY(visit_site(&self, &sites[i], error));
+    for (; paths && *paths; paths++)
+        MW_TRY(visit_named(&self, *paths, error));
+    return mw_arena_status(&self.arena, error);
+}

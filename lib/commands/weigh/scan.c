@@ -1,0 +1,367 @@
+/* A scan: a survey of the servers, whose answers become the rows of a snapshot. */
+#include <mcpw/scan.h>
+
+#include "clients/presentation.h"
+#include "commands/weigh/snapshot.h"
+#include "core/base/error.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
+#include "core/os/clock.h"
+#include "gateway/connect/scale.h"
+#include "gateway/connect/signin_entry.h"
+#include "gateway/connect/survey.h"
+
+enum {
+    HASH_DIGITS = 16,
+    BYTES_PER_TOKEN = 4,
+};
+
+/* What a row's visible tools cost up front. Which one applies is known only after all servers. */
+typedef struct upfront {
+    int64_t tools;
+    int64_t loaded;
+    int64_t deferred;
+} upfront;
+
+/* Its snapshot has one row for each entry of the config, in the same order, and so has `upfront`.
+ */
+struct mcpw_scan {
+    const mcpw_config *config;
+    mcpw_snapshot *snapshot;
+    upfront *upfront;
+    mw_scale scale;
+    mw_survey *survey;
+};
+
+MW_DEFINE_AUTO(mcpw_scan, mcpw_scan_free)
+
+static mcpw_server_weight row_for(mw_arena *arena, const mw_entry *inner)
+{
+    static const mcpw_server_status statuses[] = {
+        [MCPW_ENTRY_READY] = MCPW_SERVER_OK,
+        [MCPW_ENTRY_DISABLED] = MCPW_SERVER_DISABLED,
+        [MCPW_ENTRY_SHADOWED] = MCPW_SERVER_SHADOWED,
+        [MCPW_ENTRY_UNTRUSTED] = MCPW_SERVER_UNTRUSTED,
+        [MCPW_ENTRY_INVALID] = MCPW_SERVER_ERROR,
+    };
+    const mcpw_entry *entry = &inner->base;
+    const char *transport = entry->remote ? "http" : "stdio";
+    return (mcpw_server_weight){
+        .name = mw_strdup(arena, entry->name),
+        .client = mw_strdup(arena, entry->client),
+        .project = mw_strdup(arena, entry->project),
+        .source_path = mw_strdup(arena, entry->location ? entry->location->file : ""),
+        .transport = inner->launch.manifest     ? "manifest"
+                     : inner->launch.tools_file ? "file"
+                                                : transport,
+        .enabled = entry->state != MCPW_ENTRY_DISABLED,
+        .status = statuses[entry->state],
+        .error = mw_strdup(arena, entry->reason),
+        .hint = mw_strdup(arena, entry->hint),
+        .warnings = mw_strv(&(mw_strings){0}),
+        .env_keys = mw_strv_dup(arena, entry->env_keys),
+        .header_keys = mw_strv_dup(arena, entry->header_keys),
+        .wire_tokens = -1,
+        .instruction_tokens = -1,
+        .upfront_tokens = -1,
+        .prompts = -1,
+        .resources = -1,
+        .startup_ms = -1,
+    };
+}
+
+/* Files from which no server could be read: their servers are missing, not gone. */
+static const char *const *list_file_errors(mw_arena *arena, const mcpw_config *config)
+{
+    mw_strings errors = {0};
+    mw_each(each, &config->findings) {
+        const mcpw_finding *finding = *each;
+        const mcpw_location *where = finding->location;
+        if (finding->severity != MCPW_SEVERITY_ERROR || finding->server || !where)
+            continue;
+        bool has_rows = false;
+        mw_each(file, &config->files)
+            has_rows |= mw_equal((*file)->source.path, where->file) && (*file)->server_count > 0;
+        const char *text = where->line > 0
+                               ? mw_format(arena, "%s:%u:%u: %s", where->file, where->line,
+                                           where->column, finding->message)
+                               : mw_format(arena, "%s: %s", where->file, finding->message);
+        if (!has_rows && !mw_strv_has(mw_strv(&errors), text))
+            mw_push(arena, &errors, text);
+    }
+    return mw_strv(&errors);
+}
+
+static void record_failure(mcpw_scan *scan, size_t index, const mw_listing *listing)
+{
+    mw_arena *arena = &scan->snapshot->arena;
+    mcpw_server_weight *row = scan->snapshot->servers.items[index];
+    const mcpw_error *error = listing->error;
+    const char *log = listing->client ? mcpw_client_stderr(listing->client) : NULL;
+    arena->failed |= error->status == MCPW_ERR_MEMORY;
+    row->status = error->status == MCPW_ERR_TIMEOUT ? MCPW_SERVER_TIMEOUT
+                  : error->status == MCPW_ERR_AUTH  ? MCPW_SERVER_AUTH
+                                                    : MCPW_SERVER_ERROR;
+    row->error = mw_strdup(arena, error->message);
+    row->hint =
+        mw_login_hint(arena, scan->config, mcpw_config_entry_at(scan->config, index), error->hint);
+    row->stderr_tail = log && *log ? mw_strdup(arena, log) : NULL;
+}
+
+static void record_connection(mcpw_scan *scan, mcpw_server_weight *row, mcpw_client *client)
+{
+    mw_arena *arena = &scan->snapshot->arena;
+    mw_strings warnings = {0};
+    for (size_t i = 0; mcpw_client_finding_at(client, i); i++)
+        mw_push(arena, &warnings, mw_strdup(arena, mcpw_client_finding_at(client, i)->message));
+    row->warnings = mw_strv(&warnings);
+
+    const mcpw_server_info *info = mcpw_client_info(client);
+    if (!info || info->transport == MCPW_TRANSPORT_AUTO)
+        return;
+    row->protocol_version = mw_strdup(arena, info->revision);
+    row->legacy_sse = info->transport == MCPW_TRANSPORT_SSE;
+    if (info->name) {
+        const char *version = mw_format(arena, "%s%s%s", info->name, info->version ? "@" : "",
+                                        mw_cstr(info->version).ptr);
+        row->server_version =
+            mw_redact(arena, &mw_client_journal(client)->secrets, mw_cstr(version));
+    }
+}
+
+static const char *hash_of(mw_arena *arena, mw_str text)
+{
+    return mw_format(arena, "%.*s", HASH_DIGITS, mw_sha256(text).hex);
+}
+
+/* Each definition is written once, into the array that is then weighed as a whole. */
+static const char *append_and_hash(mw_arena *arena, mw_buf *wire, const mw_node *tool)
+{
+    size_t start = wire->len;
+    mw_stringify(wire, tool);
+    const char *hash = hash_of(arena, mw_str_skip(mw_buf_str(wire), start));
+    mw_buf_puts(wire, tool->next ? "," : "");
+    return hash;
+}
+
+typedef mw_list(mcpw_tool_weight) tool_weights;
+
+static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_node *tools,
+                                int64_t *wire_tokens)
+{
+    mw_arena *arena = &scan->snapshot->arena;
+    tool_weights weights = {0};
+    mw_auto(mw_buf) wire = {0};
+    mw_buf_putc(&wire, '[');
+    mw_each_child(tool, tools) {
+        mcpw_tool_weight weight = mw_weigh_tool(&scan->scale, tool);
+        weight.name =
+            mw_str_dup(arena, mw_utf8_clean(scratch, mw_string_bytes(mw_get(tool, "name")))).ptr;
+        weight.hash = append_and_hash(arena, &wire, tool);
+        mw_push(scratch, &weights, weight);
+    }
+    mw_buf_putc(&wire, ']');
+    arena->failed |= wire.failed;
+    *wire_tokens = mw_weigh_text(&scan->scale, mw_buf_str(&wire));
+    return weights;
+}
+
+static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name,
+                        const mw_node *tool, const mcpw_tool_weight *weight)
+{
+    const mcpw_entry *entry = mcpw_config_entry_at(scan->config, index);
+    const mw_presentation *presentation = mw_presentation_of(entry->client);
+    mw_auto(mw_arena) scratch = {0};
+    const char *name =
+        mw_presented_name(&scratch, presentation, entry->name, reported_name, weight->name);
+    scan->snapshot->arena.failed |= scratch.failed;
+    int64_t name_tokens = mw_weigh_text(&scan->scale, mw_cstr(name));
+    int64_t loaded = weight->tokens + name_tokens -
+                     mw_weigh_text(&scan->scale, mw_cstr(weight->name)) +
+                     presentation->added_bytes / BYTES_PER_TOKEN;
+    if (presentation->description_limit > 0 &&
+        weight->description_chars > presentation->description_limit) {
+        mw_str description = mw_string_bytes(mw_get(tool, "description"));
+        size_t kept =
+            description.len * presentation->description_limit / (size_t)weight->description_chars;
+        loaded -= mw_weigh_text(&scan->scale,
+                                mw_str_skip(description, mw_utf8_prefix(description, kept).len));
+    }
+
+    upfront *cost = &scan->upfront[index];
+    cost->tools++;
+    cost->loaded += loaded;
+    if (presentation->eager_meta &&
+        mw_is_true(mw_get(mw_get(tool, "_meta"), presentation->eager_meta)))
+        cost->deferred += loaded;
+    else if (presentation->deferral == MW_DEFER_NAMES)
+        cost->deferred += name_tokens + 1; /* one a line */
+}
+
+/* The weights are shared by identical entries, but each has its own filters and its own client. */
+static void record_tools(mcpw_scan *scan, size_t index, const mw_listing *listing,
+                         const mw_node *tools, const tool_weights *weights)
+{
+    mw_arena *arena = &scan->snapshot->arena;
+    mcpw_server_weight *row = scan->snapshot->servers.items[index];
+    mcpw_tool_weight *own = mw_new_array(arena, mcpw_tool_weight, weights->count);
+    const mcpw_tool_weight **pointers =
+        mw_new_array(arena, const mcpw_tool_weight *, weights->count);
+    if (!own || !pointers)
+        return;
+    const mw_node *tool = mw_first(tools);
+    for (size_t i = 0; i < weights->count; i++, tool = tool->next) {
+        own[i] = weights->items[i];
+        own[i].filtered =
+            !mcpw_entry_allows_tool(mcpw_config_entry_at(scan->config, index), own[i].name);
+        pointers[i] = &own[i];
+        row->tokens += own[i].tokens;
+        row->chars += own[i].chars;
+        if (!own[i].filtered)
+            add_upfront(scan, index, mcpw_client_info(listing->client)->name, tool, &own[i]);
+    }
+    row->tools = pointers;
+    row->tool_count = weights->count;
+}
+
+static void record_success(mcpw_scan *scan, const mw_listing *listing)
+{
+    mw_auto(mw_arena) scratch = {0};
+    const mw_node *tools = mw_json_tree(&scratch, listing->tools, 0);
+    const mcpw_server_info *info = mcpw_client_info(listing->client);
+    int64_t wire = 0;
+    tool_weights weights = weigh_tools(scan, &scratch, tools, &wire);
+    int64_t instructions =
+        mw_weigh_text(&scan->scale, (mw_str){info->instructions, info->instructions_len});
+    scan->snapshot->arena.failed |= scratch.failed;
+    for (size_t i = 0; i < listing->entry_count; i++) {
+        mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
+        record_tools(scan, listing->entries[i], listing, tools, &weights);
+        row->wire_tokens = wire;
+        row->instruction_tokens = instructions;
+        row->instructions_hash = info->instructions_len > 0
+                                     ? hash_of(&scan->snapshot->arena,
+                                               (mw_str){info->instructions, info->instructions_len})
+                                     : NULL;
+        row->prompts = listing->prompts;
+        row->resources = listing->resources;
+        row->startup_ms = listing->startup_ms;
+    }
+}
+
+static void on_listing(void *data, const mw_listing *listing)
+{
+    mcpw_scan *scan = data;
+    for (size_t i = 0; i < listing->entry_count; i++) {
+        mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
+        if (listing->client)
+            record_connection(scan, row, listing->client);
+        if (listing->error)
+            record_failure(scan, listing->entries[i], listing);
+    }
+    if (!listing->error)
+        record_success(scan, listing);
+}
+
+static void settle_upfront(mcpw_scan *scan, size_t index)
+{
+    const mcpw_snapshot *snapshot = scan->snapshot;
+    mcpw_server_weight *row = snapshot->servers.items[index];
+    mw_client_load load = {.context_window = snapshot->context_window};
+    for (size_t i = 0; i < snapshot->servers.count; i++) {
+        if (mw_equal(snapshot->servers.items[i]->client, row->client)) {
+            load.tools += scan->upfront[i].tools;
+            load.tokens += scan->upfront[i].loaded;
+        }
+    }
+    bool deferred =
+        mw_entry_is_deferred(scan->config->ctx, scan->config->entries.items[index], load);
+    row->upfront_tokens = deferred ? scan->upfront[index].deferred : scan->upfront[index].loaded;
+    if (!mw_presentation_of(row->client)->omits_instructions)
+        row->upfront_tokens += row->instruction_tokens;
+}
+
+static mcpw_status start_snapshot(mcpw_scan *scan, int64_t context_window, mcpw_error **error)
+{
+    mcpw_snapshot *snapshot = scan->snapshot = calloc(1, sizeof *snapshot);
+    if (!snapshot)
+        return mw_fail_memory(error);
+    mw_arena *arena = &snapshot->arena;
+    snapshot->tool_name = "mcpw";
+    snapshot->tool_version = mcpw_version();
+    snapshot->tokenizer = mw_strdup(arena, mcpw_tokenizer_name(scan->scale.tokenizer));
+    snapshot->scanned_at = mw_format_time(arena, mw_unix_ms());
+    snapshot->context_window = context_window > 0 ? context_window : MW_DEFAULT_CONTEXT_WINDOW;
+    snapshot->file_errors = list_file_errors(arena, scan->config);
+    mw_each(entry, &scan->config->entries) {
+        mcpw_server_weight *row = mw_new(arena, mcpw_server_weight);
+        if (row)
+            *row = row_for(arena, *entry);
+        mw_push(arena, &snapshot->servers, row);
+    }
+    scan->upfront = mw_new_array(arena, upfront, snapshot->servers.count);
+    return mw_arena_status(arena, error);
+}
+
+mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config *config,
+                            const mcpw_scan_options *options, mcpw_error **error)
+{
+    *out = NULL;
+    mw_auto(mcpw_scan) *scan = calloc(1, sizeof *scan);
+    if (!scan)
+        return mw_fail_memory(error);
+    mw_survey_options survey = {.count_extras = true, .on_listing = on_listing, .data = scan};
+    MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, options, error));
+    scan->config = config;
+    mw_scale_init(&scan->scale, survey.scan.tokenizer);
+    MW_TRY(mw_scale_status(&scan->scale, error));
+    MW_TRY(start_snapshot(scan, survey.scan.context_window, error));
+    MW_TRY(mw_survey_start(&scan->survey, loop, config, &survey, error));
+    *out = mw_take(&scan);
+    return MCPW_OK;
+}
+
+bool mcpw_scan_is_done(const mcpw_scan *scan)
+{
+    return mw_survey_is_done(scan->survey) || scan->scale.error;
+}
+
+mcpw_status mcpw_scan_finish(mcpw_snapshot **out, mcpw_scan *scan, mcpw_error **error)
+{
+    *out = NULL;
+    MW_TRY(mw_check_cancelled(scan->config->ctx, error));
+    MW_TRY(mw_scale_status(&scan->scale, error));
+    if (!scan->snapshot || !mcpw_scan_is_done(scan))
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "the scan is not done, or its snapshot was taken");
+    for (size_t i = 0; i < scan->snapshot->servers.count; i++)
+        if (scan->snapshot->servers.items[i]->status == MCPW_SERVER_OK)
+            settle_upfront(scan, i);
+    mw_snapshot_sum(scan->snapshot);
+    MW_TRY(mw_arena_status(&scan->snapshot->arena, error));
+    *out = mw_take(&scan->snapshot);
+    return MCPW_OK;
+}
+
+void mcpw_scan_free(mcpw_scan *scan)
+{
+    if (!scan)
+        return;
+    mw_survey_free(scan->survey);
+    mcpw_snapshot_free(scan->snapshot);
+    mw_scale_cleanup(&scan->scale);
+    free(scan);
+}
+
+mcpw_status mcpw_scan_run(mcpw_snapshot **out, mcpw_context *ctx, const mcpw_config *config,
+                          const mcpw_scan_options *options, mcpw_error **error)
+{
+    *out = NULL;
+    mw_auto(mcpw_loop) *loop = NULL;
+    mw_auto(mcpw_scan) *scan = NULL;
+    MW_TRY(mcpw_loop_new(&loop, ctx, error));
+    MW_TRY(mcpw_scan_start(&scan, loop, config, options, error));
+    while (!mcpw_scan_is_done(scan))
+        MW_TRY(mcpw_loop_step(loop, -1, error));
+    return mcpw_scan_finish(out, scan, error);
+}

@@ -1,0 +1,44 @@
+/* The inside of a snapshot. */
+#pragma once
+
+#include "core/doc/value.h"
+
+#include <mcpw/snapshot.h>
+
+struct mcpw_snapshot {
+    mw_arena arena;
+    const char *tool_name; /* what wrote it */
+    const char *tool_version;
+    const char *tokenizer;
+    const char *scanned_at;
+    int64_t context_window;
+    mw_list(mcpw_server_weight *) servers;
+    const char *const *file_errors;
+    mw_list(mcpw_totals) clients;
+    mcpw_totals totals;
+};
+
+MW_DEFINE_AUTO(mcpw_snapshot, mcpw_snapshot_free)
+
+enum {
+    MW_DEFAULT_CONTEXT_WINDOW = 200000
+};
+
+/* By mcpw_server_status. */
+extern const char *const mw_server_status_names[];
+
+/* It should have run, but has no weight. */
+bool mw_server_is_unweighed(const mcpw_server_weight *server);
+
+/* A project's window holds its own servers, and the client's others that it does not replace. */
+bool mw_is_in_window(const mcpw_snapshot *snapshot, const mcpw_totals *window,
+                     const mcpw_server_weight *server);
+
+/* Work out `clients` and `totals` from `servers`. */
+void mw_snapshot_sum(mcpw_snapshot *snapshot);
+
+/* In percent, to one decimal. */
+double mw_window_share(const mcpw_snapshot *snapshot, int64_t tokens);
+
+/* The snapshot in its file format. */
+json_t *mw_snapshot_value(const mcpw_snapshot *snapshot);

@@ -1,0 +1,9 @@
+/* Base64 with the standard alphabet (RFC 4648, section 4). */
+#pragma once
+
+#include "core/base/arena.h"
+
+/* With padding. */
+void mw_base64_encode(mw_buf *out, mw_str bytes);
+/* Padding and line breaks are optional. False if `text` is not base64, or the arena has failed. */
+bool mw_base64_decode(mw_str *bytes, mw_arena *arena, mw_str text);

@@ -1,0 +1,54 @@
+/* A hash map with open addressing. */
+#include "core/base/map.h"
+
+struct mw_map_slot {
+    mw_str key;
+    uint64_t hash; /* 0 marks an empty slot */
+    const void *value;
+};
+
+/* FNV-1a, folded so that the high bits reach the index. */
+static uint64_t hash_of(mw_str key)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < key.len; i++)
+        hash = (hash ^ (uint8_t)key.ptr[i]) * 0x100000001b3U;
+    return (hash ^ (hash >> 32)) | 1ULL << 63;
+}
+
+static struct mw_map_slot *slot_for(const mw_map *map, mw_str key, uint64_t hash)
+{
+    for (size_t i = (size_t)hash;; i++) {
+        struct mw_map_slot *slot = &map->slots[i & (map->capacity - 1)];
+        if (slot->hash == 0 || (slot->hash == hash && mw_str_equal(slot->key, key)))
+            return slot;
+    }
+}
+
+static bool grow(mw_arena *arena, mw_map *map)
+{
+    mw_map larger = {.count = map->count, .capacity = MW_MAX(map->capacity * 2, 16)};
+    larger.slots = mw_new_array(arena, struct mw_map_slot, larger.capacity);
+    if (!larger.slots)
+        return false;
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->slots[i].hash != 0)
+            *slot_for(&larger, map->slots[i].key, map->slots[i].hash) = map->slots[i];
+    *map = larger;
+    return true;
+}
+
+void *mw_map_get(const mw_map *map, mw_str key)
+{
+    return map->count > 0 ? (void *)slot_for(map, key, hash_of(key))->value : NULL;
+}
+
+void mw_map_put(mw_arena *arena, mw_map *map, mw_str key, const void *value)
+{
+    if (map->count * 4 >= map->capacity * 3 && !grow(arena, map))
+        return;
+    uint64_t hash = hash_of(key);
+    struct mw_map_slot *slot = slot_for(map, key, hash);
+    map->count += slot->hash == 0;
+    *slot = (struct mw_map_slot){key, hash, value};
+}

@@ -1,0 +1,10 @@
+lib_sources += files(
+  'arena.c',
+  'base64.c',
+  'buf.c',
+  'digest.c',
+  'error.c',
+  'map.c',
+  'str.c',
+  'unicode.c',
+)

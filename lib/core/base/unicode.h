@@ -1,0 +1,30 @@
+/*
+ * UTF-8 text. Strings decoded from JSON may also hold lone surrogates, in three bytes each, as
+ * JavaScript strings can; mw_utf8_clean() turns such text into valid UTF-8.
+ */
+#pragma once
+
+#include "core/base/arena.h"
+
+#define MW_NOT_UTF8 (-1)
+
+/* Take a code point or a lone surrogate off non-empty `text`; a bad byte gives MW_NOT_UTF8. */
+int32_t mw_utf8_next(mw_str *text);
+/* Write up to four bytes, and return how many. */
+size_t mw_utf8_encode(int32_t code, char *out);
+/* The first byte that is not valid UTF-8, or NULL. */
+const char *mw_utf8_find_invalid(mw_str text);
+/* `text` itself if it is valid, else a copy with U+FFFD in place of what is not. */
+mw_str mw_utf8_clean(mw_arena *arena, mw_str text);
+/* The longest start of `text` that has at most `most` bytes and splits no character. */
+mw_str mw_utf8_prefix(mw_str text, size_t most);
+mw_str mw_skip_bom(mw_str text);
+
+size_t mw_utf8_length(mw_str text);
+/* The length that JavaScript would report. */
+size_t mw_utf16_length(mw_str text);
+/* Terminal columns. */
+size_t mw_utf8_width(mw_str text);
+
+/* Append text with controls, line ends and direction overrides written as escapes. */
+void mw_buf_add_printable(mw_buf *buf, mw_str text);

@@ -1,0 +1,537 @@
+/* The span scanner for JSON and JSONC. Given no node to fill, each function only checks. */
+#include "core/doc/json.h"
+
+#include "core/base/error.h"
+#include "core/base/map.h"
+#include "core/base/unicode.h"
+#include "core/doc/syntax.h"
+#include "core/findings/findings.h"
+#include "core/os/file.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+typedef struct scanner {
+    const char *at;
+    const char *end;
+    mw_arena *arena;
+    mw_doc *doc;
+    mw_json_options options;
+    unsigned depth;
+    mcpw_status status;
+} scanner;
+
+/* An array or object while it is being read. */
+typedef struct container {
+    mw_node *node; /* NULL when its children are only checked */
+    mw_node *last;
+    mw_map members; /* only for an object too large to search */
+} container;
+
+enum {
+    LARGEST_SEARCHED_OBJECT = 24
+};
+
+static bool scan_value(scanner *s, mw_node *node);
+
+static mw_str rest_of(const scanner *s)
+{
+    return mw_str_between(s->at, s->end);
+}
+
+static char peek(const scanner *s)
+{
+    return (char)(s->at < s->end ? *s->at : '\0');
+}
+
+static bool accept(scanner *s, char c)
+{
+    bool found = s->at < s->end && *s->at == c;
+    s->at += found;
+    return found;
+}
+
+/* Keeps the first error, and returns false. */
+static bool fail(scanner *s, mw_syntax_error error)
+{
+    if (s->status == MCPW_OK) {
+        s->status = MCPW_ERR_SYNTAX;
+        s->doc->error = error;
+    }
+    return false;
+}
+
+static bool fail_here(scanner *s, const char *rule, const char *message, const char *hint)
+{
+    return fail(s, (mw_syntax_error){rule, message, hint, {s->at, s->at < s->end}});
+}
+
+static bool fail_expecting(scanner *s, const char *expected)
+{
+    if (peek(s) == '\'')
+        return fail_here(s, "syntax", "JSON has no single-quoted strings", "use double quotes");
+    if (peek(s) == '#')
+        return fail_here(s, "syntax", "JSON has no # comments", "delete the comment");
+    if (peek(s) == '`')
+        return fail_here(s, "syntax", "a Markdown code fence is not JSON", "delete the ``` lines");
+    return fail(s, mw_syntax_unexpected(s->arena, rest_of(s), expected));
+}
+
+static bool skip_comment(scanner *s)
+{
+    bool is_block = mw_starts_with(rest_of(s), "/*");
+    if (!is_block && !mw_starts_with(rest_of(s), "//"))
+        return false;
+    const char *end = mw_find(mw_str_skip(rest_of(s), 2), is_block ? MW_STR("*/") : MW_STR("\n"));
+    if (is_block && !end)
+        return fail_here(s, "syntax", "this comment is never closed", "end it with */");
+    end = is_block ? end + 2 : end ? end - (end[-1] == '\r') : s->end;
+    mw_push(s->arena, &s->doc->comments, mw_str_between(s->at, end));
+    s->at = end;
+    return true;
+}
+
+static inline void skip_space(scanner *s)
+{
+    for (char c = peek(s); (uint8_t)c <= '/'; c = peek(s)) {
+        if (c == ' ' || c == '\n' || c == '\r' || c == '\t')
+            s->at++;
+        else if (c != '/' || !s->options.jsonc || !skip_comment(s))
+            return;
+    }
+}
+
+/* The first quote, backslash or control character, found eight bytes at a time. */
+static inline const char *find_special(const char *at, const char *end)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    for (uint64_t word = 0; end - at >= 8; at += 8) {
+        memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        word = __builtin_bswap64(word);
+#endif
+        /* Flipping bit 1 puts the quote right after the controls, so one subtraction finds all. */
+        uint64_t low = (word ^ ones * 0x02) - ones * 0x21;
+        uint64_t backslash = (word ^ ones * '\\') - ones;
+        uint64_t found = (low | backslash) & ~word & ones * 0x80;
+        if (found)
+            return at + __builtin_ctzll(found) / 8;
+    }
+    while (at < end && *at != '"' && *at != '\\' && (uint8_t)*at >= 0x20)
+        at++;
+    return at;
+}
+
+/*
+ * Inside a string and not inside an escape, pass over text whose only escapes are \n, \t, \r and
+ * \". Logs and source code have one every few words, and a branch for each is mispredicted.
+ */
+static inline const char *skip_common_escapes(const char *at, MW_UNUSED const char *end)
+{
+#ifdef __SSE2__
+    while (end - at >= 64) {
+        uint64_t backslashes = 0;
+        uint64_t enders = 0;
+        uint64_t escapable = 0;
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 64; i += 16) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)(at + i));
+#define IS(c) _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c))
+            __m128i controls = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1f)));
+            backslashes |= (uint64_t)_mm_movemask_epi8(IS('\\')) << i;
+            enders |= (uint64_t)_mm_movemask_epi8(IS('"') | controls) << i;
+            escapable |= (uint64_t)_mm_movemask_epi8(IS('n') | IS('t') | IS('r') | IS('"')) << i;
+#undef IS
+        }
+        /* Exact up to the first stop, since a second backslash in a row is one. */
+        uint64_t escaped = backslashes << 1;
+        uint64_t stops = (enders & ~escaped) | (escaped & ~escapable) >> 1;
+        if (stops)
+            return at + __builtin_ctzll(stops);
+        at += 64 - (backslashes >> 63);
+    }
+#endif
+    return at;
+}
+
+/* The code unit of the \uXXXX at `at`, or -1. */
+static int32_t unicode_escape(const char *at, const char *end)
+{
+    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    int32_t code = 0;
+    for (int i = 2; i < 6; i++) {
+        int digit = mw_hex_value(at[i]);
+        if (digit < 0)
+            return -1;
+        code = code * 16 + digit;
+    }
+    return code;
+}
+
+static const char unescaped[256] = {
+    ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+    ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
+};
+
+/* `body` is the inside of a string that has been checked. */
+static mw_str decode(mw_arena *arena, mw_str body)
+{
+    char *start = mw_alloc_bytes(arena, body.len + 1);
+    if (!start)
+        return MW_STR("");
+    char *out = start;
+    const char *end = body.ptr + body.len;
+    for (const char *at = body.ptr; at < end;) {
+        const char *escape = find_special(at, end);
+        memcpy(out, at, (size_t)(escape - at));
+        out += escape - at;
+        if (escape == end)
+            break;
+        int32_t code = unicode_escape(escape, end);
+        at = escape + (code < 0 ? 2 : 6);
+        int32_t low = code >= 0xd800 && code <= 0xdbff ? unicode_escape(at, end) : -1;
+        if (low >= 0xdc00 && low <= 0xdfff) {
+            code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+            at += 6;
+        }
+        out += mw_utf8_encode(code < 0 ? unescaped[(uint8_t)escape[1]] : code, out);
+    }
+    *out = '\0';
+    return mw_str_between(start, out);
+}
+
+/* Fails, and returns true, if a string has a curly quote where it was probably meant to end. */
+static bool blame_curly_quote(scanner *s, mw_str string)
+{
+    for (mw_str rest = string; rest.len > 0;) {
+        mw_str from = rest;
+        if (mw_is_curly_double_quote(mw_utf8_next(&rest)))
+            return !fail(s, mw_syntax_unexpected(s->arena, from, "a quote"));
+    }
+    return false;
+}
+
+static bool fail_escape(scanner *s, const char *start, const char *message)
+{
+    /* The string as its author saw it, who took a backslash for a character like any other. */
+    const char *end = start + 1;
+    while (end < s->end && *end != '\n' && *end++ != '"')
+        continue;
+    return fail(s, (mw_syntax_error){"bad-escape", message,
+                                     "double each backslash (C:\\\\Users), or use /",
+                                     mw_str_between(start, end)});
+}
+
+static bool fail_in_string(scanner *s, const char *start)
+{
+    if (peek(s) == '\\')
+        return fail_escape(s, start, "a single backslash is not a valid escape");
+    if (s->at < s->end && *s->at != '\n' && *s->at != '\r')
+        return fail_here(s, "syntax", "a string holds a tab or another control character",
+                         "write it as an escape, such as \\t");
+    mw_str string = mw_str_between(start, s->at);
+    if (blame_curly_quote(s, string))
+        return false;
+    if (mw_find(string, MW_STR("\\\"")))
+        return fail_escape(s, start, "a single backslash escapes this string's closing quote");
+    return fail(s, (mw_syntax_error){"syntax", "this string is never closed",
+                                     "add the closing \" before the line ends", string});
+}
+
+static inline bool scan_string(scanner *s, mw_str *text)
+{
+    const char *start = s->at;
+    const char *at = start + 1;
+    while ((at = find_special(at, s->end)) < s->end && *at == '\\') {
+        if (s->end - at >= 2 && unescaped[(uint8_t)at[1]])
+            at = skip_common_escapes(at + 2, s->end);
+        else if (unicode_escape(at, s->end) >= 0)
+            at += 6;
+        else
+            break;
+    }
+    s->at = at;
+    if (!accept(s, '"'))
+        return fail_in_string(s, start);
+    mw_str body = mw_str_between(start + 1, at);
+    if (text)
+        *text = s->options.skim ? body : decode(s->arena, body);
+    return true;
+}
+
+static bool scan_digits(scanner *s)
+{
+    if (!mw_is_digit(peek(s)))
+        return fail_expecting(s, "a digit");
+    while (mw_is_digit(peek(s)))
+        s->at++;
+    return true;
+}
+
+static bool scan_number(scanner *s)
+{
+    accept(s, '-');
+    if (!accept(s, '0') && !scan_digits(s))
+        return false;
+    if (accept(s, '.') && !scan_digits(s))
+        return false;
+    if (!accept(s, 'e') && !accept(s, 'E'))
+        return true;
+    if (!accept(s, '+'))
+        accept(s, '-');
+    return scan_digits(s);
+}
+
+/* A number or a word. */
+static bool scan_literal(scanner *s, mw_kind *kind)
+{
+    static const struct {
+        mw_str word;
+        mw_kind kind;
+    } words[] = {
+        {{"true", 4}, MW_BOOL},  {{"false", 5}, MW_BOOL},      {{"null", 4}, MW_NULL},
+        {{"NaN", 3}, MW_NUMBER}, {{"Infinity", 8}, MW_NUMBER}, {{"-Infinity", 9}, MW_NUMBER},
+    };
+    *kind = MW_NUMBER;
+    for (size_t i = 0; i < MW_COUNT(words); i++) {
+        mw_str word = words[i].word;
+        if (peek(s) == word.ptr[0] && (words[i].kind != MW_NUMBER || s->options.wire) &&
+            rest_of(s).len >= word.len && memcmp(s->at, word.ptr, word.len) == 0) {
+            *kind = words[i].kind;
+            s->at += word.len;
+            return true;
+        }
+    }
+    if (peek(s) == '-' || mw_is_digit(peek(s)))
+        return scan_number(s);
+    if (mw_is_alpha(peek(s)) || peek(s) == '$')
+        return fail_here(s, "syntax", "this value is not in quotes",
+                         "put text in double quotes; write true, false and null in lower case");
+    return fail_expecting(s, "a value");
+}
+
+static mw_node *find_member(scanner *s, container *parent, mw_str key)
+{
+    if (parent->node->count < LARGEST_SEARCHED_OBJECT)
+        return (mw_node *)mw_get_str(parent->node, key);
+    if (parent->members.count == 0)
+        mw_each_child(member, parent->node)
+            mw_map_put(s->arena, &parent->members, member->key, member);
+    return mw_map_get(&parent->members, key);
+}
+
+static void adopt(scanner *s, container *parent, mw_node *child)
+{
+    mw_node *earlier =
+        child->key.ptr && !s->options.skim ? find_member(s, parent, child->key) : NULL;
+    if (earlier) {
+        mw_push(s->arena, &s->doc->duplicates,
+                (mw_duplicate){parent->node, child->key, earlier->raw_key, child->raw_key});
+        child->next = earlier->next;
+        *earlier = *child;
+        return;
+    }
+    if (parent->members.count > 0)
+        mw_map_put(s->arena, &parent->members, child->key, child);
+    *(parent->last ? &parent->last->next : &parent->node->first) = child;
+    parent->last = child;
+    parent->node->count++;
+}
+
+static bool scan_key(scanner *s, mw_node *member)
+{
+    const char *start = s->at;
+    if (peek(s) == '{')
+        return fail_here(s, "syntax", "an object stands where a key belongs",
+                         "a pasted snippet must lose its outer braces");
+    if (peek(s) != '"')
+        return fail_expecting(s, "a key in double quotes");
+    if (!scan_string(s, member ? &member->key : NULL))
+        return false;
+    mw_str raw = mw_str_between(start, s->at);
+    if (member)
+        member->raw_key = raw;
+    skip_space(s);
+    if (!accept(s, ':'))
+        return !blame_curly_quote(s, raw) && fail_expecting(s, "a colon after the key");
+    skip_space(s);
+    return true;
+}
+
+static bool fail_unclosed(scanner *s, const char *opening)
+{
+    return fail(s, (mw_syntax_error){"missing-brace",
+                                     *opening == '{' ? "this brace is never closed"
+                                                     : "this bracket is never closed",
+                                     *opening == '{' ? "add the missing }" : "add the missing ]",
+                                     {opening, 1}});
+}
+
+static bool fail_after_child(scanner *s, const char *opening, mw_str child)
+{
+    const char *child_end = child.ptr + child.len;
+    if (s->at == s->end)
+        return fail_unclosed(s, opening);
+    if ((peek(s) == '"' && s->at > child_end) || peek(s) == '{')
+        return fail(s, (mw_syntax_error){"missing-comma",
+                                         "a comma is missing after this value",
+                                         "add a comma",
+                                         {child_end, 0}});
+    if (s->at == child_end && child.ptr[0] == '"' && (uint8_t)peek(s) < 0x80 &&
+        !mw_is_one_of(peek(s), "]};"))
+        return !blame_curly_quote(s, child) &&
+               fail_here(s, "syntax", "text follows the quote that ends a string",
+                         "write a quote inside a string as \\\"");
+    return fail_expecting(s, *opening == '{' ? "a comma or }" : "a comma or ]");
+}
+
+static bool scan_children(scanner *s, container *parent, const char *opening)
+{
+    char closing = *opening == '{' ? '}' : ']';
+    for (const char *comma = NULL;;) {
+        skip_space(s);
+        if (s->at == s->end)
+            return fail_unclosed(s, opening);
+        if ((!comma || s->options.jsonc) && accept(s, closing)) {
+            if (comma)
+                mw_push(s->arena, &s->doc->trailing_commas, (mw_str){comma, 1});
+            return true;
+        }
+        mw_node *child = parent->node ? mw_new(s->arena, mw_node) : NULL;
+        if (closing == '}' && !scan_key(s, child))
+            return false;
+        const char *start = s->at;
+        if (!scan_value(s, child))
+            return false;
+        if (child)
+            adopt(s, parent, child);
+        mw_str raw = mw_str_between(start, s->at);
+        skip_space(s);
+        comma = s->at;
+        if (!accept(s, ','))
+            return accept(s, closing) || fail_after_child(s, opening, raw);
+    }
+}
+
+static bool scan_container(scanner *s, mw_node *node)
+{
+    if (s->depth == MW_MAX_DEPTH) {
+        fail_here(s, "syntax",
+                  mw_format(s->arena, "nesting is deeper than the limit of %d", MW_MAX_DEPTH),
+                  NULL);
+        s->status = MCPW_ERR_LIMIT;
+        return false;
+    }
+    s->depth++;
+    container parent = {.node = !s->options.depth || s->depth <= s->options.depth ? node : NULL};
+    bool ok = scan_children(s, &parent, s->at++);
+    s->depth--;
+    return ok;
+}
+
+static bool scan_value(scanner *s, mw_node *node)
+{
+    const char *start = s->at;
+    char first = peek(s);
+    mw_kind kind = first == '{' ? MW_OBJECT : first == '[' ? MW_ARRAY : MW_STRING;
+    if (node)
+        node->kind = kind;
+    if (first == '"') {
+        if (!scan_string(s, node ? &node->text : NULL))
+            return false;
+    } else if (kind != MW_STRING) {
+        if (!scan_container(s, node))
+            return false;
+    } else {
+        if (!scan_literal(s, &kind))
+            return false;
+        if (node) {
+            mw_str literal = mw_str_between(start, s->at);
+            node->kind = kind;
+            node->text = s->options.skim ? literal : mw_str_dup(s->arena, literal);
+        }
+    }
+    if (node)
+        node->raw = mw_str_between(start, s->at);
+    return true;
+}
+
+static bool fail_after_root(scanner *s, const mw_node *root)
+{
+    if (root->kind == MW_STRING && peek(s) == ':')
+        return fail(s, (mw_syntax_error){"missing-brace", "the outer braces are missing",
+                                         "wrap the whole text in { and }", root->raw});
+    if (peek(s) == '{' || mw_starts_with(rest_of(s), ",{") || mw_starts_with(rest_of(s), ",\n{") ||
+        mw_starts_with(rest_of(s), ",\r\n{"))
+        return fail_here(s, "second-object",
+                         "a second object follows the first, but JSON has only one",
+                         "move its members into the first object");
+    if (peek(s) == '}' || peek(s) == ',' || peek(s) == '"')
+        return fail_here(s, "syntax", "text follows the closing brace of the outer object",
+                         "there is one } too many before this, or a { is missing");
+    return fail_expecting(s, "nothing after the end of the JSON value");
+}
+
+static bool scan_root(scanner *s, mw_node *root)
+{
+    skip_space(s);
+    if (s->at == s->end)
+        return fail(s,
+                    (mw_syntax_error){"empty-file", "the file is empty", "write at least {}", {0}});
+    if (!scan_value(s, root))
+        return false;
+    skip_space(s);
+    return s->at == s->end || fail_after_root(s, root);
+}
+
+mcpw_status mw_json_read(mw_doc *doc, mw_arena *arena, mw_str text, mw_json_options options)
+{
+    mw_str body = text.ptr ? mw_skip_bom(text) : MW_STR("");
+    *doc = (mw_doc){.has_bom = body.len < text.len};
+    scanner s = {body.ptr, body.ptr + body.len, arena, doc, options, 0, MCPW_OK};
+    mw_node *root = mw_new(arena, mw_node);
+    if (!options.wire && mw_syntax_bad_encoding(&doc->error, arena, body))
+        s.status = MCPW_ERR_SYNTAX;
+    else if (root)
+        scan_root(&s, root);
+    if (arena->failed)
+        return MCPW_ERR_MEMORY;
+    doc->root = s.status == MCPW_OK ? root : NULL;
+    return s.status;
+}
+
+mw_str mw_json_text(mw_arena *arena, const mw_node *skimmed)
+{
+    mw_str body = mw_string_bytes(skimmed);
+    return memchr(body.ptr, '\\', body.len) ? decode(arena, body) : body;
+}
+
+const mw_node *mw_json_tree(mw_arena *arena, mw_str text, unsigned depth)
+{
+    mw_doc doc;
+    (void)mw_json_read(&doc, arena, text, (mw_json_options){.wire = true, .depth = depth});
+    return doc.root;
+}
+
+mcpw_status mw_json_load(const mw_node **out, mw_arena *arena, const char *path, size_t limit,
+                         mcpw_error **error)
+{
+    *out = NULL;
+    mw_source source = {.path = path};
+    MW_TRY(mw_file_read(&source.text, arena, path, limit, error));
+    mw_doc doc;
+    mcpw_status status = mw_json_read(&doc, arena, source.text, MW_JSON_FILE);
+    *out = doc.root;
+    if (status == MCPW_OK)
+        return MCPW_OK;
+    const mcpw_location *where = mw_locate(arena, (mw_place){&source, doc.error.at});
+    MW_TRY(mw_arena_status(arena, error));
+    if (where->line > 0)
+        path = mw_format(arena, "%s:%u:%u", path, where->line, where->column);
+    mw_error_set(error, status, "%s: %s", path, doc.error.message);
+    if (doc.error.hint)
+        mw_error_hint(error, "%s", doc.error.hint);
+    return status;
+}

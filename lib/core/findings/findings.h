@@ -1,0 +1,62 @@
+/* Collecting findings. Code keeps slices of a file's text; lines and columns are made here. */
+#pragma once
+
+#include "core/secret/redact.h"
+
+#include <mcpw/finding.h>
+
+/* A file in memory. */
+typedef struct mw_source {
+    const char *path;
+    mw_str text;
+    mw_secrets secrets;          /* masked in excerpts and in findings about this file */
+    mw_list(const char *) lines; /* where each line starts; filled on first use */
+    mw_str concealed;            /* what excerpts show of `text`; made for the first one */
+    const char
+        *last_located; /* and its column: in a file of one line, the next is counted from it */
+    uint32_t last_column;
+} mw_source;
+
+/* Some bytes of a source. Without `span.ptr`, the whole file; without `source`, no file. */
+typedef struct mw_place {
+    mw_source *source;
+    mw_str span;
+} mw_place;
+
+/* New text for some bytes of a source. An empty span inserts. Without `text`, there is no edit. */
+typedef struct mw_edit {
+    mw_str span;
+    const char *text;
+} mw_edit;
+
+/* All of a finding but its message. Strings are copied, except `rule` and `client`. */
+typedef struct mw_issue {
+    const char *rule;
+    mcpw_severity severity;
+    const char *client;
+    const char *server;
+    mw_place place;
+    const char *hint;
+    mw_place related;
+    const char *related_message;
+    const char *tool;
+    int64_t tokens;
+    mw_edit repair; /* in the source of `place`; only where there is exactly one right answer */
+} mw_issue;
+
+typedef mw_list(const mcpw_finding *) mw_findings;
+
+/* NULL without a source. Always pass the same arena for one source, or a copy of the source. */
+const mcpw_location *mw_locate(mw_arena *arena, mw_place place);
+/* The same without an excerpt, whose masking is most of the work. */
+const mcpw_location *mw_locate_briefly(mw_arena *arena, mw_place place);
+
+/* Add a finding with its texts masked, and return it. NULL only if the arena has failed. */
+const mcpw_finding *mw_report(mw_arena *arena, mw_findings *findings, const mw_issue *issue,
+                              const char *format, ...) MW_PRINTF(4, 5);
+
+/* The repair of a finding that is `fixable`. It points into the source, and is not masked. */
+mw_edit mw_finding_repair(const mcpw_finding *finding);
+
+/* A deep copy without the repair, for an object that outlives the one that made the finding. */
+mcpw_finding *mw_finding_dup(mw_arena *arena, const mcpw_finding *finding);

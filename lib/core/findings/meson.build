@@ -1,0 +1,4 @@
+lib_sources += files(
+  'findings.c',
+  'rules.c',
+)

@@ -1,0 +1,18 @@
+/* Which findings a caller wants, and how much they weigh. */
+#pragma once
+
+#include "core/findings/findings.h"
+
+typedef struct mw_sieve {
+    const mcpw_rule *rules;    /* all that the command has; ends in {0} */
+    const char *const *ignore; /* "RULE" or "RULE:SERVER"; may be NULL */
+    bool strict;               /* warnings become errors */
+} mw_sieve;
+
+/* MCPW_ERR_ARGUMENT, with a suggestion, if `ignore` names a rule that does not exist. */
+mcpw_status mw_sieve_check(const mw_sieve *sieve, mcpw_error **error);
+
+/* Add a copy of `finding` to `kept` unless it is ignored. Returns the copy, or NULL. */
+const mcpw_finding *mw_sieve_pass(const mw_sieve *sieve, mw_arena *arena, mw_findings *kept,
+                                  const mcpw_finding *finding);
+bool mw_sieve_ignores(const mw_sieve *sieve, const mcpw_finding *finding);

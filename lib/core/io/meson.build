@@ -1,0 +1,4 @@
+lib_sources += files(
+  'lines.c',
+  'loop.c',
+)

@@ -1,0 +1,6 @@
+subdir('base')
+subdir('secret')
+subdir('findings')
+subdir('os')
+subdir('doc')
+subdir('io')

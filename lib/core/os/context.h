@@ -1,0 +1,45 @@
+/* The inside of a context. */
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/os/wakeup.h"
+
+#include <mcpw/context.h>
+#include <stdatomic.h>
+
+struct mcpw_context {
+    mw_arena arena;
+    const char *const *environment;
+    const char *directory;   /* absolute */
+    const char *home;        /* NULL if the environment names none */
+    const char *system_root; /* "" unless a test fakes the machine */
+    mcpw_platform platform;  /* never MCPW_PLATFORM_NATIVE */
+    uint32_t max_list_pages;
+    size_t max_file_bytes;
+    size_t max_message_bytes;
+    atomic_bool cancelled;
+    mw_wakeup cancellation; /* for its loops */
+};
+
+MW_DEFINE_AUTO(mcpw_context, mcpw_context_free)
+
+/* The value of `name` in an array of "NAME=value", or NULL. */
+const char *mw_env_lookup(const char *const *environment, mw_str name);
+/* The context's variable, or NULL if it is unset or empty. */
+const char *mw_getenv(const mcpw_context *ctx, const char *name);
+
+/* How often a wait without a loop looks for a cancellation. */
+#define MW_CANCEL_LOOK_MS 50
+/* MCPW_ERR_CANCELLED once mcpw_context_cancel() was called. */
+mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error);
+
+typedef enum mw_xdg {
+    MW_XDG_CONFIG,
+    MW_XDG_STATE,
+    MW_XDG_CACHE,
+    MW_XDG_DATA,
+} mw_xdg;
+
+/* Where our own file `name` belongs, such as ~/.local/state/mcpw/NAME. Fails without a home. */
+mcpw_status mw_own_path(const char **out, mw_arena *arena, const mcpw_context *ctx, mw_xdg kind,
+                        const char *name, mcpw_error **error);

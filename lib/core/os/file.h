@@ -1,0 +1,66 @@
+/* Files. Errors name the path and the system's reason. */
+#pragma once
+
+#include "core/os/context.h"
+
+typedef enum mw_file_kind {
+    MW_FILE_MISSING,
+    MW_FILE_REGULAR,
+    MW_FILE_FOLDER,
+    MW_FILE_OTHER,
+} mw_file_kind;
+
+/* Follows symbolic links. */
+mw_file_kind mw_file_kind_of(const char *path);
+bool mw_file_is_executable(const char *path);
+/* Whether it may be replaced, and is not marked read-only. */
+bool mw_file_is_writable(const char *path);
+bool mw_file_has_hard_links(const char *path);
+/* Whether it can be read, and has exactly these contents. */
+bool mw_file_holds(const char *path, mw_str contents);
+
+/* Fail for errno `code` with "cannot VERB PATH: reason"; MCPW_ERR_NOT_FOUND if it is missing. */
+mcpw_status mw_fail_errno(mcpw_error **error, int code, const char *verb, const char *path);
+
+/* The whole file, followed by a NUL. MCPW_ERR_LIMIT if it has more than `limit` bytes. */
+mcpw_status mw_file_read(mw_str *out, mw_arena *arena, const char *path, size_t limit,
+                         mcpw_error **error);
+/* A signal that cancels the context also ends the wait. */
+mcpw_status mw_stdin_read(mw_str *out, mw_arena *arena, const mcpw_context *ctx,
+                          mcpw_error **error);
+
+typedef enum mw_file_access {
+    MW_FILE_PRIVATE, /* ours: 0600, in folders that are made 0700 as needed */
+    MW_FILE_SHARED,  /* the user's: a new one obeys the umask */
+    MW_FILE_PROGRAM, /* ours, and executable: 0700 */
+} mw_file_access;
+
+/*
+ * Replace a file atomically. A symbolic link stays, and its target is replaced.
+ *
+ * A user's file keeps its owner, mode, ACL, extended attributes and hard links. Where no new file
+ * could have all of those, it is overwritten in place, by one write.
+ */
+mcpw_status mw_file_write(const char *path, mw_str contents, mw_file_access access,
+                          mcpw_error **error);
+/* The same for a user's file, unless it no longer holds `before`. */
+mcpw_status mw_file_replace(const char *path, mw_str before, mw_str after, mcpw_error **error);
+/* Remove the temporary files that killed processes left while they wrote `path`. */
+void mw_file_sweep(const char *path);
+/* A missing file is not an error. */
+mcpw_status mw_file_remove(const char *path, mcpw_error **error);
+
+/* Make a private folder, and those above it, unless it exists. */
+mcpw_status mw_folder_make(const char *path, mcpw_error **error);
+/* The names in a folder, sorted; none if it cannot be read. */
+mw_strings mw_folder_list(mw_arena *arena, const char *path);
+
+/* With symbolic links resolved, or `path` itself if it does not exist. */
+const char *mw_path_real(mw_arena *arena, const char *path);
+/* The nearest folder at or above `folder` that holds .git, else `folder`. */
+const char *mw_repository_root(mw_arena *arena, const char *folder);
+
+/* A pipe whose ends are closed on exec and are never 0, 1 or 2. */
+mcpw_status mw_pipe(int ends[2], mcpw_error **error);
+/* Close `*fd` unless it is -1, and set it to -1. */
+void mw_close(int *fd);

@@ -1,0 +1,438 @@
+/* Recognising secrets, by the name that they are given or by their shape. */
+#include "core/secret/secret.h"
+
+#include "core/secret/login.h"
+
+/* A word of a name that ends in one of these: PGPASSWORD, accesstoken, APPKEY. */
+static const char *const secret_endings[] = {
+    "token",    "secret",           "password",    "passwd",        "passphrase", "key",
+    "secrets",  "credential",       "credentials", "authorization", "mnemonic",   "seedphrase",
+    "passcode", "connectionstring", "connstr",     "connstring",    NULL,
+};
+
+static const char *const secret_words[] = {
+    "keys", "pw",  "pwd", "auth",      "pass",    "pat", "creds", "cookie", "cookies", "bearer",
+    "jwt",  "dsn", "sig", "signature", "webhook", "psk", "totp",  "xprv",   "pin",     NULL,
+};
+
+/* Words that are secret only together. */
+static const char *const secret_pairs[][2] = {
+    {"seed", "phrase"}, {"seed", "words"},        {"recovery", "phrase"},
+    {"wallet", "seed"}, {"connection", "string"}, {"connect", "string"},
+    {"conn", "string"}, {"conn", "str"},          {"session", "string"},
+};
+
+/* As a last word, these make a name one about a secret: TOKEN_FILE, AUTH_MODE. */
+static const char *const describing_words[] = {
+    "file",     "path",     "dir",      "folder",  "url",    "uri",    "endpoint", "host",
+    "port",     "sock",     "name",     "id",      "type",   "mode",   "method",   "var",
+    "vars",     "env",      "helper",   "limit",   "count",  "length", "size",     "budget",
+    "enabled",  "disabled", "required", "timeout", "ttl",    "user",   "username", "email",
+    "provider", "scope",    "scopes",   "domain",  "region", "prefix", NULL,
+};
+
+/* Values that switch something, whatever their name. */
+static const char *const plain_values[] = {
+    "true", "false", "null", "none", "undefined", "yes", "no", "on", "off", "0", "1", NULL,
+};
+
+static const char *const schemes[] = {"bearer ", "basic ", "token ", NULL};
+
+static const char *const token_prefixes[] = {
+    "ghp_",     "gho_",     "ghu_",     "ghs_",     "ghr_",     "github_pat_", "glpat-",  "sk-",
+    "sk_live_", "sk_test_", "rk_live_", "rk_test_", "xoxb-",    "xoxp-",       "xoxa-",   "xoxc-",
+    "xoxd-",    "xapp-",    "AKIA",     "ASIA",     "AIza",     "ya29.",       "GOCSPX-", "npm_",
+    "pypi-",    "hf_",      "ntn_",     "secret_",  "lin_api_", "figd_",       "sbp_",    "dop_v1_",
+    "shpat_",   "SG.",      "tvly-",    "pplx-",    "gsk_",     "xai-",        "ATATT",   "sntrys_",
+    "sntryu_",  "ctx7sk-",  "eyJ",      NULL,
+};
+
+static bool is_any_of(mw_str word, const char *const *words)
+{
+    for (; *words; words++)
+        if (mw_str_equal_nocase(word, mw_cstr(*words)))
+            return true;
+    return false;
+}
+
+static bool ends_in_any_of(mw_str word, const char *const *endings)
+{
+    for (; *endings; endings++) {
+        mw_str ending = mw_cstr(*endings);
+        if (ending.len <= word.len &&
+            mw_str_equal_nocase(mw_str_skip(word, word.len - ending.len), ending))
+            return true;
+    }
+    return false;
+}
+
+/* Before "key", these make it one that opens nothing: PUBLIC_KEY, --sort-key. */
+static const char *const harmless_keys[] = {
+    "public", "sort", "primary", "foreign", "partition", "project", "space", "cache", "issue", NULL,
+};
+
+static bool is_secret_word(mw_str word, mw_str before)
+{
+    while (word.len > 0 && mw_is_digit(word.ptr[word.len - 1]))
+        word.len--;
+    if (mw_str_equal_nocase(word, MW_STR("key")))
+        return !is_any_of(before, harmless_keys);
+    /* Tokens are mostly counted: MAX_TOKENS. */
+    if (mw_str_equal_nocase(word, MW_STR("tokens")))
+        return is_any_of(before, (const char *const[]){"api", "access", "auth", NULL});
+    for (size_t i = 0; i < MW_COUNT(secret_pairs); i++)
+        if (mw_str_equal_nocase(before, mw_cstr(secret_pairs[i][0])) &&
+            mw_str_equal_nocase(word, mw_cstr(secret_pairs[i][1])))
+            return true;
+    return is_any_of(word, secret_words) || ends_in_any_of(word, secret_endings);
+}
+
+bool mw_name_is_secret(mw_str name)
+{
+    if (mw_str_is(name, "PWD")) /* the working folder */
+        return false;
+    bool secret = false;
+    bool webhook = false;
+    mw_str last = MW_STR("");
+    for (mw_str word; mw_next_word(&name, &word); last = word) {
+        secret |= is_secret_word(word, last);
+        webhook |= mw_str_equal_nocase(word, MW_STR("webhook"));
+    }
+    /* A webhook's address is its password. */
+    if (webhook && mw_str_equal_nocase(last, MW_STR("url")))
+        return true;
+    return secret && !is_any_of(last, describing_words);
+}
+
+/* The start of `text`, up to the first byte that is neither alphanumeric nor in `others`. */
+static mw_str run_of(mw_str text, const char *others)
+{
+    size_t len = 0;
+    while (len < text.len && (mw_is_alnum(text.ptr[len]) || mw_is_one_of(text.ptr[len], others)))
+        len++;
+    return (mw_str){text.ptr, len};
+}
+
+/* The start of `text`, up to the first space or byte in `stops`. */
+static mw_str run_until(mw_str text, const char *stops)
+{
+    size_t len = 0;
+    while (len < text.len && !mw_is_space(text.ptr[len]) && !mw_is_one_of(text.ptr[len], stops))
+        len++;
+    return (mw_str){text.ptr, len};
+}
+
+static mw_str skip_any(mw_str text, const char *set)
+{
+    while (text.len > 0 && mw_is_one_of(text.ptr[0], set))
+        text = mw_str_skip(text, 1);
+    return text;
+}
+
+static size_t count_if(mw_str text, bool (*matches)(char))
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.len; i++)
+        count += matches(text.ptr[i]);
+    return count;
+}
+
+static mw_str skip_scheme(mw_str value)
+{
+    for (const char *const *scheme = schemes; *scheme; scheme++)
+        if (mw_starts_with_nocase(value, *scheme))
+            return mw_trim(mw_str_skip(value, strlen(*scheme)));
+    return value;
+}
+
+static bool is_variable(mw_str value)
+{
+    if (mw_starts_with(value, "${") || mw_starts_with(value, "{env:") ||
+        mw_starts_with(value, "{file:"))
+        return mw_ends_with(value, "}");
+    /* $UPER5ECRET is a password; a variable's name has no digit inside a word. */
+    mw_str name = run_of(mw_str_skip(value, 1), "_");
+    if (count_if(name, mw_is_lower) > 0 ||
+        (count_if(name, mw_is_digit) > 0 && !mw_find(name, MW_STR("_"))))
+        return false;
+    return (mw_starts_with(value, "$") && name.len + 1 == value.len) ||
+           (mw_starts_with(value, "%") && mw_ends_with(value, "%") && name.len + 2 == value.len);
+}
+
+static bool is_placeholder(mw_str value)
+{
+    if (mw_starts_with(value, "<") && mw_ends_with(value, ">"))
+        return true;
+    return mw_starts_with_nocase(value, "your") && count_if(value, mw_is_digit) == 0 &&
+           (mw_starts_with(mw_str_skip(value, 4), "_") ||
+            mw_starts_with(mw_str_skip(value, 4), "-"));
+}
+
+mw_str mw_secret_part(mw_str value)
+{
+    value = skip_scheme(mw_trim(value));
+    if (is_variable(value)) {
+        const char *fallback = mw_find(value, MW_STR(":-"));
+        value = fallback ? mw_str_between(fallback + 2, value.ptr + value.len - 1) : MW_STR("");
+    }
+    return is_placeholder(value) || is_any_of(value, plain_values) ? MW_STR("") : value;
+}
+
+/*
+ * Each finder gets the text from the start of a word, and returns the secret that the word
+ * begins or announces, or an empty string.
+ */
+
+static mw_str find_provider_token(mw_str text)
+{
+    if (run_of((mw_str){text.ptr, MW_MIN(text.len, 16)}, "_-.").len < 16)
+        return MW_STR("");
+    for (const char *const *prefix = token_prefixes; *prefix; prefix++) {
+        if (text.ptr[0] != (*prefix)[0] || !mw_starts_with(text, *prefix))
+            continue;
+        mw_str tail = run_of(mw_str_skip(text, strlen(*prefix)), "_-.");
+        if (tail.len >= 16 && count_if(tail, mw_is_digit) + count_if(tail, mw_is_upper) >= 2)
+            return mw_str_between(text.ptr, tail.ptr + tail.len);
+    }
+    return MW_STR("");
+}
+
+static mw_str find_private_key(mw_str text)
+{
+    if (!mw_starts_with(text, "PRIVATE KEY-----"))
+        return MW_STR("");
+    mw_str body = mw_str_skip(text, strlen("PRIVATE KEY-----"));
+    body = run_of(body, "+/=\\\r\n ");
+    return body.len >= 32 ? mw_trim(body) : MW_STR("");
+}
+
+static mw_str find_url_password(mw_str text)
+{
+    mw_str rest = mw_str_skip(text, run_of(text, "").len);
+    if (!mw_starts_with(rest, "://"))
+        return MW_STR("");
+    mw_str user = run_until(mw_str_skip(rest, 3), "/\"'");
+    /* Where no port follows the colon, the slash is part of a password. */
+    const char *port = mw_find(user, MW_STR(":"));
+    mw_str digits =
+        port ? run_until(mw_str_between(port + 1, user.ptr + user.len), "?#,") : MW_STR("");
+    if (!mw_find(user, MW_STR("@")) && !mw_find(user, MW_STR("{")) && !mw_starts_with(user, "[") &&
+        count_if(digits, mw_is_digit) < digits.len)
+        user = run_until(mw_str_skip(rest, 3), "\"'");
+    while (user.len > 0 && !mw_ends_with(user, "@"))
+        user.len--;
+    user.len -= user.len > 0;
+    const char *colon = mw_find(user, MW_STR(":"));
+    if (colon && !is_variable(user))
+        return mw_secret_part(mw_str_between(colon + 1, user.ptr + user.len));
+    /* A long user name without a password is a token. */
+    return user.len >= 20 ? mw_secret_part(user) : MW_STR("");
+}
+
+static bool looks_like_a_word(mw_str text)
+{
+    return text.len < 20 && count_if(text, mw_is_digit) == 0 &&
+           count_if(mw_str_skip(text, 1), mw_is_upper) == 0;
+}
+
+static mw_str find_bearer_token(mw_str text)
+{
+    if (!mw_starts_with(text, "Bearer ") && !mw_starts_with(text, "Basic "))
+        return MW_STR("");
+    mw_str token = run_until(skip_scheme(text), "\"'`,\\");
+    return token.len < 8 || looks_like_a_word(token) || mw_ends_with(token, "realm=") ||
+                   mw_ends_with(token, "error=") || mw_ends_with(token, "metadata=")
+               ? MW_STR("")
+               : mw_secret_part(token);
+}
+
+static mw_str find_random_run(mw_str text)
+{
+    mw_str run = run_of(text, "");
+    bool random = run.len >= 32 && count_if(run, mw_is_digit) >= 3 &&
+                  count_if(run, mw_is_upper) >= 5 && count_if(run, mw_is_lower) >= 5;
+    return random ? run : MW_STR("");
+}
+
+/* The bytes of the quote that `text` starts with, straight or curly and perhaps escaped; or 0. */
+static size_t quote_length(mw_str text)
+{
+    static const char *const quotes[] = {"\"", "'", "\\\"", "“", "”", "‘", "’"};
+    for (size_t i = 0; text.len > 0 && i < MW_COUNT(quotes); i++)
+        if (text.ptr[0] == quotes[i][0] && mw_starts_with(text, quotes[i]))
+            return strlen(quotes[i]);
+    return 0;
+}
+
+/* What stands between a name and its value. It may be anything in a file that does not parse. */
+typedef struct gap {
+    mw_str rest;
+    bool assigns; /* = */
+    bool labels;  /* : */
+    unsigned quotes;
+    bool opens_string;
+} gap;
+
+static gap skip_gap(mw_str rest, bool is_flag)
+{
+    gap found = {0};
+    for (size_t step = 1; step > 0; rest = mw_str_skip(rest, step)) {
+        char next = (char)(rest.len > 0 ? rest.ptr[0] : '\0');
+        size_t quote = quote_length(rest);
+        bool joined = found.assigns || found.labels;
+        if (quote > 0) {
+            step = quote;
+            found.opens_string =
+                joined || found.quotes > 0 || (is_flag && mw_is_space(rest.ptr[-1]));
+            found.quotes++;
+        } else if (!joined && mw_is_one_of(next, ":=") && !mw_starts_with(rest, ":-")) {
+            step = 1;
+            found = (gap){.assigns = next == '=', .labels = next == ':', .quotes = found.quotes};
+        } else {
+            bool separates = mw_is_one_of(next, is_flag && !joined ? " \t,\r\n" : " \t") ||
+                             (next == '[' && joined);
+            step = found.opens_string ? 0 : separates ? 1 : mw_starts_with(rest, "\u00a0") ? 2 : 0;
+        }
+    }
+    found.rest = rest;
+    return found;
+}
+
+/* Up to the quote that really ends a string, which a stray one inside it does not. */
+static mw_str string_body(mw_str text)
+{
+    mw_str rest = text;
+    for (; rest.len > 0 && rest.ptr[0] != '\n';
+         rest = mw_str_skip(rest, mw_starts_with(rest, "\\\\") ? 2 : 1)) {
+        size_t quote = quote_length(rest);
+        mw_str after = quote > 0 ? skip_any(mw_str_skip(rest, quote), " \t") : rest;
+        if (quote > 0 && (after.len == 0 || mw_is_one_of(after.ptr[0], ",;]})#\r\n")))
+            break;
+    }
+    return mw_str_between(text.ptr, rest.ptr);
+}
+
+static mw_str bare_value(mw_str text, bool has_spaces)
+{
+    mw_str rest = text;
+    while (rest.len > 0 && quote_length(rest) == 0 &&
+           !mw_is_one_of(rest.ptr[0], has_spaces ? "`\r\n" : "`&; \t\r\n"))
+        rest = mw_str_skip(rest, 1);
+    mw_str value = mw_str_between(text.ptr, rest.ptr);
+    while (value.len > 0 && mw_is_one_of(value.ptr[value.len - 1], ",) "))
+        value.len--;
+    return value;
+}
+
+/* `token=x`, `"apiKey": "x"`, `--password x` and `"--password", "x"`. */
+static mw_str find_named_value(mw_str text, bool is_flag, mw_text_kind kind)
+{
+    mw_str name = run_of(text, "_-");
+    gap between = skip_gap(mw_str_skip(text, name.len), is_flag);
+    mw_str rest = between.rest;
+    bool announces = between.assigns || between.labels || is_flag ||
+                     (between.opens_string && kind == MW_CONFIG_TEXT);
+    bool is_object = mw_starts_with(rest, "{") && !between.opens_string;
+    /* The quotes were those of an empty string. */
+    bool is_empty = rest.len == 0 || (mw_is_one_of(rest.ptr[0], ",]}\r\n") && between.quotes > 2);
+    if (!announces || is_object || is_empty || mw_starts_with(rest, "--") ||
+        !mw_name_is_secret(name))
+        return MW_STR("");
+    bool is_header = between.labels && between.quotes == 0 &&
+                     (kind == MW_CONFIG_TEXT || mw_find_nocase(name, MW_STR("cookie")));
+    mw_str value =
+        between.opens_string ? string_body(rest) : bare_value(skip_scheme(rest), is_header);
+    /* After a colon or a flag, a message may go on in words: "invalid token: expired". */
+    bool is_prose =
+        kind == MW_PROSE && !between.assigns && !between.opens_string && looks_like_a_word(value);
+    return is_prose || count_if(value, mw_is_alnum) == 0 ? MW_STR("") : mw_secret_part(value);
+}
+
+/* Hosted servers often take their key as a part of the path. */
+static void find_path_keys(mw_str text, mw_secret_fn found, void *data)
+{
+    if (!mw_starts_with(text, "https://") && !mw_starts_with(text, "http://"))
+        return;
+    mw_str host = mw_str_skip(text, strlen("https://"));
+    mw_str path = run_until(mw_str_skip(host, run_until(host, "/\"'").len), "\"'?#:");
+    for (mw_str part; mw_split(&path, '/', &part);)
+        if (part.len >= 24 && run_of(part, "_-=").len == part.len &&
+            count_if(part, mw_is_digit) >= 4 && count_if(part, mw_is_alpha) >= 4)
+            found(data, part);
+}
+
+static const struct {
+    mw_str (*find)(mw_str text);
+    bool certain;
+} shapes[] = {
+    {find_provider_token, true}, {find_private_key, true}, {find_url_password, true},
+    {find_bearer_token, false},  {find_random_run, false},
+};
+
+/* Dashes that start a word, as those of a flag do. */
+static bool follows_dashes(mw_str text, size_t at)
+{
+    size_t start = at;
+    while (start > 0 && at - start < 2 && text.ptr[start - 1] == '-')
+        start--;
+    return at - start == 2 ||
+           (start < at && (start == 0 || mw_is_one_of(text.ptr[start - 1], " \t\n\"'[")));
+}
+
+static void find_all(mw_str text, mw_text_kind kind, bool only_certain, mw_secret_fn found,
+                     void *data)
+{
+    /* No secret is longer; the bound keeps the search linear. */
+    enum {
+        LONGEST = 8192
+    };
+    size_t name_end = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        if (!mw_is_alnum(text.ptr[i]) || (i > 0 && mw_is_alnum(text.ptr[i - 1])))
+            continue;
+        mw_str rest = {text.ptr + i, MW_MIN(text.len - i, LONGEST)};
+        for (size_t s = 0; s < MW_COUNT(shapes); s++) {
+            mw_str secret = shapes[s].certain || !only_certain ? shapes[s].find(rest) : MW_STR("");
+            if (secret.len > 0)
+                found(data, secret);
+        }
+        if (only_certain)
+            continue;
+        find_path_keys(rest, found, data);
+        mw_str password = mw_find_login_password(text, i);
+        if (password.len == 0 && kind == MW_CONFIG_TEXT)
+            password = mw_find_flag_password(text, i);
+        if (password.len > 0)
+            found(data, password);
+        if (i >= name_end) {
+            name_end = i + run_of(rest, "_-").len;
+            mw_str value = find_named_value(rest, follows_dashes(text, i), kind);
+            if (value.len > 0)
+                found(data, value);
+        }
+    }
+}
+
+void mw_find_secrets(mw_str text, mw_text_kind kind, mw_secret_fn found, void *data)
+{
+    find_all(text, kind, false, found, data);
+}
+
+static void set_flag(void *flag, MW_UNUSED mw_str secret)
+{
+    *(bool *)flag = true;
+}
+
+bool mw_holds_secret(mw_str value)
+{
+    bool secret = false;
+    mw_find_secrets(value, MW_CONFIG_TEXT, set_flag, &secret);
+    return secret;
+}
+
+bool mw_shape_is_secret(mw_str text)
+{
+    bool secret = false;
+    find_all(text, MW_CONFIG_TEXT, true, set_flag, &secret);
+    return secret;
+}

@@ -1,0 +1,23 @@
+/* Recognising secrets, by the name that they are given or by their shape. */
+#pragma once
+
+#include "core/base/str.h"
+
+/* Whether a variable, header, flag or key of this name holds a secret, like GITHUB_TOKEN. */
+bool mw_name_is_secret(mw_str name);
+/* Whether text holds a provider's token, a private key or a URL with a password. */
+bool mw_shape_is_secret(mw_str text);
+/* Whether mw_find_secrets() finds any in a config's value, however unsure. */
+bool mw_holds_secret(mw_str value);
+/* What to hide of a value that has a secret name: not "Bearer", a variable or a placeholder. */
+mw_str mw_secret_part(mw_str value);
+
+typedef enum mw_text_kind {
+    MW_PROSE,       /* a message or a log, where an ordinary word may follow a secret name */
+    MW_CONFIG_TEXT, /* a file or one of its values, where whatever follows is the secret */
+} mw_text_kind;
+
+typedef void (*mw_secret_fn)(void *data, mw_str secret);
+
+/* Pass each part of `text` that may be a secret to `found`. Parts may overlap. */
+void mw_find_secrets(mw_str text, mw_text_kind kind, mw_secret_fn found, void *data);

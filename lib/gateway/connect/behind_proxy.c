@@ -1,0 +1,33 @@
+/* Reaching a server through the socket of a running proxy. */
+#include "gateway/connect/behind_proxy.h"
+
+#include "clients/config/proxied.h"
+#include "core/doc/edit.h"
+#include "core/os/file.h"
+#include "core/os/local_socket.h"
+#include "protocol/rpc/descriptors.h"
+
+mcpw_status mw_behind_proxy_open(mw_transport **out, mcpw_loop *loop, const char *address,
+                                 mcpw_error **error)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_transport) *transport = NULL;
+    mw_str server = mw_cstr(address);
+    mw_str id = server;
+    (void)mw_split(&server, '/', &id);
+    const char *choice = mw_format(&arena,
+                                   "{\"jsonrpc\":\"2.0\",\"method\":\"" MW_CHOICE_METHOD
+                                   "\",\"params\":{\"server\":%s}}",
+                                   mw_quoted(&arena, server));
+    mw_proxy_files files;
+    int fd = -1;
+    MW_TRY(mw_proxy_files_find(&files, &arena, mw_loop_context(loop), mw_str_dup(&arena, id).ptr,
+                               error));
+    MW_TRY(mw_local_connect(&fd, files.socket, error));
+    mcpw_status status = mw_descriptors_open(&transport, loop, fd, fd, error);
+    mw_close(&fd);
+    MW_TRY(status);
+    MW_TRY(transport->ops->send(transport, &(mw_message){.bytes = mw_cstr(choice)}, error));
+    *out = mw_take(&transport);
+    return MCPW_OK;
+}

@@ -1,0 +1,9 @@
+lib_sources += files(
+  'behind_proxy.c',
+  'connect.c',
+  'login.c',
+  'saved_list.c',
+  'scale.c',
+  'signin_entry.c',
+  'survey.c',
+)

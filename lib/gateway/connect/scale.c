@@ -1,0 +1,76 @@
+/* Weighing texts and tool definitions. */
+#include "gateway/connect/scale.h"
+
+#include "core/base/error.h"
+#include "core/base/unicode.h"
+#include "core/doc/stringify.h"
+
+void mw_scale_init(mw_scale *scale, const mcpw_tokenizer *tokenizer)
+{
+    *scale = (mw_scale){.tokenizer = tokenizer};
+    if (!tokenizer && mcpw_tokenizer_open(&scale->owned, NULL, &scale->error) == MCPW_OK)
+        scale->tokenizer = scale->owned;
+}
+
+void mw_scale_cleanup(mw_scale *scale)
+{
+    mcpw_tokenizer_free(scale->owned);
+    mcpw_error_free(scale->error);
+    *scale = (mw_scale){0};
+}
+
+mcpw_status mw_scale_status(const mw_scale *scale, mcpw_error **error)
+{
+    return scale->error ? mw_fail_with(error, scale->error) : MCPW_OK;
+}
+
+int64_t mw_weigh_text(mw_scale *scale, mw_str text)
+{
+    mw_auto(mw_arena) arena = {0};
+    text = mw_utf8_clean(&arena, text);
+    uint64_t tokens = 0;
+    if (scale->error || text.len == 0) {
+        (void)mw_arena_status(&arena, &scale->error);
+        return 0;
+    }
+    (void)mcpw_tokenizer_count(scale->tokenizer, text.ptr, text.len, &tokens, &scale->error);
+    return (int64_t)tokens;
+}
+
+static int64_t weigh_buf(mw_scale *scale, const mw_buf *text)
+{
+    (void)mw_buf_status(text, &scale->error);
+    return mw_weigh_text(scale, mw_buf_str(text));
+}
+
+int64_t mw_weigh_value(mw_scale *scale, const mw_node *value)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_stringify(&text, value);
+    return weigh_buf(scale, &text);
+}
+
+mcpw_tool_weight mw_weigh_tool(mw_scale *scale, const mw_node *tool)
+{
+    /* The TypeScript SDK rebuilds a schema with these keys first, which changes the count. */
+    static const char *const leading[] = {"type", "properties", "required", NULL};
+    mw_str description = mw_string_bytes(mw_get(tool, "description"));
+    const mw_node *schema = mw_get(tool, "inputSchema");
+
+    mw_auto(mw_buf) text = {0};
+    mw_buf_add(&text, mw_string_bytes(mw_get(tool, "name")));
+    mw_buf_putc(&text, '\n');
+    mw_buf_add(&text, description);
+    mw_buf_putc(&text, '\n');
+    size_t schema_at = text.len;
+    mw_stringify_reordered(&text, mw_is(schema, MW_OBJECT) ? schema : NULL, leading);
+
+    int64_t chars = (int64_t)mw_utf16_length(mw_buf_str(&text));
+    return (mcpw_tool_weight){
+        .tokens = weigh_buf(scale, &text),
+        .chars = chars,
+        .estimate = (chars + 3) / 4,
+        .description_chars = (int64_t)mw_utf16_length(description),
+        .schema_chars = (int64_t)mw_utf16_length(mw_str_skip(mw_buf_str(&text), schema_at)),
+    };
+}

@@ -1,0 +1,26 @@
+/* Weighing texts and tool definitions. */
+#pragma once
+
+#include "core/doc/node.h"
+
+#include <mcpw/snapshot.h>
+#include <mcpw/tokenizer.h>
+
+/* Counts many texts. It remembers the first failure, and counts 0 from then on. */
+typedef struct mw_scale {
+    const mcpw_tokenizer *tokenizer;
+    mcpw_tokenizer *owned; /* the default one, where none was given */
+    mcpw_error *error;
+} mw_scale;
+
+/* `tokenizer` may be NULL, for the default. */
+void mw_scale_init(mw_scale *scale, const mcpw_tokenizer *tokenizer);
+void mw_scale_cleanup(mw_scale *scale);
+mcpw_status mw_scale_status(const mw_scale *scale, mcpw_error **error);
+
+/* Lone surrogates count as U+FFFD, which is what a provider would receive. */
+int64_t mw_weigh_text(mw_scale *scale, mw_str text);
+/* A value as JSON.stringify writes it. */
+int64_t mw_weigh_value(mw_scale *scale, const mw_node *value);
+/* Exactly as mcp-weight does: name, description and input schema. Sets only the numbers. */
+mcpw_tool_weight mw_weigh_tool(mw_scale *scale, const mw_node *tool);

@@ -1,0 +1,168 @@
+/* Picking the entry to sign in to, reading its OAuth keys, and naming it on a command line. */
+#include "gateway/connect/signin_entry.h"
+
+#include "clients/config/stages.h"
+#include "core/base/error.h"
+#include "core/os/path.h"
+#include "protocol/oauth/bearer.h"
+
+static bool is_candidate(const mw_entry *entry, const char *server, bool must_be_ready)
+{
+    const mcpw_entry *base = &entry->base;
+    return (!server || mw_equal(base->name, server)) && base->remote && entry->launch.url &&
+           (base->endpoint || (!must_be_ready && base->state != MCPW_ENTRY_INVALID));
+}
+
+static mcpw_status fail_unusable(const mcpw_config *config, const char *server, mcpw_error **error)
+{
+    mw_each(item, &config->entries) {
+        const mcpw_entry *entry = &(*item)->base;
+        if (!entry->remote || !entry->reason || (server && !mw_equal(entry->name, server)))
+            continue;
+        mcpw_status status =
+            entry->state == MCPW_ENTRY_UNTRUSTED ? MCPW_ERR_UNTRUSTED : MCPW_ERR_UNSUPPORTED;
+        mw_error_set(error, status, "%s is not contacted: %s", entry->name, entry->reason);
+        if (entry->hint)
+            mw_error_hint(error, "%s", entry->hint);
+        return status;
+    }
+    mw_each(item, &config->entries)
+        if (!server || mw_equal((*item)->base.name, server))
+            return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s has no URL, so it needs no sign-in",
+                           (*item)->base.name);
+    if (!server)
+        return mw_fail(error, MCPW_ERR_NOT_FOUND, "no MCP servers were found");
+    const char *nearest = mw_nearest(server, mw_strv(&config->names));
+    mw_error_set(error, MCPW_ERR_NOT_FOUND, "no server is named \"%s\"", server);
+    if (nearest)
+        mw_error_hint(error, "did you mean \"%s\"?", nearest);
+    return MCPW_ERR_NOT_FOUND;
+}
+
+static mcpw_status pick(mw_entry **out, const mcpw_config *config, const char *server,
+                        bool must_be_ready, mcpw_error **error)
+{
+    mw_each(item, &config->entries) {
+        if (!is_candidate(*item, server, must_be_ready))
+            continue;
+        if (*out && !mw_equal((*out)->launch.url, (*item)->launch.url)) {
+            const mcpw_entry *a = &(*out)->base, *b = &(*item)->base;
+            mw_error_set(error, MCPW_ERR_ARGUMENT, "%s (%s) and %s (%s) are different servers",
+                         a->name, a->client, b->name, b->client);
+            mw_error_hint(error, "name one, with --client or --config if they share a name");
+            return MCPW_ERR_ARGUMENT;
+        }
+        if (!*out || mw_has_own_authorization(&(*out)->launch))
+            *out = *item;
+    }
+    return MCPW_OK;
+}
+
+mcpw_status mw_login_entry(mw_entry **out, const mcpw_config *config, const char *server,
+                           bool must_be_ready, mcpw_error **error)
+{
+    *out = NULL;
+    MW_TRY(pick(out, config, server, true, error));
+    if (!*out && !must_be_ready)
+        MW_TRY(pick(out, config, server, false, error));
+    return *out ? MCPW_OK : fail_unusable(config, server, error);
+}
+
+/* The first of `paths` that the entry has, or the entries that it extends. */
+static mw_setting find(const mw_entry *entry, const char *const *paths)
+{
+    for (; entry; entry = entry->extends) {
+        for (const char *const *path = paths; *path; path++) {
+            const mw_node *node = mw_get_path(entry->node, *path);
+            if (node)
+                return (mw_setting){node, entry->file, mw_string_bytes(node), NULL};
+        }
+    }
+    return (mw_setting){0};
+}
+
+static const char *read_text(mw_expansion *expansion, const char *const *paths)
+{
+    mw_setting setting = find(expansion->entry, paths);
+    if (mw_is(setting.node, MW_STRING))
+        mw_expand(expansion, MW_ROLE_HEADERS, &setting);
+    return setting.text && *setting.text ? setting.text : NULL;
+}
+
+static const char *read_scope(mw_arena *arena, const mw_entry *entry)
+{
+    const mw_node *node =
+        find(entry, MW_WORDS("oauth.scopes", "oauth.scope", "auth.scopes", "scopes")).node;
+    mw_auto(mw_buf) scopes = {0};
+    mw_each_child(item, node)
+        mw_buf_printf(&scopes, "%s ", mw_cstr(mw_string(item)).ptr);
+    return mw_first(node) ? mw_buf_keep(arena, &scopes).ptr : mw_string(node);
+}
+
+mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, mw_entry *entry,
+                              mcpw_error **error)
+{
+    mw_expansion expansion = {.config = config, .entry = entry};
+    if (!options->client_id) {
+        options->client_id =
+            read_text(&expansion, MW_WORDS("oauth.clientId", "oauth.client_id", "auth.CLIENT_ID"));
+        if (!options->client_secret)
+            options->client_secret =
+                read_text(&expansion, MW_WORDS("oauth.clientSecret", "oauth.client_secret",
+                                               "auth.CLIENT_SECRET"));
+    }
+    if (expansion.unresolved.form)
+        return mw_fail(error, MCPW_ERR_NOT_FOUND, "the entry's client needs %.*s, which is not set",
+                       MW_STR_ARG(expansion.unresolved.name));
+    if (!options->scope)
+        options->scope = read_scope(&config->arena, entry);
+    int64_t port = 0;
+    (void)mw_integer(find(entry, MW_WORDS("oauth.callbackPort", "oauth.callback_port")).node,
+                     &port);
+    if (!options->port && port > 0)
+        options->port = (uint32_t)MW_MIN(port, UINT32_MAX);
+    return mw_arena_status(&config->arena, error);
+}
+
+/* As a POSIX shell reads it. */
+static void add_word(mw_buf *command, const char *flag, const char *word)
+{
+    bool is_plain = *word != '\0';
+    for (const char *c = word; *c; c++)
+        is_plain = is_plain && (mw_is_alnum(*c) || mw_is_one_of(*c, "-_./:@%+,"));
+    mw_buf_printf(command, " %s%s", flag, is_plain ? "" : "'");
+    for (; *word; word++)
+        mw_buf_add(command, *word == '\'' ? MW_STR("'\\''") : (mw_str){word, 1});
+    mw_buf_puts(command, is_plain ? "" : "'");
+}
+
+static const char *masked_url(mw_arena *arena, const mcpw_endpoint *endpoint)
+{
+    mw_secrets secrets = {0};
+    for (const char *const *secret = endpoint->secrets; secret && *secret; secret++)
+        mw_secrets_add(arena, &secrets, mw_cstr(*secret));
+    /* A query may hold a key under any name. */
+    size_t len = strcspn(endpoint->url, "?#");
+    return mw_format(arena, "%s%s", mw_redact(arena, &secrets, (mw_str){endpoint->url, len}),
+                     endpoint->url[len] == '?' ? "?***" : "");
+}
+
+const char *mw_login_hint(mw_arena *arena, const mcpw_config *config, const mcpw_entry *entry,
+                          const char *hint)
+{
+    if (!mw_equal(hint, MW_LOGIN_HINT))
+        return mw_strdup(arena, hint);
+    const mw_config_file *file = MW_CONTAINER(entry, const mw_entry, base)->file;
+    mw_auto(mw_buf) command = {0};
+    mw_entry *picked = NULL;
+    if (!file)
+        add_word(&command, "--url ", masked_url(arena, entry->endpoint));
+    else
+        add_word(&command, *entry->name == '-' ? "--server=" : "", entry->name);
+    if (file && file->named)
+        add_word(&command, "--config ",
+                 mw_path_shorten(arena, file->source.path, config->ctx->directory, NULL));
+    else if (pick(&picked, config, entry->name, true, NULL) != MCPW_OK)
+        add_word(&command, "--client ", entry->client);
+    return mw_format(arena, "sign in with `mcpw login%s`", mw_buf_keep(arena, &command).ptr);
+}

@@ -1,0 +1,5 @@
+subdir('rest')
+subdir('connect')
+subdir('policy')
+subdir('tools')
+subdir('proxy')

@@ -1,0 +1,5 @@
+lib_sources += files(
+  'marks.c',
+  'policy.c',
+  'read.c',
+)

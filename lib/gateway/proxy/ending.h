@@ -1,0 +1,27 @@
+/* How a proxy ends: each server gets the end, the signals and the time that the client gives. */
+#pragma once
+
+#include "core/io/loop.h"
+#include "core/os/wakeup.h"
+
+#include <mcpw/proxy.h>
+
+typedef struct mw_ending {
+    bool has_client_left;
+    bool was_signalled;
+    mw_wakeup signals; /* a byte for each, with its number */
+    mw_watch watch;
+    mw_timer review;
+    int64_t pause_ms; /* before the next review */
+} mw_ending;
+
+mcpw_status mw_ending_init(mcpw_proxy *proxy, mcpw_error **error);
+void mw_ending_cleanup(mw_ending *ending);
+/* The server's `on_leave` hook. */
+void mw_ending_note_leave(void *data);
+
+/* From then on, a server's end is no failure. */
+static inline bool mw_ending_has_begun(const mw_ending *ending)
+{
+    return ending->has_client_left || ending->was_signalled;
+}

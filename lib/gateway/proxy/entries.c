@@ -1,0 +1,139 @@
+/* Which entries of a config a proxy serves. */
+#include "gateway/proxy/internal.h"
+
+#include "clients/launch/wrapped.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+/* The entries that led to this process, so that a loop through any wrapper ends. */
+#define ANCESTRY "MCPW_SERVING"
+
+static const char *mark_of(mw_arena *arena, const mcpw_entry *entry)
+{
+    return mw_format(arena, "%.16s;", mw_entry_of(entry)->identity.hex);
+}
+
+const char *const *mw_proxy_child_environment(const mcpw_proxy *proxy, mw_arena *arena,
+                                              const mcpw_entry *entry)
+{
+    const mcpw_context *ctx = proxy->config->ctx;
+    const char *const *given = entry->endpoint->environment;
+    /* A command that was given directly cannot name itself. */
+    if (entry->scope == MCPW_SCOPE_DIRECT || !entry->endpoint->argv)
+        return given;
+    mw_strings all = {0};
+    for (const char *const *pair = given ? given : ctx->environment; *pair; pair++)
+        if (!mw_starts_with(mw_cstr(*pair), ANCESTRY "="))
+            mw_push(arena, &all, *pair);
+    mw_push(arena, &all,
+            mw_format(arena, ANCESTRY "=%s%s", mw_cstr(mw_getenv(ctx, ANCESTRY)).ptr,
+                      mark_of(arena, entry)));
+    return mw_strv(&all);
+}
+
+static bool would_start_us(const mcpw_config *config, const mw_entry *entry, mw_arena *arena)
+{
+    if (strstr(mw_cstr(mw_getenv(config->ctx, ANCESTRY)).ptr, mark_of(arena, &entry->base)))
+        return true;
+    mw_wrapping wrapping = mw_entry_wrapping(entry);
+    const char *directory =
+        entry->launch.directory ? entry->launch.directory : config->ctx->directory;
+    mw_setting named;
+    for (size_t at = 0; entry->file && mw_wrapping_next_config(&wrapping, &at, &named);)
+        if (named.text &&
+            mw_equal(mw_path_real(arena, mw_path_resolve(arena, directory, named.text)),
+                     mw_path_real(arena, entry->file->source.path)))
+            return true;
+    return false;
+}
+
+const char *mw_proxy_find_own_name(mcpw_proxy *proxy)
+{
+    const mcpw_entry *ours = proxy->upstreams[0].shelf.entry;
+    mw_auto(mcpw_config) *clients = NULL;
+    const char *found = NULL;
+    if (ours->scope != MCPW_SCOPE_DIRECT ||
+        mcpw_config_load(&clients, proxy->config->ctx, NULL, NULL) != MCPW_OK)
+        return NULL;
+    mw_each(entry, &clients->entries) {
+        if (!mw_equal(mw_entry_wrapping(*entry).name.text, ours->name))
+            continue;
+        if (found && !mw_equal(found, (*entry)->base.name))
+            return NULL;
+        found = (*entry)->base.name;
+    }
+    return mw_strdup(&proxy->arena, found);
+}
+
+/* `*is_new` is false for a second entry of the same server. */
+static mcpw_status check_name(bool *is_new, const mcpw_proxy *proxy, const mw_entry *entry,
+                              mcpw_error **error)
+{
+    *is_new = true;
+    mw_each_upstream(other, proxy) {
+        const mw_entry *its = mw_entry_of(other->shelf.entry);
+        if (!mw_equal(its->base.name, entry->base.name))
+            continue;
+        *is_new = false;
+        if (mw_equal(its->identity.hex, entry->identity.hex))
+            continue;
+        mw_error_set(error, MCPW_ERR_ARGUMENT, "two different servers would be called \"%s\"",
+                     entry->base.name);
+        mw_error_hint(error, "choose with --client or --server, or rename one of them");
+        return MCPW_ERR_ARGUMENT;
+    }
+    return MCPW_OK;
+}
+
+/* Rules under a mistyped name would silently deny nothing. */
+static mcpw_status check_policy(mcpw_proxy *proxy, mw_arena *arena, mcpw_error **error)
+{
+    const mcpw_policy *policy = proxy->options.policy;
+    const char *const *names = mw_strv(&proxy->config->names);
+    mw_each_child(section, policy ? policy->servers : NULL) {
+        if (mw_str_is(section->key, "*") || mw_strv_has(names, section->key.ptr))
+            continue;
+        const char *meant = mw_nearest(section->key.ptr, names);
+        mw_proxy_log(proxy, "mcpw: the policy's rules for \"%s\" apply to no server%s",
+                     section->key.ptr,
+                     meant ? mw_format(arena, "; did you mean \"%s\"?", meant) : "");
+    }
+    return mw_arena_status(arena, error);
+}
+
+mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
+{
+    const mcpw_config *config = proxy->config;
+    mw_auto(mw_arena) arena = {0};
+    if (config->discovered) {
+        mw_error_set(error, MCPW_ERR_ARGUMENT, "a proxy does not discover its servers");
+        mw_error_hint(error, "name them with --config FILE, -- COMMAND, --url or --manifest");
+        return MCPW_ERR_ARGUMENT;
+    }
+    MW_TRY(mcpw_config_require_entries(config, error));
+    proxy->upstreams = mw_new_array(&proxy->arena, mw_upstream, config->entries.count);
+    proxy->shelves = mw_new_array(&proxy->arena, const mw_shelf *, config->entries.count);
+    MW_TRY(mw_arena_status(&proxy->arena, error));
+    mw_each(each, &config->entries) {
+        const mcpw_entry *entry = &(*each)->base;
+        const char *reason = entry->reason;
+        bool is_new = false;
+        if (entry->state == MCPW_ENTRY_READY)
+            reason =
+                would_start_us(config, *each, &arena) ? "it would start this proxy again" : NULL;
+        MW_TRY(mw_arena_status(&arena, error));
+        if (reason)
+            mw_proxy_log(proxy, "mcpw: %s is left out: %s", entry->name, reason);
+        else
+            MW_TRY(check_name(&is_new, proxy, *each, error));
+        mw_arena_reset(&arena);
+        if (!is_new)
+            continue;
+        mw_upstream *upstream = &proxy->upstreams[proxy->upstream_count];
+        mw_upstream_init(upstream, proxy, entry);
+        proxy->shelves[proxy->upstream_count++] = &upstream->shelf;
+    }
+    if (proxy->upstream_count == 0)
+        return mw_fail(error, MCPW_ERR_NOT_FOUND, "none of the servers can be served");
+    return check_policy(proxy, &arena, error);
+}

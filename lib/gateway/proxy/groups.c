@@ -1,0 +1,58 @@
+/* Grouped mode: a server's tools as the actions of two tools, one of which only reads. */
+#include "gateway/proxy/menu.h"
+
+#include "gateway/tools/parameters.h"
+
+enum {
+    /* Claude Code cuts a description at 4,096 characters, so a longer group is split. */
+    LONGEST_LIST = 3800,
+};
+
+/* Scalars explain themselves well enough, and a wrong guess is answered with the signature. */
+static const char *mark_of(const mw_accepted *value)
+{
+    unsigned types = value->types & ~MW_TYPE_NULL;
+    return types == MW_TYPE_ARRAY ? "[]" : types == MW_TYPE_OBJECT ? "{}" : "";
+}
+
+static void write_action(mw_buf *out, const mw_route *route)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_parameters parameters = mw_parameters_of(&arena, mw_route_tree(&arena, route));
+    mw_buf_printf(out, "\n%s(", route->own_name);
+    mw_each(parameter, &parameters.all)
+        mw_buf_printf(out, "%s%s%s%s", parameter == parameters.all.items ? "" : ",",
+                      parameter->name.ptr, mark_of(&parameter->value),
+                      parameter->required ? "" : "?");
+    mw_buf_putc(out, ')');
+    out->failed |= arena.failed;
+}
+
+static void add_kind(mw_menu *menu, const mw_shelf *shelf, mw_service service)
+{
+    mw_auto(mw_buf) actions = {0};
+    unsigned number = 0;
+    for (size_t i = 0; i <= menu->routes.count; i++) {
+        const mw_route *route = i < menu->routes.count ? &menu->routes.items[i] : NULL;
+        size_t listed = actions.len;
+        if (route && route->shelf == shelf && mw_route_is_offered(route) && !route->is_advertised &&
+            route->is_read_only == (service == MW_SERVICE_READ_GROUP))
+            write_action(&actions, route);
+        if (listed == 0 || (route && actions.len <= LONGEST_LIST))
+            continue;
+        const char *note = shelf->instructions.len > 0 && number == 0
+                               ? " Read the instructions first: action \"help\"."
+                               : "";
+        const char *more = mw_format(&menu->arena, "%s%.*s", note, (int)listed, actions.data);
+        mw_push(&menu->arena, &menu->own,
+                mw_own_define(menu, &menu->arena, service, shelf, ++number, more));
+        mw_buf_consume(&actions, listed);
+    }
+    menu->arena.failed |= actions.failed;
+}
+
+void mw_menu_add_groups(mw_menu *menu, const mw_shelf *shelf)
+{
+    add_kind(menu, shelf, MW_SERVICE_READ_GROUP);
+    add_kind(menu, shelf, MW_SERVICE_WRITE_GROUP);
+}

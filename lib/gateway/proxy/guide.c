@@ -1,0 +1,166 @@
+/* Texts that tell a model about the tools that it was not shown. */
+#include "gateway/proxy/internal.h"
+
+#include "core/base/unicode.h"
+#include "gateway/tools/parameters.h"
+#include "text/search/search.h"
+
+enum {
+    MOST_HITS = 8,
+    MOST_SUGGESTIONS = 3,
+    /* A model that searches for a server gets its tools in brief, up to this many. */
+    MOST_INTRODUCED = 100,
+    LONGEST_SIGNATURE = 400,
+};
+
+static void write_line(mw_buf *out, const mw_route *route)
+{
+    mw_auto(mw_arena) arena = {0};
+    const mw_node *tool = mw_route_tree(&arena, route);
+    mw_parameters parameters = mw_parameters_of(&arena, tool);
+    mw_str whole = mw_cstr(mw_signature(&arena, &parameters));
+    mw_str signature = mw_utf8_prefix(whole, LONGEST_SIGNATURE);
+    mw_auto(mw_buf) line = {0};
+    mw_buf_printf(&line, "%s%.*s%s%s%s %s%s", route->name, MW_STR_ARG(signature),
+                  signature.len < whole.len ? "...)" : "",
+                  route->is_read_only ? " [read-only]" : "",
+                  mw_route_is_direct_only(route) ? " [call directly]" : "", route->server_note,
+                  mw_summary(&arena, tool));
+    mw_buf_add_printable(out, mw_trim(mw_buf_str(&line)));
+    mw_buf_putc(out, '\n');
+    out->failed |= arena.failed || line.failed;
+}
+
+typedef mw_list(const mw_route *) ranking;
+
+static ranking rank(mw_arena *arena, const mw_menu *menu, const mw_shelf *shelf, const char *query)
+{
+    ranking offered = {0};
+    mw_list(mw_searchable) tools = {0};
+    mw_each(route, &menu->routes) {
+        if (!mw_route_is_findable(route) || (shelf && route->shelf != shelf))
+            continue;
+        mw_push(arena, &offered, route);
+        mw_push(arena, &tools, (mw_searchable){route->shelf->name, mw_route_tree(arena, route)});
+    }
+    ranking best = {0};
+    mw_hits hits = mw_search(arena, tools.items, arena->failed ? 0 : tools.count, query);
+    mw_each(hit, &hits)
+        if (offered.items && best.count < MOST_HITS)
+            mw_push(arena, &best, offered.items[hit->index]);
+    return best;
+}
+
+static void write_failures(mw_buf *out, const mw_menu *menu)
+{
+    for (size_t i = 0; i < menu->shelf_count; i++) {
+        const mw_upstream *upstream = mw_upstream_of(menu->shelves[i]);
+        if (mw_upstream_has_offer(upstream))
+            continue;
+        if (upstream->failure)
+            mw_buf_printf(out, "Not available: %s\n", upstream->failure->message);
+        else
+            mw_buf_printf(out, "Still starting: %s\n", upstream->shelf.name);
+    }
+}
+
+static void write_instructions(mw_buf *out, const mw_shelf *shelf)
+{
+    if (shelf->instructions.len == 0)
+        return;
+    mw_buf_printf(out, "\nInstructions of %s:\n", shelf->name);
+    mw_buf_add(out, shelf->instructions);
+    mw_upstream_of(shelf)->has_instructed = true;
+}
+
+void mw_guide_define(mw_buf *out, const mw_menu *menu, const mw_route *route)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_buf_add(out, mw_route_define(&arena, route, route->name));
+    mw_changes_note_shown(mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->own_name);
+    if (menu->mode != MCPW_MODE_FULL && !mw_upstream_of(route->shelf)->has_instructed)
+        write_instructions(out, route->shelf);
+    out->failed |= arena.failed;
+}
+
+void mw_guide_introduce(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf)
+{
+    size_t count = 0;
+    mw_each(route, &menu->routes)
+        if (route->shelf == shelf && mw_route_is_findable(route) && ++count <= MOST_INTRODUCED)
+            write_line(out, route);
+    if (count > MOST_INTRODUCED)
+        mw_buf_printf(out, "And %zu more.\n", count - MOST_INTRODUCED);
+    if (count == 0)
+        write_failures(out, menu);
+    write_instructions(out, shelf);
+}
+
+static void write_hits(mw_buf *out, const mw_menu *menu, const char *query)
+{
+    mw_auto(mw_arena) arena = {0};
+    ranking best = rank(&arena, menu, NULL, query);
+    mw_each(route, &best)
+        write_line(out, *route);
+    if (best.count == 0)
+        mw_buf_puts(out, "No tool matches. Try other words, or a server's name for all its tools:");
+    for (size_t i = 0; i < menu->shelf_count; i++) {
+        const mw_shelf *shelf = menu->shelves[i];
+        bool was_hit = false;
+        mw_each(route, &best)
+            was_hit |= (*route)->shelf == shelf;
+        if (best.count == 0)
+            mw_buf_printf(out, " %s%s", shelf->name, i + 1 < menu->shelf_count ? "," : "\n");
+        else if (was_hit && shelf->instructions.len > 0 && !mw_upstream_of(shelf)->has_instructed)
+            mw_buf_printf(out, "Search for \"%s\" to read its instructions.\n", shelf->name);
+    }
+    write_failures(out, menu);
+    out->failed |= arena.failed;
+}
+
+void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query)
+{
+    const mw_route *route = mw_menu_resolve(menu, query);
+    const mw_shelf *shelf = menu->shelf_count == 1 && !*query ? menu->shelves[0] : NULL;
+    for (size_t i = 0; i < menu->shelf_count; i++)
+        if (mw_str_equal_nocase(mw_cstr(menu->shelves[i]->name), mw_cstr(query)))
+            shelf = menu->shelves[i];
+    bool is_defined = route && mw_route_is_explained(route);
+    if (is_defined) {
+        mw_guide_define(out, menu, route);
+        mw_buf_putc(out, '\n');
+    }
+    if (shelf)
+        mw_guide_introduce(out, menu, shelf);
+    else if (!is_defined)
+        write_hits(out, menu, query);
+}
+
+void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, const char *name)
+{
+    mw_auto(mw_arena) arena = {0};
+    ranking nearest = {0};
+    size_t least = SIZE_MAX;
+    const mw_route *typo = NULL;
+    mw_each(route, &menu->routes) {
+        size_t distance = MW_MIN(mw_edit_distance(mw_cstr(name), mw_cstr(route->name)),
+                                 mw_edit_distance(mw_cstr(name), mw_cstr(route->own_name)));
+        if (mw_route_is_findable(route) && (!shelf || route->shelf == shelf) && distance < least &&
+            distance <= strlen(name) / 3) {
+            least = distance;
+            typo = route;
+        }
+    }
+    if (typo)
+        mw_push(&arena, &nearest, typo);
+    ranking related = rank(&arena, menu, shelf, name);
+    mw_each(route, &related)
+        if (*route != typo && nearest.count < MOST_SUGGESTIONS)
+            mw_push(&arena, &nearest, *route);
+    mw_buf_printf(out, "There is no tool \"%s\".%s\n", name,
+                  nearest.count ? " The nearest are:" : "");
+    mw_each(route, &nearest)
+        write_line(out, *route);
+    write_failures(out, menu);
+    out->failed |= arena.failed;
+}

@@ -1,0 +1,98 @@
+/* The definitions of the proxy's own tools. A model pays for each word with every prompt. */
+#include "gateway/proxy/menu.h"
+
+#include "core/doc/members.h"
+
+#define TEXT "{\"type\":\"string\"}"
+#define FLAG "{\"type\":\"boolean\"}"
+#define ARGUMENTS "\"arguments\":{\"type\":\"object\",\"additionalProperties\":true},\"full\":" FLAG
+#define SCHEMA(properties, required) \
+    "{\"type\":\"object\",\"properties\":{" properties "},\"required\":[\"" required "\"]}"
+#define CALL_SCHEMA SCHEMA("\"name\":" TEXT "," ARGUMENTS, "name")
+#define GROUP_SCHEMA SCHEMA("\"action\":" TEXT "," ARGUMENTS ",\"help\":" FLAG, "action")
+#define GROUP_MANUAL "help: define the action instead. full: do not trim."
+
+static const struct template
+{
+    const char *name;
+    const char *description;
+    const char *schema;
+    bool is_read_only;
+}
+templates[] = {
+    [MW_SERVICE_SEARCH] = {"search_tools",
+                           "Find tools by what they do. An exact name gives the full definition.",
+                           SCHEMA("\"query\":" TEXT, "query"), true},
+    [MW_SERVICE_CALL_READONLY] = {"call_readonly", "Call a tool that is marked read-only.",
+                                  CALL_SCHEMA, true},
+    [MW_SERVICE_CALL] = {"call_tool", "Call any tool by name. full: do not trim the result.",
+                         CALL_SCHEMA, false},
+    [MW_SERVICE_READ_REF] = {"read_ref",
+                             "Read more of a partial result, by path (a[0].b), range (10-20) or "
+                             "match.",
+                             SCHEMA("\"ref\":" TEXT ",\"path\":" TEXT ",\"range\":" TEXT
+                                    ",\"match\":" TEXT,
+                                    "ref"),
+                             true},
+    [MW_SERVICE_SHELL] = {"shell_tools", "Get the shell commands that find and call the tools of",
+                          "{\"type\":\"object\",\"properties\":{}}", true},
+    [MW_SERVICE_READ_GROUP] = {"read", "Run a read-only action. " GROUP_MANUAL, GROUP_SCHEMA, true},
+    [MW_SERVICE_WRITE_GROUP] = {"write", "Run an action. " GROUP_MANUAL, GROUP_SCHEMA, false},
+};
+
+static const char *free_name(const mw_menu *menu, mw_arena *arena, const char *name)
+{
+    while (mw_map_get(&menu->by_name, mw_cstr(name)) && !arena->failed)
+        name = mw_format(arena, "mcpw_%s", name);
+    return name;
+}
+
+const char *mw_own_name(const mw_menu *menu, mw_arena *arena, mw_service service)
+{
+    return free_name(menu, arena, templates[service].name);
+}
+
+/* Whether it may hand over what a tool has brought from the open world. */
+static bool is_open_world(const mw_menu *menu, mw_service service, const mw_shelf *shelf)
+{
+    if (service == MW_SERVICE_SEARCH || service == MW_SERVICE_SHELL)
+        return false;
+    bool only_reads = service == MW_SERVICE_CALL_READONLY || service == MW_SERVICE_READ_GROUP;
+    mw_each(route, &menu->routes)
+        if (route->marks.set & MW_MARK_OPEN_WORLD && !route->is_denied &&
+            (!shelf || route->shelf == shelf) && (route->is_read_only || !only_reads))
+            return true;
+    return false;
+}
+
+static void write_annotations(mw_buf *out, bool is_read_only, bool is_open)
+{
+    if (!is_read_only && !is_open)
+        return;
+    mw_buf_printf(out, "\"annotations\":{%s%s", is_read_only ? "\"readOnlyHint\":true," : "",
+                  is_open ? "\"openWorldHint\":true," : "");
+    mw_write_end(out, '}');
+    mw_buf_putc(out, ',');
+}
+
+mw_own_tool mw_own_define(const mw_menu *menu, mw_arena *arena, mw_service service,
+                          const mw_shelf *shelf, unsigned number, const char *more)
+{
+    const struct template *template = &templates[service];
+    const char *name = template->name;
+    if (shelf)
+        name = mw_format(arena, "%s_%s%.0u", mw_menu_label(menu, shelf), name,
+                         number > 1 ? number : 0);
+    name = free_name(menu, arena, name);
+    const char *note = shelf ? mw_menu_server_note(menu, arena, shelf) : "";
+
+    mw_auto(mw_buf) text = {0};
+    mw_buf_putc(&text, '{');
+    mw_write_text_member(&text, "name", mw_cstr(name));
+    mw_write_text_member(&text, "description",
+                         mw_cstr(mw_format(arena, "%s%s%s", note, template->description, more)));
+    mw_write_member(&text, "inputSchema", mw_cstr(template->schema));
+    write_annotations(&text, template->is_read_only, is_open_world(menu, service, shelf));
+    mw_write_end(&text, '}');
+    return (mw_own_tool){service, name, mw_buf_keep(arena, &text).ptr, shelf};
+}

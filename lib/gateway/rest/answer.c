@@ -1,0 +1,271 @@
+/* Bodies as content blocks, and failures in a few words. */
+#include "gateway/rest/answer.h"
+
+#include "core/base/base64.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
+#include "gateway/rest/mask.h"
+#include "gateway/rest/value.h"
+
+enum {
+    LONGEST_DETAIL = 400
+};
+
+static mw_str masked(const mw_rest_request *request, mw_str text, mw_mask_kind kind)
+{
+    return mw_mask(request->arena, &request->api->credentials, text, kind);
+}
+
+static void add_text(mw_buf *out, const mw_rest_request *request, mw_str text, mw_mask_kind kind)
+{
+    mw_buf_puts(out, "{\"type\":\"text\",\"text\":");
+    mw_stringify_string(out, mw_utf8_clean(request->arena, masked(request, text, kind)));
+    mw_buf_putc(out, '}');
+}
+
+static void add_binary(mw_buf *out, const mw_rest_request *request, mw_str bytes, mw_str type)
+{
+    bool is_image = mw_starts_with(type, "image/");
+    bool is_media = is_image || mw_starts_with(type, "audio/");
+    if (is_media)
+        mw_buf_printf(out, "{\"type\":\"%s\",\"data\":\"", is_image ? "image" : "audio");
+    else
+        mw_buf_printf(out, "{\"type\":\"resource\",\"resource\":{\"uri\":\"mcpw:%s\",\"blob\":\"",
+                      request->operation->name);
+    mw_base64_encode(out, bytes);
+    mw_buf_puts(out, "\",\"mimeType\":");
+    type = type.len > 0 ? masked(request, type, MW_MASK_TEXT) : MW_STR("application/octet-stream");
+    mw_stringify_string(out, mw_utf8_clean(request->arena, type));
+    mw_buf_puts(out, is_media ? "}" : "}}");
+}
+
+static mw_str close_result(mw_buf *out, const mw_rest_request *request, const char *note)
+{
+    if (note) {
+        mw_buf_putc(out, ',');
+        add_text(out, request, mw_cstr(note), MW_MASK_TEXT);
+    }
+    mw_buf_puts(out, "]}");
+    return mw_buf_keep(request->arena, out);
+}
+
+mw_str mw_rest_answer_json(const mw_rest_request *request, mw_str json, const char *note)
+{
+    mw_auto(mw_buf) out = {0};
+    mw_buf_puts(&out, "{\"content\":[");
+    add_text(&out, request, json, MW_MASK_JSON);
+    return close_result(&out, request, note);
+}
+
+mw_str mw_rest_answer_failure(const mw_rest_request *request, const char *reason)
+{
+    mw_auto(mw_buf) out = {0};
+    mw_buf_puts(&out, "{\"isError\":true,\"content\":[");
+    add_text(&out, request, mw_cstr(reason), MW_MASK_TEXT);
+    return close_result(&out, request, NULL);
+}
+
+/* The body in UTF-8, with a NULL `ptr` if it is no text. */
+static mw_str text_of(mw_arena *arena, const mw_http_response *response)
+{
+    mw_str body = {response->body, response->len};
+    if (mw_find(body, (mw_str){"", 1}))
+        return (mw_str){0};
+    if (!mw_utf8_find_invalid(body))
+        return mw_skip_bom(body);
+    mw_str type = mw_cstr(mw_http_header(arena, response, "Content-Type"));
+    if (!mw_find_nocase(type, MW_STR("iso-8859-1")) || mw_find_nocase(type, MW_STR("iso-8859-15")))
+        return (mw_str){0};
+    mw_auto(mw_buf) text = {0};
+    for (size_t i = 0; i < body.len; i++) {
+        char bytes[4];
+        mw_buf_add(&text, (mw_str){bytes, mw_utf8_encode((unsigned char)body.ptr[i], bytes)});
+    }
+    return mw_buf_keep(arena, &text);
+}
+
+static bool is_secret_parameter(mw_str name)
+{
+    return mw_name_is_secret(name) || mw_str_equal_nocase(name, MW_STR("sig")) ||
+           mw_find_nocase(name, MW_STR("signature")) || mw_find_nocase(name, MW_STR("hmac"));
+}
+
+/* A signed URL is a credential too, though none of ours. */
+static const char *without_secrets(const mw_rest_request *request, const char *url,
+                                   mw_mask_kind kind)
+{
+    mw_auto(mw_buf) out = {0};
+    const char *rest = mw_str_dup(request->arena, masked(request, mw_cstr(url), kind)).ptr;
+    for (size_t len = strcspn(rest, "?#"); *rest;
+         rest += len, len = *rest ? 1 + strcspn(rest + 1, "&#") : 0) {
+        const char *equals = mw_is_one_of(*rest, "?&#") ? memchr(rest, '=', len) : NULL;
+        bool is_secret = equals && is_secret_parameter(mw_str_between(rest + 1, equals));
+        mw_buf_add(&out, mw_str_between(rest, is_secret ? equals : rest + len));
+        mw_buf_puts(&out, is_secret ? "=***" : "");
+    }
+    return mw_redact(request->arena, NULL, mw_buf_keep(request->arena, &out));
+}
+
+/* Such as "HTTP 201, Location: /pages/7". */
+static const char *status_of(const mw_rest_request *request, const mw_http_response *response)
+{
+    const char *location = mw_http_header(request->arena, response, "Location");
+    mw_mask_kind kind = mw_rest_succeeded(request, response) ? MW_MASK_TEXT : MW_MASK_ERROR;
+    return mw_format(request->arena, "HTTP %u%s%s", response->status,
+                     location ? ", Location: " : "",
+                     location ? without_secrets(request, location, kind) : "");
+}
+
+/* The status beside a body, if it says where the outcome is and the body does not. */
+static const char *location_note(const mw_rest_request *request, const mw_http_response *response)
+{
+    const char *location = mw_http_header(request->arena, response, "Location");
+    if (!location || mw_find((mw_str){response->body, response->len}, mw_cstr(location)))
+        return NULL;
+    return mw_format(request->arena, "[%s]", status_of(request, response));
+}
+
+bool mw_rest_reports_error(const mw_node *body)
+{
+    static const char *const lists[] = {"error", "errors", "errorMessages", "errorCode",
+                                        "error_code"};
+    static const char *const states[] = {"error", "fail", "failed", "failure", NULL};
+    for (size_t i = 0; i < MW_COUNT(lists); i++) {
+        const mw_node *found = mw_get(body, lists[i]);
+        double code = 0;
+        if (mw_first(found) || mw_is_true(found) || mw_string_bytes(found).len > 0 ||
+            (mw_number(found, &code) && code != 0))
+            return true;
+    }
+    for (const char *const *state = states; *state; state++)
+        if (mw_str_equal_nocase(mw_string_bytes(mw_get(body, "status")), mw_cstr(*state)))
+            return true;
+    return mw_is_false(mw_get(body, "ok")) || mw_is_false(mw_get(body, "success"));
+}
+
+bool mw_rest_succeeded(const mw_rest_request *request, const mw_http_response *response)
+{
+    return response && (mw_http_is_success(response) ||
+                        (response->status == 303 && !request->operation->only_reads &&
+                         !mw_get(request->operation->node, "download")));
+}
+
+mw_str mw_rest_answer(const mw_rest_request *request, const mw_http_response *response,
+                      const char *note)
+{
+    mw_arena *arena = request->arena;
+    bool has_body = response->len > 0 && mw_http_is_success(response);
+    if (has_body && !note)
+        note = location_note(request, response);
+    mw_str text = has_body ? text_of(arena, response) : mw_cstr(status_of(request, response));
+    mw_str body = {response->body, response->len};
+    if (!text.ptr && masked(request, body, MW_MASK_TEXT).ptr != body.ptr)
+        return mw_rest_answer_failure(
+            request, mw_format(arena,
+                               "%s, but the body is withheld: it holds a credential, and masking "
+                               "would corrupt it (the user can declare the operation a download)",
+                               status_of(request, response)));
+    bool is_json =
+        text.ptr && request->api->credentials.values.count > 0 && mw_json_tree(arena, text, 1);
+    mw_auto(mw_buf) out = {0};
+    mw_buf_puts(&out, "{\"content\":[");
+    if (text.ptr)
+        add_text(&out, request, text, is_json ? MW_MASK_JSON : MW_MASK_TEXT);
+    else
+        add_binary(&out, request, body, mw_http_media_type(response));
+    return close_result(&out, request, note);
+}
+
+/* Of a long JSON object, the members in which APIs give their reasons. */
+static mw_str reasons_in(mw_arena *arena, const mw_node *json)
+{
+    static const char *const keys[] = {"message", "title",  "detail",        "error_description",
+                                       "error",   "errors", "errorMessages", "code"};
+    mw_auto(mw_buf) text = {0};
+    for (size_t i = 0; json->raw.len > LONGEST_DETAIL && i < MW_COUNT(keys); i++)
+        if (mw_get(json, keys[i])) {
+            mw_buf_printf(&text, "%s%s: ", text.len > 0 ? ", " : "", keys[i]);
+            mw_value_copy(&text, mw_get(json, keys[i]));
+        }
+    if (text.len == 0)
+        mw_value_copy(&text, json);
+    return mw_buf_keep(arena, &text);
+}
+
+static mw_str title_of(mw_str html)
+{
+    const char *tag = mw_find_nocase(html, MW_STR("<title>"));
+    mw_str title = MW_STR("");
+    mw_str rest = mw_str_skip(html, tag ? (size_t)(tag - html.ptr) + strlen("<title>") : html.len);
+    mw_split(&rest, '<', &title);
+    return title;
+}
+
+static const char *detail_of(const mw_rest_request *request, const mw_http_response *response)
+{
+    mw_arena *arena = request->arena;
+    mw_str text = text_of(arena, response);
+    if (text.len == 0)
+        return "";
+    const mw_node *json = mw_json_tree(arena, text, 0);
+    if (json)
+        text = reasons_in(arena, json);
+    else if (mw_str_equal_nocase(mw_http_media_type(response), MW_STR("text/html")))
+        text = title_of(text);
+    /* Before it is cut, which could leave the start of a credential. */
+    text = mw_trim(mw_cstr(mw_redact(arena, NULL, masked(request, text, MW_MASK_ERROR))));
+    mw_str shown = mw_utf8_prefix(text, LONGEST_DETAIL);
+    mw_auto(mw_buf) line = {0};
+    mw_buf_puts(&line, shown.len > 0 ? ": " : "");
+    mw_buf_add_printable(&line, shown);
+    mw_buf_puts(&line, shown.len < text.len ? "..." : "");
+    return mw_buf_keep(arena, &line).ptr;
+}
+
+static const char *advice_for(const mw_rest_request *request, const mw_http_response *response)
+{
+    static const struct {
+        unsigned least;
+        unsigned most;
+        const char *advice;
+    } rows[] = {
+        {202, 202, "it is not ready yet; try again later"},
+        {204, 205, "the API sent no file"},
+        {206, 206, "the API sent only a part of the file, which was discarded"},
+        {300, 399, "the redirect was not followed; the user should check baseUrl"},
+        {401, 401, "the user must check the credential"},
+        {403, 403, "the credential may lack a permission"},
+        {404, 404, "check the names and ids in the arguments"},
+        {400, 400, "correct the arguments"},
+        {422, 422, "correct the arguments"},
+        {429, 429, "try again later"},
+        {500, 599, "try again later"},
+    };
+    int64_t seconds = mw_http_retry_after(request->arena, response);
+    if (seconds > 0)
+        return mw_format(request->arena, "try again in %lld s", (long long)seconds);
+    for (size_t i = 0; i < MW_COUNT(rows); i++)
+        if (response->status >= rows[i].least && response->status <= rows[i].most)
+            return rows[i].advice;
+    return NULL;
+}
+
+const char *mw_rest_explain(const mw_rest_request *request, const mw_http_response *response,
+                            const mcpw_error *error)
+{
+    mw_arena *arena = request->arena;
+    const char *advice = response ? advice_for(request, response) : error->hint;
+    bool is_uncertain =
+        response ? response->status >= 500
+                 : error->status == MCPW_ERR_CONNECTION || error->status == MCPW_ERR_TIMEOUT;
+    if (is_uncertain && !mw_operation_is_repeatable(request->operation))
+        advice = "it may have taken effect, so check before you repeat it";
+    /* A DELETE whose answer was lost gets a 404 the second time, and a PUT may get a 412. */
+    if (request->may_have_written)
+        advice = "an earlier attempt may have taken effect, so check before you repeat it";
+    const char *cause = response ? mw_format(arena, "%s%s", status_of(request, response),
+                                             detail_of(request, response))
+                                 : error->message;
+    return advice ? mw_format(arena, "%s (%s)", cause, advice) : mw_strdup(arena, cause);
+}

@@ -1,0 +1,108 @@
+/* An entry is a line with the format and a checksum, and then the tool's result. */
+#include "gateway/rest/cache.h"
+
+#include "core/base/digest.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+#include "core/os/prune.h"
+#include "core/os/random.h"
+#include "gateway/rest/answer.h"
+#include "gateway/rest/value.h"
+
+enum {
+    STAMP_BYTES = 16,
+};
+
+static const char *first_line(mw_arena *arena, mw_str result)
+{
+    return mw_format(arena, "mcpw-response 3 %s", mw_sha256(result).hex);
+}
+
+/* The file that is named after `key`, or NULL. */
+static const char *path_for(const mw_rest_request *request, const char *prefix, mw_str key)
+{
+    const char *name = mw_format(request->arena, "responses/%s%s", prefix, mw_sha256(key).hex);
+    const char *path = NULL;
+    mcpw_status status =
+        mw_own_path(&path, request->arena, request->api->ctx, MW_XDG_CACHE, name, NULL);
+    return status == MCPW_OK && !request->arena->failed ? path : NULL;
+}
+
+/* Its random contents are part of every key, so a new stamp puts all entries out of reach. */
+static const char *stamp_path(const mw_rest_request *request)
+{
+    return path_for(request, "written-", mw_cstr(request->url.origin));
+}
+
+void mw_cache_note_write(const mw_rest_request *request)
+{
+    const char *path = request->operation->only_reads ? NULL : stamp_path(request);
+    char stamp[STAMP_BYTES];
+    if (!path || mw_random(stamp, sizeof stamp, NULL) != MCPW_OK)
+        return;
+    /* Another manifest for the same API may have a cache, though this one has none. */
+    bool is_in_use = mw_file_kind_of(mw_path_parent(request->arena, path)) != MW_FILE_MISSING;
+    mw_each(operation, &request->api->manifest.operations)
+        is_in_use |= mw_get(operation->node, "cacheKey") != NULL;
+    if (is_in_use)
+        (void)mw_file_write(path, (mw_str){stamp, sizeof stamp}, MW_FILE_PRIVATE, NULL);
+}
+
+const char *mw_cache_entry(const mw_rest_request *request)
+{
+    const mw_node *node = request->operation->node;
+    if (!mw_get(node, "cacheKey"))
+        return NULL;
+    mw_each_child(name, mw_get(node, "cacheKey"))
+        if (!mw_rest_is_given(request, name->text.ptr))
+            return NULL;
+    /* All that is sent, so that other arguments and other credentials get entries of their own. */
+    mw_auto(mw_buf) key = {0};
+    mw_buf_printf(&key, "%s %s\n", request->operation->method->name, request->url.text);
+    mw_each(header, &request->headers)
+        mw_buf_printf(&key, "%s\n", *header);
+    mw_buf_putc(&key, '\n');
+    if (request->body.ptr)
+        mw_buf_add(&key, request->body);
+    /* And all that decides what is made of the answer. */
+    if (mw_get(node, "pagination"))
+        mw_value_copy(&key, mw_get(node, "pagination"));
+    mw_each(secret, &request->api->credentials.values)
+        mw_buf_printf(&key, "\n%s", secret->ptr);
+    const char *path = stamp_path(request);
+    mw_str stamp;
+    if (path && mw_file_read(&stamp, request->arena, path, STAMP_BYTES, NULL) == MCPW_OK)
+        mw_buf_add(&key, stamp);
+    return key.failed ? NULL : path_for(request, "", mw_buf_str(&key));
+}
+
+bool mw_cache_may_keep(const mw_http_response *response)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_str control = mw_cstr(mw_http_header(&arena, response, "Cache-Control"));
+    mw_str body = mw_skip_bom((mw_str){response->body, response->len});
+    return response->status == 200 && !mw_find_nocase(control, MW_STR("no-store")) &&
+           !mw_rest_reports_error(mw_json_tree(&arena, body, 0)) && !arena.failed;
+}
+
+bool mw_cache_get(mw_str *result, mw_arena *arena, const mw_api *api, const char *entry)
+{
+    mw_str line;
+    return mw_file_read(result, arena, entry, api->ctx->max_message_bytes, NULL) == MCPW_OK &&
+           mw_split(result, '\n', &line) && result->len > 0 &&
+           mw_str_is(line, first_line(arena, *result)) && !arena->failed;
+}
+
+void mw_cache_put(const mw_api *api, const char *entry, mw_str result)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_buf) contents = {0};
+    mw_buf_printf(&contents, "%s\n", first_line(&arena, result));
+    mw_buf_add(&contents, result);
+    if (arena.failed || contents.failed ||
+        mw_file_write(entry, mw_buf_str(&contents), MW_FILE_PRIVATE, NULL) != MCPW_OK)
+        return;
+    mw_cache_prune(api->ctx, MW_CACHE_RESPONSES, result.len);
+}

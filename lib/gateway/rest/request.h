@@ -1,0 +1,30 @@
+/* From the arguments of a call to an HTTP request. */
+#pragma once
+
+#include "gateway/rest/api.h"
+#include "protocol/http/url.h"
+
+typedef struct mw_rest_request {
+    mw_arena *arena;
+    const mw_api *api;
+    const mw_operation *operation;
+    const mw_node *given;   /* the caller's arguments */
+    const mw_node **values; /* by the operation's parameters, with defaults; NULL for none */
+
+    /* What mw_rest_request_write() makes of that. */
+    mw_url url;
+    mw_strings headers;
+    mw_str body;
+    mw_strings carried; /* the "name=value" of the query that the manifest supplies */
+
+    bool may_have_written; /* it was sent again, and the fate of an earlier attempt is unknown */
+} mw_rest_request;
+
+/* Check `arguments`, a JSON object, and fill `given` and `values`. */
+mcpw_status mw_rest_request_read(mw_rest_request *self, mw_str arguments, mcpw_error **error);
+mcpw_status mw_rest_request_write(mw_rest_request *self, mcpw_error **error);
+
+/* The place in `values` of the parameter of that name, or NULL. */
+const mw_node **mw_rest_value(const mw_rest_request *request, mw_str name);
+/* Whether the caller gave a value other than null. */
+bool mw_rest_is_given(const mw_rest_request *request, const char *name);

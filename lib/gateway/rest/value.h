@@ -1,0 +1,20 @@
+/* The values of parameters, whether a manifest or a caller gives them. */
+#pragma once
+
+#include "gateway/rest/manifest.h"
+
+/* What `value` must be and is not, such as "an integer"; or NULL. `rules` has `type` and so on. */
+const char *mw_value_fault(mw_arena *arena, const mw_node *rules, const mw_node *value);
+/* The same with the limits of the parameter's place in a request. */
+const char *mw_argument_fault(mw_arena *arena, const mw_param *param, const mw_node *value);
+/* Append JSON on one line and without comments. Keys and scalars keep their bytes. */
+void mw_value_copy(mw_buf *out, const mw_node *value);
+
+bool mw_is_sha256(mw_str text);
+/* Whether the name or the shape of a value says that it is secret. */
+bool mw_is_credential(mw_str name, mw_str value);
+
+static inline bool mw_has_type(const mw_node *rules, const char *type)
+{
+    return mw_equal(mw_string(mw_get(rules, "type")), type);
+}

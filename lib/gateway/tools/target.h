@@ -1,0 +1,26 @@
+/* From "SERVER" or "SERVER.TOOL" to an entry and a tool. */
+#pragma once
+
+#include "gateway/tools/passage.h"
+
+#include <mcpw/client.h>
+
+typedef struct mw_target {
+    const mw_entry *entry; /* ready */
+    const char *tool;      /* inside the name; NULL if that names only a server */
+} mw_target;
+
+mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const char *name,
+                           mcpw_error **error);
+/* The target's tool in its server's array of tools, by its name or an alias. */
+mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const mcpw_config *config,
+                           const mw_passage *passage, const mw_node *tools, mcpw_error **error);
+
+/* The first entry like `entry` whose filters hide `tool`, or NULL. */
+const mw_entry *mw_hiding_entry(const mcpw_config *config, const mw_entry *entry, const char *tool);
+
+/* Why an entry is not ready, as an error that lives as long as `arena`. */
+mcpw_error mw_entry_problem(mw_arena *arena, const mcpw_entry *entry);
+/* The same for a failed request. `client` may be NULL. */
+mcpw_error mw_server_problem(mw_arena *arena, const mcpw_config *config, const mcpw_entry *entry,
+                             const mcpw_error *cause, mcpw_client *client);

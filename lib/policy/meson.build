@@ -1,1 +1,0 @@
-lib_sources += files('marks.c', 'policy.c', 'read.c')

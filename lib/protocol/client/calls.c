@@ -1,0 +1,117 @@
+/* The public ways to make a request: their arguments, and waiting for the answer. */
+#include "protocol/client/internal.h"
+
+#include "core/base/unicode.h"
+#include "core/doc/stringify.h"
+#include "protocol/rpc/envelope.h"
+
+static mcpw_status check_call(mw_call *call, const char *params, mcpw_error **error)
+{
+    if (!call->method || !call->handler.on_reply)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "`method` or `on_reply` is NULL");
+    if (!params)
+        return MCPW_OK;
+    mw_auto(mw_arena) arena = {0};
+    const mw_node *root = NULL;
+    MW_TRY(mw_read_object(&root, &arena, params, "`params`", error));
+    call->params = root->raw;
+    return MCPW_OK;
+}
+
+mcpw_status mcpw_client_send(mcpw_client *client, const char *method, const char *params,
+                             mcpw_reply_fn on_reply, void *data, int64_t *id, mcpw_error **error)
+{
+    mw_call call = {.method = method, .handler = {.on_reply = on_reply, .data = data}};
+    MW_TRY(check_call(&call, params, error));
+    return mw_client_call(client, &call, id, error);
+}
+
+/* `id` is read afterwards, as a list moves on from job to job. */
+static mcpw_status wait_for(mcpw_client *client, mw_waiter *waiter, const int64_t *id,
+                            char **result, mcpw_error **error)
+{
+    mcpw_status status = mw_waiter_wait(waiter, client->loop, result, error);
+    if (!waiter->done) {
+        mw_jobs_drop(client, *id);
+        mcpw_error_free(waiter->error);
+    }
+    return status;
+}
+
+mcpw_status mcpw_client_request(mcpw_client *client, const char *method, const char *params,
+                                char **result, mcpw_error **error)
+{
+    *result = NULL;
+    mw_waiter waiter = {0};
+    mw_call call = {.method = method, .handler = mw_waiter_handler(&waiter)};
+    int64_t id = 0;
+    MW_TRY(mw_loop_check_may_wait(client->loop, error));
+    MW_TRY(check_call(&call, params, error));
+    MW_TRY(mw_client_call(client, &call, &id, error));
+    return wait_for(client, &waiter, &id, result, error);
+}
+
+mcpw_status mcpw_client_wait_ready(mcpw_client *client, mcpw_error **error)
+{
+    mw_waiter waiter = {0};
+    mw_auto(char) *nothing = NULL;
+    int64_t id = 0;
+    MW_TRY(mw_loop_check_may_wait(client->loop, error));
+    if (client->is_ready && !client->failure)
+        return MCPW_OK;
+    MW_TRY(mw_client_call(client, &(mw_call){.handler = mw_waiter_handler(&waiter)}, &id, error));
+    return wait_for(client, &waiter, &id, &nothing, error);
+}
+
+mcpw_status mcpw_client_get_list(mcpw_client *client, mcpw_list_kind kind, char **result,
+                                 mcpw_error **error)
+{
+    *result = NULL;
+    mw_waiter waiter = {0};
+    int64_t id = 0;
+    MW_TRY(mw_loop_check_may_wait(client->loop, error));
+    MW_TRY(mw_list_start(client, kind, mw_waiter_handler(&waiter), &id, error));
+    return wait_for(client, &waiter, &id, result, error);
+}
+
+/* Request `method` for the thing whose `key` is `subject`. */
+static mcpw_status use(mcpw_client *client, const char *method, const char *key,
+                       const char *subject, const char *arguments, char **result,
+                       mcpw_error **error)
+{
+    *result = NULL;
+    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_buf) params = {0};
+    if (!subject || mw_utf8_find_invalid(mw_cstr(subject)))
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "`%s` is NULL, or is not UTF-8", key);
+    mw_buf_printf(&params, "{\"%s\":", key);
+    mw_stringify_string(&params, mw_cstr(subject));
+    if (arguments) {
+        const mw_node *object = NULL;
+        MW_TRY(mw_read_object(&object, &arena, arguments, "`arguments`", error));
+        mw_buf_puts(&params, ",\"arguments\":");
+        mw_buf_add(&params, object->raw);
+    }
+    mw_buf_putc(&params, '}');
+    MW_TRY(mw_buf_status(&params, error));
+    return mcpw_client_request(client, method, params.data, result, error);
+}
+
+/* Servers that validate a tool's arguments refuse a call that has none at all. */
+mcpw_status mcpw_client_call_tool(mcpw_client *client, const char *name, const char *arguments,
+                                  char **result, mcpw_error **error)
+{
+    return use(client, "tools/call", "name", name, arguments ? arguments : "{}", result, error);
+}
+
+mcpw_status mcpw_client_get_prompt(mcpw_client *client, const char *name, const char *arguments,
+                                   char **result, mcpw_error **error)
+{
+    return use(client, "prompts/get", "name", name, arguments ? arguments : "{}", result, error);
+}
+
+mcpw_status mcpw_client_read_resource(mcpw_client *client, const char *uri, char **result,
+                                      mcpw_error **error)
+{
+    return use(client, "resources/read", "uri", uri, NULL, result, error);
+}

@@ -1,0 +1,82 @@
+/* What the rest of the library may ask of a client, beyond <mcpw/client.h>. */
+#pragma once
+
+#include "core/doc/node.h"
+#include "protocol/rpc/reply.h"
+
+#include <mcpw/client.h>
+
+MW_DEFINE_AUTO(mcpw_client, mcpw_client_free)
+
+/* Takes `transport`, also on failure. `endpoint` only names the secrets, and may be NULL. */
+mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *transport,
+                              const mcpw_endpoint *endpoint, const mcpw_client_options *options,
+                              mcpw_error **error);
+
+/* For a command or a URL. `endpoint` has today's size. */
+mcpw_status mw_client_open_server(mcpw_client **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
+                                  const mcpw_client_options *options, mcpw_error **error);
+/* Have calls ask for progress, which extends their deadlines, although nobody watches it. */
+void mw_client_want_progress(mcpw_client *client);
+
+/* A request. Its `params` are trusted to be a JSON object, or are empty. */
+typedef struct mw_call {
+    const char *method; /* NULL sends nothing, and only waits for the handshake */
+    mw_str params;
+    /* Unless the server declares this capability, fail with MCPW_ERR_UNSUPPORTED. May be NULL. */
+    const char *capability;
+    mw_handler handler;
+    /* It is somebody else's, who decides about progress and about how long to wait. */
+    bool is_relayed;
+    uint32_t timeout_ms; /* of a relayed call; 0 sets none */
+    /* JSON that a modern server gets in place of the client's capabilities. May be NULL. */
+    const char *declared;
+    /* If the server has forgotten the session, end with MW_SETBACK_EXPIRED and do not send again.
+     */
+    bool is_bound_to_session;
+} mw_call;
+
+/* False only once the handshake has shown that the server lacks `capability`. */
+bool mw_client_offers(const mcpw_client *client, const char *capability);
+/* `id` may be NULL. */
+mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id,
+                           mcpw_error **error);
+
+/* For the handler of a whole list: the least `ttlMs` of its pages, or -1 if there is none. */
+int64_t mw_client_list_ttl(const mcpw_client *client);
+/* The same for the result that holds one page. */
+int64_t mw_client_page_ttl(const mcpw_client *client, const mw_node *result);
+
+/* Like mcpw_client_cancel(), but the handler is dropped at once. */
+void mw_client_abandon(mcpw_client *client, int64_t id);
+/* The id of the call that a question belongs to; 0 if the server does not say. */
+int64_t mw_client_question_call(mcpw_client *client, int64_t question_id);
+
+/* Send a notification, if the handshake has ended and the revision has such a one. */
+void mw_client_tell(mcpw_client *client, const char *method, mw_str params);
+/* Change the options `watch` and `log_level`. */
+mcpw_status mw_client_watch(mcpw_client *client, const char *const *uris, mcpw_error **error);
+mcpw_status mw_client_set_log_level(mcpw_client *client, const char *level, mcpw_error **error);
+
+/* Why the connection is of no more use, or NULL. */
+const mcpw_error *mw_client_failure(const mcpw_client *client);
+/* Have `on_end` called with the options' `data` when that happens after the handshake. */
+void mw_client_on_end(mcpw_client *client, void (*on_end)(void *data));
+/* Changes when the server has forgotten us, and a new session has begun. */
+unsigned mw_client_session(const mcpw_client *client);
+
+/*
+ * For a caller whose own deadline has passed: fail with what the client is waiting for, and a
+ * hint. That is MCPW_ERR_TIMEOUT, unless an earlier handshake failed in a way that says more.
+ */
+mcpw_status mw_client_fail_stuck(mcpw_client *client, mcpw_error **error);
+
+/* Whether the server is using or waiting for a CPU. Reads all of /proc, so ask sparingly. */
+mw_activity mw_client_activity(mcpw_client *client);
+
+mcpw_rpc *mw_client_peer(const mcpw_client *client);
+mcpw_loop *mw_client_loop(const mcpw_client *client);
+/* The findings and the secrets of the connection. */
+mw_journal *mw_client_journal(const mcpw_client *client);
+/* The WWW-Authenticate header behind the last MCPW_ERR_AUTH, or NULL. */
+const char *mw_client_challenge(const mcpw_client *client);

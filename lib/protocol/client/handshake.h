@@ -1,0 +1,44 @@
+/* Finding the revision that a server speaks: `initialize`, `server/discover`, or both in turn. */
+#pragma once
+
+#include "protocol/rpc/peer.h"
+
+#include <mcpw/client.h>
+
+typedef struct mw_handshake mw_handshake;
+
+/* One of the two ways to open. */
+typedef struct mw_greeting {
+    mw_handshake *handshake;
+    mcpw_protocol era;
+    bool was_sent;
+    bool was_repeated; /* with a revision that the server named */
+    int64_t id;        /* while it awaits its answer, else 0 */
+    mcpw_error *error;
+    int64_t code;          /* of a JSON-RPC error */
+    mcpw_server_info info; /* `revision` is set once it has succeeded */
+} mw_greeting;
+
+/* The owner sets the first six fields, and leaves the rest {0}. */
+struct mw_handshake {
+    mcpw_rpc *rpc;
+    mw_arena *arena; /* for the server's texts */
+    uint32_t timeout_ms;
+    const char *capabilities; /* ours, as JSON */
+    const char *client_info;  /* JSON */
+    /* Gets one of `info` and `error`, with the peer ready for that revision. */
+    void (*on_done)(mw_handshake *handshake, const mcpw_server_info *info, const mcpw_error *error);
+
+    mw_greeting greetings[2]; /* by era */
+    mcpw_protocol first;
+    bool has_restarted;
+    mw_timer patience;
+    mw_timer deadline;
+};
+
+mcpw_status mw_handshake_start(mw_handshake *handshake, mcpw_protocol first, mcpw_error **error);
+/* Stop, if it is under way. It can then be started again. */
+void mw_handshake_cleanup(mw_handshake *handshake);
+/* Fail with why the handshake has not ended. `waited_ms` may be 0. */
+mcpw_status mw_handshake_fail_stuck(const mw_handshake *handshake, uint32_t waited_ms,
+                                    mcpw_error **error);

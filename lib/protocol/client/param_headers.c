@@ -1,0 +1,168 @@
+/* Checking `x-mcp-header` annotations, and making the headers that they call for. */
+#include "protocol/client/param_headers.h"
+
+#include "core/base/error.h"
+#include "core/doc/json.h"
+#include "protocol/rpc/remote.h"
+
+#include <inttypes.h>
+
+#define ANNOTATION "x-mcp-header"
+#define MAX_SAFE_INTEGER 9007199254740991.0
+
+typedef struct annotated_tool {
+    mw_str schema;
+    const char *flaw;
+} annotated_tool;
+
+static bool is_http_token(mw_str name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (!mw_is_alnum(name.ptr[i]) && !mw_is_one_of(name.ptr[i], "!#$%&'*+-.^_`|~"))
+            return false;
+    return name.len > 0;
+}
+
+static bool is_plain_property(const mw_subschema *sub)
+{
+    bool is_root = !sub->parent;
+    for (; sub->parent; sub = sub->parent)
+        if (!sub->keyword || !mw_equal(sub->keyword->name, "properties"))
+            return false;
+    return !is_root;
+}
+
+static bool is_repeated(mw_arena *arena, mw_map *seen, mw_str name)
+{
+    mw_auto(mw_buf) lower = {0};
+    for (size_t i = 0; i < name.len; i++)
+        mw_buf_putc(&lower, mw_to_lower(name.ptr[i]));
+    mw_str key = mw_buf_keep(arena, &lower);
+    bool repeated = mw_map_get(seen, key) != NULL;
+    mw_map_put(arena, seen, key, seen);
+    return repeated;
+}
+
+const char *mw_param_header_flaw(mw_arena *arena, mw_map *seen, const mw_subschema *sub,
+                                 mw_str name)
+{
+    if (!is_http_token(name))
+        return "is not a header name";
+    if (is_repeated(arena, seen, name))
+        return "repeats a header name";
+    if (!is_plain_property(sub))
+        return "is not reached through `properties` alone";
+    if (!mw_schema_has_type(sub->node, "string") && !mw_schema_has_type(sub->node, "integer") &&
+        !mw_schema_has_type(sub->node, "boolean"))
+        return "is on a type other than string, integer or boolean";
+    return NULL;
+}
+
+void mw_catalog_cleanup(mw_catalog *catalog)
+{
+    mw_arena_cleanup(&catalog->arena);
+    *catalog = (mw_catalog){0};
+}
+
+/* Returns whether the tool may be used. */
+static bool learn_tool(mw_catalog *catalog, mw_str json, mw_journal *journal)
+{
+    mw_auto(mw_arena) scratch = {0};
+    const mw_node *tool = mw_json_tree(&scratch, json, 0);
+    const mw_node *input = mw_get(tool, "inputSchema");
+    mw_str name = mw_string_bytes(mw_get(tool, "name"));
+    mw_schema schema = mw_schema_index(&scratch, input);
+    mw_map seen = {0};
+    const char *flaw = NULL;
+    mw_each(sub, &schema.all) {
+        const mw_node *header = mw_get((*sub)->node, ANNOTATION);
+        if (header && !flaw)
+            flaw = mw_param_header_flaw(&scratch, &seen, *sub, mw_string_bytes(header));
+    }
+    annotated_tool *kept = flaw || seen.count ? mw_new(&catalog->arena, annotated_tool) : NULL;
+    if (kept) {
+        *kept = (annotated_tool){mw_str_dup(&catalog->arena, input->raw), flaw};
+        mw_map_put(&catalog->arena, &catalog->tools, mw_str_dup(&catalog->arena, name), kept);
+    }
+    if (flaw)
+        mw_journal_note(journal, MCPW_SEVERITY_ERROR, "header-annotation",
+                        "give a string, integer or boolean property a header name of its own",
+                        "the tool %s is left out, as its `" ANNOTATION "` %s",
+                        mw_journal_quote(journal, &scratch, name), flaw);
+    catalog->arena.failed |= scratch.failed;
+    return !flaw;
+}
+
+mcpw_status mw_catalog_learn(mw_catalog *catalog, mw_buf *tools, mw_journal *journal,
+                             mcpw_error **error)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_buf) all = *tools;
+    *tools = (mw_buf){0};
+    mw_catalog_cleanup(catalog);
+    mw_buf_putc(tools, '[');
+    mw_each_child(tool, mw_json_tree(&arena, mw_buf_str(&all), 1)) {
+        if (!learn_tool(catalog, tool->raw, journal))
+            continue;
+        mw_buf_puts(tools, tools->len > 1 ? "," : "");
+        mw_buf_add(tools, tool->raw);
+    }
+    mw_buf_putc(tools, ']');
+    if (arena.failed || tools->failed || catalog->arena.failed) {
+        mw_catalog_cleanup(catalog);
+        return mw_fail_memory(error);
+    }
+    catalog->is_current = true;
+    return mw_journal_status(journal, error);
+}
+
+static mcpw_status add_header(mw_arena *arena, mw_strings *headers, const char *name,
+                              const mw_node *value, mcpw_error **error)
+{
+    double number = 0;
+    int64_t whole = 0;
+    mw_str text = value->text;
+    if (mw_number(value, &number) && (number > MAX_SAFE_INTEGER || number < -MAX_SAFE_INTEGER))
+        return mw_fail(error, MCPW_ERR_ARGUMENT,
+                       "the argument for the header Mcp-Param-%s is beyond 2^53 - 1", name);
+    if (mw_integer(value, &whole))
+        text = mw_cstr(mw_format(arena, "%" PRId64, whole));
+    if (mw_is(value, MW_STRING) || mw_is(value, MW_NUMBER) || mw_is(value, MW_BOOL))
+        mw_push(arena, headers,
+                mw_remote_header_line(arena, mw_format(arena, "Mcp-Param-%s", name), text));
+    return MCPW_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): MW_MAX_DEPTH bounds it. */
+static mcpw_status add_headers(mw_arena *arena, mw_strings *headers, const mw_node *schema,
+                               const mw_node *value, mcpw_error **error)
+{
+    const char *name = mw_string(mw_get(schema, ANNOTATION));
+    const mw_node *properties = mw_get(schema, "properties");
+    if (name)
+        return add_header(arena, headers, name, value, error);
+    mw_each_child(property, mw_is(properties, MW_OBJECT) ? properties : NULL) {
+        const mw_node *member = mw_get_str(value, property->key);
+        if (member)
+            MW_TRY(add_headers(arena, headers, property, member, error));
+    }
+    return MCPW_OK;
+}
+
+mcpw_status mw_catalog_headers(const mw_catalog *catalog, mw_arena *arena, const mw_node *params,
+                               const char *const **headers, mcpw_error **error)
+{
+    const annotated_tool *tool =
+        mw_map_get(&catalog->tools, mw_string_bytes(mw_get(params, "name")));
+    const mw_node *arguments = mw_get(params, "arguments");
+    if (tool && tool->flaw)
+        return mw_fail(error, MCPW_ERR_PROTOCOL,
+                       "the tool cannot be called over HTTP, as its `" ANNOTATION "` %s",
+                       tool->flaw);
+    mw_strings lines = {0};
+    if (tool && arguments)
+        MW_TRY(add_headers(arena, &lines, mw_json_tree(arena, tool->schema, 0),
+                           mw_json_tree(arena, arguments->raw, 0), error));
+    *headers = mw_strv(&lines);
+    return mw_arena_status(arena, error);
+}

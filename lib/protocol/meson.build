@@ -1,0 +1,5 @@
+subdir('http')
+subdir('rpc')
+subdir('oauth')
+subdir('client')
+subdir('server')

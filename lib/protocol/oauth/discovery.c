@@ -1,0 +1,183 @@
+/* From a server to its issuer (RFC 9728), and to that issuer's endpoints (RFC 8414). */
+#include "core/base/error.h"
+#include "protocol/oauth/signin.h"
+
+#define RESOURCE_METADATA "/.well-known/oauth-protected-resource"
+#define ISSUER_METADATA "/.well-known/oauth-authorization-server"
+#define OPENID_METADATA "/.well-known/openid-configuration"
+
+bool mw_issuer_lists(const mw_signin *self, const char *key, const char *value)
+{
+    mw_each_child(item, mw_get(self->issuer_metadata, key))
+        if (mw_equal(mw_string(item), value))
+            return true;
+    return false;
+}
+
+static mcpw_status check(mw_signin *self, mw_address *address, const char *text, const char *what,
+                         mcpw_error **error)
+{
+    return mw_address_parse(address, &self->arena, text, &self->server, what, error);
+}
+
+static mcpw_status try_next(mw_signin *self, mw_step next, mcpw_error **error)
+{
+    return mw_signin_fetch(self, (mw_http_request){.url = *self->candidates++}, next, error);
+}
+
+/* Some servers answer any path with 200 and JSON of their own. */
+static bool has_found(mw_signin *self, const char *key)
+{
+    self->outage = mw_signin_met_outage(self) ? self->status : self->outage;
+    return mw_signin_got_object(self) && mw_get(self->body, key);
+}
+
+static mcpw_status read_endpoints(mw_signin *self, mcpw_error **error)
+{
+    const struct {
+        const char *key;
+        const char **url;
+        bool required;
+    } endpoints[] = {
+        {"token_endpoint", &self->grant.token_endpoint, true},
+        {"revocation_endpoint", &self->grant.revocation_endpoint, false},
+        {"registration_endpoint", &self->registration_endpoint, false},
+    };
+    for (size_t i = 0; i < MW_COUNT(endpoints); i++) {
+        const char *url = mw_string(mw_get(self->issuer_metadata, endpoints[i].key));
+        mw_address address;
+        if (!endpoints[i].required && mw_cstr(url).len == 0)
+            continue;
+        MW_TRY(check(self, &address, url, endpoints[i].key, error));
+        *endpoints[i].url = address.url.text;
+    }
+    const char *key = "authorization_endpoint";
+    return check(self, &self->authorization_endpoint, mw_string(mw_get(self->issuer_metadata, key)),
+                 key, error);
+}
+
+/* Byte for byte, but for a final slash, which the URL of the metadata does not keep either. */
+static bool is_same_issuer(mw_str a, mw_str b)
+{
+    a.len -= mw_ends_with(a, "/");
+    b.len -= mw_ends_with(b, "/");
+    return mw_str_equal(a, b);
+}
+
+static mcpw_status read_issuer(mw_signin *self, mcpw_error **error)
+{
+    self->issuer_metadata = self->body;
+    const char *name = mw_string(mw_get(self->body, "issuer"));
+    mw_address named;
+    MW_TRY(check(self, &named, name, "the issuer", error));
+    /* Without resource metadata, nobody has named more of the issuer than its origin. */
+    if (self->resource_metadata ? !is_same_issuer(mw_cstr(self->grant.issuer), mw_cstr(name))
+                                : !mw_address_covers(&self->issuer, &named))
+        return mw_fail(error, MCPW_ERR_PROTOCOL, "the metadata of %s is that of another issuer, %s",
+                       mw_signin_quote(self, self->grant.issuer), mw_signin_quote(self, name));
+    self->grant.issuer = name;
+    if (!mw_issuer_lists(self, "code_challenge_methods_supported", "S256"))
+        return mw_fail(error, MCPW_ERR_PROTOCOL, "%s does not offer PKCE with S256",
+                       mw_signin_quote(self, name));
+    MW_TRY(read_endpoints(self, error));
+    return mw_identify(self, error);
+}
+
+/* Revision 2025-03-26 has fixed paths for a server without any metadata. */
+static mcpw_status assume_endpoints(mw_signin *self, mcpw_error **error)
+{
+    const char *root = self->server.root;
+    self->grant.token_endpoint = mw_format(&self->arena, "%s/token", root);
+    self->registration_endpoint = mw_format(&self->arena, "%s/register", root);
+    MW_TRY(check(self, &self->authorization_endpoint, mw_format(&self->arena, "%s/authorize", root),
+                 "the server", error));
+    return mw_identify(self, error);
+}
+
+static mcpw_status on_issuer(mw_signin *self, mcpw_error **error)
+{
+    if (has_found(self, "issuer"))
+        return read_issuer(self, error);
+    if (*self->candidates)
+        return try_next(self, on_issuer, error);
+    if (self->outage) {
+        self->status = self->outage;
+        self->body = NULL;
+        return mw_signin_fail_response(self, "the sign-in's metadata could not be read", error);
+    }
+    /* A server that names its metadata is too new for fixed paths, which promise no PKCE. */
+    if (self->resource_metadata || self->challenge.resource_metadata)
+        return mw_fail(error, MCPW_ERR_PROTOCOL, "the issuer %s has no metadata (HTTP %u)",
+                       mw_signin_quote(self, self->grant.issuer), self->status);
+    if (self->request.is_unasked)
+        return mw_fail(error, MCPW_ERR_UNSUPPORTED,
+                       "the server neither asks for sign-in nor offers it");
+    return assume_endpoints(self, error);
+}
+
+static mcpw_status look_up_issuer(mw_signin *self, const char *name, mcpw_error **error)
+{
+    mw_arena *arena = &self->arena;
+    MW_TRY(check(self, &self->issuer, name, "the issuer", error));
+    self->grant.issuer = name;
+    const char *root = self->issuer.root;
+    const char *path = self->issuer.path;
+    const char *urls[] = {
+        mw_format(arena, "%s" ISSUER_METADATA "%s", root, path),
+        mw_format(arena, "%s" OPENID_METADATA "%s", root, path),
+        *path ? mw_format(arena, "%s%s" OPENID_METADATA, root, path) : NULL,
+        NULL,
+    };
+    self->candidates = mw_strv_dup(arena, urls);
+    MW_TRY(mw_arena_status(arena, error));
+    return try_next(self, on_issuer, error);
+}
+
+static mcpw_status read_resource(mw_signin *self, mcpw_error **error)
+{
+    self->resource_metadata = self->body;
+    const char *name = mw_string(mw_get(self->body, "resource"));
+    mw_address resource;
+    MW_TRY(check(self, &resource, name, "the server's resource", error));
+    if (!mw_address_covers(&resource, &self->server))
+        return mw_fail(error, MCPW_ERR_PROTOCOL,
+                       "the server asks for a token that is meant for another resource, %s",
+                       mw_signin_quote(self, name));
+    self->grant.resource = name;
+    const mw_node *issuers = mw_get(self->body, "authorization_servers");
+    const char *issuer = mw_string(mw_first(issuers));
+    mw_each_child(item, issuers)
+        if (self->stored.issuer &&
+            is_same_issuer(mw_string_bytes(item), mw_cstr(self->stored.issuer)))
+            issuer = self->stored.issuer;
+    return look_up_issuer(self, issuer ? issuer : self->server.root, error);
+}
+
+static mcpw_status on_resource(mw_signin *self, mcpw_error **error)
+{
+    if (has_found(self, "resource"))
+        return read_resource(self, error);
+    if (*self->candidates)
+        return try_next(self, on_resource, error);
+    self->grant.resource = mw_format(&self->arena, "%s%s", self->server.root, self->server.path);
+    return look_up_issuer(self, self->server.root, error);
+}
+
+mcpw_status mw_find_issuer(mw_signin *self, mcpw_error **error)
+{
+    mw_arena *arena = &self->arena;
+    const mw_address *server = &self->server;
+    mw_strings urls = {0};
+    if (self->challenge.resource_metadata) {
+        mw_address named;
+        MW_TRY(
+            check(self, &named, self->challenge.resource_metadata, "the server's metadata", error));
+        mw_push(arena, &urls, named.url.text);
+    }
+    if (*server->path)
+        mw_push(arena, &urls,
+                mw_format(arena, "%s" RESOURCE_METADATA "%s", server->root, server->path));
+    mw_push(arena, &urls, mw_format(arena, "%s" RESOURCE_METADATA, server->root));
+    self->candidates = mw_strv(&urls);
+    return try_next(self, on_resource, error);
+}

@@ -1,0 +1,17 @@
+/* The small text formats of OAuth: forms and queries, lists of scopes, and base64url. */
+#pragma once
+
+#include "core/base/arena.h"
+
+void mw_form_escape(mw_buf *out, const char *text);
+/* Append "name=value", after a & unless it is the first. Adds nothing if `value` is NULL. */
+void mw_form_add(mw_buf *form, const char *name, const char *value);
+/* The first value of that name, decoded; or NULL. */
+const char *mw_form_get(mw_arena *arena, mw_str form, const char *name);
+
+/* The scopes of both lists, each once, without those that RFC 6749 forbids. NULL for none. */
+const char *mw_scope_union(mw_arena *arena, const char *a, const char *b);
+
+const char *mw_base64url(mw_arena *arena, mw_str bytes);
+/* Whether `text` is one word of visible ASCII. */
+bool mw_is_visible(mw_str text);

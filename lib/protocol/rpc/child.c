@@ -1,0 +1,410 @@
+/*
+ * The life of a local server. Shutdown closes its stdin, then sends its group SIGTERM, then
+ * SIGKILL; each step is cut short as soon as its work is done. A proxy instead passes on what its
+ * client does, and leaves the child to end by itself.
+ */
+#include "protocol/rpc/child.h"
+
+#include "core/base/error.h"
+#include "core/io/lines.h"
+#include "core/os/clock.h"
+#include "core/os/file.h"
+#include "core/os/stream.h"
+#include "core/os/tether.h"
+
+#include <stdlib.h>
+
+enum {
+    /* The wait after EOF and after SIGTERM. One that may be saving gets what common clients give.
+     */
+    SAVING_MS = 2000,
+    HASTY_MS = 700,
+    /* After EOF, the wait goes on while the group uses the CPU, up to this in all. */
+    BUSY_SAVING_MS = 30 * 1000,
+    AFTER_KILL_MS = 300,
+    /* A closed pipe usually means an exit, whose status tells the user more. */
+    AFTER_HANG_UP_MS = 500,
+    /* How often to look for the exit when no descriptor announces it. */
+    LOOK_RUNNING_MS = 250,
+    LOOK_ENDING_MS = 5,
+    LOG_READS_PER_TURN = 64,
+};
+
+typedef enum stage {
+    RUNNING,
+    HUNG_UP,
+    SENT_EOF,
+    SENT_TERM,
+    SENT_KILL,
+    GONE,
+} stage;
+
+struct mw_child {
+    mcpw_loop *loop;
+    const mw_transport *transport; /* NULL once released */
+    mw_process process;
+    mw_lines lines;
+    mw_watch log;
+    mw_watch exit;
+    mw_timer look;
+    mw_timer deadline; /* of the stage */
+    stage stage;
+    int64_t shutdown_ms; /* when that began */
+    mw_tether tether;
+    bool may_save; /* it was sent more than handshakes and lists, or has served a proxy */
+    bool is_input_over;
+    bool was_signalled;
+    bool owes_group_sigterm;
+};
+
+static void destroy(mw_timer *timer)
+{
+    free(MW_CONTAINER(timer, mw_child, deadline));
+}
+
+static void finish(mw_timer *timer)
+{
+    mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
+    child->stage = GONE;
+    mw_timer_stop(&child->look);
+    mw_watch_stop(&child->exit);
+    mw_watch_stop(&child->log);
+    mw_lines_cleanup(&child->lines);
+    mw_close(&child->process.output);
+    mw_close(&child->process.log);
+    mw_tether_cleanup(&child->tether);
+    mw_process_release(&child->process);
+    if (child->transport)
+        return;
+    mw_loop_release(child->loop);
+    mw_defer(&child->deadline, child->loop, destroy);
+}
+
+static void look_for_exit(mw_timer *timer);
+
+static void keep_looking(mw_child *child)
+{
+    if (!child->exit.loop && !child->process.ended)
+        mw_timer_start(&child->look, child->loop,
+                       child->stage == RUNNING ? LOOK_RUNNING_MS : LOOK_ENDING_MS, look_for_exit);
+}
+
+static void enter(mw_child *child, stage next, int64_t wait_ms, mw_timer_fn then)
+{
+    child->stage = next;
+    mw_timer_start(&child->deadline, child->loop, wait_ms, then);
+    keep_looking(child);
+}
+
+static void close_input(mw_child *child)
+{
+    mw_lines_stop_output(&child->lines);
+    mw_close(&child->process.input);
+}
+
+static void kill_group(mw_timer *timer)
+{
+    mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
+    mw_process_kill(&child->process);
+    enter(child, SENT_KILL, child->process.ended ? 0 : AFTER_KILL_MS, finish);
+}
+
+/* Launchers leave grandchildren behind, and those that matter hold the same pipes. */
+static bool all_have_ended(const mw_child *child)
+{
+    return child->process.ended && !mw_lines_is_reading(&child->lines) && !child->log.loop;
+}
+
+static int64_t grace_ms(const mw_child *child)
+{
+    return child->may_save && !mw_loop_context(child->loop)->cancelled ? SAVING_MS : HASTY_MS;
+}
+
+static void terminate_group(mw_timer *timer)
+{
+    mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
+    close_input(child);
+    mw_process_terminate(&child->process);
+    enter(child, SENT_TERM, all_have_ended(child) ? 0 : grace_ms(child), kill_group);
+}
+
+static void terminate_unless_busy(mw_timer *timer)
+{
+    mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
+    bool may_go_on = !child->process.ended && grace_ms(child) == SAVING_MS &&
+                     mw_monotonic_ms() - child->shutdown_ms < BUSY_SAVING_MS;
+    if (may_go_on && mw_process_activity(&child->process) == MW_ACTIVITY_BUSY)
+        enter(child, SENT_EOF, LOOK_RUNNING_MS, terminate_unless_busy);
+    else
+        terminate_group(timer);
+}
+
+static bool is_left_to_end(const mw_child *child)
+{
+    return child->stage == RUNNING && (child->is_input_over || child->was_signalled);
+}
+
+static void shut_down(mw_child *child)
+{
+    child->lines.discarding = true;
+    child->shutdown_ms = mw_monotonic_ms();
+    mw_lines_pause(&child->lines, false);
+    /* A server that was only asked for lists has nothing to save, and some linger after EOF. */
+    if (!child->may_save || child->process.ended) {
+        terminate_group(&child->deadline);
+        return;
+    }
+    if (!mw_lines_is_sending(&child->lines))
+        close_input(child);
+    enter(child, SENT_EOF, grace_ms(child), terminate_unless_busy);
+}
+
+static void cut_wait_short(mw_child *child)
+{
+    bool is_over = child->stage == SENT_TERM ? all_have_ended(child) : child->process.ended;
+    if (child->stage >= SENT_EOF && is_over)
+        mw_defer(&child->deadline, child->loop, child->deadline.on_due);
+}
+
+static void read_log(mw_child *child)
+{
+    char bytes[16 * 1024];
+    size_t count = 0;
+    mw_flow flow = MW_FLOW_MOVED;
+    for (int turn = 0; turn < LOG_READS_PER_TURN && child->log.loop && flow == MW_FLOW_MOVED;
+         turn++) {
+        flow = mw_stream_read(child->log.fd, bytes, sizeof bytes, &count);
+        if (child->transport && count > 0)
+            mw_journal_log(child->transport->receiver->journal, (mw_str){bytes, count});
+    }
+    if (flow == MW_FLOW_ENDED)
+        mw_watch_stop(&child->log);
+}
+
+static void on_log(mw_watch *watch, MW_UNUSED unsigned events)
+{
+    mw_child *child = MW_CONTAINER(watch, mw_child, log);
+    read_log(child);
+    cut_wait_short(child);
+}
+
+bool mw_child_has_read_nothing(const mw_child *child)
+{
+    return child->process.input >= 0 &&
+           mw_stream_unread(child->process.input) == child->lines.written;
+}
+
+static void fail(mw_child *child, const mcpw_error *cause, mw_setback setback)
+{
+    if (is_left_to_end(child) && child->process.ended) {
+        child->lines.discarding = true;
+        enter(child, SENT_KILL, 0, finish);
+    } else {
+        shut_down(child);
+    }
+    mw_receiver *receiver = child->transport->receiver;
+    receiver->on_failure(receiver, NULL, cause, setback);
+}
+
+static void fail_gone(mw_child *child, mw_arena *arena, const char *how)
+{
+    read_log(child);
+    bool has_log = child->transport->receiver->journal->log.len > 0;
+    mcpw_error cause = {
+        .status = MCPW_ERR_CONNECTION,
+        .message = mw_format(arena, "the server %s", how),
+        .hint = has_log
+                    ? "look for the reason in its stderr, or run its command by hand"
+                    : "run its command by hand, and check that it starts an MCP server on stdio",
+    };
+    /* A server that ended before it read anything would end again. */
+    bool is_final = is_left_to_end(child) || mw_child_has_read_nothing(child);
+    fail(child, arena->failed ? &mw_no_memory : &cause,
+         is_final ? MW_SETBACK_FINAL : MW_SETBACK_DIED);
+}
+
+static void fail_hung_up(mw_timer *timer)
+{
+    mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
+    mw_auto(mw_arena) arena = {0};
+    fail_gone(child, &arena,
+              mw_lines_is_reading(&child->lines) ? "closed its stdin" : "closed its stdout");
+}
+
+/* A launcher may die of a signal while the server that it started is still at work. */
+static bool outlives_launcher(mw_child *child)
+{
+    if (!is_left_to_end(child) || !child->was_signalled)
+        return false;
+    if (child->owes_group_sigterm)
+        mw_process_terminate(&child->process);
+    child->owes_group_sigterm = false;
+    close_input(child);
+    return mw_lines_is_reading(&child->lines);
+}
+
+static void look_for_exit(mw_timer *timer)
+{
+    mw_child *child = MW_CONTAINER(timer, mw_child, look);
+    mw_watch_stop(&child->exit);
+    if (!mw_process_has_ended(&child->process)) {
+        keep_looking(child);
+        return;
+    }
+    mw_lines_read(&child->lines); /* its last answers may still be in the pipe */
+    if (outlives_launcher(child))
+        return;
+    mw_auto(mw_arena) arena = {0};
+    if (child->stage <= HUNG_UP)
+        fail_gone(child, &arena, mw_process_describe_end(&arena, &child->process));
+    else
+        cut_wait_short(child);
+}
+
+static void on_exit_fd(mw_watch *watch, MW_UNUSED unsigned events)
+{
+    look_for_exit(&MW_CONTAINER(watch, mw_child, exit)->look);
+}
+
+static void on_line(mw_lines *lines, char *line, size_t len)
+{
+    mw_child *child = MW_CONTAINER(lines, mw_child, lines);
+    mw_receiver *receiver = child->transport->receiver;
+    child->may_save |= child->tether.is_tied;
+    (void)receiver->on_message(receiver, line, len, NULL);
+}
+
+static void on_backlog(mw_lines *lines)
+{
+    mw_transport_report_backlog(MW_CONTAINER(lines, mw_child, lines)->transport);
+}
+
+static void review_own_end(mw_child *child)
+{
+    if (child->is_input_over && !mw_lines_is_sending(&child->lines))
+        close_input(child);
+    if (child->process.ended)
+        mw_defer(&child->look, child->loop, look_for_exit);
+}
+
+static void on_lines_event(mw_lines *lines, mw_lines_event event)
+{
+    mw_child *child = MW_CONTAINER(lines, mw_child, lines);
+    mw_auto(mcpw_error) *cause = NULL;
+    if (event == MW_LINES_TOO_LONG) {
+        (void)mw_fail_too_large(&cause, "a line on the server's stdout", lines->limit);
+        fail(child, cause, MW_SETBACK_FINAL);
+    } else if (event == MW_LINES_NO_MEMORY) {
+        fail(child, &mw_no_memory, MW_SETBACK_FINAL);
+    } else if (is_left_to_end(child)) {
+        review_own_end(child);
+    } else if (child->stage == RUNNING && event != MW_LINES_OUTPUT_SENT) {
+        enter(child, HUNG_UP, AFTER_HANG_UP_MS, fail_hung_up);
+    } else if (child->stage == SENT_EOF && event != MW_LINES_INPUT_ENDED) {
+        close_input(child);
+    } else {
+        cut_wait_short(child);
+    }
+}
+
+static mcpw_status watch(mw_child *child, mcpw_error **error)
+{
+    static const mw_lines_handlers handlers = {on_line, on_lines_event, on_backlog};
+    const mw_process *process = &child->process;
+    mcpw_loop *loop = child->loop;
+    MW_TRY(mw_lines_start(&child->lines, loop, process->output, process->input, &handlers, error));
+    MW_TRY(mw_watch_start(&child->log, loop, process->log, MW_READABLE, on_log, error));
+    if (process->exit_fd >= 0)
+        MW_TRY(
+            mw_watch_start(&child->exit, loop, process->exit_fd, MW_READABLE, on_exit_fd, error));
+    keep_looking(child);
+    return MCPW_OK;
+}
+
+mcpw_status mw_child_start(mw_child **out, mcpw_loop *loop, const mw_command *command,
+                           const mw_transport *transport, mcpw_error **error)
+{
+    *out = NULL;
+    mw_child *child = calloc(1, sizeof *child);
+    if (!child)
+        return mw_fail_memory(error);
+    child->loop = loop;
+    child->transport = transport;
+    mcpw_status status = mw_process_start(&child->process, command, error);
+    if (status != MCPW_OK) {
+        free(child);
+        return status;
+    }
+    status = watch(child, error);
+    if (status == MCPW_OK)
+        *out = child;
+    else
+        mw_child_release(child);
+    return status;
+}
+
+void mw_child_release(mw_child *child)
+{
+    if (!child)
+        return;
+    child->transport = NULL;
+    if (child->stage == GONE) {
+        mw_defer(&child->deadline, child->loop, destroy);
+        return;
+    }
+    mw_loop_hold(child->loop);
+    if (child->stage <= HUNG_UP)
+        shut_down(child);
+}
+
+mcpw_status mw_child_send(mw_child *child, const mw_message *message, mcpw_error **error)
+{
+    child->may_save |= !message->harmless;
+    return mw_lines_send(&child->lines, message->bytes, error);
+}
+
+mw_activity mw_child_activity(mw_child *child)
+{
+    return child->stage == GONE ? MW_ACTIVITY_IDLE : mw_process_activity(&child->process);
+}
+
+void mw_child_pause(mw_child *child, bool is_paused)
+{
+    if (child->stage <= HUNG_UP)
+        mw_lines_pause(&child->lines, is_paused);
+}
+
+mw_backlog mw_child_backlog(const mw_child *child)
+{
+    return mw_lines_backlog(&child->lines);
+}
+
+mcpw_status mw_child_tether(mw_child *child, mcpw_error **error)
+{
+    return mw_tether_tie(&child->tether, child->process.pid, error);
+}
+
+void mw_child_end_input(mw_child *child)
+{
+    if (child->stage != RUNNING || child->is_input_over)
+        return;
+    child->is_input_over = true;
+    review_own_end(child);
+}
+
+/*
+ * Clients send SIGTERM to the process that they started. Launchers such as npx pass it on, so the
+ * rest of the group gets it only once that process has ended. A terminal signals the whole group.
+ */
+void mw_child_signal(mw_child *child, int number)
+{
+    if (child->stage > HUNG_UP)
+        return;
+    child->was_signalled = true;
+    if (number == SIGTERM && !child->process.ended) {
+        child->owes_group_sigterm = true;
+        mw_process_signal(&child->process, number);
+    } else {
+        mw_process_signal_group(&child->process, number);
+    }
+}

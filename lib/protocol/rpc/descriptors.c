@@ -1,0 +1,121 @@
+/* The transport over descriptors that are already open. */
+#include "protocol/rpc/descriptors.h"
+
+#include "core/base/error.h"
+#include "core/io/lines.h"
+#include "core/os/stream.h"
+
+#include <stdlib.h>
+
+enum {
+    /* How long the other side may take to read what is left, once the transport is closed. */
+    FLUSH_MS = 1000,
+};
+
+typedef struct descriptors {
+    mw_transport transport;
+    mcpw_loop *loop;
+    mw_lines lines;
+    int fds[2];
+    int flags[2];
+    mw_timer end;
+} descriptors;
+
+static void release(mw_timer *timer)
+{
+    descriptors *self = MW_CONTAINER(timer, descriptors, end);
+    mw_lines_cleanup(&self->lines);
+    /* In reverse, since the two may share their flags. */
+    mw_stream_give_back(self->fds[1], self->flags[1]);
+    mw_stream_give_back(self->fds[0], self->flags[0]);
+    mw_loop_release(self->loop);
+    free(self);
+}
+
+static void close_transport(mw_transport *transport)
+{
+    descriptors *self = MW_CONTAINER(transport, descriptors, transport);
+    self->lines.discarding = true;
+    mw_lines_pause(&self->lines, true);
+    mw_loop_hold(self->loop);
+    if (mw_lines_is_sending(&self->lines))
+        mw_timer_start(&self->end, self->loop, FLUSH_MS, release);
+    else
+        mw_defer(&self->end, self->loop, release);
+}
+
+static mcpw_status send_message(mw_transport *transport, const mw_message *message,
+                                mcpw_error **error)
+{
+    descriptors *self = MW_CONTAINER(transport, descriptors, transport);
+    return mw_lines_send(&self->lines, message->bytes, error);
+}
+
+static void pause_reading(mw_transport *transport, bool is_paused)
+{
+    mw_lines_pause(&MW_CONTAINER(transport, descriptors, transport)->lines, is_paused);
+}
+
+static mw_backlog backlog(const mw_transport *transport)
+{
+    return mw_lines_backlog(&MW_CONTAINER(transport, descriptors, transport)->lines);
+}
+
+static void on_backlog(mw_lines *lines)
+{
+    mw_transport_report_backlog(&MW_CONTAINER(lines, descriptors, lines)->transport);
+}
+
+static void on_line(mw_lines *lines, char *line, size_t len)
+{
+    mw_receiver *receiver = MW_CONTAINER(lines, descriptors, lines)->transport.receiver;
+    if (!receiver->on_message(receiver, line, len, NULL))
+        (void)mw_lines_send(lines,
+                            MW_STR("{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":{\"code\":-32700,"
+                                   "\"message\":\"A line was no JSON-RPC 2.0 message\"}}"),
+                            NULL);
+}
+
+static void on_event(mw_lines *lines, mw_lines_event event)
+{
+    descriptors *self = MW_CONTAINER(lines, descriptors, lines);
+    mw_receiver *receiver = self->transport.receiver;
+    mw_auto(mcpw_error) *cause = NULL;
+    if (!receiver && !mw_lines_is_sending(lines))
+        mw_defer(&self->end, self->loop, release);
+    if (!receiver || event == MW_LINES_OUTPUT_SENT)
+        return;
+    if (event == MW_LINES_INPUT_ENDED && receiver->on_hang_up) {
+        receiver->on_hang_up(receiver);
+        return;
+    }
+    if (event == MW_LINES_TOO_LONG)
+        (void)mw_fail_too_large(&cause, "a message", lines->limit);
+    else if (event == MW_LINES_NO_MEMORY)
+        (void)mw_fail_memory(&cause);
+    else
+        mw_error_set(&cause, MCPW_ERR_CONNECTION, "the other side closed the connection");
+    receiver->on_failure(receiver, NULL, cause, MW_SETBACK_FINAL);
+}
+
+mcpw_status mw_descriptors_open(mw_transport **out, mcpw_loop *loop, int input, int output,
+                                mcpw_error **error)
+{
+    static const mw_transport_ops ops = {
+        .send = send_message, .close = close_transport, .pause = pause_reading, .backlog = backlog};
+    static const mw_lines_handlers handlers = {on_line, on_event, on_backlog};
+    descriptors *self = calloc(1, sizeof *self);
+    if (!self)
+        return mw_fail_memory(error);
+    self->transport = (mw_transport){.ops = &ops, .kind = MCPW_TRANSPORT_STDIO};
+    self->loop = loop;
+    self->fds[0] = mw_stream_borrow(input, &self->flags[0]);
+    self->fds[1] = mw_stream_borrow(output, &self->flags[1]);
+    mw_auto(mw_transport) *transport = &self->transport;
+    if (self->fds[0] < 0 || self->fds[1] < 0)
+        return mw_fail(error, MCPW_ERR_IO, "the %s is closed, or too many files are open",
+                       self->fds[0] < 0 ? "input" : "output");
+    MW_TRY(mw_lines_start(&self->lines, loop, self->fds[0], self->fds[1], &handlers, error));
+    *out = mw_take(&transport);
+    return MCPW_OK;
+}

@@ -1,0 +1,17 @@
+/* The stdio transport: a server that is our child. */
+#pragma once
+
+#include "core/os/process.h"
+#include "protocol/rpc/child.h"
+
+/* What the endpoint leaves out comes from the context. The result borrows from both. */
+mw_command mw_local_command(mw_arena *arena, const mcpw_context *ctx,
+                            const mcpw_endpoint *endpoint);
+
+mcpw_status mw_local_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
+                          mcpw_error **error);
+
+/* The child that runs now. NULL for another kind of transport, or for NULL. */
+mw_child *mw_local_child(const mw_transport *transport);
+/* Tether that child, and each that follows it. Does nothing for another kind of transport. */
+mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error);

@@ -1,0 +1,16 @@
+lib_sources += files(
+  'child.c',
+  'descriptors.c',
+  'envelope.c',
+  'inbox.c',
+  'journal.c',
+  'local.c',
+  'peer.c',
+  'remote.c',
+  'remote_post.c',
+  'remote_stream.c',
+  'remote_wire.c',
+  'reply.c',
+  'sse.c',
+  'transport.c',
+)

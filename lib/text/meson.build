@@ -1,0 +1,3 @@
+subdir('tokenizer')
+subdir('search')
+subdir('result')

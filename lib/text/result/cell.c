@@ -1,0 +1,88 @@
+#include "text/result/cell.h"
+
+enum {
+    MOST_JOINED_BYTES = 2000
+};
+
+static void append(mw_arena *arena, mw_cell *cell, const char *joint, mw_str value)
+{
+    bool needs_quotes = mw_find(value, MW_STR(", ")) || mw_find(value, MW_STR("; "));
+    mw_str quote = needs_quotes ? MW_STR("\"") : MW_STR("");
+    mw_str parts[] = {mw_cstr(cell->text.len > 0 ? joint : ""), quote, value, quote};
+    size_t len = cell->text.len + parts[0].len + 2 * quote.len + value.len;
+    cell->has_more |= cell->text.len > 0 && len > MOST_JOINED_BYTES;
+    if (cell->has_more)
+        return;
+    char *bytes = (char *)cell->text.ptr;
+    if (len > cell->capacity) {
+        cell->capacity = len + MW_MIN(len, MOST_JOINED_BYTES);
+        bytes = mw_alloc_bytes(arena, cell->capacity);
+        cell->has_more = !bytes;
+        if (!bytes)
+            return;
+        if (cell->text.len > 0)
+            memcpy(bytes, cell->text.ptr, cell->text.len);
+    }
+    cell->text.ptr = bytes;
+    for (size_t i = 0; i < MW_COUNT(parts); i++) {
+        memcpy(bytes + cell->text.len, parts[i].ptr, parts[i].len);
+        cell->text.len += parts[i].len;
+    }
+}
+
+static const char *outer_joint(mw_slot slot)
+{
+    return slot.is_nested ? "; " : ", ";
+}
+
+void mw_cell_add(mw_arena *arena, mw_cell *cell, mw_str value, mw_slot slot)
+{
+    bool is_first = cell->text.len == 0;
+    mw_slot last = cell->last;
+    cell->last = slot;
+    if (is_first && slot.outers == 0) {
+        cell->text = value;
+        return;
+    }
+    const char *joint = outer_joint(slot);
+    size_t inner = 0;
+    if (!is_first && last.outer == slot.outer) {
+        joint = slot.outers > 0 && last.inner == slot.inner ? " + " : ", ";
+        inner = last.inner + 1U;
+    }
+    for (size_t outer = is_first ? 0 : last.outer + 1U; outer < slot.outer; outer++)
+        append(arena, cell, joint, MW_STR("-"));
+    for (; inner < slot.inner; inner++, joint = ", ")
+        append(arena, cell, joint, MW_STR("-"));
+    append(arena, cell, joint, value);
+}
+
+void mw_cell_finish(mw_arena *arena, mw_cell *cell)
+{
+    for (size_t outer = cell->last.outer + 1U; outer < cell->last.outers; outer++)
+        append(arena, cell, outer_joint(cell->last), MW_STR("-"));
+}
+
+mw_str mw_first_line(mw_str text)
+{
+    bool has_words = false;
+    for (size_t i = 0; i < text.len; i++) {
+        if (has_words && (text.ptr[i] == '\n' || text.ptr[i] == '\r'))
+            return (mw_str){text.ptr, i};
+        has_words |= (uint8_t)text.ptr[i] > ' ';
+    }
+    return text;
+}
+
+void mw_tallies_add(mw_tallies *tallies, const mw_cell *cell)
+{
+    size_t at = 0;
+    while (at < tallies->count && !mw_str_equal(tallies->of[at].value, cell->text))
+        at++;
+    tallies->gave_up |= at == MW_MOST_TALLIES || cell->has_more;
+    if (tallies->gave_up)
+        return;
+    tallies->count += at == tallies->count;
+    tallies->of[at].value = cell->text;
+    tallies->of[at].items++;
+}

@@ -1,0 +1,166 @@
+#include "text/result/demands.h"
+
+#include "text/result/payload.h"
+
+enum {
+    MOST_SCHEMAS = 200
+};
+
+/* Keywords whose verdict we cannot foresee, by the kind of value that they judge. */
+static const char *const freeze_any[] = {"enum",        "const",         "not", "if",
+                                         "$dynamicRef", "$recursiveRef", NULL};
+static const char *const freeze_string[] = {"pattern", "format", "contentEncoding", NULL};
+static const char *const freeze_array[] = {"contains", NULL};
+static const char *const freeze_object[] = {"dependencies", "dependentRequired", "dependentSchemas",
+                                            NULL};
+static const char *const closing[] = {"additionalProperties",
+                                      "unevaluatedProperties",
+                                      "patternProperties",
+                                      "propertyNames",
+                                      "maxProperties",
+                                      "maxLength",
+                                      "oneOf",
+                                      NULL};
+
+static bool has_any(const mw_node *schema, const char *const *keywords)
+{
+    for (; *keywords; keywords++)
+        if (mw_get(schema, *keywords))
+            return true;
+    return false;
+}
+
+static bool closes(const mw_node *schema)
+{
+    for (const char *const *keyword = closing; *keyword; keyword++) {
+        const mw_node *rule = mw_get(schema, *keyword);
+        bool allows_all = mw_is_true(rule) || (mw_is(rule, MW_OBJECT) && rule->count == 0);
+        if (rule && !allows_all)
+            return true;
+    }
+    return mw_get_path(schema, "properties." MW_PARTIAL_KEY) != NULL;
+}
+
+static bool is_under(const mw_subschema *sub, const char *keyword)
+{
+    return sub->keyword && mw_equal(sub->keyword->name, keyword);
+}
+
+static bool lists(const mw_node *array, mw_str text)
+{
+    mw_each_child(item, array)
+        if (mw_is(item, MW_STRING) && mw_str_equal(item->text, text))
+            return true;
+    return false;
+}
+
+/* Whether `value` fails by its type or by a tag, and so does each smaller form of it. */
+static bool rules_out(const mw_subschema *branch, const mw_node *value)
+{
+    static const char *const types[] = {
+        [MW_STRING] = "string", [MW_ARRAY] = "array", [MW_OBJECT] = "object"};
+    const mw_node *schema = branch->target ? branch->target->node : branch->node;
+    if (mw_get(schema, "type") && !mw_schema_has_type(schema, types[value->kind]))
+        return true;
+    if (value->kind != MW_OBJECT)
+        return false;
+    mw_each_child(name, mw_get(schema, "required")) {
+        const mw_node *member = mw_get_str(value, name->text);
+        const mw_node *tag = mw_get_str(mw_get(schema, "properties"), name->text);
+        const mw_node *constant = mw_get(tag, "const");
+        if (!member)
+            return true;
+        if (member->kind == MW_STRING &&
+            ((constant && !mw_str_equal(member->text, constant->text)) ||
+             (mw_get(tag, "enum") && !lists(mw_get(tag, "enum"), member->text))))
+            return true;
+    }
+    return false;
+}
+
+static void apply(mw_arena *arena, mw_demands *d, const mw_subschema *sub, const mw_node *value)
+{
+    mw_each(known, &d->schemas)
+        if (*known == sub)
+            return;
+    d->is_frozen |= d->schemas.count == MOST_SCHEMAS || (sub->ref && !sub->target);
+    if (d->is_frozen || arena->failed)
+        return;
+    mw_push(arena, &d->schemas, sub);
+
+    bool is_string = value->kind == MW_STRING;
+    bool is_array = value->kind == MW_ARRAY;
+    d->is_frozen |=
+        has_any(sub->node, freeze_any) || has_any(sub->node, is_string  ? freeze_string
+                                                             : is_array ? freeze_array
+                                                                        : freeze_object);
+    d->items_frozen |= is_array && mw_is_true(mw_get(sub->node, "uniqueItems"));
+    d->is_open &= !closes(sub->node);
+    double least = 0;
+    mw_number(mw_get(sub->node, is_string  ? "minLength"
+                                : is_array ? "minItems"
+                                           : "minProperties"),
+              &least);
+    if (least > (double)d->least)
+        d->least = (uint64_t)MW_MIN(least, 1e15);
+
+    if (sub->target)
+        apply(arena, d, sub->target, value);
+    size_t candidates = 0;
+    for (const mw_subschema *branch = sub->first; branch; branch = branch->next) {
+        bool is_exclusive = is_under(branch, "oneOf");
+        if (is_exclusive)
+            candidates += !rules_out(branch, value);
+        /* Also what is ruled out, if it is exclusive: its tag must stay as it is. */
+        if (is_exclusive || is_under(branch, "allOf") ||
+            (is_under(branch, "anyOf") && !rules_out(branch, value)))
+            apply(arena, d, branch, value);
+    }
+    d->is_frozen |= candidates > 1;
+}
+
+static mw_demands no_demands(const mw_node *value)
+{
+    return (mw_demands){.is_open = true,
+                        .is_frozen = value->kind != MW_STRING && !mw_is_container(value)};
+}
+
+mw_demands mw_demands_of_root(mw_arena *arena, const mw_schema *schema, const mw_node *value)
+{
+    mw_demands d = no_demands(value);
+    if (schema->all.count > 0)
+        apply(arena, &d, schema->all.items[0], value);
+    return d;
+}
+
+static bool may_govern(const mw_subschema *sub, const mw_node *container, const mw_node *child)
+{
+    if (container->kind == MW_ARRAY)
+        return is_under(sub, "items") || is_under(sub, "prefixItems") ||
+               is_under(sub, "additionalItems") || is_under(sub, "unevaluatedItems");
+    if (is_under(sub, "properties"))
+        return mw_str_equal(sub->node->key, child->key);
+    if (is_under(sub, "additionalProperties") || is_under(sub, "unevaluatedProperties"))
+        return !mw_get_str(mw_get(sub->parent->node, "properties"), child->key);
+    return is_under(sub, "patternProperties");
+}
+
+mw_demands mw_demands_of_child(mw_arena *arena, const mw_demands *parent, const mw_node *container,
+                               const mw_node *child)
+{
+    mw_demands d = no_demands(child);
+    d.is_frozen |= parent->items_frozen;
+    mw_each(schema, &parent->schemas)
+        for (const mw_subschema *sub = (*schema)->first; sub && !d.is_frozen; sub = sub->next)
+            if (may_govern(sub, container, child))
+                apply(arena, &d, sub, child);
+    return d;
+}
+
+bool mw_demands_member(const mw_demands *object, mw_str key)
+{
+    mw_each(schema, &object->schemas)
+        if (lists(mw_get((*schema)->node, "required"), key))
+            return true;
+    return false;
+}

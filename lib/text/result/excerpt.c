@@ -1,0 +1,75 @@
+#include "text/result/excerpt.h"
+
+#include "core/base/unicode.h"
+
+#include <inttypes.h>
+
+enum {
+    USUAL_NOTE_TOKENS = 32
+};
+
+static void add_quoted(mw_buf *out, const char *value, bool for_shell)
+{
+    mw_auto(mw_buf) escaped = {0};
+    for (const char *at = value; *at; at++) {
+        if (for_shell && *at == '\'')
+            mw_buf_puts(&escaped, "'\\'");
+        else if (!for_shell && mw_is_one_of(*at, "\"\\"))
+            mw_buf_putc(&escaped, '\\');
+        mw_buf_putc(&escaped, *at);
+    }
+    out->failed |= escaped.failed;
+    mw_buf_putc(out, for_shell ? '\'' : '"');
+    mw_buf_add_printable(out, mw_buf_str(&escaped));
+    mw_buf_putc(out, for_shell ? '\'' : '"');
+}
+
+const char *mw_query_words(mw_arena *arena, const mw_ref_query *query)
+{
+    const char *const parts[][2] = {
+        {"path", query->path}, {"match", query->match}, {"range", query->range}};
+    bool for_shell = mw_equal(query->reader, MW_REF_COMMAND);
+    mw_auto(mw_buf) words = {0};
+    for (size_t i = 0; i < MW_COUNT(parts); i++) {
+        if (!parts[i][1] || !*parts[i][1])
+            continue;
+        mw_buf_printf(&words, "%s%s%s=", words.len ? " " : "", for_shell ? "--" : "", parts[i][0]);
+        add_quoted(&words, parts[i][1], for_shell);
+    }
+    return mw_buf_keep(arena, &words).ptr;
+}
+
+void mw_excerpt_write(mw_buf *out, mw_arena *arena, const mw_excerpt *excerpt)
+{
+    mw_buf_add(out, excerpt->text);
+    if (!excerpt->note)
+        return;
+    bool ended = excerpt->text.len == 0 || mw_ends_with(excerpt->text, "\n");
+    mw_buf_printf(out, "%s[%s", ended ? "" : "\n", excerpt->note);
+    if (mw_excerpt_continues(excerpt))
+        mw_buf_printf(out, "; next: %s", mw_query_words(arena, &excerpt->next));
+    /* Without it, the command prints all the rest. */
+    if (mw_excerpt_continues(excerpt) && mw_equal(excerpt->next.reader, MW_REF_COMMAND) &&
+        excerpt->page_budget > 0)
+        mw_buf_printf(out, " --result-budget=%" PRId64, excerpt->page_budget);
+    mw_buf_putc(out, ']');
+}
+
+mw_excerpt mw_excerpt_within(const mw_meter *meter, int64_t budget, const char *head,
+                             const char *tail, mw_excerpt_fn make, void *data)
+{
+    int64_t room = budget - mw_tokens(meter, mw_cstr(head), budget) -
+                   mw_tokens(meter, mw_cstr(tail), budget) - USUAL_NOTE_TOKENS;
+    for (int64_t margin = 1;; margin *= 4) {
+        mw_excerpt excerpt = make(data, MW_MAX(room, 0));
+        excerpt.page_budget = meter->page_budget;
+        mw_auto(mw_buf) whole = {0};
+        mw_buf_puts(&whole, head);
+        mw_excerpt_write(&whole, meter->arena, &excerpt);
+        mw_buf_puts(&whole, tail);
+        meter->arena->failed |= whole.failed;
+        if (room <= 0 || meter->arena->failed || mw_fits(meter, mw_buf_str(&whole), budget))
+            return excerpt;
+        room -= mw_tokens(meter, mw_buf_str(&whole), budget * 2) - budget + margin;
+    }
+}

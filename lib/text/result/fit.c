@@ -1,0 +1,251 @@
+/* First the rows, with what identifies them; then columns, and more of long cells, by worth. */
+#include "text/result/fit.h"
+
+#include "text/result/selector.h"
+
+enum {
+    MOST_ROWS = 20000,
+    FIRST_CELL_BYTES = 64,
+    FIRST_FIELD_BYTES = 160,
+    MOST_NAME_BYTES = 320,
+    SHORT_HASH_BYTES = 10,
+    ESSENTIAL_WORTH = 68,
+    WIDENING_PENALTY = 4,
+    LEAST_WIDENING_PRIORITY = 12,
+    SPENT = -1,
+};
+
+/* A column as it was before it grew. */
+typedef struct change {
+    mw_column *column;
+    size_t width;
+} change;
+
+typedef struct fitter {
+    const mw_meter *meter;
+    mw_layout *layout;
+    int64_t room;
+    mw_list(change) changes;
+} fitter;
+
+size_t mw_most_rows(int64_t budget)
+{
+    return (size_t)MW_MIN(MW_MAX(budget / 2, 1), MOST_ROWS);
+}
+
+static int64_t tokens_of(const fitter *f, const mw_buf *text, int64_t limit)
+{
+    f->meter->arena->failed |= text->failed;
+    return text->len > mw_most_bytes(limit) ? limit + 1
+                                            : mw_tokens(f->meter, mw_buf_str(text), limit);
+}
+
+/* Negative if the layout is too large. */
+static int64_t room_left(const fitter *f)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_layout_write(&text, f->layout, mw_most_bytes(f->room));
+    return f->room - tokens_of(f, &text, f->room);
+}
+
+static int64_t column_tokens(const fitter *f, const mw_table *table, const mw_column *column,
+                             int64_t limit)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_layout_write_column(&text, table, column, mw_most_bytes(limit));
+    return tokens_of(f, &text, limit);
+}
+
+static size_t next_width(const mw_table *table, const mw_column *column)
+{
+    size_t first = table->is_list ? FIRST_CELL_BYTES : FIRST_FIELD_BYTES;
+    size_t width = column->width > 0 ? column->width + column->width / 3 + 1 : first;
+    return column->is_atomic ? column->longest : MW_MIN(width, column->longest);
+}
+
+/* Show a column, or more of it, if that takes at most `left` tokens. Returns what it took. */
+static int64_t grow(fitter *f, const mw_table *table, mw_column *column, int64_t left)
+{
+    change before = {column, column->width};
+    if (column->width > 0 && column->tokens == 0)
+        column->tokens = column_tokens(f, table, column, f->room);
+    column->width = next_width(table, column);
+    int64_t tokens = column_tokens(f, table, column, column->tokens + left);
+    int64_t taken = tokens - column->tokens;
+    if (taken > left) {
+        column->width = before.width;
+        column->priority = SPENT;
+        return 0;
+    }
+    mw_push(f->meter->arena, &f->changes, before);
+    column->tokens = tokens;
+    int floor = MW_MIN(column->priority, LEAST_WIDENING_PRIORITY);
+    column->priority = MW_MAX(column->priority - WIDENING_PENALTY, floor);
+    return taken;
+}
+
+/* Spend up to `left` tokens on the columns whose priority is at least `least`. */
+static void spend(fitter *f, int64_t left, int least)
+{
+    while (left > 0 && !f->meter->arena->failed) {
+        const mw_table *best_table = NULL;
+        mw_column *best = NULL;
+        mw_each(table, &f->layout->tables) {
+            if ((*table)->shown == 0)
+                continue;
+            mw_each(at, &(*table)->columns) {
+                mw_column *column = *at;
+                if (column->width < column->longest && column->priority >= least &&
+                    (!best || column->priority > best->priority)) {
+                    best = column;
+                    best_table = *table;
+                }
+            }
+        }
+        if (!best)
+            return;
+        left -= grow(f, best_table, best, left);
+    }
+}
+
+static bool rows_fit(void *data, size_t rows)
+{
+    const fitter *f = data;
+    mw_each(table, &f->layout->tables)
+        if ((*table)->is_list)
+            (*table)->shown = MW_MIN(rows, (*table)->rows);
+    return room_left(f) >= 0;
+}
+
+typedef struct identity_plan {
+    size_t name_bytes;
+    bool is_terse;
+    bool cuts_hashes;
+    bool drops_spare;
+} identity_plan;
+
+static void follow_plan(fitter *f, const identity_plan *plan)
+{
+    f->layout->is_terse = plan->is_terse;
+    mw_each(at, &f->layout->tables) {
+        mw_table *table = *at;
+        mw_column *id = table->id;
+        mw_column *name = table->name;
+        if (id)
+            id->width = plan->cuts_hashes && id->is_hash ? SHORT_HASH_BYTES
+                                                         : MW_MIN(id->longest, MOST_NAME_BYTES);
+        if (name) {
+            /* A long text that stands in for a name leaves room for other columns. */
+            size_t most = name->headline > MOST_NAME_BYTES ? FIRST_CELL_BYTES : SIZE_MAX;
+            most = MW_MIN(most, plan->name_bytes);
+            name->width = name->is_atomic ? name->longest : MW_MIN(name->headline, most);
+        }
+        if (plan->drops_spare && table->spare)
+            table->spare->width = 0;
+    }
+}
+
+static size_t longest_list(const fitter *f)
+{
+    size_t most = 0;
+    mw_each(table, &f->layout->tables)
+        most = MW_MAX(most, (*table)->rows);
+    return most;
+}
+
+/* Returns how many rows of each list are shown, at most. */
+static size_t choose_rows(fitter *f)
+{
+    static const identity_plan complete[] = {
+        {120, false, false, false}, {120, true, false, false}, {120, true, true, false},
+        {80, true, true, false},    {56, true, true, false},   {80, true, true, true},
+        {36, true, true, false},    {36, true, true, true},
+    };
+    static const identity_plan partial = {80, false, false, false};
+    size_t most = longest_list(f);
+    bool all_read = true;
+    mw_each(table, &f->layout->tables)
+        all_read &= (*table)->rows == (*table)->total;
+    for (size_t i = 0; all_read && i < MW_COUNT(complete); i++) {
+        follow_plan(f, &complete[i]);
+        if (rows_fit(f, most))
+            return most;
+    }
+    /* Some rows are lost anyway, so those that stay had better say more than their names. */
+    follow_plan(f, &partial);
+    size_t rows = mw_largest(0, most, rows_fit, f);
+    size_t fewer = rows - rows / 4;
+    mw_each(table, &f->layout->tables)
+        if ((*table)->total <= rows)
+            fewer = MW_MAX(fewer, (*table)->total);
+    rows = MW_MIN(rows, fewer);
+    rows_fit(f, rows);
+    return rows;
+}
+
+static int first_priority(const mw_layout *layout, const mw_column *column)
+{
+    return layout->is_all_wanted ? MW_MAX(column->worth, 0) : column->worth;
+}
+
+mw_str mw_fit(const mw_meter *meter, mw_layout *layout, int64_t room)
+{
+    fitter f = {meter, layout, room, {0}};
+    mw_each(table, &layout->tables) {
+        (*table)->shown = !(*table)->is_list;
+        mw_each(column, &(*table)->columns) {
+            (*column)->width = 0;
+            (*column)->tokens = 0;
+            (*column)->priority = first_priority(layout, *column);
+        }
+    }
+    spend(&f, room / 5, ESSENTIAL_WORTH);
+    mw_each(table, &layout->tables)
+        mw_each(column, &(*table)->columns)
+            if ((*column)->priority == SPENT)
+                (*column)->priority = first_priority(layout, *column);
+    size_t rows = choose_rows(&f);
+    spend(&f, room_left(&f), 0);
+
+    /* Columns were measured apart, and together they may count a little more. */
+    while (f.changes.count > 0 && !meter->arena->failed && room_left(&f) < 0) {
+        const change *last = &f.changes.items[--f.changes.count];
+        last->column->width = last->width;
+    }
+    /* What the columns left goes to more rows. */
+    mw_auto(mw_buf) text = {0};
+    if (rows_fit(&f, mw_largest(rows, longest_list(&f), rows_fit, &f)))
+        mw_layout_write(&text, layout, SIZE_MAX);
+    return mw_buf_keep(meter->arena, &text);
+}
+
+mw_gap mw_fit_gap(mw_arena *arena, const mw_layout *layout)
+{
+    mw_gap gap = {0};
+    size_t most = 0;
+    mw_each(at, &layout->tables) {
+        const mw_table *table = *at;
+        if (table->is_list && table->shown < table->total && !gap.unfinished)
+            gap.unfinished = table;
+        size_t lacking = 0;
+        mw_each(cell, &table->columns) {
+            const mw_column *column = *cell;
+            size_t bytes = column->worth > 0 ? (column->longest - column->width) * table->rows : 0;
+            lacking += bytes;
+            if (!table->is_list && bytes > MW_MAX(most, FIRST_FIELD_BYTES) && *column->path) {
+                most = bytes;
+                const char *joint = *table->path && *column->path != '[' ? "." : "";
+                gap.path = mw_format(arena, "%s%s%s", table->path, joint, column->path);
+            }
+        }
+        if (!table->is_list || lacking < most)
+            continue;
+        most = lacking;
+        if (table->id && mw_equal(table->id->path, "(key)"))
+            gap.path = mw_selector_join(arena, table->path, table->id->cells[0].text);
+        else
+            gap.path =
+                mw_format(arena, "%s[%zu]", table->path, layout->indexes ? layout->indexes[0] : 0);
+    }
+    return gap;
+}

@@ -1,0 +1,17 @@
+/* The words by which a partial result says so, and knowing them again. */
+#pragma once
+
+#include "core/os/context.h"
+
+#define MW_PARTIAL_OPENING "[Partial result"
+/* What a manifest's paged list ends with, if it stops early. */
+#define MW_INCOMPLETE_OPENING "[Incomplete list: stopped after "
+/* Its arguments are the reader, and "path, " for JSON or else "". */
+#define MW_PARTIAL_CLOSING "For more, use %s on the ref below with %srange or match.]"
+
+/*
+ * Whether `text` is a partial result of ours, or what a filter left of one. A mark counts where we
+ * put it, at the top or the end, or together with a ref of this user's. So prose about marks
+ * passes.
+ */
+bool mw_text_is_partial(mw_arena *arena, const mcpw_context *ctx, mw_str text);

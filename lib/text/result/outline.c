@@ -1,0 +1,275 @@
+#include "text/result/outline.h"
+
+#include "text/result/payload.h"
+#include "text/result/selector.h"
+
+enum {
+    MOST_TABLES = 32,
+    MOST_PATHS = 4000,
+    DEPTHS = 12,
+    MOST_COLUMNS_OF_A_DEPTH = 160, /* so that one nested object cannot crowd out the rest */
+    MOST_CELLS = 1 << 20,
+    MOST_JOINED_VALUES = 24,
+    MOST_GROUPS = 4,
+    LEAST_GROUP_ITEMS = 8,
+    MOST_GROUP_DEPTH = 3,
+};
+
+typedef struct outliner {
+    mw_arena *arena;
+    const char *path;
+    size_t whole_bytes;
+    size_t most_rows;
+    size_t cells;
+    mw_tables tables;
+} outliner;
+
+/* One table while it is being filled. */
+typedef struct filler {
+    outliner *outliner;
+    mw_table *table;
+    size_t row; /* the items past the table's rows take turns in the spare one */
+    mw_slot slot;
+    mw_list(mw_column *) touched; /* by this item */
+    const mw_node *item;
+    size_t paths;
+    size_t filled[DEPTHS + 1];
+} filler;
+
+static void fill(filler *f, mw_column *column, const mw_node *node, unsigned depth, bool joined);
+
+static void put(filler *f, mw_column *column, mw_str value, bool is_string, unsigned depth)
+{
+    outliner *o = f->outliner;
+    if (!column->is_listed)
+        mw_push(o->arena, &f->table->columns, column);
+    column->is_listed = true;
+    if (value.len == 0 || (f->row == f->table->rows && column->tallies.gave_up))
+        return;
+    if (!column->cells && f->filled[depth] < MOST_COLUMNS_OF_A_DEPTH &&
+        (o->cells < MOST_CELLS || depth <= 1)) {
+        column->cells = mw_new_array(o->arena, mw_cell, f->table->rows + 1);
+        o->cells += f->table->rows;
+        f->filled[depth]++;
+    }
+    if (!column->cells)
+        return;
+    column->is_string |= is_string;
+    mw_cell *cell = &column->cells[f->row];
+    column->is_joined |= f->slot.outers > 0;
+    if (cell->text.len == 0)
+        mw_push(o->arena, &f->touched, column);
+    mw_cell_add(o->arena, cell, value, f->slot);
+}
+
+static void end_row(filler *f)
+{
+    mw_each(column, &f->touched) {
+        mw_cell *cell = &(*column)->cells[f->row];
+        mw_cell_finish(f->outliner->arena, cell);
+        mw_tallies_add(&(*column)->tallies, cell);
+        if (f->row == f->table->rows)
+            *cell = (mw_cell){0};
+    }
+    f->touched.count = 0;
+    f->row += f->row < f->table->rows;
+}
+
+static void mark_more(mw_column *column, size_t row)
+{
+    if (column->cells && column->cells[row].text.len > 0)
+        column->cells[row].has_more = true;
+    mw_each(child, &column->children)
+        mark_more(*child, row);
+}
+
+/* Fill the column for `key`, which is a whole step such as "[2]" if `is_index`. */
+static void fill_child(filler *f, mw_column *parent, mw_str key, bool is_index, const mw_node *node,
+                       unsigned depth, bool joined)
+{
+    mw_arena *arena = f->outliner->arena;
+    mw_column *child = mw_map_get(&parent->by_key, key);
+    if (!child) {
+        bool has_room =
+            f->paths < MOST_PATHS || (depth == 0 && parent->children.count < MOST_PATHS);
+        child = has_room ? mw_new(arena, mw_column) : NULL;
+        f->paths++;
+        if (!child)
+            return;
+        key = mw_str_dup(arena, key);
+        child->path = is_index ? mw_format(arena, "%s%s", parent->path, key.ptr)
+                               : mw_selector_join(arena, parent->path, key);
+        mw_column_name(child, parent, is_index ? MW_STR("item") : key);
+        if (depth == 0 && f->item)
+            mw_column_unwrap(child, f->item, node);
+        mw_map_put(arena, &parent->by_key, key, child);
+        mw_push(arena, &parent->children, child);
+    }
+    fill(f, child, node, depth + 1, joined);
+}
+
+static void fill_by_index(filler *f, mw_column *column, const mw_node *array, unsigned depth)
+{
+    size_t index = 0;
+    for (const mw_node *item = array->first; item && index < MOST_PATHS; item = item->next) {
+        mw_auto(mw_buf) step = {0};
+        mw_buf_printf(&step, "[%zu]", index++);
+        f->outliner->arena->failed |= step.failed;
+        fill_child(f, column, mw_buf_str(&step), true, item, depth, false);
+    }
+}
+
+/* The slot of the item at `index` of an array that is itself at `place`. */
+static mw_slot slot_within(mw_slot slot, const mw_node *array, size_t index)
+{
+    slot.is_nested = slot.outers > 0;
+    if (array->count == 1 || slot.has_inner)
+        return slot;
+    if (!slot.is_nested)
+        return (mw_slot){.outers = (uint8_t)MW_MIN(array->count, MOST_JOINED_VALUES),
+                         .outer = (uint8_t)index};
+    slot.inner = (uint8_t)index;
+    slot.has_inner = true;
+    return slot;
+}
+
+static bool is_pairs(const mw_node *array)
+{
+    mw_str name;
+    size_t pairs = 0;
+    mw_each_child(item, array)
+        pairs += mw_pair_value(item, &name) != NULL;
+    return pairs * 2 > array->count;
+}
+
+static void fill_joined(filler *f, mw_column *column, const mw_node *array, unsigned depth)
+{
+    mw_slot slot = f->slot;
+    bool has_pairs = is_pairs(array);
+    size_t values = 0;
+    mw_each_child(item, array) {
+        mw_str name;
+        const mw_node *value = has_pairs ? mw_pair_value(item, &name) : NULL;
+        if (value) {
+            fill_child(f, column, name, false, value, depth, true);
+        } else if (values < MOST_JOINED_VALUES) {
+            f->slot = has_pairs ? slot : slot_within(slot, array, values);
+            fill(f, column, item, depth + (item->kind == MW_ARRAY), true);
+            f->slot = slot;
+            values++;
+        } else {
+            mark_more(column, f->row);
+            return;
+        }
+    }
+}
+
+static bool holds_long_list(const mw_node *node, unsigned depth)
+{
+    const mw_node *bulk = mw_bulk_of(node);
+    if (mw_has_items(bulk) && bulk->count >= LEAST_GROUP_ITEMS)
+        return true;
+    return bulk && depth > 0 && holds_long_list(bulk, depth - 1);
+}
+
+/* A few items that each deserve tables of their own. */
+static bool is_groups(const mw_node *array)
+{
+    if (array->kind != MW_ARRAY || array->count > MOST_GROUPS)
+        return false;
+    mw_each_child(item, array)
+        if (holds_long_list(item, MOST_GROUP_DEPTH) || item->count > MOST_COLUMNS_OF_A_DEPTH)
+            return true;
+    return array->count == 1 && mw_is_container(array->first);
+}
+
+static bool deserves_table(const outliner *o, const mw_node *node)
+{
+    if (o->tables.count >= MOST_TABLES || !mw_has_items(node) || node->count < 2)
+        return false;
+    if (node->raw.len > o->whole_bytes / 4)
+        return true;
+    if (node->kind == MW_OBJECT)
+        return node->count > MOST_JOINED_VALUES;
+    return node->count > (mw_is_container(node->first) ? 2 : MOST_JOINED_VALUES);
+}
+
+static mw_table *add_table(outliner *o, const char *path, size_t total, size_t rows)
+{
+    mw_table *table = mw_new(o->arena, mw_table);
+    if (!table)
+        return NULL;
+    *table = (mw_table){.path = path, .is_list = o->tables.count > 0, .total = total, .rows = rows};
+    mw_push(o->arena, &o->tables, table);
+    return table;
+}
+
+static void add_list(outliner *o, const char *within, const mw_node *items)
+{
+    const char *joint = *o->path && *within && *within != '[' ? "." : "";
+    /* Each further table can expect a smaller share of the budget. */
+    size_t rows = MW_MIN(items->count, o->most_rows / (1 + o->tables.count / 4) + 1);
+    const char *path = mw_format(o->arena, "%s%s%s", o->path, joint, within);
+    filler f = {.outliner = o, .table = add_table(o, path, items->count, rows)};
+    mw_column *key = mw_new(o->arena, mw_column);
+    mw_column *root = mw_new(o->arena, mw_column);
+    if (!f.table || !key || !root)
+        return;
+    *key = (mw_column){.path = "(key)", .role = MW_ROLE_HANDLE};
+    *root = (mw_column){.path = "", .key = items->key, .role = MW_ROLE_WRAPPER};
+    for (const mw_node *item = items->first; item && !o->arena->failed; item = item->next) {
+        f.item = item;
+        if (items->kind == MW_OBJECT)
+            put(&f, key, item->key, true, 0);
+        if (item->kind == MW_ARRAY && !mw_is(item->first, MW_OBJECT))
+            fill_by_index(&f, root, item, 0);
+        else
+            fill(&f, root, item, 0, false);
+        end_row(&f);
+    }
+    f.table->id = key->cells ? key : NULL;
+    mw_table_judge(o->arena, f.table);
+}
+
+static void fill(filler *f, mw_column *column, const mw_node *node, unsigned depth, bool joined)
+{
+    bool may_split = !f->table->is_list && !joined;
+    if (!node->first || depth == DEPTHS) {
+        bool is_empty = node->kind == MW_NULL || (mw_is_container(node) && !node->first);
+        mw_str value = node->kind == MW_STRING ? node->text : node->raw;
+        put(f, column, is_empty ? MW_STR("") : value, node->kind == MW_STRING, depth);
+    } else if (may_split && is_groups(node)) {
+        fill_by_index(f, column, node, depth);
+    } else if (may_split && deserves_table(f->outliner, node)) {
+        add_list(f->outliner, column->path, node);
+    } else if (node->kind == MW_ARRAY) {
+        fill_joined(f, column, node, depth);
+    } else {
+        size_t members = 0;
+        for (const mw_node *at = node->first; at && members++ < MOST_PATHS; at = at->next)
+            fill_child(f, column, at->key, false, at, depth, joined);
+    }
+}
+
+mw_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows)
+{
+    outliner o = {arena, path, root->raw.len, most_rows, 0, {0}};
+    filler f = {.outliner = &o, .table = add_table(&o, path, 1, 1)};
+    mw_column *column = mw_new(arena, mw_column);
+    if (!f.table || !column)
+        return o.tables;
+    *column = (mw_column){.path = "", .role = MW_ROLE_WRAPPER};
+    fill(&f, column, root, 0, false);
+    end_row(&f);
+    mw_table_judge(arena, f.table);
+    return o.tables;
+}
+
+mw_tables mw_outline_items(mw_arena *arena, const mw_node *items, const char *path,
+                           size_t most_rows)
+{
+    outliner o = {arena, path, items->raw.len, most_rows, 0, {0}};
+    if (add_table(&o, path, 1, 1))
+        add_list(&o, "", items);
+    return o.tables;
+}

@@ -1,0 +1,243 @@
+#include "text/result/selector.h"
+
+#include "core/base/error.h"
+#include "core/base/unicode.h"
+#include "text/result/payload.h"
+
+enum {
+    MOST_SHOWN_BYTES = 60,
+    MOST_LISTED_BYTES = 240,
+    MOST_COMPARED_KEYS = 1000,
+};
+
+static mw_str skip_dots(mw_str rest)
+{
+    while (mw_starts_with(rest, "."))
+        rest = mw_str_skip(rest, 1);
+    return rest;
+}
+
+/* "[*]" or "[]": each item. */
+static bool take_each(mw_str *rest)
+{
+    size_t length = mw_starts_with(*rest, "[*]") ? 3 : mw_starts_with(*rest, "[]") ? 2 : 0;
+    *rest = skip_dots(mw_str_skip(*rest, length));
+    return length > 0;
+}
+
+static mw_str skip_each(mw_str rest)
+{
+    while (take_each(&rest))
+        continue;
+    return rest;
+}
+
+static mw_str skip_root(const char *path)
+{
+    mw_str rest = mw_trim(mw_cstr(path));
+    bool rooted = mw_str_is(rest, "$") || mw_starts_with(rest, "$.") || mw_starts_with(rest, "$[");
+    return skip_dots(mw_str_skip(rest, rooted));
+}
+
+mw_str mw_selector_start(const char *path)
+{
+    return skip_each(skip_root(path));
+}
+
+/* The length of `["key"]` at the start of `rest`, or 0. */
+static size_t quoted_length(mw_str rest, mw_str key)
+{
+    if (!mw_starts_with(rest, "[\"") && !mw_starts_with(rest, "['"))
+        return 0;
+    size_t at = 2;
+    for (size_t i = 0; i < key.len; i++, at++) {
+        at += at < rest.len && rest.ptr[at] == '\\';
+        if (at >= rest.len || rest.ptr[at] != key.ptr[i])
+            return 0;
+    }
+    return at + 1 < rest.len && rest.ptr[at] == rest.ptr[1] && rest.ptr[at + 1] == ']' ? at + 2 : 0;
+}
+
+static size_t bare_length(mw_str rest, mw_str key)
+{
+    bool same = rest.len >= key.len && mw_str_equal((mw_str){rest.ptr, key.len}, key);
+    return same && (rest.len == key.len || mw_is_one_of(rest.ptr[key.len], ".[")) ? key.len : 0;
+}
+
+static bool take_key(mw_str *rest, mw_str key)
+{
+    size_t length = MW_MAX(quoted_length(*rest, key), bare_length(*rest, key));
+    if (length > 0)
+        *rest = skip_dots(mw_str_skip(*rest, length));
+    return length > 0;
+}
+
+bool mw_selector_take(mw_str *rest, mw_str key)
+{
+    if (!take_key(rest, key))
+        return false;
+    *rest = skip_each(*rest);
+    return true;
+}
+
+const char *mw_selector_join(mw_arena *arena, const char *base, mw_str key)
+{
+    mw_auto(mw_buf) path = {0};
+    bool bare = key.len > 0 && mw_trim(key).len == key.len && !mw_str_is(key, "$");
+    for (size_t i = 0; i < key.len; i++)
+        bare &= !mw_is_one_of(key.ptr[i], ".[]\"\\=");
+    mw_buf_printf(&path, "%s%s", base, !bare ? "[\"" : *base ? "." : "");
+    for (mw_str rest = mw_utf8_prefix(key, MOST_LISTED_BYTES); rest.len > 0;) {
+        const char *start = rest.ptr;
+        mw_utf8_next(&rest);
+        mw_buf_puts(&path, mw_is_one_of(*start, "\"\\") ? "\\" : "");
+        mw_buf_add_printable(&path, mw_str_between(start, rest.ptr));
+    }
+    mw_buf_puts(&path, bare ? "" : "\"]");
+    return mw_buf_keep(arena, &path).ptr;
+}
+
+/* "[3]", "3", or "[-1]" for the last of `count`. An index outside them gives `count`. */
+static bool take_index(mw_str *rest, size_t count, size_t *index)
+{
+    bool bracket = mw_starts_with(*rest, "[");
+    bool backwards = mw_starts_with(*rest, "[-");
+    mw_str digits = {mw_str_skip(*rest, (size_t)bracket + backwards).ptr, 0};
+    mw_str after = mw_str_skip(*rest, (size_t)bracket + backwards);
+    for (; after.len > 0 && mw_is_digit(after.ptr[0]); digits.len++)
+        after = mw_str_skip(after, 1);
+    uint64_t number;
+    bool closed =
+        bracket ? mw_starts_with(after, "]") : after.len == 0 || mw_is_one_of(after.ptr[0], ".[");
+    if (!closed || !mw_parse_u64(digits, &number))
+        return false;
+    *index = number > count ? count : backwards ? count - number : number;
+    *rest = skip_dots(mw_str_skip(after, bracket));
+    return true;
+}
+
+typedef struct walk {
+    mw_arena *arena;
+    bool gathered;
+    const mw_node *stuck_at; /* where the path got furthest */
+    mw_str stuck_rest;
+} walk;
+
+static const mw_node *follow(walk *w, const mw_node *node, mw_str rest);
+
+static const mw_node *gather(walk *w, const mw_node *items, mw_str rest)
+{
+    static const mw_node absent = {.kind = MW_NULL, .raw = {"null", 4}, .text = {"null", 4}};
+    mw_builder found = mw_builder_like(items);
+    bool any = !items->first && rest.len == 0;
+    mw_each_child(item, items) {
+        const mw_node *value = follow(w, item, rest);
+        any |= value != NULL;
+        mw_node named = value ? *value : absent;
+        named.key = item->key;
+        named.raw_key = item->raw_key;
+        mw_builder_add(w->arena, &found, &named);
+    }
+    w->gathered |= any;
+    return any ? mw_builder_finish(w->arena, &found) : NULL;
+}
+
+/* The value of the pair that `rest` names; an array of them if the name comes again. */
+static const mw_node *follow_pairs(walk *w, const mw_node *array, mw_str rest)
+{
+    mw_builder found = mw_builder_like(array);
+    mw_each_child(item, array) {
+        mw_str name;
+        mw_str after = rest;
+        const mw_node *value = mw_pair_value(item, &name);
+        value = value && take_key(&after, name) ? follow(w, value, after) : NULL;
+        if (value)
+            mw_builder_add(w->arena, &found, value);
+    }
+    w->gathered |= found.node.count > 1;
+    return found.node.count > 1 ? mw_builder_finish(w->arena, &found) : found.node.first;
+}
+
+static const mw_node *follow_array(walk *w, const mw_node *array, mw_str rest)
+{
+    size_t index;
+    if (take_each(&rest) || take_key(&rest, MW_STR("*")))
+        return gather(w, array, rest);
+    if (!take_index(&rest, array->count, &index)) {
+        const mw_node *value = follow_pairs(w, array, rest);
+        return value ? value : gather(w, array, rest);
+    }
+    mw_each_child(item, array)
+        if (index-- == 0)
+            return follow(w, item, rest);
+    return NULL;
+}
+
+static const mw_node *follow(walk *w, const mw_node *node, mw_str rest)
+{
+    if (rest.len == 0)
+        return node;
+    if (!w->stuck_at || rest.len < w->stuck_rest.len ||
+        (rest.len == w->stuck_rest.len && !mw_is(w->stuck_at, MW_OBJECT) && node->first)) {
+        w->stuck_at = node;
+        w->stuck_rest = rest;
+    }
+    if (node->kind == MW_ARRAY)
+        return follow_array(w, node, rest);
+    if (node->kind == MW_OBJECT && take_each(&rest))
+        return gather(w, node, rest);
+    mw_each_child(member, node) {
+        mw_str after = rest;
+        const mw_node *found = take_key(&after, member->key) ? follow(w, member, after) : 0;
+        if (found)
+            return found;
+    }
+    bool is_any_key = node->kind == MW_OBJECT && mw_starts_with(rest, "*") && !mw_get(node, "*");
+    return is_any_key && take_key(&rest, MW_STR("*")) ? gather(w, node, rest) : NULL;
+}
+
+static void hint_at_keys(mw_arena *arena, const mw_node *object, mw_str rest, mcpw_error **error)
+{
+    mw_strings keys = {0};
+    mw_auto(mw_buf) listed = {0};
+    size_t unlisted = object->count;
+    for (const mw_node *at = object->first; at && keys.count < MOST_COMPARED_KEYS; at = at->next) {
+        const char *key = mw_selector_join(arena, "", at->key);
+        mw_push(arena, &keys, key);
+        if (listed.len < MOST_LISTED_BYTES) {
+            mw_buf_printf(&listed, "%s%s", listed.len ? ", " : "", key);
+            unlisted--;
+        }
+    }
+    if (unlisted > 0)
+        mw_buf_printf(&listed, " and %zu more", unlisted);
+    const char *word = mw_str_dup(arena, (mw_str){rest.ptr, strcspn(rest.ptr, ".[")}).ptr;
+    const char *nearest = mw_nearest(word, mw_strv(&keys));
+    mw_error_hint(error, "%sthe keys there are: %s",
+                  nearest ? mw_format(arena, "did you mean \"%s\"? ", nearest) : "",
+                  listed.len ? listed.data : "none");
+}
+
+mcpw_status mw_selector_follow(mw_selected *out, mw_arena *arena, const mw_node *root,
+                               const char *path, mcpw_error **error)
+{
+    walk w = {.arena = arena};
+    out->node = follow(&w, root, skip_root(path));
+    out->gathered = w.gathered;
+    MW_TRY(mw_arena_status(arena, error));
+    if (out->node || !w.stuck_at)
+        return MCPW_OK;
+    mw_str reached = mw_utf8_prefix(mw_str_between(path, w.stuck_rest.ptr), MOST_LISTED_BYTES);
+    reached.len -= mw_ends_with(reached, ".");
+    mw_error_set(error, MCPW_ERR_NOT_FOUND, "there is no \"%.*s\" in %s",
+                 MW_STR_ARG(mw_utf8_prefix(w.stuck_rest, MOST_SHOWN_BYTES)),
+                 reached.len ? mw_str_dup(arena, reached).ptr : "the result");
+    if (w.stuck_at->kind == MW_OBJECT)
+        hint_at_keys(arena, w.stuck_at, w.stuck_rest, error);
+    else if (w.stuck_at->kind == MW_ARRAY)
+        mw_error_hint(error, "it has %u items; give one index, from [0], or use range for several",
+                      w.stuck_at->count);
+    else
+        mw_error_hint(error, "it is %s, so end the path there", mw_kind_name(w.stuck_at));
+    return MCPW_ERR_NOT_FOUND;
+}

@@ -1,0 +1,379 @@
+#include "text/result/trim.h"
+
+#include "core/base/error.h"
+#include "core/base/unicode.h"
+#include "core/doc/json.h"
+#include "core/doc/stringify.h"
+#include "core/os/prune.h"
+#include "text/result/keep.h"
+#include "text/result/marks.h"
+#include "text/result/page.h"
+#include "text/result/parts.h"
+#include "text/result/payload.h"
+#include "text/result/shrink.h"
+#include "text/result/store.h"
+#include "text/result/view.h"
+
+enum {
+    MOST_NAMED_PATH_BYTES = 100,
+    MOST_NAMED_MEMBERS = 4,
+};
+
+typedef struct trimmer {
+    const mw_trimming *how;
+    mw_meter meter;
+    int64_t budget;
+    bool has_keep;
+    mw_parts parts;
+    const mw_node *structured; /* NULL if there is none, or if it is too large to read */
+    /* A model is shown the text or structuredContent, so each is held to the budget alone. */
+    bool text_fits;
+    bool structured_fits;
+
+    /* The subject is what the ref holds: the replaced texts, or else structuredContent. */
+    mw_payload subject;
+    size_t replaced;
+    int64_t room; /* the budget, less the texts that stay */
+    mw_view view;
+    mw_shrinking shrinking;
+    mw_kept kept; /* of the text, or else of structuredContent */
+    bool was_kept;
+
+    mw_strings refs;
+    size_t stored_bytes;
+    mcpw_error **store_error;
+    mw_replacement replacement;
+} trimmer;
+
+/* Of all text, or of those that stay. Only up to `limit`. */
+static int64_t text_tokens(const trimmer *t, int64_t limit)
+{
+    int64_t tokens = 0;
+    mw_each(part, &t->parts.texts)
+        if (!part->is_replaced && tokens <= limit)
+            tokens += mw_tokens(&t->meter, part->text->text, limit - tokens);
+    return tokens;
+}
+
+static bool structured_fits(const trimmer *t)
+{
+    if (t->budget == MW_NO_BUDGET || !t->parts.structured)
+        return true;
+    if (!t->structured || t->structured->raw.len / 8 > mw_most_bytes(t->budget))
+        return false;
+    /* As a client will write it for its model. */
+    mw_auto(mw_buf) written = {0};
+    mw_stringify(&written, t->structured);
+    t->meter.arena->failed |= written.failed;
+    return mw_fits(&t->meter, mw_buf_str(&written), t->budget);
+}
+
+static bool keep_applies_to(const trimmer *t, mw_str text)
+{
+    mw_auto(mw_arena) scratch = {0};
+    bool applies = t->has_keep && mw_payload_read(&scratch, text).root;
+    t->meter.arena->failed |= scratch.failed;
+    return applies;
+}
+
+/* A few short texts, such as a caption or a cursor, stay as they are. */
+static void choose_replaced(trimmer *t)
+{
+    bool blames_structured = t->parts.structured && text_tokens(t, t->budget / 2) <= t->budget / 2;
+    int64_t most = blames_structured ? t->budget / 2 : t->budget / 8;
+    mw_each(part, &t->parts.texts) {
+        mw_str text = part->text->text;
+        part->is_replaced = !mw_fits(&t->meter, text, most) || keep_applies_to(t, text);
+    }
+    bool all = !blames_structured && text_tokens(t, t->budget / 4) > t->budget / 4;
+    mw_each(part, &t->parts.texts) {
+        part->is_replaced |= all;
+        t->replaced += part->is_replaced;
+    }
+    /* A client joins the blocks, ours too, with line ends. */
+    size_t blocks = t->parts.texts.count - t->replaced + 2;
+    t->room = t->budget - text_tokens(t, t->budget) - (int64_t)blocks;
+}
+
+static void apply_keep(trimmer *t)
+{
+    mw_arena *arena = t->meter.arena;
+    mw_kept of_text = {0};
+    mw_kept of_structured = {0};
+    if (t->has_keep && t->subject.root)
+        of_text = mw_keep(arena, t->subject.root, t->how->keep);
+    if (t->has_keep && t->structured)
+        of_structured = mw_keep(arena, t->structured, t->how->keep);
+    t->was_kept = of_text.root || of_structured.root;
+    t->kept = of_text.root || !of_structured.root ? of_text : of_structured;
+    t->view = (mw_view){.meter = &t->meter,
+                        .node = of_text.root ? of_text.root : t->subject.root,
+                        .query.reader = t->how->reader,
+                        .layout.is_all_wanted = of_text.root != NULL};
+    t->shrinking = (mw_shrinking){
+        .meter = &t->meter,
+        .schema = mw_schema_index(arena, mw_json_tree(arena, t->how->output_schema, 0)),
+        .value = t->structured,
+        .kept = of_structured.root ? of_structured.root : t->structured,
+    };
+}
+
+/* Such as {"content": TEXT}. */
+static bool structured_wraps_text(const trimmer *t)
+{
+    return t->replaced > 0 && t->structured && t->structured->count == 1 &&
+           mw_is(t->structured->first, MW_STRING) &&
+           mw_str_equal(t->structured->first->text, t->subject.text);
+}
+
+static bool structured_repeats_text(const trimmer *t)
+{
+    if (t->replaced == 0 || structured_wraps_text(t))
+        return true;
+    if (!t->structured || !t->subject.root)
+        return false;
+    mw_auto(mw_buf) one = {0};
+    mw_auto(mw_buf) other = {0};
+    mw_write_compact(&one, t->structured, SIZE_MAX / 2);
+    mw_write_compact(&other, t->subject.root, one.len);
+    return !one.failed && !other.failed && mw_str_equal(mw_buf_str(&one), mw_buf_str(&other));
+}
+
+static bool store(trimmer *t, mw_buf *tail, const char *label, mw_str text)
+{
+    const char *path = NULL;
+    if (mw_store_put(&path, t->meter.arena, t->how->ctx, text, t->store_error) != MCPW_OK)
+        return false;
+    mw_push(t->meter.arena, &t->refs, path);
+    mw_buf_printf(tail, "\n%s: %s", label, path);
+    t->stored_bytes += text.len;
+    return true;
+}
+
+static bool store_all(trimmer *t)
+{
+    mw_auto(mw_buf) tail = {0};
+    if (t->parts.structured && !structured_repeats_text(t) &&
+        !store(t, &tail, "structuredContent", t->parts.structured->raw))
+        return false;
+    if (t->replaced > 1 && !store(t, &tail, "blocks", t->parts.content->raw))
+        return false;
+    if (!store(t, &tail, "ref", t->subject.text))
+        return false;
+    t->replacement.tail = mw_buf_keep(t->meter.arena, &tail).ptr;
+    if (t->meter.arena->failed)
+        return false;
+    mw_cache_prune(t->how->ctx, MW_CACHE_REFS, t->stored_bytes);
+    return true;
+}
+
+/* A sentence that names the first `most` of `names`, if there are any. */
+static void write_names(mw_buf *line, const char *opening, const mw_strings *names, size_t most)
+{
+    most = MW_MIN(most, names->count);
+    for (size_t i = 0; i < most; i++) {
+        mw_buf_puts(line, i > 0 ? ", " : opening);
+        mw_buf_add_printable(
+            line, mw_utf8_prefix(mw_cstr(names->items[i]), MOST_NAMED_PATH_BYTES / most));
+    }
+    if (names->count > most)
+        mw_buf_printf(line, " and %zu more", names->count - most);
+    mw_buf_puts(line, most > 0 ? ". " : "");
+}
+
+static const char *top_line(const trimmer *t)
+{
+    mw_auto(mw_buf) line = {0};
+    mw_buf_printf(&line, MW_PARTIAL_OPENING "%s. ", t->was_kept ? ": kept fields only" : "");
+    if (t->was_kept) {
+        write_names(&line, "Nothing matches the keep path ", &t->kept.unmatched, 1);
+        write_names(&line, "Also left out: ", &t->kept.dropped, MOST_NAMED_MEMBERS);
+    } else if (t->has_keep) {
+        mw_buf_puts(&line, "No keep path matches. ");
+    }
+    mw_buf_printf(&line, MW_PARTIAL_CLOSING "\n", t->how->reader, t->subject.root ? "path, " : "");
+    return mw_buf_keep(t->meter.arena, &line).ptr;
+}
+
+/* An mw_excerpt_fn: the JSON of the subject, between the words that were around it. */
+static mw_excerpt excerpt_of_json(void *data, int64_t room)
+{
+    trimmer *t = data;
+    mw_auto(mw_buf) before = {0};
+    mw_auto(mw_buf) after = {0};
+    mw_layout_write_words(&before, t->subject.before);
+    mw_layout_write_words(&after, t->subject.after);
+    int64_t words = mw_tokens(&t->meter, mw_buf_str(&before), room) +
+                    mw_tokens(&t->meter, mw_buf_str(&after), room);
+    if (before.len + after.len == 0 || words > room / 2)
+        return mw_view_value(&t->view, room);
+    mw_excerpt excerpt = mw_view_value(&t->view, room - words);
+    mw_buf_add(&before, excerpt.text);
+    mw_buf_puts(&before, after.len > 0 && !mw_ends_with(excerpt.text, "\n") ? "\n" : "");
+    mw_buf_add(&before, mw_trim(mw_buf_str(&after)));
+    t->meter.arena->failed |= after.failed;
+    excerpt.text = mw_buf_keep(t->meter.arena, &before);
+    return excerpt;
+}
+
+/* Make the body, so that all our text is within `budget`. Returns the tokens of that text. */
+static int64_t make_text(trimmer *t, int64_t budget)
+{
+    mw_replacement *r = &t->replacement;
+    mw_pager pager = {.meter = &t->meter,
+                      .text = t->subject.text,
+                      .to = t->subject.text.len,
+                      .query.reader = t->how->reader,
+                      .by_lines = true};
+    mw_excerpt_fn page = t->parts.is_error ? mw_page_ends : mw_page;
+    mw_excerpt excerpt =
+        t->subject.root ? mw_excerpt_within(&t->meter, budget, r->head, r->tail, excerpt_of_json, t)
+                        : mw_excerpt_within(&t->meter, budget, r->head, r->tail, page, &pager);
+    mw_auto(mw_buf) text = {0};
+    mw_buf_puts(&text, r->head);
+    mw_excerpt_write(&text, t->meter.arena, &excerpt);
+    size_t body_end = text.len;
+    mw_buf_puts(&text, r->tail);
+    mw_str all = mw_buf_keep(t->meter.arena, &text);
+    if (t->meter.arena->failed)
+        return 0;
+    r->body = mw_str_skip((mw_str){all.ptr, body_end}, strlen(r->head));
+    t->shrinking.stand_in = all;
+    return t->budget == MW_NO_BUDGET ? 0 : mw_tokens(&t->meter, all, t->budget);
+}
+
+static bool structured_is_whole(const trimmer *t)
+{
+    return t->parts.structured && t->replacement.structured.ptr == t->parts.structured->raw.ptr;
+}
+
+/* The text makes way for a small structuredContent, in case a client shows both. */
+static void make_text_beside_structured(trimmer *t)
+{
+    int64_t taken =
+        t->budget < MW_NO_BUDGET ? mw_tokens(&t->meter, t->replacement.structured, t->room) : 0;
+    make_text(t, taken <= t->room / 2 ? t->room - taken : t->room);
+}
+
+/* Where both parts are cut, each gets an equal share. */
+static void share_with_structured(trimmer *t)
+{
+    mw_str *structured = &t->replacement.structured;
+    t->shrinking.original = t->replaced > 0 ? t->subject.text : MW_STR("");
+    int64_t used = make_text(t, t->room / 2);
+    /* The same text takes more tokens once it is escaped. */
+    for (int64_t tenths = 9; structured_wraps_text(t) && tenths >= 6; tenths--)
+        if (mw_shrink_nothing(&t->shrinking, t->room - used).len == 0)
+            used = make_text(t, t->room * tenths / 20);
+    *structured = mw_shrink(&t->shrinking, t->room - used);
+    int64_t left = t->room - mw_tokens(&t->meter, *structured, t->room);
+    if (structured_is_whole(t) || left <= 0)
+        make_text(t, t->room);
+    else if (left < used || !structured_wraps_text(t))
+        make_text(t, left);
+}
+
+/* All of structuredContent that is to be kept, if that fits; else an empty string. */
+static mw_str kept_structured(const trimmer *t)
+{
+    bool loses_fields = t->was_kept && (t->shrinking.kept != t->structured);
+    if (!t->structured || (t->was_kept && structured_wraps_text(t)))
+        return MW_STR("");
+    if (loses_fields)
+        return mw_shrink_nothing(&t->shrinking, t->budget);
+    return t->structured_fits ? t->structured->raw : MW_STR("");
+}
+
+static void make_replacement(trimmer *t)
+{
+    mw_replacement *r = &t->replacement;
+    r->head = top_line(t);
+    t->shrinking.notice =
+        mw_format(t->meter.arena,
+                  MW_PARTIAL_OPENING ", whatever other fields say. " MW_PARTIAL_CLOSING "\nref: %s",
+                  t->how->reader, t->subject.root ? "path, " : "", t->refs.items[0]);
+    r->structured = kept_structured(t);
+    /* Without a schema it may be left out, and then every client shows the text. */
+    bool is_missing =
+        r->structured.len == 0 && t->parts.structured && t->how->output_schema.len > 0;
+    if (is_missing && t->structured && t->shrinking.schema.all.count > 0) {
+        share_with_structured(t);
+        return;
+    }
+    if (is_missing)
+        r->structured = t->parts.structured->raw;
+    make_text_beside_structured(t);
+}
+
+/* False if the result is to pass whole. */
+static bool trim(trimmer *t, mw_str result)
+{
+    mw_arena *arena = t->meter.arena;
+    if (!mw_parts_read(&t->parts, arena, result))
+        return false;
+    if (t->parts.structured)
+        t->structured = mw_bounded_tree(arena, t->parts.structured->raw);
+    t->has_keep &= !t->parts.is_error;
+    t->text_fits = t->budget == MW_NO_BUDGET || text_tokens(t, t->budget) <= t->budget;
+    t->structured_fits = structured_fits(t);
+    bool is_within = t->text_fits && t->structured_fits;
+    if (is_within && !t->has_keep)
+        return false;
+
+    choose_replaced(t);
+    if (t->replaced == 0 && !t->parts.structured)
+        return false;
+    mw_str subject = t->replaced > 0 ? mw_parts_join(arena, &t->parts) : t->parts.structured->raw;
+    t->subject =
+        t->parts.is_error ? (mw_payload){.text = subject} : mw_payload_read(arena, subject);
+    apply_keep(t);
+    if ((is_within && !t->subject.root && !t->was_kept) || arena->failed || !store_all(t))
+        return false;
+    make_replacement(t);
+    bool text_may_stay = t->replaced == 0 || (t->text_fits && !t->has_keep);
+    return !arena->failed && !(text_may_stay && structured_is_whole(t));
+}
+
+const char *mw_trim_problem(mw_arena *arena, const mcpw_error *cause)
+{
+    if (!cause || cause->status == MCPW_ERR_MEMORY || arena->failed)
+        return NULL;
+    const char *problem = mw_format(
+        arena, "a result was not trimmed, because it could not be stored: %s", cause->message);
+    arena->failed = false; /* nothing that the caller holds is incomplete */
+    return *problem ? problem : "a result was not trimmed, because it could not be stored";
+}
+
+mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result)
+{
+    mw_trimmed whole = {.json = result};
+    bool has_keep = how->keep && how->keep[0];
+    if (!has_keep && (how->budget <= 0 || result.len <= (uint64_t)how->budget))
+        return whole;
+
+    /* The trees are many times the size of the answer, and a failure here is not the caller's. */
+    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mcpw_error) *store_error = NULL;
+    trimmer t = {.how = how,
+                 .meter = {&scratch, how->tokenizer, how->budget},
+                 .budget = mw_budget_or_none(how->budget),
+                 .has_keep = has_keep,
+                 .store_error = &store_error};
+    mw_auto(mw_buf) out = {0};
+    if (!trim(&t, result)) {
+        whole.problem = mw_trim_problem(arena, store_error);
+        return whole;
+    }
+    mw_parts_write(&out, &scratch, &t.parts, &t.replacement);
+    /* Under a tiny budget, our own lines may outweigh what they replace. */
+    if (out.failed || scratch.failed || arena->failed || (!has_keep && out.len >= result.len))
+        return whole;
+
+    mw_trimmed trimmed = {.json = mw_buf_keep(arena, &out)};
+    mw_each(ref, &t.refs)
+        mw_push(arena, &trimmed.refs, mw_strdup(arena, *ref));
+    if (!arena->failed)
+        return trimmed;
+    arena->failed = false; /* nothing that the caller holds is incomplete */
+    return whole;
+}

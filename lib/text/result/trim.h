@@ -1,0 +1,29 @@
+/* Trimming the result of a tool call to a budget, after storing it whole. */
+#pragma once
+
+#include "core/os/context.h"
+
+#include <mcpw/tokenizer.h>
+
+typedef struct mw_trimming {
+    const mcpw_context *ctx;
+    const mcpw_tokenizer *tokenizer; /* never NULL */
+    int64_t budget;                  /* tokens; 0 is off */
+    const char *const *keep;         /* dotted paths that pass through arrays, or NULL */
+    mw_str output_schema; /* the JSON that the client was shown for this tool; empty if none */
+    const char *reader;   /* what the top line tells the model to use: "read_ref" or "mcpw ref" */
+} mw_trimming;
+
+typedef struct mw_trimmed {
+    mw_str json;         /* the very same span when untouched */
+    mw_strings refs;     /* the absolute paths that it names */
+    const char *problem; /* for the user, if it passes whole because it could not be stored */
+} mw_trimmed;
+
+/* Cannot lose a result: on any failure (no home, full disk, memory) it passes whole. */
+mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result);
+/* The same for the "error" of a JSON-RPC response. Its message then names the ref. */
+mw_trimmed mw_trim_failure(mw_arena *arena, const mw_trimming *how, mw_str failure);
+
+/* For both: the `problem` of a store that failed for `cause`. */
+const char *mw_trim_problem(mw_arena *arena, const mcpw_error *cause);

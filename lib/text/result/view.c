@@ -1,0 +1,115 @@
+#include "text/result/view.h"
+
+#include "core/doc/stringify.h"
+#include "text/result/payload.h"
+
+static const char *path_of(const mw_view *v)
+{
+    return v->query.path ? v->query.path : "";
+}
+
+/* The query for the exact text, which reaches every byte. */
+static mw_ref_query exact_query(const mw_view *v)
+{
+    return (mw_ref_query){.path = v->query.path, .range = "b0-", .reader = v->query.reader};
+}
+
+/* Tell how to read a part whole: as the next query if there is no other, else in the note. */
+static void point_to_detail(mw_excerpt *excerpt, const mw_view *v, const char *path)
+{
+    mw_arena *arena = v->meter->arena;
+    mw_ref_query detail = {.path = path, .reader = v->query.reader};
+    if (!path || v->is_gathered)
+        detail = exact_query(v);
+    if (mw_excerpt_continues(excerpt))
+        excerpt->note =
+            mw_format(arena, "%s; in full: %s", excerpt->note, mw_query_words(arena, &detail));
+    else
+        excerpt->next = detail;
+}
+
+mw_excerpt mw_view_value(void *view, int64_t room)
+{
+    mw_view *v = view;
+    mw_arena *arena = v->meter->arena;
+    mw_auto(mw_buf) whole = {0};
+    mw_write_compact(&whole, v->node, mw_most_bytes(room));
+    if (mw_buf_fits(v->meter, &whole, room))
+        return (mw_excerpt){.text = mw_buf_keep(arena, &whole)};
+
+    if (v->layout.tables.count == 0)
+        v->layout.tables = mw_outline(arena, v->node, path_of(v), mw_most_rows(room));
+    mw_excerpt excerpt = {.text = mw_fit(v->meter, &v->layout, room), .note = "abridged"};
+    mw_gap gap = mw_fit_gap(arena, &v->layout);
+    if (excerpt.text.len == 0) {
+        excerpt.next = exact_query(v);
+        return excerpt;
+    }
+    if (gap.unfinished && (!v->is_gathered || mw_equal(gap.unfinished->path, path_of(v))))
+        excerpt.next = (mw_ref_query){
+            .path = gap.unfinished->path,
+            .range = mw_format(arena, "%zu-", gap.unfinished->shown),
+            .reader = v->query.reader,
+        };
+    point_to_detail(&excerpt, v, gap.path);
+    return excerpt;
+}
+
+static void write_items(mw_buf *out, const mw_item_view *v, size_t most)
+{
+    const size_t *index = v->indexes;
+    for (const mw_node *item = v->items.node->first; item && out->len <= most; item = item->next) {
+        mw_buf_printf(out, "[%zu] ", *index++);
+        if (v->items.node->kind == MW_OBJECT) {
+            if (v->are_all_matches)
+                mw_stringify_string(out, item->key);
+            else
+                mw_buf_add(out, item->raw_key);
+            mw_buf_putc(out, ':');
+        }
+        mw_write_compact(out, item, most);
+        mw_buf_putc(out, '\n');
+    }
+}
+
+const char *mw_item_view_count(const mw_item_view *v)
+{
+    const char *unit = v->are_all_matches     ? "matches"
+                       : v->items.query.match ? "items match"
+                                              : "items";
+    return mw_format(v->items.meter->arena, "%zu of %zu %s", (size_t)v->items.node->count, v->total,
+                     unit);
+}
+
+mw_excerpt mw_view_items(void *view, int64_t room)
+{
+    mw_item_view *v = view;
+    mw_view *items = &v->items;
+    mw_arena *arena = items->meter->arena;
+    size_t count = items->node->count;
+    mw_excerpt excerpt = {.note = mw_item_view_count(v)};
+    mw_auto(mw_buf) whole = {0};
+    write_items(&whole, v, mw_most_bytes(room));
+    if (count == 0 || mw_buf_fits(items->meter, &whole, room)) {
+        excerpt.text = mw_buf_keep(arena, &whole);
+        return excerpt;
+    }
+
+    if (items->layout.tables.count == 0)
+        items->layout.tables =
+            mw_outline_items(arena, items->node, path_of(items), mw_most_rows(room));
+    items->layout.indexes = v->indexes;
+    excerpt.text = mw_fit(items->meter, &items->layout, room);
+    excerpt.note = mw_format(arena, "%s, abridged", excerpt.note);
+    mw_gap gap = mw_fit_gap(arena, &items->layout);
+    if (excerpt.text.len == 0 || (gap.unfinished && gap.unfinished->shown == 0)) {
+        excerpt.next = exact_query(items);
+        return excerpt;
+    }
+    if (gap.unfinished) {
+        excerpt.next = items->query;
+        excerpt.next.range = mw_format(arena, "%zu-%s", v->indexes[gap.unfinished->shown], v->end);
+    }
+    point_to_detail(&excerpt, items, gap.path);
+    return excerpt;
+}

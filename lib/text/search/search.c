@@ -1,0 +1,201 @@
+/* Scoring: BM25 over weighted fields, raised by how much of a tool's name the query explains. */
+#include "text/search/corpus.h"
+#include "text/search/query.h"
+
+#include <math.h>
+
+/* What one match in a field of usual length is worth, and how much a longer field lessens that. */
+static const struct {
+    double weight, length_effect;
+} FIELDS[MW_FIELD_COUNT] = {
+    [MW_FIELD_SERVER] = {3, 0},      [MW_FIELD_NAME] = {2.4, 0.2},
+    [MW_FIELD_TITLE] = {0.7, 0.3},   [MW_FIELD_SUMMARY] = {1.2, 0.4},
+    [MW_FIELD_DETAILS] = {0.6, 0.6}, [MW_FIELD_PARAMETERS] = {0.4, 0.6},
+};
+
+static const double SATURATION = 1.6;
+/* Naming a server says much, however many tools it has. */
+static const double SERVER_BONUS = 1.6;
+static const double NAME_BONUS = 0.4;
+/* A query without a verb more likely wants to read than to change. */
+static const double UNSAID_READING = 0.3;
+static const double OTHER_NUMBER = 0.6;
+static const double DEPRECATED = 0.8;
+/* Above any other score. */
+static const double EXACT_NAME = 1e4;
+
+/* How well one tool matches one word of the query. Each is from 0 to 1. */
+typedef struct match {
+    float strength;
+    float likeness; /* of the best sense found */
+    float server;   /* the same, in the server's name */
+} match;
+
+typedef struct ranking {
+    const mw_lexicon *lexicon;
+    mw_corpus corpus;
+    mw_query query;
+} ranking;
+
+typedef struct occurrences {
+    double total, best;
+} occurrences;
+
+static void count_senses(const ranking *self, mw_phrase text, bool is_name, occurrences *found)
+{
+    for (size_t at = 0; at < text.count; at++)
+        for (const mw_sense *sense = self->query.senses[text.items[at]]; sense;
+             sense = sense->next) {
+            bool is_noise = !is_name && self->query.is_filler[sense->word] &&
+                            sense->phrase.count == 1 &&
+                            mw_term_at(self->lexicon, text.items[at])->is_filler;
+            if (is_noise || !mw_phrase_has_at(text, at, sense->phrase))
+                continue;
+            found[sense->word].total += sense->likeness;
+            found[sense->word].best = MW_MAX(found[sense->word].best, sense->likeness);
+        }
+}
+
+static void match_tool(const ranking *self, const mw_tool_terms *tool, match *matches)
+{
+    double evidence[MW_QUERY_WORDS] = {0};
+    for (size_t field = 0; field < MW_FIELD_COUNT; field++) {
+        mw_phrase text = tool->fields[field];
+        if (text.count == 0)
+            continue;
+        occurrences found[MW_QUERY_WORDS];
+        memset(found, 0, self->query.count * sizeof *found);
+        count_senses(self, text, field == MW_FIELD_NAME, found);
+        double length = (double)text.count / self->corpus.mean_length[field];
+        double norm = 1 + (FIELDS[field].length_effect * (length - 1));
+        for (size_t word = 0; word < self->query.count; word++) {
+            occurrences seen = found[word];
+            if (seen.best == 0)
+                continue;
+            double times = seen.total / seen.best;
+            evidence[word] += FIELDS[field].weight * seen.best * 2 * times / (times + norm);
+            matches[word].likeness = MW_MAX(matches[word].likeness, (float)seen.best);
+            if (field == MW_FIELD_SERVER)
+                matches[word].server = (float)seen.best;
+        }
+    }
+    for (size_t word = 0; word < self->query.count; word++) {
+        double saturated = evidence[word] / (evidence[word] + SATURATION);
+        matches[word].strength = (float)(saturated * sqrtf(matches[word].likeness));
+    }
+}
+
+/* "issues" asks for get_issues or get_issue_list, and "issue" for get_issue. */
+static bool agrees_in_number(const ranking *self, const mw_tool_terms *tool, const mw_sense *sense)
+{
+    bool wants_many = self->query.is_plural[sense->word];
+    if (mw_name_has(tool->plurals, sense->phrase.items[sense->phrase.count - 1]))
+        return wants_many || self->query.says_list;
+    return !wants_many || mw_name_has(tool->fields[MW_FIELD_NAME], self->query.list);
+}
+
+/* The share of the name's own words that the query accounts for. */
+static double name_coverage(const ranking *self, const mw_tool_terms *tool)
+{
+    mw_phrase name = tool->fields[MW_FIELD_NAME];
+    name.count = MW_MIN(name.count, MW_NAME_TERMS);
+    double covered[MW_NAME_TERMS] = {0};
+    double total = 0;
+    size_t words = 0;
+    for (size_t at = 0; at < name.count; at++) {
+        uint32_t id = name.items[at];
+        for (const mw_sense *sense = self->query.senses[id]; sense; sense = sense->next) {
+            if (!mw_phrase_has_at(name, at, sense->phrase))
+                continue;
+            double share =
+                sense->likeness * (agrees_in_number(self, tool, sense) ? 1 : OTHER_NUMBER);
+            for (size_t i = at; i < at + sense->phrase.count; i++)
+                covered[i] = MW_MAX(covered[i], share);
+        }
+        if (mw_term_at(self->lexicon, id)->is_filler ||
+            (name.count > 1 && mw_name_has(tool->fields[MW_FIELD_SERVER], id)))
+            continue;
+        double unsaid = mw_name_has(self->query.reading_verbs, id) ? UNSAID_READING : 0;
+        total += MW_MAX(covered[at], unsaid);
+        words++;
+    }
+    return total / (double)MW_MAX(words, 1);
+}
+
+/* 0 unless the query is `name` or `server.name`; more if its case is right too. */
+static double exactness(const mw_searchable *entry, mw_str query)
+{
+    mw_str name = mw_string_bytes(mw_get(entry->tool, "name"));
+    mw_str server = mw_cstr(entry->server);
+    bool is_qualified = query.len == server.len + 1 + name.len && query.ptr[server.len] == '.' &&
+                        mw_starts_with_nocase(query, server.ptr);
+    if (is_qualified)
+        query = mw_str_skip(query, server.len + 1);
+    if (query.len == 0 || !mw_str_equal_nocase(query, name))
+        return 0;
+    return EXACT_NAME * (1 + mw_str_equal(query, name) + is_qualified);
+}
+
+/* The inverse document frequency of a word, where a synonym counts as part of an occurrence. */
+static double rarity(const ranking *self, const match *matches, size_t word)
+{
+    size_t count = self->corpus.tools.count;
+    double found = 0;
+    for (size_t i = 0; i < count; i++) {
+        double likeness = matches[(i * self->query.count) + word].likeness;
+        found += likeness * likeness;
+    }
+    return log(1 + (((double)count - found + 0.5) / (found + 0.5)));
+}
+
+static int best_first(const void *left, const void *right)
+{
+    const mw_hit *a = left;
+    const mw_hit *b = right;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static mw_hits rank(mw_arena *arena, mw_lexicon *lexicon, const mw_searchable *tools, size_t count,
+                    mw_str query)
+{
+    ranking self = {.lexicon = lexicon, .corpus = mw_corpus_read(lexicon, tools, count)};
+    self.query = mw_query_read(lexicon, query);
+    size_t words = self.query.count;
+    match *matches = mw_new_array(lexicon->arena, match, (count * words) + 1);
+    mw_hits hits = {0};
+    if (!matches || lexicon->arena->failed)
+        return hits;
+
+    for (size_t i = 0; i < self.corpus.tools.count; i++)
+        match_tool(&self, &self.corpus.tools.items[i], &matches[i * words]);
+    double rarities[MW_QUERY_WORDS] = {0};
+    for (size_t word = 0; word < words; word++)
+        rarities[word] = rarity(&self, matches, word);
+    for (size_t i = 0; i < self.corpus.tools.count; i++) {
+        double score = 0;
+        for (size_t word = 0; word < words; word++) {
+            match found = matches[(i * words) + word];
+            score += self.query.weights[word] * ((rarities[word] * found.strength) +
+                                                 (SERVER_BONUS * found.server * found.server));
+        }
+        const mw_tool_terms *tool = &self.corpus.tools.items[i];
+        score *= 1 + (NAME_BONUS * name_coverage(&self, tool));
+        score *= tool->is_deprecated ? DEPRECATED : 1;
+        score += exactness(&tools[i], query);
+        if (score > 0)
+            mw_push(arena, &hits, (mw_hit){i, score});
+    }
+    mw_sort(&hits, best_first);
+    return hits;
+}
+
+mw_hits mw_search(mw_arena *arena, const mw_searchable *tools, size_t count, const char *query)
+{
+    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_lexicon) lexicon = {.arena = &scratch};
+    mw_hits hits = rank(arena, &lexicon, tools, count, mw_trim(mw_cstr(query)));
+    arena->failed |= scratch.failed;
+    return arena->failed ? (mw_hits){0} : hits;
+}

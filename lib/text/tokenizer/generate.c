@@ -1,0 +1,75 @@
+/*
+ * A build tool: `generate RANK_FILE SYMBOL OUTPUT` writes a vocabulary as a C array. The array is
+ * one string literal, which compilers take many times faster than a list of numbers.
+ */
+#include "core/base/error.h"
+#include "text/tokenizer/vocab.h"
+
+#include <stdio.h>
+
+static mcpw_status read_file(mw_buf *text, const char *path, mcpw_error **error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return mw_fail(error, MCPW_ERR_IO, "cannot open %s", path);
+    char block[BUFSIZ];
+    while (!feof(file) && !ferror(file))
+        mw_buf_add(text, (mw_str){block, fread(block, 1, sizeof block, file)});
+    bool failed = ferror(file);
+    if (fclose(file) != 0 || failed)
+        return mw_fail(error, MCPW_ERR_IO, "cannot read %s", path);
+    return mw_buf_status(text, error);
+}
+
+static mcpw_status write_file(const char *path, const mw_buf *text, mcpw_error **error)
+{
+    MW_TRY(mw_buf_status(text, error));
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return mw_fail(error, MCPW_ERR_IO, "cannot create %s", path);
+    bool failed = fwrite(text->data, 1, text->len, file) != text->len;
+    if (fclose(file) != 0 || failed)
+        return mw_fail(error, MCPW_ERR_IO, "cannot write %s", path);
+    return MCPW_OK;
+}
+
+static void add_array(mw_buf *source, const char *symbol, const mw_vocab *vocab)
+{
+    const unsigned char *bytes = (const unsigned char *)vocab;
+    mw_buf_printf(source, "/* Generated from a rank file. */\n_Alignas(%zu) const char %s[] = \"",
+                  _Alignof(mw_vocab), symbol);
+    for (size_t i = 0; i < vocab->size; i++) {
+        unsigned byte = bytes[i];
+        char escape[] = {'\\', (char)('0' + byte / 64), (char)('0' + byte / 8 % 8),
+                         (char)('0' + byte % 8)};
+        mw_buf_add(source, (mw_str){escape, sizeof escape});
+        if (i % 1000 == 999)
+            mw_buf_puts(source, "\"\n\"");
+    }
+    mw_buf_puts(source, "\";\n");
+}
+
+static mcpw_status generate(const char *input, const char *symbol, const char *output,
+                            mcpw_error **error)
+{
+    mw_auto(mw_buf) text = {0};
+    MW_TRY(read_file(&text, input, error));
+    mw_auto(mw_arena) arena = {0};
+    mw_tokens tokens;
+    MW_TRY(mw_rank_file_parse(&tokens, &arena, mw_buf_str(&text), input, error));
+    mw_auto(mw_vocab) *vocab = NULL;
+    MW_TRY(mw_vocab_build(&vocab, &tokens, error));
+    mw_auto(mw_buf) source = {0};
+    add_array(&source, symbol, vocab);
+    return write_file(output, &source, error);
+}
+
+int main(int argc, char **argv)
+{
+    mw_auto(mcpw_error) *error = NULL;
+    if (argc == 4 && generate(argv[1], argv[2], argv[3], &error) == MCPW_OK)
+        return 0;
+    (void)fprintf(stderr, "%s\n",
+                  error ? error->message : "usage: generate RANK_FILE SYMBOL OUTPUT");
+    return 1;
+}

@@ -1,0 +1,114 @@
+/* Opens a tokenizer by name: a built-in one, or a rank file with its split pattern. */
+#include "core/base/digest.h"
+#include "core/base/error.h"
+#include "core/base/unicode.h"
+#include "core/os/file.h"
+#include "core/os/pages.h"
+#include "core/secret/encoding.h"
+#include "text/tokenizer/bpe.h"
+#include "text/tokenizer/tokenizer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define RANK_FILE_LIMIT ((size_t)64 << 20)
+
+static mcpw_status count_chars4(MW_UNUSED void *self, const char *text, size_t len,
+                                uint64_t *tokens)
+{
+    *tokens = ((uint64_t)mw_utf16_length((mw_str){text, len}) + 3) / 4;
+    return MCPW_OK;
+}
+
+static void free_loaded(void *self)
+{
+    mw_bpe *bpe = self;
+    free((void *)bpe->vocab);
+    free(bpe);
+}
+
+static const mcpw_tokenizer_ops chars4_ops = {sizeof chars4_ops, count_chars4, NULL, NULL};
+static const mcpw_tokenizer_ops bpe_ops = {sizeof bpe_ops, mw_bpe_count, mw_bpe_encode, NULL};
+
+/* The first is the default. */
+static const struct built_in {
+    const char *name;
+    const mcpw_tokenizer_ops *ops;
+    mw_bpe bpe;
+} built_ins[] = {
+    {"cl100k_base", &bpe_ops, {(const mw_vocab *)mw_cl100k_base, MW_PATTERN_CL100K}},
+    {"o200k_base", &bpe_ops, {(const mw_vocab *)mw_o200k_base, MW_PATTERN_O200K}},
+    {"chars4", &chars4_ops, {0}},
+};
+
+static const char *const pattern_names[] = {
+    [MW_PATTERN_R50K] = "r50k_base",
+    [MW_PATTERN_CL100K] = "cl100k_base",
+    [MW_PATTERN_O200K] = "o200k_base",
+};
+
+void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer)
+{
+    for (const struct built_in *b = built_ins; b < built_ins + MW_COUNT(built_ins); b++)
+        if (b->bpe.vocab && mw_equal(mcpw_tokenizer_name(tokenizer), b->name))
+            mw_pages_release(b->bpe.vocab, b->bpe.vocab->size);
+}
+
+/* Made from the tokens, so that neither the file's path nor its line ends matter. */
+static const char *name_of(mw_arena *arena, const mw_tokens *tokens, mw_pattern pattern)
+{
+    mw_auto(mw_buf) contents = {0};
+    mw_each(token, tokens) {
+        mw_buf_printf(&contents, "%" PRIu32 " %zu ", token->rank, token->bytes.len);
+        mw_buf_add(&contents, token->bytes);
+    }
+    mw_digest digest = mw_sha256(mw_buf_keep(arena, &contents));
+    return mw_format(arena, "ranks-%.16s:%s", digest.hex, pattern_names[pattern]);
+}
+
+static mcpw_status load(mcpw_tokenizer **out, mw_str location, mw_pattern pattern,
+                        mcpw_error **error)
+{
+    mw_auto(mw_arena) arena = {0};
+    const char *path = mw_str_dup(&arena, location).ptr;
+    MW_TRY(mw_arena_status(&arena, error));
+    mw_str text;
+    MW_TRY(mw_file_read(&text, &arena, path, RANK_FILE_LIMIT, error));
+    MW_TRY(mw_refuse_wide(text, path, error));
+    mw_tokens tokens;
+    MW_TRY(mw_rank_file_parse(&tokens, &arena, mw_skip_bom(text), path, error));
+    const char *name = name_of(&arena, &tokens, pattern);
+    MW_TRY(mw_arena_status(&arena, error));
+
+    mw_auto(mw_vocab) *vocab = NULL;
+    MW_TRY(mw_vocab_build(&vocab, &tokens, error));
+    mw_bpe *bpe = malloc(sizeof *bpe);
+    if (!bpe)
+        return mw_fail_memory(error);
+    *bpe = (mw_bpe){mw_take(&vocab), pattern};
+
+    mcpw_tokenizer_ops ops = bpe_ops;
+    ops.destroy = free_loaded;
+    mcpw_status status = mcpw_tokenizer_new(out, name, &ops, bpe, error);
+    if (status != MCPW_OK)
+        free_loaded(bpe);
+    return status;
+}
+
+mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_error **error)
+{
+    *out = NULL;
+    for (const struct built_in *b = built_ins; b < built_ins + MW_COUNT(built_ins); b++)
+        if (!name || mw_equal(name, b->name))
+            return mcpw_tokenizer_new(out, b->name, b->ops, (void *)&b->bpe, error);
+
+    const char *colon = strrchr(name, ':');
+    for (size_t i = 0; colon && i < MW_COUNT(pattern_names); i++)
+        if (mw_equal(colon + 1, pattern_names[i]))
+            return load(out, mw_str_between(name, colon), (mw_pattern)i, error);
+
+    return mw_fail(error, MCPW_ERR_ARGUMENT,
+                   "unknown tokenizer \"%s\"; use cl100k_base, o200k_base, chars4, or a rank file "
+                   "as PATH:cl100k_base, PATH:o200k_base or PATH:r50k_base",
+                   name);
+}

@@ -1,0 +1,5 @@
+subdir('check')
+subdir('report/html')
+subdir('report')
+subdir('slim')
+subdir('usage')

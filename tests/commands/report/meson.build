@@ -1,0 +1,1 @@
+scarce_tests += {'out_of_memory': 'commands/report/test_out_of_memory.c'}

@@ -1,1 +1,0 @@
-unit_tests += ['config/discovery', 'config/entries', 'config/launch', 'config/trust']

@@ -1,0 +1,1 @@
+unit_tests += ['core/base/files', 'core/secret/secrets', 'core/base/text']

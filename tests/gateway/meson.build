@@ -1,0 +1,3 @@
+subdir('policy')
+subdir('proxy')
+subdir('rest')

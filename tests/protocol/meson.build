@@ -1,0 +1,3 @@
+subdir('oauth')
+subdir('rpc')
+subdir('server')

@@ -1,4 +1,0 @@
-cli_tests += ['serve_cache', 'serve_faithful', 'serve_marks', 'serve_modes', 'serve_real']
-python_tests += 'python_serving'
-test_env.set('MCPW_TEST_NOTES', meson.project_build_root() / 'examples/notes_server')
-scarce_tests += {'proxy_memory': 'proxy/test_memory.c'}

@@ -1,3 +1,0 @@
-scarce_tests += {'trim': 'result/test_trim.c'}
-cli_tests += 'ref'
-python_tests += ['python_results', 'python_tables']

@@ -1,4 +1,0 @@
-unit_tests += [
-  'search/quality',
-  'search/ranking',
-]

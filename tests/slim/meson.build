@@ -1,3 +1,0 @@
-cli_tests += ['slim', 'slim_harmless', 'slim_identity']
-python_tests += 'slim_python'
-scarce_tests += {'slim_memory': 'slim/test_memory.c'}

@@ -1,0 +1,3 @@
+subdir('result')
+subdir('search')
+subdir('tokenizer')

@@ -1,0 +1,3 @@
+scarce_tests += {'trim': 'text/result/test_trim.c'}
+cli_tests += 'ref'
+python_tests += ['python_results', 'python_tables']

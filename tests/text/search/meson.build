@@ -1,0 +1,4 @@
+unit_tests += [
+  'text/search/quality',
+  'text/search/ranking',
+]
