@@ -7,9 +7,6 @@
 
 struct mw_config_file;
 
-/* An array of strings that ends in NULL. */
-#define MW_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* What a key of an entry is for, whatever a client calls it. */
 typedef enum mw_role {
     MW_ROLE_TYPE,

@@ -51,7 +51,7 @@ static bool is_inherited(mw_inherit inherit, const char *pair, bool windows)
 /* Keep the last pair of each name. One without a value unsets it, and stays if `keep_unset`. */
 static mw_strings last_of_each(mw_arena *arena, mw_strings pairs, bool keep_unset)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_map last = {0};
     mw_each(pair, &pairs)
         mw_map_put(&scratch, &last, name_of(*pair), (const void *)pair);
@@ -59,7 +59,6 @@ static mw_strings last_of_each(mw_arena *arena, mw_strings pairs, bool keep_unse
     mw_each(pair, &pairs)
         if (mw_map_get(&last, name_of(*pair)) == (void *)pair && (keep_unset || strchr(*pair, '=')))
             mw_push(arena, &kept, *pair);
-    arena->failed |= scratch.failed;
     return kept;
 }
 

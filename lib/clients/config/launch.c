@@ -237,7 +237,7 @@ static void add_strings(mw_buf *out, const char *const *strings)
 
 mw_digest mw_launch_identity(mw_arena *arena, const mcpw_endpoint *launch, mw_strings own_env)
 {
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
     mw_sort(&own_env, by_text);
     mw_buf_printf(&text, "%d:", (int)launch->transport);
     add_strings(&text, launch->argv);
@@ -248,7 +248,6 @@ mw_digest mw_launch_identity(mw_arena *arena, const mcpw_endpoint *launch, mw_st
     add_strings(&text, MW_WORDS(launch->tools_file));
     add_strings(&text, MW_WORDS(launch->manifest));
     add_strings(&text, MW_WORDS(launch->proxy));
-    arena->failed |= text.failed;
     return mw_sha256(mw_buf_str(&text));
 }
 

@@ -151,10 +151,9 @@ static void add_word(writer *self, mw_str text)
 /* `prefix` is shown as it is; `name` says whether `value` is secret. */
 static void add_value(writer *self, mw_str prefix, mw_str name, mw_str value)
 {
-    mw_auto(mw_buf) word = {0};
+    mw_auto(mw_buf) word = MW_CHILD_OF(self->arena);
     mw_buf_add(&word, prefix);
     add_masked(self, &word, name, value);
-    self->arena->failed |= word.failed;
     add_word(self, mw_buf_str(&word));
 }
 
@@ -217,7 +216,7 @@ static void add_role(writer *self, mw_setting setting)
 
 const char *mw_summarize(mcpw_config *config, const mw_entry *entry, bool for_consent)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&config->arena);
     writer self = {.arena = &scratch, .for_consent = for_consent, .argv = &entry->argv};
     const mw_setting *roles = entry->roles;
     if (entry->base.remote) {
@@ -239,7 +238,6 @@ const char *mw_summarize(mcpw_config *config, const mw_entry *entry, bool for_co
     }
     if (for_consent && mw_find(mw_buf_str(&self.out), MW_STR("***")))
         mw_buf_puts(&self.out, "  (*** hides what looks secret; the file shows it)");
-    config->arena.failed |= scratch.failed;
     mw_str text = mw_utf8_clean(&config->arena, mw_buf_keep(&config->arena, &self.out));
     mw_buf_cleanup(&self.out);
     return text.ptr;

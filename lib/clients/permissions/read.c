@@ -214,7 +214,7 @@ static void add_projects(reader *self, const char *folder)
 
 const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     reader self = {arena, mw_new(arena, mw_guards), ctx, &scratch, .entry = entry};
     if (!self.guards)
         return NULL;
@@ -233,7 +233,6 @@ const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const 
         read_place(&self, place);
     for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
         read_configs(&self, *dialect);
-    arena->failed |= scratch.failed;
     return self.guards;
 }
 

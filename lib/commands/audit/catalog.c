@@ -111,11 +111,10 @@ static bool read_packument(mw_catalog *catalog, mw_arena *arena, const mw_node *
 
 bool mw_packument_read(mw_catalog *catalog, mw_arena *arena, const char *name, mw_str text)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     const mw_node *root = mw_json_tree(&scratch, text, DEPTH);
     const char *own_name = mw_string(mw_get(root, "name"));
     *catalog = (mw_catalog){.versioning = &mw_semver};
-    arena->failed |= scratch.failed;
     return (!own_name || mw_str_equal_nocase(mw_cstr(own_name), mw_cstr(name))) &&
            read_packument(catalog, arena, root);
 }
@@ -153,7 +152,7 @@ static void read_status(mw_catalog *catalog, mw_arena *arena, const mw_node *roo
 
 bool mw_simple_index_read(mw_catalog *catalog, mw_arena *arena, const char *name, mw_str text)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     const mw_node *root = mw_json_tree(&scratch, text, DEPTH);
     if (!root)
         root = mw_json_tree(&scratch, mw_simple_html_to_json(&scratch, name, text), DEPTH);
@@ -176,7 +175,6 @@ bool mw_simple_index_read(mw_catalog *catalog, mw_arena *arena, const char *name
     if (!mw_first(files))
         catalog->removal = "has no releases";
     read_status(catalog, arena, root);
-    arena->failed |= scratch.failed;
     return mw_is(files, MW_ARRAY) && (catalog->removal || catalog->releases.count > 0) &&
            (own_name.len == 0 || mw_equal(mw_python_name(arena, own_name), name));
 }

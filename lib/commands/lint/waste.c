@@ -103,7 +103,7 @@ static void check_description(mw_inspection *self, const mw_node *owner)
     mw_str rest = mw_string_bytes(description);
     size_t length = mw_utf8_length(rest);
     size_t room = LONG_DESCRIPTION;
-    mw_auto(mw_buf) surplus = {0};
+    mw_auto(mw_buf) surplus = MW_CHILD_OF(&self->scratch);
     for (mw_str sentence; mw_next_sentence(&rest, &sentence);) {
         mw_str bare = mw_trim(sentence);
         if (is_repeat(self, &self->sentences, bare, LEAST_SENTENCE))
@@ -112,7 +112,6 @@ static void check_description(mw_inspection *self, const mw_node *owner)
         else
             mw_buf_add(&surplus, mw_str_skip(sentence, take_room(sentence, &room)));
     }
-    self->scratch.failed |= surplus.failed;
     if (length > LONG_DESCRIPTION)
         mw_flag_waste(self, &long_description, owner == self->tool.node ? NULL : owner,
                       mw_weigh_text(self->scale, mw_buf_str(&surplus)),

@@ -67,7 +67,7 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
 
 static void judge_trial(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     const char *missing =
         listing->error ? NULL
                        : missing_tool(row, mw_json_tree(&scratch, listing->tools, 2), &scratch);
@@ -77,7 +77,6 @@ static void judge_trial(mcpw_slim *slim, mw_slim_row *row, const mw_listing *lis
     else if (missing)
         mw_slim_refuse(slim, row, MCPW_SLIM_FAILED, "behind the proxy its tool %s is not listed",
                        missing);
-    slim->arena.failed |= scratch.failed;
 }
 
 static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)

@@ -30,12 +30,11 @@ static bool needs_runtime(mcpw_slim *slim, const mw_entry *entry)
         MW_WORDS("node*", "np?", "pnp?", "yarn", "bun", "bunx", "deno", "python*", "pypy*", "uv",
                  "uvx", "pipx", "java", "dotnet", "dnx", "ruby*", "php*", "perl*", "go", "cargo",
                  "docker", "podman", "nerdctl", "sh", "bash", "zsh");
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     mw_invocation run = mw_unwrap(&scratch, entry);
     while (*runtime && !mw_glob_match(*runtime, run.program))
         runtime++;
     bool needs = *runtime || run.argv.count == 0 || is_script(&scratch, entry, &run);
-    slim->arena.failed |= scratch.failed;
     return needs;
 }
 

@@ -46,13 +46,12 @@ void mw_slim_refuse(mcpw_slim *slim, mw_slim_row *row, mcpw_slim_action action, 
 
 void mw_slim_add_target(mcpw_slim *slim, mw_slim_target target)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     const char *real = mw_path_real(&scratch, target.path);
     mw_each(other, &slim->targets)
         if (mw_equal(other->dialect, target.dialect) &&
             mw_equal(mw_path_real(&scratch, other->path), real))
             return;
-    slim->arena.failed |= scratch.failed;
     target.path = mw_strdup(&slim->arena, target.path);
     mw_push(&slim->arena, &slim->targets, target);
 }

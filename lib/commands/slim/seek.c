@@ -42,7 +42,7 @@ static mw_strings folders_from(mw_arena *arena, const char *start)
 static void seek_from(mcpw_slim *slim, const char *start, const mw_wrap_record *record,
                       const char *policy, bool *found)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&slim->arena);
     mw_strings folders = folders_from(&arena, start);
     const char *project = mw_path_parent(&arena, record->file);
     for (int parts = 1; project && parts <= MOST_PARTS; parts++) {
@@ -56,7 +56,6 @@ static void seek_from(mcpw_slim *slim, const char *start, const mw_wrap_record *
         }
         project = mw_path_parent(&arena, project);
     }
-    slim->arena.failed |= arena.failed;
 }
 
 bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *policy)

@@ -31,7 +31,7 @@ static uint32_t number_of(mw_arena *arena, mw_map *map, mw_str key, bool *is_new
 uint32_t mw_ledger_spell(mw_ledger *ledger, mw_spelling spelling)
 {
     mw_arena *arena = &ledger->arena;
-    mw_auto(mw_buf) key = {0};
+    mw_auto(mw_buf) key = MW_CHILD_OF(arena);
     mw_buf_putc(&key, (char)(spelling.writer << 3 | spelling.is_feature << 2 |
                              spelling.dotted << 1 | spelling.offered));
     mw_str *parts[] = {&spelling.server, &spelling.name, &spelling.inner};
@@ -39,7 +39,6 @@ uint32_t mw_ledger_spell(mw_ledger *ledger, mw_spelling spelling)
         mw_buf_add(&key, *parts[i]);
         mw_buf_putc(&key, '\n');
     }
-    arena->failed |= key.failed;
     bool is_new = false;
     uint32_t index = number_of(arena, &ledger->spelling_indexes, mw_buf_str(&key), &is_new);
     if (is_new) {

@@ -152,7 +152,7 @@ static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_nod
 {
     mw_arena *arena = &scan->snapshot->arena;
     tool_weights weights = {0};
-    mw_auto(mw_buf) wire = {0};
+    mw_auto(mw_buf) wire = MW_CHILD_OF(arena);
     mw_buf_putc(&wire, '[');
     mw_each_child(tool, tools) {
         mcpw_tool_weight weight = mw_weigh_tool(&scan->scale, tool);
@@ -162,7 +162,6 @@ static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_nod
         mw_push(scratch, &weights, weight);
     }
     mw_buf_putc(&wire, ']');
-    arena->failed |= wire.failed;
     *wire_tokens = mw_weigh_text(&scan->scale, mw_buf_str(&wire));
     return weights;
 }
@@ -172,10 +171,9 @@ static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name
 {
     const mcpw_entry *entry = mcpw_config_entry_at(scan->config, index);
     const mw_presentation *presentation = mw_presentation_of(entry->client);
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
     const char *name =
         mw_presented_name(&scratch, presentation, entry->name, reported_name, weight->name);
-    scan->snapshot->arena.failed |= scratch.failed;
     int64_t name_tokens = mw_weigh_text(&scan->scale, mw_cstr(name));
     int64_t loaded = weight->tokens + name_tokens -
                      mw_weigh_text(&scan->scale, mw_cstr(weight->name)) +
@@ -227,14 +225,13 @@ static void record_tools(mcpw_scan *scan, size_t index, const mw_listing *listin
 
 static void record_success(mcpw_scan *scan, const mw_listing *listing)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
     const mw_node *tools = mw_json_tree(&scratch, listing->tools, 0);
     const mcpw_server_info *info = mcpw_client_info(listing->client);
     int64_t wire = 0;
     tool_weights weights = weigh_tools(scan, &scratch, tools, &wire);
     int64_t instructions =
         mw_weigh_text(&scan->scale, (mw_str){info->instructions, info->instructions_len});
-    scan->snapshot->arena.failed |= scratch.failed;
     for (size_t i = 0; i < listing->entry_count; i++) {
         mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
         record_tools(scan, listing->entries[i], listing, tools, &weights);

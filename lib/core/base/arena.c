@@ -26,11 +26,19 @@ static void free_chunks(struct mw_chunk *chunk)
     }
 }
 
+static void pass_failure_up(const mw_arena *arena)
+{
+    if (arena->failed && arena->parent_failed)
+        *arena->parent_failed = true;
+}
+
 void mw_arena_cleanup(mw_arena *arena)
 {
+    /* The failure may be that of a child, which has told only this arena. */
+    pass_failure_up(arena);
     /* The arena may itself live in one of its chunks. */
     struct mw_chunk *chunks = arena->chunks;
-    *arena = (mw_arena){0};
+    *arena = (mw_arena){.parent_failed = arena->parent_failed};
     free_chunks(chunks);
 }
 
@@ -43,7 +51,8 @@ void mw_arena_reset(mw_arena *arena)
     }
     free_chunks(newest->older);
     newest->older = NULL;
-    *arena = (mw_arena){.chunks = newest, .next = newest->bytes, .room = newest->size};
+    pass_failure_up(arena);
+    *arena = (mw_arena){newest, newest->bytes, newest->size, .parent_failed = arena->parent_failed};
 }
 
 mcpw_status mw_arena_status(const mw_arena *arena, mcpw_error **error)
@@ -59,6 +68,7 @@ static char *take_from_new_chunk(mw_arena *arena, size_t count)
     struct mw_chunk *chunk = size < SIZE_MAX / 4 ? malloc(sizeof *chunk + size) : NULL;
     if (!chunk) {
         arena->failed = true;
+        pass_failure_up(arena);
         return NULL;
     }
     chunk->size = size;
@@ -144,6 +154,7 @@ const char *mw_format(mw_arena *arena, const char *format, ...)
 mw_str mw_buf_keep(mw_arena *arena, const mw_buf *buf)
 {
     arena->failed |= buf->failed;
+    pass_failure_up(arena);
     return buf->failed ? MW_STR("") : mw_str_dup(arena, mw_buf_str(buf));
 }
 

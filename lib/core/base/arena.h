@@ -10,12 +10,13 @@
 
 #include <stdlib.h>
 
-/* Starts as {0}. */
+/* Starts as {0} or MW_CHILD_OF(). */
 typedef struct mw_arena {
     struct mw_chunk *chunks;
     char *next;
     size_t room;
     bool failed;
+    bool *parent_failed;
 } mw_arena;
 
 void mw_arena_cleanup(mw_arena *arena);

@@ -6,10 +6,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void pass_failure_up(const mw_buf *buf)
+{
+    if (buf->failed && buf->parent_failed)
+        *buf->parent_failed = true;
+}
+
 void mw_buf_cleanup(mw_buf *buf)
 {
+    /* The failure may be that of a child, which has told only this buffer. */
+    pass_failure_up(buf);
     free(buf->data);
-    *buf = (mw_buf){0};
+    *buf = (mw_buf){.parent_failed = buf->parent_failed};
 }
 
 char *mw_buf_reserve(mw_buf *buf, size_t count)
@@ -22,6 +30,7 @@ char *mw_buf_reserve(mw_buf *buf, size_t count)
     char *data = count < SIZE_MAX / 4 ? realloc(buf->data, capacity) : NULL;
     if (!data) {
         buf->failed = true;
+        pass_failure_up(buf);
         return NULL;
     }
     data[buf->len] = '\0';

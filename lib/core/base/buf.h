@@ -5,12 +5,23 @@
 
 #include <stdarg.h>
 
+/*
+ * The start of a temporary buffer or arena whose failure is also that of `parent`, which is a
+ * buffer or an arena too: `mw_auto(mw_buf) text = MW_CHILD_OF(arena);`. Then only the parent needs
+ * a check.
+ */
+#define MW_CHILD_OF(parent)                \
+    {                                      \
+        .parent_failed = &(parent)->failed \
+    }
+
 /* Starts as {0}. Once it holds anything, `data` ends in NUL. */
 typedef struct mw_buf {
     char *data;
     size_t len;
     size_t capacity;
     bool failed;
+    bool *parent_failed;
 } mw_buf;
 
 void mw_buf_cleanup(mw_buf *buf);

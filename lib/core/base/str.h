@@ -126,6 +126,7 @@ bool mw_parse_u64(mw_str text, uint64_t *value);
 bool mw_glob_match(const char *pattern, const char *text);
 
 /* Arrays of C strings that end in NULL. A NULL array is an empty one. */
+#define MW_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 size_t mw_strv_count(const char *const *strings);
 bool mw_strv_has(const char *const *strings, const char *wanted);
 bool mw_strv_has_str(const char *const *strings, mw_str wanted);

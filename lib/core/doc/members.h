@@ -12,9 +12,3 @@ void mw_write_text_member(mw_buf *out, const char *key, mw_str text);
 void mw_write_item(mw_buf *out, mw_str json);
 /* Close an object or an array, in place of the last comma. */
 void mw_write_end(mw_buf *out, char bracket);
-
-/* The bytes of a value; `ptr` is NULL without one. */
-static inline mw_str mw_raw(const mw_node *node)
-{
-    return node ? node->raw : (mw_str){0};
-}

@@ -13,4 +13,5 @@ lib_sources += files(
   'toml_scanner.c',
   'unified.c',
   'value.c',
+  'writer.c',
 )

@@ -73,6 +73,12 @@ static inline const mw_node *mw_first(const mw_node *node)
     return node ? node->first : NULL;
 }
 
+/* The bytes of a value; `ptr` is NULL without one. */
+static inline mw_str mw_raw(const mw_node *node)
+{
+    return node ? node->raw : (mw_str){0};
+}
+
 /* The member of an object, or NULL. */
 const mw_node *mw_get(const mw_node *object, const char *key);
 const mw_node *mw_get_str(const mw_node *object, mw_str key);

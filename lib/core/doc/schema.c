@@ -417,12 +417,11 @@ static void write_without(mw_buf *out, const mw_node *node, const mw_map *unused
 
 void mw_schema_write_pruned(mw_buf *out, const mw_schema *schema)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_map unused = {0};
     mw_each(each, &schema->all)
         if (is_unused_definition(*each))
             mw_map_put(&arena, &unused, identity((*each)->node), *each);
     if (schema->all.count > 0)
         write_without(out, schema->all.items[0]->node, &unused);
-    out->failed |= arena.failed;
 }

@@ -137,13 +137,12 @@ static void write_child(mw_buf *out, const mw_node *child, bool *first)
 
 void mw_stringify_reordered(mw_buf *out, const mw_node *object, const char *const *leading)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_list(const mw_node *) indexed = {0};
     mw_each_child(member, object)
         if (is_array_index(member->key))
             mw_push(&arena, &indexed, member);
     mw_sort(&indexed, compare_indices);
-    out->failed |= arena.failed;
 
     bool first = true;
     mw_buf_putc(out, '{');

@@ -305,7 +305,7 @@ mcpw_status mw_toml_read(mw_doc *doc, mw_arena *arena, mw_str text)
 {
     mw_str body = text.ptr ? mw_skip_bom(text) : MW_STR("");
     *doc = (mw_doc){.has_bom = body.len < text.len};
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_toml_scanner s = {body.ptr, body.ptr + body.len, arena, &doc->error};
     parser p = {.scanner = &s, .source = body, .scratch = &scratch};
     item *root = mw_new(arena, item);
@@ -314,7 +314,6 @@ mcpw_status mw_toml_read(mw_doc *doc, mw_arena *arena, mw_str text)
     mcpw_status status = mw_syntax_bad_encoding(&doc->error, arena, body)
                              ? MCPW_ERR_SYNTAX
                              : parse_document(&p, root);
-    arena->failed |= scratch.failed;
     MW_TRY(mw_arena_status(arena, NULL));
     doc->root = status == MCPW_OK ? &root->node : NULL;
     return status;

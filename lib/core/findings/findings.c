@@ -63,10 +63,9 @@ static const char *masked(mw_arena *arena, mw_source *source, mw_str part)
     size_t offset = (size_t)(part.ptr - source->text.ptr);
     size_t before = MW_MIN(offset, NAME_REACH);
     size_t after = MW_MIN(source->text.len - offset - part.len, NAME_REACH);
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_str around = {source->concealed.ptr + offset - before, before + part.len + after};
     around = mw_redact_in_place(&scratch, &source->secrets, around);
-    arena->failed |= scratch.failed;
     if (scratch.failed)
         return "";
     memcpy(copy, around.ptr + before, part.len);

@@ -254,7 +254,7 @@ static mw_str replace_hidden(mw_arena *arena, mw_str text, const bool *hidden, c
 
 static mw_str redact(mw_arena *arena, const mw_secrets *secrets, mw_str text, style how)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mask self = {{.text = text}, mw_new_array(&scratch, bool, text.len + 1), secrets, how};
     if (self.hidden && !how.only_known)
         mw_find_secrets(text, how.kind, hide, &self);
@@ -263,7 +263,6 @@ static mw_str redact(mw_arena *arena, const mw_secrets *secrets, mw_str text, st
             hide_known(&self, &scratch);
         while (mw_unescape(&self.reading, &scratch));
     }
-    arena->failed |= scratch.failed;
     if (!self.hidden || scratch.failed)
         return MW_STR("");
     return replace_hidden(arena, text, self.hidden, how.same_length ? NULL : "***");
@@ -314,7 +313,7 @@ mw_str mw_redact_home(mw_arena *arena, const char *home, mw_str text)
     folder.len -= mw_ends_with(folder, "/");
     if (folder.len == 0)
         return text;
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mask self = {.reading = {.text = text}, .hidden = mw_new_array(&scratch, bool, text.len + 1)};
     for (bool more = self.hidden; more; more = mw_unescape(&self.reading, &scratch)) {
         mw_reading spelling = {.text = folder};
@@ -322,7 +321,6 @@ mw_str mw_redact_home(mw_arena *arena, const char *home, mw_str text)
             hide_folder(&self, spelling.text);
         while (mw_unescape(&spelling, &scratch));
     }
-    arena->failed |= scratch.failed;
     return !self.hidden || scratch.failed ? MW_STR("")
                                           : replace_hidden(arena, text, self.hidden, "~");
 }

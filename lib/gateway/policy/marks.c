@@ -79,7 +79,7 @@ static const mw_node *member_of(mw_arena *arena, const mw_node *object, const ch
 
 mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_marks marks = {0};
     const mw_node *member = NULL;
     for (size_t i = 0; i < MW_COUNT(known_marks); i++) {
@@ -92,7 +92,6 @@ mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition)
         if (mw_equal(row->path, SIZE_KEY))
             (void)mw_integer(value, &marks.result_characters);
     }
-    arena->failed |= scratch.failed;
     return marks;
 }
 

@@ -217,12 +217,11 @@ static void send_call(tool_call *self, const mw_route *route)
     static const char *const replaced[] = {"name", "arguments", NULL};
     mw_arena *arena = mw_request_arena(self->relay.request);
     const mw_order *order = &self->order;
-    mw_auto(mw_buf) ours = {0};
+    mw_auto(mw_buf) ours = MW_CHILD_OF(arena);
     mw_write_text_member(&ours, "name", mw_cstr(route->own_name));
     /* Servers that validate a tool's arguments refuse a call that has none at all. */
     mw_write_member(&ours, "arguments",
                     order->arguments.ptr || order->is_direct ? order->arguments : MW_STR("{}"));
-    arena->failed |= ours.failed;
     self->shaping = (mw_shaping){
         .budget = order->budget, .marks = route->marks, .is_for_shell = order->is_from_shell};
     if (!order->is_whole)

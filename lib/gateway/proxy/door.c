@@ -37,12 +37,11 @@ enum {
 
 static void write_tool(mw_buf *out, const mw_route *route, const char *name, bool is_hidden)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_str definition = mw_route_define(&arena, route, name);
     if (is_hidden)
         mw_buf_puts(out, "{\"" MW_HIDDEN_KEY "\":true,");
     mw_write_item(out, mw_str_skip(definition, is_hidden));
-    out->failed |= arena.failed;
 }
 
 static void list_tools(const guest *self, mcpw_request *request)

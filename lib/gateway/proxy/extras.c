@@ -54,7 +54,7 @@ typedef struct gathering {
 static void reply_with_page(gathering *self)
 {
     mw_auto(mw_buf) result = {0};
-    mw_auto(mw_buf) cursor = {0};
+    mw_auto(mw_buf) cursor = MW_CHILD_OF(&result);
     mw_buf_printf(&result, "{\"%s\":[", mw_list_kinds[self->kind].member);
     mw_each(item, &self->items)
         mw_write_item(&result, *item);
@@ -67,7 +67,6 @@ static void reply_with_page(gathering *self)
     if (self->has_more)
         mw_write_text_member(&result, "nextCursor", mw_buf_str(&cursor));
     mw_write_end(&result, '}');
-    result.failed |= cursor.failed;
     mw_request_reply_with(self->relay.request, &result);
 }
 

@@ -17,7 +17,7 @@ static const char *mark_of(const mw_accepted *value)
 
 static void write_action(mw_buf *out, const mw_route *route)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_parameters parameters = mw_parameters_of(&arena, mw_route_tree(&arena, route));
     mw_buf_printf(out, "\n%s(", route->own_name);
     mw_each(parameter, &parameters.all)
@@ -25,12 +25,11 @@ static void write_action(mw_buf *out, const mw_route *route)
                       parameter->name.ptr, mark_of(&parameter->value),
                       parameter->required ? "" : "?");
     mw_buf_putc(out, ')');
-    out->failed |= arena.failed;
 }
 
 static void add_kind(mw_menu *menu, const mw_shelf *shelf, mw_service service)
 {
-    mw_auto(mw_buf) actions = {0};
+    mw_auto(mw_buf) actions = MW_CHILD_OF(&menu->arena);
     unsigned number = 0;
     for (size_t i = 0; i <= menu->routes.count; i++) {
         const mw_route *route = i < menu->routes.count ? &menu->routes.items[i] : NULL;
@@ -48,7 +47,6 @@ static void add_kind(mw_menu *menu, const mw_shelf *shelf, mw_service service)
                 mw_own_define(menu, &menu->arena, service, shelf, ++number, more));
         mw_buf_consume(&actions, listed);
     }
-    menu->arena.failed |= actions.failed;
 }
 
 void mw_menu_add_groups(mw_menu *menu, const mw_shelf *shelf)

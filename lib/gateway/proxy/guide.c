@@ -75,12 +75,11 @@ static void write_instructions(mw_buf *out, const mw_shelf *shelf)
 
 void mw_guide_define(mw_buf *out, const mw_menu *menu, const mw_route *route)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_buf_add(out, mw_route_define(&arena, route, route->name));
     mw_changes_note_shown(mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->own_name);
     if (menu->mode != MCPW_MODE_FULL && !mw_upstream_of(route->shelf)->has_instructed)
         write_instructions(out, route->shelf);
-    out->failed |= arena.failed;
 }
 
 void mw_guide_introduce(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf)
@@ -98,7 +97,7 @@ void mw_guide_introduce(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf)
 
 static void write_hits(mw_buf *out, const mw_menu *menu, const char *query)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     ranking best = rank(&arena, menu, NULL, query);
     mw_each(route, &best)
         write_line(out, *route);
@@ -115,7 +114,6 @@ static void write_hits(mw_buf *out, const mw_menu *menu, const char *query)
             mw_buf_printf(out, "Search for \"%s\" to read its instructions.\n", shelf->name);
     }
     write_failures(out, menu);
-    out->failed |= arena.failed;
 }
 
 void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query)
@@ -138,7 +136,7 @@ void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query)
 
 void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, const char *name)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     ranking nearest = {0};
     size_t least = SIZE_MAX;
     const mw_route *typo = NULL;
@@ -162,5 +160,4 @@ void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, c
     mw_each(route, &nearest)
         write_line(out, *route);
     write_failures(out, menu);
-    out->failed |= arena.failed;
 }

@@ -24,9 +24,8 @@ mw_menu_settings mw_menu_settings_of(const mcpw_policy *policy, mcpw_mode mode, 
 
 static int64_t weigh_definition(mw_menu *menu, mw_str definition)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&menu->arena);
     int64_t tokens = mw_weigh_tool(&menu->scale, mw_json_tree(&arena, definition, 0)).tokens;
-    menu->arena.failed |= arena.failed;
     return tokens;
 }
 
@@ -55,13 +54,12 @@ static void add_own(mw_menu *menu, mw_service service)
 
 static void add_reader(mw_menu *menu)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&menu->arena);
     bool trims = menu->settings.result_budget > 0;
     mw_each(route, &menu->routes)
         trims = trims || mw_rules_keep(&arena, &route->shelf->rules, route->tool);
     if (trims)
         add_own(menu, MW_SERVICE_READ_REF);
-    menu->arena.failed |= arena.failed;
 }
 
 /* A rule that spells out a tool's long name would miss the name that was cut to fit. */
@@ -156,24 +154,22 @@ static mw_own_tool define_first(const directory *self, mw_arena *arena, size_t n
 {
     mw_menu *menu = self->menu;
     mw_service service = menu->own.items[0].service;
-    mw_auto(mw_buf) more = {0};
+    mw_auto(mw_buf) more = MW_CHILD_OF(arena);
     if (names > menu->shelf_count) {
         write_tools(&more, self, names - menu->shelf_count);
     } else if (names > 0 || service == MW_SERVICE_SHELL) {
         mw_buf_puts(&more, service == MW_SERVICE_SEARCH ? " Servers:" : "");
         write_servers(&more, menu, names);
     }
-    arena->failed |= more.failed;
     return mw_own_define(menu, arena, service, NULL, 0, mw_buf_str(&more).ptr);
 }
 
 static bool fits(void *data, size_t names)
 {
     const directory *self = data;
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&self->menu->arena);
     int64_t tokens =
         weigh_definition(self->menu, mw_cstr(define_first(self, &arena, names).definition));
-    self->menu->arena.failed |= arena.failed;
     return tokens <= self->room;
 }
 

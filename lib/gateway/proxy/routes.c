@@ -175,7 +175,7 @@ static void write_input_schema(mw_buf *out, mw_arena *arena, const mw_node *memb
 
 mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_buf) text = {0};
     mw_buf_putc(&text, '{');
     mw_write_text_member(&text, "name", mw_cstr(name));
@@ -196,7 +196,6 @@ mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name)
     if (!mw_get(route->tool, "inputSchema"))
         write_input_schema(&text, &scratch, NULL);
     mw_write_end(&text, '}');
-    arena->failed |= scratch.failed;
     return mw_buf_keep(arena, &text);
 }
 

@@ -65,13 +65,12 @@ static bool is_new(mw_pages *self, mw_str bytes)
 static bool is_new_request(mw_pages *self)
 {
     const mw_rest_request *request = self->request;
-    mw_auto(mw_buf) whole = {0};
+    mw_auto(mw_buf) whole = MW_CHILD_OF(request->arena);
     mw_buf_puts(&whole, request->url.text);
     mw_each(header, &request->headers)
         mw_buf_puts(&whole, *header);
     if (request->body.ptr)
         mw_buf_add(&whole, request->body);
-    request->arena->failed |= whole.failed;
     return is_new(self, mw_buf_str(&whole));
 }
 

@@ -174,11 +174,10 @@ const char *mw_type_text(mw_arena *arena, const mw_accepted *accepted)
 
 const char *mw_signature(mw_arena *arena, const mw_parameters *parameters)
 {
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
     mw_each(parameter, &parameters->all)
         mw_buf_printf(&text, "%s%s%s: %s", text.len > 0 ? ", " : "", parameter->name.ptr,
                       parameter->required ? "" : "?", mw_type_text(arena, &parameter->value));
-    arena->failed |= text.failed;
     return mw_format(arena, "(%s)", mw_buf_str(&text).ptr);
 }
 

@@ -67,7 +67,7 @@ void mw_catalog_cleanup(mw_catalog *catalog)
 /* Returns whether the tool may be used. */
 static bool learn_tool(mw_catalog *catalog, mw_str json, mw_journal *journal)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&catalog->arena);
     const mw_node *tool = mw_json_tree(&scratch, json, 0);
     const mw_node *input = mw_get(tool, "inputSchema");
     mw_str name = mw_string_bytes(mw_get(tool, "name"));
@@ -89,7 +89,6 @@ static bool learn_tool(mw_catalog *catalog, mw_str json, mw_journal *journal)
                         "give a string, integer or boolean property a header name of its own",
                         "the tool %s is left out, as its `" ANNOTATION "` %s",
                         mw_journal_quote(journal, &scratch, name), flaw);
-    catalog->arena.failed |= scratch.failed;
     return !flaw;
 }
 

@@ -73,7 +73,7 @@ void mw_revision_write_params(mw_buf *out, const mw_node *params, const mw_addit
     static const char *const round_keys[] = {"_meta", "requestState", "inputResponses", NULL};
     static const char *const our_keys[] = {MW_META "protocolVersion", MW_META "clientCapabilities",
                                            MW_META "clientInfo", NULL};
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *meta = mw_get(params, "_meta");
     meta = meta ? mw_json_tree(&arena, meta->raw, 1) : NULL;
     mw_buf_putc(out, '{');
@@ -90,5 +90,4 @@ void mw_revision_write_params(mw_buf *out, const mw_node *params, const mw_addit
                       our_keys[1], additions->capabilities, our_keys[2], additions->client_info);
     mw_write_end(out, '}');
     mw_buf_putc(out, '}');
-    out->failed |= arena.failed;
 }

@@ -98,7 +98,7 @@ static bool is_cacheable(const char *method)
 static void modernize(mw_buf *out, const mcpw_request *request, mw_str json, bool is_error)
 {
     static const char *const code_key[] = {"code", NULL};
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *root = mw_json_tree(&arena, json, 1);
     int64_t code = 0;
     bool is_recoded =
@@ -115,7 +115,6 @@ static void modernize(mw_buf *out, const mcpw_request *request, mw_str json, boo
     }
     mw_write_members(out, root, is_recoded ? code_key : NULL);
     mw_write_end(out, '}');
-    out->failed |= arena.failed;
 }
 
 void mw_request_send(mcpw_request *request, mw_str json, bool is_error)

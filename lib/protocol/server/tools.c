@@ -92,7 +92,7 @@ mcpw_status mw_server_add_tool(mcpw_server *server, const mcpw_tool_spec *tool, 
 static mcpw_status write_definition(mw_buf *out, const mcpw_tool_spec *spec, mcpw_error **error)
 {
     static const char *const name_key[] = {"name", NULL};
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *object = NULL;
     mw_buf_putc(out, '{');
     mw_write_text_member(out, "name", mw_cstr(spec->name));
@@ -115,7 +115,6 @@ static mcpw_status write_definition(mw_buf *out, const mcpw_tool_spec *spec, mcp
         mw_write_member(out, parts[i][0], object->raw);
     }
     mw_write_end(out, '}');
-    out->failed |= arena.failed;
     return mw_buf_status(out, error);
 }
 

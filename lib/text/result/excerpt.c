@@ -10,7 +10,7 @@ enum {
 
 static void add_quoted(mw_buf *out, const char *value, bool for_shell)
 {
-    mw_auto(mw_buf) escaped = {0};
+    mw_auto(mw_buf) escaped = MW_CHILD_OF(out);
     for (const char *at = value; *at; at++) {
         if (for_shell && *at == '\'')
             mw_buf_puts(&escaped, "'\\'");
@@ -18,7 +18,6 @@ static void add_quoted(mw_buf *out, const char *value, bool for_shell)
             mw_buf_putc(&escaped, '\\');
         mw_buf_putc(&escaped, *at);
     }
-    out->failed |= escaped.failed;
     mw_buf_putc(out, for_shell ? '\'' : '"');
     mw_buf_add_printable(out, mw_buf_str(&escaped));
     mw_buf_putc(out, for_shell ? '\'' : '"');

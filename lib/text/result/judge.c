@@ -77,7 +77,7 @@ static bool is_hash(mw_str text)
 
 static survey survey_cells(mw_arena *arena, mw_column *column, size_t rows, bool by_first_line)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_map seen = {0};
     size_t forms[FORMS] = {0};
     size_t bytes = 0;
@@ -101,7 +101,6 @@ static survey survey_cells(mw_arena *arena, mw_column *column, size_t rows, bool
         s.form = ++forms[form] > forms[s.form] ? form : s.form;
         mw_map_put(&scratch, &seen, mw_utf8_prefix(text, SAMPLED_BYTES), column);
     }
-    arena->failed |= scratch.failed;
     s.distinct = seen.count;
     s.mean_bytes = bytes / MW_MAX(s.filled, 1);
     return s;

@@ -67,11 +67,10 @@ static void separate(mw_buf *out)
 static void write_text(mw_buf *out, mw_arena *arena, const char *head, mw_str body,
                        const char *tail)
 {
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
     mw_buf_puts(&text, head);
     mw_buf_add(&text, body);
     mw_buf_puts(&text, tail);
-    arena->failed |= text.failed;
     mw_stringify_string(out, mw_buf_str(&text));
 }
 

@@ -53,13 +53,12 @@ static void write_string(shrinker *s, const mw_node *node, const mw_demands *d)
         return;
     }
     s->is_cut = true;
-    mw_auto(mw_buf) shown = {0};
+    mw_auto(mw_buf) shown = MW_CHILD_OF(&s->out);
     mw_buf_add(&shown, start);
     if (start.len < text.len)
         mw_buf_puts(&shown, "…");
     if (start.len < text.len && !s->marks_root)
         mw_buf_printf(&shown, "\n%s", how->notice);
-    s->out.failed |= shown.failed;
     mw_stringify_string(&s->out, mw_buf_str(&shown));
 }
 

@@ -62,17 +62,15 @@ static bool structured_fits(const trimmer *t)
     if (!t->structured || t->structured->raw.len / 8 > mw_most_bytes(t->budget))
         return false;
     /* As a client will write it for its model. */
-    mw_auto(mw_buf) written = {0};
+    mw_auto(mw_buf) written = MW_CHILD_OF(t->meter.arena);
     mw_stringify(&written, t->structured);
-    t->meter.arena->failed |= written.failed;
     return mw_fits(&t->meter, mw_buf_str(&written), t->budget);
 }
 
 static bool keep_applies_to(const trimmer *t, mw_str text)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(t->meter.arena);
     bool applies = t->has_keep && mw_payload_read(&scratch, text).root;
-    t->meter.arena->failed |= scratch.failed;
     return applies;
 }
 
@@ -200,7 +198,7 @@ static mw_excerpt excerpt_of_json(void *data, int64_t room)
 {
     trimmer *t = data;
     mw_auto(mw_buf) before = {0};
-    mw_auto(mw_buf) after = {0};
+    mw_auto(mw_buf) after = MW_CHILD_OF(t->meter.arena);
     mw_layout_write_words(&before, t->subject.before);
     mw_layout_write_words(&after, t->subject.after);
     int64_t words = mw_tokens(&t->meter, mw_buf_str(&before), room) +
@@ -211,7 +209,6 @@ static mw_excerpt excerpt_of_json(void *data, int64_t room)
     mw_buf_add(&before, excerpt.text);
     mw_buf_puts(&before, after.len > 0 && !mw_ends_with(excerpt.text, "\n") ? "\n" : "");
     mw_buf_add(&before, mw_trim(mw_buf_str(&after)));
-    t->meter.arena->failed |= after.failed;
     excerpt.text = mw_buf_keep(t->meter.arena, &before);
     return excerpt;
 }

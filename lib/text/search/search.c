@@ -193,9 +193,8 @@ static mw_hits rank(mw_arena *arena, mw_lexicon *lexicon, const mw_searchable *t
 
 mw_hits mw_search(mw_arena *arena, const mw_searchable *tools, size_t count, const char *query)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_lexicon) lexicon = {.arena = &scratch};
     mw_hits hits = rank(arena, &lexicon, tools, count, mw_trim(mw_cstr(query)));
-    arena->failed |= scratch.failed;
     return arena->failed ? (mw_hits){0} : hits;
 }
