@@ -1,4 +1,5 @@
 lib_sources += files(
   'lines.c',
   'loop.c',
+  'work.c',
 )
