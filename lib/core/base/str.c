@@ -165,6 +165,22 @@ bool mw_strv_has_str(const char *const *strings, mw_str wanted)
     return false;
 }
 
+bool mw_strv_has_nocase(const char *const *strings, mw_str wanted)
+{
+    for (; strings && *strings; strings++)
+        if (mw_str_equal_nocase(wanted, mw_cstr(*strings)))
+            return true;
+    return false;
+}
+
+bool mw_strv_matches(const char *const *patterns, const char *text)
+{
+    for (; patterns && *patterns; patterns++)
+        if (mw_glob_match(*patterns, text))
+            return true;
+    return false;
+}
+
 size_t mw_edit_distance(mw_str a, mw_str b)
 {
     enum {

@@ -130,6 +130,9 @@ bool mw_glob_match(const char *pattern, const char *text);
 size_t mw_strv_count(const char *const *strings);
 bool mw_strv_has(const char *const *strings, const char *wanted);
 bool mw_strv_has_str(const char *const *strings, mw_str wanted);
+bool mw_strv_has_nocase(const char *const *strings, mw_str wanted);
+/* Whether any of `patterns` matches `text`, as in mw_glob_match(). */
+bool mw_strv_matches(const char *const *patterns, const char *text);
 
 /* Edits between two words, ignoring case; a swap of neighbours is one. SIZE_MAX for long text. */
 size_t mw_edit_distance(mw_str a, mw_str b);

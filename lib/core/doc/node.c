@@ -25,6 +25,14 @@ const mw_node *mw_get_path(const mw_node *object, const char *path)
     return object;
 }
 
+bool mw_has_string(const mw_node *array, mw_str wanted)
+{
+    mw_each_child(item, array)
+        if (mw_is(item, MW_STRING) && mw_str_equal(item->text, wanted))
+            return true;
+    return false;
+}
+
 const char *mw_string(const mw_node *node)
 {
     return mw_is(node, MW_STRING) ? node->text.ptr : NULL;

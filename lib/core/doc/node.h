@@ -85,6 +85,9 @@ const mw_node *mw_get_str(const mw_node *object, mw_str key);
 /* Follow keys that dots separate: "mcp.servers". */
 const mw_node *mw_get_path(const mw_node *object, const char *path);
 
+/* Whether an item of `array` is the string `wanted`. */
+bool mw_has_string(const mw_node *array, mw_str wanted);
+
 /* NULL unless the node is a string. */
 const char *mw_string(const mw_node *node);
 /* Empty unless the node is a string. */
