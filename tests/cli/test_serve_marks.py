@@ -20,6 +20,7 @@ REFRESH = marked("refresh", {"ui": {"visibility": ["app"]}})
 CHART = marked("chart", {"ui": {"resourceUri": "ui://notes/chart"}})
 EXPORT = open_tool("export", execution={"taskSupport": "required"})
 PLAIN = reader("plain", "Handles widgets.")
+TASKS = {"tasks": {"requests": {"tools": {"call": {}}}}}
 
 
 class Listing(Proxying):
@@ -37,10 +38,18 @@ class Listing(Proxying):
             marked("off", {"anthropic/alwaysLoad": False, "ui": {"visibility": ["model"]}}),
             open_tool("never", execution={"taskSupport": "forbidden"}),
         ]
-        server = {"a": self.puppet(*kept, *unmarked)}
+        server = {"a": self.puppet(*kept, *unmarked, capabilities=TASKS)}
         for mode in MODES[1:]:
             listed = self.serve(server, "--mode", mode, "--list-budget", 0).tools()
             self.assertEqual([tool for tool in listed.values() if tool in kept + unmarked], kept)
+
+    def test_a_task_mark_means_nothing_unless_the_server_runs_calls_as_tasks(self):
+        for declared in ({}, {"tasks": {"list": {}}}):
+            client = self.serve(
+                {"a": self.puppet(EXPORT, capabilities=declared)}, "--mode", "search"
+            )
+            self.assertNotIn("export", client.tools())
+            self.assertEqual(client.echo("call_tool", name="export")["tool"], "export")
 
     def test_deny_beats_a_mark(self):
         policy = {"servers": {"a": {"deny": ["chart"]}}}
@@ -48,7 +57,7 @@ class Listing(Proxying):
         self.assertNotIn("chart", client.tools())
 
     def test_restricted_tools_answer_only_to_their_own_names(self):
-        server = self.puppet(CONFIRM, REFRESH, EXPORT, PLAIN)
+        server = self.puppet(CONFIRM, REFRESH, EXPORT, PLAIN, capabilities=TASKS)
         policy = {"servers": {"a": {"aliases": {"old": "confirm"}}}}
         search, grouped, code = (
             self.serve({"a": server}, "--mode", mode, policy=policy) for mode in MODES[1:]

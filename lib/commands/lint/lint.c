@@ -121,7 +121,7 @@ static void inspect_server(linter *self, draft *row, mcpw_client *client, const 
     mw_inspection_finish(&inspection, &self->arena, &row->findings);
 }
 
-static void on_listing(void *data, const mw_listing *listing)
+static void on_listing(void *data, const mw_survey_result *listing)
 {
     linter *self = data;
     mw_auto(mw_arena) arena = {0};

@@ -65,7 +65,7 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
     return NULL;
 }
 
-static void judge_trial(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing)
+static void judge_trial(mcpw_slim *slim, mw_slim_row *row, const mw_survey_result *listing)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     const char *missing =

@@ -12,7 +12,7 @@ typedef struct round {
     mw_launch_fn on_listing;
 } round;
 
-static void pass_on(void *data, const mw_listing *listing)
+static void pass_on(void *data, const mw_survey_result *listing)
 {
     const round *self = data;
     self->slim->arena.failed |= listing->error && listing->error->status == MCPW_ERR_MEMORY;
@@ -51,7 +51,7 @@ const char *const *mw_slim_original(const mw_slim_row *row)
     return argv ? argv + MW_MIN(row->wrapper_words, mw_strv_count(argv)) : NULL;
 }
 
-static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing)
+static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_result *listing)
 {
     mw_arena *arena = &slim->arena;
     if (listing->error) {
@@ -74,6 +74,7 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_listing *li
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
     row->listed = row->tools != NULL;
     row->has_prompts = listing->prompts > 0;
+    row->runs_tasks = mw_runs_tasks(mw_cstr(mcpw_client_info(listing->client)->capabilities));
     row->base.startup_ms = listing->startup_ms;
 }
 

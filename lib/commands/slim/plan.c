@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "gateway/proxy/estimate.h"
+#include "gateway/proxy/listing/estimate.h"
 
 mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry)
 {
@@ -173,8 +173,12 @@ static mcpw_status weigh(int64_t *tokens, mcpw_slim *slim, const mw_slim_row *ro
     MW_TRY(mw_arena_status(&slim->arena, error));
     MW_TRY(mcpw_policy_parse(&policy, mw_slim_short_path(slim, row->base.policy), text.ptr,
                              text.len, error));
-    return mw_proxy_weigh(tokens, slim->ctx, slim->scan.tokenizer, policy, row->guards,
-                          row->base.name, row->tools_json, row->instructions, error);
+    mw_listed_server server = {.name = row->base.name,
+                               .tools = row->tools_json,
+                               .instructions = row->instructions,
+                               .runs_tasks = row->runs_tasks};
+    return mw_proxy_weigh(tokens, slim->ctx, slim->scan.tokenizer, policy, row->guards, server,
+                          error);
 }
 
 /* The planned mode has been weighed already. */

@@ -6,7 +6,7 @@
 #include "core/doc/edit.h"
 #include "gateway/connect/survey.h"
 #include "gateway/policy/policy.h"
-#include "gateway/proxy/menu.h"
+#include "gateway/proxy/listing/listing.h"
 
 #include <mcpw/slim.h>
 
@@ -27,6 +27,7 @@ typedef struct mw_slim_row {
     /* What the server lists, less what the client hides. */
     bool listed;
     bool has_prompts;
+    bool runs_tasks;
     mw_str tools_json;
     mw_str instructions;
     const mw_node *tools;
@@ -118,7 +119,7 @@ typedef struct mw_launch {
 } mw_launch;
 
 typedef mw_list(mw_launch) mw_launches;
-typedef void (*mw_launch_fn)(mcpw_slim *slim, mw_slim_row *row, const mw_listing *listing);
+typedef void (*mw_launch_fn)(mcpw_slim *slim, mw_slim_row *row, const mw_survey_result *listing);
 
 mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_launch_fn on_listing,
                            mcpw_error **error);

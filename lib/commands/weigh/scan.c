@@ -93,7 +93,7 @@ static const char *const *list_file_errors(mw_arena *arena, const mcpw_config *c
     return mw_strv(&errors);
 }
 
-static void record_failure(mcpw_scan *scan, size_t index, const mw_listing *listing)
+static void record_failure(mcpw_scan *scan, size_t index, const mw_survey_result *listing)
 {
     mw_arena *arena = &scan->snapshot->arena;
     mcpw_server_weight *row = scan->snapshot->servers.items[index];
@@ -198,7 +198,7 @@ static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name
 }
 
 /* The weights are shared by identical entries, but each has its own filters and its own client. */
-static void record_tools(mcpw_scan *scan, size_t index, const mw_listing *listing,
+static void record_tools(mcpw_scan *scan, size_t index, const mw_survey_result *listing,
                          const mw_node *tools, const tool_weights *weights)
 {
     mw_arena *arena = &scan->snapshot->arena;
@@ -223,7 +223,7 @@ static void record_tools(mcpw_scan *scan, size_t index, const mw_listing *listin
     row->tool_count = weights->count;
 }
 
-static void record_success(mcpw_scan *scan, const mw_listing *listing)
+static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
     const mw_node *tools = mw_json_tree(&scratch, listing->tools, 0);
@@ -247,7 +247,7 @@ static void record_success(mcpw_scan *scan, const mw_listing *listing)
     }
 }
 
-static void on_listing(void *data, const mw_listing *listing)
+static void on_listing(void *data, const mw_survey_result *listing)
 {
     mcpw_scan *scan = data;
     for (size_t i = 0; i < listing->entry_count; i++) {

@@ -24,7 +24,7 @@ typedef struct visit {
     mw_list(size_t) entries;
     mcpw_client *client; /* while it runs */
     mw_buf tools;        /* filled once it is listed */
-    mw_listing listing;
+    mw_survey_result listing;
     int64_t started_ms;
     int64_t allowance_ms; /* left until its deadline */
     int64_t charged_ms;   /* when that was last worked out */
@@ -143,7 +143,7 @@ static void launch(visit *self)
         .size = sizeof options, .protocol = scan->protocol, .timeout_ms = UINT32_MAX};
     self->started_ms = self->charged_ms = mw_monotonic_ms();
     self->allowance_ms = scan->timeout_ms;
-    self->listing = (mw_listing){.startup_ms = -1, .prompts = -1, .resources = -1};
+    self->listing = (mw_survey_result){.startup_ms = -1, .prompts = -1, .resources = -1};
     mw_auto(mcpw_error) *error = NULL;
     if (mcpw_client_open(&self->client, self->survey->loop, self->endpoint, &options, &error) !=
             MCPW_OK ||

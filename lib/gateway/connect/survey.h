@@ -9,7 +9,7 @@
 typedef struct mw_survey mw_survey;
 
 /* What one server answered. Valid during the callback. */
-typedef struct mw_listing {
+typedef struct mw_survey_result {
     /* The entries that it stands for, by their index in the config; identical ones run once. */
     const size_t *entries;
     size_t entry_count;
@@ -19,14 +19,14 @@ typedef struct mw_listing {
     int64_t startup_ms;
     int64_t prompts; /* -1 unless counted */
     int64_t resources;
-} mw_listing;
+} mw_survey_result;
 
 typedef struct mw_survey_options {
     mcpw_scan_options scan; /* of today's size; only the connection's part of it is used */
     /* By the index of the entry, in place of its own; a NULL leaves it out. May be NULL. */
     const mcpw_endpoint *const *endpoints;
     bool count_extras; /* prompts and resources */
-    void (*on_listing)(void *data, const mw_listing *listing);
+    void (*on_listing)(void *data, const mw_survey_result *listing);
     void *data;
 } mw_survey_options;
 

@@ -77,7 +77,14 @@ static const mw_node *member_of(mw_arena *arena, const mw_node *object, const ch
     return member ? mw_json_tree(arena, member->raw, 3) : NULL;
 }
 
-mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition)
+bool mw_runs_tasks(mw_str capabilities)
+{
+    mw_auto(mw_arena) arena = {0};
+    const mw_node *root = mw_json_tree(&arena, capabilities, 4);
+    return mw_is(mw_get_path(root, "tasks.requests.tools.call"), MW_OBJECT) || arena.failed;
+}
+
+mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition, bool runs_tasks)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_marks marks = {0};
@@ -87,7 +94,7 @@ mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition)
         if (i == 0 || !mw_equal(row->member, row[-1].member))
             member = member_of(&scratch, definition, row->member);
         const mw_node *value = mw_get_path(member, row->path);
-        if (row->holds(value))
+        if (row->holds(value) && (runs_tasks || !mw_equal(row->member, "execution")))
             marks.set |= row->set;
         if (mw_equal(row->path, SIZE_KEY))
             (void)mw_integer(value, &marks.result_characters);
@@ -107,7 +114,7 @@ mw_result_claim mw_marks_claim(mw_marks marks, mw_str result)
         return MW_RESULT_FOR_APP;
     mw_auto(mw_arena) arena = {0};
     const mw_node *root = mw_json_tree(&arena, result, 1);
-    bool is_for_app = mw_marks_of(&arena, root).set & MW_MARK_FEEDS_APP;
+    bool is_for_app = mw_marks_of(&arena, root, false).set & MW_MARK_FEEDS_APP;
     size_t characters = 0;
     mw_each_child(block, member_of(&arena, root, "content")) {
         is_for_app |= is_app_resource(block);

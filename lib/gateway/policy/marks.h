@@ -16,8 +16,10 @@ typedef struct mw_marks {
     int64_t result_characters; /* the size up to which its results are meant to arrive, or 0 */
 } mw_marks;
 
-/* `definition` need only be one level deep. */
-mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition);
+/* Whether a server with these capabilities, in JSON, lets a call of a tool become a task. */
+bool mw_runs_tasks(mw_str capabilities);
+/* `definition` need only be one level deep. Its `execution` counts only if `runs_tasks` is true. */
+mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition, bool runs_tasks);
 
 typedef enum mw_result_claim {
     MW_RESULT_ORDINARY,

@@ -17,13 +17,14 @@ typedef struct tool_call {
     bool has_waited;
 } tool_call;
 
-const mw_route *mw_order_route(const mw_menu *menu, const mw_order *order)
+const mw_route *mw_order_route(const mw_listing *listing, const mw_order *order)
 {
     if (order->is_direct)
-        return mw_map_get(&menu->by_name, mw_cstr(order->name));
-    const mw_route *route = order->shelf ? mw_menu_find(menu, order->shelf, order->name) : NULL;
-    route = route ? route : mw_menu_resolve(menu, order->name);
-    return route && (!order->shelf || route->shelf == order->shelf) ? route : NULL;
+        return mw_map_get(&listing->by_name, mw_cstr(order->name));
+    const mw_route *route =
+        order->server ? mw_listing_find(listing, order->server, order->name) : NULL;
+    route = route ? route : mw_listing_resolve(listing, order->name);
+    return route && (!order->server || route->server == order->server) ? route : NULL;
 }
 
 /* A result with a text in front, and in the form that a legacy client takes. */
@@ -62,7 +63,7 @@ static mw_str amend(mw_arena *arena, mw_str result, const char *note, bool is_fo
 /* What the model has yet to learn about the server, or NULL. */
 static const char *take_note(mw_upstream *upstream, mw_arena *arena)
 {
-    const mw_shelf *shelf = &upstream->shelf;
+    const mw_listed_server *server = &upstream->listed;
     unsigned session = mw_client_session(upstream->client);
     bool has_lost_state = upstream->has_lost_state || session != upstream->run.session;
     upstream->has_lost_state = false;
@@ -71,14 +72,14 @@ static const char *take_note(mw_upstream *upstream, mw_arena *arena)
         return mw_format(
             arena,
             "Note: %s was restarted before this call. Any state from earlier calls was lost.",
-            shelf->name);
+            server->name);
     /* It was too late for the handshake. */
-    if (upstream->proxy->menu.mode != MCPW_MODE_FULL || upstream->has_instructed ||
-        shelf->instructions.len == 0)
+    if (upstream->proxy->listing.mode != MCPW_MODE_FULL || upstream->has_instructed ||
+        server->instructions.len == 0)
         return NULL;
     upstream->has_instructed = true;
-    return mw_format(arena, "Instructions of %s:\n%.*s", shelf->name,
-                     MW_STR_ARG(shelf->instructions));
+    return mw_format(arena, "Instructions of %s:\n%.*s", server->name,
+                     MW_STR_ARG(server->instructions));
 }
 
 /* Lift what the marks do not allow. They speak of a client, so a shell gets what it asks for. */
@@ -105,9 +106,9 @@ static mw_str trim(mcpw_proxy *proxy, const mw_shaping *shaping, mw_arena *arena
         .budget = shaping->budget,
         .keep = shaping->keep,
         .output_schema = shaping->output_schema,
-        .reader = shaping->is_for_shell || proxy->menu.mode == MCPW_MODE_CODE
+        .reader = shaping->is_for_shell || proxy->listing.mode == MCPW_MODE_CODE
                       ? MW_REF_COMMAND
-                      : mw_own_name(&proxy->menu, arena, MW_SERVICE_READ_REF),
+                      : mw_own_name(&proxy->listing, arena, MW_OWN_READ_REF),
     };
     mw_trimmed trimmed =
         is_failure ? mw_trim_failure(arena, &how, answer) : mw_trim_result(arena, &how, answer);
@@ -200,15 +201,15 @@ static const char *object_to_route(const tool_call *self, const mw_route *route,
 }
 
 /* Why the call may not go ahead, or NULL. Only a live list is believed about that. */
-static const char *object_to_call(const tool_call *self, const mw_menu *menu, const mw_route *route,
-                                  mw_arena *arena)
+static const char *object_to_call(const tool_call *self, const mw_listing *listing,
+                                  const mw_route *route, mw_arena *arena)
 {
     const mw_order *order = &self->order;
     if (order->must_be_read_only && !route->is_read_only)
         return mw_format(
             arena, "%s is not marked read-only, and was not called. Use %s.", route->name,
-            order->shelf ? mw_format(arena, "%s_write", mw_menu_label(menu, route->shelf))
-                         : mw_own_name(menu, arena, MW_SERVICE_CALL));
+            order->server ? mw_format(arena, "%s_write", mw_listing_label(listing, route->server))
+                          : mw_own_name(listing, arena, MW_OWN_CALL));
     return order->is_direct || order->is_from_shell ? NULL : judge_arguments(self, route, arena);
 }
 
@@ -225,25 +226,25 @@ static void send_call(tool_call *self, const mw_route *route)
     self->shaping = (mw_shaping){
         .budget = order->budget, .marks = route->marks, .is_for_shell = order->is_from_shell};
     if (!order->is_whole)
-        self->shaping.keep = mw_rules_keep(arena, &route->shelf->rules, route->tool);
+        self->shaping.keep = mw_rules_keep(arena, &route->server->rules, route->tool);
     /* Also for a tool that is hidden now: the client may remember its schema. */
     if (order->is_direct)
         self->shaping.output_schema =
             mw_str_dup(arena, mw_raw(mw_get(route->tool, "outputSchema")));
-    mw_relay_send(&self->relay, mw_upstream_of(route->shelf), "tools/call",
+    mw_relay_send(&self->relay, mw_upstream_of(route->server), "tools/call",
                   mw_relay_params(&self->relay, mw_buf_str(&ours), replaced), on_result);
 }
 
 /* The server whose cached list may be all that makes the name unknown, or NULL. */
-static mw_upstream *find_suspect(const tool_call *self, const mw_menu *menu, mw_arena *arena)
+static mw_upstream *find_suspect(const tool_call *self, const mw_listing *listing, mw_arena *arena)
 {
     mw_each_upstream(upstream, self->relay.proxy) {
-        const char *prefix = mw_menu_prefix(menu, arena, &upstream->shelf);
+        const char *prefix = mw_listing_prefix(listing, arena, &upstream->listed);
         mw_str name = mw_cstr(self->order.name);
-        if (self->order.shelf
-                ? self->order.shelf == &upstream->shelf
+        if (self->order.server
+                ? self->order.server == &upstream->listed
                 : mw_starts_with(name, prefix) ||
-                      mw_starts_with(name, mw_format(arena, "%s.", upstream->shelf.name)))
+                      mw_starts_with(name, mw_format(arena, "%s.", upstream->listed.name)))
             return self->has_waited || mw_upstream_is_ready(upstream, true) ? NULL : upstream;
     }
     return NULL;
@@ -253,11 +254,11 @@ static mw_upstream *find_suspect(const tool_call *self, const mw_menu *menu, mw_
 static const mw_route *find_route(const tool_call *self)
 {
     mcpw_proxy *proxy = self->relay.proxy;
-    const mw_route *route = mw_order_route(mw_proxy_menu(proxy), &self->order);
+    const mw_route *route = mw_order_route(mw_proxy_listing(proxy), &self->order);
     if (!route || is_under_own_name(&self->order, route))
         return route;
     mw_proxy_check_rules(proxy, route);
-    return mw_order_route(mw_proxy_menu(proxy), &self->order);
+    return mw_order_route(mw_proxy_listing(proxy), &self->order);
 }
 
 static void advance(mw_relay *relay, const mcpw_reply *waited)
@@ -269,9 +270,10 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
         return;
     }
     const mw_route *route = find_route(self);
-    const mw_menu *menu = mw_proxy_menu(relay->proxy);
+    const mw_listing *listing = mw_proxy_listing(relay->proxy);
     const char *objection = route ? object_to_route(self, route, &arena) : NULL;
-    mw_upstream *upstream = route ? mw_upstream_of(route->shelf) : find_suspect(self, menu, &arena);
+    mw_upstream *upstream =
+        route ? mw_upstream_of(route->server) : find_suspect(self, listing, &arena);
     self->has_waited = true;
     relay->needs_list = !route || self->order.must_be_read_only;
     if (upstream && !objection)
@@ -280,10 +282,10 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
     if (is_ready && mw_changes_refuse_call(relay, route, self->order.arguments))
         return;
     if (is_ready)
-        objection = object_to_call(self, menu, route, &arena);
+        objection = object_to_call(self, listing, route, &arena);
     if (!upstream) {
         mw_auto(mw_buf) text = {0};
-        mw_guide_suggest(&text, menu, self->order.shelf, self->order.name);
+        mw_guide_suggest(&text, listing, self->order.server, self->order.name);
         objection = mw_buf_keep(&arena, &text).ptr;
     }
     if (arena.failed)
@@ -319,7 +321,7 @@ void mw_calls_direct(void *data, mcpw_request *request)
 
 mcpw_status mw_calls_register(mcpw_proxy *proxy, mcpw_error **error)
 {
-    mw_each(route, &proxy->menu.routes) {
+    mw_each(route, &proxy->listing.routes) {
         mcpw_tool_spec spec = {.name = route->name,
                                .definition = route->definition.ptr,
                                .aliases = mw_strv(&route->aliases),
@@ -328,7 +330,7 @@ mcpw_status mw_calls_register(mcpw_proxy *proxy, mcpw_error **error)
         if (route->is_advertised)
             MW_TRY(mw_server_add_tool(proxy->server, &spec, error));
     }
-    mw_each(own, &proxy->menu.own) {
+    mw_each(own, &proxy->listing.own) {
         mcpw_tool_spec spec = {.name = own->name,
                                .definition = own->definition,
                                .on_call = mw_services_call,

@@ -196,7 +196,7 @@ static bool is_outdated(const mw_relay *relay, mw_upstream *upstream, mcpw_list_
 
 bool mw_changes_refuse_call(mw_relay *relay, const mw_route *route, mw_str arguments)
 {
-    if (!is_outdated(relay, mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->tool, arguments))
+    if (!is_outdated(relay, mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->tool, arguments))
         return false;
     mw_arena *arena = mw_request_arena(relay->request);
     mw_str definition = mw_route_define(arena, route, route->name);

@@ -46,12 +46,13 @@ static void write_tool(mw_buf *out, const mw_route *route, const char *name, boo
 
 static void list_tools(const guest *self, mcpw_request *request)
 {
-    const mw_menu *menu = mw_proxy_menu(self->proxy);
-    size_t prefix = strlen(mw_menu_prefix(menu, mw_request_arena(request), &self->upstream->shelf));
+    const mw_listing *listing = mw_proxy_listing(self->proxy);
+    size_t prefix =
+        strlen(mw_listing_prefix(listing, mw_request_arena(request), &self->upstream->listed));
     mw_auto(mw_buf) result = {0};
     mw_buf_puts(&result, "{\"tools\":[");
-    mw_each(route, &menu->routes) {
-        if (route->shelf != &self->upstream->shelf || route->is_denied)
+    mw_each(route, &listing->routes) {
+        if (route->server != &self->upstream->listed || route->is_denied)
             continue;
         write_tool(&result, route, route->own_name, !mw_route_is_findable(route));
         mw_each(alias, &route->aliases)
@@ -66,7 +67,7 @@ static void call_tool(const guest *self, mcpw_request *request)
 {
     const mw_node *params = mw_request_params(request);
     mw_order order = {.name = mw_string_bytes(mw_get(params, "name")).ptr,
-                      .shelf = &self->upstream->shelf,
+                      .server = &self->upstream->listed,
                       .arguments = mw_raw(mw_get(params, "arguments")),
                       .is_from_shell = true};
     (void)mw_integer(mw_get(mw_request_meta(request), MW_BUDGET_KEY), &order.budget);
@@ -88,7 +89,7 @@ static void greet(mw_relay *relay, const mcpw_reply *reply)
     mw_auto(mcpw_error) *error = NULL;
     if (reply && reply->error)
         mw_relay_finish(relay, reply);
-    else if (mw_server_describe(self->server, (mw_str){0}, self->upstream->shelf.instructions,
+    else if (mw_server_describe(self->server, (mw_str){0}, self->upstream->listed.instructions,
                                 MW_STR("{}"), &error) != MCPW_OK)
         mw_proxy_answer_failure(relay->request, error);
     else
@@ -132,7 +133,7 @@ static void on_notification(void *data, MW_UNUSED const char *id, const char *me
     mw_auto(mw_arena) arena = {0};
     const mw_node *name = mw_get(mw_json_tree(&arena, mw_cstr(params), 1), "server");
     mw_each_upstream(upstream, self->proxy)
-        if (mw_equal(method, MW_CHOICE_METHOD) && mw_equal(upstream->shelf.name, mw_string(name)))
+        if (mw_equal(method, MW_CHOICE_METHOD) && mw_equal(upstream->listed.name, mw_string(name)))
             self->upstream = upstream;
 }
 
@@ -200,7 +201,7 @@ static mcpw_status open_door(mcpw_proxy *proxy, mcpw_error **error)
     uint32_t number = 0;
     mw_strings names = {0};
     mw_each_upstream(upstream, proxy)
-        mw_push(&door->arena, &names, upstream->shelf.name);
+        mw_push(&door->arena, &names, upstream->listed.name);
     MW_TRY(mw_random(&number, sizeof number, error));
     door->id = mw_format(&door->arena, "%08" PRIx32, number);
     MW_TRY(mw_proxy_files_place(&door->files, &door->arena, proxy->config->ctx, door->id, error));
@@ -245,6 +246,6 @@ void mw_door_explain(mcpw_proxy *proxy, mcpw_request *request)
         mcpw, id, mcpw, id, mcpw, id, mcpw);
     mw_each_upstream(upstream, proxy)
         mw_buf_printf(&text, "%s %s", upstream == proxy->upstreams ? "" : ",",
-                      upstream->shelf.name);
+                      upstream->listed.name);
     mcpw_request_reply_text(request, mw_buf_keep(arena, &text).ptr, false);
 }

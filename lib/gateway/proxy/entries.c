@@ -49,7 +49,7 @@ static bool would_start_us(const mcpw_config *config, const mw_entry *entry, mw_
 
 const char *mw_proxy_find_own_name(mcpw_proxy *proxy)
 {
-    const mcpw_entry *ours = proxy->upstreams[0].shelf.entry;
+    const mcpw_entry *ours = proxy->upstreams[0].listed.entry;
     mw_auto(mcpw_config) *clients = NULL;
     const char *found = NULL;
     if (ours->scope != MCPW_SCOPE_DIRECT ||
@@ -71,7 +71,7 @@ static mcpw_status check_name(bool *is_new, const mcpw_proxy *proxy, const mw_en
 {
     *is_new = true;
     mw_each_upstream(other, proxy) {
-        const mw_entry *its = mw_entry_of(other->shelf.entry);
+        const mw_entry *its = mw_entry_of(other->listed.entry);
         if (!mw_equal(its->base.name, entry->base.name))
             continue;
         *is_new = false;
@@ -112,7 +112,8 @@ mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
     }
     MW_TRY(mcpw_config_require_entries(config, error));
     proxy->upstreams = mw_new_array(&proxy->arena, mw_upstream, config->entries.count);
-    proxy->shelves = mw_new_array(&proxy->arena, const mw_shelf *, config->entries.count);
+    proxy->listed_servers =
+        mw_new_array(&proxy->arena, const mw_listed_server *, config->entries.count);
     MW_TRY(mw_arena_status(&proxy->arena, error));
     mw_each(each, &config->entries) {
         const mcpw_entry *entry = &(*each)->base;
@@ -131,7 +132,7 @@ mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
             continue;
         mw_upstream *upstream = &proxy->upstreams[proxy->upstream_count];
         mw_upstream_init(upstream, proxy, entry);
-        proxy->shelves[proxy->upstream_count++] = &upstream->shelf;
+        proxy->listed_servers[proxy->upstream_count++] = &upstream->listed;
     }
     if (proxy->upstream_count == 0)
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "none of the servers can be served");

@@ -91,9 +91,9 @@ typedef struct renamed_prompt {
 static const char *name_prompt(mw_upstream *upstream, mw_arena *arena, const char *own_name)
 {
     mcpw_proxy *proxy = upstream->proxy;
-    const mw_menu *menu = mw_proxy_menu(proxy);
-    const char *name = mw_menu_name(menu, arena, &upstream->shelf, own_name);
-    const char *prefix = mw_menu_prefix(menu, arena, &upstream->shelf);
+    const mw_listing *listing = mw_proxy_listing(proxy);
+    const char *name = mw_listing_name(listing, arena, &upstream->listed, own_name);
+    const char *prefix = mw_listing_prefix(listing, arena, &upstream->listed);
     if (mw_equal(name, mw_format(arena, "%s%s", prefix, own_name)) ||
         mw_map_get(&proxy->prompts_by_name, mw_cstr(name)))
         return name;
@@ -263,12 +263,12 @@ static renamed_prompt resolve_prompt(mcpw_proxy *proxy, mw_arena *arena, const c
     const renamed_prompt *listed = mw_map_get(&proxy->prompts_by_name, mw_cstr(name));
     if (listed)
         return *listed;
-    const mw_menu *menu = mw_proxy_menu(proxy);
-    const mw_shelf *owner = mw_menu_owner(menu, name);
+    const mw_listing *listing = mw_proxy_listing(proxy);
+    const mw_listed_server *owner = mw_listing_owner(listing, name);
     if (!owner)
         return (renamed_prompt){0};
     return (renamed_prompt){mw_upstream_of(owner),
-                            name + strlen(mw_menu_prefix(menu, arena, owner))};
+                            name + strlen(mw_listing_prefix(listing, arena, owner))};
 }
 
 static void find_prompt(inquiry *self, const mw_node *holder, bool is_reference)

@@ -26,7 +26,7 @@ static bool is_list(const mcpw_request *request)
 static const mw_own_tool *own_tool_of(const mcpw_proxy *proxy, const mcpw_request *request)
 {
     const char *name = mw_string(mw_get(mw_request_params(request), "name"));
-    mw_each(own, &proxy->menu.own)
+    mw_each(own, &proxy->listing.own)
         if (mw_equal(own->name, name) && mw_equal(mcpw_request_method(request), "tools/call"))
             return own;
     return NULL;
@@ -35,7 +35,7 @@ static const mw_own_tool *own_tool_of(const mcpw_proxy *proxy, const mcpw_reques
 static bool needs_fresh_tools(const mcpw_proxy *proxy, const mcpw_request *request)
 {
     const mw_own_tool *own = own_tool_of(proxy, request);
-    return is_list(request) || (own && own->service == MW_SERVICE_SEARCH);
+    return is_list(request) || (own && own->kind == MW_OWN_SEARCH);
 }
 
 static void lose_patience(mw_timer *timer)
@@ -230,19 +230,19 @@ static mcpw_status describe(mcpw_proxy *proxy, mcpw_error **error)
         return mw_fail_memory(error);
     mw_each_upstream(upstream, proxy)
         upstream->has_instructed =
-            mw_proxy_menu(proxy)->mode == MCPW_MODE_FULL && upstream->offer.info.len > 0;
+            mw_proxy_listing(proxy)->mode == MCPW_MODE_FULL && upstream->offer.info.len > 0;
     /* Some clients name tools after the name that a server gives itself. */
     bool stands_in = proxy->upstream_count == 1 && first->offer.info.len > 0;
-    return mw_server_describe(proxy->server,
-                              stands_in ? mw_buf_str(&first->offer.info) : (mw_str){0},
-                              mw_proxy_menu(proxy)->instructions, mw_buf_str(&capabilities), error);
+    return mw_server_describe(
+        proxy->server, stands_in ? mw_buf_str(&first->offer.info) : (mw_str){0},
+        mw_proxy_listing(proxy)->instructions, mw_buf_str(&capabilities), error);
 }
 
 static void note_list_shown(mcpw_proxy *proxy)
 {
-    mw_each(route, &mw_proxy_menu(proxy)->routes)
+    mw_each(route, &mw_proxy_listing(proxy)->routes)
         if (route->is_advertised)
-            mw_changes_note_shown(mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->own_name);
+            mw_changes_note_shown(mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->own_name);
 }
 
 static void admit(mcpw_proxy *proxy, mcpw_request *request)
@@ -270,7 +270,7 @@ static void admit(mcpw_proxy *proxy, mcpw_request *request)
         mw_proxy_check_state(proxy);
         note_list_shown(proxy);
     }
-    (void)mw_proxy_menu(proxy);
+    (void)mw_proxy_listing(proxy);
     proxy->has_shown_definitions |=
         is_list(request) || mw_equal(method, "prompts/list") || own_tool_of(proxy, request);
     if (!is_handshake(request))

@@ -29,20 +29,20 @@ struct mcpw_proxy {
     mw_scale scale; /* for its tokenizer */
     mw_timer rest;
     mw_upkeep upkeep;
-    mw_menu_settings settings;
+    mw_listing_settings settings;
     const mw_guards *guards; /* once they were needed */
     mw_arena guards_arena;
     bool has_sought_name;
     const char *entry_name; /* under which clients know us, if that was sought and found */
     mw_map prompts_by_name; /* those that were listed under a name with a hash */
     mw_upstream *upstreams;
-    const mw_shelf **shelves;
+    const mw_listed_server **listed_servers;
     size_t upstream_count;
     mcpw_server *server;
     mw_ending ending;
 
-    mw_menu menu;
-    bool is_menu_stale;
+    mw_listing listing;
+    bool is_listing_stale;
     mw_timer review;
     mw_buf state; /* of the files that conditions name */
     mw_timer state_poll;
@@ -79,13 +79,13 @@ struct mcpw_proxy {
 /* proxy.c */
 /* An offer or a condition has changed. */
 void mw_proxy_note_change(mcpw_proxy *proxy);
-/* The menu, made afresh if need be. It is valid until the next callback from the loop. */
-const mw_menu *mw_proxy_menu(mcpw_proxy *proxy);
+/* The listing, made afresh if need be. It is valid until the next callback from the loop. */
+const mw_listing *mw_proxy_listing(mcpw_proxy *proxy);
 /* After work that took much memory: give it back, unless more such work follows. */
 void mw_proxy_rest_soon(mcpw_proxy *proxy);
 /* Look at the files that conditions name. */
 void mw_proxy_check_state(mcpw_proxy *proxy);
-/* Read the clients' rules again. If that changes how `route` is reached, the menu goes stale. */
+/* Read the clients' rules again. If that changes how `route` is reached, the listing goes stale. */
 void mw_proxy_check_rules(mcpw_proxy *proxy, const mw_route *route);
 /* End the proxy. */
 void mw_proxy_fail(mcpw_proxy *proxy, const mcpw_error *cause);
@@ -111,7 +111,7 @@ void mw_greeting_review(mcpw_proxy *proxy);
 void mw_greeting_note_question(mcpw_proxy *proxy);
 
 /* calls.c */
-/* Make the menu the server's tools. */
+/* Make the listing the server's tools. */
 mcpw_status mw_calls_register(mcpw_proxy *proxy, mcpw_error **error);
 /* A call under the name that it came with. */
 void mw_calls_direct(void *data, mcpw_request *request);
@@ -119,9 +119,9 @@ void mw_calls_direct(void *data, mcpw_request *request);
 /* A call of a server's tool, however it reached us. Its texts live as long as the request. */
 typedef struct mw_order {
     const char *name;
-    const mw_shelf *shelf; /* if it is known; `name` is then the tool's own */
-    mw_str arguments;      /* `ptr` is NULL without any */
-    bool is_direct;        /* under its own name, so the client has seen to its permissions */
+    const mw_listed_server *server; /* if it is known; `name` is then the tool's own */
+    mw_str arguments;               /* `ptr` is NULL without any */
+    bool is_direct; /* under its own name, so the client has seen to its permissions */
     bool is_from_shell;
     bool must_be_read_only;
     bool is_whole;  /* its result is not to be trimmed */
@@ -130,7 +130,7 @@ typedef struct mw_order {
 
 void mw_calls_place(mcpw_proxy *proxy, mcpw_request *request, const mw_order *order);
 /* NULL if there is none. */
-const mw_route *mw_order_route(const mw_menu *menu, const mw_order *order);
+const mw_route *mw_order_route(const mw_listing *listing, const mw_order *order);
 
 /* How the result of a call is to be trimmed. */
 typedef struct mw_shaping {
@@ -167,11 +167,12 @@ void mw_events_release(mcpw_proxy *proxy);
 void mw_services_call(void *data, mcpw_request *request);
 
 /* guide.c: texts that tell a model about tools. */
-void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query);
-void mw_guide_define(mw_buf *out, const mw_menu *menu, const mw_route *route);
-void mw_guide_introduce(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf);
-/* `shelf` may be NULL. */
-void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, const char *name);
+void mw_guide_search(mw_buf *out, const mw_listing *listing, const char *query);
+void mw_guide_define(mw_buf *out, const mw_listing *listing, const mw_route *route);
+void mw_guide_introduce(mw_buf *out, const mw_listing *listing, const mw_listed_server *server);
+/* `server` may be NULL. */
+void mw_guide_suggest(mw_buf *out, const mw_listing *listing, const mw_listed_server *server,
+                      const char *name);
 
 /* extras.c: prompts, resources and all else that is no tool. */
 void mw_extras_request(void *data, mcpw_request *request);

@@ -12,15 +12,16 @@ enum {
 static mw_offer_key key_of(const mw_upstream *self)
 {
     const mcpw_proxy *proxy = self->proxy;
-    return (mw_offer_key){proxy->config->ctx, self->shelf.entry->endpoint,
+    return (mw_offer_key){proxy->config->ctx, self->listed.entry->endpoint,
                           mw_buf_str(&proxy->declared).ptr, mw_buf_str(&proxy->client_info).ptr,
                           proxy->protocol};
 }
 
 static void publish(mw_upstream *self)
 {
-    self->shelf.tools = mw_buf_str(&self->offer.lists[MCPW_LIST_TOOLS]);
-    self->shelf.instructions = mw_buf_str(&self->offer.instructions);
+    self->listed.tools = mw_buf_str(&self->offer.lists[MCPW_LIST_TOOLS]);
+    self->listed.runs_tasks = mw_runs_tasks(mw_buf_str(&self->offer.capabilities));
+    self->listed.instructions = mw_buf_str(&self->offer.instructions);
     mw_proxy_note_change(self->proxy);
 }
 
@@ -110,16 +111,17 @@ void mw_inventory_take_greeting(void *data, const mcpw_reply *reply)
     mw_offer *offer = &self->offer;
     mw_auto(mw_buf) about = {0};
     mw_buf_putc(&about, '{');
-    mw_write_text_member(&about, "name", mw_cstr(info->name ? info->name : self->shelf.name));
+    mw_write_text_member(&about, "name", mw_cstr(info->name ? info->name : self->listed.name));
     mw_write_text_member(&about, "version", mw_cstr(info->version));
     mw_write_end(&about, '}');
     if (about.failed)
         mw_proxy_fail(self->proxy, &mw_no_memory);
     offer->is_modern = mw_revision_find(MCPW_PROTOCOL_MODERN, info->revision) != NULL;
     (void)replace(self, &offer->info, mw_buf_str(&about));
-    (void)replace(self, &offer->capabilities, mw_cstr(info->capabilities));
+    bool has_new_capabilities = replace(self, &offer->capabilities, mw_cstr(info->capabilities));
     mw_str said = {mw_cstr(info->instructions).ptr, info->instructions_len};
-    if (replace(self, &offer->instructions, said) || !mw_upstream_has_offer(self))
+    if (replace(self, &offer->instructions, said) || has_new_capabilities ||
+        !mw_upstream_has_offer(self))
         publish(self);
 }
 

@@ -5,28 +5,22 @@ lib_sources += files(
   'ending.c',
   'entries.c',
   'errand.c',
-  'estimate.c',
   'events.c',
   'extras.c',
   'greeting.c',
-  'groups.c',
-  'guide.c',
   'inventory.c',
-  'menu.c',
-  'names.c',
   'offer.c',
-  'own_tools.c',
   'pace.c',
   'proxy.c',
   'relay.c',
   'roots.c',
-  'routes.c',
   'services.c',
   'skill.c',
   'tasks.c',
   'upkeep.c',
   'upstream.c',
 )
+subdir('listing')
 
 skill = import('fs').read(meson.project_source_root() / 'skills/mcpw/SKILL.md')
 foreach special : ['\\', '"', '?']

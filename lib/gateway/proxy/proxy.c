@@ -1,4 +1,4 @@
-/* The life of a proxy, and keeping its menu up to date. */
+/* The life of a proxy, and keeping its listing up to date. */
 #include "gateway/proxy/internal.h"
 
 #include "core/base/unicode.h"
@@ -56,7 +56,7 @@ static const mw_guards *read_guards(void *data)
     mcpw_proxy *proxy = data;
     if (!proxy->guards)
         load_guards(proxy);
-    mw_each(route, &proxy->menu.routes) {
+    mw_each(route, &proxy->listing.routes) {
         if (proxy->has_sought_name || !mw_route_is_named(route, proxy->guards))
             continue;
         proxy->has_sought_name = true;
@@ -85,27 +85,27 @@ void mw_proxy_rest_soon(mcpw_proxy *proxy)
     mw_timer_start(&proxy->rest, proxy->loop, REST_MS, rest);
 }
 
-const mw_menu *mw_proxy_menu(mcpw_proxy *proxy)
+const mw_listing *mw_proxy_listing(mcpw_proxy *proxy)
 {
-    if (!proxy->is_menu_stale)
-        return &proxy->menu;
+    if (!proxy->is_listing_stale)
+        return &proxy->listing;
     mw_auto(mcpw_error) *error = NULL;
-    proxy->is_menu_stale = false;
+    proxy->is_listing_stale = false;
     /* Auto does not go back, since the model goes on using the tools that it has seen. */
-    if (proxy->menu.mode == MCPW_MODE_SEARCH && mw_server_has_listed(proxy->server))
+    if (proxy->listing.mode == MCPW_MODE_SEARCH && mw_server_has_listed(proxy->server))
         proxy->settings.mode = MCPW_MODE_SEARCH;
     proxy->settings.is_client_modern = proxy->is_client_modern;
     mw_server_clear_tools(proxy->server);
-    mw_menu_cleanup(&proxy->menu);
-    if (mw_menu_make(&proxy->menu, &proxy->settings, proxy->shelves, proxy->upstream_count,
-                     &error) != MCPW_OK ||
+    mw_listing_cleanup(&proxy->listing);
+    if (mw_listing_make(&proxy->listing, &proxy->settings, proxy->listed_servers,
+                        proxy->upstream_count, &error) != MCPW_OK ||
         mw_calls_register(proxy, &error) != MCPW_OK) {
         mw_server_clear_tools(proxy->server);
-        mw_menu_cleanup(&proxy->menu);
+        mw_listing_cleanup(&proxy->listing);
         mw_proxy_fail(proxy, error);
     }
     mw_tokenizer_rest(proxy->scale.tokenizer);
-    return &proxy->menu;
+    return &proxy->listing;
 }
 
 static void review(mw_timer *timer)
@@ -113,12 +113,12 @@ static void review(mw_timer *timer)
     mcpw_proxy *proxy = MW_CONTAINER(timer, mcpw_proxy, review);
     mw_greeting_review(proxy);
     if (mw_server_has_listed(proxy->server))
-        (void)mw_proxy_menu(proxy);
+        (void)mw_proxy_listing(proxy);
 }
 
 void mw_proxy_note_change(mcpw_proxy *proxy)
 {
-    proxy->is_menu_stale = true;
+    proxy->is_listing_stale = true;
     if (proxy->server)
         mw_defer(&proxy->review, proxy->loop, review);
 }
@@ -149,8 +149,8 @@ static mcpw_status read_options(mcpw_proxy *proxy, const mcpw_proxy_options *the
     options->timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
     options->command = options->command ? options->command : "mcpw";
     mw_scale_init(&proxy->scale, options->tokenizer);
-    proxy->settings = mw_menu_settings_of(options->policy, options->mode, options->list_budget,
-                                          options->result_budget);
+    proxy->settings = mw_listing_settings_of(options->policy, options->mode, options->list_budget,
+                                             options->result_budget);
     proxy->settings.ctx = proxy->config->ctx;
     proxy->settings.tokenizer = proxy->scale.tokenizer;
     proxy->settings.guards = read_guards;
@@ -206,7 +206,7 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     for (size_t i = 0; i < MW_COUNT(timers); i++)
         mw_timer_stop(timers[i]);
     mw_ending_cleanup(&proxy->ending);
-    mw_menu_cleanup(&proxy->menu);
+    mw_listing_cleanup(&proxy->listing);
     mw_buf_cleanup(&proxy->state);
     mw_buf_cleanup(&proxy->declared);
     mw_buf_cleanup(&proxy->client_info);

@@ -43,7 +43,7 @@ static void on_reply(void *data, const mcpw_reply *reply)
         return;
     }
     mw_auto(mw_arena) arena = {0};
-    mcpw_error problem = mw_server_problem(&arena, self->proxy->config, upstream->shelf.entry,
+    mcpw_error problem = mw_server_problem(&arena, self->proxy->config, upstream->listed.entry,
                                            reply->error, upstream->client);
     if (mw_client_failure(upstream->client))
         problem.message = mw_format(&arena,

@@ -47,7 +47,7 @@ static void search(const visit *self)
         return;
     }
     mw_proxy_rest_soon(self->proxy);
-    mw_guide_search(&text, &self->proxy->menu,
+    mw_guide_search(&text, &self->proxy->listing,
                     mw_str_dup(self->arena, mw_trim(mw_cstr(query))).ptr);
     reply_with(self, &text, false);
 }
@@ -78,29 +78,29 @@ static void read_ref(const visit *self)
 /* Returns false if the call is to go ahead. */
 static bool explain(const visit *self, const mw_order *order)
 {
-    if (!order->shelf)
+    if (!order->server)
         return false;
-    const mw_menu *menu = &self->proxy->menu;
-    const mw_route *route = order->name ? mw_order_route(menu, order) : NULL;
+    const mw_listing *listing = &self->proxy->listing;
+    const mw_route *route = order->name ? mw_order_route(listing, order) : NULL;
     bool is_general = !order->name || (!route && mw_equal(order->name, "help"));
     if (!is_set(self, "help") && !(is_general && order->name))
         return false;
     bool is_explained = route && mw_route_is_explained(route);
     mw_auto(mw_buf) text = {0};
     if (is_general)
-        mw_guide_introduce(&text, menu, order->shelf);
+        mw_guide_introduce(&text, listing, order->server);
     else if (is_explained)
-        mw_guide_define(&text, menu, route);
+        mw_guide_define(&text, listing, route);
     else
-        mw_guide_suggest(&text, menu, order->shelf, order->name);
+        mw_guide_suggest(&text, listing, order->server, order->name);
     reply_with(self, &text, !is_general && !is_explained);
     return true;
 }
 
 static void call(const visit *self)
 {
-    mw_service service = self->tool->service;
-    const char *key = self->tool->shelf ? "action" : "name";
+    mw_own_kind kind = self->tool->kind;
+    const char *key = self->tool->server ? "action" : "name";
     const char *signature =
         mw_format(self->arena, "(%s: string, arguments?: object, full?: boolean)", key);
     const mw_node *given = mw_get(self->arguments, "arguments");
@@ -111,13 +111,12 @@ static void call(const visit *self)
         given = inside;
     mw_order order = {
         .name = text_of(self, key),
-        .shelf = self->tool->shelf,
+        .server = self->tool->server,
         .arguments = mw_raw(mw_is(given, MW_OBJECT) ? given : NULL),
-        .must_be_read_only =
-            service == MW_SERVICE_CALL_READONLY || service == MW_SERVICE_READ_GROUP,
+        .must_be_read_only = kind == MW_OWN_CALL_READONLY || kind == MW_OWN_READ_GROUP,
         .is_whole = is_set(self, "full"),
     };
-    const char *const known[] = {key, "arguments", "full", order.shelf ? "help" : NULL, NULL};
+    const char *const known[] = {key, "arguments", "full", order.server ? "help" : NULL, NULL};
     const char *stray = NULL;
     mw_each_child(member, self->arguments)
         if (!mw_strv_has(known, member->key.ptr) && !mw_is_added_argument(member->key.ptr))
@@ -142,22 +141,21 @@ static void open_door(const visit *self)
 
 void mw_services_call(void *data, mcpw_request *request)
 {
-    static void (*const by_service[])(const visit *) = {
-        [MW_SERVICE_SEARCH] = search,    [MW_SERVICE_CALL_READONLY] = call,
-        [MW_SERVICE_CALL] = call,        [MW_SERVICE_READ_REF] = read_ref,
-        [MW_SERVICE_SHELL] = open_door,  [MW_SERVICE_READ_GROUP] = call,
-        [MW_SERVICE_WRITE_GROUP] = call,
+    static void (*const by_kind[])(const visit *) = {
+        [MW_OWN_SEARCH] = search,     [MW_OWN_CALL_READONLY] = call, [MW_OWN_CALL] = call,
+        [MW_OWN_READ_REF] = read_ref, [MW_OWN_SHELL] = open_door,    [MW_OWN_READ_GROUP] = call,
+        [MW_OWN_WRITE_GROUP] = call,
     };
     visit self = {.proxy = data, .request = request, .arena = mw_request_arena(request)};
     const mw_node *params = mw_request_params(request);
     const mw_node *arguments = mw_get(params, "arguments");
     self.arguments =
         mw_is(arguments, MW_OBJECT) ? mw_json_tree(self.arena, arguments->raw, 1) : NULL;
-    mw_each(own, &self.proxy->menu.own)
+    mw_each(own, &self.proxy->listing.own)
         if (mw_equal(own->name, mw_string(mw_get(params, "name"))))
             self.tool = own;
     if (self.arena->failed || !self.tool)
         mw_request_fail_memory(request);
     else
-        by_service[self.tool->service](&self);
+        by_kind[self.tool->kind](&self);
 }

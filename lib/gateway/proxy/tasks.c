@@ -50,7 +50,7 @@ static task *task_of(mw_upstream *upstream, mw_str own_id)
         self->upstream = upstream;
         self->id = self->own_id = mw_str_dup(arena, own_id);
         while (!arena->failed && mw_map_get(&tasks->by_id, self->id))
-            self->id = mw_cstr(mw_format(arena, "%s__%s", upstream->shelf.name, self->id.ptr));
+            self->id = mw_cstr(mw_format(arena, "%s__%s", upstream->listed.name, self->id.ptr));
         mw_map_put(arena, &tasks->by_id, self->id, self);
         mw_map_put(arena, &upstream->tasks, self->own_id, self);
     }

@@ -33,7 +33,7 @@ static void pass_on_log(mw_upstream *self, size_t len)
     rest.len -= mw_ends_with(rest, "\n");
     bool is_named = self->proxy->upstream_count > 1;
     for (mw_str line; len > 0 && mw_split(&rest, '\n', &line);)
-        mw_proxy_log(self->proxy, "%s%s%.*s", is_named ? self->shelf.name : "",
+        mw_proxy_log(self->proxy, "%s%s%.*s", is_named ? self->listed.name : "",
                      is_named ? ": " : "", MW_STR_ARG(line));
     mw_buf_consume(&self->log, len);
 }
@@ -75,7 +75,7 @@ void mw_upstream_fail(mw_upstream *self, const mcpw_error *cause)
 {
     mw_auto(mw_arena) arena = {0};
     mcpw_error problem =
-        mw_server_problem(&arena, self->proxy->config, self->shelf.entry, cause, self->client);
+        mw_server_problem(&arena, self->proxy->config, self->listed.entry, cause, self->client);
     const mcpw_error *named = arena.failed ? &mw_no_memory : &problem;
     mcpw_error_free(mw_take(&self->failure));
     (void)mw_fail_with(&self->failure, named);
@@ -156,8 +156,8 @@ static mcpw_status connect_to(mw_upstream *self, mcpw_error **error)
 {
     mcpw_proxy *proxy = self->proxy;
     mw_auto(mw_arena) arena = {0};
-    mcpw_endpoint endpoint = *self->shelf.entry->endpoint;
-    endpoint.environment = mw_proxy_child_environment(proxy, &arena, self->shelf.entry);
+    mcpw_endpoint endpoint = *self->listed.entry->endpoint;
+    endpoint.environment = mw_proxy_child_environment(proxy, &arena, self->listed.entry);
     mcpw_client_options options = {
         .size = sizeof options,
         .protocol = proxy->protocol,
@@ -214,8 +214,8 @@ void mw_upstream_prepare(mw_upstream *self)
 void mw_upstream_init(mw_upstream *self, mcpw_proxy *proxy, const mcpw_entry *entry)
 {
     *self = (mw_upstream){
-        .shelf = {entry->name, entry, mw_policy_rules(proxy->options.policy, entry->name),
-                  MW_STR(""), MW_STR("")},
+        .listed = {entry->name, entry, mw_policy_rules(proxy->options.policy, entry->name),
+                   MW_STR(""), MW_STR("")},
         .proxy = proxy,
     };
     mw_links_init(&self->relays);

@@ -1,7 +1,7 @@
 /* A server behind the proxy: asleep until it is needed, and started again after a crash. */
 #pragma once
 
-#include "gateway/proxy/menu.h"
+#include "gateway/proxy/listing/listing.h"
 #include "gateway/proxy/offer.h"
 #include "protocol/client/client.h"
 #include "protocol/server/server.h"
@@ -59,7 +59,7 @@ typedef struct mw_changes {
 } mw_changes;
 
 typedef struct mw_upstream {
-    mw_shelf shelf; /* its texts are the offer's */
+    mw_listed_server listed; /* its texts are the offer's */
     mcpw_proxy *proxy;
     mw_upstream_stage stage;
     mcpw_client *client; /* NULL while asleep */
@@ -85,9 +85,9 @@ typedef struct mw_upstream {
     mw_link errands;
 } mw_upstream;
 
-static inline mw_upstream *mw_upstream_of(const mw_shelf *shelf)
+static inline mw_upstream *mw_upstream_of(const mw_listed_server *server)
 {
-    return MW_CONTAINER(shelf, mw_upstream, shelf);
+    return MW_CONTAINER(server, mw_upstream, listed);
 }
 
 static inline bool mw_upstream_has_offer(const mw_upstream *self)

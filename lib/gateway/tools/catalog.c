@@ -55,7 +55,7 @@ static const mcpw_endpoint **open_passages(loading *self, mcpw_context *ctx, con
     return endpoints;
 }
 
-static void on_listing(void *data, const mw_listing *listing)
+static void on_listing(void *data, const mw_survey_result *listing)
 {
     loading *self = data;
     mw_arena *arena = &self->catalog->arena;

@@ -11,22 +11,23 @@
 #include <mcpw/config.h>
 
 /* One server's part. */
-typedef struct mw_shelf {
+typedef struct mw_listed_server {
     const char *name;
     const mcpw_entry *entry; /* for its client's tool filters; may be NULL */
     mw_server_rules rules;
     mw_str tools; /* a JSON array; empty while they are unknown */
     mw_str instructions;
-} mw_shelf;
+    bool runs_tasks; /* see mw_runs_tasks() */
+} mw_listed_server;
 
 /* A tool of a server. */
 typedef struct mw_route {
-    const mw_shelf *shelf;
+    const mw_listed_server *server;
     const mw_node *tool; /* one level deep; see mw_route_tree() */
     const char *own_name;
-    const char *name;        /* as it is advertised; see mw_menu_name() */
+    const char *name;        /* as it is advertised; see mw_listing_name() */
     const char *long_name;   /* its server's prefix and `own_name`; usually the same as `name` */
-    const char *server_note; /* see mw_menu_server_note() */
+    const char *server_note; /* see mw_listing_server_note() */
     mw_strings aliases;
     mw_marks marks;
     bool has_output_schema; /* one that the client can take */
@@ -38,25 +39,25 @@ typedef struct mw_route {
     mw_str definition;
 } mw_route;
 
-typedef enum mw_service {
-    MW_SERVICE_SEARCH,
-    MW_SERVICE_CALL_READONLY,
-    MW_SERVICE_CALL,
-    MW_SERVICE_READ_REF,
-    MW_SERVICE_SHELL,
-    MW_SERVICE_READ_GROUP,
-    MW_SERVICE_WRITE_GROUP,
-} mw_service;
+typedef enum mw_own_kind {
+    MW_OWN_SEARCH,
+    MW_OWN_CALL_READONLY,
+    MW_OWN_CALL,
+    MW_OWN_READ_REF,
+    MW_OWN_SHELL,
+    MW_OWN_READ_GROUP,
+    MW_OWN_WRITE_GROUP,
+} mw_own_kind;
 
 /* A tool of the proxy itself. */
 typedef struct mw_own_tool {
-    mw_service service;
+    mw_own_kind kind;
     const char *name;
     const char *definition;
-    const mw_shelf *shelf; /* of a group */
+    const mw_listed_server *server; /* of a group */
 } mw_own_tool;
 
-typedef struct mw_menu_settings {
+typedef struct mw_listing_settings {
     const mcpw_context *ctx;
     const mcpw_tokenizer *tokenizer;
     mcpw_mode mode; /* not the default */
@@ -66,23 +67,23 @@ typedef struct mw_menu_settings {
     /* Called only if a tool could be reached under another name. */
     const mw_guards *(*guards)(void *data);
     void *data;
-} mw_menu_settings;
+} mw_listing_settings;
 
-/* Borrows its shelves. Starts as {0}. */
-typedef struct mw_menu {
+/* Borrows its servers. Starts as {0}. */
+typedef struct mw_listing {
     mw_arena arena;
-    mw_menu_settings settings;
+    mw_listing_settings settings;
     mw_scale scale;
     mcpw_mode mode; /* never auto */
-    const mw_shelf *const *shelves;
-    size_t shelf_count;
-    mw_strings labels;        /* for each shelf */
-    mw_list(mw_route) routes; /* in the order of the shelves, and then of the servers' lists */
+    const mw_listed_server *const *servers;
+    size_t server_count;
+    mw_strings labels;        /* for each server */
+    mw_list(mw_route) routes; /* in the order of the servers, and then of the servers' lists */
     mw_map by_name;           /* and by long name and alias */
-    mw_map by_own_name;       /* see mw_menu_find() */
+    mw_map by_own_name;       /* see mw_listing_find() */
     mw_list(mw_own_tool) own;
     mw_str instructions;
-} mw_menu;
+} mw_listing;
 
 enum {
     MW_DEFAULT_LIST_BUDGET = 1000,
@@ -90,39 +91,42 @@ enum {
 };
 
 /* The mode and the budgets: those that are asked for, else the policy's, else the defaults. */
-mw_menu_settings mw_menu_settings_of(const mcpw_policy *policy, mcpw_mode mode, int64_t list_budget,
-                                     int64_t result_budget);
+mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
+                                           int64_t list_budget, int64_t result_budget);
 
-mcpw_status mw_menu_make(mw_menu *menu, const mw_menu_settings *settings,
-                         const mw_shelf *const *shelves, size_t count, mcpw_error **error);
-void mw_menu_cleanup(mw_menu *menu);
+mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *settings,
+                            const mw_listed_server *const *servers, size_t count,
+                            mcpw_error **error);
+void mw_listing_cleanup(mw_listing *listing);
 /* The tokens of the tools and instructions, or some number above `limit`. */
-int64_t mw_menu_weigh(mw_menu *menu, int64_t limit);
+int64_t mw_listing_weigh(mw_listing *listing, int64_t limit);
 
 /* names.c */
 
 #define MW_NAME_SEPARATOR "__"
 
-void mw_menu_add_labels(mw_menu *menu);
+void mw_listing_add_labels(mw_listing *listing);
 /* A server's name as it stands in the names of tools. No two servers have the same. */
-const char *mw_menu_label(const mw_menu *menu, const mw_shelf *shelf);
+const char *mw_listing_label(const mw_listing *listing, const mw_listed_server *server);
 /* What stands before the names of a server's tools and prompts: "server__", or "". */
-const char *mw_menu_prefix(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf);
+const char *mw_listing_prefix(const mw_listing *listing, mw_arena *arena,
+                              const mw_listed_server *server);
 /* "[server] " if its label does not tell a model which server it is, else "". */
-const char *mw_menu_server_note(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf);
+const char *mw_listing_server_note(const mw_listing *listing, mw_arena *arena,
+                                   const mw_listed_server *server);
 /* The server with the longest prefix that starts `name`, or NULL. */
-const mw_shelf *mw_menu_owner(const mw_menu *menu, const char *name);
+const mw_listed_server *mw_listing_owner(const mw_listing *listing, const char *name);
 /*
  * The name for a server's tool or prompt: its own, behind the prefix. One that would be too long,
  * invalid or another server's is cut, and ends in a hash.
  */
-const char *mw_menu_name(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf,
-                         const char *own_name);
+const char *mw_listing_name(const mw_listing *listing, mw_arena *arena,
+                            const mw_listed_server *server, const char *own_name);
 
 /* routes.c */
 
-/* Add the tools of all shelves. */
-void mw_menu_add_routes(mw_menu *menu);
+/* Add the tools of all servers. */
+void mw_listing_add_routes(mw_listing *listing);
 /* Whether a model may learn of it. */
 static inline bool mw_route_is_offered(const mw_route *route)
 {
@@ -150,18 +154,19 @@ const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route);
 /* The definition as we would advertise it under `name`. */
 mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name);
 /* By its server's name for it, or an alias of that. NULL if there is none. */
-const mw_route *mw_menu_find(const mw_menu *menu, const mw_shelf *shelf, const char *own_name);
+const mw_route *mw_listing_find(const mw_listing *listing, const mw_listed_server *server,
+                                const char *own_name);
 /* By any name that a model may use for it; also one that is denied. NULL if there is none. */
-const mw_route *mw_menu_resolve(const mw_menu *menu, const char *name);
+const mw_route *mw_listing_resolve(const mw_listing *listing, const char *name);
 
 /* own_tools.c */
 
 /* The name of one of our tools, which gives way to a server's tool of that name. */
-const char *mw_own_name(const mw_menu *menu, mw_arena *arena, mw_service service);
+const char *mw_own_name(const mw_listing *listing, mw_arena *arena, mw_own_kind kind);
 /* `more` is added to its description. */
-mw_own_tool mw_own_define(const mw_menu *menu, mw_arena *arena, mw_service service,
-                          const mw_shelf *shelf, unsigned number, const char *more);
+mw_own_tool mw_own_define(const mw_listing *listing, mw_arena *arena, mw_own_kind kind,
+                          const mw_listed_server *server, unsigned number, const char *more);
 
 /* groups.c */
 
-void mw_menu_add_groups(mw_menu *menu, const mw_shelf *shelf);
+void mw_listing_add_groups(mw_listing *listing, const mw_listed_server *server);

@@ -2,7 +2,7 @@
  * The names of tools and prompts in front of several servers. A name depends only on its own server
  * and on what the others are called, so it stays the same whichever of them have started.
  */
-#include "gateway/proxy/menu.h"
+#include "gateway/proxy/listing/listing.h"
 
 #include "core/base/digest.h"
 
@@ -13,55 +13,58 @@ enum {
     LONGEST_CUT_LABEL = 32,
 };
 
-void mw_menu_add_labels(mw_menu *menu)
+void mw_listing_add_labels(mw_listing *listing)
 {
-    mw_arena *arena = &menu->arena;
+    mw_arena *arena = &listing->arena;
     mw_strings usual = {0};
-    for (size_t i = 0; i < menu->shelf_count; i++)
-        mw_push(arena, &usual, mw_server_label(arena, menu->shelves[i]->name));
+    for (size_t i = 0; i < listing->server_count; i++)
+        mw_push(arena, &usual, mw_server_label(arena, listing->servers[i]->name));
     for (size_t i = 0; i < usual.count; i++) {
-        const char *name = menu->shelves[i]->name;
+        const char *name = listing->servers[i]->name;
         bool is_shared = false;
         for (size_t k = 0; k < usual.count; k++)
             is_shared |= k != i && mw_equal(usual.items[k], usual.items[i]);
         bool gives_way = is_shared && !mw_equal(name, usual.items[i]);
-        mw_push(arena, &menu->labels,
+        mw_push(arena, &listing->labels,
                 gives_way ? mw_hashed_server_label(arena, name) : usual.items[i]);
     }
 }
 
-const char *mw_menu_label(const mw_menu *menu, const mw_shelf *shelf)
+const char *mw_listing_label(const mw_listing *listing, const mw_listed_server *server)
 {
-    for (size_t i = 0; i < menu->labels.count; i++)
-        if (menu->shelves[i] == shelf)
-            return menu->labels.items[i];
-    return shelf->name;
+    for (size_t i = 0; i < listing->labels.count; i++)
+        if (listing->servers[i] == server)
+            return listing->labels.items[i];
+    return server->name;
 }
 
-const char *mw_menu_prefix(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf)
+const char *mw_listing_prefix(const mw_listing *listing, mw_arena *arena,
+                              const mw_listed_server *server)
 {
-    return menu->shelf_count > 1
-               ? mw_format(arena, "%s" MW_NAME_SEPARATOR, mw_menu_label(menu, shelf))
+    return listing->server_count > 1
+               ? mw_format(arena, "%s" MW_NAME_SEPARATOR, mw_listing_label(listing, server))
                : "";
 }
 
-const char *mw_menu_server_note(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf)
+const char *mw_listing_server_note(const mw_listing *listing, mw_arena *arena,
+                                   const mw_listed_server *server)
 {
-    bool is_hashed = menu->shelf_count > 1 && mw_equal(mw_menu_label(menu, shelf),
-                                                       mw_hashed_server_label(arena, shelf->name));
-    return is_hashed ? mw_format(arena, "[%s] ", shelf->name) : "";
+    bool is_hashed =
+        listing->server_count > 1 &&
+        mw_equal(mw_listing_label(listing, server), mw_hashed_server_label(arena, server->name));
+    return is_hashed ? mw_format(arena, "[%s] ", server->name) : "";
 }
 
-const mw_shelf *mw_menu_owner(const mw_menu *menu, const char *name)
+const mw_listed_server *mw_listing_owner(const mw_listing *listing, const char *name)
 {
-    const mw_shelf *owner = NULL;
+    const mw_listed_server *owner = NULL;
     size_t longest = 0;
-    for (size_t i = 0; i < menu->labels.count; i++) {
-        const char *label = menu->labels.items[i];
+    for (size_t i = 0; i < listing->labels.count; i++) {
+        const char *label = listing->labels.items[i];
         size_t length = strlen(label);
         if (length >= longest && mw_starts_with(mw_cstr(name), label) &&
             mw_starts_with(mw_cstr(name + length), MW_NAME_SEPARATOR)) {
-            owner = menu->shelves[i];
+            owner = listing->servers[i];
             longest = length;
         }
     }
@@ -74,12 +77,12 @@ static bool is_name_character(char c)
     return mw_is_alnum(c) || mw_is_one_of(c, "_-.");
 }
 
-const char *mw_menu_name(const mw_menu *menu, mw_arena *arena, const mw_shelf *shelf,
-                         const char *own_name)
+const char *mw_listing_name(const mw_listing *listing, mw_arena *arena,
+                            const mw_listed_server *server, const char *own_name)
 {
-    if (menu->shelf_count <= 1)
+    if (listing->server_count <= 1)
         return own_name;
-    const char *label = mw_menu_label(menu, shelf);
+    const char *label = mw_listing_label(listing, server);
     mw_auto(mw_buf) text = {0};
     for (const char *c = own_name; *c; c++)
         if (is_name_character(*c))
@@ -89,9 +92,9 @@ const char *mw_menu_name(const mw_menu *menu, mw_arena *arena, const mw_shelf *s
     const char *valid = mw_buf_keep(arena, &text).ptr;
     const char *name = mw_format(arena, "%s" MW_NAME_SEPARATOR "%s", label, valid);
     if (mw_equal(valid, own_name) && strlen(name) <= LONGEST_NAME &&
-        mw_menu_owner(menu, name) == shelf)
+        mw_listing_owner(listing, name) == server)
         return name;
-    mw_digest hash = mw_sha256(mw_cstr(mw_format(arena, "%s\n%s", shelf->name, own_name)));
+    mw_digest hash = mw_sha256(mw_cstr(mw_format(arena, "%s\n%s", server->name, own_name)));
     const char *start =
         mw_format(arena, "%.*s" MW_NAME_SEPARATOR "%s", LONGEST_CUT_LABEL, label, valid);
     return mw_format(arena, "%.*s_%.*s", LONGEST_NAME - HASH_DIGITS - 1, start, HASH_DIGITS,

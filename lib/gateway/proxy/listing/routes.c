@@ -1,5 +1,5 @@
 /* The servers' tools as a proxy names and defines them. */
-#include "gateway/proxy/menu.h"
+#include "gateway/proxy/listing/listing.h"
 
 #include "core/doc/json.h"
 #include "core/doc/members.h"
@@ -11,104 +11,104 @@ static bool is_object_schema(mw_arena *arena, const mw_node *member)
     return mw_equal(mw_string(mw_get(mw_json_tree(arena, member->raw, 1), "type")), "object");
 }
 
-static mw_route route_of(mw_menu *menu, const mw_shelf *shelf, const mw_node *tool,
+static mw_route route_of(mw_listing *listing, const mw_listed_server *server, const mw_node *tool,
                          const char *prefix)
 {
-    mw_arena *arena = &menu->arena;
+    mw_arena *arena = &listing->arena;
     const char *own_name = mw_string(mw_get(tool, "name"));
     const mw_node *hints = mw_json_tree(arena, mw_raw(mw_get(tool, "annotations")), 1);
     const mw_node *output = mw_get(tool, "outputSchema");
     mw_route route = {
-        .shelf = shelf,
+        .server = server,
         .tool = tool,
         .own_name = own_name,
-        .name = mw_menu_name(menu, arena, shelf, own_name),
+        .name = mw_listing_name(listing, arena, server, own_name),
         .long_name = *prefix ? mw_format(arena, "%s%s", prefix, own_name) : own_name,
-        .aliases = mw_rules_aliases(arena, &shelf->rules, own_name),
-        .marks = mw_marks_of(arena, tool),
-        .has_output_schema = mw_is(output, MW_OBJECT) &&
-                             (menu->settings.is_client_modern || is_object_schema(arena, output)),
-        .is_denied = !mw_rules_allow(&shelf->rules, own_name) ||
-                     (shelf->entry && !mcpw_entry_allows_tool(shelf->entry, own_name)),
+        .aliases = mw_rules_aliases(arena, &server->rules, own_name),
+        .marks = mw_marks_of(arena, tool, server->runs_tasks),
+        .has_output_schema = mw_is(output, MW_OBJECT) && (listing->settings.is_client_modern ||
+                                                          is_object_schema(arena, output)),
+        .is_denied = !mw_rules_allow(&server->rules, own_name) ||
+                     (server->entry && !mcpw_entry_allows_tool(server->entry, own_name)),
         .is_read_only = mw_is_true(mw_get(hints, "readOnlyHint")),
-        .is_hidden = mw_rules_hide(&shelf->rules, menu->settings.ctx, own_name),
+        .is_hidden = mw_rules_hide(&server->rules, listing->settings.ctx, own_name),
     };
     mw_each(alias, &route.aliases)
         *alias = mw_format(arena, "%s%s", prefix, *alias);
     return route;
 }
 
-static mw_str own_name_key(mw_arena *arena, const mw_menu *menu, const mw_shelf *shelf,
-                           const char *own_name)
+static mw_str own_name_key(mw_arena *arena, const mw_listing *listing,
+                           const mw_listed_server *server, const char *own_name)
 {
-    return mw_cstr(mw_format(arena, "%s %s", mw_menu_label(menu, shelf), own_name));
+    return mw_cstr(mw_format(arena, "%s %s", mw_listing_label(listing, server), own_name));
 }
 
 /* False if the name is taken, or would look like that of another server's tool. */
-static bool add_other_name(mw_menu *menu, const mw_route *route, const char *name)
+static bool add_other_name(mw_listing *listing, const mw_route *route, const char *name)
 {
-    if (mw_map_get(&menu->by_name, mw_cstr(name)) ||
-        (menu->shelf_count > 1 && mw_menu_owner(menu, name) != route->shelf))
+    if (mw_map_get(&listing->by_name, mw_cstr(name)) ||
+        (listing->server_count > 1 && mw_listing_owner(listing, name) != route->server))
         return false;
-    mw_map_put(&menu->arena, &menu->by_name, mw_cstr(name), route);
+    mw_map_put(&listing->arena, &listing->by_name, mw_cstr(name), route);
     return true;
 }
 
-static void index_aliases(mw_menu *menu, mw_route *route)
+static void index_aliases(mw_listing *listing, mw_route *route)
 {
-    mw_arena *arena = &menu->arena;
+    mw_arena *arena = &listing->arena;
     mw_strings free_ones = {0};
     mw_each(alias, &route->aliases) {
         size_t prefix = strlen(route->long_name) - strlen(route->own_name);
-        if (arena->failed || !add_other_name(menu, route, *alias))
+        if (arena->failed || !add_other_name(listing, route, *alias))
             continue;
         mw_push(arena, &free_ones, *alias);
-        mw_map_put(arena, &menu->by_own_name,
-                   own_name_key(arena, menu, route->shelf, *alias + prefix), route);
+        mw_map_put(arena, &listing->by_own_name,
+                   own_name_key(arena, listing, route->server, *alias + prefix), route);
     }
     route->aliases = free_ones;
 }
 
 /* The first tool of a name keeps it, and a tool's own name comes before any alias. */
-static void index_routes(mw_menu *menu)
+static void index_routes(mw_listing *listing)
 {
-    mw_arena *arena = &menu->arena;
+    mw_arena *arena = &listing->arena;
     size_t kept = 0;
-    mw_each(route, &menu->routes) {
-        if (mw_map_get(&menu->by_name, mw_cstr(route->name)))
+    mw_each(route, &listing->routes) {
+        if (mw_map_get(&listing->by_name, mw_cstr(route->name)))
             continue;
-        mw_route *place = &menu->routes.items[kept++];
+        mw_route *place = &listing->routes.items[kept++];
         *place = *route;
-        mw_map_put(arena, &menu->by_name, mw_cstr(place->name), place);
-        mw_map_put(arena, &menu->by_own_name,
-                   own_name_key(arena, menu, place->shelf, place->own_name), place);
+        mw_map_put(arena, &listing->by_name, mw_cstr(place->name), place);
+        mw_map_put(arena, &listing->by_own_name,
+                   own_name_key(arena, listing, place->server, place->own_name), place);
     }
-    menu->routes.count = kept;
-    mw_each(route, &menu->routes)
-        (void)add_other_name(menu, route, route->long_name);
-    mw_each(route, &menu->routes)
-        index_aliases(menu, route);
+    listing->routes.count = kept;
+    mw_each(route, &listing->routes)
+        (void)add_other_name(listing, route, route->long_name);
+    mw_each(route, &listing->routes)
+        index_aliases(listing, route);
 }
 
-static void add_shelf(mw_menu *menu, const mw_shelf *shelf)
+static void add_server(mw_listing *listing, const mw_listed_server *server)
 {
-    const char *prefix = mw_menu_prefix(menu, &menu->arena, shelf);
-    const char *note = mw_menu_server_note(menu, &menu->arena, shelf);
-    mw_each_child(tool, mw_json_tree(&menu->arena, shelf->tools, 2)) {
+    const char *prefix = mw_listing_prefix(listing, &listing->arena, server);
+    const char *note = mw_listing_server_note(listing, &listing->arena, server);
+    mw_each_child(tool, mw_json_tree(&listing->arena, server->tools, 2)) {
         mw_str name = mw_string_bytes(mw_get(tool, "name"));
         if (name.len == 0 || name.len != strlen(name.ptr))
             continue;
-        mw_route route = route_of(menu, shelf, tool, prefix);
+        mw_route route = route_of(listing, server, tool, prefix);
         route.server_note = note;
-        mw_push(&menu->arena, &menu->routes, route);
+        mw_push(&listing->arena, &listing->routes, route);
     }
 }
 
-void mw_menu_add_routes(mw_menu *menu)
+void mw_listing_add_routes(mw_listing *listing)
 {
-    for (size_t i = 0; i < menu->shelf_count; i++)
-        add_shelf(menu, menu->shelves[i]);
-    index_routes(menu);
+    for (size_t i = 0; i < listing->server_count; i++)
+        add_server(listing, listing->servers[i]);
+    index_routes(listing);
 }
 
 bool mw_route_is_named(const mw_route *route, const mw_guards *guards)
@@ -199,29 +199,30 @@ mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name)
     return mw_buf_keep(arena, &text);
 }
 
-static const mw_route *find(const mw_menu *menu, const char *name)
+static const mw_route *find(const mw_listing *listing, const char *name)
 {
-    return name ? mw_map_get(&menu->by_name, mw_cstr(name)) : NULL;
+    return name ? mw_map_get(&listing->by_name, mw_cstr(name)) : NULL;
 }
 
-const mw_route *mw_menu_find(const mw_menu *menu, const mw_shelf *shelf, const char *own_name)
+const mw_route *mw_listing_find(const mw_listing *listing, const mw_listed_server *server,
+                                const char *own_name)
 {
     mw_auto(mw_arena) arena = {0};
-    return mw_map_get(&menu->by_own_name, own_name_key(&arena, menu, shelf, own_name));
+    return mw_map_get(&listing->by_own_name, own_name_key(&arena, listing, server, own_name));
 }
 
 /* "server.tool", "server__tool" behind anything, or a tool that only one server has. */
-static const mw_route *find_by_parts(const mw_menu *menu, const char *name)
+static const mw_route *find_by_parts(const mw_listing *listing, const char *name)
 {
     mw_auto(mw_arena) arena = {0};
     const mw_route *found = NULL;
     size_t bare_matches = 0;
-    for (size_t i = 0; i < menu->shelf_count; i++) {
-        const mw_shelf *shelf = menu->shelves[i];
-        const char *prefix = mw_menu_prefix(menu, &arena, shelf);
-        const char *label = mw_menu_label(menu, shelf);
+    for (size_t i = 0; i < listing->server_count; i++) {
+        const mw_listed_server *server = listing->servers[i];
+        const char *prefix = mw_listing_prefix(listing, &arena, server);
+        const char *label = mw_listing_label(listing, server);
         const char *const heads[] = {
-            mw_format(&arena, "%s.", shelf->name),
+            mw_format(&arena, "%s.", server->name),
             mw_format(&arena, "%s" MW_NAME_SEPARATOR, label),
             mw_format(&arena, "%s_", label),
             mw_format(&arena, "%s-", label),
@@ -229,13 +230,13 @@ static const mw_route *find_by_parts(const mw_menu *menu, const char *name)
         const mw_route *route = NULL;
         for (size_t k = 0; !route && k < MW_COUNT(heads); k++)
             if (mw_starts_with(mw_cstr(name), heads[k]))
-                route = mw_menu_find(menu, shelf, name + strlen(heads[k]));
+                route = mw_listing_find(listing, server, name + strlen(heads[k]));
         const char *inner = *prefix ? strstr(name, prefix) : NULL;
         if (!route && inner && inner > name && !mw_is_alnum(inner[-1]))
-            route = find(menu, inner);
+            route = find(listing, inner);
         if (route)
             return arena.failed ? NULL : route;
-        route = mw_menu_find(menu, shelf, name);
+        route = mw_listing_find(listing, server, name);
         found = route ? route : found;
         bare_matches += route != NULL;
     }
@@ -255,15 +256,15 @@ static const char *without_client_prefix(const char *name)
     return NULL;
 }
 
-const mw_route *mw_menu_resolve(const mw_menu *menu, const char *name)
+const mw_route *mw_listing_resolve(const mw_listing *listing, const char *name)
 {
-    const mw_route *route = find(menu, name);
-    route = route ? route : find(menu, without_client_prefix(name));
-    route = route ? route : find_by_parts(menu, name);
+    const mw_route *route = find(listing, name);
+    route = route ? route : find(listing, without_client_prefix(name));
+    route = route ? route : find_by_parts(listing, name);
     if (!route && without_client_prefix(name))
-        route = find_by_parts(menu, without_client_prefix(name));
+        route = find_by_parts(listing, without_client_prefix(name));
     /* A server's name may hold the _ that ends the prefix. */
     if (!route && mw_starts_with(mw_cstr(name), "mcp_"))
-        route = find_by_parts(menu, name + strlen("mcp_"));
+        route = find_by_parts(listing, name + strlen("mcp_"));
     return route;
 }

@@ -1,5 +1,5 @@
 /* Grouped mode: a server's tools as the actions of two tools, one of which only reads. */
-#include "gateway/proxy/menu.h"
+#include "gateway/proxy/listing/listing.h"
 
 #include "gateway/tools/parameters.h"
 
@@ -27,30 +27,30 @@ static void write_action(mw_buf *out, const mw_route *route)
     mw_buf_putc(out, ')');
 }
 
-static void add_kind(mw_menu *menu, const mw_shelf *shelf, mw_service service)
+static void add_kind(mw_listing *listing, const mw_listed_server *server, mw_own_kind kind)
 {
-    mw_auto(mw_buf) actions = MW_CHILD_OF(&menu->arena);
+    mw_auto(mw_buf) actions = MW_CHILD_OF(&listing->arena);
     unsigned number = 0;
-    for (size_t i = 0; i <= menu->routes.count; i++) {
-        const mw_route *route = i < menu->routes.count ? &menu->routes.items[i] : NULL;
+    for (size_t i = 0; i <= listing->routes.count; i++) {
+        const mw_route *route = i < listing->routes.count ? &listing->routes.items[i] : NULL;
         size_t listed = actions.len;
-        if (route && route->shelf == shelf && mw_route_is_offered(route) && !route->is_advertised &&
-            route->is_read_only == (service == MW_SERVICE_READ_GROUP))
+        if (route && route->server == server && mw_route_is_offered(route) &&
+            !route->is_advertised && route->is_read_only == (kind == MW_OWN_READ_GROUP))
             write_action(&actions, route);
         if (listed == 0 || (route && actions.len <= LONGEST_LIST))
             continue;
-        const char *note = shelf->instructions.len > 0 && number == 0
+        const char *note = server->instructions.len > 0 && number == 0
                                ? " Read the instructions first: action \"help\"."
                                : "";
-        const char *more = mw_format(&menu->arena, "%s%.*s", note, (int)listed, actions.data);
-        mw_push(&menu->arena, &menu->own,
-                mw_own_define(menu, &menu->arena, service, shelf, ++number, more));
+        const char *more = mw_format(&listing->arena, "%s%.*s", note, (int)listed, actions.data);
+        mw_push(&listing->arena, &listing->own,
+                mw_own_define(listing, &listing->arena, kind, server, ++number, more));
         mw_buf_consume(&actions, listed);
     }
 }
 
-void mw_menu_add_groups(mw_menu *menu, const mw_shelf *shelf)
+void mw_listing_add_groups(mw_listing *listing, const mw_listed_server *server)
 {
-    add_kind(menu, shelf, MW_SERVICE_READ_GROUP);
-    add_kind(menu, shelf, MW_SERVICE_WRITE_GROUP);
+    add_kind(listing, server, MW_OWN_READ_GROUP);
+    add_kind(listing, server, MW_OWN_WRITE_GROUP);
 }

@@ -33,15 +33,16 @@ static void write_line(mw_buf *out, const mw_route *route)
 
 typedef mw_list(const mw_route *) ranking;
 
-static ranking rank(mw_arena *arena, const mw_menu *menu, const mw_shelf *shelf, const char *query)
+static ranking rank(mw_arena *arena, const mw_listing *listing, const mw_listed_server *server,
+                    const char *query)
 {
     ranking offered = {0};
     mw_list(mw_searchable) tools = {0};
-    mw_each(route, &menu->routes) {
-        if (!mw_route_is_findable(route) || (shelf && route->shelf != shelf))
+    mw_each(route, &listing->routes) {
+        if (!mw_route_is_findable(route) || (server && route->server != server))
             continue;
         mw_push(arena, &offered, route);
-        mw_push(arena, &tools, (mw_searchable){route->shelf->name, mw_route_tree(arena, route)});
+        mw_push(arena, &tools, (mw_searchable){route->server->name, mw_route_tree(arena, route)});
     }
     ranking best = {0};
     mw_hits hits = mw_search(arena, tools.items, arena->failed ? 0 : tools.count, query);
@@ -51,107 +52,109 @@ static ranking rank(mw_arena *arena, const mw_menu *menu, const mw_shelf *shelf,
     return best;
 }
 
-static void write_failures(mw_buf *out, const mw_menu *menu)
+static void write_failures(mw_buf *out, const mw_listing *listing)
 {
-    for (size_t i = 0; i < menu->shelf_count; i++) {
-        const mw_upstream *upstream = mw_upstream_of(menu->shelves[i]);
+    for (size_t i = 0; i < listing->server_count; i++) {
+        const mw_upstream *upstream = mw_upstream_of(listing->servers[i]);
         if (mw_upstream_has_offer(upstream))
             continue;
         if (upstream->failure)
             mw_buf_printf(out, "Not available: %s\n", upstream->failure->message);
         else
-            mw_buf_printf(out, "Still starting: %s\n", upstream->shelf.name);
+            mw_buf_printf(out, "Still starting: %s\n", upstream->listed.name);
     }
 }
 
-static void write_instructions(mw_buf *out, const mw_shelf *shelf)
+static void write_instructions(mw_buf *out, const mw_listed_server *server)
 {
-    if (shelf->instructions.len == 0)
+    if (server->instructions.len == 0)
         return;
-    mw_buf_printf(out, "\nInstructions of %s:\n", shelf->name);
-    mw_buf_add(out, shelf->instructions);
-    mw_upstream_of(shelf)->has_instructed = true;
+    mw_buf_printf(out, "\nInstructions of %s:\n", server->name);
+    mw_buf_add(out, server->instructions);
+    mw_upstream_of(server)->has_instructed = true;
 }
 
-void mw_guide_define(mw_buf *out, const mw_menu *menu, const mw_route *route)
+void mw_guide_define(mw_buf *out, const mw_listing *listing, const mw_route *route)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_buf_add(out, mw_route_define(&arena, route, route->name));
-    mw_changes_note_shown(mw_upstream_of(route->shelf), MCPW_LIST_TOOLS, route->own_name);
-    if (menu->mode != MCPW_MODE_FULL && !mw_upstream_of(route->shelf)->has_instructed)
-        write_instructions(out, route->shelf);
+    mw_changes_note_shown(mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->own_name);
+    if (listing->mode != MCPW_MODE_FULL && !mw_upstream_of(route->server)->has_instructed)
+        write_instructions(out, route->server);
 }
 
-void mw_guide_introduce(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf)
+void mw_guide_introduce(mw_buf *out, const mw_listing *listing, const mw_listed_server *server)
 {
     size_t count = 0;
-    mw_each(route, &menu->routes)
-        if (route->shelf == shelf && mw_route_is_findable(route) && ++count <= MOST_INTRODUCED)
+    mw_each(route, &listing->routes)
+        if (route->server == server && mw_route_is_findable(route) && ++count <= MOST_INTRODUCED)
             write_line(out, route);
     if (count > MOST_INTRODUCED)
         mw_buf_printf(out, "And %zu more.\n", count - MOST_INTRODUCED);
     if (count == 0)
-        write_failures(out, menu);
-    write_instructions(out, shelf);
+        write_failures(out, listing);
+    write_instructions(out, server);
 }
 
-static void write_hits(mw_buf *out, const mw_menu *menu, const char *query)
+static void write_hits(mw_buf *out, const mw_listing *listing, const char *query)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
-    ranking best = rank(&arena, menu, NULL, query);
+    ranking best = rank(&arena, listing, NULL, query);
     mw_each(route, &best)
         write_line(out, *route);
     if (best.count == 0)
         mw_buf_puts(out, "No tool matches. Try other words, or a server's name for all its tools:");
-    for (size_t i = 0; i < menu->shelf_count; i++) {
-        const mw_shelf *shelf = menu->shelves[i];
+    for (size_t i = 0; i < listing->server_count; i++) {
+        const mw_listed_server *server = listing->servers[i];
         bool was_hit = false;
         mw_each(route, &best)
-            was_hit |= (*route)->shelf == shelf;
+            was_hit |= (*route)->server == server;
         if (best.count == 0)
-            mw_buf_printf(out, " %s%s", shelf->name, i + 1 < menu->shelf_count ? "," : "\n");
-        else if (was_hit && shelf->instructions.len > 0 && !mw_upstream_of(shelf)->has_instructed)
-            mw_buf_printf(out, "Search for \"%s\" to read its instructions.\n", shelf->name);
+            mw_buf_printf(out, " %s%s", server->name, i + 1 < listing->server_count ? "," : "\n");
+        else if (was_hit && server->instructions.len > 0 && !mw_upstream_of(server)->has_instructed)
+            mw_buf_printf(out, "Search for \"%s\" to read its instructions.\n", server->name);
     }
-    write_failures(out, menu);
+    write_failures(out, listing);
 }
 
-void mw_guide_search(mw_buf *out, const mw_menu *menu, const char *query)
+void mw_guide_search(mw_buf *out, const mw_listing *listing, const char *query)
 {
-    const mw_route *route = mw_menu_resolve(menu, query);
-    const mw_shelf *shelf = menu->shelf_count == 1 && !*query ? menu->shelves[0] : NULL;
-    for (size_t i = 0; i < menu->shelf_count; i++)
-        if (mw_str_equal_nocase(mw_cstr(menu->shelves[i]->name), mw_cstr(query)))
-            shelf = menu->shelves[i];
+    const mw_route *route = mw_listing_resolve(listing, query);
+    const mw_listed_server *server =
+        listing->server_count == 1 && !*query ? listing->servers[0] : NULL;
+    for (size_t i = 0; i < listing->server_count; i++)
+        if (mw_str_equal_nocase(mw_cstr(listing->servers[i]->name), mw_cstr(query)))
+            server = listing->servers[i];
     bool is_defined = route && mw_route_is_explained(route);
     if (is_defined) {
-        mw_guide_define(out, menu, route);
+        mw_guide_define(out, listing, route);
         mw_buf_putc(out, '\n');
     }
-    if (shelf)
-        mw_guide_introduce(out, menu, shelf);
+    if (server)
+        mw_guide_introduce(out, listing, server);
     else if (!is_defined)
-        write_hits(out, menu, query);
+        write_hits(out, listing, query);
 }
 
-void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, const char *name)
+void mw_guide_suggest(mw_buf *out, const mw_listing *listing, const mw_listed_server *server,
+                      const char *name)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     ranking nearest = {0};
     size_t least = SIZE_MAX;
     const mw_route *typo = NULL;
-    mw_each(route, &menu->routes) {
+    mw_each(route, &listing->routes) {
         size_t distance = MW_MIN(mw_edit_distance(mw_cstr(name), mw_cstr(route->name)),
                                  mw_edit_distance(mw_cstr(name), mw_cstr(route->own_name)));
-        if (mw_route_is_findable(route) && (!shelf || route->shelf == shelf) && distance < least &&
-            distance <= strlen(name) / 3) {
+        if (mw_route_is_findable(route) && (!server || route->server == server) &&
+            distance < least && distance <= strlen(name) / 3) {
             least = distance;
             typo = route;
         }
     }
     if (typo)
         mw_push(&arena, &nearest, typo);
-    ranking related = rank(&arena, menu, shelf, name);
+    ranking related = rank(&arena, listing, server, name);
     mw_each(route, &related)
         if (*route != typo && nearest.count < MOST_SUGGESTIONS)
             mw_push(&arena, &nearest, *route);
@@ -159,5 +162,5 @@ void mw_guide_suggest(mw_buf *out, const mw_menu *menu, const mw_shelf *shelf, c
                   nearest.count ? " The nearest are:" : "");
     mw_each(route, &nearest)
         write_line(out, *route);
-    write_failures(out, menu);
+    write_failures(out, listing);
 }

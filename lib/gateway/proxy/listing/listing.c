@@ -1,0 +1,283 @@
+/* The listing modes. */
+#include "gateway/proxy/listing/listing.h"
+
+#include "core/base/error.h"
+#include "core/doc/json.h"
+#include "text/result/meter.h"
+
+enum {
+    CODE_MODE_TOKENS = 50,
+};
+
+mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
+                                           int64_t list_budget, int64_t result_budget)
+{
+    static const mcpw_policy silent = {0};
+    policy = policy ? policy : &silent;
+    mode = mode ? mode : policy->mode;
+    return (mw_listing_settings){
+        .mode = mode ? mode : MCPW_MODE_AUTO,
+        .list_budget = mw_budget(list_budget, policy->list_budget, MW_DEFAULT_LIST_BUDGET),
+        .result_budget = mw_budget(result_budget, policy->result_budget, MW_DEFAULT_RESULT_BUDGET),
+    };
+}
+
+static int64_t weigh_definition(mw_listing *listing, mw_str definition)
+{
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&listing->arena);
+    int64_t tokens = mw_weigh_tool(&listing->scale, mw_json_tree(&arena, definition, 0)).tokens;
+    return tokens;
+}
+
+static mw_str definition_of(mw_listing *listing, mw_route *route)
+{
+    if (!route->definition.ptr)
+        route->definition = mw_route_define(&listing->arena, route, route->name);
+    return route->definition;
+}
+
+int64_t mw_listing_weigh(mw_listing *listing, int64_t limit)
+{
+    int64_t tokens = 0;
+    mw_each(own, &listing->own)
+        tokens += weigh_definition(listing, mw_cstr(own->definition));
+    mw_each(route, &listing->routes)
+        if (route->is_advertised && tokens <= limit)
+            tokens += weigh_definition(listing, definition_of(listing, route));
+    return tokens > limit ? tokens : tokens + mw_weigh_text(&listing->scale, listing->instructions);
+}
+
+static void add_own(mw_listing *listing, mw_own_kind kind)
+{
+    mw_push(&listing->arena, &listing->own,
+            mw_own_define(listing, &listing->arena, kind, NULL, 0, ""));
+}
+
+static void add_reader(mw_listing *listing)
+{
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&listing->arena);
+    bool trims = listing->settings.result_budget > 0;
+    mw_each(route, &listing->routes)
+        trims = trims || mw_rules_keep(&arena, &route->server->rules, route->tool);
+    if (trims)
+        add_own(listing, MW_OWN_READ_REF);
+}
+
+/* A rule that spells out a tool's long name would miss the name that was cut to fit. */
+static void keep_name_of_rule(const mw_listing *listing, mw_route *route, const mw_guards *guards)
+{
+    if (!mw_guards_naming(guards, route->name) && mw_guards_naming(guards, route->long_name) &&
+        mw_map_get(&listing->by_name, mw_cstr(route->long_name)) == route)
+        route->name = route->long_name;
+}
+
+static void begin(mw_listing *listing, mcpw_mode mode)
+{
+    bool has_other_names = mode != MCPW_MODE_FULL;
+    mw_each(route, &listing->routes)
+        has_other_names |= route->aliases.count > 0 || !mw_equal(route->name, route->long_name);
+    const mw_guards *guards =
+        has_other_names ? listing->settings.guards(listing->settings.data) : NULL;
+    listing->mode = mode;
+    listing->own = (__typeof__(listing->own)){0};
+    listing->instructions = MW_STR("");
+    listing->arena.failed |= has_other_names && !guards;
+    mw_each(route, &listing->routes) {
+        route->is_guarded = guards && mw_route_is_named(route, guards);
+        if (route->is_guarded)
+            keep_name_of_rule(listing, route, guards);
+        bool client_needs_it = route->is_guarded || route->marks.set & MW_MARK_LISTED;
+        bool is_pinned =
+            mode != MCPW_MODE_SEARCH && mw_rules_pin(&route->server->rules, route->own_name);
+        route->is_advertised =
+            mw_route_is_offered(route) && (mode == MCPW_MODE_FULL || client_needs_it || is_pinned);
+    }
+}
+
+static void list_in_full(mw_listing *listing)
+{
+    mw_auto(mw_buf) text = {0};
+    begin(listing, MCPW_MODE_FULL);
+    add_reader(listing);
+    for (size_t i = 0; i < listing->server_count; i++) {
+        const mw_listed_server *server = listing->servers[i];
+        if (server->instructions.len > 0 && listing->server_count > 1)
+            mw_buf_printf(&text, "%s# %s\n", text.len > 0 ? "\n\n" : "", server->name);
+        mw_buf_add(&text, server->instructions);
+    }
+    listing->instructions = mw_buf_keep(&listing->arena, &text);
+}
+
+/* The first of our tools gets as many names as fit: those of the servers, then of their tools. */
+typedef struct directory {
+    mw_listing *listing;
+    mw_strings *tools; /* for each server */
+    int64_t room;      /* for that tool */
+} directory;
+
+static void write_servers(mw_buf *out, const mw_listing *listing, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        mw_buf_printf(out, "%s %s", i > 0 ? "," : "", listing->servers[i]->name);
+    if (count < listing->server_count)
+        mw_buf_printf(out, "%s %zu %sserver%s", count > 0 ? " and" : "",
+                      listing->server_count - count, count > 0 ? "more " : "",
+                      listing->server_count - count > 1 ? "s" : "");
+    mw_buf_putc(out, '.');
+}
+
+/* The servers take turns, so that a large one does not crowd out the rest. */
+static void write_tools(mw_buf *out, const directory *self, size_t count)
+{
+    const mw_listing *listing = self->listing;
+    size_t rounds = 0;
+    for (size_t takers = 1; takers > 0; rounds++, count -= takers) {
+        takers = 0;
+        for (size_t i = 0; i < listing->server_count; i++)
+            takers += self->tools[i].count > rounds;
+        if (takers > count)
+            break;
+    }
+    for (size_t i = 0; i < listing->server_count; i++) {
+        const mw_strings *names = &self->tools[i];
+        bool has_turn = names->count > rounds && count > 0;
+        size_t shown = MW_MIN(names->count, rounds) + has_turn;
+        count -= has_turn;
+        mw_buf_printf(out, "\n%s:", listing->servers[i]->name);
+        for (size_t k = 0; k < shown; k++) {
+            mw_buf_putc(out, ' ');
+            mw_buf_puts(out, names->items[k]);
+        }
+        if (shown < names->count)
+            mw_buf_printf(out, " +%zu", names->count - shown);
+    }
+}
+
+static mw_own_tool define_first(const directory *self, mw_arena *arena, size_t names)
+{
+    mw_listing *listing = self->listing;
+    mw_own_kind kind = listing->own.items[0].kind;
+    mw_auto(mw_buf) more = MW_CHILD_OF(arena);
+    if (names > listing->server_count) {
+        write_tools(&more, self, names - listing->server_count);
+    } else if (names > 0 || kind == MW_OWN_SHELL) {
+        mw_buf_puts(&more, kind == MW_OWN_SEARCH ? " Servers:" : "");
+        write_servers(&more, listing, names);
+    }
+    return mw_own_define(listing, arena, kind, NULL, 0, mw_buf_str(&more).ptr);
+}
+
+static bool fits(void *data, size_t names)
+{
+    const directory *self = data;
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&self->listing->arena);
+    int64_t tokens =
+        weigh_definition(self->listing, mw_cstr(define_first(self, &arena, names).definition));
+    return tokens <= self->room;
+}
+
+static void add_names(mw_listing *listing, int64_t spare, bool of_tools)
+{
+    directory self = {listing, mw_new_array(&listing->arena, mw_strings, listing->server_count),
+                      spare};
+    if (listing->arena.failed)
+        return;
+    self.room += weigh_definition(listing, mw_cstr(listing->own.items[0].definition));
+    size_t most = listing->server_count;
+    size_t server = 0;
+    mw_each(route, &listing->routes) {
+        while (listing->servers[server] != route->server)
+            server++;
+        if (of_tools && mw_route_is_offered(route) && !route->is_advertised) {
+            mw_push(&listing->arena, &self.tools[server], route->own_name);
+            most++;
+        }
+    }
+    /* A name takes at least one token. */
+    most = MW_MIN(most, (size_t)MW_MAX(spare, 0));
+    listing->own.items[0] = define_first(&self, &listing->arena, mw_largest(0, most, fits, &self));
+}
+
+static void list_for_search(mw_listing *listing)
+{
+    begin(listing, MCPW_MODE_SEARCH);
+    add_own(listing, MW_OWN_SEARCH);
+    add_own(listing, MW_OWN_CALL_READONLY);
+    add_own(listing, MW_OWN_CALL);
+    add_reader(listing);
+    int64_t spare =
+        listing->settings.list_budget - mw_listing_weigh(listing, listing->settings.list_budget);
+    mw_each(route, &listing->routes) {
+        if (spare <= 0 || route->is_advertised || !mw_route_is_offered(route) ||
+            !mw_rules_pin(&route->server->rules, route->own_name))
+            continue;
+        int64_t tokens = weigh_definition(listing, definition_of(listing, route));
+        route->is_advertised = tokens <= spare;
+        spare -= route->is_advertised ? tokens : 0;
+    }
+    add_names(listing, spare, true);
+}
+
+static void list_in_groups(mw_listing *listing)
+{
+    begin(listing, MCPW_MODE_GROUPED);
+    for (size_t i = 0; i < listing->server_count; i++)
+        mw_listing_add_groups(listing, listing->servers[i]);
+    add_reader(listing);
+}
+
+static void list_for_code(mw_listing *listing)
+{
+    begin(listing, MCPW_MODE_CODE);
+    add_own(listing, MW_OWN_SHELL);
+    if (!listing->arena.failed)
+        add_names(listing,
+                  CODE_MODE_TOKENS -
+                      weigh_definition(listing, mw_cstr(listing->own.items[0].definition)),
+                  false);
+}
+
+static void list_cheaply(mw_listing *listing)
+{
+    int64_t budget = listing->settings.list_budget;
+    list_in_full(listing);
+    /* Clients keep rules for a server's tools in more places than we can read. */
+    if (listing->server_count == 1 || mw_listing_weigh(listing, budget) <= budget)
+        return;
+    list_for_search(listing);
+    /* Our own tools, and those that rules name, can outweigh a small server. */
+    int64_t searched = mw_listing_weigh(listing, MW_NO_BUDGET);
+    if (searched <= budget)
+        return;
+    list_in_full(listing);
+    if (mw_listing_weigh(listing, searched) > searched)
+        list_for_search(listing);
+}
+
+mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *settings,
+                            const mw_listed_server *const *servers, size_t count,
+                            mcpw_error **error)
+{
+    static void (*const by_mode[])(mw_listing *) = {
+        [MCPW_MODE_AUTO] = list_cheaply,      [MCPW_MODE_FULL] = list_in_full,
+        [MCPW_MODE_GROUPED] = list_in_groups, [MCPW_MODE_SEARCH] = list_for_search,
+        [MCPW_MODE_CODE] = list_for_code,
+    };
+    *listing = (mw_listing){.settings = *settings, .servers = servers, .server_count = count};
+    mw_scale_init(&listing->scale, settings->tokenizer);
+    mw_listing_add_labels(listing);
+    mw_listing_add_routes(listing);
+    by_mode[settings->mode](listing);
+    mw_each(route, &listing->routes)
+        if (route->is_advertised)
+            (void)definition_of(listing, route);
+    MW_TRY(mw_scale_status(&listing->scale, error));
+    return mw_arena_status(&listing->arena, error);
+}
+
+void mw_listing_cleanup(mw_listing *listing)
+{
+    mw_scale_cleanup(&listing->scale);
+    mw_arena_cleanup(&listing->arena);
+    *listing = (mw_listing){0};
+}

@@ -1,0 +1,9 @@
+lib_sources += files(
+  'estimate.c',
+  'groups.c',
+  'guide.c',
+  'listing.c',
+  'names.c',
+  'own_tools.c',
+  'routes.c',
+)

@@ -1,0 +1,99 @@
+/* The definitions of the proxy's own tools. A model pays for each word with every prompt. */
+#include "gateway/proxy/listing/listing.h"
+
+#include "core/doc/members.h"
+
+#define TEXT "{\"type\":\"string\"}"
+#define FLAG "{\"type\":\"boolean\"}"
+#define ARGUMENTS "\"arguments\":{\"type\":\"object\",\"additionalProperties\":true},\"full\":" FLAG
+#define SCHEMA(properties, required) \
+    "{\"type\":\"object\",\"properties\":{" properties "},\"required\":[\"" required "\"]}"
+#define CALL_SCHEMA SCHEMA("\"name\":" TEXT "," ARGUMENTS, "name")
+#define GROUP_SCHEMA SCHEMA("\"action\":" TEXT "," ARGUMENTS ",\"help\":" FLAG, "action")
+#define GROUP_MANUAL "help: define the action instead. full: do not trim."
+
+static const struct template
+{
+    const char *name;
+    const char *description;
+    const char *schema;
+    bool is_read_only;
+}
+templates[] = {
+    [MW_OWN_SEARCH] = {"search_tools",
+                       "Find tools by what they do. An exact name gives the full definition.",
+                       SCHEMA("\"query\":" TEXT, "query"), true},
+    [MW_OWN_CALL_READONLY] = {"call_readonly", "Call a tool that is marked read-only.", CALL_SCHEMA,
+                              true},
+    [MW_OWN_CALL] = {"call_tool", "Call any tool by name. full: do not trim the result.",
+                     CALL_SCHEMA, false},
+    [MW_OWN_READ_REF] = {"read_ref",
+                         "Read more of a partial result, by path (a[0].b), range (10-20) or "
+                         "match.",
+                         SCHEMA("\"ref\":" TEXT ",\"path\":" TEXT ",\"range\":" TEXT
+                                ",\"match\":" TEXT,
+                                "ref"),
+                         true},
+    [MW_OWN_SHELL] = {"shell_tools", "Get the shell commands that find and call the tools of",
+                      "{\"type\":\"object\",\"properties\":{}}", true},
+    [MW_OWN_READ_GROUP] = {"read", "Run a read-only action. " GROUP_MANUAL, GROUP_SCHEMA, true},
+    [MW_OWN_WRITE_GROUP] = {"write", "Run an action. " GROUP_MANUAL, GROUP_SCHEMA, false},
+};
+
+static const char *free_name(const mw_listing *listing, mw_arena *arena, const char *name)
+{
+    while (mw_map_get(&listing->by_name, mw_cstr(name)) && !arena->failed)
+        name = mw_format(arena, "mcpw_%s", name);
+    return name;
+}
+
+const char *mw_own_name(const mw_listing *listing, mw_arena *arena, mw_own_kind kind)
+{
+    return free_name(listing, arena, templates[kind].name);
+}
+
+/* Whether it may hand over what a tool has brought from the open world. */
+static bool is_open_world(const mw_listing *listing, mw_own_kind kind,
+                          const mw_listed_server *server)
+{
+    if (kind == MW_OWN_SEARCH || kind == MW_OWN_SHELL)
+        return false;
+    bool only_reads = kind == MW_OWN_CALL_READONLY || kind == MW_OWN_READ_GROUP;
+    mw_each(route, &listing->routes)
+        if (route->marks.set & MW_MARK_OPEN_WORLD && !route->is_denied &&
+            (!server || route->server == server) && (route->is_read_only || !only_reads))
+            return true;
+    return false;
+}
+
+static void write_annotations(mw_buf *out, bool is_read_only, bool is_open)
+{
+    if (!is_read_only && !is_open)
+        return;
+    mw_buf_printf(out, "\"annotations\":{%s%s", is_read_only ? "\"readOnlyHint\":true," : "",
+                  is_open ? "\"openWorldHint\":true," : "");
+    mw_write_end(out, '}');
+    mw_buf_putc(out, ',');
+}
+
+mw_own_tool mw_own_define(const mw_listing *listing, mw_arena *arena, mw_own_kind kind,
+                          const mw_listed_server *server, unsigned number, const char *more)
+{
+    const struct template *template = &templates[kind];
+    const char *name = template->name;
+    if (server)
+        name = mw_format(arena, "%s_%s%.0u", mw_listing_label(listing, server), name,
+                         number > 1 ? number : 0);
+    name = free_name(listing, arena, name);
+    const char *note = server ? mw_listing_server_note(listing, arena, server) : "";
+
+    mw_auto(mw_buf) text = {0};
+    mw_buf_putc(&text, '{');
+    mw_write_text_member(&text, "name", mw_cstr(name));
+    mw_write_text_member(&text, "description",
+                         mw_cstr(mw_format(arena, "%s%s%s", note, template->description, more)));
+    mw_write_member(&text, "inputSchema", mw_cstr(template->schema));
+    write_annotations(&text, template->is_read_only, is_open_world(listing, kind, server));
+    mw_write_end(&text, '}');
+    return (mw_own_tool){kind, name, mw_buf_keep(arena, &text).ptr, server};
+}
