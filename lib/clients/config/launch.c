@@ -146,7 +146,7 @@ static void check_url(mw_expansion *self, mw_setting url)
                                        entry->dialect->title)
                            : "write the whole address, such as http://localhost:8080/mcp";
     mw_entry_report(self->config, entry,
-                    (mw_issue){.rule = "url-scheme",
+                    (mw_issue){.rule = MW_RULE_URL_SCHEME,
                                .severity = MCPW_SEVERITY_ERROR,
                                .place = mw_setting_place(url),
                                .hint = hint},
@@ -256,7 +256,7 @@ static void report_include(mcpw_config *config, mw_entry *entry, const mw_includ
 {
     bool certain = mw_dialect_verified(entry->dialect, MW_FACT_ENVIRONMENT);
     mw_entry_report(config, entry,
-                    (mw_issue){.rule = "unreadable-include",
+                    (mw_issue){.rule = MW_RULE_UNREADABLE_INCLUDE,
                                .severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING,
                                .place = mw_setting_place(include->from),
                                .hint = "create the file, or correct its path"},

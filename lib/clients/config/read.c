@@ -44,7 +44,7 @@ static bool load(mcpw_config *config, mw_config_file *file)
                               &error);
     config->arena.failed |= status == MCPW_ERR_MEMORY || (error && error->status != status);
     if (error && reports_failure(config, file)) {
-        mw_issue issue = file_issue(file, "unreadable", (mw_str){0}, error->hint);
+        mw_issue issue = file_issue(file, MW_RULE_UNREADABLE, (mw_str){0}, error->hint);
         mw_report(&config->arena, &config->findings, &issue, "%s", error->message);
     }
     return status == MCPW_OK;
@@ -61,7 +61,7 @@ static bool parse(mcpw_config *config, mw_config_file *file)
         return !arena->failed;
     const mw_syntax_error *error = &file->doc.error;
     /* Some clients leave an empty file where they have no servers. */
-    bool is_blank = mw_equal(error->rule, "empty-file");
+    bool is_blank = mw_equal(error->rule, MW_RULE_EMPTY_FILE);
     mw_issue issue = file_issue(file, error->rule, error->at, error->hint);
     issue.repair = (mw_edit){text, mw_mend_syntax(arena, text, file->toml).text.ptr};
     if (reports_failure(config, file) && (file->named || !is_blank))
@@ -93,7 +93,7 @@ static void judge_syntax(mcpw_config *config, mw_config_file *file)
     const mw_doc *doc = &file->doc;
     if (doc->has_bom)
         judge_extension(config, file, dialect->bom,
-                        removable(file_issue(file, "bom", (mw_str){file->source.text.ptr, 0},
+                        removable(file_issue(file, MW_RULE_BOM, (mw_str){file->source.text.ptr, 0},
                                              "save the file as UTF-8 without a BOM"),
                                   strlen("\ufeff")),
                         "a byte order mark (BOM)");
@@ -101,11 +101,12 @@ static void judge_syntax(mcpw_config *config, mw_config_file *file)
         return;
     mw_each(comment, &doc->comments)
         judge_extension(config, file, dialect->comments,
-                        file_issue(file, "comment", *comment, "remove the comment"), "a comment");
+                        file_issue(file, MW_RULE_COMMENT, *comment, "remove the comment"),
+                        "a comment");
     mw_each(comma, &doc->trailing_commas)
         judge_extension(
             config, file, dialect->trailing_commas,
-            removable(file_issue(file, "trailing-comma", *comma, "remove the comma"), 1),
+            removable(file_issue(file, MW_RULE_TRAILING_COMMA, *comma, "remove the comma"), 1),
             "a trailing comma");
 }
 
@@ -286,7 +287,8 @@ static void report_wrong_root(mcpw_config *config, mw_config_file *file, const m
     const char *own = own_root(file);
     const char *hint = key ? mw_format(arena, "move the servers under \"%s\"", own)
                            : mw_format(arena, "wrap the servers in \"%s\"", own);
-    mw_issue issue = file_issue(file, "wrong-root-key", (key ? map : map->first)->raw_key, hint);
+    mw_issue issue =
+        file_issue(file, MW_RULE_WRONG_ROOT_KEY, (key ? map : map->first)->raw_key, hint);
     if (may_rename_root(file, map, key, own))
         issue.repair = (mw_edit){map->raw_key, mw_quoted(arena, mw_cstr(own))};
     if (file->server_count > 0 || is_parked_map(map))
@@ -307,7 +309,7 @@ static void report_wrong_file(mcpw_config *config, mw_config_file *file, const m
         if (site->kind == MW_SITE_SERVERS && site->scope == file->scope && !*right)
             right = site->paths[site->paths[0][0] == '$' && site->paths[1]];
     bool certain = is_site(file, MW_SITE_SETTINGS);
-    mw_issue issue = file_issue(file, "wrong-file", map->raw_key,
+    mw_issue issue = file_issue(file, MW_RULE_WRONG_FILE, map->raw_key,
                                 mw_format(&config->arena, "move the servers to %s", right));
     issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
     file->refused |= certain;
@@ -325,7 +327,7 @@ static void judge_root_type(mcpw_config *config, mw_config_file *file)
     mw_arena *arena = &config->arena;
     const char *hint = file->toml ? mw_format(arena, "start each server with [%s.NAME]", own)
                                   : mw_format(arena, "write {\"%s\": {\"NAME\": {...}}}", own);
-    mw_issue issue = file_issue(file, "wrong-root-type", wrong->raw, hint);
+    mw_issue issue = file_issue(file, MW_RULE_WRONG_ROOT_TYPE, wrong->raw, hint);
     file->refused = true;
     mw_report(arena, &config->findings, &issue, "%s must be an object, not %s",
               wrong == top ? "the top level" : mw_format(arena, "\"%s\"", own),

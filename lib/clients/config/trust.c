@@ -105,7 +105,7 @@ static void warn(mcpw_config *config, const char *consequence, const mcpw_error 
 {
     config->arena.failed |= error->status == MCPW_ERR_MEMORY;
     mw_issue issue = {
-        .rule = "trust-store", .severity = MCPW_SEVERITY_WARNING, .hint = error->hint};
+        .rule = MW_RULE_TRUST_STORE, .severity = MCPW_SEVERITY_WARNING, .hint = error->hint};
     mw_report(&config->arena, &config->findings, &issue, "%s: %s", consequence, error->message);
 }
 

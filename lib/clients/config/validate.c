@@ -49,7 +49,7 @@ static void check_name(const judge *self)
 {
     const mw_dialect *dialect = self->dialect;
     const char *name = self->entry->base.name;
-    mw_issue issue = {.rule = "refused-name", .severity = MCPW_SEVERITY_ERROR};
+    mw_issue issue = {.rule = MW_RULE_REFUSED_NAME, .severity = MCPW_SEVERITY_ERROR};
     if (mw_strv_has(dialect->reserved_names, name)) {
         issue.hint = "give the server another name";
         mw_entry_report(self->config, self->entry, issue,
@@ -77,22 +77,23 @@ static void report_no_transport(const judge *self)
         const char *key = member->key.ptr;
         bool is_url = mw_strv_has(mw_generic_dialect.keys[MW_ROLE_URL], key);
         if (is_url && !url_key)
-            fault(self, true, "no-transport", place,
+            fault(self, true, MW_RULE_NO_TRANSPORT, place,
                   "add it as a connector in the app, or run a bridge such as mcp-remote",
                   "%s starts only local commands from this file, and skips an entry with \"%s\"",
                   title, key);
         else if (is_url && member->kind != MW_NULL)
-            fault(self, true, "no-transport", place,
+            fault(self, true, MW_RULE_NO_TRANSPORT, place,
                   mw_format(self->arena, "rename it to \"%s\"", url_key),
                   "%s does not read \"%s\", so the entry has no URL", title, key);
         else if (mw_looks_like_server(member) || mw_strv_has(mw_generic_dialect.roots, key))
-            fault(self, true, "nested-entry", place, "move the inner entry up, beside the others",
+            fault(self, true, MW_RULE_NESTED_ENTRY, place,
+                  "move the inner entry up, beside the others",
                   "the entry has no command or URL, as \"%s\" is nested one level too deep", key);
         else
             continue;
         return;
     }
-    fault(self, true, "no-transport", (mw_place){0},
+    fault(self, true, MW_RULE_NO_TRANSPORT, (mw_place){0},
           url_key ? mw_format(self->arena, "add \"command\" or \"%s\"", url_key)
                   : "add \"command\"",
           "the entry has neither a command nor a URL");
@@ -105,7 +106,7 @@ static void check_unmixed(const judge *self)
     unsigned foreign = remote ? local : MW_IN(HEADERS) | MW_IN(HEADER_NAMES) | MW_IN(TOKEN_NAME);
     for (mw_role role = 0; role < MW_ROLE_COUNT; role++)
         if (foreign & (1U << role) && self->roles[role].node)
-            fault(self, true, "mixed-transports", mw_setting_key_place(self->roles[role]),
+            fault(self, true, MW_RULE_MIXED_TRANSPORTS, mw_setting_key_place(self->roles[role]),
                   "remove it", "\"%s\" is not allowed beside a %s", self->roles[role].node->key.ptr,
                   remote ? "URL" : "command");
 }
@@ -119,7 +120,7 @@ static void check_transport(const judge *self)
     } else if (command.node && url.node) {
         bool type_decides =
             mw_dialect_type(self->dialect, mw_string(self->roles[MW_ROLE_TYPE].node));
-        fault(self, !type_decides || self->dialect->unmixed, "two-transports",
+        fault(self, !type_decides || self->dialect->unmixed, MW_RULE_TWO_TRANSPORTS,
               mw_setting_key_place(self->entry->base.remote ? command : url), "remove one of them",
               "the entry has both \"%s\" and \"%s\"", command.node->key.ptr, url.node->key.ptr);
     } else if (self->dialect->unmixed) {
@@ -169,14 +170,14 @@ static void check_type(const judge *self)
     const judge renaming = with_repair(self, mw_setting_place(setting).span,
                                        certain ? own_type_for(self, name) : NULL);
     if (!setting.node && dialect->type_required & (1U << role))
-        fault(self, true, "missing-type", mw_setting_key_place(self->roles[role]), hint,
+        fault(self, true, MW_RULE_MISSING_TYPE, mw_setting_key_place(self->roles[role]), hint,
               "%s needs \"type\" beside \"%s\"", dialect->title, target->key.ptr);
     else if (name && !type)
-        fault(&renaming, certain, "unknown-type", mw_setting_place(setting), hint,
+        fault(&renaming, certain, MW_RULE_UNKNOWN_TYPE, mw_setting_place(setting), hint,
               "%s %s the type \"%s\"", dialect->title, certain ? "does not know" : "may not know",
               name);
     else if (type && (type->transport != MCPW_TRANSPORT_STDIO) != self->entry->base.remote)
-        fault(self, true, "type-mismatch", mw_setting_place(setting), hint,
+        fault(self, true, MW_RULE_TYPE_MISMATCH, mw_setting_place(setting), hint,
               "the type \"%s\" does not go with \"%s\"", name, target->key.ptr);
 }
 
@@ -188,8 +189,8 @@ static void check_kind(const judge *self, mw_role role, mw_kind kind, const char
         return;
     /* Where nothing is launched by it, only a client that checks its input is known to mind. */
     bool certain = role < MW_ROLE_ENABLED || self->dialect->scalars == MW_REFUSES;
-    fault(self, certain, "wrong-type", mw_setting_place(setting), hint, "\"%s\" must be %s, not %s",
-          setting.node->key.ptr, expected, mw_kind_name(setting.node));
+    fault(self, certain, MW_RULE_WRONG_TYPE, mw_setting_place(setting), hint,
+          "\"%s\" must be %s, not %s", setting.node->key.ptr, expected, mw_kind_name(setting.node));
 }
 
 static void check_command(const judge *self)
@@ -206,7 +207,7 @@ static void check_command(const judge *self)
     if (command.node && !self->entry->base.remote &&
         (!program || (program->kind == MW_STRING && mw_trim(program->text).len == 0)))
         mw_entry_report(self->config, self->entry,
-                        (mw_issue){.rule = "empty-command",
+                        (mw_issue){.rule = MW_RULE_EMPTY_COMMAND,
                                    .severity = MCPW_SEVERITY_ERROR,
                                    .place = mw_setting_place(command),
                                    .hint = "name the program to run"},
@@ -249,7 +250,7 @@ static bool has_nul(mw_str text)
 static void check_nul(const judge *self, mw_setting setting)
 {
     if (setting.node && (has_nul(setting.written) || has_nul(setting.node->key)))
-        fault(self, true, "nul-character", mw_setting_place(setting), "remove the \\u0000",
+        fault(self, true, MW_RULE_NUL_CHARACTER, mw_setting_place(setting), "remove the \\u0000",
               "a NUL character cannot be passed to a server");
 }
 
@@ -269,7 +270,8 @@ static void check_strings(const judge *self, const mw_settings *values, mw_role 
         const judge quoting = with_repair(
             self, node->raw,
             is_scalar && node->kind != MW_NULL ? mw_quoted(self->arena, node->raw) : NULL);
-        fault(&quoting, !is_scalar || stance == MW_REFUSES, "wrong-type", mw_setting_place(*value),
+        fault(&quoting, !is_scalar || stance == MW_REFUSES, MW_RULE_WRONG_TYPE,
+              mw_setting_place(*value),
               is_scalar ? "put the value in quotes" : "write the value as one string",
               "%s must be a string, not %s", what, mw_kind_name(node));
     }
@@ -280,7 +282,7 @@ static void check_refused_keys(const judge *self)
     for (const char *const *key = self->dialect->refused_keys; key && *key; key++) {
         mw_setting setting = mw_entry_get(self->entry, *key);
         if (setting.node)
-            fault(self, true, "refused-key", mw_setting_key_place(setting),
+            fault(self, true, MW_RULE_REFUSED_KEY, mw_setting_key_place(setting),
                   self->dialect->refused_hint, "\"%s\" is not allowed", *key);
     }
 }
@@ -314,7 +316,7 @@ void mw_validate(mcpw_config *config, mw_entry *entry)
         (!self.dialect->drops_file || entry->approval == MW_APPROVAL_REJECTED))
         return;
     if (entry->node->kind != MW_OBJECT) {
-        fault(&self, true, "wrong-type", (mw_place){0},
+        fault(&self, true, MW_RULE_WRONG_TYPE, (mw_place){0},
               "give the server a name, and put its settings below that",
               "the entry \"%s\" must be an object, not %s", entry->base.name,
               mw_kind_name(entry->node));

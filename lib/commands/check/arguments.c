@@ -72,7 +72,7 @@ void mw_check_command_line(mw_checker *self, mw_slot *slot)
     if (!is_clear && !mw_find(text, MW_STR(" --")))
         return;
     bool known = is_served || mw_check_knows(self, MW_FACT_COMMAND);
-    mw_issue issue = {.rule = "command-with-arguments",
+    mw_issue issue = {.rule = MW_RULE_COMMAND_WITH_ARGUMENTS,
                       .place = mw_slot_place(slot),
                       .hint = slot->setting.node->key.ptr
                                   ? "keep only the program here, and list its arguments in \"args\""
@@ -101,7 +101,7 @@ void mw_check_joined(mw_checker *self, mw_slot *slot)
     bool holds_flag = mw_find(text, MW_STR(" --")) || (mw_str_is(first, "run") && is_launchers);
     if (!is_flag && !(holds_flag && (is_launchers || slot->use == MW_USE_FILE)))
         return;
-    mw_issue issue = {.rule = "joined-arguments",
+    mw_issue issue = {.rule = MW_RULE_JOINED_ARGUMENTS,
                       .place = mw_slot_place(slot),
                       .hint = "split it into separate items"};
     mw_str rest = mw_trim(mw_str_skip(text, first.len));
@@ -132,7 +132,7 @@ void mw_check_shell_syntax(mw_checker *self)
 {
     for (size_t i = 1; i < self->argv.count; i++) {
         const mw_slot *word = self->argv.items[i];
-        mw_issue issue = {.rule = "shell-syntax",
+        mw_issue issue = {.rule = MW_RULE_SHELL_SYNTAX,
                           .place = mw_slot_place(word),
                           .hint = "give the whole line to `sh -c`, as one argument"};
         if (strands_arguments(self, i))
@@ -154,7 +154,7 @@ static void check_module(mw_checker *self, const mw_slot *module)
     bool is_file = mw_ends_with(mw_cstr(name), ".py") || strpbrk(name, "/\\");
     if (is_file || strchr(name, '-'))
         mw_check_report(self, is_file,
-                        (mw_issue){.rule = "module-name",
+                        (mw_issue){.rule = MW_RULE_MODULE_NAME,
                                    .place = mw_slot_place(module),
                                    .hint = is_file
                                                ? "remove -m to run a file"
@@ -171,7 +171,7 @@ void mw_check_launcher(mw_checker *self)
                                        mw_strv_has(MW_WORDS("-y", "--yes"), mw_run_word(self, 1)));
     if (is_bare && !run->words[0]->in_script && !self->entry->malformed)
         mw_check_report(self, false,
-                        (mw_issue){.rule = "nothing-to-run",
+                        (mw_issue){.rule = MW_RULE_NOTHING_TO_RUN,
                                    .place = mw_slot_place(run->words[0]),
                                    .hint = "add the server's script or package as an argument"},
                         "%s is given nothing to run", run->program);
@@ -195,14 +195,15 @@ void mw_check_package(mw_checker *self)
     const mw_package *package = &self->package;
     if (package->ecosystem == MW_ECOSYSTEM_NONE || package->folder)
         return;
-    mw_issue issue = {.rule = "unpinned-package", .place = mw_setting_place(package->setting)};
+    mw_issue issue = {.rule = MW_RULE_UNPINNED_PACKAGE,
+                      .place = mw_setting_place(package->setting)};
     issue.hint = mw_format(self->arena, "name one release, as in %s%s1.2.3", package->name,
                            package->ecosystem == MW_ECOSYSTEM_NPM ? "@" : "==");
     if (!package->pinned && !mw_has_reference(package->setting.written, MW_FORM_ANY))
         mw_check_report(self, false, issue,
                         "%s is not pinned, so %s may run a new release at any start", package->name,
                         package->launcher);
-    issue.rule = "npx-without-yes";
+    issue.rule = MW_RULE_NPX_WITHOUT_YES;
     issue.hint = "put -y before the package";
     if (mw_equal(package->launcher, "npx") && !says_yes(self))
         mw_check_note(self, issue,

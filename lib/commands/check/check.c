@@ -41,8 +41,8 @@ static void weigh(bench *self, const mw_remark *remark, const mcpw_finding *show
     bool bad_file = was_error && !raw->server;
     if (is_error && check->outcome != MCPW_CHECK_BAD_FILE)
         check->outcome = bad_file ? MCPW_CHECK_BAD_FILE : MCPW_CHECK_BAD_ENTRY;
-    if (bad_file ||
-        (was_error && entry && entry->dialect->drops_file && mw_rule_is_about_shape(raw->rule)))
+    if (bad_file || (was_error && entry && entry->dialect->drops_file &&
+                     mw_rule_has(raw->rule, MW_BREAKS_SHAPE)))
         mw_map_put(self->scratch, &self->refused, file_key(self, raw->client, raw->location), raw);
     tally *own = entry ? tally_of(self, entry) : NULL;
     if (own) {

@@ -16,7 +16,11 @@ MW_DEFINE_AUTO(mcpw_check, mcpw_check_free)
 
 /* Every rule that a check can show, those of the config and its syntax included. Ends in {0}. */
 extern const mcpw_rule mw_check_rules[];
-/* Whether the same files may give this rule on one machine and not on another. */
-bool mw_rule_needs_machine(const char *rule);
-/* Whether an error of this rule makes a client with `drops_file` refuse all its entries. */
-bool mw_rule_is_about_shape(const char *rule);
+
+typedef enum mw_rule_trait {
+    MW_NEEDS_MACHINE = 1,   /* The same files may break it on one machine and not on another. */
+    MW_BREAKS_SHAPE = 2,    /* Its errors make a client with `drops_file` refuse the whole file. */
+    MW_REPAIR_ADDS_KEY = 4, /* Two such repairs at once could give an entry the same key twice. */
+} mw_rule_trait;
+
+bool mw_rule_has(const char *id, mw_rule_trait trait);

@@ -75,9 +75,10 @@ static void require_entries(mw_checker *self)
             return;
     self->file = NULL;
     if (self->config->entries.count == 0)
-        mw_check_report(self, true,
-                        (mw_issue){.rule = "no-servers", .hint = "name a config file to check"},
-                        "no MCP servers were found");
+        mw_check_report(
+            self, true,
+            (mw_issue){.rule = MW_RULE_NO_SERVERS, .hint = "name a config file to check"},
+            "no MCP servers were found");
 }
 
 static mcpw_location location_of(const mw_remark *remark)
@@ -116,7 +117,7 @@ static mw_remarks in_order(const mw_checker *self)
             (mw_config_file **)mw_map_get(&files, mw_cstr(location_of(remark).file));
         remark->file_order = file ? (size_t)(file - self->config->files.items) : SIZE_MAX;
         remark->order = kept.count;
-        if (!self->portable || !mw_rule_needs_machine(remark->finding->rule))
+        if (!self->portable || !mw_rule_has(remark->finding->rule, MW_NEEDS_MACHINE))
             mw_push(self->arena, &kept, *remark);
     }
     mw_sort(&kept, by_place);

@@ -91,12 +91,12 @@ static void check_streams(mw_checker *self, const container *box)
     const mw_node *node = box->verb->setting.node;
     if (box->detached) {
         mw_check_report(self, true,
-                        (mw_issue){.rule = "docker-stdin",
+                        (mw_issue){.rule = MW_RULE_DOCKER_STDIN,
                                    .place = mw_slot_place(box->detached),
                                    .hint = "run it in the foreground, with -i"},
                         "a detached container has no stdin or stdout to speak MCP on");
     } else if (!box->interactive) {
-        mw_issue issue = {.rule = "docker-stdin",
+        mw_issue issue = {.rule = MW_RULE_DOCKER_STDIN,
                           .place = mw_slot_place(box->verb),
                           .hint =
                               mw_format(self->arena, "add -i after %s, before the image", verb)};
@@ -108,7 +108,7 @@ static void check_streams(mw_checker *self, const container *box)
     if (!box->tty)
         return;
     mw_issue issue = {
-        .rule = "docker-tty", .place = mw_slot_place(box->tty), .hint = "use -i without -t"};
+        .rule = MW_RULE_DOCKER_TTY, .place = mw_slot_place(box->tty), .hint = "use -i without -t"};
     if (mw_strv_has(MW_WORDS("-it", "-ti"), box->tty->setting.text))
         issue.repair = mw_slot_replace(self, box->tty, box->tty->setting.written, "-i");
     mw_check_report(self, mw_equal(self->run.program, "docker"), issue,
@@ -129,7 +129,7 @@ static void check_passed(mw_checker *self, const mw_slot *variable)
     bool is_optional = mw_ends_with(name, "_SESSION_TOKEN");
     mw_check_report(
         self, known && mw_name_is_secret(name) && !is_optional,
-        (mw_issue){.rule = "docker-unset-variable",
+        (mw_issue){.rule = MW_RULE_DOCKER_UNSET_VARIABLE,
                    .place = mw_slot_place(variable),
                    .hint = "give it a value in the entry's environment"},
         "-e passes on the variable %s, which %s", name.ptr,
@@ -160,7 +160,7 @@ static void check_variables(mw_checker *self, const container *box)
         if (!for_docker && !mw_map_get(&passed, name))
             mw_check_report(
                 self, false,
-                (mw_issue){.rule = "docker-unpassed-variable",
+                (mw_issue){.rule = MW_RULE_DOCKER_UNPASSED_VARIABLE,
                            .place = mw_setting_key_place(*setting),
                            .hint = mw_format(self->arena, "add \"-e\", \"%s\" before the image",
                                              name.ptr)},
@@ -181,7 +181,7 @@ static void check_mount(mw_checker *self, const mw_slot *mount)
             mw_str_dup(self->arena, mw_str_skip(field, mw_until(field, "/").len)).ptr;
         if (is_source && mw_file_kind_of(path) == MW_FILE_MISSING)
             mw_check_report(self, false,
-                            (mw_issue){.rule = "missing-path",
+                            (mw_issue){.rule = MW_RULE_MISSING_PATH,
                                        .place = mw_slot_place(mount),
                                        .hint = "create it, or correct the path"},
                             "the source of this mount does not exist");
@@ -213,7 +213,7 @@ void mw_check_docker(mw_checker *self)
     check_files(self, &box);
     if (!box.has_image)
         mw_check_report(self, false,
-                        (mw_issue){.rule = "nothing-to-run",
+                        (mw_issue){.rule = MW_RULE_NOTHING_TO_RUN,
                                    .place = mw_slot_place(box.verb),
                                    .hint = "add the image after the options"},
                         "%s is given no image", self->run.program);

@@ -9,18 +9,18 @@ void mw_check_state(mw_checker *self)
     const mcpw_entry *base = &entry->base;
     const char *title = self->dialect->title;
     if (base->state == MCPW_ENTRY_SHADOWED) {
-        mw_issue issue = {.rule = "shadowed",
+        mw_issue issue = {.rule = MW_RULE_SHADOWED,
                           .related_message = "this one wins",
                           .related = mw_entry_place(mw_entry_of(base->shadowed_by))};
         mw_check_note(self, issue, "\"%s\" is %s", base->name, base->reason);
     } else if (entry->approval == MW_APPROVAL_PENDING ||
                entry->approval == MW_APPROVAL_FOLDER_UNTRUSTED) {
         mw_check_report(
-            self, false, (mw_issue){.rule = "not-approved", .hint = entry->approval_hint},
+            self, false, (mw_issue){.rule = MW_RULE_NOT_APPROVED, .hint = entry->approval_hint},
             "%s does not start this server until %s", title,
             entry->approval == MW_APPROVAL_PENDING ? "it is approved" : "the folder is trusted");
     } else if (base->state == MCPW_ENTRY_DISABLED) {
-        mw_check_note(self, (mw_issue){.rule = "disabled", .hint = base->hint},
+        mw_check_note(self, (mw_issue){.rule = MW_RULE_DISABLED, .hint = base->hint},
                       "\"%s\" is switched off: %s", base->name, base->reason);
     }
 }
@@ -29,7 +29,7 @@ void mw_check_server_name(mw_checker *self)
 {
     const char *symbols = self->dialect->unwise_symbols;
     if (symbols && strpbrk(self->entry->base.name, symbols))
-        mw_check_note(self, (mw_issue){.rule = "unwise-name", .hint = "use - instead"},
+        mw_check_note(self, (mw_issue){.rule = MW_RULE_UNWISE_NAME, .hint = "use - instead"},
                       "policy rules in %s misread a server's name that holds %s",
                       self->dialect->title, symbols);
 }
@@ -137,7 +137,7 @@ static void report_ignored(mw_checker *self, mw_setting member, mw_role role)
     const char *own = usual_key(self->dialect, role);
     bool known = mw_dialect_verified(self->dialect, MW_FACT_KEYS);
     mw_issue issue = {
-        .rule = "ignored-key", .place = mw_setting_key_place(member), .hint = "remove it"};
+        .rule = MW_RULE_IGNORED_KEY, .place = mw_setting_key_place(member), .hint = "remove it"};
     if (role == MW_ROLE_ENABLED || role == MW_ROLE_DISABLED) {
         advise_switch(self, &issue, member.node, role);
     } else if (own) {
@@ -172,7 +172,7 @@ static void check_unknown_key(mw_checker *self, mw_setting member)
 {
     mw_str key = member.node->key;
     const char *meant = meant_key(self, key);
-    mw_issue issue = {.rule = "misspelt-key", .place = mw_setting_key_place(member)};
+    mw_issue issue = {.rule = MW_RULE_MISSPELT_KEY, .place = mw_setting_key_place(member)};
     if (meant && mw_is_parked(key, meant)) {
         issue.hint = mw_format(self->arena, "to put it in force, rename it to \"%s\"", meant);
         mw_check_report(self, false, issue, "unknown key \"%s\", which has no effect", key.ptr);
@@ -185,7 +185,7 @@ static void check_unknown_key(mw_checker *self, mw_setting member)
                         mw_trim(key).len < key.len ? ", with a space in its quotes" : "");
         weigh_unread(self, member.node, role);
     } else if (mw_is_conventional_name(key) && member.node->kind == MW_STRING) {
-        issue.rule = "ignored-key";
+        issue.rule = MW_RULE_IGNORED_KEY;
         issue.hint = mw_format(self->arena, "if it is a variable, move it into \"%s\"",
                                usual_key(self->dialect, MW_ROLE_ENV));
         mw_check_report(self, false, issue, "%s read \"%s\" here", mw_check_does_not(self, true),
@@ -221,7 +221,7 @@ static void check_key(mw_checker *self, mw_setting member)
             report_ignored(self, member, role);
     } else if (has_transport && is_nested_server(member.node)) {
         mw_check_report(self, true,
-                        (mw_issue){.rule = "stray-entry",
+                        (mw_issue){.rule = MW_RULE_STRAY_ENTRY,
                                    .place = mw_setting_key_place(member),
                                    .hint = "move it up, beside the other servers"},
                         "\"%s\" is nested inside \"%s\", so it is never started", key,
@@ -266,11 +266,11 @@ void mw_check_timeouts(mw_checker *self)
         if (!mw_equal(timeouts[i].client, dialect->name))
             continue;
         mw_setting timeout = mw_entry_get(self->entry, timeouts[i].key);
-        mw_issue issue = {.rule = "timeout-unit", .place = mw_setting_place(timeout)};
+        mw_issue issue = {.rule = MW_RULE_TIMEOUT_UNIT, .place = mw_setting_place(timeout)};
         bool seconds = timeouts[i].seconds;
         double value = 0;
         if (mw_is(timeout.node, MW_STRING)) {
-            issue.rule = "wrong-type";
+            issue.rule = MW_RULE_WRONG_TYPE;
             issue.hint = "write a number, without quotes or a unit";
             mw_check_report(self, dialect->drops_file, issue,
                             "\"%s\" must be a number, not a string%s", timeouts[i].key,

@@ -7,7 +7,7 @@ void mw_check_has_servers(mw_checker *self)
     mw_config_file *file = self->file;
     if (file->named && !file->refused && file->server_count == 0)
         mw_check_report(self, true,
-                        (mw_issue){.rule = "no-servers",
+                        (mw_issue){.rule = MW_RULE_NO_SERVERS,
                                    .place = {&file->source, {0}},
                                    .hint = "add a server, or name the file that has them"},
                         "the file has no MCP servers");
@@ -38,7 +38,7 @@ void mw_check_file_place(mw_checker *self)
     for (size_t i = 0; folder && unplaced && file->server_count > 0 && i < MW_COUNT(homes); i++)
         if (mw_equal(mw_path_name(folder), homes[i].folder))
             mw_check_report(self, false,
-                            (mw_issue){.rule = "wrong-file",
+                            (mw_issue){.rule = MW_RULE_WRONG_FILE,
                                        .place = {&file->source, {0}},
                                        .hint = mw_format(self->arena, "move the servers to %s",
                                                          homes[i].right)},
@@ -59,7 +59,7 @@ void mw_check_stray_entries(mw_checker *self)
                          (!dialect->general_file || mw_get(member, "args"));
         if (is_server && !mw_strv_has(dialect->roots, member->key.ptr))
             mw_check_report(self, command != NULL,
-                            (mw_issue){.rule = "stray-entry",
+                            (mw_issue){.rule = MW_RULE_STRAY_ENTRY,
                                        .server = member->key.ptr,
                                        .place = {&file->source, member->raw_key},
                                        .hint = "move it inside, beside the other servers"},
@@ -98,7 +98,7 @@ void mw_check_duplicates(mw_checker *self)
         for (size_t i = 0; !self->entry && i < MW_COUNT(clues); i++)
             self->entry = mw_map_get(&owners, mw_address_key(self->arena, clues[i]));
         mw_check_report(self, false,
-                        (mw_issue){.rule = "duplicate-key",
+                        (mw_issue){.rule = MW_RULE_DUPLICATE_KEY,
                                    .place = {&file->source, twice->later},
                                    .hint = "merge the two, or rename one",
                                    .related = {&file->source, twice->earlier},

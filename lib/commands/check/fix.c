@@ -72,12 +72,6 @@ static bool take_syntax_rules(mending *self, mw_arena *scratch)
     return true;
 }
 
-/* Two of these could give one entry the same key twice. */
-static bool adds_key(const char *rule)
-{
-    return mw_strv_has(MW_WORDS("ignored-key", "misspelt-key", "command-with-arguments"), rule);
-}
-
 static mw_edits choose_edits(mending *self, mw_arena *scratch)
 {
     mw_edits edits = {0};
@@ -89,7 +83,7 @@ static mw_edits choose_edits(mending *self, mw_arena *scratch)
         const mcpw_finding *finding = remark->finding;
         if (remark->repeats || !finding->fixable || !is_wanted(self, finding))
             continue;
-        if (adds_key(finding->rule)) {
+        if (mw_rule_has(finding->rule, MW_REPAIR_ADDS_KEY)) {
             mw_str entry = mw_address_key(scratch, remark->entry);
             if (mw_map_get(&with_new_key, entry))
                 continue;

@@ -25,7 +25,7 @@ void mw_check_mixups(mw_checker *self)
             mw_glob_match(mixups[i].first, mw_run_word(self, 1)) &&
             !mw_starts_with(mw_cstr(mw_run_word(self, 1)), "--"))
             mw_check_report(self, true,
-                            (mw_issue){.rule = "wrong-argument",
+                            (mw_issue){.rule = MW_RULE_WRONG_ARGUMENT,
                                        .place = mw_slot_place(self->run.words[1]),
                                        .hint = mixups[i].hint},
                             "%s %s", self->run.program, mixups[i].fault);
@@ -44,7 +44,7 @@ void mw_check_bridge(mw_checker *self)
         if (mw_equal(mw_run_word(self, i), "--allow-http"))
             return;
     mw_check_report(self, true,
-                    (mw_issue){.rule = "wrong-argument",
+                    (mw_issue){.rule = MW_RULE_WRONG_ARGUMENT,
                                .place = mw_slot_place(self->run.words[first]),
                                .hint = "use https://, or add --allow-http on a network you trust"},
                     "mcp-remote refuses http:// for another host");

@@ -38,7 +38,7 @@ void mw_check_tilde(mw_checker *self, mw_slot *slot)
             : mw_check_spell_variable(self, slot->role, mw_cstr(windows ? "USERPROFILE" : "HOME"));
     mw_str tilde = {text.ptr, 1};
     mw_check_report(self, certain,
-                    (mw_issue){.rule = "literal-tilde",
+                    (mw_issue){.rule = MW_RULE_LITERAL_TILDE,
                                .place = mw_slot_part(slot, tilde),
                                .hint = home ? mw_format(self->arena, "write %s in its place", home)
                                             : "write the full path",
@@ -119,7 +119,7 @@ static bool check_relative(mw_checker *self, const mw_slot *slot)
         return false;
     bool certain = undefined && !doubtful_directory(self);
     mw_check_report(self, certain,
-                    (mw_issue){.rule = "relative-path",
+                    (mw_issue){.rule = MW_RULE_RELATIVE_PATH,
                                .place = mw_slot_place(slot),
                                .hint = "write the absolute path"},
                     "this path is relative, but %s starts servers %s", self->dialect->title,
@@ -183,7 +183,7 @@ static void check_version_manager(mw_checker *self, const mw_slot *slot, const c
                 return;
         mw_check_report(
             self, false,
-            (mw_issue){.rule = "version-manager",
+            (mw_issue){.rule = MW_RULE_VERSION_MANAGER,
                        .place = mw_slot_place(slot),
                        .hint = mw_format(self->arena,
                                          "write %s, and add its folder to PATH in \"env\"", path)},
@@ -207,7 +207,7 @@ static void check_interpreter(mw_checker *self, const mw_slot *slot, const char 
         return;
     mw_str line = mw_until(mw_str_skip(text, 2), "\n");
     const char *interpreter = mw_str_dup(self->arena, mw_until(mw_trim(line), " \t")).ptr;
-    mw_issue issue = {.rule = "not-executable", .place = mw_slot_place(slot)};
+    mw_issue issue = {.rule = MW_RULE_NOT_EXECUTABLE, .place = mw_slot_place(slot)};
     /* env -S takes a carriage return for a space. */
     if (mw_ends_with(line, "\r") && !mw_find(line, MW_STR(" -S"))) {
         issue.hint = "save the script with LF line ends";
@@ -237,7 +237,8 @@ static void check_program(mw_checker *self, const mw_slot *slot, const char *nam
             check_interpreter(self, slot, path);
         return;
     }
-    mw_issue issue = {.rule = status == MCPW_ERR_IO ? "not-executable" : "command-not-found",
+    mw_issue issue = {.rule = status == MCPW_ERR_IO ? MW_RULE_NOT_EXECUTABLE
+                                                    : MW_RULE_COMMAND_NOT_FOUND,
                       .place = mw_slot_place(slot),
                       .hint = error ? error->hint : "install it, or give its full path"};
     if (slot == self->served.program && strchr(name, '/'))
@@ -278,12 +279,13 @@ static void check_exists(mw_checker *self, const mw_slot *slot, const char *path
     else if (!is_folder && !self->entry->roles[MW_ROLE_CWD].node && !doubtful_directory(self) &&
              mw_get(self->entry->node, "cwd") && !mw_path_is_absolute(slot->setting.text))
         hint = "write the absolute path; \"cwd\" does not count here";
-    mw_check_report(self, !mw_check_varies_by_project(self, slot),
-                    (mw_issue){.rule = "missing-path", .place = mw_slot_place(slot), .hint = hint},
-                    "the %s %.*s %s", noun, MW_STR_ARG(slot->setting.written),
-                    kind == MW_FILE_MISSING ? "does not exist"
-                    : is_folder             ? "is a file"
-                                            : "is a folder");
+    mw_check_report(
+        self, !mw_check_varies_by_project(self, slot),
+        (mw_issue){.rule = MW_RULE_MISSING_PATH, .place = mw_slot_place(slot), .hint = hint},
+        "the %s %.*s %s", noun, MW_STR_ARG(slot->setting.written),
+        kind == MW_FILE_MISSING ? "does not exist"
+        : is_folder             ? "is a file"
+                                : "is a folder");
 }
 
 /* Whether the server's PATH holds a variable that its client may yet expand. */

@@ -86,7 +86,7 @@ static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
     const char *tool = hidden_tool(self, policy);
     if (tool)
         mw_check_report(self, false,
-                        (mw_issue){.rule = "hidden-proxy-tool",
+                        (mw_issue){.rule = MW_RULE_HIDDEN_PROXY_TOOL,
                                    .place = mw_slot_place(self->served.policy),
                                    .hint = "allow it too, or run `mcpw slim --apply` again"},
                         "the client's list of allowed tools hides %s, which this policy needs",
@@ -103,7 +103,7 @@ static void check_denials(mw_checker *self, const mcpw_policy *policy, const cha
         mw_file_read(&text, self->arena, path, self->ctx->max_file_bytes, NULL) == MCPW_OK &&
         mw_policy_is_untouched(text))
         mw_check_report(self, false,
-                        (mw_issue){.rule = "stale-denial",
+                        (mw_issue){.rule = MW_RULE_STALE_DENIAL,
                                    .place = mw_slot_place(self->served.policy),
                                    .hint = "run `mcpw slim --apply` again"},
                         "this policy still denies %s, which the client allows again", tools);
@@ -123,7 +123,7 @@ static void check_policy(mw_checker *self)
     }
     self->arena->failed |= error->status == MCPW_ERR_MEMORY;
     mw_check_report(self, true,
-                    (mw_issue){.rule = "bad-policy",
+                    (mw_issue){.rule = MW_RULE_BAD_POLICY,
                                .place = mw_slot_place(self->served.policy),
                                .hint = error->hint},
                     "mcpw serve refuses this policy: %s", error->message);
@@ -146,12 +146,12 @@ static void check_manifest(mw_checker *self, const char *path)
     mw_findings findings = {0};
     mw_auto(mcpw_error) *error = NULL;
     if (mw_manifest_findings(&findings, self->arena, self->ctx, path, &error) != MCPW_OK)
-        report_file(self, "unreadable", error);
+        report_file(self, MW_RULE_UNREADABLE, error);
     mw_each(found, &findings) {
         mcpw_finding *copy = mw_finding_dup(self->arena, *found);
         if (!copy)
             return;
-        bool parses = mw_equal(copy->rule, "manifest");
+        bool parses = mw_equal(copy->rule, MW_RULE_MANIFEST);
         copy->client = self->entry->base.client;
         copy->server = self->entry->file || parses ? self->entry->base.name : NULL;
         copy->fixable = false;
@@ -168,7 +168,8 @@ void mw_check_direct(mw_checker *self)
         check_manifest(self, launch->manifest);
     else if (launch->tools_file && mw_saved_list_read(&root, self->arena, self->ctx,
                                                       launch->tools_file, &error) != MCPW_OK)
-        report_file(self, error->status == MCPW_ERR_SYNTAX ? "syntax" : "unreadable", error);
+        report_file(self, error->status == MCPW_ERR_SYNTAX ? MW_RULE_SYNTAX : MW_RULE_UNREADABLE,
+                    error);
 }
 
 void mw_check_served(mw_checker *self)
@@ -180,7 +181,7 @@ void mw_check_served(mw_checker *self)
         check_manifest(self, manifest);
     if (self->served.program && !proxy->has_source)
         mw_check_report(self, true,
-                        (mw_issue){.rule = "nothing-to-run",
+                        (mw_issue){.rule = MW_RULE_NOTHING_TO_RUN,
                                    .place = mw_slot_place(self->served.program),
                                    .hint = "add -- and the server's command, or --config FILE"},
                         "mcpw serve is given no server");

@@ -48,7 +48,7 @@ void mw_check_escapes(mw_checker *self, mw_slot *slot)
     const char *repaired =
         mw_may_repair_path(self, slot) ? with_doubled_backslashes(self->arena, node->raw) : NULL;
     mw_check_report(self, true,
-                    (mw_issue){.rule = "path-escape",
+                    (mw_issue){.rule = MW_RULE_PATH_ESCAPE,
                                .place = mw_setting_place(slot->setting),
                                .hint = "double each backslash, or use /",
                                .repair = {node->raw, repaired}},
@@ -68,7 +68,7 @@ static void check_dash(mw_checker *self, mw_slot *slot)
         !(mw_is_alpha(rest.ptr[0]) || rest.ptr[0] == '-'))
         return;
     mw_check_report(self, false,
-                    (mw_issue){.rule = "typographic-dash",
+                    (mw_issue){.rule = MW_RULE_TYPOGRAPHIC_DASH,
                                .place = mw_slot_place(slot),
                                .hint = "type - or --; word processors change them"},
                     "this flag starts with the dash U+%04X, not with a hyphen", (unsigned)code);
@@ -92,7 +92,7 @@ void mw_check_characters(mw_checker *self, mw_slot *slot)
             rest = ahead;
         mw_str found = mw_str_between(start, rest.ptr);
         bool at_an_end = start == text.ptr || rest.len == 0;
-        mw_issue issue = {.rule = "invisible-character",
+        mw_issue issue = {.rule = MW_RULE_INVISIBLE_CHARACTER,
                           .place = mw_slot_part(slot, found),
                           .hint = "delete it, or type an ordinary space",
                           .repair =
@@ -121,7 +121,7 @@ void mw_check_spaces(mw_checker *self, mw_slot *slot)
         slot->use != MW_USE_OTHER && slot->use != MW_USE_URL && !self->dialect->through_shell;
     mw_check_report(
         self, certain,
-        (mw_issue){.rule = "stray-space",
+        (mw_issue){.rule = MW_RULE_STRAY_SPACE,
                    .place = mw_slot_place(slot),
                    .hint = certain ? "remove the space" : "remove the space, unless it is meant",
                    .repair = respell(self, slot, text, bare)},
@@ -157,7 +157,7 @@ void mw_check_quotes(mw_checker *self, mw_slot *slot)
         return;
     bool certain = slot->use != MW_USE_OTHER && !self->dialect->through_shell;
     mw_check_report(self, certain,
-                    (mw_issue){.rule = "literal-quotes",
+                    (mw_issue){.rule = MW_RULE_LITERAL_QUOTES,
                                .place = mw_slot_part(slot, text),
                                .hint = "remove the inner quotes; spaces need none here",
                                .repair = respell(self, slot, text, certain ? inside : (mw_str){0})},
@@ -195,11 +195,11 @@ void mw_check_member_name(mw_checker *self, mw_slot *slot)
     mw_issue issue = {.place = mw_setting_key_place(slot->setting)};
     if (bare.len == 0 || mw_until(bare, is_header ? " :=\"(),/" : "=").len < bare.len ||
         bare.ptr[0] == '$') {
-        issue.rule = "bad-name";
+        issue.rule = MW_RULE_BAD_NAME;
         issue.hint = "write only the name as the key, and the rest as its value";
         mw_check_report(self, is_header, issue, "this is not the name of a %s", what);
     } else if (bare.len < slot->name.len) {
-        issue.rule = "stray-space";
+        issue.rule = MW_RULE_STRAY_SPACE;
         issue.hint = "remove the space";
         if (mw_is_switch(slot))
             mw_hold_entry(self);

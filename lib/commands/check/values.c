@@ -110,7 +110,7 @@ void mw_check_placeholder(mw_checker *self, mw_slot *slot)
         return;
     bool named = slot->name.len > 0;
     mw_check_report(self, found->certain,
-                    (mw_issue){.rule = "placeholder",
+                    (mw_issue){.rule = MW_RULE_PLACEHOLDER,
                                .place = mw_slot_place(slot),
                                .hint = "replace it with your own value"},
                     "%s%.*s looks like a placeholder", named ? "the value of " : "this value",
@@ -139,7 +139,7 @@ void mw_check_empty(mw_checker *self, mw_slot *slot)
     if (slot->role == MW_ROLE_COMMAND && text.len == 0) {
         if (!is_written && !self->portable)
             mw_check_report(self, true,
-                            (mw_issue){.rule = "empty-command",
+                            (mw_issue){.rule = MW_RULE_EMPTY_COMMAND,
                                        .place = mw_slot_place(slot),
                                        .hint = "give the variable a value"},
                             "the command is empty once its variable is expanded");
@@ -151,7 +151,7 @@ void mw_check_empty(mw_checker *self, mw_slot *slot)
     bool vital = mw_name_is_vital(slot->name);
     if (!*slot->setting.text || (vital && (text.len == 0 || slot->role == MW_ROLE_HEADERS)))
         mw_check_report(self, vital && !is_local_password(self, slot),
-                        (mw_issue){.rule = "empty-value",
+                        (mw_issue){.rule = MW_RULE_EMPTY_VALUE,
                                    .place = mw_slot_place(slot),
                                    .hint = "give it a value, or remove it"},
                         "%s is empty", slot->name.ptr);
@@ -205,7 +205,7 @@ void mw_check_secret(mw_checker *self, mw_slot *slot)
         hint = "keep it in the environment, and name it in env_vars or bearer_token_env_var";
     mw_check_report(
         self, false,
-        (mw_issue){.rule = "literal-secret", .place = mw_slot_place(slot), .hint = hint},
+        (mw_issue){.rule = MW_RULE_LITERAL_SECRET, .place = mw_slot_place(slot), .hint = hint},
         "a secret is written in the file");
 }
 
@@ -232,7 +232,7 @@ void mw_check_url(mw_checker *self, mw_slot *slot)
     if (slot->use != MW_USE_URL || mw_has_reference(url, MW_FORM_ANY) ||
         !(mw_starts_with_nocase(url, "http://") || mw_starts_with_nocase(url, "https://")))
         return;
-    mw_issue issue = {.rule = "bad-url",
+    mw_issue issue = {.rule = MW_RULE_BAD_URL,
                       .place = mw_slot_place(slot),
                       .hint = "write an address such as http://localhost:8080/mcp"};
     if (url_fault(url))
@@ -241,7 +241,7 @@ void mw_check_url(mw_checker *self, mw_slot *slot)
     mcpw_transport transport = self->entry->launch.transport;
     mw_str path = mw_until(url, "?#");
     bool http = transport == MCPW_TRANSPORT_HTTP;
-    issue.rule = "url-transport";
+    issue.rule = MW_RULE_URL_TRANSPORT;
     issue.hint = "use the server's other address, or the type that goes with this one";
     if (http ? mw_ends_with(path, "/sse")
              : transport == MCPW_TRANSPORT_SSE && mw_ends_with(path, "/mcp"))
@@ -261,7 +261,7 @@ void mw_check_passable(mw_checker *self, mw_slot *slot)
         return;
     mw_check_report(
         self, true,
-        (mw_issue){.rule = "unpassable-value",
+        (mw_issue){.rule = MW_RULE_UNPASSABLE_VALUE,
                    .place = mw_slot_place(slot),
                    .hint = breaks ? "remove the line break" : "pass a file instead"},
         "%s", breaks ? "a header cannot hold a line break" : "the value is longer than 1 MiB");

@@ -54,7 +54,7 @@ static void report_unexpanded(mw_checker *self, mw_slot *slot, const mw_referenc
         mw_check_spell_variable(self, slot->role, is_variable ? reference->name : MW_STR("NAME"));
     /* A server may have templates of its own, and an editor more variables than we know. */
     bool is_meant = reference->form != MW_FORM_BRACED || mw_is_conventional_name(reference->name);
-    mw_issue issue = {.rule = "unexpanded-variable",
+    mw_issue issue = {.rule = MW_RULE_UNEXPANDED_VARIABLE,
                       .place = mw_slot_part(slot, reference->whole),
                       .hint = advice_without_variables(self, slot->role)};
     if (own)
@@ -84,7 +84,7 @@ static void report_unset(mw_checker *self, bool certain, mw_place place, mw_str 
 {
     const char *hint = mw_format(self->arena, "set it where %s is started", self->dialect->title);
     mw_check_report(self, certain,
-                    (mw_issue){.rule = "unset-variable", .place = place, .hint = hint},
+                    (mw_issue){.rule = MW_RULE_UNSET_VARIABLE, .place = place, .hint = hint},
                     "the variable %.*s is not set", MW_STR_ARG(name));
 }
 
@@ -101,7 +101,7 @@ static void check_set(mw_checker *self, mw_slot *slot, const mw_reference *refer
         return;
     if (is_accidental(reference) && mw_name_is_secret(slot->name))
         mw_check_report(self, false,
-                        (mw_issue){.rule = "unset-variable",
+                        (mw_issue){.rule = MW_RULE_UNSET_VARIABLE,
                                    .place = mw_slot_place(slot),
                                    .hint = "keep a value with a $ in the environment"},
                         "%s takes the $ in this value for a variable, which is not set",
@@ -120,7 +120,7 @@ static void check_input(mw_checker *self, mw_slot *slot, const mw_reference *ref
         if (mw_str_equal(mw_string_bytes(mw_get(input, "id")), reference->name))
             return;
     mw_check_report(self, mw_dialect_verified(self->dialect, MW_FACT_VARIABLES),
-                    (mw_issue){.rule = "undeclared-input",
+                    (mw_issue){.rule = MW_RULE_UNDECLARED_INPUT,
                                .place = mw_slot_part(slot, reference->whole),
                                .hint = "add an item with this \"id\" to \"inputs\""},
                     "the input \"%.*s\" is not declared", MW_STR_ARG(reference->name));
@@ -133,7 +133,7 @@ static void check_reference(mw_checker *self, mw_slot *slot, const mw_reference 
             report_unexpanded(self, slot, reference);
     } else if (reference->fallback.ptr && mw_find(reference->fallback, MW_STR("${"))) {
         mw_check_report(self, false,
-                        (mw_issue){.rule = "unexpanded-variable",
+                        (mw_issue){.rule = MW_RULE_UNEXPANDED_VARIABLE,
                                    .place = mw_slot_place(slot),
                                    .hint = "write the default as plain text"},
                         "%s expand a variable inside a default", mw_check_does_not(self, false));
@@ -157,7 +157,7 @@ static void check_percent(mw_checker *self, mw_slot *slot)
     mw_str whole = {name.ptr - 1, name.len + 2};
     const char *own = mw_check_spell_variable(self, slot->role, name);
     mw_check_report(self, false,
-                    (mw_issue){.rule = "unexpanded-variable",
+                    (mw_issue){.rule = MW_RULE_UNEXPANDED_VARIABLE,
                                .place = mw_slot_part(slot, whole),
                                .hint = own ? mw_format(self->arena, "write %s", own)
                                            : advice_without_variables(self, slot->role)},
@@ -187,7 +187,7 @@ static void check_named(mw_checker *self, mw_setting setting, bool needed)
     /* It may be the secret itself, so neither the message nor an excerpt shows it. */
     bool is_name = mw_is_variable_name(name) && !mw_shape_is_secret(name);
     mw_check_report(self, needed,
-                    (mw_issue){.rule = is_name ? "unset-variable" : "bad-name",
+                    (mw_issue){.rule = is_name ? MW_RULE_UNSET_VARIABLE : MW_RULE_BAD_NAME,
                                .hint = "write only the name of a variable there, and set that"},
                     "\"%s\" takes the name of a variable, and no variable is set by this name",
                     setting.node->key.ptr ? setting.node->key.ptr : "env_vars");

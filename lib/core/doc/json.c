@@ -5,6 +5,7 @@
 #include "core/base/map.h"
 #include "core/base/unicode.h"
 #include "core/doc/syntax.h"
+#include "core/findings/check_ids.h"
 #include "core/findings/findings.h"
 #include "core/os/file.h"
 
@@ -70,11 +71,13 @@ static bool fail_here(scanner *s, const char *rule, const char *message, const c
 static bool fail_expecting(scanner *s, const char *expected)
 {
     if (peek(s) == '\'')
-        return fail_here(s, "syntax", "JSON has no single-quoted strings", "use double quotes");
+        return fail_here(s, MW_RULE_SYNTAX, "JSON has no single-quoted strings",
+                         "use double quotes");
     if (peek(s) == '#')
-        return fail_here(s, "syntax", "JSON has no # comments", "delete the comment");
+        return fail_here(s, MW_RULE_SYNTAX, "JSON has no # comments", "delete the comment");
     if (peek(s) == '`')
-        return fail_here(s, "syntax", "a Markdown code fence is not JSON", "delete the ``` lines");
+        return fail_here(s, MW_RULE_SYNTAX, "a Markdown code fence is not JSON",
+                         "delete the ``` lines");
     return fail(s, mw_syntax_unexpected(s->arena, rest_of(s), expected));
 }
 
@@ -85,7 +88,7 @@ static bool skip_comment(scanner *s)
         return false;
     const char *end = mw_find(mw_str_skip(rest_of(s), 2), is_block ? MW_STR("*/") : MW_STR("\n"));
     if (is_block && !end)
-        return fail_here(s, "syntax", "this comment is never closed", "end it with */");
+        return fail_here(s, MW_RULE_SYNTAX, "this comment is never closed", "end it with */");
     end = is_block ? end + 2 : end ? end - (end[-1] == '\r') : s->end;
     mw_push(s->arena, &s->doc->comments, mw_str_between(s->at, end));
     s->at = end;
@@ -219,7 +222,7 @@ static bool fail_escape(scanner *s, const char *start, const char *message)
     const char *end = start + 1;
     while (end < s->end && *end != '\n' && *end++ != '"')
         continue;
-    return fail(s, (mw_syntax_error){"bad-escape", message,
+    return fail(s, (mw_syntax_error){MW_RULE_BAD_ESCAPE, message,
                                      "double each backslash (C:\\\\Users), or use /",
                                      mw_str_between(start, end)});
 }
@@ -229,14 +232,14 @@ static bool fail_in_string(scanner *s, const char *start)
     if (peek(s) == '\\')
         return fail_escape(s, start, "a single backslash is not a valid escape");
     if (s->at < s->end && *s->at != '\n' && *s->at != '\r')
-        return fail_here(s, "syntax", "a string holds a tab or another control character",
+        return fail_here(s, MW_RULE_SYNTAX, "a string holds a tab or another control character",
                          "write it as an escape, such as \\t");
     mw_str string = mw_str_between(start, s->at);
     if (blame_curly_quote(s, string))
         return false;
     if (mw_find(string, MW_STR("\\\"")))
         return fail_escape(s, start, "a single backslash escapes this string's closing quote");
-    return fail(s, (mw_syntax_error){"syntax", "this string is never closed",
+    return fail(s, (mw_syntax_error){MW_RULE_SYNTAX, "this string is never closed",
                                      "add the closing \" before the line ends", string});
 }
 
@@ -307,7 +310,7 @@ static bool scan_literal(scanner *s, mw_kind *kind)
     if (peek(s) == '-' || mw_is_digit(peek(s)))
         return scan_number(s);
     if (mw_is_alpha(peek(s)) || peek(s) == '$')
-        return fail_here(s, "syntax", "this value is not in quotes",
+        return fail_here(s, MW_RULE_SYNTAX, "this value is not in quotes",
                          "put text in double quotes; write true, false and null in lower case");
     return fail_expecting(s, "a value");
 }
@@ -344,7 +347,7 @@ static bool scan_key(scanner *s, mw_node *member)
 {
     const char *start = s->at;
     if (peek(s) == '{')
-        return fail_here(s, "syntax", "an object stands where a key belongs",
+        return fail_here(s, MW_RULE_SYNTAX, "an object stands where a key belongs",
                          "a pasted snippet must lose its outer braces");
     if (peek(s) != '"')
         return fail_expecting(s, "a key in double quotes");
@@ -362,7 +365,7 @@ static bool scan_key(scanner *s, mw_node *member)
 
 static bool fail_unclosed(scanner *s, const char *opening)
 {
-    return fail(s, (mw_syntax_error){"missing-brace",
+    return fail(s, (mw_syntax_error){MW_RULE_MISSING_BRACE,
                                      *opening == '{' ? "this brace is never closed"
                                                      : "this bracket is never closed",
                                      *opening == '{' ? "add the missing }" : "add the missing ]",
@@ -375,14 +378,14 @@ static bool fail_after_child(scanner *s, const char *opening, mw_str child)
     if (s->at == s->end)
         return fail_unclosed(s, opening);
     if ((peek(s) == '"' && s->at > child_end) || peek(s) == '{')
-        return fail(s, (mw_syntax_error){"missing-comma",
+        return fail(s, (mw_syntax_error){MW_RULE_MISSING_COMMA,
                                          "a comma is missing after this value",
                                          "add a comma",
                                          {child_end, 0}});
     if (s->at == child_end && child.ptr[0] == '"' && (uint8_t)peek(s) < 0x80 &&
         !mw_is_one_of(peek(s), "]};"))
         return !blame_curly_quote(s, child) &&
-               fail_here(s, "syntax", "text follows the quote that ends a string",
+               fail_here(s, MW_RULE_SYNTAX, "text follows the quote that ends a string",
                          "write a quote inside a string as \\\"");
     return fail_expecting(s, *opening == '{' ? "a comma or }" : "a comma or ]");
 }
@@ -418,7 +421,7 @@ static bool scan_children(scanner *s, container *parent, const char *opening)
 static bool scan_container(scanner *s, mw_node *node)
 {
     if (s->depth == MW_MAX_DEPTH) {
-        fail_here(s, "syntax",
+        fail_here(s, MW_RULE_SYNTAX,
                   mw_format(s->arena, "nesting is deeper than the limit of %d", MW_MAX_DEPTH),
                   NULL);
         s->status = MCPW_ERR_LIMIT;
@@ -461,15 +464,15 @@ static bool scan_value(scanner *s, mw_node *node)
 static bool fail_after_root(scanner *s, const mw_node *root)
 {
     if (root->kind == MW_STRING && peek(s) == ':')
-        return fail(s, (mw_syntax_error){"missing-brace", "the outer braces are missing",
+        return fail(s, (mw_syntax_error){MW_RULE_MISSING_BRACE, "the outer braces are missing",
                                          "wrap the whole text in { and }", root->raw});
     if (peek(s) == '{' || mw_starts_with(rest_of(s), ",{") || mw_starts_with(rest_of(s), ",\n{") ||
         mw_starts_with(rest_of(s), ",\r\n{"))
-        return fail_here(s, "second-object",
+        return fail_here(s, MW_RULE_SECOND_OBJECT,
                          "a second object follows the first, but JSON has only one",
                          "move its members into the first object");
     if (peek(s) == '}' || peek(s) == ',' || peek(s) == '"')
-        return fail_here(s, "syntax", "text follows the closing brace of the outer object",
+        return fail_here(s, MW_RULE_SYNTAX, "text follows the closing brace of the outer object",
                          "there is one } too many before this, or a { is missing");
     return fail_expecting(s, "nothing after the end of the JSON value");
 }
@@ -478,8 +481,8 @@ static bool scan_root(scanner *s, mw_node *root)
 {
     skip_space(s);
     if (s->at == s->end)
-        return fail(s,
-                    (mw_syntax_error){"empty-file", "the file is empty", "write at least {}", {0}});
+        return fail(s, (mw_syntax_error){
+                           MW_RULE_EMPTY_FILE, "the file is empty", "write at least {}", {0}});
     if (!scan_value(s, root))
         return false;
     skip_space(s);

@@ -8,6 +8,7 @@
 #include "core/doc/json.h"
 #include "core/doc/syntax.h"
 #include "core/doc/toml.h"
+#include "core/findings/check_ids.h"
 
 #include <utf8proc.h>
 
@@ -96,7 +97,7 @@ static void read_gap(mender *self)
             return;
         if (utf8proc_category(mw_utf8_next(&invisible)) == UTF8PROC_CATEGORY_ZS)
             mw_buf_putc(&self->gap, ' ');
-        note(self, "invisible-character");
+        note(self, MW_RULE_INVISIBLE_CHARACTER);
     }
 }
 
@@ -161,7 +162,7 @@ static void write_path(mender *self, mw_str path)
         mw_buf_fill(&self->out, path.ptr[i], is_backslash ? 2 : 1);
         i += mw_starts_with(mw_str_skip(path, i), "\\\\");
     }
-    note(self, "bad-escape");
+    note(self, MW_RULE_BAD_ESCAPE);
 }
 
 static void copy_string(mender *self, const char *delimiter)
@@ -196,7 +197,7 @@ static bool mend_string(mender *self)
     }
     take(self, opening + body.len);
     if (take(self, quote_length(self->rest)).len > 1 || opening > 1)
-        note(self, "curly-quotes");
+        note(self, MW_RULE_CURLY_QUOTES);
     mw_buf_putc(&self->out, '"');
     if (is_path_with_bad_escape(self, body))
         write_path(self, body);
@@ -234,7 +235,7 @@ static bool mend_token(mender *self)
 {
     if (lacks_comma(self)) {
         mw_buf_putc(&self->out, ',');
-        note(self, "missing-comma");
+        note(self, MW_RULE_MISSING_COMMA);
     }
     write_gap(self);
     self->after_value = true;
@@ -278,7 +279,7 @@ static bool mend_tokens(mender *self)
         mw_buf_printf(&self->gap, "{%s", line_end);
         self->rest = members;
         self->depth++;
-        note(self, "missing-brace");
+        note(self, MW_RULE_MISSING_BRACE);
     }
     for (; self->rest.len > 0; read_gap(self))
         if (!mend_token(self))

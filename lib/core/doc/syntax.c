@@ -2,6 +2,7 @@
 #include "core/doc/syntax.h"
 
 #include "core/base/unicode.h"
+#include "core/findings/check_ids.h"
 #include "core/secret/encoding.h"
 
 #include <utf8proc.h>
@@ -26,7 +27,7 @@ bool mw_syntax_bad_encoding(mw_syntax_error *error, mw_arena *arena, mw_str text
     if (wide) {
         const char *message = mw_format(arena, "the file is %s, not UTF-8", wide);
         /* No position: an excerpt of such text would show secrets that masking cannot read. */
-        *error = (mw_syntax_error){"encoding", message, hint, {0}};
+        *error = (mw_syntax_error){MW_RULE_ENCODING, message, hint, {0}};
         return true;
     }
     const char *bad = mw_utf8_find_invalid(text);
@@ -34,7 +35,7 @@ bool mw_syntax_bad_encoding(mw_syntax_error *error, mw_arena *arena, mw_str text
         const char *message =
             mw_format(arena, "byte 0x%02X is not UTF-8; the file is in another encoding",
                       (unsigned)(uint8_t)*bad);
-        *error = (mw_syntax_error){"encoding", message, hint, {bad, 1}};
+        *error = (mw_syntax_error){MW_RULE_ENCODING, message, hint, {bad, 1}};
     }
     return bad != NULL;
 }
@@ -70,14 +71,14 @@ static mw_syntax_error invisible_error(mw_arena *arena, int32_t code, mw_str at)
         if (invisible_names[i].code == code)
             name = mw_format(arena, "an invisible character, %s", invisible_names[i].name);
     return (mw_syntax_error){
-        "invisible-character",
+        MW_RULE_INVISIBLE_CHARACTER,
         mw_format(arena, "%s (U+%04X) is not allowed here", name, (unsigned)code),
         "delete it, or type an ordinary space", at};
 }
 
 mw_syntax_error mw_syntax_unexpected(mw_arena *arena, mw_str rest, const char *expected)
 {
-    mw_syntax_error error = {.rule = "syntax", .at = {rest.ptr, 0}};
+    mw_syntax_error error = {.rule = MW_RULE_SYNTAX, .at = {rest.ptr, 0}};
     if (rest.len == 0) {
         error.message = mw_format(arena, "expected %s, but the text ends", expected);
         return error;
@@ -88,7 +89,7 @@ mw_syntax_error mw_syntax_unexpected(mw_arena *arena, mw_str rest, const char *e
         return invisible_error(arena, code, error.at);
     if (mw_is_curly_quote(code))
         return (mw_syntax_error){
-            "curly-quotes", "a curly quote stands where a straight one belongs",
+            MW_RULE_CURLY_QUOTES, "a curly quote stands where a straight one belongs",
             "write \" instead; word processors and chat apps change quotes", error.at};
     if (code >= 0xff01 && code <= 0xff5e) {
         error.message = mw_format(arena, "expected %s, but found a full-width character", expected);

@@ -5,6 +5,7 @@
 #include "core/base/unicode.h"
 #include "core/doc/syntax.h"
 #include "core/doc/toml_scanner.h"
+#include "core/findings/check_ids.h"
 #include "core/findings/findings.h"
 
 /* How a node came to be, which decides what may extend it later. */
@@ -60,7 +61,7 @@ static mcpw_status fail_duplicate(parser *p, const target *found)
     mw_buf_add_printable(&message, mw_utf8_prefix(found->path, LONGEST_SHOWN_KEY));
     mw_buf_printf(&message, " is defined twice, first on line %u", where->line);
     *s->error =
-        (mw_syntax_error){"duplicate-key", mw_buf_keep(s->arena, &message).ptr,
+        (mw_syntax_error){MW_RULE_DUPLICATE_KEY, mw_buf_keep(s->arena, &message).ptr,
                           first->kind == MW_OBJECT ? "merge the two definitions, or rename one"
                                                    : "delete or rename one of them",
                           found->path};
@@ -203,8 +204,10 @@ static mcpw_status fail_after_child(mw_toml_scanner *s, const char *opening, con
         return fail_unclosed(s, opening);
     char c = mw_toml_peek(s);
     if (s->at > child_end && (mw_is_alnum(c) || mw_is_one_of(c, "\"'{["))) {
-        *s->error = (mw_syntax_error){
-            "missing-comma", "a comma is missing after this value", "add a comma", {child_end, 0}};
+        *s->error = (mw_syntax_error){MW_RULE_MISSING_COMMA,
+                                      "a comma is missing after this value",
+                                      "add a comma",
+                                      {child_end, 0}};
         return MCPW_ERR_SYNTAX;
     }
     return mw_toml_fail_expecting(s, *opening == '[' ? "a comma or ]" : "a comma or }");

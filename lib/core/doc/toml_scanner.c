@@ -3,6 +3,7 @@
 
 #include "core/base/unicode.h"
 #include "core/doc/syntax.h"
+#include "core/findings/check_ids.h"
 
 /* A string while it is being read. */
 typedef struct string {
@@ -15,7 +16,7 @@ typedef struct string {
 
 mcpw_status mw_toml_fail(mw_toml_scanner *s, mw_str at, const char *message, const char *hint)
 {
-    *s->error = (mw_syntax_error){"syntax", message, hint, at};
+    *s->error = (mw_syntax_error){MW_RULE_SYNTAX, message, hint, at};
     return MCPW_ERR_SYNTAX;
 }
 
@@ -107,7 +108,7 @@ static mw_str intended_string(mw_toml_scanner s, const string *str)
 static mcpw_status fail_escape(mw_toml_scanner *s, const string *str, const char *message)
 {
     *s->error = (mw_syntax_error){
-        "bad-escape", message,
+        MW_RULE_BAD_ESCAPE, message,
         "use single quotes ('C:\\Users'), or double each backslash (\"C:\\\\Users\")",
         intended_string(*s, str)};
     return MCPW_ERR_SYNTAX;

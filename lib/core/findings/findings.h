@@ -1,6 +1,7 @@
 /* Collecting findings. Code keeps slices of a file's text; lines and columns are made here. */
 #pragma once
 
+#include "core/findings/check_ids.h"
 #include "core/secret/redact.h"
 
 #include <mcpw/finding.h>

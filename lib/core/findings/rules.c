@@ -2,6 +2,11 @@
 #include "core/findings/rules.h"
 
 #include "core/base/error.h"
+#include "core/findings/check_ids.h"
+
+#define RULE(name, id, ...) const char name[] = id;
+#include "core/findings/check_rows.h"
+#undef RULE
 
 static mw_str rule_of(const char *pattern)
 {
