@@ -2,7 +2,6 @@
 #include "protocol/client/internal.h"
 
 #include "core/base/unicode.h"
-#include "core/doc/stringify.h"
 #include "protocol/rpc/envelope.h"
 
 static mcpw_status check_call(mw_call *call, const char *params, mcpw_error **error)
@@ -26,7 +25,7 @@ mcpw_status mcpw_client_send(mcpw_client *client, const char *method, const char
     return mw_client_call(client, &call, id, error);
 }
 
-/* `id` is read afterwards, as a list moves on from job to job. */
+/* `id` is a pointer because each page of a list is a new job. */
 static mcpw_status wait_for(mcpw_client *client, mw_waiter *waiter, const int64_t *id,
                             char **result, mcpw_error **error)
 {
@@ -75,24 +74,22 @@ mcpw_status mcpw_client_get_list(mcpw_client *client, mcpw_list_kind kind, char 
 }
 
 /* Request `method` for the thing whose `key` is `subject`. */
-static mcpw_status use(mcpw_client *client, const char *method, const char *key,
-                       const char *subject, const char *arguments, char **result,
-                       mcpw_error **error)
+static mcpw_status request_by_name(mcpw_client *client, const char *method, const char *key,
+                                   const char *subject, const char *arguments, char **result,
+                                   mcpw_error **error)
 {
     *result = NULL;
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_buf) params = {0};
     if (!subject || mw_utf8_find_invalid(mw_cstr(subject)))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`%s` is NULL, or is not UTF-8", key);
-    mw_buf_printf(&params, "{\"%s\":", key);
-    mw_stringify_string(&params, mw_cstr(subject));
-    if (arguments) {
-        const mw_node *object = NULL;
+    const mw_node *object = NULL;
+    if (arguments)
         MW_TRY(mw_read_object(&object, &arena, arguments, "`arguments`", error));
-        mw_buf_puts(&params, ",\"arguments\":");
-        mw_buf_add(&params, object->raw);
+    mw_put_object(&params, NULL) {
+        mw_put_string(&params, key, subject);
+        mw_put_json(&params, "arguments", mw_raw(object));
     }
-    mw_buf_putc(&params, '}');
     MW_TRY(mw_buf_status(&params, error));
     return mcpw_client_request(client, method, params.data, result, error);
 }
@@ -101,17 +98,19 @@ static mcpw_status use(mcpw_client *client, const char *method, const char *key,
 mcpw_status mcpw_client_call_tool(mcpw_client *client, const char *name, const char *arguments,
                                   char **result, mcpw_error **error)
 {
-    return use(client, "tools/call", "name", name, arguments ? arguments : "{}", result, error);
+    return request_by_name(client, "tools/call", "name", name, arguments ? arguments : "{}", result,
+                           error);
 }
 
 mcpw_status mcpw_client_get_prompt(mcpw_client *client, const char *name, const char *arguments,
                                    char **result, mcpw_error **error)
 {
-    return use(client, "prompts/get", "name", name, arguments ? arguments : "{}", result, error);
+    return request_by_name(client, "prompts/get", "name", name, arguments ? arguments : "{}",
+                           result, error);
 }
 
 mcpw_status mcpw_client_read_resource(mcpw_client *client, const char *uri, char **result,
                                       mcpw_error **error)
 {
-    return use(client, "resources/read", "uri", uri, NULL, result, error);
+    return request_by_name(client, "resources/read", "uri", uri, NULL, result, error);
 }

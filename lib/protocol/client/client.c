@@ -10,7 +10,7 @@ enum {
     DEFAULT_MAX_TIMEOUTS = 10,
 };
 
-static mcpw_status shake_hands(mcpw_client *client, mcpw_protocol first, mcpw_error **error)
+static mcpw_status start_handshake(mcpw_client *client, mcpw_protocol first, mcpw_error **error)
 {
     client->is_ready = false;
     client->session++;
@@ -20,8 +20,8 @@ static mcpw_status shake_hands(mcpw_client *client, mcpw_protocol first, mcpw_er
 void mw_client_renew_session(mcpw_client *client)
 {
     mw_questions_forget(client, NULL);
-    client->has_gap = true;
-    (void)shake_hands(client, MCPW_PROTOCOL_LEGACY, &client->failure);
+    client->may_have_missed = true;
+    (void)start_handshake(client, MCPW_PROTOCOL_LEGACY, &client->failure);
 }
 
 bool mw_client_mirrors_headers(const mcpw_client *client)
@@ -48,10 +48,10 @@ static void on_handshake(mw_handshake *handshake, const mcpw_server_info *info,
         client->capabilities = mw_json_tree(&client->arena, mw_cstr(info->capabilities), 2);
         client->is_ready = mw_arena_status(&client->arena, &client->failure) == MCPW_OK;
         if (client->is_ready)
-            (void)mw_notices_subscribe(client, &client->failure);
+            (void)mw_notifications_subscribe(client, &client->failure);
     }
     if (client->is_ready)
-        mw_notices_catch_up(client);
+        mw_notifications_catch_up(client);
     mw_jobs_send_waiting(&client->later);
 }
 
@@ -67,7 +67,7 @@ static void on_message(void *data, const char *id, const char *method, const cha
     if (id)
         mw_questions_receive(data, id, method, params);
     else
-        mw_notices_receive(data, method, params);
+        mw_notifications_receive(data, method, params);
 }
 
 const mcpw_server_info *mcpw_client_info(const mcpw_client *client)
@@ -206,7 +206,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
                                        .on_done = on_handshake};
     mw_links_init(&client->jobs);
     mw_links_init(&client->waiting);
-    mw_links_init(&client->awaiting_catalog);
+    mw_links_init(&client->awaiting_tools);
     mw_links_init(&client->new_questions);
     mw_links_init(&client->open_questions);
     client->rpc->options.on_message = on_message;
@@ -214,7 +214,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
     client->rpc->receiver.on_expiry = on_expiry;
     client->rpc->listens = ours.on_notification || ours.on_question;
     MW_TRY(keep_texts(client, error));
-    MW_TRY(shake_hands(client, ours.protocol, error));
+    MW_TRY(start_handshake(client, ours.protocol, error));
     *out = mw_take(&client);
     return MCPW_OK;
 }
@@ -239,7 +239,7 @@ static void destroy(mw_timer *timer)
 {
     mcpw_client *client = MW_CONTAINER(timer, mcpw_client, later);
     mcpw_error_free(client->failure);
-    mw_catalog_cleanup(&client->catalog);
+    mw_header_tools_cleanup(&client->header_tools);
     mw_arena_cleanup(&client->watched);
     mw_arena_cleanup(&client->arena);
     free(client);

@@ -16,7 +16,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
 /* For a command or a URL. `endpoint` has today's size. */
 mcpw_status mw_client_open_server(mcpw_client **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
                                   const mcpw_client_options *options, mcpw_error **error);
-/* Have calls ask for progress, which extends their deadlines, although nobody watches it. */
+/* Make calls ask for progress even without a callback, because progress extends a deadline. */
 void mw_client_want_progress(mcpw_client *client);
 
 /* A request. Its `params` are trusted to be a JSON object, or are empty. */
@@ -26,13 +26,12 @@ typedef struct mw_call {
     /* Unless the server declares this capability, fail with MCPW_ERR_UNSUPPORTED. May be NULL. */
     const char *capability;
     mw_handler handler;
-    /* It is somebody else's, who decides about progress and about how long to wait. */
+    /* The request is forwarded for another client, which handles progress and deadlines itself. */
     bool is_relayed;
     uint32_t timeout_ms; /* of a relayed call; 0 sets none */
     /* JSON that a modern server gets in place of the client's capabilities. May be NULL. */
     const char *declared;
-    /* If the server has forgotten the session, end with MW_SETBACK_EXPIRED and do not send again.
-     */
+    /* If the server has forgotten the session, fail rather than repeat the request in a new one. */
     bool is_bound_to_session;
 } mw_call;
 
@@ -52,15 +51,15 @@ void mw_client_abandon(mcpw_client *client, int64_t id);
 /* The id of the call that a question belongs to; 0 if the server does not say. */
 int64_t mw_client_question_call(mcpw_client *client, int64_t question_id);
 
-/* Send a notification, if the handshake has ended and the revision has such a one. */
+/* Send a notification, unless the handshake is under way or the revision is a modern one. */
 void mw_client_tell(mcpw_client *client, const char *method, mw_str params);
 /* Change the options `watch` and `log_level`. */
 mcpw_status mw_client_watch(mcpw_client *client, const char *const *uris, mcpw_error **error);
 mcpw_status mw_client_set_log_level(mcpw_client *client, const char *level, mcpw_error **error);
 
-/* Why the connection is of no more use, or NULL. */
+/* Why the connection has failed, or NULL if it works. */
 const mcpw_error *mw_client_failure(const mcpw_client *client);
-/* Have `on_end` called with the options' `data` when that happens after the handshake. */
+/* `on_end` gets the options' `data` if the connection fails after the handshake. */
 void mw_client_on_end(mcpw_client *client, void (*on_end)(void *data));
 /* Changes when the server has forgotten us, and a new session has begun. */
 unsigned mw_client_session(const mcpw_client *client);

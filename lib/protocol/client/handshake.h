@@ -7,8 +7,8 @@
 
 typedef struct mw_handshake mw_handshake;
 
-/* One of the two ways to open. */
-typedef struct mw_greeting {
+/* One attempt at a handshake: `initialize`, or `server/discover`. */
+typedef struct mw_handshake_attempt {
     mw_handshake *handshake;
     mcpw_protocol era;
     bool was_sent;
@@ -17,7 +17,7 @@ typedef struct mw_greeting {
     mcpw_error *error;
     int64_t code;          /* of a JSON-RPC error */
     mcpw_server_info info; /* `revision` is set once it has succeeded */
-} mw_greeting;
+} mw_handshake_attempt;
 
 /* The owner sets the first six fields, and leaves the rest {0}. */
 struct mw_handshake {
@@ -29,10 +29,10 @@ struct mw_handshake {
     /* Gets one of `info` and `error`, with the peer ready for that revision. */
     void (*on_done)(mw_handshake *handshake, const mcpw_server_info *info, const mcpw_error *error);
 
-    mw_greeting greetings[2]; /* by era */
+    mw_handshake_attempt attempts[2]; /* by era */
     mcpw_protocol first;
     bool has_restarted;
-    mw_timer patience;
+    mw_timer probe_timeout;
     mw_timer deadline;
 };
 

@@ -1,8 +1,9 @@
-/* The inside of a client, shared by the files of this folder. */
+/* The state of an MCP client, which only the files of this folder may see. */
 #pragma once
 
 #include "core/base/error.h"
 #include "core/doc/json.h"
+#include "core/doc/writer.h"
 #include "protocol/client/client.h"
 #include "protocol/client/handshake.h"
 #include "protocol/client/param_headers.h"
@@ -23,13 +24,13 @@ struct mcpw_client {
     const mw_node *capabilities; /* the server's */
     mcpw_error *failure;         /* of the handshake */
     int64_t last_id;             /* of jobs and questions */
-    mw_timer later;              /* first to send what waits, then to release the client */
+    mw_timer later;              /* sends the waiting jobs, and at the end frees the client */
 
     mw_link jobs;
     mw_link waiting; /* jobs that are yet to be sent, in order */
 
-    mw_catalog catalog;
-    mw_link awaiting_catalog; /* jobs; a list of tools is under way for them */
+    mw_header_tools header_tools;
+    mw_link awaiting_tools; /* jobs that need the list of tools for their headers */
     bool is_listing;
     int64_t list_ttl_ms; /* of the list that ended last */
 
@@ -41,23 +42,24 @@ struct mcpw_client {
     int64_t subscription; /* the id of `subscriptions/listen` on the wire */
     bool is_subscribed;   /* whether the server has acknowledged it */
     mw_timer resubscription;
-    bool has_gap;     /* notifications may have been missed, and the host has yet to hear of it */
-    mw_arena watched; /* `options.watch`, once that has been changed */
+    bool may_have_missed; /* notifications may have been missed, and the host has yet to hear of it
+                           */
+    mw_arena watched;     /* `options.watch`, once that has been changed */
 };
 
-/* A call from its start to its end. It may be sent more than once, so it has its own copy. */
+/* A job is one request, from its start to its answer. It keeps a copy, to send it again. */
 typedef struct mw_job {
     mw_arena arena;
     mcpw_client *client;
     mw_call call;
     int64_t id;
     mw_link member; /* of `jobs` */
-    mw_link turn;   /* in `waiting` or `awaiting_catalog` */
+    mw_link turn;   /* in `waiting` or `awaiting_tools` */
     mw_timer timer;
     mcpw_error *failure; /* to be reported from the loop */
 
     int64_t wire_id;       /* 0 unless it awaits an answer */
-    int64_t limit_ms;      /* the time that no extension passes */
+    int64_t limit_ms;      /* progress never moves the deadline past this */
     mw_str progress_token; /* JSON; empty without one */
     unsigned session;
     bool was_repeated; /* after a lost session, or refused headers */
@@ -65,7 +67,7 @@ typedef struct mw_job {
 
     unsigned round_count;
     size_t unanswered;
-    mw_buf round; /* the members that the next sending adds, each with a comma */
+    mw_buf round; /* a JSON object with the answers that the next attempt adds to the params */
 } mw_job;
 
 /* client.c */
@@ -79,11 +81,11 @@ bool mw_client_mirrors_headers(const mcpw_client *client);
 void mw_jobs_send_waiting(mw_timer *later);
 void mw_client_send_cancellation(mcpw_client *client, int64_t wire_id, const char *reason);
 void mw_jobs_drop_all(mcpw_client *client);
-/* End a job through its `on_drop`. */
+/* End a job without a reply. Its handler's `on_drop` is called. */
 void mw_jobs_drop(mcpw_client *client, int64_t id);
-/* Let the job with this progress token, or with an empty one every job, wait `ms` from now. */
+/* Move a job's deadline to `ms` from now. An empty progress token picks every job. */
 void mw_jobs_extend(mcpw_client *client, mw_str token, uint32_t ms);
-/* These two act later, from the loop. */
+/* Sending again and aborting both take effect later, from the loop. */
 void mw_job_send_again(mw_job *job);
 void mw_job_abort(mw_job *job, const mcpw_error *cause);
 
@@ -97,15 +99,15 @@ void mw_questions_forget(mcpw_client *client, const mw_job *job);
 /* Forget the server's request `id`. Returns the host's number for it, or 0. */
 int64_t mw_questions_withdraw(mcpw_client *client, mw_str id);
 
-/* notices.c */
-void mw_notices_receive(mcpw_client *client, const char *method, const char *params);
+/* notifications.c */
+void mw_notifications_receive(mcpw_client *client, const char *method, const char *params);
 /* Ask a new session for the notifications that the host wants. */
-mcpw_status mw_notices_subscribe(mcpw_client *client, mcpw_error **error);
+mcpw_status mw_notifications_subscribe(mcpw_client *client, mcpw_error **error);
 
-/* After a gap, announce a change of all that may have changed in it. */
-void mw_notices_catch_up(mcpw_client *client);
+/* If notifications may have been missed, report every list and watched resource as changed. */
+void mw_notifications_catch_up(mcpw_client *client);
 
 /* list.c */
-/* `page_id` may be NULL; else it is kept at the id of the job that fetches the current page. */
+/* Unless `page_id` is NULL, it always holds the id of the job that fetches the current page. */
 mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
                           int64_t *page_id, mcpw_error **error);

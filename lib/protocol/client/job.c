@@ -14,8 +14,7 @@ static bool needs_schema(const mw_job *job)
     return mw_client_mirrors_headers(job->client) && mw_equal(job->call.method, "tools/call");
 }
 
-/* Take the job out of whatever it waits for. */
-static void halt(mw_job *job)
+static void stop_waiting(mw_job *job)
 {
     if (job->wire_id && job->client->rpc)
         mw_rpc_withdraw(job->client->rpc, job->wire_id);
@@ -27,10 +26,11 @@ static void halt(mw_job *job)
     mw_timer_stop(&job->timer);
 }
 
-static mw_handler retire(mw_job *job)
+/* Returns the job's handler, which the caller still has to call or drop. */
+static mw_handler job_free(mw_job *job)
 {
     mw_handler handler = job->call.handler;
-    halt(job);
+    stop_waiting(job);
     mw_link_remove(&job->member);
     mcpw_error_free(job->failure);
     mw_buf_cleanup(&job->round);
@@ -41,19 +41,19 @@ static mw_handler retire(mw_job *job)
 
 static void finish(mw_job *job, const mcpw_reply *reply)
 {
-    mw_handler handler = retire(job);
+    mw_handler handler = job_free(job);
     handler.on_reply(handler.data, reply);
 }
 
 static void fail(mw_job *job, const mcpw_error *error)
 {
-    mw_handler handler = retire(job);
+    mw_handler handler = job_free(job);
     mw_handler_fail(&handler, error);
 }
 
 static void drop(void *data)
 {
-    mw_handler handler = retire(data);
+    mw_handler handler = job_free(data);
     mw_handler_drop(&handler);
 }
 
@@ -66,7 +66,7 @@ static void report_failure(mw_timer *timer)
 
 void mw_job_abort(mw_job *job, const mcpw_error *cause)
 {
-    halt(job);
+    stop_waiting(job);
     (void)mw_fail_with(&job->failure, cause);
     mw_defer(&job->timer, job->client->loop, report_failure);
 }
@@ -74,24 +74,27 @@ void mw_job_abort(mw_job *job, const mcpw_error *cause)
 void mw_job_send_again(mw_job *job)
 {
     mcpw_client *client = job->client;
-    halt(job);
+    stop_waiting(job);
     mw_link_insert(&client->waiting, &job->turn);
     mw_defer(&client->later, client->loop, mw_jobs_send_waiting);
 }
 
-/* On modern HTTP the closed response says as much. */
+/* On modern HTTP no notification is needed, because closing the response cancels the request. */
 void mw_client_send_cancellation(mcpw_client *client, int64_t wire_id, const char *reason)
 {
     if (mw_client_mirrors_headers(client))
         return;
     mw_auto(mw_buf) params = {0};
-    mw_buf_printf(&params, "{\"requestId\":%" PRId64 ",\"reason\":\"%s\"}", wire_id, reason);
+    mw_put_object(&params, NULL) {
+        mw_put_integer(&params, "requestId", wire_id);
+        mw_put_string(&params, "reason", reason);
+    }
     if (!params.failed)
         (void)mcpw_rpc_notify(client->rpc, "notifications/cancelled", params.data, NULL);
 }
 
-/* Whether the server turned the call down before acting, for a reason that we can remove. */
-static bool repeats(mw_job *job, const mcpw_reply *reply)
+/* Send a call once more if the server refused it before acting, for a reason that we can remove. */
+static bool repeat_if_refused(mw_job *job, const mcpw_reply *reply)
 {
     mcpw_client *client = job->client;
     if (job->was_repeated)
@@ -102,7 +105,7 @@ static bool repeats(mw_job *job, const mcpw_reply *reply)
         if (job->call.is_bound_to_session)
             return false;
     } else if (reply->code == MW_CODE_BAD_HEADER && needs_schema(job)) {
-        client->catalog.is_current = job->has_listed = false;
+        client->header_tools.is_current = job->has_listed = false;
     } else {
         return false;
     }
@@ -136,7 +139,7 @@ static void on_answer(void *data, const mcpw_reply *reply)
     if (reply->error && reply->error->status == MCPW_ERR_TIMEOUT)
         mw_client_send_cancellation(job->client, job->wire_id, "timed out");
     job->wire_id = 0;
-    if (repeats(job, reply))
+    if (repeat_if_refused(job, reply))
         return;
     if (!reply->error && job->client->rpc->stateless)
         (void)read_result_type(job, (mw_str){reply->json, reply->len}, &is_complete, &error);
@@ -146,12 +149,13 @@ static void on_answer(void *data, const mcpw_reply *reply)
         finish(job, reply);
 }
 
-/* Without a list the calls go out as they are, and the server says what it misses. */
-static void on_catalog(void *data, MW_UNUSED const mcpw_reply *reply)
+/* If the list failed, the calls go out without their headers, and the server names what it lacks.
+ */
+static void on_tools(void *data, MW_UNUSED const mcpw_reply *reply)
 {
     mcpw_client *client = data;
     client->is_listing = false;
-    for (mw_link *link; (link = mw_links_first(&client->awaiting_catalog));) {
+    for (mw_link *link; (link = mw_links_first(&client->awaiting_tools));) {
         mw_job *job = MW_CONTAINER(link, mw_job, turn);
         job->has_listed = true;
         if (reply->error && reply->error->status == MCPW_ERR_MEMORY)
@@ -161,14 +165,14 @@ static void on_catalog(void *data, MW_UNUSED const mcpw_reply *reply)
     }
 }
 
-static mcpw_status await_catalog(mw_job *job, mcpw_error **error)
+static mcpw_status await_tools(mw_job *job, mcpw_error **error)
 {
     mcpw_client *client = job->client;
-    mw_handler handler = {.on_reply = on_catalog, .data = client};
+    mw_handler handler = {.on_reply = on_tools, .data = client};
     if (!client->is_listing)
         MW_TRY(mw_list_start(client, MCPW_LIST_TOOLS, handler, NULL, error));
     client->is_listing = true;
-    mw_link_insert(&client->awaiting_catalog, &job->turn);
+    mw_link_insert(&client->awaiting_tools, &job->turn);
     return MCPW_OK;
 }
 
@@ -188,11 +192,11 @@ static mcpw_status send_job(mw_job *job, mcpw_error **error)
         return mw_fail_with(error, client->failure);
     if (!mw_client_offers(client, job->call.capability))
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "the server has no %s", job->call.capability);
-    if (needs_schema(job) && !client->catalog.is_current && !job->has_listed)
-        return await_catalog(job, error);
+    if (needs_schema(job) && !client->header_tools.is_current && !job->has_listed)
+        return await_tools(job, error);
 
     mw_auto(mw_arena) arena = {0};
-    mw_auto(mw_buf) rewritten = {0};
+    mw_auto(mw_buf) rewritten = MW_CHILD_OF(&arena);
     mw_message message = {.method = job->call.method, .params = job->call.params};
     bool wants_progress =
         client->wants_progress && !job->call.is_relayed && mw_method_is_work(message.method);
@@ -204,15 +208,15 @@ static mcpw_status send_job(mw_job *job, mcpw_error **error)
             .client_info = options->client_info,
             .log_level = options->log_level,
             .progress_token = wants_progress ? choose_progress_token(job, given) : NULL,
-            .round = mw_buf_str(&job->round),
+            .round = job->round.len ? mw_json_tree(&arena, mw_buf_str(&job->round), 1) : NULL,
         };
         mw_revision_write_params(&rewritten, given, &additions);
         message.params = mw_buf_str(&rewritten);
         if (needs_schema(job))
-            MW_TRY(
-                mw_catalog_headers(&client->catalog, &job->arena, given, &message.headers, error));
+            MW_TRY(mw_param_headers(&client->header_tools, &job->arena, given, &message.headers,
+                                    error));
     }
-    if (arena.failed || job->arena.failed || rewritten.failed || job->round.failed)
+    if (arena.failed || job->arena.failed || job->round.failed)
         return mw_fail_memory(error);
     job->session = client->session;
     job->limit_ms = mw_monotonic_ms() + options->max_timeout_ms;
@@ -248,7 +252,7 @@ mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id
     job->call.declared = mw_strdup(&job->arena, call->declared);
     mw_link_insert(&client->jobs, &job->member);
 
-    /* What a schema forbids goes to the handler, whether or not the tools are listed yet. */
+    /* A call that needs a schema always waits, so that its errors always reach the handler. */
     bool is_next =
         call->method && !needs_schema(job) && client->is_ready && !mw_links_first(&client->waiting);
     mcpw_status status = MCPW_OK;
@@ -259,7 +263,7 @@ mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id
     else
         mw_job_send_again(job);
     if (status != MCPW_OK)
-        (void)retire(job);
+        (void)job_free(job);
     else if (id)
         *id = job->id;
     return status;

@@ -57,7 +57,9 @@ static mcpw_status ask(listing *list, const mw_node *cursor, mcpw_error **error)
 {
     mw_auto(mw_buf) params = {0};
     if (cursor)
-        mw_buf_printf(&params, "{\"cursor\":%.*s}", MW_STR_ARG(cursor->raw));
+        mw_put_object(&params, NULL) {
+            mw_put_json(&params, "cursor", cursor->raw);
+        }
     MW_TRY(mw_buf_status(&params, error));
     list->sent_empty_cursor = cursor && mw_str_is(cursor->raw, "\"\"");
     mw_call call = {list->kind->method, mw_buf_str(&params), list->kind->capability,
@@ -65,23 +67,21 @@ static mcpw_status ask(listing *list, const mw_node *cursor, mcpw_error **error)
     return mw_client_call(list->client, &call, list->page_id, error);
 }
 
-/* The item's name or URI, or else all of it. */
+/* An item is known by its name or URI. If it has neither, its whole text counts. */
 static mw_str identity_of(const listing *list, mw_arena *scratch, const mw_node *item)
 {
     const mw_node *identity = mw_get(mw_json_tree(scratch, item->raw, 1), list->kind->identity);
     return identity ? identity->raw : item->raw;
 }
 
-/* A page that is served in a circle may differ in a timestamp, so there a name is enough. */
+/* A repeated page may differ in a timestamp, so in a circle an equal name marks a repeat too. */
 static void add_items(listing *list, mw_arena *scratch, const mw_node *items, bool in_circle)
 {
     mw_each_child(item, items) {
         if (mw_map_get(&list->texts, item->raw) ||
             (in_circle && mw_map_get(&list->identities, identity_of(list, scratch, item))))
             continue;
-        if (list->items.len > 1)
-            mw_buf_putc(&list->items, ',');
-        mw_buf_add(&list->items, item->raw);
+        mw_put_json(&list->items, NULL, item->raw);
     }
 }
 
@@ -205,7 +205,8 @@ static void on_page(void *data, const mcpw_reply *reply)
     bool is_whole = !error && (!reply->error || means_the_end(list, reply));
     if (is_whole && list->kind == &mw_list_kinds[MCPW_LIST_TOOLS] &&
         mw_client_mirrors_headers(client))
-        (void)mw_catalog_learn(&client->catalog, &list->items, mw_client_journal(client), &error);
+        (void)mw_header_tools_learn(&client->header_tools, &list->items, mw_client_journal(client),
+                                    &error);
     client->list_ttl_ms = list->ttl_ms;
     mw_reply whole = {.reply = {.json = list->items.data, .len = list->items.len}};
     if (error)
@@ -230,7 +231,7 @@ mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler h
     list->handler = handler;
     list->page_id = page_id;
     list->ttl_ms = -1;
-    mw_buf_putc(&list->items, '[');
+    mw_put_open(&list->items, NULL, '[');
     mcpw_status status = ask(list, NULL, error);
     if (status != MCPW_OK)
         listing_free(list);

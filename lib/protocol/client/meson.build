@@ -4,7 +4,7 @@ lib_sources += files(
   'handshake.c',
   'job.c',
   'list.c',
-  'notices.c',
+  'notifications.c',
   'param_headers.c',
   'questions.c',
   'revision.c',

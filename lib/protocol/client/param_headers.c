@@ -3,6 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/doc/json.h"
+#include "core/doc/writer.h"
 #include "protocol/rpc/remote.h"
 
 #include <inttypes.h>
@@ -58,16 +59,16 @@ const char *mw_param_header_flaw(mw_arena *arena, mw_map *seen, const mw_subsche
     return NULL;
 }
 
-void mw_catalog_cleanup(mw_catalog *catalog)
+void mw_header_tools_cleanup(mw_header_tools *header_tools)
 {
-    mw_arena_cleanup(&catalog->arena);
-    *catalog = (mw_catalog){0};
+    mw_arena_cleanup(&header_tools->arena);
+    *header_tools = (mw_header_tools){0};
 }
 
 /* Returns whether the tool may be used. */
-static bool learn_tool(mw_catalog *catalog, mw_str json, mw_journal *journal)
+static bool learn_tool(mw_header_tools *header_tools, mw_str json, mw_journal *journal)
 {
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(&catalog->arena);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&header_tools->arena);
     const mw_node *tool = mw_json_tree(&scratch, json, 0);
     const mw_node *input = mw_get(tool, "inputSchema");
     mw_str name = mw_string_bytes(mw_get(tool, "name"));
@@ -79,10 +80,11 @@ static bool learn_tool(mw_catalog *catalog, mw_str json, mw_journal *journal)
         if (header && !flaw)
             flaw = mw_param_header_flaw(&scratch, &seen, *sub, mw_string_bytes(header));
     }
-    annotated_tool *kept = flaw || seen.count ? mw_new(&catalog->arena, annotated_tool) : NULL;
+    annotated_tool *kept = flaw || seen.count ? mw_new(&header_tools->arena, annotated_tool) : NULL;
     if (kept) {
-        *kept = (annotated_tool){mw_str_dup(&catalog->arena, input->raw), flaw};
-        mw_map_put(&catalog->arena, &catalog->tools, mw_str_dup(&catalog->arena, name), kept);
+        *kept = (annotated_tool){mw_str_dup(&header_tools->arena, input->raw), flaw};
+        mw_map_put(&header_tools->arena, &header_tools->tools,
+                   mw_str_dup(&header_tools->arena, name), kept);
     }
     if (flaw)
         mw_journal_note(journal, MCPW_SEVERITY_ERROR, "header-annotation",
@@ -92,26 +94,25 @@ static bool learn_tool(mw_catalog *catalog, mw_str json, mw_journal *journal)
     return !flaw;
 }
 
-mcpw_status mw_catalog_learn(mw_catalog *catalog, mw_buf *tools, mw_journal *journal,
-                             mcpw_error **error)
+mcpw_status mw_header_tools_learn(mw_header_tools *header_tools, mw_buf *tools, mw_journal *journal,
+                                  mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_buf) all = *tools;
     *tools = (mw_buf){0};
-    mw_catalog_cleanup(catalog);
-    mw_buf_putc(tools, '[');
+    mw_header_tools_cleanup(header_tools);
+    mw_put_open(tools, NULL, '[');
     mw_each_child(tool, mw_json_tree(&arena, mw_buf_str(&all), 1)) {
-        if (!learn_tool(catalog, tool->raw, journal))
+        if (!learn_tool(header_tools, tool->raw, journal))
             continue;
-        mw_buf_puts(tools, tools->len > 1 ? "," : "");
-        mw_buf_add(tools, tool->raw);
+        mw_put_json(tools, NULL, tool->raw);
     }
     mw_buf_putc(tools, ']');
-    if (arena.failed || tools->failed || catalog->arena.failed) {
-        mw_catalog_cleanup(catalog);
+    if (arena.failed || tools->failed || header_tools->arena.failed) {
+        mw_header_tools_cleanup(header_tools);
         return mw_fail_memory(error);
     }
-    catalog->is_current = true;
+    header_tools->is_current = true;
     return mw_journal_status(journal, error);
 }
 
@@ -148,11 +149,11 @@ static mcpw_status add_headers(mw_arena *arena, mw_strings *headers, const mw_no
     return MCPW_OK;
 }
 
-mcpw_status mw_catalog_headers(const mw_catalog *catalog, mw_arena *arena, const mw_node *params,
-                               const char *const **headers, mcpw_error **error)
+mcpw_status mw_param_headers(const mw_header_tools *header_tools, mw_arena *arena,
+                             const mw_node *params, const char *const **headers, mcpw_error **error)
 {
     const annotated_tool *tool =
-        mw_map_get(&catalog->tools, mw_string_bytes(mw_get(params, "name")));
+        mw_map_get(&header_tools->tools, mw_string_bytes(mw_get(params, "name")));
     const mw_node *arguments = mw_get(params, "arguments");
     if (tool && tool->flaw)
         return mw_fail(error, MCPW_ERR_PROTOCOL,

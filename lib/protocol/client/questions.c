@@ -85,7 +85,7 @@ void mw_questions_receive(mcpw_client *client, const char *id, const char *metho
         mw_rpc_answer_by_default(client->rpc, id, method);
     else if (add(client, NULL, mw_cstr(id), method, mw_cstr(params), &error) != MCPW_OK)
         mw_rpc_fail(client->rpc, error, MW_SETBACK_FINAL);
-    else /* Nothing says which call it belongs to, and a person may take a while. */
+    else /* A person may take a while, and any call may be the one that waits for the answer. */
         mw_jobs_extend(client, MW_STR(""), client->options.max_timeout_ms);
 }
 
@@ -137,13 +137,14 @@ mcpw_status mw_questions_start_round(mw_job *job, mw_str result, mcpw_error **er
     MW_TRY(add_inputs(job, requests, error));
 
     mw_buf_resize(&job->round, 0);
-    if (mw_is(state, MW_STRING))
-        mw_buf_printf(&job->round, "\"requestState\":%.*s,", MW_STR_ARG(state->raw));
+    mw_put_open(&job->round, NULL, '{');
+    mw_put_member(&job->round, mw_is(state, MW_STRING) ? state : NULL);
     if (job->unanswered == 0) {
+        mw_buf_putc(&job->round, '}');
         mw_job_send_again(job);
         return MCPW_OK;
     }
-    mw_buf_puts(&job->round, "\"inputResponses\":{");
+    mw_put_open(&job->round, "inputResponses", '{');
     mw_timer_start(&job->timer, job->client->loop, job->client->options.max_timeout_ms,
                    on_unanswered);
     return MCPW_OK;
@@ -187,7 +188,7 @@ int64_t mw_questions_withdraw(mcpw_client *client, mw_str id)
     return number;
 }
 
-/* A round has no way to carry an error, so that ends the call. */
+/* `inputResponses` cannot carry an error, so a refusal ends the call. */
 static void refuse_input(question *self, const mw_node *object)
 {
     mw_auto(mw_arena) arena = {0};
@@ -203,11 +204,13 @@ static void refuse_input(question *self, const mw_node *object)
 static void give_input(question *self, mw_str json)
 {
     mw_job *job = self->job;
-    bool is_last = --job->unanswered == 0;
-    mw_buf_printf(&job->round, "%s:%.*s%s,", self->key, MW_STR_ARG(json), is_last ? "}" : "");
+    mw_put_member(&job->round, &(mw_node){.raw_key = mw_cstr(self->key), .raw = json});
     discard(job->client, self);
-    if (is_last)
-        mw_job_send_again(job);
+    if (--job->unanswered > 0)
+        return;
+    /* Close `inputResponses`, and the object around it. */
+    mw_buf_fill(&job->round, '}', 2);
+    mw_job_send_again(job);
 }
 
 mcpw_status mcpw_client_answer(mcpw_client *client, int64_t question_id, const char *json,

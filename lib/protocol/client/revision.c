@@ -2,13 +2,13 @@
 #include "protocol/client/revision.h"
 
 #include "core/doc/json.h"
-#include "core/doc/members.h"
+#include "core/doc/writer.h"
 
 /* Newest first. Early servers name the draft 2024-10-07, which is 2024-11-05 on the wire. */
 static const char *const *const revisions[] = {
-    [MCPW_PROTOCOL_LEGACY] = (const char *const[]){"2025-11-25", "2025-06-18", "2025-03-26",
-                                                   "2024-11-05", "2024-10-07", NULL},
-    [MCPW_PROTOCOL_MODERN] = (const char *const[]){"2026-07-28", NULL},
+    [MCPW_PROTOCOL_LEGACY] =
+        MW_WORDS("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"),
+    [MCPW_PROTOCOL_MODERN] = MW_WORDS("2026-07-28"),
 };
 
 const char *const *mw_revisions(mcpw_protocol era)
@@ -40,8 +40,7 @@ const char *mw_revision_choose(mcpw_protocol era, const mw_node *names)
 
 bool mw_method_is_work(const char *method)
 {
-    static const char *const methods[] = {"tools/call", "prompts/get", "resources/read", NULL};
-    return mw_strv_has(methods, method);
+    return mw_strv_has(MW_WORDS("tools/call", "prompts/get", "resources/read"), method);
 }
 
 const char *mw_question_capability(const char *method)
@@ -69,25 +68,26 @@ int mw_log_level(const char *name)
 
 void mw_revision_write_params(mw_buf *out, const mw_node *params, const mw_additions *additions)
 {
-    static const char *const meta_key[] = {"_meta", NULL};
     static const char *const round_keys[] = {"_meta", "requestState", "inputResponses", NULL};
     static const char *const our_keys[] = {MW_META "protocolVersion", MW_META "clientCapabilities",
                                            MW_META "clientInfo", NULL};
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *meta = mw_get(params, "_meta");
     meta = meta ? mw_json_tree(&arena, meta->raw, 1) : NULL;
-    mw_buf_putc(out, '{');
-    mw_write_members(out, params, additions->round.len ? round_keys : meta_key);
-    mw_buf_add(out, additions->round);
-    mw_buf_puts(out, "\"_meta\":{");
-    mw_write_members(out, meta, additions->revision ? our_keys : NULL);
-    if (additions->progress_token)
-        mw_buf_printf(out, "\"progressToken\":%s,", additions->progress_token);
-    if (additions->revision && additions->log_level && !mw_get(meta, MW_META "logLevel"))
-        mw_buf_printf(out, "\"" MW_META "logLevel\":\"%s\",", additions->log_level);
-    if (additions->revision)
-        mw_buf_printf(out, "\"%s\":\"%s\",\"%s\":%s,\"%s\":%s,", our_keys[0], additions->revision,
-                      our_keys[1], additions->capabilities, our_keys[2], additions->client_info);
-    mw_write_end(out, '}');
-    mw_buf_putc(out, '}');
+    mw_put_object(out, NULL) {
+        mw_put_members(out, params, additions->round ? round_keys : MW_WORDS("_meta"));
+        mw_put_members(out, additions->round, NULL);
+        mw_put_object(out, "_meta") {
+            mw_put_members(out, meta, additions->revision ? our_keys : NULL);
+            if (additions->progress_token)
+                mw_put_json(out, "progressToken", mw_cstr(additions->progress_token));
+            if (additions->revision) {
+                if (!mw_get(meta, MW_META "logLevel"))
+                    mw_put_string(out, MW_META "logLevel", additions->log_level);
+                mw_put_string(out, our_keys[0], additions->revision);
+                mw_put_json(out, our_keys[1], mw_cstr(additions->capabilities));
+                mw_put_json(out, our_keys[2], mw_cstr(additions->client_info));
+            }
+        }
+    }
 }

@@ -26,10 +26,10 @@ const char *mw_revision_choose(mcpw_protocol era, const mw_node *names);
 
 /* Whether the method does work, and so may report progress and ask for input. */
 bool mw_method_is_work(const char *method);
-/* What a client declares if it answers `method`; NULL if that is no question. */
+/* The capability that a client needs to answer a server's `method`, or NULL if there is none. */
 const char *mw_question_capability(const char *method);
 
-/* From 0 for "debug" upwards; -1 for an unknown one. */
+/* The rank of a log level, from 0 for "debug" upwards, or -1 if the name is unknown. */
 int mw_log_level(const char *name);
 
 /* What the client adds to a caller's params. */
@@ -39,8 +39,8 @@ typedef struct mw_additions {
     const char *client_info;    /* JSON */
     const char *log_level;      /* may be NULL */
     const char *progress_token; /* JSON; may be NULL */
-    mw_str round;               /* `requestState` and `inputResponses`, each with a comma */
+    const mw_node *round;       /* an object with `requestState` and `inputResponses`, or NULL */
 } mw_additions;
 
-/* Append `params` (an object, or NULL) with the additions, of which there must be some. */
+/* Write `params`, which is an object or NULL, together with the additions. */
 void mw_revision_write_params(mw_buf *out, const mw_node *params, const mw_additions *additions);

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "protocol/oauth/form.h"
 
-/* With the spellings that are not trusted for plain http, but may still lead here. */
+/* This also counts spellings of loopback that we do not trust enough to allow plain http. */
 static bool may_be_local(const mw_url *url)
 {
     mw_str origin = mw_cstr(url->origin);

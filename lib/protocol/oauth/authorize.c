@@ -1,4 +1,4 @@
-/* The user's trip to the issuer: a code with PKCE (RFC 7636), `resource` and `iss` (RFC 9207). */
+/* Getting a code through the browser, with PKCE (RFC 7636), `resource` and `iss` (RFC 9207). */
 #include "core/base/error.h"
 #include "core/os/random.h"
 #include "protocol/oauth/form.h"
@@ -29,7 +29,7 @@ static const char *choose_scope(mw_signin *self)
     if (!is_exact && mw_equal(stored->issuer, self->grant.issuer))
         earlier = mw_scope_union(arena, stored->scope, stored->wanted_scope);
     scope = mw_scope_union(arena, earlier, scope);
-    /* On its own it would replace the issuer's default scopes. */
+    /* Asking for offline access alone would replace the issuer's default scopes. */
     if (scope && mw_issuer_lists(self, "scopes_supported", "offline_access"))
         scope = mw_scope_union(arena, scope, "offline_access");
     return scope;

@@ -18,17 +18,17 @@ typedef struct bearer {
     bool has_headers;
     mcpw_oauth_options options;
     mw_signin *signin;
-    mcpw_error *refusal; /* that started the sign-in */
-    mw_link parked;      /* the requests that wait for it */
+    mcpw_error *refusal; /* the error that started the sign-in */
+    mw_link waiting;     /* the requests that wait for the sign-in */
     bool stream_is_parked;
     unsigned stream_refusals;
-    unsigned generation; /* of the token */
+    unsigned generation; /* counts the tokens that were used */
     bool is_token_hidden;
     mw_timer closing;
 } bearer;
 
 /* A request, kept until it is finished. */
-typedef struct ticket {
+typedef struct held_request {
     mw_exchange exchange; /* the inner transport's */
     mw_exchange *outer;
     mw_arena arena;
@@ -36,19 +36,19 @@ typedef struct ticket {
     unsigned generation; /* of the token that it was last sent with */
     unsigned attempts;
     mw_link link;
-} ticket;
+} held_request;
 
 static bearer *bearer_of(const mw_transport *transport)
 {
     return MW_CONTAINER(transport, bearer, transport);
 }
 
-static ticket *ticket_of(mw_exchange *exchange)
+static held_request *held_request_of(mw_exchange *exchange)
 {
-    return exchange ? MW_CONTAINER(exchange, ticket, exchange) : NULL;
+    return exchange ? MW_CONTAINER(exchange, held_request, exchange) : NULL;
 }
 
-/* The peer, brought up to date for a call in either direction. */
+/* The peer's receiver. Getting it also copies state between the inner transport and ours. */
 static mw_receiver *peer(bearer *self)
 {
     mw_receiver *receiver = self->transport.receiver;
@@ -71,21 +71,21 @@ static mcpw_status use_token(bearer *self, const char *token, mcpw_error **error
     return mw_buf_status(&self->inner->bearer, error);
 }
 
-static void fail(bearer *self, ticket *request, const mcpw_error *cause, mw_setback setback)
+static void fail(bearer *self, held_request *request, const mcpw_error *cause, mw_setback setback)
 {
     mw_receiver *receiver = peer(self);
     receiver->on_failure(receiver, request ? request->outer : NULL, cause, setback);
 }
 
-static mcpw_status attempt(bearer *self, ticket *request, mcpw_error **error)
+static mcpw_status attempt(bearer *self, held_request *request, mcpw_error **error)
 {
     request->generation = self->generation;
     request->attempts++;
     return self->inner->ops->send(self->inner, &request->message, error);
 }
 
-/* Send a request again, or without one reopen the legacy stream; or fail it for `cause`. */
-static void settle(bearer *self, ticket *request, const mcpw_error *cause)
+/* Send a request again or, with a `cause`, fail it. A NULL request is the legacy event stream. */
+static void retry_or_fail(bearer *self, held_request *request, const mcpw_error *cause)
 {
     mw_auto(mcpw_error) *error = NULL;
     if (!cause && request)
@@ -108,14 +108,14 @@ static void on_signed_in(void *data, const mw_signin *signin, const mcpw_error *
     (void)peer(self);
     mw_link waiting;
     mw_links_init(&waiting);
-    mw_links_move(&waiting, &self->parked);
+    mw_links_move(&waiting, &self->waiting);
     if (self->stream_is_parked) {
         self->stream_is_parked = false;
-        settle(self, NULL, cause);
+        retry_or_fail(self, NULL, cause);
     }
     for (mw_link *link; (link = mw_links_first(&waiting));) {
         mw_link_remove(link);
-        settle(self, MW_CONTAINER(link, ticket, link), cause);
+        retry_or_fail(self, MW_CONTAINER(link, held_request, link), cause);
     }
 }
 
@@ -148,7 +148,7 @@ static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_
                        mw_setback setback)
 {
     bearer *self = MW_CONTAINER(receiver, bearer, receiver);
-    ticket *request = ticket_of(exchange);
+    held_request *request = held_request_of(exchange);
     if (!wants_token(self->inner, cause)) {
         fail(self, request, cause, setback);
         return;
@@ -160,13 +160,13 @@ static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_
                                 blames_key ? cause->hint : MW_LOGIN_HINT};
     unsigned refusals = request ? request->attempts : ++self->stream_refusals;
     if (refusals >= MAX_ATTEMPTS)
-        settle(self, request, &refusal);
+        retry_or_fail(self, request, &refusal);
     else if (!self->signin && request && request->generation != self->generation)
-        settle(self, request, NULL);
+        retry_or_fail(self, request, NULL);
     else if (!self->signin && sign_in(self, &refusal, refusals, &error) != MCPW_OK)
-        settle(self, request, error);
+        retry_or_fail(self, request, error);
     else if (request)
-        mw_link_insert(&self->parked, &request->link);
+        mw_link_insert(&self->waiting, &request->link);
     else
         self->stream_is_parked = true;
 }
@@ -174,10 +174,10 @@ static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_
 static bool on_message(mw_receiver *receiver, char *bytes, size_t len, mw_exchange *exchange)
 {
     mw_receiver *outer = peer(MW_CONTAINER(receiver, bearer, receiver));
-    return outer->on_message(outer, bytes, len, exchange ? ticket_of(exchange)->outer : NULL);
+    return outer->on_message(outer, bytes, len, exchange ? held_request_of(exchange)->outer : NULL);
 }
 
-static void ticket_free(ticket *request)
+static void held_request_free(held_request *request)
 {
     if (!request)
         return;
@@ -186,7 +186,7 @@ static void ticket_free(ticket *request)
     free(request);
 }
 
-MW_DEFINE_AUTO(ticket, ticket_free)
+MW_DEFINE_AUTO(held_request, held_request_free)
 
 static mcpw_status bearer_send(mw_transport *transport, const mw_message *message,
                                mcpw_error **error)
@@ -195,10 +195,10 @@ static mcpw_status bearer_send(mw_transport *transport, const mw_message *messag
     (void)peer(self);
     if (!message->exchange)
         return self->inner->ops->send(self->inner, message, error);
-    mw_auto(ticket) *request = malloc(sizeof *request);
+    mw_auto(held_request) *request = malloc(sizeof *request);
     if (!request)
         return mw_fail_memory(error);
-    *request = (ticket){.outer = message->exchange, .message = *message};
+    *request = (held_request){.outer = message->exchange, .message = *message};
     request->message.exchange = &request->exchange;
     request->message.bytes = mw_str_dup(&request->arena, message->bytes);
     request->message.params = mw_str_dup(&request->arena, message->params);
@@ -212,7 +212,7 @@ static mcpw_status bearer_send(mw_transport *transport, const mw_message *messag
 static void bearer_finish(mw_transport *transport, mw_exchange *exchange, bool answered)
 {
     mw_transport *inner = bearer_of(transport)->inner;
-    mw_auto(ticket) *request = mw_take(&exchange->channel);
+    mw_auto(held_request) *request = mw_take(&exchange->channel);
     if (request)
         inner->ops->finish(inner, &request->exchange, answered);
 }
@@ -281,7 +281,7 @@ static mcpw_status load_token(bearer *self, const mw_address *server, mcpw_error
     if (!grant.access_token)
         return MCPW_OK;
     MW_TRY(use_token(self, grant.access_token, error));
-    /* The request for a legacy stream was made without it, but has not left yet. */
+    /* A legacy stream's request was prepared without the token, but has not been sent yet. */
     if (self->inner->kind == MCPW_TRANSPORT_SSE)
         return self->inner->ops->restart(self->inner, error);
     return MCPW_OK;
@@ -310,7 +310,7 @@ mcpw_status mw_bearer_wrap(mw_transport **transport, mcpw_loop *loop, const mcpw
     self->loop = loop;
     self->url = mw_strdup(&self->arena, endpoint->url);
     self->has_headers = mw_strv_count(endpoint->headers) > 0;
-    mw_links_init(&self->parked);
+    mw_links_init(&self->waiting);
     outer = &self->transport;
     MW_TRY(mw_oauth_options_copy(&self->options, &self->arena, options, error));
     MW_TRY(load_token(self, &server, error));

@@ -5,7 +5,8 @@
 
 #include <mcpw/oauth.h>
 
-/* Of an MCPW_ERR_AUTH that a login would cure. Who knows the entry has mw_login_hint(). */
+/* The hint for an MCPW_ERR_AUTH that signing in would cure. mw_login_hint() also names the entry.
+ */
 #define MW_LOGIN_HINT "sign in with `mcpw login SERVER`"
 
 /* Wrap `*transport` if OAuth applies to the endpoint. After a failure it is closed, and NULL. */

@@ -1,4 +1,4 @@
-/* From a server to its issuer (RFC 9728), and to that issuer's endpoints (RFC 8414). */
+/* Finding a server's issuer (RFC 9728), and that issuer's endpoints (RFC 8414). */
 #include "core/base/error.h"
 #include "protocol/oauth/signin.h"
 
@@ -56,7 +56,8 @@ static mcpw_status read_endpoints(mw_signin *self, mcpw_error **error)
                  key, error);
 }
 
-/* Byte for byte, but for a final slash, which the URL of the metadata does not keep either. */
+/* Issuers must be equal byte for byte. Only a final slash may differ, as the metadata's URL drops
+ * it. */
 static bool is_same_issuer(mw_str a, mw_str b)
 {
     a.len -= mw_ends_with(a, "/");
@@ -70,7 +71,7 @@ static mcpw_status read_issuer(mw_signin *self, mcpw_error **error)
     const char *name = mw_string(mw_get(self->body, "issuer"));
     mw_address named;
     MW_TRY(check(self, &named, name, "the issuer", error));
-    /* Without resource metadata, nobody has named more of the issuer than its origin. */
+    /* Without resource metadata, only the issuer's origin is known, so only that is compared. */
     if (self->resource_metadata ? !is_same_issuer(mw_cstr(self->grant.issuer), mw_cstr(name))
                                 : !mw_address_covers(&self->issuer, &named))
         return mw_fail(error, MCPW_ERR_PROTOCOL, "the metadata of %s is that of another issuer, %s",

@@ -38,7 +38,8 @@ static mcpw_status on_registered(mw_signin *self, mcpw_error **error)
     return status;
 }
 
-/* Each time anew: an issuer that has forgotten a client tells only the browser. */
+/* We register at each sign-in, since an issuer that has forgotten a client tells only the browser.
+ */
 static mcpw_status register_client(mw_signin *self, mcpw_error **error)
 {
     bool is_public =

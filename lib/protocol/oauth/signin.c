@@ -117,7 +117,7 @@ mcpw_status mw_signin_fetch(mw_signin *self, mw_http_request request, mw_step ne
     request.accept = "application/json";
     request.timeout_ms = REQUEST_MS;
     request.max_bytes = LARGEST_RESPONSE;
-    request.stays_in_origin = true; /* which is the one that was checked */
+    request.stays_in_origin = true; /* no other origin has been checked */
     request.outlives_cancellation = self->is_refreshing;
     request.on_done = on_response;
     request.data = self;
@@ -192,7 +192,7 @@ mcpw_status mw_signin_ask(mw_signin *self, mcpw_error **error)
 {
     mw_close(&self->lock);
     self->grant = (mw_grant){0};
-    /* Success without a token leaves the server's own refusal standing. */
+    /* Succeed without a token, so that the caller reports the server's own refusal. */
     return self->options.open_url ? mw_find_issuer(self, error) : mw_signin_succeed(self);
 }
 
@@ -205,7 +205,7 @@ static mcpw_status renew(mw_signin *self, mcpw_error **error)
     if (grant->refresh_token && !self->challenge.lacks_scope)
         return mw_token_refresh(self, error);
     if (grant->issuer && self->challenge.lacks_scope) {
-        /* So that a plain `mcpw login` asks for it. */
+        /* Store the scope that the server wants, so that the next sign-in asks for it. */
         grant->wanted_scope =
             mw_scope_union(&self->arena, grant->wanted_scope, self->challenge.scope);
         MW_TRY(mw_arena_status(&self->arena, error));

@@ -1,5 +1,5 @@
 /*
- * One attempt to get a token, or to give it up, as a chain of steps on the loop.
+ * One attempt to get or revoke a token, as a chain of steps on the loop.
  *
  * A step starts something that names the next step, or calls mw_signin_succeed(), or fails. A
  * renewal tries the store, then a refresh, and only then the user, who is reached through
@@ -77,7 +77,7 @@ struct mw_signin {
     const mw_node *body; /* NULL unless it was JSON */
 
     const char *const *candidates; /* the URLs that discovery has yet to try */
-    unsigned outage; /* the status with which one of them failed to say yes or no, or 0 */
+    unsigned outage;               /* the HTTP status of one that was down or overloaded, or 0 */
     const mw_node *resource_metadata;
     const mw_node *issuer_metadata;
     mw_address issuer;
@@ -102,10 +102,10 @@ void mw_signin_lock(mw_signin *self, mw_step next);
 mcpw_status mw_signin_succeed(mw_signin *self);
 /* Fail with `what` and the reason that the last response gives. */
 mcpw_status mw_signin_fail_response(mw_signin *self, const char *what, mcpw_error **error);
-/* Somebody else's text, masked and fit for a message. */
+/* Mask and shorten a text from the network, so that a message can show it. */
 const char *mw_signin_quote(mw_signin *self, const char *text);
 void mw_signin_hide(mw_signin *self, const char *secret);
-/* Turn to the user, if the caller allows it. */
+/* Ask the user to sign in, if the caller allows that. */
 mcpw_status mw_signin_ask(mw_signin *self, mcpw_error **error);
 
 static inline bool mw_signin_got_object(const mw_signin *self)

@@ -7,7 +7,7 @@
 #include "core/os/context.h"
 #include "protocol/oauth/address.h"
 
-/* All NULL if nothing is stored. It holds all that a refresh needs. */
+/* A grant holds all that a refresh needs. Every member is NULL if nothing is stored. */
 typedef struct mw_grant {
     const char *resource;
     const char *issuer;
@@ -17,11 +17,11 @@ typedef struct mw_grant {
     const char *client_secret;
     const char *auth_method;
     bool is_preconfigured;
-    uint32_t port; /* that a preconfigured client's redirect was given */
+    uint32_t port; /* the port of a preconfigured client's redirect */
     const char *access_token;
     const char *refresh_token;
     const char *scope;
-    const char *wanted_scope; /* that the server has since asked for */
+    const char *wanted_scope; /* a scope that the server has asked for since the sign-in */
 } mw_grant;
 
 mcpw_status mw_store_path(const char **out, mw_arena *arena, const mcpw_context *ctx,

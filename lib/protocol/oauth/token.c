@@ -43,8 +43,7 @@ static bool has_token(const mw_signin *self)
     return mw_signin_got_object(self) && mw_get(self->body, "access_token");
 }
 
-/* Some issuers give a plain bearer token a type of their own, so only those known to differ count.
- */
+/* Some issuers invent a type for plain bearer tokens, so only known other kinds are refused. */
 static bool needs_proof(mw_str type)
 {
     return mw_str_equal_nocase(type, MW_STR("DPoP")) || mw_str_equal_nocase(type, MW_STR("PoP")) ||

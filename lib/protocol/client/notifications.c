@@ -1,13 +1,9 @@
 /* Notifications from the server: asking for them in either era, and acting on them. */
 #include "protocol/client/internal.h"
 
-#include "core/doc/stringify.h"
-
-#include <inttypes.h>
-
 enum {
     RESUBSCRIBE_MS = 1000,
-    /* After a renewal that did not reach the server. */
+    /* The longer wait, after an attempt that did not reach the server. */
     RETRY_MS = 10 * 1000,
 };
 
@@ -17,14 +13,19 @@ static void ignore(MW_UNUSED void *data, MW_UNUSED const mcpw_reply *reply)
 {
 }
 
-/* A server that refuses sends no such notifications, and is of use all the same. */
+static void write_one_member(mw_buf *out, const char *key, const char *value)
+{
+    mw_put_object(out, NULL) {
+        mw_put_string(out, key, value);
+    }
+}
+
+/* The answer is ignored: a server that refuses to send notifications is still of use. */
 static mcpw_status ask_for(mcpw_client *client, const char *method, const char *member,
                            const char *value, mcpw_error **error)
 {
     mw_auto(mw_buf) params = {0};
-    mw_buf_printf(&params, "{\"%s\":", member);
-    mw_stringify_string(&params, mw_cstr(value));
-    mw_buf_putc(&params, '}');
+    write_one_member(&params, member, value);
     MW_TRY(mw_buf_status(&params, error));
     return mw_rpc_call(client->rpc, method, mw_buf_str(&params), client->options.timeout_ms,
                        (mw_handler){.on_reply = ignore}, NULL, error);
@@ -46,25 +47,31 @@ static mcpw_status subscribe_legacy(mcpw_client *client, mcpw_error **error)
     return MCPW_OK;
 }
 
-/* The members of the filter, each after a comma. */
-static void write_filter(mw_buf *out, const mcpw_client *client)
+/* The params of `subscriptions/listen`, which name the notifications that the server offers. */
+static const mw_node *wanted_notifications(mw_arena *arena, const mcpw_client *client)
 {
-    for (size_t i = 0; i < MW_COUNT(lists); i++)
-        if (mw_is_true(mw_get(mw_get(client->capabilities, lists[i]), "listChanged")))
-            mw_buf_printf(out, ",\"%sListChanged\":true", lists[i]);
     const char *const *uris = watched_resources(client);
-    for (size_t i = 0; uris[i]; i++) {
-        mw_buf_puts(out, i == 0 ? ",\"resourceSubscriptions\":[" : "");
-        mw_stringify_string(out, mw_cstr(uris[i]));
-        mw_buf_putc(out, uris[i + 1] ? ',' : ']');
+    mw_auto(mw_buf) text = {0};
+    mw_put_object(&text, NULL) {
+        mw_put_object(&text, "notifications") {
+            for (size_t i = 0; i < MW_COUNT(lists); i++)
+                if (mw_is_true(mw_get(mw_get(client->capabilities, lists[i]), "listChanged")))
+                    mw_put_bool(&text, mw_format(arena, "%sListChanged", lists[i]), true);
+            if (*uris)
+                mw_put_array(&text, "resourceSubscriptions") {
+                    for (; *uris; uris++)
+                        mw_put_string(&text, NULL, *uris);
+                }
+        }
     }
+    return mw_json_tree(arena, mw_buf_keep(arena, &text), 2);
 }
 
 static void resubscribe(mw_timer *timer)
 {
     mcpw_client *client = MW_CONTAINER(timer, mcpw_client, resubscription);
     mw_auto(mcpw_error) *error = NULL;
-    if (mw_notices_subscribe(client, &error) == MCPW_ERR_MEMORY)
+    if (mw_notifications_subscribe(client, &error) == MCPW_ERR_MEMORY)
         mw_rpc_fail(client->rpc, error, MW_SETBACK_FINAL);
 }
 
@@ -74,9 +81,9 @@ static void on_subscription_end(void *data, const mcpw_reply *reply)
     mcpw_client *client = data;
     if (client->is_subscribed)
         mw_timer_start(&client->resubscription, client->loop, RESUBSCRIBE_MS, resubscribe);
-    else if (client->has_gap && reply && !reply->json)
+    else if (client->may_have_missed && reply && !reply->json)
         mw_timer_start(&client->resubscription, client->loop, RETRY_MS, resubscribe);
-    client->has_gap |= client->is_subscribed;
+    client->may_have_missed |= client->is_subscribed;
     client->subscription = 0;
     client->is_subscribed = false;
 }
@@ -84,24 +91,21 @@ static void on_subscription_end(void *data, const mcpw_reply *reply)
 static mcpw_status subscribe_modern(mcpw_client *client, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_auto(mw_buf) filter = {0};
-    mw_auto(mw_buf) params = {0};
-    write_filter(&filter, client);
-    if (filter.len == 0)
-        return mw_buf_status(&filter, error);
-    const char *wanted = mw_format(&arena, "{\"notifications\":{%s}}", filter.data + 1);
-    mw_revision_write_params(&params, mw_json_tree(&arena, mw_cstr(wanted), 1),
+    mw_auto(mw_buf) params = MW_CHILD_OF(&arena);
+    const mw_node *wanted = wanted_notifications(&arena, client);
+    if (!mw_first(mw_first(wanted)))
+        return mw_arena_status(&arena, error);
+    mw_revision_write_params(&params, wanted,
                              &(mw_additions){.revision = client->info.revision,
                                              .capabilities = client->options.capabilities,
                                              .client_info = client->options.client_info});
-    if (arena.failed || filter.failed || params.failed)
-        return mw_fail_memory(error);
+    MW_TRY(mw_arena_status(&arena, error));
     mw_handler handler = {.on_reply = on_subscription_end, .data = client};
     return mw_rpc_call(client->rpc, "subscriptions/listen", mw_buf_str(&params), 0, handler,
                        &client->subscription, error);
 }
 
-mcpw_status mw_notices_subscribe(mcpw_client *client, mcpw_error **error)
+mcpw_status mw_notifications_subscribe(mcpw_client *client, mcpw_error **error)
 {
     if (!client->options.on_notification)
         return MCPW_OK;
@@ -112,7 +116,7 @@ mcpw_status mw_notices_subscribe(mcpw_client *client, mcpw_error **error)
 mcpw_status mw_client_watch(mcpw_client *client, const char *const *uris, mcpw_error **error)
 {
     const char *const *before = watched_resources(client);
-    MW_UNUSED mw_auto(mw_arena) holds_before = client->watched;
+    MW_UNUSED mw_auto(mw_arena) previous_list = client->watched;
     client->watched = (mw_arena){0};
     client->options.watch = mw_strv_dup(&client->watched, uris);
     MW_TRY(mw_arena_status(&client->watched, error));
@@ -157,11 +161,11 @@ void mw_client_tell(mcpw_client *client, const char *method, mw_str params)
 }
 
 /* The host's callback may free the client, or change what is watched. */
-void mw_notices_catch_up(mcpw_client *client)
+void mw_notifications_catch_up(mcpw_client *client)
 {
-    if (!client->has_gap)
+    if (!client->may_have_missed)
         return;
-    client->has_gap = client->catalog.is_current = false;
+    client->may_have_missed = client->header_tools.is_current = false;
     mw_auto(mw_arena) arena = {0};
     const mcpw_client_options *options = &client->options;
     const char *const *uris = mw_strv_dup(&arena, watched_resources(client));
@@ -171,11 +175,8 @@ void mw_notices_catch_up(mcpw_client *client)
             options->on_notification(options->data, method, "{}");
     }
     for (; !arena.failed && *uris && client->rpc && options->on_notification; uris++) {
-        mw_auto(mw_buf) params = {0};
-        mw_buf_puts(&params, "{\"uri\":");
-        mw_stringify_string(&params, mw_cstr(*uris));
-        mw_buf_putc(&params, '}');
-        arena.failed = params.failed;
+        mw_auto(mw_buf) params = MW_CHILD_OF(&arena);
+        write_one_member(&params, "uri", *uris);
         if (!arena.failed)
             options->on_notification(options->data, "notifications/resources/updated", params.data);
     }
@@ -183,7 +184,7 @@ void mw_notices_catch_up(mcpw_client *client)
         mw_rpc_fail(client->rpc, &mw_no_memory, MW_SETBACK_FINAL);
 }
 
-/* Returns the params in the host's terms, or NULL if it does not concern the host. */
+/* Returns params that name the question as the host knows it, or NULL if the host never saw it. */
 static const char *on_cancelled(mcpw_client *client, mw_arena *arena, const mw_node *id)
 {
     int64_t number = 0;
@@ -193,10 +194,14 @@ static const char *on_cancelled(mcpw_client *client, mw_arena *arena, const mw_n
         return NULL;
     }
     number = id ? mw_questions_withdraw(client, id->raw) : 0;
-    return number ? mw_format(arena, "{\"requestId\":%" PRId64 "}", number) : NULL;
+    mw_auto(mw_buf) params = {0};
+    mw_put_object(&params, NULL) {
+        mw_put_integer(&params, "requestId", number);
+    }
+    return number ? mw_buf_keep(arena, &params).ptr : NULL;
 }
 
-void mw_notices_receive(mcpw_client *client, const char *method, const char *params)
+void mw_notifications_receive(mcpw_client *client, const char *method, const char *params)
 {
     mw_auto(mw_arena) arena = {0};
     params = params ? params : "{}";
@@ -207,7 +212,7 @@ void mw_notices_receive(mcpw_client *client, const char *method, const char *par
         if (client->rpc->stateless || client->question_count == 0)
             mw_jobs_extend(client, token->raw, client->options.timeout_ms);
     } else if (mw_equal(method, "notifications/tools/list_changed")) {
-        client->catalog.is_current = false;
+        client->header_tools.is_current = false;
     } else if (mw_equal(method, "notifications/subscriptions/acknowledged")) {
         client->is_subscribed = client->subscription != 0;
     } else if (mw_equal(method, "notifications/cancelled")) {
@@ -218,5 +223,5 @@ void mw_notices_receive(mcpw_client *client, const char *method, const char *par
     else if (params && client->options.on_notification)
         client->options.on_notification(client->options.data, method, params);
     if (client->is_subscribed)
-        mw_notices_catch_up(client);
+        mw_notifications_catch_up(client);
 }
