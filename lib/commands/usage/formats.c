@@ -1,7 +1,7 @@
 /* Where each client's transcripts keep calls and results. Records of other kinds are passed over.
  */
-#include "commands/usage/moment.h"
 #include "commands/usage/reader.h"
+#include "core/base/date.h"
 
 /* mw_get(), but inlined: each record is asked for a dozen keys whose lengths are known here. */
 static inline const mw_node *get(const mw_node *object, const char *key)

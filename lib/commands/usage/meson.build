@@ -2,7 +2,6 @@ lib_sources += files(
   'features.c',
   'formats.c',
   'ledger.c',
-  'moment.c',
   'names.c',
   'records.c',
   'shell.c',

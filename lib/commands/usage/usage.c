@@ -2,10 +2,10 @@
 #include "commands/usage/usage.h"
 
 #include "clients/config/dialect.h"
-#include "commands/usage/moment.h"
 #include "commands/usage/names.h"
 #include "commands/usage/reader.h"
 #include "commands/weigh/snapshot.h"
+#include "core/base/date.h"
 #include "core/base/error.h"
 #include "core/os/clock.h"
 #include "text/tokenizer/tokenizer.h"

@@ -2,6 +2,7 @@ lib_sources += files(
   'arena.c',
   'base64.c',
   'buf.c',
+  'date.c',
   'digest.c',
   'error.c',
   'map.c',

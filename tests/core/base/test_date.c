@@ -1,5 +1,5 @@
 /* Reading times and ages. */
-#include "commands/usage/moment.h"
+#include "core/base/date.h"
 #include "support/scratch.h"
 
 static void times(MW_UNUSED void **state)

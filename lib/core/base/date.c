@@ -1,5 +1,5 @@
-/* Reading times. */
-#include "commands/usage/moment.h"
+/* Reads dates, times and ages. */
+#include "core/base/date.h"
 
 #include "core/base/error.h"
 

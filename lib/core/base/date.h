@@ -1,4 +1,4 @@
-/* Reading times, as milliseconds since 1970. */
+/* Reads dates, times and ages, as milliseconds since 1970. */
 #pragma once
 
 #include "core/base/str.h"
