@@ -1,4 +1,5 @@
 subdir('base')
+subdir('shell')
 subdir('secret')
 subdir('findings')
 subdir('os')

@@ -1,2 +1,3 @@
 subdir('base')
+subdir('shell')
 subdir('doc')

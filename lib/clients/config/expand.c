@@ -9,11 +9,6 @@ enum {
 
 #define FILE_FORMS (MW_FORM_FILE | MW_FORM_PLAIN_FILE)
 
-static bool starts_at_home(mw_str text)
-{
-    return mw_str_is(text, "~") || mw_starts_with(text, "~/");
-}
-
 static const char *editor_variable(const mw_expansion *self, mw_str name)
 {
     const mcpw_context *ctx = self->config->ctx;
@@ -55,7 +50,7 @@ static mw_str file_contents(mw_expansion *self, mw_str path, mw_setting from)
     mw_arena *arena = &self->config->arena;
     const mcpw_context *ctx = self->config->ctx;
     mw_auto(mw_buf) name = {0};
-    if (starts_at_home(path) && ctx->home) {
+    if (mw_path_starts_at_home(path) && ctx->home) {
         mw_buf_puts(&name, ctx->home);
         path = mw_str_skip(path, 1);
     }
@@ -118,7 +113,7 @@ void mw_expand(mw_expansion *expansion, mw_role role, mw_setting *setting)
     const char *home = expansion->config->ctx->home;
     mw_auto(mw_buf) out = {0};
     mw_str rest = setting->written;
-    if (dialect->tilde & (1U << role) && starts_at_home(rest) && home) {
+    if (dialect->tilde & (1U << role) && mw_path_starts_at_home(rest) && home) {
         mw_buf_puts(&out, home);
         rest = mw_str_skip(rest, 1);
     }

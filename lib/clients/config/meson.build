@@ -23,6 +23,5 @@ lib_sources += files(
   'sites.c',
   'summary.c',
   'trust.c',
-  'unwrap.c',
   'validate.c',
 )

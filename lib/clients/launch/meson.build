@@ -1,5 +1,7 @@
 lib_sources += files(
+  'launchers.c',
   'package.c',
   'package_spec.c',
+  'unwrap.c',
   'wrapped.c',
 )

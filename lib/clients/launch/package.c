@@ -4,115 +4,15 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/* Flags that take a value, by what the value is. */
-typedef struct grammar {
-    mw_ecosystem ecosystem;
-    bool runs_own_code; /* its operand is a script or a command, and no package */
-    const char *const *package;
-    const char *const *companion; /* a package that is installed beside it */
-    const char *const *listing;   /* a file that names more of those */
-    const char *const *registry;
-    const char *const *other;
-    const char *const *registry_switches;
-} grammar;
-
-#define NPM_REGISTRY_FLAGS "--registry", "--userconfig", "--globalconfig", "--*:registry"
-
-static const grammar npm_grammar = {
-    .ecosystem = MW_ECOSYSTEM_NPM,
-    .package = MW_WORDS("-p", "--package"),
-    .registry = MW_WORDS(NPM_REGISTRY_FLAGS, "--tag"),
-    .other = MW_WORDS("-c", "--call", "-w", "--workspace", "-C", "--prefix", "--cache", "--cwd",
-                      "--loglevel", "--node-options", "-n", "--node-arg", "--shell", "--before",
-                      "--script-shell", "--proxy", "--https-proxy", "--cafile", "--omit",
-                      "--include", "--min-release-age"),
-};
-
-static const grammar pnpm_grammar = {
-    .ecosystem = MW_ECOSYSTEM_NPM,
-    .package = MW_WORDS("--package"),
-    .registry = MW_WORDS(NPM_REGISTRY_FLAGS),
-    .other = MW_WORDS("-C", "--dir", "--allow-build", "--reporter", "--loglevel", "--store-dir"),
-};
-
-#define UV_REGISTRY_FLAGS                                                                         \
-    "--index", "--default-index", "-i", "--index-url", "--extra-index-url", "-f", "--find-links", \
-        "--config-file", "--keyring-provider"
-
-#define UV_OTHER_FLAGS                                                                     \
-    "--with-editable", "-p", "--python", "--python-preference", "--python-platform", "-c", \
-        "--constraint*", "-b", "--build-constraint*", "--override*", "--env-file",         \
-        "--index-strategy", "-P", "--*-package", "--resolution", "--prerelease",           \
-        "--fork-strategy", "--exclude-newer", "-C", "--config-setting*", "--link-mode",    \
-        "--cache-dir", "--color", "--allow-insecure-host", "--trusted-host", "--torch-backend"
-
-static const grammar uv_grammar = {
-    .ecosystem = MW_ECOSYSTEM_PYTHON,
-    .package = MW_WORDS("--from"),
-    .companion = MW_WORDS("-w", "--with"),
-    .listing = MW_WORDS("--with-requirements"),
-    .registry = MW_WORDS(UV_REGISTRY_FLAGS),
-    .other = MW_WORDS(UV_OTHER_FLAGS, "--directory", "--project"),
-    .registry_switches = MW_WORDS("--no-index", "--no-config"),
-};
-
-static const grammar uv_run_grammar = {
-    .ecosystem = MW_ECOSYSTEM_PYTHON,
-    .runs_own_code = true,
-    .companion = MW_WORDS("-w", "--with"),
-    .listing = MW_WORDS("--with-requirements"),
-    .registry = MW_WORDS(UV_REGISTRY_FLAGS, "--directory", "--project"),
-    .other = MW_WORDS(UV_OTHER_FLAGS, "--package", "--extra", "--no-extra", "--group", "--*-group"),
-    .registry_switches = MW_WORDS("--no-index", "--no-config"),
-};
-
-static const grammar pipx_grammar = {
-    .ecosystem = MW_ECOSYSTEM_PYTHON,
-    .package = MW_WORDS("--spec"),
-    .companion = MW_WORDS("--with"),
-    .registry = MW_WORDS("-i", "--index-url", "--pip-args"),
-    .other = MW_WORDS("--python", "--backend"),
-};
-
-static const grammar node_grammar = {
-    .other = MW_WORDS("-r", "--require", "--import", "--loader", "--experimental-loader",
-                      "--env-file", "-C", "--conditions", "-e", "--eval"),
-};
-
-typedef struct launcher {
-    const char *words; /* the program and its subcommands */
-    const char *manager;
-    const grammar *grammar;
-    bool reads_on; /* it also takes the flags after the package, up to -- */
-} launcher;
-
-static const launcher launchers[] = {
-    {"npx", "npm", &npm_grammar, false},       {"npm exec", "npm", &npm_grammar, true},
-    {"npm x", "npm", &npm_grammar, true},      {"bunx", "bun", &npm_grammar, false},
-    {"bun x", "bun", &npm_grammar, false},     {"pnpm dlx", "pnpm", &pnpm_grammar, false},
-    {"pnpx", "pnpm", &pnpm_grammar, false},    {"yarn dlx", "yarn", &npm_grammar, false},
-    {"uvx", "uv", &uv_grammar, false},         {"uv tool run", "uv", &uv_grammar, false},
-    {"pipx run", "pip", &pipx_grammar, false}, {"node", "npm", &node_grammar, false},
-    {"bun", "bun", &node_grammar, false},      {"uv run", "uv", &uv_run_grammar, false},
-};
-
 typedef struct reader {
     mw_arena *arena;
-    const grammar *grammar;
+    const mw_package_syntax *syntax;
     mw_package package;
     mw_settings specs; /* the values of the package flags */
     mw_settings companions;
     const char *gap;
     size_t at;
 } reader;
-
-static bool matches_any(const char *const *patterns, const char *flag)
-{
-    for (; patterns && *patterns; patterns++)
-        if (mw_glob_match(*patterns, flag))
-            return true;
-    return false;
-}
 
 static void keep_flag(reader *self, const char *flag, const char *value)
 {
@@ -146,14 +46,14 @@ static void read_flag(reader *self)
     mw_setting value = argv->items[self->at++];
     const char *equals = strchr(value.text, '=');
     const char *flag = mw_str_dup(self->arena, (mw_str){value.text, strcspn(value.text, "=")}).ptr;
-    bool is_package = matches_any(self->grammar->package, flag);
-    bool is_companion = matches_any(self->grammar->companion, flag);
-    bool is_listing = matches_any(self->grammar->listing, flag);
-    bool is_registry = matches_any(self->grammar->registry, flag);
-    if (matches_any(self->grammar->registry_switches, flag))
+    bool is_package = mw_strv_matches(self->syntax->package, flag);
+    bool is_companion = mw_strv_matches(self->syntax->companion, flag);
+    bool is_listing = mw_strv_matches(self->syntax->listing, flag);
+    bool is_registry = mw_strv_matches(self->syntax->registry, flag);
+    if (mw_strv_matches(self->syntax->registry_switches, flag))
         keep_flag(self, flag, "");
     if (!is_package && !is_companion && !is_listing && !is_registry &&
-        !matches_any(self->grammar->other, flag))
+        !mw_strv_matches(self->syntax->other, flag))
         return;
     if (equals)
         value.text = equals + 1;
@@ -224,15 +124,12 @@ static const mw_setting *main_spec(const reader *self, const char *command)
     return best;
 }
 
-/* Whether the command line starts with the launcher's words. */
-static bool enter_launcher(reader *self, const launcher *row)
+/* Whether the command line goes on with the subcommands of `row`. */
+static bool enter_launcher(reader *self, const mw_package_command *row)
 {
-    mw_str rest = mw_cstr(row->words);
-    mw_str word;
-    if (!mw_split(&rest, ' ', &word) ||
-        !mw_str_equal_nocase(word, mw_cstr(self->package.invocation.program)))
-        return false;
-    while (mw_split(&rest, ' ', &word)) {
+    const char *space = strchr(row->words, ' ');
+    for (mw_str rest = mw_cstr(space ? space + 1 : NULL), word;
+         space && mw_split(&rest, ' ', &word);) {
         const mw_setting *subcommand = next_operand(self);
         if (!subcommand || !mw_str_is(word, subcommand->text))
             return false;
@@ -245,7 +142,7 @@ static mw_package read_spec(reader *self, mw_setting spec)
 {
     mw_package package = self->package;
     package.setting = spec;
-    package.ecosystem = self->grammar->ecosystem;
+    package.ecosystem = self->syntax->ecosystem;
     bool is_package = false;
     if (package.ecosystem == MW_ECOSYSTEM_NONE) {
         is_package = mw_installed_read(self->arena, &package, spec.text);
@@ -258,7 +155,7 @@ static mw_package read_spec(reader *self, mw_setting spec)
     if (is_package)
         return package;
     /* A variable below a folder, or in a URL, leaves no doubt that it is no package. */
-    if (self->grammar->ecosystem != MW_ECOSYSTEM_NONE && strpbrk(spec.text, "$%{") &&
+    if (self->syntax->ecosystem != MW_ECOSYSTEM_NONE && strpbrk(spec.text, "$%{") &&
         (*spec.text == '@' || !strpbrk(spec.text, "/\\")))
         self->gap = "a variable names its package";
     return (mw_package){.invocation = package.invocation};
@@ -274,18 +171,18 @@ static void add_others(reader *self, mw_bundle *bundle, const mw_settings *specs
     }
 }
 
-static mw_bundle read_launcher(reader *self, const launcher *row)
+static mw_bundle read_launcher(reader *self, const mw_package_command *row)
 {
     mw_bundle bundle = {.main.invocation = self->package.invocation, .is_read = true};
     const mw_setting *chosen = next_operand(self);
     self->package.first_argument = self->at;
-    if (row->reads_on)
+    if (row->takes_late_flags)
         read_trailing_flags(self);
     if (self->specs.count > 0) {
         self->package.binary = chosen ? chosen->text : "";
         chosen = main_spec(self, self->package.binary);
     }
-    if (chosen && !self->grammar->runs_own_code)
+    if (chosen && !self->syntax->runs_own_code)
         bundle.main = read_spec(self, *chosen);
     add_others(self, &bundle, &self->specs, chosen);
     add_others(self, &bundle, &self->companions, NULL);
@@ -294,23 +191,17 @@ static mw_bundle read_launcher(reader *self, const launcher *row)
     return bundle;
 }
 
-static bool is_launcher(const char *program)
-{
-    for (size_t i = 0; i < MW_COUNT(launchers); i++)
-        if (mw_str_is((mw_str){launchers[i].words, strcspn(launchers[i].words, " ")}, program))
-            return true;
-    return false;
-}
-
 mw_bundle mw_entry_bundle(mw_arena *arena, const mw_entry *entry)
 {
     mw_invocation invocation = mw_unwrap(arena, entry);
-    for (size_t i = 0; i < MW_COUNT(launchers); i++) {
-        const launcher *row = &launchers[i];
+    const mw_launcher *launcher = mw_launcher_of(mw_cstr(invocation.program));
+    for (const mw_package_command *row = launcher->commands; row && row->words; row++) {
         reader self = {
             .arena = arena,
-            .grammar = row->grammar,
-            .package = {.launcher = row->words, .manager = row->manager, .invocation = invocation},
+            .syntax = row->syntax,
+            .package = {.launcher = row->words,
+                        .manager = launcher->manager,
+                        .invocation = invocation},
             .at = 1,
         };
         if (enter_launcher(&self, row))
@@ -318,7 +209,7 @@ mw_bundle mw_entry_bundle(mw_arena *arena, const mw_entry *entry)
     }
     mw_package itself = {
         .launcher = "node", .manager = "npm", .invocation = invocation, .first_argument = 1};
-    if (invocation.argv.count > 0 && !is_launcher(invocation.program))
+    if (invocation.argv.count > 0 && !launcher->commands)
         itself.setting = invocation.argv.items[0];
     if (itself.setting.text && mw_installed_read(arena, &itself, itself.setting.text))
         return (mw_bundle){.main = itself, .is_read = true};

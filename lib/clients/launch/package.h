@@ -1,6 +1,7 @@
 /* What an entry really runs: the command behind its wrappers, and the package behind that. */
 #pragma once
 
+#include "clients/launch/launchers.h"
 #include "clients/launch/wrapped.h"
 
 /*
@@ -16,12 +17,6 @@ typedef struct mw_invocation {
 } mw_invocation;
 
 mw_invocation mw_unwrap(mw_arena *arena, const mw_entry *entry);
-
-typedef enum mw_ecosystem {
-    MW_ECOSYSTEM_NONE, /* also for a path, a git repository or a URL */
-    MW_ECOSYSTEM_NPM,
-    MW_ECOSYSTEM_PYTHON,
-} mw_ecosystem;
 
 /* A flag of the launcher that bears on which registry is asked. */
 typedef struct mw_registry_flag {

@@ -32,6 +32,18 @@ const char *mw_path_resolve(mw_arena *arena, const char *base, const char *path)
     return mw_buf_keep(arena, &out).ptr;
 }
 
+bool mw_path_starts_at_home(mw_str path)
+{
+    return mw_str_is(path, "~") || mw_starts_with(path, "~/");
+}
+
+const char *mw_path_expand(mw_arena *arena, const char *home, const char *base, const char *path)
+{
+    if (home && mw_path_starts_at_home(mw_cstr(path)))
+        return mw_path_resolve(arena, home, path + 1 + strspn(path + 1, "/"));
+    return mw_path_resolve(arena, base, path);
+}
+
 const char *mw_path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -6,6 +6,10 @@
 bool mw_path_is_absolute(const char *path);
 /* `path` if it is absolute, else below `base`; without "." parts or doubled slashes. */
 const char *mw_path_resolve(mw_arena *arena, const char *base, const char *path);
+/* The same, but "~" and a leading "~/" stand for `home`, unless that is NULL. */
+const char *mw_path_expand(mw_arena *arena, const char *home, const char *base, const char *path);
+/* Whether `path` is "~" or starts with "~/". */
+bool mw_path_starts_at_home(mw_str path);
 /* The last part, inside `path`. */
 const char *mw_path_name(const char *path);
 /* NULL for the root, and for a bare name. */

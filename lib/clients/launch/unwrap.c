@@ -1,60 +1,35 @@
 /* Looking through `cmd /c`, `env`, `sh -c` and `mcpw serve` to the command that they run. */
 #include "clients/launch/package.h"
 #include "core/os/path.h"
+#include "core/shell/shell.h"
 
 enum {
     MOST_WRAPPERS = 8
 };
-
-static const char *program_name(mw_arena *arena, const char *command)
-{
-    static const char *const extensions[] = {".cmd", ".exe", ".bat", ".ps1"};
-    mw_str name = mw_cstr(command);
-    for (const char *at = command; *at; at++)
-        if (mw_is_one_of(*at, "/\\"))
-            name = mw_cstr(at + 1);
-    for (size_t i = 0; i < MW_COUNT(extensions); i++) {
-        size_t stem = name.len - MW_MIN(name.len, strlen(extensions[i]));
-        if (mw_starts_with_nocase(mw_str_skip(name, stem), extensions[i]))
-            return mw_str_dup(arena, (mw_str){name.ptr, stem}).ptr;
-    }
-    return name.ptr;
-}
 
 static mw_settings words_from(mw_settings words, size_t first)
 {
     return (mw_settings){.items = words.items + first, .count = words.count - first};
 }
 
-/* Append the words of a script. False unless it is one plain command. */
-static bool split_script(mw_arena *arena, mw_settings *words, mw_setting script, bool posix)
+/* Append the words of a script. Returns false unless the script is one plain command. */
+static bool split_script(mw_arena *arena, mw_settings *words, mw_setting script, mw_shell shell)
 {
-    mw_auto(mw_buf) text = {0};
-    mw_str line = mw_trim(mw_cstr(script.text));
-    char quote = 0;
-    bool in_word = false;
-    for (size_t i = 0; i <= line.len; i++) {
-        char c = (char)(i < line.len ? line.ptr[i] : ' ');
-        if (!quote && mw_is_one_of(c, "&|;<>()`\n"))
+    static const char operators[] = "&|;<>()`\n";
+    for (mw_str rest = mw_trim(mw_cstr(script.text)); rest.len > 0;) {
+        if (mw_is_one_of(*rest.ptr, operators))
             return false;
-        if (!quote && mw_is_space(c)) {
-            if (in_word) {
-                script.text = mw_buf_keep(arena, &text).ptr;
-                mw_push(arena, words, script);
-                mw_buf_resize(&text, 0);
-            }
-            in_word = false;
+        if (mw_is_space(*rest.ptr)) {
+            rest = mw_str_skip(rest, 1);
             continue;
         }
-        in_word = true;
-        if (posix && c == '\\' && quote != '\'' && i + 1 < line.len)
-            mw_buf_putc(&text, line.ptr[++i]);
-        else if (quote ? c == quote : mw_is_one_of(c, posix ? "\"'" : "\""))
-            quote = (char)(quote ? 0 : c);
-        else
-            mw_buf_putc(&text, c);
+        mw_auto(mw_buf) word = {0};
+        if (!mw_shell_take_word(&word, &rest, shell, operators))
+            return false;
+        script.text = mw_buf_keep(arena, &word).ptr;
+        mw_push(arena, words, script);
     }
-    return !quote;
+    return true;
 }
 
 static bool is_assignment(const char *word)
@@ -104,7 +79,7 @@ static bool enter_shell(mw_arena *arena, mw_invocation *self)
         const char *flag = self->argv.items[at].text;
         mw_settings words = {0};
         if (flag[1] != '-' && strchr(flag, 'c'))
-            return split_script(arena, &words, self->argv.items[at + 1], true) &&
+            return split_script(arena, &words, self->argv.items[at + 1], MW_SHELL_POSIX) &&
                    enter(arena, self, words);
     }
     return false;
@@ -118,7 +93,7 @@ static bool enter_cmd(mw_arena *arena, mw_invocation *self)
         mw_settings words = {0};
         if (at + 2 < self->argv.count)
             words = words_from(self->argv, at + 1);
-        else if (!split_script(arena, &words, self->argv.items[at + 1], false))
+        else if (!split_script(arena, &words, self->argv.items[at + 1], MW_SHELL_CMD))
             return false;
         mw_each(word, &words)
             if (mw_strv_has(MW_WORDS("&&", "&", "||", "|"), word->text))
@@ -128,7 +103,7 @@ static bool enter_cmd(mw_arena *arena, mw_invocation *self)
     return false;
 }
 
-static bool enter_proxy(MW_UNUSED mw_arena *arena, mw_invocation *self)
+static bool enter_proxy(mw_invocation *self)
 {
     mw_wrapping proxy = mw_argv_wrapping(self->argv);
     if (!self->proxy.wrapped)
@@ -140,17 +115,14 @@ static bool enter_proxy(MW_UNUSED mw_arena *arena, mw_invocation *self)
 
 static bool enter_wrapper(mw_arena *arena, mw_invocation *self)
 {
-    static const struct {
-        const char *program;
-        bool (*enter)(mw_arena *arena, mw_invocation *self);
-    } wrappers[] = {
-        {"cmd", enter_cmd},   {"env", enter_env},    {"sh", enter_shell},   {"bash", enter_shell},
-        {"zsh", enter_shell}, {"dash", enter_shell}, {"mcpw", enter_proxy},
-    };
-    for (size_t i = 0; i < MW_COUNT(wrappers); i++)
-        if (mw_str_equal_nocase(mw_cstr(self->program), mw_cstr(wrappers[i].program)))
-            return wrappers[i].enter(arena, self);
-    return false;
+    mw_str program = mw_cstr(self->program);
+    if (mw_launcher_of(program)->kind == MW_LAUNCHER_SHELL)
+        return enter_shell(arena, self);
+    if (mw_is_program(program, "cmd"))
+        return enter_cmd(arena, self);
+    if (mw_is_program(program, "env"))
+        return enter_env(arena, self);
+    return mw_is_program(program, "mcpw") && enter_proxy(self);
 }
 
 mw_invocation mw_unwrap(mw_arena *arena, const mw_entry *entry)
@@ -163,7 +135,7 @@ mw_invocation mw_unwrap(mw_arena *arena, const mw_entry *entry)
             return self;
     self.argv = entry->argv;
     for (size_t depth = 0; self.argv.count > 0; depth++) {
-        self.program = program_name(arena, self.argv.items[0].text);
+        self.program = mw_str_dup(arena, mw_program_name(mw_cstr(self.argv.items[0].text))).ptr;
         if (depth == MOST_WRAPPERS || !enter_wrapper(arena, &self))
             break;
     }
