@@ -136,11 +136,11 @@ static void doubt_shared_registry(auditor *self)
                                             "name both: --registry URL --python-index URL"};
 }
 
-static void note_unread_files(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve)
+static void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve)
 {
     mw_each(item, &config->findings) {
         mcpw_finding finding = **item;
-        finding.rule = "config-unread";
+        finding.rule = mcpw_audit_rule_at(MW_AUDIT_CONFIG_UNREAD)->id;
         if (finding.severity == MCPW_SEVERITY_ERROR && !finding.server &&
             mw_sieve_pass(sieve, &audit->arena, &audit->findings, &finding))
             audit->outcome = MCPW_AUDIT_UNKNOWN;
@@ -167,7 +167,7 @@ mcpw_status mcpw_audit_run(mcpw_audit **out, const mcpw_config *config,
     mcpw_audit_options *chosen = &self.machine.options;
     MW_TRY(mw_options_copy(chosen, sizeof *chosen, options, error));
     chosen->timeout_ms = chosen->timeout_ms ? chosen->timeout_ms : DEFAULT_TIMEOUT_MS;
-    mw_sieve sieve = {.rules = mw_audit_rules, .ignore = chosen->ignore};
+    mw_sieve sieve = {.rule_at = mcpw_audit_rule_at, .ignore = chosen->ignore};
     MW_TRY(mw_sieve_check(&sieve, error));
     MW_TRY(check_address(chosen->registry, error));
     MW_TRY(check_address(chosen->python_index, error));

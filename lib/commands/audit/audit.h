@@ -38,5 +38,7 @@ typedef struct mw_case {
  * arguments must have a text. */
 const char *mw_unread_reason(mw_arena *arena, const mw_entry *entry, const mw_bundle *bundle);
 
+/* Report the config files that could not be read. Call this before mw_judge(). */
+void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve);
 /* Add the record and the findings of a case, and raise the outcome. */
 void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_sieve *sieve, const mw_case *subject);

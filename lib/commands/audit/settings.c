@@ -101,11 +101,8 @@ void mw_doubt_files_above(const mw_settings_view *view, const char *folder, cons
 
 void mw_use_password(mw_arena *arena, mw_registry *registry, const char *user, const char *password)
 {
-    mw_auto(mw_buf) header = {0};
-    mw_buf_puts(&header, "Basic ");
-    mw_base64_encode(&header,
-                     mw_cstr(mw_format(arena, "%s:%s", mw_cstr(user).ptr, mw_cstr(password).ptr)));
-    registry->authorization = mw_buf_keep(arena, &header).ptr;
+    const char *login = mw_format(arena, "%s:%s", mw_cstr(user).ptr, mw_cstr(password).ptr);
+    registry->authorization = mw_basic_authorization(arena, mw_cstr(login)).ptr;
     registry->password = password;
 }
 

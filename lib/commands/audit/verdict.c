@@ -11,7 +11,7 @@ enum {
     LONGEST_NOTICE = 1000
 };
 
-enum {
+typedef enum audit_rule {
     MISSING_PACKAGE,
     MISSING_VERSION,
     DEPRECATED,
@@ -21,37 +21,58 @@ enum {
     BEHIND,
     UNPINNED,
     UNREAD,
-};
-
-const mcpw_rule mw_audit_rules[] = {
-    [MISSING_PACKAGE] = {"package-missing", "The registry does not have the package"},
-    [MISSING_VERSION] = {"version-missing", "No release fits what the entry asks for"},
-    [DEPRECATED] = {"package-deprecated", "The release is deprecated, or the project archived"},
-    [YANKED] = {"version-yanked", "The release was withdrawn"},
-    [UNKNOWN] = {"package-unknown", "No registry gave a usable answer"},
-    [STALE] = {"package-stale", "There has been no release for a year"},
-    [BEHIND] = {"version-behind", "The entry is held to a release before the latest"},
-    [UNPINNED] = {"version-unpinned", "The next start may run another release"},
-    [UNREAD] = {"entry-unread", "The packages of an entry could not be worked out"},
-    {"config-unread", "A config could not be read, so its servers were not audited"},
-    {0},
-};
+    UNREAD_CONFIG,
+} audit_rule;
 
 static const struct {
+    mcpw_rule base;
     mcpw_health health;
     mcpw_severity severity;
-    mcpw_audit_outcome outcome;
-} weights[] = {
-    [MISSING_PACKAGE] = {MCPW_HEALTH_MISSING, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
-    [MISSING_VERSION] = {MCPW_HEALTH_MISSING, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
-    [DEPRECATED] = {MCPW_HEALTH_DEPRECATED, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
-    [YANKED] = {MCPW_HEALTH_YANKED, MCPW_SEVERITY_ERROR, MCPW_AUDIT_DEAD},
-    [UNKNOWN] = {MCPW_HEALTH_UNKNOWN, MCPW_SEVERITY_WARNING, MCPW_AUDIT_UNKNOWN},
-    [STALE] = {MCPW_HEALTH_STALE, MCPW_SEVERITY_WARNING, MCPW_AUDIT_FINE},
-    [BEHIND] = {MCPW_HEALTH_BEHIND, MCPW_SEVERITY_WARNING, MCPW_AUDIT_FINE},
-    [UNPINNED] = {MCPW_HEALTH_OK, MCPW_SEVERITY_NOTE, MCPW_AUDIT_FINE},
-    [UNREAD] = {MCPW_HEALTH_UNKNOWN, MCPW_SEVERITY_WARNING, MCPW_AUDIT_UNKNOWN},
+} rules[] = {
+    [MISSING_PACKAGE] = {{"package-missing", "The registry does not have the package"},
+                         MCPW_HEALTH_MISSING,
+                         MCPW_SEVERITY_ERROR},
+    [MISSING_VERSION] = {{"version-missing", "No release fits what the entry asks for"},
+                         MCPW_HEALTH_MISSING,
+                         MCPW_SEVERITY_ERROR},
+    [DEPRECATED] = {{"package-deprecated", "The release is deprecated, or the project archived"},
+                    MCPW_HEALTH_DEPRECATED,
+                    MCPW_SEVERITY_ERROR},
+    [YANKED] = {{"version-yanked", "The release was withdrawn"},
+                MCPW_HEALTH_YANKED,
+                MCPW_SEVERITY_ERROR},
+    [UNKNOWN] = {{"package-unknown", "No registry gave a usable answer"},
+                 MCPW_HEALTH_UNKNOWN,
+                 MCPW_SEVERITY_WARNING},
+    [STALE] = {{"package-stale", "There has been no release for a year"},
+               MCPW_HEALTH_STALE,
+               MCPW_SEVERITY_WARNING},
+    [BEHIND] = {{"version-behind", "The entry is held to a release before the latest"},
+                MCPW_HEALTH_BEHIND,
+                MCPW_SEVERITY_WARNING},
+    [UNPINNED] = {{"version-unpinned", "The next start may run another release"},
+                  MCPW_HEALTH_OK,
+                  MCPW_SEVERITY_NOTE},
+    [UNREAD] = {{"entry-unread", "The packages of an entry could not be worked out"},
+                MCPW_HEALTH_UNKNOWN,
+                MCPW_SEVERITY_WARNING},
+    [UNREAD_CONFIG] = {{"config-unread",
+                        "A config could not be read, so its servers were not audited"},
+                       MCPW_HEALTH_UNKNOWN,
+                       MCPW_SEVERITY_ERROR},
 };
+
+const mcpw_rule *mcpw_audit_rule_at(size_t index)
+{
+    return index < MW_COUNT(rules) ? &rules[index].base : NULL;
+}
+
+static mcpw_audit_outcome outcome_of(audit_rule rule)
+{
+    if (rules[rule].health == MCPW_HEALTH_UNKNOWN)
+        return MCPW_AUDIT_UNKNOWN;
+    return rules[rule].severity == MCPW_SEVERITY_ERROR ? MCPW_AUDIT_DEAD : MCPW_AUDIT_FINE;
+}
 
 typedef struct judge {
     mcpw_audit *audit;
@@ -71,15 +92,16 @@ static const char *keep(judge *self, const char *text)
     return text && *text ? mw_redact(&self->audit->arena, &self->secrets, mw_cstr(text)) : NULL;
 }
 
-MW_PRINTF(4, 5) static void report(judge *self, int rule, const char *hint, const char *format, ...)
+MW_PRINTF(4, 5)
+static void report(judge *self, audit_rule rule, const char *hint, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     const char *message = mw_vformat(self->scratch, format, args);
     va_end(args);
     mw_issue issue = {
-        .rule = mw_audit_rules[rule].id,
-        .severity = weights[rule].severity,
+        .rule = rules[rule].base.id,
+        .severity = rules[rule].severity,
         .client = self->record.entry->client,
         .server = self->record.entry->name,
         .place = {self->subject->source, mw_setting_place(self->package->setting).span},
@@ -89,12 +111,12 @@ MW_PRINTF(4, 5) static void report(judge *self, int rule, const char *hint, cons
     const mcpw_finding *finding =
         mw_report(self->scratch, &(mw_findings){0}, &issue, "%s",
                   mw_redact(self->scratch, &self->secrets, mw_cstr(message)));
-    self->record.health = MW_MAX(self->record.health, weights[rule].health);
+    self->record.health = MW_MAX(self->record.health, rules[rule].health);
     finding = finding ? mw_sieve_pass(self->sieve, &audit->arena, &audit->findings, finding) : NULL;
     if (!finding)
         return;
     mw_push(&audit->arena, &self->findings, finding);
-    audit->outcome = MW_MAX(audit->outcome, weights[rule].outcome);
+    audit->outcome = MW_MAX(audit->outcome, outcome_of(rule));
 }
 
 static void report_doubt(judge *self, mw_doubt doubt)
@@ -306,4 +328,17 @@ void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_sieve *sieve, const
     self.record.findings = self.findings.items ? self.findings.items : none;
     mw_push(&audit->arena, &audit->packages, self.record);
     mw_push(&audit->arena, &audit->installs, self.install);
+}
+
+void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve)
+{
+    mw_each(item, &config->findings) {
+        mcpw_finding finding = **item;
+        finding.rule = rules[UNREAD_CONFIG].base.id;
+        if (finding.severity == MCPW_SEVERITY_ERROR && !finding.server &&
+            mw_sieve_pass(sieve, &audit->arena, &audit->findings, &finding))
+            audit->outcome = outcome_of(UNREAD_CONFIG);
+    }
+    if (config->entries.count == 0)
+        audit->outcome = MCPW_AUDIT_UNKNOWN;
 }

@@ -96,7 +96,7 @@ mcpw_status mcpw_check_run(mcpw_check **out, const mcpw_config *config,
     *out = NULL;
     mcpw_check_options chosen;
     MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
-    const mw_sieve sieve = {mw_check_rules, chosen.ignore, chosen.strict};
+    const mw_sieve sieve = {mcpw_check_rule_at, chosen.ignore, chosen.strict};
     MW_TRY(mw_sieve_check(&sieve, error));
     mw_auto(mcpw_check) *check = calloc(1, sizeof *check);
     if (!check)

@@ -156,7 +156,8 @@ mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
         return mw_fail_memory(error);
     fix->ctx = config->ctx;
     /* So that a misspelt rule in `ignore` stops it before anything is repaired. */
-    MW_TRY(mw_sieve_check(&(mw_sieve){.rules = mw_check_rules, .ignore = chosen.ignore}, error));
+    MW_TRY(
+        mw_sieve_check(&(mw_sieve){.rule_at = mcpw_check_rule_at, .ignore = chosen.ignore}, error));
     const mw_map left_out = names_left_out(&fix->arena, config);
     /* A file that several clients read is repaired once, for the client whose own file it is. */
     mw_strings seen = {0};

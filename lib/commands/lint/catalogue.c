@@ -1,7 +1,7 @@
 /* All rules of the lint. docs/lint.md has a section for each, in this order. */
 #include "commands/lint/lint.h"
 
-const mcpw_rule mw_lint_rules[] = {
+static const mcpw_rule rules[] = {
     {"not-listed", "The server's tools could not be listed"},
     {"stdout-noise", "The server writes logs to stdout"},
     {"malformed-message", "The server sends a message that is not JSON"},
@@ -42,10 +42,9 @@ const mcpw_rule mw_lint_rules[] = {
     {"similar-tools", "Two tools have names that mean the same"},
     {"read-only-missing", "A tool that seems to read is not marked read-only"},
     {"annotation-contradicted", "A tool's name contradicts its annotations"},
-    {0},
 };
 
 const mcpw_rule *mcpw_lint_rule_at(size_t index)
 {
-    return index < MW_COUNT(mw_lint_rules) - 1 ? &mw_lint_rules[index] : NULL;
+    return index < MW_COUNT(rules) ? &rules[index] : NULL;
 }

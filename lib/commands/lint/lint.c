@@ -271,7 +271,7 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
     mw_auto(linter) self = {
         .config = config,
-        .sieve = {mw_lint_rules, chosen.ignore, chosen.strict},
+        .sieve = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
     };
     mw_survey_options survey = {.on_listing = on_listing, .data = &self};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));

@@ -148,7 +148,7 @@ static void write_json(mw_page *page, const void *subject)
 
 static void write_sarif(mw_page *page, const void *subject)
 {
-    mw_sarif_write(page, &((const mcpw_audit *)subject)->findings, mw_audit_rules);
+    mw_sarif_write(page, &((const mcpw_audit *)subject)->findings, mcpw_audit_rule_at);
 }
 
 static void write_annotations(mw_page *page, const void *subject)

@@ -141,7 +141,7 @@ static void write_json(mw_page *page, const void *subject)
 static void write_sarif(mw_page *page, const void *subject)
 {
     const mcpw_check *check = subject;
-    mw_sarif_write(page, &check->findings, mw_check_rules);
+    mw_sarif_write(page, &check->findings, mcpw_check_rule_at);
 }
 
 static void write_annotations(mw_page *page, const void *subject)

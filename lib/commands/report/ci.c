@@ -85,10 +85,11 @@ static json_t *sarif_result(mw_page *page, const mcpw_finding *finding)
     return result;
 }
 
-void mw_sarif_write(mw_page *page, const mw_findings *findings, const mcpw_rule *rules)
+void mw_sarif_write(mw_page *page, const mw_findings *findings, mw_rule_at *rule_at)
 {
     json_t *descriptions = json_array();
-    for (const mcpw_rule *rule = rules; rule->id; rule++)
+    const mcpw_rule *rule;
+    for (size_t i = 0; (rule = rule_at(i)); i++)
         mw_value_append(&descriptions, json_pack("{ss s{ss}}", "id", rule->id, "shortDescription",
                                                  "text", rule->summary));
     json_t *results = json_array();

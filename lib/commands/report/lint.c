@@ -138,7 +138,7 @@ static void write_json(mw_page *page, const void *subject)
 
 static void write_sarif(mw_page *page, const void *subject)
 {
-    mw_sarif_write(page, &((const mcpw_lint *)subject)->findings, mw_lint_rules);
+    mw_sarif_write(page, &((const mcpw_lint *)subject)->findings, mcpw_lint_rule_at);
 }
 
 static void write_annotations(mw_page *page, const void *subject)

@@ -26,7 +26,7 @@ static mcpw_status run(mw_str *output, mw_arena *arena, const char *program,
 {
     mw_auto(mw_buf) text = {0};
     mw_command command = {MW_WORDS(program, "--version"), environment, "/"};
-    mcpw_status status = mw_capture(&text, &command, TIMEOUT_MS, error);
+    mcpw_status status = mw_capture(&text, &text, NULL, &command, TIMEOUT_MS, error);
     *output = mw_buf_keep(arena, &text);
     return status;
 }

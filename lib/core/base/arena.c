@@ -120,6 +120,14 @@ mw_str mw_str_dup(mw_arena *arena, mw_str text)
     return (mw_str){copy, text.len};
 }
 
+mw_str mw_str_lower(mw_arena *arena, mw_str text)
+{
+    mw_auto(mw_buf) lower = {0};
+    for (size_t i = 0; i < text.len; i++)
+        mw_buf_putc(&lower, mw_to_lower(text.ptr[i]));
+    return mw_buf_keep(arena, &lower);
+}
+
 const char *mw_strdup(mw_arena *arena, const char *text)
 {
     return text ? mw_str_dup(arena, mw_cstr(text)).ptr : NULL;

@@ -37,6 +37,8 @@ const char *mw_strdup(mw_arena *arena, const char *text);
 const char *const *mw_strv_dup(mw_arena *arena, const char *const *strings);
 const char *mw_format(mw_arena *arena, const char *format, ...) MW_PRINTF(2, 3);
 const char *mw_vformat(mw_arena *arena, const char *format, va_list args) MW_PRINTF(2, 0);
+/* A copy with its ASCII letters in lower case. */
+mw_str mw_str_lower(mw_arena *arena, mw_str text);
 /* Copy a buffer's contents; its failure becomes the arena's. */
 mw_str mw_buf_keep(mw_arena *arena, const mw_buf *buf);
 

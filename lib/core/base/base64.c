@@ -40,3 +40,11 @@ bool mw_base64_decode(mw_str *bytes, mw_arena *arena, mw_str text)
     *bytes = (mw_str){out, len};
     return bit_count < 6;
 }
+
+mw_str mw_basic_authorization(mw_arena *arena, mw_str login)
+{
+    mw_auto(mw_buf) value = {0};
+    mw_buf_puts(&value, "Basic ");
+    mw_base64_encode(&value, login);
+    return mw_buf_keep(arena, &value);
+}

@@ -47,6 +47,9 @@ typedef struct mw_issue {
 
 typedef mw_list(const mcpw_finding *) mw_findings;
 
+/* Lists the rules of a command, and returns NULL after the last. */
+typedef const mcpw_rule *mw_rule_at(size_t index);
+
 /* NULL without a source. Always pass the same arena for one source, or a copy of the source. */
 const mcpw_location *mw_locate(mw_arena *arena, mw_place place);
 /* The same without an excerpt, whose masking is most of the work. */

@@ -17,8 +17,8 @@ mcpw_status mw_sieve_check(const mw_sieve *sieve, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
     mw_strings ids = {0};
-    for (const mcpw_rule *rule = sieve->rules; sieve->ignore && rule->id; rule++)
-        mw_push(&arena, &ids, rule->id);
+    for (size_t i = 0; sieve->ignore && sieve->rule_at(i); i++)
+        mw_push(&arena, &ids, sieve->rule_at(i)->id);
     for (const char *const *pattern = sieve->ignore; pattern && *pattern; pattern++) {
         const char *id = mw_str_dup(&arena, rule_of(*pattern)).ptr;
         MW_TRY(mw_arena_status(&arena, error));

@@ -4,7 +4,7 @@
 #include "core/findings/findings.h"
 
 typedef struct mw_sieve {
-    const mcpw_rule *rules;    /* all that the command has; ends in {0} */
+    mw_rule_at *rule_at;
     const char *const *ignore; /* "RULE" or "RULE:SERVER"; may be NULL */
     bool strict;               /* warnings become errors */
 } mw_sieve;

@@ -8,7 +8,7 @@
 #include "core/os/stream.h"
 
 enum {
-    MOST_OUTPUT = 64 << 10,
+    MOST_OUTPUT = 256 << 10,
     PATIENCE_MS = 5,
 };
 
@@ -24,8 +24,8 @@ static void drain(int *fd, mw_buf *output)
         mw_close(fd);
 }
 
-mcpw_status mw_capture(mw_buf *output, const mw_command *command, int timeout_ms,
-                       mcpw_error **error)
+mcpw_status mw_capture(mw_buf *output, mw_buf *log, const mcpw_context *ctx,
+                       const mw_command *command, int timeout_ms, mcpw_error **error)
 {
     mw_process process;
     MW_TRY(mw_process_start(&process, command, error));
@@ -34,12 +34,13 @@ mcpw_status mw_capture(mw_buf *output, const mw_command *command, int timeout_ms
     for (bool ended = false; !ended;) {
         struct pollfd fds[] = {{process.output, MW_READABLE, 0}, {process.log, MW_READABLE, 0}};
         mw_poll(fds, MW_COUNT(fds), PATIENCE_MS, NULL);
-        if (mw_monotonic_ms() > deadline)
+        if (mw_monotonic_ms() > deadline || (ctx && ctx->cancelled))
             mw_process_kill(&process);
         ended = mw_process_has_ended(&process);
         drain(&process.output, output);
-        drain(&process.log, output);
+        drain(&process.log, log);
     }
+    mw_process_kill(&process); /* Its children may still run. */
     mw_close(&process.output);
     mw_close(&process.log);
     mw_process_release(&process);

@@ -102,12 +102,10 @@ static void learn_user_info(mw_api *api, mw_str url)
     if (start[len] != '@')
         return;
     mw_auto(mw_buf) pair = {0};
-    mw_auto(mw_buf) encoded = {0};
     mw_buf_add_percent_decoded(&pair, (mw_str){start, len});
     mw_buf_puts(&pair, mw_find(mw_buf_str(&pair), MW_STR(":")) ? "" : ":");
-    mw_buf_puts(&encoded, "Basic ");
-    mw_base64_encode(&encoded, mw_buf_keep(&api->arena, &pair));
-    learn(api, MW_STR("Authorization"), mw_buf_keep(&api->arena, &encoded), true);
+    mw_str login = mw_buf_keep(&api->arena, &pair);
+    learn(api, MW_STR("Authorization"), mw_basic_authorization(&api->arena, login), true);
 }
 
 void mw_api_learn_credentials(mw_api *api)
