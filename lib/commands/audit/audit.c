@@ -136,19 +136,6 @@ static void doubt_shared_registry(auditor *self)
                                             "name both: --registry URL --python-index URL"};
 }
 
-static void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve)
-{
-    mw_each(item, &config->findings) {
-        mcpw_finding finding = **item;
-        finding.rule = mcpw_audit_rule_at(MW_AUDIT_CONFIG_UNREAD)->id;
-        if (finding.severity == MCPW_SEVERITY_ERROR && !finding.server &&
-            mw_sieve_pass(sieve, &audit->arena, &audit->findings, &finding))
-            audit->outcome = MCPW_AUDIT_UNKNOWN;
-    }
-    if (config->entries.count == 0)
-        audit->outcome = MCPW_AUDIT_UNKNOWN;
-}
-
 static mcpw_status check_address(const char *text, mcpw_error **error)
 {
     if (text && !mw_starts_with_nocase(mw_cstr(text), "http://") &&
@@ -183,7 +170,7 @@ mcpw_status mcpw_audit_run(mcpw_audit **out, const mcpw_config *config,
         return mw_fail_memory(error);
     audit->entry_count = config->entries.count;
     audit->skipped_count = skipped_count;
-    note_unread_files(audit, config, &sieve);
+    mw_judge_configs(audit, config, &sieve);
     mw_each(subject, &self.cases)
         mw_judge(audit, &scratch, &sieve, subject);
     MW_TRY(mw_arena_status(&scratch, error));
@@ -223,12 +210,4 @@ size_t mcpw_audit_package_count(const mcpw_audit *audit)
 const mcpw_package_health *mcpw_audit_package_at(const mcpw_audit *audit, size_t index)
 {
     return index < audit->packages.count ? &audit->packages.items[index] : NULL;
-}
-
-const mcpw_rule *mcpw_audit_rule_at(size_t index)
-{
-    const mcpw_rule *rule = mw_audit_rules;
-    while (rule->id && index-- > 0)
-        rule++;
-    return rule->id ? rule : NULL;
 }

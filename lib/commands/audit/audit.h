@@ -17,9 +17,6 @@ struct mcpw_audit {
 
 MW_DEFINE_AUTO(mcpw_audit, mcpw_audit_free)
 
-/* Ends in {0}. */
-extern const mcpw_rule mw_audit_rules[];
-
 /* One entry's package, and what has been learnt about it. */
 typedef struct mw_case {
     const mw_entry *entry;

@@ -14,9 +14,6 @@ struct mcpw_check {
 
 MW_DEFINE_AUTO(mcpw_check, mcpw_check_free)
 
-/* Every rule that a check can show, those of the config and its syntax included. Ends in {0}. */
-extern const mcpw_rule mw_check_rules[];
-
 typedef enum mw_rule_trait {
     MW_NEEDS_MACHINE = 1,   /* The same files may break it on one machine and not on another. */
     MW_BREAKS_SHAPE = 2,    /* Its errors make a client with `drops_file` refuse the whole file. */

@@ -10,6 +10,3 @@ struct mcpw_lint {
     mw_findings findings;
     mw_list(mcpw_linted_server) servers;
 };
-
-/* Ends in {0}. */
-extern const mcpw_rule mw_lint_rules[];
