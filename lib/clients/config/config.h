@@ -127,6 +127,18 @@ static inline const mw_entry *mw_entry_of(const mcpw_entry *entry)
 /* A member of the entry, or of one that it extends, such as "alwaysLoad". */
 mw_setting mw_entry_get(const mw_entry *entry, const char *key);
 
+/*
+ * Expand a further value of an entry as its client would, and set `setting->text`. Returns the name
+ * of a variable that has no value; its `ptr` is NULL if none is missing.
+ */
+mw_str mw_entry_expand(mcpw_config *config, mw_entry *entry, mw_role role, mw_setting *setting);
+/* Returns the folder in which the entry's client is taken to run. */
+const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry);
+/* Returns the strongest of the client's settings that sets a variable, or NULL. */
+const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name);
+/* Whether the node has a key by which some client reaches a server. */
+bool mw_looks_like_server(const mw_node *node);
+
 /* Equal for two launches of one server. Of the variables, only `own_env` counts. */
 mw_digest mw_launch_identity(mw_arena *arena, const mcpw_endpoint *launch, mw_strings own_env);
 

@@ -1,10 +1,14 @@
 /* The store of what the user has agreed to: trust.json in our private state folder. */
-#include "clients/config/stages.h"
+#include "clients/config/consents.h"
+
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/doc/value.h"
 #include "core/os/file.h"
+#include "core/os/path.h"
+
+#include <mcpw/config.h>
 
 enum {
     STORE_VERSION = 1

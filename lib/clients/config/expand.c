@@ -136,3 +136,10 @@ void mw_expand(mw_expansion *expansion, mw_role role, mw_setting *setting)
                       "a value is longer than 1 MiB");
     setting->text = mw_buf_keep(&expansion->config->arena, &out).ptr;
 }
+
+mw_str mw_entry_expand(mcpw_config *config, mw_entry *entry, mw_role role, mw_setting *setting)
+{
+    mw_expansion expansion = {.config = config, .entry = entry};
+    mw_expand(&expansion, role, setting);
+    return expansion.unresolved.name;
+}

@@ -1,5 +1,6 @@
 /* Which of a client's entries of one name counts, and taking that one through to an endpoint. */
 #include "clients/config/stages.h"
+#include "core/os/path.h"
 
 typedef mw_list(mw_entry *) rivals;
 

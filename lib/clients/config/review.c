@@ -1,6 +1,7 @@
 /* What the clients' hooks share, and the tool filters that they add to. */
 #include "clients/config/stages.h"
 #include "core/os/file.h"
+#include "core/os/path.h"
 
 /* Longer than any name that a client passes on. */
 enum {

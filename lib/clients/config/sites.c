@@ -9,11 +9,6 @@ enum {
     RANKS_PER_TIER = 1 << 22
 };
 
-bool mw_path_within(const char *path, const char *folder)
-{
-    return folder && (mw_equal(path, folder) || mw_path_below(path, folder));
-}
-
 static const char *applications_folder(mw_arena *arena, const mcpw_context *ctx)
 {
     static const struct {

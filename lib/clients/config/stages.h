@@ -4,21 +4,16 @@
  */
 #pragma once
 
-#include "clients/config/config.h"
+#include "clients/config/consents.h"
+#include "clients/config/support.h"
 #include "core/base/map.h"
 
 /* sites.c: from a client's usual places to paths, and back. */
 
-/* The site's file, below `project` for a project's site; NULL if it has none on this machine. */
-const char *mw_site_path(mcpw_config *config, const mw_site *site, const char *project);
-/* The first of such paths as a site has, or NULL. */
-const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths,
-                          const char *project);
 /* The client and site of a path, for the client `only` or for any. The file is not yet read. */
 mw_config_file mw_recognize(mcpw_config *config, const char *path, const mw_dialect *only);
 mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, const char *path,
                                const char *project);
-bool mw_path_within(const char *path, const char *folder);
 
 /* discover.c: which files count. */
 
@@ -29,26 +24,14 @@ void mw_add_named_file(mcpw_config *config, const char *path, mw_str text);
 /* read.c: from a file to its tree and its maps of servers. */
 
 void mw_read_file(mcpw_config *config, mw_config_file *file);
-/* Whether the node has a key by which some client reaches a server. */
-bool mw_looks_like_server(const mw_node *node);
-/* The tree of a client's own state, which is no concern of findings; NULL unless discovering. */
-const mw_node *mw_read_state(mcpw_config *config, const char *const *paths);
 
 /* entry.c: from a map of servers to entries. */
 
-/* Add an entry like `model` for `node`, unless the caller's filter leaves it out: then NULL. */
-mw_entry *mw_add_entry(mcpw_config *config, const mw_entry *model, const mw_node *node);
-/* The start of each entry of a file. */
-mw_entry mw_entry_model(mcpw_config *config, mw_config_file *file, const mw_dialect *dialect);
 /* Fill in what follows from the roles, once they are merged. */
 void mw_entry_gather(mcpw_config *config, mw_entry *entry);
-/* Give a ready entry another state; the first reason stands. */
-void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state, const char *hint,
-                   const char *format, ...) MW_PRINTF(5, 6);
 /* Report an issue of an entry. An error makes it invalid. */
 void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *format, ...)
     MW_PRINTF(4, 5);
-const char *mw_short_path(mcpw_config *config, const char *path);
 
 /* review.c and a file for each client: the hooks of the table of dialects. */
 
@@ -93,14 +76,10 @@ void mw_read_includes(mcpw_config *config, mw_entry *entry);
 
 /* A variable of the entry's client, which may come from its files; NULL if it is unset. */
 const char *mw_client_variable(mw_expansion *expansion, mw_str name, mw_setting from);
-/* The strongest of the client's settings that sets a variable, or NULL. */
-const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name);
 /* The NAME=value pairs that servers inherit from the client's settings, weakest first. */
 mw_strings mw_settings_variables(mw_arena *arena, const mw_entry *entry);
 mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file);
 const char *const *mw_child_environment(mcpw_config *config, const mw_entry *entry, mw_strings own);
-/* Where the entry's client is taken to run. */
-const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry);
 
 /* summary.c: an entry for people. */
 
@@ -112,33 +91,8 @@ const char *mw_summarize(mcpw_config *config, const mw_entry *entry, bool for_co
 /* precedence.c: which entry of a name counts. It runs the stages above for each entry. */
 
 void mw_resolve_entries(mcpw_config *config);
-/* Whether one run of a client reads both files. */
-bool mw_files_apply_together(const mw_config_file *a, const mw_config_file *b);
 
-/* trust.c and consents.c: the user's agreement to what a project wants to run. */
-
-typedef struct mw_consent {
-    const char *folder; /* of the project, with links resolved */
-    const char *file;   /* below `folder` */
-    const char *client;
-    const char *server;
-    const char *entry;    /* digests of the entry as it is written, */
-    const char *includes; /* and of the project's files that it pulls in */
-} mw_consent;
-
-typedef struct mw_consents {
-    const char *path;
-    mw_list(mw_consent *) records;
-    mw_map by_subject;
-} mw_consents;
-
-/* A missing store is empty. MCPW_ERR_SYNTAX, and empty, if it is damaged. */
-mcpw_status mw_consents_read(mw_consents *store, mw_arena *arena, const mcpw_context *ctx,
-                             mcpw_error **error);
-mcpw_status mw_consents_write(const mw_consents *store, mcpw_error **error);
-/* The record for the same file and server, or NULL. */
-mw_consent *mw_consents_find(const mw_consents *store, mw_arena *arena, const mw_consent *consent);
-void mw_consents_put(mw_consents *store, mw_arena *arena, const mw_consent *consent);
+/* trust.c: the user's agreement to what a project wants to run. */
 
 /* Starts as {0}. */
 typedef struct mw_trust {

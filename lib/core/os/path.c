@@ -66,6 +66,11 @@ const char *mw_path_below(const char *path, const char *folder)
     return strncmp(path, folder, len) == 0 && path[len] == '/' ? path + len + 1 : NULL;
 }
 
+bool mw_path_within(const char *path, const char *folder)
+{
+    return folder && (mw_equal(path, folder) || mw_path_below(path, folder));
+}
+
 const char *mw_path_shorten(mw_arena *arena, const char *path, const char *directory,
                             const char *home)
 {

@@ -16,6 +16,8 @@ const char *mw_path_name(const char *path);
 const char *mw_path_parent(mw_arena *arena, const char *path);
 /* The rest of `path` below `folder`, inside `path`; NULL if it is elsewhere or `folder` is NULL. */
 const char *mw_path_below(const char *path, const char *folder);
+/* Whether `path` is `folder` or lies below it. */
+bool mw_path_within(const char *path, const char *folder);
 /* The shortest way to show `path`: relative to `directory`, from ~, or as it is. */
 const char *mw_path_shorten(mw_arena *arena, const char *path, const char *directory,
                             const char *home);

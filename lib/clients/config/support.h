@@ -1,0 +1,24 @@
+/* The calls of the loader that a client's own hooks may use while a config is being loaded. */
+#pragma once
+
+#include "clients/config/config.h"
+
+/* Returns the site's file, below `project` for a project's site, or NULL if there is none. */
+const char *mw_site_path(mcpw_config *config, const mw_site *site, const char *project);
+/* Returns the first that exists of some paths, which are written as those of a site; or NULL. */
+const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths,
+                          const char *project);
+/* Read a file of a client's own state, without findings. Returns NULL except in discovery. */
+const mw_node *mw_read_state(mcpw_config *config, const char *const *paths);
+/* Returns `path` as messages show it. */
+const char *mw_short_path(mcpw_config *config, const char *path);
+/* Whether one run of a client reads both files. */
+bool mw_files_apply_together(const mw_config_file *a, const mw_config_file *b);
+
+/* Returns the fields that all entries of a file share. */
+mw_entry mw_entry_model(mcpw_config *config, mw_config_file *file, const mw_dialect *dialect);
+/* Add an entry like `model` for `node`. Returns NULL if the caller's filter leaves it out. */
+mw_entry *mw_add_entry(mcpw_config *config, const mw_entry *model, const mw_node *node);
+/* Give a ready entry another state. An entry that was stopped before keeps its first reason. */
+void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state, const char *hint,
+                   const char *format, ...) MW_PRINTF(5, 6);
