@@ -1,7 +1,7 @@
 /* Picking the entry to sign in to, reading its OAuth keys, and naming it on a command line. */
 #include "gateway/connect/signin_entry.h"
 
-#include "clients/config/stages.h"
+#include "clients/config/config.h"
 #include "core/base/error.h"
 #include "core/os/path.h"
 #include "protocol/oauth/bearer.h"
@@ -81,11 +81,12 @@ static mw_setting find(const mw_entry *entry, const char *const *paths)
     return (mw_setting){0};
 }
 
-static const char *read_text(mw_expansion *expansion, const char *const *paths)
+static const char *read_text(mcpw_config *config, mw_entry *entry, const char *const *paths,
+                             mw_str *missing)
 {
-    mw_setting setting = find(expansion->entry, paths);
-    if (mw_is(setting.node, MW_STRING))
-        mw_expand(expansion, MW_ROLE_HEADERS, &setting);
+    mw_setting setting = find(entry, paths);
+    if (mw_is(setting.node, MW_STRING) && !missing->ptr)
+        *missing = mw_entry_expand(config, entry, MW_ROLE_HEADERS, &setting);
     return setting.text && *setting.text ? setting.text : NULL;
 }
 
@@ -102,18 +103,20 @@ static const char *read_scope(mw_arena *arena, const mw_entry *entry)
 mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, mw_entry *entry,
                               mcpw_error **error)
 {
-    mw_expansion expansion = {.config = config, .entry = entry};
+    mw_str missing = {0};
     if (!options->client_id) {
         options->client_id =
-            read_text(&expansion, MW_WORDS("oauth.clientId", "oauth.client_id", "auth.CLIENT_ID"));
+            read_text(config, entry,
+                      MW_WORDS("oauth.clientId", "oauth.client_id", "auth.CLIENT_ID"), &missing);
         if (!options->client_secret)
-            options->client_secret =
-                read_text(&expansion, MW_WORDS("oauth.clientSecret", "oauth.client_secret",
-                                               "auth.CLIENT_SECRET"));
+            options->client_secret = read_text(
+                config, entry,
+                MW_WORDS("oauth.clientSecret", "oauth.client_secret", "auth.CLIENT_SECRET"),
+                &missing);
     }
-    if (expansion.unresolved.form)
+    if (missing.ptr)
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "the entry's client needs %.*s, which is not set",
-                       MW_STR_ARG(expansion.unresolved.name));
+                       MW_STR_ARG(missing));
     if (!options->scope)
         options->scope = read_scope(&config->arena, entry);
     int64_t port = 0;
