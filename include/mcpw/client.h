@@ -10,10 +10,30 @@
 #define MCPW_CLIENT_H
 
 #include <mcpw/finding.h>
-#include <mcpw/oauth.h>
 #include <mcpw/rpc.h>
 
 MCPW_BEGIN_DECLS
+
+/**
+ * Send the user to `url`, which is http or https, and return without waiting for the page. False
+ * ends the sign-in with MCPW_ERR_CALLBACK. It must not free the client.
+ */
+typedef bool (*mcpw_open_url_fn)(void *data, const char *url);
+
+/** How to sign in to a remote server; see <mcpw/oauth.h>. */
+typedef struct mcpw_oauth_options {
+    size_t size;
+    mcpw_open_url_fn open_url;
+    void *data;
+    /** A client that the issuer knows. Default: the entry's, the last one, or a new one. */
+    const char *client_id;
+    const char *client_secret;
+    /** An https URL that describes the client, for an issuer that takes one as a client id. */
+    const char *client_metadata_url;
+    const char *scope;   /**< Separated by spaces. Default: what the server asks for. */
+    uint32_t port;       /**< Of the redirect to http://127.0.0.1:PORT/callback. Default: any. */
+    uint32_t timeout_ms; /**< How long the user may take. Default 300,000. */
+} mcpw_oauth_options;
 
 typedef struct mcpw_client mcpw_client;
 

@@ -28,6 +28,7 @@
 #include <mcpw/server.h>
 #include <mcpw/slim.h>
 #include <mcpw/snapshot.h>
+#include <mcpw/survey.h>
 #include <mcpw/tokenizer.h>
 #include <mcpw/tools.h>
 #include <mcpw/usage.h>

@@ -8,28 +8,13 @@
 #ifndef MCPW_SCAN_H
 #define MCPW_SCAN_H
 
-#include <mcpw/client.h>
 #include <mcpw/config.h>
 #include <mcpw/snapshot.h>
-#include <mcpw/tokenizer.h>
+#include <mcpw/survey.h>
 
 MCPW_BEGIN_DECLS
 
 typedef struct mcpw_scan mcpw_scan;
-
-/** Called at the start and after each server. `waiting_for` is NULL when all are done. */
-typedef void (*mcpw_progress_fn)(void *data, size_t done, size_t total, const char *waiting_for);
-
-typedef struct mcpw_scan_options {
-    size_t size;
-    const mcpw_tokenizer *tokenizer; /**< Default: cl100k_base. */
-    mcpw_progress_fn progress;
-    void *progress_data;
-    int64_t context_window; /**< In tokens. Default 200,000. */
-    /** For each server, not counting time lost to the others' use of the CPU. Default 15,000. */
-    uint32_t timeout_ms;
-    mcpw_protocol protocol;
-} mcpw_scan_options;
 
 /** Scan, and wait until all child processes have ended. */
 MCPW_API mcpw_status mcpw_scan_run(mcpw_snapshot **out, mcpw_context *ctx,

@@ -12,8 +12,9 @@
 #ifndef MCPW_TOOLS_H
 #define MCPW_TOOLS_H
 
+#include <mcpw/config.h>
 #include <mcpw/policy.h>
-#include <mcpw/scan.h>
+#include <mcpw/survey.h>
 
 MCPW_BEGIN_DECLS
 

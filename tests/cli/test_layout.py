@@ -25,8 +25,8 @@ PUBLIC = {
     "core": "core context finding loop endpoint",
     "text": "tokenizer result",
     "clients": "config",
-    "protocol": "rpc client server oauth transport",
-    "gateway": "policy tools proxy",
+    "protocol": "rpc client server transport",
+    "gateway": "oauth policy survey tools proxy",
     "commands": "audit check count diff fix lint report scan slim snapshot usage mcpw",
 }
 GROUP_OF = {f"{name}.h": group for group, names in PUBLIC.items() for name in names.split()}

@@ -3,5 +3,6 @@ lib_sources += files(
   'package.c',
   'package_spec.c',
   'unwrap.c',
+  'serve.c',
   'wrapped.c',
 )

@@ -2,31 +2,14 @@
 #include "clients/launch/wrapped.h"
 
 #include "core/base/digest.h"
+#include "core/shell/shell.h"
 
 #define SEAL "// Written by `mcpw slim` (%.12s). Edit it freely: your changes are kept.\n"
 
-/* A word counts as it is written where it was never expanded. */
+/* The expanded text of a word or, if it was never expanded, the written text. */
 static mw_str text_of(mw_setting word)
 {
     return word.text ? mw_cstr(word.text) : word.written;
-}
-
-static bool names_mcpw(mw_str command)
-{
-    mw_str name = command;
-    for (size_t i = 0; i < command.len; i++)
-        if (mw_is_one_of(command.ptr[i], "/\\"))
-            name = mw_str_skip(command, i + 1);
-    return mw_str_is(name, "mcpw") || mw_str_equal_nocase(name, MW_STR("mcpw.exe"));
-}
-
-static bool is_switch(mw_str word)
-{
-    static const char *const switches[] = {"--trust-project", "--json", "--verbose"};
-    for (size_t i = 0; i < MW_COUNT(switches); i++)
-        if (mw_str_is(word, switches[i]))
-            return true;
-    return !mw_starts_with(word, "--");
 }
 
 typedef struct argument {
@@ -42,16 +25,15 @@ static bool next_argument(mw_settings words, size_t *at, argument *next)
     mw_setting word = words.items[++*at];
     mw_str text = text_of(word);
     *next = (argument){.name = text};
-    if (mw_str_is(text, "--") || is_switch(text))
-        return true;
-    const char *equals = memchr(text.ptr, '=', text.len);
+    const char *equals = mw_starts_with(text, "--") ? mw_find(text, MW_STR("=")) : NULL;
     if (equals) {
         next->name = mw_str_between(text.ptr, equals);
         next->value = word;
         next->value.text = word.text ? equals + 1 : NULL;
         if (mw_find(word.written, next->name) == word.written.ptr)
             next->value.written = mw_str_skip(word.written, next->name.len + 1);
-    } else if (*at + 1 < words.count && !mw_starts_with(text_of(words.items[*at + 1]), "--")) {
+    } else if (mw_option_awaits_value(text) && *at + 1 < words.count &&
+               !mw_starts_with(text_of(words.items[*at + 1]), "--")) {
         next->value = words.items[++*at];
     }
     return true;
@@ -59,15 +41,20 @@ static bool next_argument(mw_settings words, size_t *at, argument *next)
 
 mw_wrapping mw_argv_wrapping(mw_settings argv)
 {
-    if (argv.count == 0 || !names_mcpw(text_of(argv.items[0])))
+    if (argv.count == 0 || !mw_is_program(text_of(argv.items[0]), "mcpw"))
         return (mw_wrapping){0};
     mw_wrapping self = {.program = argv.items[0], .options = argv};
     const struct {
         const char *name;
         mw_setting *value;
     } options[] = {
-        {"--name", &self.name}, {"--policy", &self.policy}, {"--manifest", &self.manifest},
-        {"--url", &self.url},   {"--tools", &self.tools},
+        {MW_OPTION_NAME, &self.name},
+        {MW_OPTION_POLICY, &self.policy},
+        {MW_OPTION_MANIFEST, &self.manifest},
+        {MW_OPTION_URL, &self.url},
+        {MW_OPTION_TOOLS, &self.tools},
+        {MW_OPTION_MODE, &self.mode},
+        {MW_OPTION_RESULT_BUDGET, &self.result_budget},
     };
     argument next;
     for (size_t at = 0; next_argument(self.options, &at, &next);) {
@@ -75,11 +62,11 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
             self.original = at + 1 < argv.count ? at + 1 : 0;
             self.options.count = at;
         } else if (!self.wrapped && !mw_starts_with(next.name, "-")) {
-            self.wrapped = mw_str_is(next.name, "serve");
+            self.wrapped = mw_str_is(next.name, MW_SERVE_COMMAND);
             if (!self.wrapped)
                 break;
         }
-        self.config_count += mw_str_is(next.name, "--config") && next.value.written.ptr;
+        self.config_count += mw_str_is(next.name, MW_OPTION_CONFIG) && next.value.written.ptr;
         for (size_t i = 0; i < MW_COUNT(options); i++)
             if (mw_str_is(next.name, options[i].name))
                 *options[i].value = next.value;
@@ -111,7 +98,7 @@ bool mw_policy_is_untouched(mw_str text)
 bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting *config)
 {
     for (argument next; next_argument(wrapping->options, at, &next);)
-        if (mw_str_is(next.name, "--config") && next.value.written.ptr) {
+        if (mw_str_is(next.name, MW_OPTION_CONFIG) && next.value.written.ptr) {
             *config = next.value;
             return true;
         }

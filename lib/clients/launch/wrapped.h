@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/config/config.h"
+#include "clients/launch/serve.h"
 
 /*
  * The setting of an option holds only its value, also for `--policy=FILE`. Without the option,
@@ -16,6 +17,8 @@ typedef struct mw_wrapping {
     mw_setting manifest;
     mw_setting url;
     mw_setting tools;
+    mw_setting mode;
+    mw_setting result_budget;
     size_t config_count;
     bool has_source;     /* of servers, of any kind */
     size_t original;     /* the index in the argv of the word after `--`, or 0 */

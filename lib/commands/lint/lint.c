@@ -279,7 +279,7 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     mw_scale_init(&self.scale, survey.scan.tokenizer);
     MW_TRY(mw_scale_status(&self.scale, error));
     MW_TRY(start_drafts(&self, error));
-    MW_TRY(mw_survey_run(ctx, config, &survey, error));
+    MW_TRY(mw_survey_run(ctx, mw_config_targets(&self.arena, config), &survey, error));
     MW_TRY(mw_scale_status(&self.scale, error));
     inspect_stacks(&self);
     return publish(out, &self, error);

@@ -24,24 +24,25 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
                            mcpw_error **error)
 {
     mw_arena *arena = &slim->arena;
-    mcpw_config stand_in = {.ctx = slim->ctx};
+    mw_survey_targets targets = {0};
     mw_each(launch, launches) {
-        mw_entry *entry = mw_new(arena, mw_entry);
-        if (!entry)
+        const mw_entry *entry = launch->row->entry;
+        mcpw_endpoint *endpoint = mw_new(arena, mcpw_endpoint);
+        if (!endpoint)
             break;
-        *entry = *launch->row->entry;
-        entry->base.endpoint = &entry->launch;
+        *endpoint = entry->launch;
+        endpoint->argv = launch->argv;
+        mw_survey_target target = {entry->base.name, endpoint, entry->identity};
         if (entry->launch.argv != launch->argv)
-            entry->identity = mw_sha256(mw_cstr(launch->row->base.policy));
-        entry->launch.argv = launch->argv;
-        mw_push(arena, &stand_in.entries, entry);
+            target.identity = mw_sha256(mw_cstr(launch->row->base.policy));
+        mw_push(arena, &targets, target);
     }
     MW_TRY(mw_arena_status(arena, error));
     round self = {slim, launches, on_listing};
     mw_survey_options options = {.scan = slim->scan, .on_listing = pass_on, .data = &self};
     mw_each(launch, launches)
         options.count_extras |= !launch->row->listed && mw_hides_prompts(launch->row->base.client);
-    MW_TRY(mw_survey_run(slim->ctx, &stand_in, &options, error));
+    MW_TRY(mw_survey_run(slim->ctx, targets, &options, error));
     return mw_arena_status(arena, error);
 }
 

@@ -155,7 +155,12 @@ static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_nod
     mw_auto(mw_buf) wire = MW_CHILD_OF(arena);
     mw_buf_putc(&wire, '[');
     mw_each_child(tool, tools) {
-        mcpw_tool_weight weight = mw_weigh_tool(&scan->scale, tool);
+        mw_tool_size size = mw_weigh_tool(&scan->scale, tool);
+        mcpw_tool_weight weight = {.tokens = size.tokens,
+                                   .chars = size.chars,
+                                   .estimate = (size.chars + 3) / 4,
+                                   .description_chars = size.description_chars,
+                                   .schema_chars = size.schema_chars};
         weight.name =
             mw_str_dup(arena, mw_utf8_clean(scratch, mw_string_bytes(mw_get(tool, "name")))).ptr;
         weight.hash = append_and_hash(arena, &wire, tool);
@@ -314,7 +319,10 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
     mw_scale_init(&scan->scale, survey.scan.tokenizer);
     MW_TRY(mw_scale_status(&scan->scale, error));
     MW_TRY(start_snapshot(scan, survey.scan.context_window, error));
-    MW_TRY(mw_survey_start(&scan->survey, loop, config, &survey, error));
+    mw_auto(mw_arena) scratch = {0};
+    mw_survey_targets targets = mw_config_targets(&scratch, config);
+    MW_TRY(mw_arena_status(&scratch, error));
+    MW_TRY(mw_survey_start(&scan->survey, loop, targets, &survey, error));
     *out = mw_take(&scan);
     return MCPW_OK;
 }

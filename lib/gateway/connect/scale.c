@@ -50,7 +50,7 @@ int64_t mw_weigh_value(mw_scale *scale, const mw_node *value)
     return weigh_buf(scale, &text);
 }
 
-mcpw_tool_weight mw_weigh_tool(mw_scale *scale, const mw_node *tool)
+mw_tool_size mw_weigh_tool(mw_scale *scale, const mw_node *tool)
 {
     /* The TypeScript SDK rebuilds a schema with these keys first, which changes the count. */
     static const char *const leading[] = {"type", "properties", "required", NULL};
@@ -65,11 +65,9 @@ mcpw_tool_weight mw_weigh_tool(mw_scale *scale, const mw_node *tool)
     size_t schema_at = text.len;
     mw_stringify_reordered(&text, mw_is(schema, MW_OBJECT) ? schema : NULL, leading);
 
-    int64_t chars = (int64_t)mw_utf16_length(mw_buf_str(&text));
-    return (mcpw_tool_weight){
+    return (mw_tool_size){
         .tokens = weigh_buf(scale, &text),
-        .chars = chars,
-        .estimate = (chars + 3) / 4,
+        .chars = (int64_t)mw_utf16_length(mw_buf_str(&text)),
         .description_chars = (int64_t)mw_utf16_length(description),
         .schema_chars = (int64_t)mw_utf16_length(mw_str_skip(mw_buf_str(&text), schema_at)),
     };

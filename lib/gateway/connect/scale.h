@@ -3,7 +3,6 @@
 
 #include "core/doc/node.h"
 
-#include <mcpw/snapshot.h>
 #include <mcpw/tokenizer.h>
 
 /* Counts many texts. It remembers the first failure, and counts 0 from then on. */
@@ -22,5 +21,14 @@ mcpw_status mw_scale_status(const mw_scale *scale, mcpw_error **error);
 int64_t mw_weigh_text(mw_scale *scale, mw_str text);
 /* A value as JSON.stringify writes it. */
 int64_t mw_weigh_value(mw_scale *scale, const mw_node *value);
-/* Exactly as mcp-weight does: name, description and input schema. Sets only the numbers. */
-mcpw_tool_weight mw_weigh_tool(mw_scale *scale, const mw_node *tool);
+
+/* Characters are UTF-16 code units. */
+typedef struct mw_tool_size {
+    int64_t tokens;
+    int64_t chars;
+    int64_t description_chars;
+    int64_t schema_chars;
+} mw_tool_size;
+
+/* Counts exactly what mcp-weight does: the name, the description and the input schema. */
+mw_tool_size mw_weigh_tool(mw_scale *scale, const mw_node *tool);

@@ -1,4 +1,4 @@
-/* Asking all ready servers of a config for their tools at once. */
+/* Asking many servers for their tools at once. */
 #include "gateway/connect/survey.h"
 
 #include "core/base/error.h"
@@ -10,35 +10,33 @@
 
 enum {
     DEFAULT_TIMEOUT_MS = 15000,
-    /* Each takes four descriptors, of the 256 that macOS allows by default, and a runtime's memory.
-     */
+    /* A server takes four descriptors, and macOS allows 256 by default. */
     MOST_AT_ONCE = 48,
     /* How long the counts of prompts and resources may hold up a server that has been listed. */
     EXTRAS_GRACE_MS = 2000,
     TICK_MS = 200,
 };
 
-typedef struct visit {
+typedef struct query {
     mw_survey *survey;
-    const mcpw_endpoint *endpoint;
+    mw_survey_target target;
     mw_list(size_t) entries;
     mcpw_client *client; /* while it runs */
     mw_buf tools;        /* filled once it is listed */
-    mw_survey_result listing;
+    mw_survey_result result;
     int64_t started_ms;
     int64_t allowance_ms; /* left until its deadline */
     int64_t charged_ms;   /* when that was last worked out */
     bool wants_cpu;
     bool done;
     unsigned extras_pending;
-} visit;
+} query;
 
 struct mw_survey {
     mw_arena arena;
     mcpw_loop *loop;
-    const mcpw_config *config;
     mw_survey_options options;
-    mw_list(visit *) visits;
+    mw_list(query *) queries;
     size_t started;
     size_t done;
     mw_timer launcher;
@@ -47,11 +45,6 @@ struct mw_survey {
 
 static void launch_more(mw_timer *timer);
 
-static const mcpw_entry *entry_of(const visit *self)
-{
-    return mcpw_config_entry_at(self->survey->config, self->entries.items[0]);
-}
-
 static void report_progress(const mw_survey *survey)
 {
     const mcpw_scan_options *options = &survey->options.scan;
@@ -59,24 +52,24 @@ static void report_progress(const mw_survey *survey)
         return;
     mw_auto(mw_buf) name = {0};
     bool waiting = false;
-    mw_each(other, &survey->visits) {
+    mw_each(other, &survey->queries) {
         if (!waiting && !(*other)->done)
-            mw_buf_add_printable(&name, mw_cstr(entry_of(*other)->name));
+            mw_buf_add_printable(&name, mw_cstr((*other)->target.name));
         waiting |= !(*other)->done;
     }
-    options->progress(options->progress_data, survey->done, survey->visits.count,
+    options->progress(options->progress_data, survey->done, survey->queries.count,
                       waiting ? mw_buf_str(&name).ptr : NULL);
 }
 
-static void finish(visit *self, const mcpw_error *error)
+static void finish(query *self, const mcpw_error *error)
 {
     mw_survey *survey = self->survey;
-    self->listing.entries = self->entries.items;
-    self->listing.entry_count = self->entries.count;
-    self->listing.error = error;
-    self->listing.client = self->client;
-    self->listing.tools = mw_buf_str(&self->tools);
-    survey->options.on_listing(survey->options.data, &self->listing);
+    self->result.entries = self->entries.items;
+    self->result.entry_count = self->entries.count;
+    self->result.error = error;
+    self->result.client = self->client;
+    self->result.tools = mw_buf_str(&self->tools);
+    survey->options.on_listing(survey->options.data, &self->result);
 
     mcpw_client_free(mw_take(&self->client));
     mw_buf_cleanup(&self->tools);
@@ -89,7 +82,7 @@ static void finish(visit *self, const mcpw_error *error)
     report_progress(survey);
 }
 
-static void count_extra(visit *self, int64_t *count, const mcpw_reply *reply)
+static void count_extra(query *self, int64_t *count, const mcpw_reply *reply)
 {
     mw_auto(mw_arena) arena = {0};
     const mw_node *items =
@@ -101,19 +94,19 @@ static void count_extra(visit *self, int64_t *count, const mcpw_reply *reply)
 
 static void on_prompts(void *data, const mcpw_reply *reply)
 {
-    visit *self = data;
-    count_extra(self, &self->listing.prompts, reply);
+    query *self = data;
+    count_extra(self, &self->result.prompts, reply);
 }
 
 static void on_resources(void *data, const mcpw_reply *reply)
 {
-    visit *self = data;
-    count_extra(self, &self->listing.resources, reply);
+    query *self = data;
+    count_extra(self, &self->result.resources, reply);
 }
 
 static void on_tools(void *data, const mcpw_reply *reply)
 {
-    visit *self = data;
+    query *self = data;
     mw_auto(mcpw_error) *error = NULL;
     if (!reply->error)
         mw_buf_add(&self->tools, (mw_str){reply->json, reply->len});
@@ -122,7 +115,7 @@ static void on_tools(void *data, const mcpw_reply *reply)
         return;
     }
     self->charged_ms = mw_monotonic_ms();
-    self->listing.startup_ms = self->charged_ms - self->started_ms;
+    self->result.startup_ms = self->charged_ms - self->started_ms;
     self->allowance_ms = MW_MIN(self->survey->options.scan.timeout_ms, EXTRAS_GRACE_MS);
     /* Only now, since a server that answers in order would keep its tools waiting behind these. */
     if (self->survey->options.count_extras) {
@@ -135,7 +128,7 @@ static void on_tools(void *data, const mcpw_reply *reply)
         finish(self, NULL);
 }
 
-static void launch(visit *self)
+static void launch(query *self)
 {
     const mcpw_scan_options *scan = &self->survey->options.scan;
     /* The survey keeps the deadline. */
@@ -143,15 +136,15 @@ static void launch(visit *self)
         .size = sizeof options, .protocol = scan->protocol, .timeout_ms = UINT32_MAX};
     self->started_ms = self->charged_ms = mw_monotonic_ms();
     self->allowance_ms = scan->timeout_ms;
-    self->listing = (mw_survey_result){.startup_ms = -1, .prompts = -1, .resources = -1};
+    self->result = (mw_survey_result){.startup_ms = -1, .prompts = -1, .resources = -1};
     mw_auto(mcpw_error) *error = NULL;
-    if (mcpw_client_open(&self->client, self->survey->loop, self->endpoint, &options, &error) !=
-            MCPW_OK ||
+    if (mcpw_client_open(&self->client, self->survey->loop, self->target.endpoint, &options,
+                         &error) != MCPW_OK ||
         mcpw_client_list(self->client, MCPW_LIST_TOOLS, on_tools, self, &error) != MCPW_OK)
         finish(self, error);
 }
 
-static void time_out(visit *self)
+static void time_out(query *self)
 {
     mw_auto(mcpw_error) *stuck = NULL;
     mw_auto(mcpw_error) *error = NULL;
@@ -169,9 +162,9 @@ static size_t count_contenders(mw_survey *survey, size_t cpus)
 {
     size_t contenders = 0;
     bool crowded = survey->started - survey->done > cpus;
-    mw_each(each, &survey->visits) {
-        visit *self = *each;
-        self->wants_cpu = crowded && self->client && self->endpoint->argv &&
+    mw_each(each, &survey->queries) {
+        query *self = *each;
+        self->wants_cpu = crowded && self->client && self->target.endpoint->argv &&
                           mw_client_activity(self->client) != MW_ACTIVITY_IDLE;
         contenders += self->wants_cpu;
     }
@@ -189,8 +182,8 @@ static void tick(mw_timer *timer)
     int64_t cpus = mw_cpu_count();
     int64_t contenders = (int64_t)count_contenders(survey, (size_t)cpus);
     int64_t next = TICK_MS;
-    mw_each(each, &survey->visits) {
-        visit *self = *each;
+    mw_each(each, &survey->queries) {
+        query *self = *each;
         if (!self->client)
             continue;
         int64_t elapsed = now - self->charged_ms;
@@ -210,38 +203,46 @@ static void tick(mw_timer *timer)
 static void launch_more(mw_timer *timer)
 {
     mw_survey *survey = MW_CONTAINER(timer, mw_survey, launcher);
-    while (survey->started < survey->visits.count && survey->started - survey->done < MOST_AT_ONCE)
-        launch(survey->visits.items[survey->started++]);
+    while (survey->started < survey->queries.count && survey->started - survey->done < MOST_AT_ONCE)
+        launch(survey->queries.items[survey->started++]);
     if (!mw_survey_is_done(survey) && !mw_timer_is_set(&survey->ticker))
         mw_timer_start(&survey->ticker, survey->loop,
                        MW_MIN(survey->options.scan.timeout_ms, TICK_MS), tick);
 }
 
-static void plan_visits(mw_survey *survey)
+mw_survey_targets mw_config_targets(mw_arena *arena, const mcpw_config *config)
+{
+    mw_survey_targets targets = {0};
+    mw_each(each, &config->entries) {
+        const mcpw_entry *entry = &(*each)->base;
+        const mcpw_endpoint *endpoint = entry->state == MCPW_ENTRY_READY ? entry->endpoint : NULL;
+        mw_push(arena, &targets, (mw_survey_target){entry->name, endpoint, (*each)->identity});
+    }
+    return targets;
+}
+
+static void plan_queries(mw_survey *survey, mw_survey_targets targets)
 {
     mw_map by_identity = {0};
-    for (size_t i = 0; i < survey->config->entries.count; i++) {
-        const mw_entry *entry = survey->config->entries.items[i];
-        const mcpw_endpoint *endpoint =
-            survey->options.endpoints ? survey->options.endpoints[i] : entry->base.endpoint;
-        if (entry->base.state != MCPW_ENTRY_READY || !endpoint)
+    for (size_t i = 0; i < targets.count; i++) {
+        if (!targets.items[i].endpoint)
             continue;
-        mw_str identity = mw_cstr(entry->identity.hex);
-        visit *shared = mw_map_get(&by_identity, identity);
+        mw_str identity = mw_cstr(targets.items[i].identity.hex);
+        query *shared = mw_map_get(&by_identity, identity);
         if (!shared) {
-            shared = mw_new(&survey->arena, visit);
+            shared = mw_new(&survey->arena, query);
             if (!shared)
                 return;
             shared->survey = survey;
-            shared->endpoint = endpoint;
+            shared->target = targets.items[i];
             mw_map_put(&survey->arena, &by_identity, identity, shared);
-            mw_push(&survey->arena, &survey->visits, shared);
+            mw_push(&survey->arena, &survey->queries, shared);
         }
         mw_push(&survey->arena, &shared->entries, i);
     }
 }
 
-mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, const mcpw_config *config,
+mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, mw_survey_targets targets,
                             const mw_survey_options *options, mcpw_error **error)
 {
     *out = NULL;
@@ -249,10 +250,10 @@ mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, const mcpw_config 
     mw_auto(mw_survey) *survey = calloc(1, sizeof *survey);
     if (!survey)
         return mw_fail_memory(error);
-    *survey = (mw_survey){.loop = loop, .config = config, .options = *options};
+    *survey = (mw_survey){.loop = loop, .options = *options};
     if (options->scan.timeout_ms == 0)
         survey->options.scan.timeout_ms = DEFAULT_TIMEOUT_MS;
-    plan_visits(survey);
+    plan_queries(survey, targets);
     MW_TRY(mw_arena_status(&survey->arena, error));
     mw_defer(&survey->launcher, loop, launch_more);
     report_progress(survey);
@@ -262,7 +263,7 @@ mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, const mcpw_config 
 
 bool mw_survey_is_done(const mw_survey *survey)
 {
-    return survey->done == survey->visits.count;
+    return survey->done == survey->queries.count;
 }
 
 void mw_survey_free(mw_survey *survey)
@@ -271,7 +272,7 @@ void mw_survey_free(mw_survey *survey)
         return;
     mw_timer_stop(&survey->launcher);
     mw_timer_stop(&survey->ticker);
-    mw_each(each, &survey->visits) {
+    mw_each(each, &survey->queries) {
         mcpw_client_free((*each)->client);
         mw_buf_cleanup(&(*each)->tools);
     }
@@ -279,13 +280,13 @@ void mw_survey_free(mw_survey *survey)
     free(survey);
 }
 
-mcpw_status mw_survey_run(mcpw_context *ctx, const mcpw_config *config,
+mcpw_status mw_survey_run(mcpw_context *ctx, mw_survey_targets targets,
                           const mw_survey_options *options, mcpw_error **error)
 {
     mw_auto(mcpw_loop) *loop = NULL;
     mw_auto(mw_survey) *survey = NULL;
     MW_TRY(mcpw_loop_new(&loop, ctx, error));
-    MW_TRY(mw_survey_start(&survey, loop, config, options, error));
+    MW_TRY(mw_survey_start(&survey, loop, targets, options, error));
     while (!mw_survey_is_done(survey))
         MW_TRY(mcpw_loop_step(loop, -1, error));
     return mw_check_cancelled(ctx, error);

@@ -1,16 +1,28 @@
-/* Asking all ready servers of a config for their tools at once, each within its own deadline. */
+/* Asking many servers for their tools at once, each within its own deadline. */
 #pragma once
 
 #include "clients/config/config.h"
 #include "protocol/client/client.h"
 
-#include <mcpw/scan.h>
+#include <mcpw/survey.h>
 
 typedef struct mw_survey mw_survey;
 
-/* What one server answered. Valid during the callback. */
+/* A server to ask. What it points to must outlive the survey. */
+typedef struct mw_survey_target {
+    const char *name;
+    const mcpw_endpoint *endpoint; /* NULL leaves the target out */
+    mw_digest identity;            /* targets with the same identity are asked once */
+} mw_survey_target;
+
+typedef mw_list(mw_survey_target) mw_survey_targets;
+
+/* A target for each entry, in their order. Those of entries that are not ready are left out. */
+mw_survey_targets mw_config_targets(mw_arena *arena, const mcpw_config *config);
+
+/* What one server answered. It is valid during the callback. */
 typedef struct mw_survey_result {
-    /* The entries that it stands for, by their index in the config; identical ones run once. */
+    /* The indexes of the targets that this server stands for. */
     const size_t *entries;
     size_t entry_count;
     const mcpw_error *error; /* NULL on success */
@@ -22,16 +34,14 @@ typedef struct mw_survey_result {
 } mw_survey_result;
 
 typedef struct mw_survey_options {
-    mcpw_scan_options scan; /* of today's size; only the connection's part of it is used */
-    /* By the index of the entry, in place of its own; a NULL leaves it out. May be NULL. */
-    const mcpw_endpoint *const *endpoints;
-    bool count_extras; /* prompts and resources */
+    mcpw_scan_options scan; /* its tokenizer and context window are not used */
+    bool count_extras;      /* prompts and resources */
     void (*on_listing)(void *data, const mw_survey_result *listing);
     void *data;
 } mw_survey_options;
 
 /* Never waits, and never calls `on_listing` before it returns. */
-mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, const mcpw_config *config,
+mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, mw_survey_targets targets,
                             const mw_survey_options *options, mcpw_error **error);
 bool mw_survey_is_done(const mw_survey *survey);
 void mw_survey_free(mw_survey *survey);
@@ -39,5 +49,5 @@ void mw_survey_free(mw_survey *survey);
 MW_DEFINE_AUTO(mw_survey, mw_survey_free)
 
 /* The whole survey on a loop of its own. Returns when all child processes have ended. */
-mcpw_status mw_survey_run(mcpw_context *ctx, const mcpw_config *config,
+mcpw_status mw_survey_run(mcpw_context *ctx, mw_survey_targets targets,
                           const mw_survey_options *options, mcpw_error **error);

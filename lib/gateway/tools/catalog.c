@@ -33,26 +33,27 @@ static void loading_cleanup(loading *self)
         mw_passage_cleanup(&self->passages[i]);
 }
 
-/* The endpoint of each entry that is to be listed. One whose policy cannot be read has none. */
-static const mcpw_endpoint **open_passages(loading *self, mcpw_context *ctx, const mw_entry *only)
+/* An entry whose policy cannot be read is left out, and becomes a problem. */
+static mw_survey_targets open_passages(loading *self, mcpw_context *ctx, const mw_entry *only)
 {
     mw_arena *arena = &self->catalog->arena;
     size_t count = self->config->entries.count;
-    const mcpw_endpoint **endpoints = mw_new_array(arena, const mcpw_endpoint *, count);
+    mw_survey_targets targets = mw_config_targets(arena, self->config);
     self->passages = mw_new_array(arena, mw_passage, count);
     for (size_t i = 0; !arena->failed && i < count; i++) {
         const mw_entry *entry = self->config->entries.items[i];
         mw_auto(mcpw_error) *error = NULL;
+        targets.items[i].endpoint = NULL;
         if (entry->base.state != MCPW_ENTRY_READY || (only && entry != only))
             continue;
         if (mw_passage_open(&self->passages[i], ctx, entry, &error) == MCPW_OK)
-            endpoints[i] = self->passages[i].endpoint;
+            targets.items[i].endpoint = self->passages[i].endpoint;
         else
             mw_push(arena, &self->catalog->problems,
                     mw_server_problem(arena, self->config, &entry->base, error, NULL));
         arena->failed |= error && error->status == MCPW_ERR_MEMORY;
     }
-    return endpoints;
+    return targets;
 }
 
 static void on_listing(void *data, const mw_survey_result *listing)
@@ -189,12 +190,11 @@ mcpw_status mcpw_catalog_load(mcpw_catalog **out, mcpw_context *ctx, const mcpw_
     catalog->is_one_server = target.entry && !target.tool && !chosen.query;
     mw_auto(loading) self = {.catalog = catalog, .config = config};
     self.lists = mw_new_array(&catalog->arena, const mw_node *, config->entries.count);
-    mw_survey_options survey = {.endpoints = open_passages(&self, ctx, target.entry),
-                                .on_listing = on_listing,
-                                .data = &self};
+    mw_survey_targets targets = open_passages(&self, ctx, target.entry);
+    mw_survey_options survey = {.on_listing = on_listing, .data = &self};
     MW_TRY(mw_arena_status(&catalog->arena, error));
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
-    MW_TRY(mw_survey_run(ctx, config, &survey, error));
+    MW_TRY(mw_survey_run(ctx, targets, &survey, error));
     MW_TRY(gather(&self, &target, error));
     if (self.listed == 0 && catalog->problems.count > 0)
         return mw_fail_with(error, &catalog->problems.items[0]);

@@ -3,7 +3,7 @@
 
 #include "protocol/rpc/transport.h"
 
-#include <mcpw/oauth.h>
+#include <mcpw/client.h>
 
 /* The hint for an MCPW_ERR_AUTH that signing in would cure. mw_login_hint() also names the entry.
  */

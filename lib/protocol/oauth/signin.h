@@ -14,7 +14,7 @@
 #include "protocol/oauth/challenge.h"
 #include "protocol/oauth/store.h"
 
-#include <mcpw/oauth.h>
+#include <mcpw/client.h>
 
 typedef enum mw_goal {
     MW_GOAL_RENEW,     /* any token but the refused one */

@@ -1,6 +1,7 @@
 /* What a proxy advertises, and where each name leads. Making one starts and changes nothing. */
 #pragma once
 
+#include "clients/launch/serve.h"
 #include "clients/permissions/guard.h"
 #include "clients/presentation.h"
 #include "core/base/map.h"
@@ -102,8 +103,6 @@ void mw_listing_cleanup(mw_listing *listing);
 int64_t mw_listing_weigh(mw_listing *listing, int64_t limit);
 
 /* names.c */
-
-#define MW_NAME_SEPARATOR "__"
 
 void mw_listing_add_labels(mw_listing *listing);
 /* A server's name as it stands in the names of tools. No two servers have the same. */

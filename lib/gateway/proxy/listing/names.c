@@ -4,15 +4,6 @@
  */
 #include "gateway/proxy/listing/listing.h"
 
-#include "core/base/digest.h"
-
-enum {
-    LONGEST_NAME = 64, /* that model providers accept */
-    HASH_DIGITS = 8,
-    /* In a name that is cut, this leaves room for the start of the tool's own. */
-    LONGEST_CUT_LABEL = 32,
-};
-
 void mw_listing_add_labels(mw_listing *listing)
 {
     mw_arena *arena = &listing->arena;
@@ -71,32 +62,14 @@ const mw_listed_server *mw_listing_owner(const mw_listing *listing, const char *
     return owner;
 }
 
-/* Those that MCP allows in the name of a tool. */
-static bool is_name_character(char c)
-{
-    return mw_is_alnum(c) || mw_is_one_of(c, "_-.");
-}
-
 const char *mw_listing_name(const mw_listing *listing, mw_arena *arena,
                             const mw_listed_server *server, const char *own_name)
 {
     if (listing->server_count <= 1)
         return own_name;
     const char *label = mw_listing_label(listing, server);
-    mw_auto(mw_buf) text = {0};
-    for (const char *c = own_name; *c; c++)
-        if (is_name_character(*c))
-            mw_buf_putc(&text, *c);
-        else if (c == own_name || is_name_character(c[-1]))
-            mw_buf_putc(&text, '_');
-    const char *valid = mw_buf_keep(arena, &text).ptr;
-    const char *name = mw_format(arena, "%s" MW_NAME_SEPARATOR "%s", label, valid);
-    if (mw_equal(valid, own_name) && strlen(name) <= LONGEST_NAME &&
-        mw_listing_owner(listing, name) == server)
-        return name;
-    mw_digest hash = mw_sha256(mw_cstr(mw_format(arena, "%s\n%s", server->name, own_name)));
-    const char *start =
-        mw_format(arena, "%.*s" MW_NAME_SEPARATOR "%s", LONGEST_CUT_LABEL, label, valid);
-    return mw_format(arena, "%.*s_%.*s", LONGEST_NAME - HASH_DIGITS - 1, start, HASH_DIGITS,
-                     hash.hex);
+    const char *name = mw_proxied_tool_name(arena, label, server->name, own_name);
+    return mw_listing_owner(listing, name) == server
+               ? name
+               : mw_hashed_tool_name(arena, label, server->name, own_name);
 }

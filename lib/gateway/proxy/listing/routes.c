@@ -2,8 +2,8 @@
 #include "gateway/proxy/listing/listing.h"
 
 #include "core/doc/json.h"
-#include "core/doc/members.h"
 #include "core/doc/schema.h"
+#include "core/doc/writer.h"
 
 /* Only 2026-07-28 allows another root, and older clients drop the whole list over one. */
 static bool is_object_schema(mw_arena *arena, const mw_node *member)
@@ -130,13 +130,9 @@ static bool points_to_any(mw_str text, const mw_map *names)
 {
     mw_str step;
     (void)mw_split(&text, '/', &step);
-    while (mw_split(&text, '/', &step)) {
-        size_t length = 0;
-        while (length < step.len && !mw_is_one_of(step.ptr[length], "\"\\ "))
-            length++;
-        if (mw_map_get(names, (mw_str){step.ptr, length}))
+    while (mw_split(&text, '/', &step))
+        if (mw_map_get(names, mw_until(step, "\"\\ ")))
             return true;
-    }
     return false;
 }
 
@@ -158,44 +154,46 @@ static mw_str without_unused_definitions(mw_arena *arena, mw_str text)
 /* Clients drop a whole list over one schema whose root is no object, other servers' tools too. */
 static void write_input_schema(mw_buf *out, mw_arena *arena, const mw_node *member)
 {
-    static const char *const type_key[] = {"type", NULL};
     mw_str text = mw_is(member, MW_OBJECT) ? member->raw : MW_STR("{}");
     if (mw_find(text, MW_STR("\"$defs\"")) || mw_find(text, MW_STR("\"definitions\"")))
         text = without_unused_definitions(arena, text);
     const mw_node *root = mw_json_tree(arena, text, 1);
     if (mw_equal(mw_string(mw_get(root, "type")), "object")) {
-        mw_write_member(out, "inputSchema", text);
+        mw_put_json(out, "inputSchema", text);
         return;
     }
-    mw_buf_puts(out, "\"inputSchema\":{\"type\":\"object\",");
-    mw_write_members(out, root, type_key);
-    mw_write_end(out, '}');
-    mw_buf_putc(out, ',');
+    mw_put_object(out, "inputSchema") {
+        mw_put_string(out, "type", "object");
+        mw_put_members(out, root, MW_WORDS("type"));
+    }
+}
+
+static bool is_copied(const mw_route *route, const mw_node *member)
+{
+    return member->kind != MW_NULL && !mw_str_is(member->key, "name") &&
+           (!mw_str_is(member->key, "description") || !*route->server_note) &&
+           (!mw_str_is(member->key, "outputSchema") || route->has_output_schema);
 }
 
 mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_buf) text = {0};
-    mw_buf_putc(&text, '{');
-    mw_write_text_member(&text, "name", mw_cstr(name));
-    if (*route->server_note) {
-        const char *description = mw_string_bytes(mw_get(route->tool, "description")).ptr;
-        mw_write_text_member(&text, "description",
-                             mw_cstr(mw_format(&scratch, "%s%s", route->server_note, description)));
+    const char *description = mw_string_bytes(mw_get(route->tool, "description")).ptr;
+    mw_put_object(&text, NULL) {
+        mw_put_string(&text, "name", name);
+        if (*route->server_note)
+            mw_put_string(&text, "description",
+                          mw_format(&scratch, "%s%s", route->server_note, description));
+        mw_each_child(member, route->tool) {
+            if (mw_str_is(member->key, "inputSchema"))
+                write_input_schema(&text, &scratch, member);
+            else if (is_copied(route, member))
+                mw_put_member(&text, member);
+        }
+        if (!mw_get(route->tool, "inputSchema"))
+            write_input_schema(&text, &scratch, NULL);
     }
-    mw_each_child(member, route->tool) {
-        if (*route->server_note && mw_str_is(member->key, "description"))
-            continue;
-        if (mw_str_is(member->key, "inputSchema"))
-            write_input_schema(&text, &scratch, member);
-        else if (member->kind != MW_NULL && !mw_str_is(member->key, "name") &&
-                 (!mw_str_is(member->key, "outputSchema") || route->has_output_schema))
-            mw_write_member(&text, member->key.ptr, member->raw);
-    }
-    if (!mw_get(route->tool, "inputSchema"))
-        write_input_schema(&text, &scratch, NULL);
-    mw_write_end(&text, '}');
     return mw_buf_keep(arena, &text);
 }
 
