@@ -1,12 +1,6 @@
 /* mcpw slim */
 #include "session.h"
 
-#include <limits.h>
-#include <unistd.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
 DEFINE_AUTO(mcpw_slim)
 
 static const option opt_slim_mode = {
@@ -33,20 +27,6 @@ static const option opt_undo = {
     .help = "Unwrap every file that was wrapped, or those that are named",
 };
 
-static const char *own_path(char path[PATH_MAX])
-{
-#ifdef __APPLE__
-    uint32_t size = PATH_MAX;
-    return _NSGetExecutablePath(path, &size) == 0 ? path : NULL;
-#else
-    ssize_t len = readlink("/proc/self/exe", path, PATH_MAX - 1);
-    if (len <= 0)
-        return NULL;
-    path[len] = '\0';
-    return path;
-#endif
-}
-
 static int show(session *self, const mcpw_slim *slim, bool with_diff)
 {
     mcpw_render_options style = render_options(self, stdout);
@@ -56,7 +36,7 @@ static int show(session *self, const mcpw_slim *slim, bool with_diff)
 
 static bool has_action(const mcpw_slim *slim, mcpw_slim_action action)
 {
-    for (size_t i = 0; mcpw_slim_server_at(slim, i); i++)
+    for (size_t i = 0; i < mcpw_slim_server_count(slim); i++)
         if (mcpw_slim_server_at(slim, i)->action == action)
             return true;
     return false;
@@ -147,13 +127,11 @@ static int run(session *self)
     if (undoes)
         return undo(self, args->operand_count > 0 ? args->operands : arg_all(args, &opt_config));
 
-    char program[PATH_MAX];
     mcpw_scan_options scan;
     TRY(choose_scan_options(self, &scan));
     TRY(load_servers(self));
     mcpw_slim_options options = {
         .size = sizeof options,
-        .program = own_path(program),
         .scan = &scan,
         .mode = arg_mode(args, &opt_slim_mode),
         .tracked = arg_given(args, &opt_tracked),

@@ -36,6 +36,7 @@ MCPW_API mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
 MCPW_API mcpw_status mcpw_fix_apply(mcpw_fix *fix, mcpw_error **error);
 MCPW_API void mcpw_fix_free(mcpw_fix *fix);
 
+MCPW_API size_t mcpw_fix_count(const mcpw_fix *fix);
 /** NULL past the end. */
 MCPW_API const mcpw_file_fix *mcpw_fix_at(const mcpw_fix *fix, size_t index);
 

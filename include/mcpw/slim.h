@@ -18,7 +18,10 @@ typedef struct mcpw_slim mcpw_slim;
 
 typedef struct mcpw_slim_options {
     size_t size;
-    /** The mcpw executable, of which wrapped entries run a copy. Only applying needs it. */
+    /**
+     * The mcpw executable, of which wrapped entries run a copy. Default: the running program if it
+     * is mcpw, or else the one that was installed with this library, or else the one on PATH.
+     */
     const char *program;
     const mcpw_scan_options *scan; /**< How to connect and count. */
     const mcpw_usage *usage;       /**< Default: read the clients' transcripts. */
@@ -35,7 +38,7 @@ typedef enum mcpw_slim_action {
     MCPW_SLIM_FAILED = 5 /**< Applying left it as it was; `reason` says why. */
 } mcpw_slim_action;
 
-/** A tool that stays listed under its own name in search mode. */
+/** A tool that stays listed under its own name in search mode. This record never grows. */
 typedef struct mcpw_slim_pin {
     const char *tool;
     const char *file; /**< The file that names it; NULL if it is pinned because it is used. */
@@ -60,8 +63,9 @@ typedef struct mcpw_slim_server {
     int64_t startup_ms;     /**< Of the server itself, which the proxy starts at the first call. */
     mcpw_use use;
     int64_t calls;
-    bool deferred;             /**< Its client loads definitions only on demand. */
-    const mcpw_slim_pin *pins; /**< Ends in one without `tool`. */
+    bool deferred; /**< Its client loads definitions only on demand. */
+    /** Deprecated: use mcpw_slim_pin_at(). The array ends in a pin without `tool`. */
+    const mcpw_slim_pin *pins;
 } mcpw_slim_server;
 
 /** The change to a config or a policy. */
@@ -71,8 +75,7 @@ typedef struct mcpw_slim_file {
     const char *backup; /**< Where the old contents are, once it is applied. */
 } mcpw_slim_file;
 
-/** Launch and weigh the servers that are ready, and decide what to do with each. Changes nothing.
- */
+/** Launch and weigh the servers that are ready, and plan what to do. Changes nothing. */
 MCPW_API mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
                                     const mcpw_slim_options *options, mcpw_error **error);
 
@@ -95,6 +98,12 @@ MCPW_API void mcpw_slim_free(mcpw_slim *slim);
 /** NULL past the end. Applying updates the servers, and lists only the files that it changed. */
 MCPW_API const mcpw_slim_server *mcpw_slim_server_at(const mcpw_slim *slim, size_t index);
 MCPW_API const mcpw_slim_file *mcpw_slim_file_at(const mcpw_slim *slim, size_t index);
+MCPW_API size_t mcpw_slim_server_count(const mcpw_slim *slim);
+MCPW_API size_t mcpw_slim_file_count(const mcpw_slim *slim);
+
+/** The pins of a server that mcpw_slim_server_at() returned. `_at` is NULL past the end. */
+MCPW_API size_t mcpw_slim_pin_count(const mcpw_slim_server *server);
+MCPW_API const mcpw_slim_pin *mcpw_slim_pin_at(const mcpw_slim_server *server, size_t index);
 
 MCPW_END_DECLS
 

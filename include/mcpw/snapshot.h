@@ -95,6 +95,13 @@ MCPW_API mcpw_status mcpw_snapshot_save(const mcpw_snapshot *snapshot, mcpw_cont
                                         const char *path, mcpw_error **error);
 MCPW_API void mcpw_snapshot_free(mcpw_snapshot *snapshot);
 
+/** The name of the tokenizer that counted, such as "cl100k_base". */
+MCPW_API const char *mcpw_snapshot_tokenizer(const mcpw_snapshot *snapshot);
+/** The size in tokens of the context window that shares refer to. */
+MCPW_API int64_t mcpw_snapshot_context_window(const mcpw_snapshot *snapshot);
+/** The time of the scan, in milliseconds since 1970. */
+MCPW_API int64_t mcpw_snapshot_scanned_at_ms(const mcpw_snapshot *snapshot);
+
 /** `_at` is NULL past the end. */
 MCPW_API size_t mcpw_snapshot_server_count(const mcpw_snapshot *snapshot);
 MCPW_API const mcpw_server_weight *mcpw_snapshot_server_at(const mcpw_snapshot *snapshot,

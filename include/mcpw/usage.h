@@ -96,12 +96,15 @@ MCPW_API const mcpw_usage_period *mcpw_usage_period_of(const mcpw_usage *usage, 
 
 /** The tools that were called, most calls first. NULL past the end. */
 MCPW_API const mcpw_usage_row *mcpw_usage_row_at(const mcpw_usage *usage, size_t index);
+MCPW_API size_t mcpw_usage_row_count(const mcpw_usage *usage);
 
 /** The tools that were listed or offered and never called, heaviest first. NULL past the end. */
 MCPW_API const mcpw_usage_row *mcpw_usage_unused_at(const mcpw_usage *usage, size_t index);
+MCPW_API size_t mcpw_usage_unused_count(const mcpw_usage *usage);
 
 /** Each server that is known or was called, most calls first. NULL past the end. */
 MCPW_API const mcpw_usage_row *mcpw_usage_server_at(const mcpw_usage *usage, size_t index);
+MCPW_API size_t mcpw_usage_server_count(const mcpw_usage *usage);
 
 /** Malformed lines, as "FILE:LINE: why". Ends in NULL. */
 MCPW_API const char *const *mcpw_usage_errors(const mcpw_usage *usage);

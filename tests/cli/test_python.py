@@ -110,6 +110,13 @@ class Scanning(InProcess):
             mcpw.scan(self.config(a=hanging), timeout=600, **self.here)
         self.assertFalse(is_running(self.starts(hanging)[0]))
 
+    def test_a_snapshot_tells_how_it_was_made(self):
+        saved = self.write("t.json", [tool("a")])
+        made = mcpw.scan(tools_file=saved, tokenizer="o200k_base", context_window=999, **self.here)
+        made.save(self.path("saved.json"))
+        for snapshot in made, mcpw.Snapshot.load(self.path("saved.json")):
+            self.assertEqual((snapshot.tokenizer, snapshot.context_window), ("o200k_base", 999))
+
     def test_the_hosts_locale_changes_nothing(self):
         made = shutil.which("localedef") and subprocess.run(
             ["localedef", "-i", "tr_TR", "-f", "UTF-8", self.root / "tr_TR.UTF-8"],

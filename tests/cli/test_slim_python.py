@@ -26,6 +26,17 @@ class Slim(Machine):
         self.assertEqual(mcpw.unslim(cwd=self.home, env=self.env).servers[0].action, "unwrap")
         self.assertEqual(self.file.read_bytes(), self.before)
 
+    def test_the_program_is_found_on_the_path(self):
+        folder = self.write("tools/readme", "").parent
+        self.env["PATH"] = f"{folder}:{self.env['PATH']}"
+        shutil.copy(MCPW, folder / "mcpw")
+        self.assertEqual(self.plan(program=None).apply().servers[0].action, "wrap")
+
+    def test_another_program_is_refused(self):
+        with self.assertRaisesRegex(mcpw.ArgumentError, "is not the mcpw program"):
+            self.plan(shutil.which("true")).apply()
+        self.assertEqual(self.file.read_bytes(), self.before)
+
     def test_a_script_is_refused(self):
         with self.assertRaisesRegex(mcpw.Error, "is a script"):
             self.plan(self.write("shim", f'#!/bin/sh\nexec "{MCPW}" "$@"')).apply()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
-import sysconfig
 import typing
 from collections.abc import Iterable, Mapping
 from ctypes import pointer
@@ -83,15 +81,6 @@ def _report(context: Context, handle: Handle) -> Slim:
     return report
 
 
-def _installed_program() -> str | None:
-    """The command that a wheel installs beside this module, or else the one on PATH."""
-    user_scheme = sysconfig.get_preferred_scheme("user")
-    for paths in sysconfig.get_paths(), sysconfig.get_paths(user_scheme):
-        if Path(paths["platlib"]).resolve() in Path(__file__).resolve().parents:
-            return shutil.which("mcpw", path=paths["scripts"]) or shutil.which("mcpw")
-    return shutil.which("mcpw")
-
-
 def slim(
     configs: Paths | None = None,
     *,
@@ -106,7 +95,7 @@ def slim(
     """Weigh the servers and plan to wrap them. Nothing changes until `apply()`."""
     context, config = load_servers(configs, selection)
     options = mcpw_slim_options(
-        program=text(program or _installed_program()),
+        program=text(program),
         scan=pointer(scan_options(context, tokenizer, timeout, protocol)),
         mode=0 if mode is None else 1 + choice(mode, typing.get_args(SlimMode)),
         tracked=tracked,

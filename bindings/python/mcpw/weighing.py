@@ -103,6 +103,7 @@ class Totals:
 
 @dataclass(frozen=True, kw_only=True)
 class Snapshot(Report):
+    tokenizer: str
     scanned_at: str
     context_window: int
     servers: tuple[ServerWeight, ...]
@@ -116,7 +117,7 @@ class Snapshot(Report):
         handle = Handle(
             lib.mcpw_snapshot_load, lib.mcpw_snapshot_free, Context(), text(path), borrows=False
         )
-        return report_of(Snapshot, lib.mcpw_snapshot_render, handle)
+        return _snapshot_of(handle)
 
     def render(
         self,
@@ -145,6 +146,11 @@ class Snapshot(Report):
     def check_budget(self, tokens: int) -> None:
         """Raise LimitError if a client takes more, or IncompleteError if that is not known."""
         call(lib.mcpw_snapshot_check_budget, self._handle, tokens)
+
+
+def _snapshot_of(handle: Handle) -> Snapshot:
+    tokenizer = lib.mcpw_snapshot_tokenizer(handle).decode()
+    return report_of(Snapshot, lib.mcpw_snapshot_render, handle, tokenizer=tokenizer)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -245,7 +251,7 @@ def scan(
             lib.mcpw_scan_run, lib.mcpw_snapshot_free, context, config, options, borrows=False
         )
     )
-    return report_of(Snapshot, lib.mcpw_snapshot_render, handle)
+    return _snapshot_of(handle)
 
 
 def diff(before: Snapshot | StrPath, after: Snapshot | StrPath) -> Diff:

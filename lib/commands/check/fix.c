@@ -193,6 +193,11 @@ void mcpw_fix_free(mcpw_fix *fix)
     free(fix);
 }
 
+size_t mcpw_fix_count(const mcpw_fix *fix)
+{
+    return fix->files.count;
+}
+
 const mcpw_file_fix *mcpw_fix_at(const mcpw_fix *fix, size_t index)
 {
     return index < fix->files.count ? &fix->files.items[index].base : NULL;

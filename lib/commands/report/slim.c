@@ -266,7 +266,7 @@ static void write_plan(mw_page *page, const mcpw_slim *slim)
     servers group = {0};
     mw_strings deferring = {0};
     bool any_proxied = false;
-    for (size_t i = 0; slim->config && i < slim->rows.count; i++) {
+    for (size_t i = 0; slim->goal == MW_GOAL_WRAP && i < slim->rows.count; i++) {
         const mcpw_slim_server *server = mcpw_slim_server_at(slim, i);
         const mcpw_slim_server *next = mcpw_slim_server_at(slim, i + 1);
         any_proxied |= is_proxied(server);
@@ -304,9 +304,9 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
         if (server->action == MCPW_SLIM_FAILED)
             mw_page_paragraph(page, 0, MW_RED, "%s in %s is left as it was: %s.",
                               label_of(page, server), title_of(server->client), server->reason);
-        else if (!slim->config && server->reason)
+        else if (slim->goal == MW_GOAL_UNDO && server->reason)
             mw_page_line(page, MW_YELLOW, "%s was not found: %s.", server->name, server->reason);
-        else if (!slim->config && server->note)
+        else if (slim->goal == MW_GOAL_UNDO && server->note)
             mw_page_paragraph(page, 0, MW_YELLOW, "%s: %s.", label_of(page, server), server->note);
     }
     const char *summary = summary_of(page, slim, true);
@@ -315,14 +315,14 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
                           summary);
     else
         mw_page_line(page, MW_BOLD, "%s",
-                     slim->config || slim->rows.count > 0 ? "No config was changed."
-                                                          : "No entry is wrapped.");
+                     slim->goal == MW_GOAL_WRAP || slim->rows.count > 0 ? "No config was changed."
+                                                                        : "No entry is wrapped.");
 }
 
 static void write_text(mw_page *page, const void *subject)
 {
     const mcpw_slim *slim = subject;
-    (slim->applied ? write_outcome : write_plan)(page, slim);
+    (slim->phase == MW_PHASE_APPLY ? write_outcome : write_plan)(page, slim);
 }
 
 static json_t *server_value(const mcpw_slim_server *server)
@@ -377,7 +377,7 @@ static void write_json(mw_page *page, const void *subject)
         mw_value_append(&rows, server_value(&(*row)->base));
     mw_each(file, &slim->files)
         mw_value_append(&files, mw_record_value(file_fields, file));
-    json_t *report = json_pack("{sb}", "applied", slim->applied);
+    json_t *report = json_pack("{sb}", "applied", slim->phase == MW_PHASE_APPLY);
     mw_value_set(&report, "servers", rows);
     mw_value_set(&report, "files", files);
     mw_value_write(&page->out, report);

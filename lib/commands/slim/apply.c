@@ -104,18 +104,17 @@ static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)
 
 /* Writing. */
 
-static mcpw_status put_policy(mcpw_slim *slim, const mw_slim_row *row, bool writes,
-                              mcpw_error **error)
+static mcpw_status put_policy(mcpw_slim *slim, const mw_slim_row *row, mcpw_error **error)
 {
     mw_str old = row->old_policy.ptr ? row->old_policy : MW_STR("");
     mcpw_slim_file file = {.path = row->base.policy};
     bool same = mw_str_equal(old, row->new_policy);
     if (same && !row->old_policy_is_borrowed)
         return MCPW_OK;
-    if (writes && row->old_policy.ptr && !row->old_policy_is_borrowed)
+    if (slim->phase == MW_PHASE_APPLY && row->old_policy.ptr && !row->old_policy_is_borrowed)
         MW_TRY(mw_config_rewrite(&file.backup, &slim->arena, slim->ctx, file.path, old,
                                  row->new_policy, error));
-    else if (writes)
+    else if (slim->phase == MW_PHASE_APPLY)
         MW_TRY(mw_file_write(file.path, row->new_policy, MW_FILE_PRIVATE, error));
     if (!same && (row->wrapper_words || row->policy_is_edited)) {
         file.diff = mw_unified_diff(&slim->arena, old, row->new_policy, NULL);
@@ -174,8 +173,9 @@ static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const m
     if (row->wrapper_words)
         inherit_original(self, row, &record);
     MW_TRY(mw_arena_status(&self->arena, error));
-    return self->writes ? mw_wrap_record_write(self->slim->ctx, row->base.policy, &record, error)
-                        : MCPW_OK;
+    return self->slim->phase == MW_PHASE_APPLY
+               ? mw_wrap_record_write(self->slim->ctx, row->base.policy, &record, error)
+               : MCPW_OK;
 }
 
 /* Only an entry that still says what was verified, however its client has laid it out since. */
@@ -197,43 +197,47 @@ static mcpw_status wrap_entries(mw_revision *self, mcpw_error **error)
     return MCPW_OK;
 }
 
-mcpw_status mw_slim_wrap_files(mcpw_slim *slim, bool writes, mcpw_error **error)
+mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error)
 {
     slim->files = (__typeof__(slim->files)){0};
     mw_each(row, &slim->rows) {
         mw_auto(mcpw_error) *cause = NULL;
-        if (changes(*row) && mw_stops_run(put_policy(slim, *row, writes, &cause)))
+        if (changes(*row) && mw_stops_run(put_policy(slim, *row, &cause)))
             return mw_fail_with(error, cause);
         if (cause)
             mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
     }
     mw_each(target, &slim->targets) {
         mw_auto(mcpw_error) *cause = NULL;
-        if (mw_stops_run(mw_slim_revise(slim, target, writes, wrap_entries, &cause)))
+        if (mw_stops_run(mw_slim_revise(slim, target, wrap_entries, &cause)))
             return mw_fail_with(error, cause);
         mw_each(row, &slim->rows)
             if (cause && is_in(slim, *row, target, &slim->arena))
                 mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
     }
     mw_each(row, &slim->rows)
-        if (writes && changes(*row) && (*row)->borrowed_policy)
+        if (slim->phase == MW_PHASE_APPLY && changes(*row) && (*row)->borrowed_policy)
             MW_TRY(mw_wrap_record_close(slim->ctx, (*row)->borrowed_policy, error));
     mw_slim_share(slim);
     return mw_arena_status(&slim->arena, error);
 }
 
-static mcpw_status wrap(mcpw_slim *slim, mcpw_error **error)
+static mcpw_status apply_wrap(mcpw_slim *slim, mcpw_error **error)
 {
     bool needs_program = false;
     mw_each(row, &slim->rows)
         needs_program |= changes(*row) || (*row)->wrapper_words;
-    if (needs_program && !slim->options.program)
-        return mw_fail(error, MCPW_ERR_ARGUMENT, "wrapping needs the path of the mcpw program");
     if (needs_program)
         MW_TRY(mw_program_install(slim->ctx, slim->options.program, slim->wrapper, error));
     MW_TRY(verify(slim, error));
-    slim->applied = true;
-    return mw_slim_wrap_files(slim, true, error);
+    slim->phase = MW_PHASE_APPLY;
+    return mw_slim_wrap_files(slim, error);
+}
+
+static mcpw_status apply_undo(mcpw_slim *slim, mcpw_error **error)
+{
+    slim->phase = MW_PHASE_APPLY;
+    return mw_slim_unwrap_files(slim, error);
 }
 
 static mcpw_status lock(int *fd, mcpw_slim *slim, mcpw_error **error)
@@ -249,12 +253,12 @@ static mcpw_status lock(int *fd, mcpw_slim *slim, mcpw_error **error)
 
 mcpw_status mcpw_slim_apply(mcpw_slim *slim, mcpw_error **error)
 {
-    if (slim->applied)
+    if (slim->phase == MW_PHASE_APPLY)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "this plan has been applied");
     int fd = -1;
     MW_TRY(lock(&fd, slim, error));
-    slim->applied = !slim->config;
-    mcpw_status status = slim->config ? wrap(slim, error) : mw_slim_unwrap_files(slim, true, error);
+    mcpw_status status =
+        slim->goal == MW_GOAL_WRAP ? apply_wrap(slim, error) : apply_undo(slim, error);
     mw_close(&fd);
     MW_TRY(status);
     mw_each(row, &slim->rows)

@@ -6,7 +6,8 @@
 #include "core/os/path.h"
 #include "gateway/proxy/listing/estimate.h"
 
-mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry)
+mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const char *name, const char *client,
+                             const char *project, const char *file)
 {
     static const mcpw_slim_pin no_pins[] = {{0}};
     mw_arena *arena = &slim->arena;
@@ -15,10 +16,10 @@ mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry)
         return NULL;
     row->owner = row;
     row->base = (mcpw_slim_server){
-        .name = mw_strdup(arena, entry->base.name),
-        .client = mw_strdup(arena, entry->base.client),
-        .project = mw_strdup(arena, entry->base.project),
-        .file = mw_strdup(arena, entry->file->source.path),
+        .name = mw_strdup(arena, name),
+        .client = mw_strdup(arena, client),
+        .project = mw_strdup(arena, project),
+        .file = mw_strdup(arena, file),
         .tools = -1,
         .now_tokens = -1,
         .full_tokens = -1,
@@ -109,7 +110,8 @@ static mcpw_status describe(mcpw_slim *slim, const mw_entry *entry, mw_map *owne
 {
     if (!entry->file)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "only the servers of a config can be slimmed");
-    mw_slim_row *row = mw_slim_add_row(slim, entry);
+    mw_slim_row *row = mw_slim_add_row(slim, entry->base.name, entry->base.client,
+                                       entry->base.project, entry->file->source.path);
     if (!row)
         return mw_fail_memory(error);
     row->entry = row->layer = entry;
@@ -324,7 +326,7 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     mw_auto(mcpw_slim) *slim = calloc(1, sizeof *slim);
     if (!slim)
         return mw_fail_memory(error);
-    *slim = (mcpw_slim){.ctx = config->ctx, .config = config};
+    *slim = (mcpw_slim){.ctx = config->ctx, .goal = MW_GOAL_WRAP};
     MW_TRY(mw_options_copy(&slim->options, sizeof slim->options, options, error));
     MW_TRY(mw_options_copy(&slim->scan, sizeof slim->scan, slim->options.scan, error));
     if ((unsigned)slim->options.mode > MCPW_MODE_CODE)
@@ -345,7 +347,7 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     mcpw_status status = decide_all(slim, own ? own : slim->options.usage, error);
     mcpw_usage_free(own);
     MW_TRY(status);
-    MW_TRY(mw_slim_wrap_files(slim, false, error));
+    MW_TRY(mw_slim_wrap_files(slim, error));
     *out = mw_take(&slim);
     return MCPW_OK;
 }
@@ -357,12 +359,32 @@ void mcpw_slim_free(mcpw_slim *slim)
     free(slim);
 }
 
+size_t mcpw_slim_server_count(const mcpw_slim *slim)
+{
+    return slim->rows.count;
+}
+
 const mcpw_slim_server *mcpw_slim_server_at(const mcpw_slim *slim, size_t index)
 {
     return index < slim->rows.count ? &slim->rows.items[index]->base : NULL;
 }
 
+size_t mcpw_slim_file_count(const mcpw_slim *slim)
+{
+    return slim->files.count;
+}
+
 const mcpw_slim_file *mcpw_slim_file_at(const mcpw_slim *slim, size_t index)
 {
     return index < slim->files.count ? &slim->files.items[index] : NULL;
+}
+
+size_t mcpw_slim_pin_count(const mcpw_slim_server *server)
+{
+    return ((const mw_slim_row *)server)->owner->pins.count;
+}
+
+const mcpw_slim_pin *mcpw_slim_pin_at(const mcpw_slim_server *server, size_t index)
+{
+    return index < mcpw_slim_pin_count(server) ? &server->pins[index] : NULL;
 }

@@ -1,10 +1,10 @@
 /* Our own copy of the program, which outlives an upgrade, a build folder or a venv. */
-#include "clients/config/stages.h"
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 #include "core/os/capture.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
+#include "core/os/self.h"
 
 enum {
     TIMEOUT_MS = 30000
@@ -89,6 +89,8 @@ static mcpw_status check_copy(mw_arena *arena, const char *program, const char *
     if (status != MCPW_OK)
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "a copy of %s does not run: %s", program,
                        output.len > 0 ? mw_str_dup(arena, mw_trim(output)).ptr : cause->message);
+    if (!mw_starts_with(output, "mcpw "))
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "%s is not the mcpw program", program);
     const char *own =
         mw_path_real(arena, mw_path_resolve(arena, mw_path_parent(arena, copy), ".."));
     mw_strings libraries = libraries_of(arena, copy);
@@ -101,10 +103,39 @@ static mcpw_status check_copy(mw_arena *arena, const char *program, const char *
     return mw_arena_status(arena, error);
 }
 
+/* Meson and pip both install the library somewhere below PREFIX/lib, and the program in PREFIX/bin.
+ */
+static const char *installed_with_library(mw_arena *arena)
+{
+    const char *folder = mw_own_library(arena);
+    while (folder && !mw_is_listed(mw_cstr(mw_path_name(folder)), "lib lib64"))
+        folder = mw_path_parent(arena, folder);
+    const char *path =
+        folder ? mw_path_resolve(arena, mw_path_parent(arena, folder), "bin/mcpw") : NULL;
+    return path && mw_file_is_executable(path) ? path : NULL;
+}
+
+static mcpw_status find_program(const char **path, mw_arena *arena, const mcpw_context *ctx,
+                                mcpw_error **error)
+{
+    /* A download may be called mcpw-1.2, for example. */
+    *path = mw_own_executable(arena);
+    if (!*path || !mw_starts_with(mw_cstr(mw_path_name(*path)), "mcpw"))
+        *path = installed_with_library(arena);
+    mw_command command = {MW_WORDS("mcpw"), ctx->environment, ctx->directory};
+    bool found = *path || mw_command_find(path, arena, &command, NULL) == MCPW_OK;
+    MW_TRY(mw_arena_status(arena, error));
+    return found ? MCPW_OK
+                 : mw_fail(error, MCPW_ERR_ARGUMENT,
+                           "wrapping needs the mcpw program, which is not on PATH");
+}
+
 mcpw_status mw_program_install(const mcpw_context *ctx, const char *program, const char *copy,
                                mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
+    if (!program)
+        MW_TRY(find_program(&program, &arena, ctx, error));
     program = mw_path_real(&arena, mw_path_resolve(&arena, ctx->directory, program));
     const char *bin = mw_path_parent(&arena, copy);
     /* Entries that are wrapped already depend on the copy, so a new one is tried beside it. */

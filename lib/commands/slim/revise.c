@@ -114,7 +114,7 @@ static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *overtake
     mcpw_slim_file file = {path, mw_unified_diff(&slim->arena, before, after, &source->secrets),
                            NULL};
     MW_TRY(mw_arena_status(&self->arena, error));
-    if (self->writes) {
+    if (slim->phase == MW_PHASE_APPLY) {
         mw_auto(consents) agreed = {.old_text = before, .new_text = after};
         MW_TRY(note_consents(&agreed, self, error));
         status =
@@ -127,11 +127,11 @@ static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *overtake
     return MCPW_OK;
 }
 
-mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, bool writes,
-                           mw_reviser reviser, mcpw_error **error)
+mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_reviser reviser,
+                           mcpw_error **error)
 {
     for (int attempts = 1;; attempts++) {
-        mw_auto(mw_revision) revision = {.slim = slim, .target = target, .writes = writes};
+        mw_auto(mw_revision) revision = {.slim = slim, .target = target};
         mw_auto(mcpw_error) *cause = NULL;
         bool overtaken = false;
         if (attempt(&revision, reviser, &overtaken, &cause) == MCPW_OK)

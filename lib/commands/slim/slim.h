@@ -60,10 +60,22 @@ typedef struct mw_slim_target {
     bool named;
 } mw_slim_target;
 
+typedef enum mw_slim_goal {
+    MW_GOAL_WRAP,
+    MW_GOAL_UNDO,
+} mw_slim_goal;
+
+/* The same code edits the files in both phases, so that a preview shows what applying will do. */
+typedef enum mw_slim_phase {
+    MW_PHASE_PREVIEW, /* Edits are only turned into diffs. */
+    MW_PHASE_APPLY,   /* Edits are written. */
+} mw_slim_phase;
+
 struct mcpw_slim {
     mw_arena arena;
     mcpw_context *ctx;
-    const mcpw_config *config; /* NULL in a plan to undo */
+    mw_slim_goal goal;
+    mw_slim_phase phase;
     mcpw_slim_options options;
     mcpw_scan_options scan;
     const char *wrapper;        /* our copy of the program */
@@ -73,14 +85,15 @@ struct mcpw_slim {
     mw_list(mw_slim_row *) rows;
     mw_list(mcpw_slim_file) files;
     mw_list(mw_slim_period) periods;
-    bool applied;
 };
 
 MW_DEFINE_AUTO(mcpw_slim, mcpw_slim_free)
 
 /* plan.c */
 
-mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const mw_entry *entry);
+/* Returns NULL if memory runs out. The texts are copied. */
+mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const char *name, const char *client,
+                             const char *project, const char *file);
 /* Set the action and the reason of a row. */
 void mw_slim_refuse(mcpw_slim *slim, mw_slim_row *row, mcpw_slim_action action, const char *format,
                     ...) MW_PRINTF(4, 5);
@@ -178,7 +191,6 @@ bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *pol
 typedef struct mw_revision {
     mcpw_slim *slim;
     const mw_slim_target *target;
-    bool writes;
     mw_arena arena;
     mcpw_config *config; /* of this file alone, with all its entries */
     mw_edits edits;
@@ -190,16 +202,16 @@ typedef mcpw_status (*mw_reviser)(mw_revision *revision, mcpw_error **error);
  * Add the file, with the edits that `reviser` makes, to the plan's; and if `writes`, replace it.
  * Starts over when somebody else writes in between.
  */
-mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, bool writes,
-                           mw_reviser reviser, mcpw_error **error);
+mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_reviser reviser,
+                           mcpw_error **error);
 
 /* apply.c and undo.c */
 
 /* The words that go in front of the row's command. */
 mw_strings mw_slim_words(mcpw_slim *slim, const mw_slim_row *row, const char *policy);
 /* Each of these fills `files` anew. A file that cannot be changed fails only its rows. */
-mcpw_status mw_slim_wrap_files(mcpw_slim *slim, bool writes, mcpw_error **error);
-mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, bool writes, mcpw_error **error);
+mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error);
+mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error);
 
 /* Whether a wrapped entry's own words must change. */
 static inline bool mw_slim_repoints(const mcpw_slim *slim, const mw_slim_row *row)

@@ -47,9 +47,12 @@ static mcpw_status unwrap_entries(mw_revision *self, mcpw_error **error)
     mw_each(each, &self->config->entries) {
         const mw_entry *entry = *each;
         mw_wrapping wrapping = mw_entry_wrapping(entry);
-        mw_slim_row *row = is_wanted(self, entry, &wrapping) ? mw_slim_add_row(slim, entry) : NULL;
-        if (!row)
+        if (!is_wanted(self, entry, &wrapping))
             continue;
+        mw_slim_row *row = mw_slim_add_row(slim, entry->base.name, entry->base.client,
+                                           entry->base.project, entry->file->source.path);
+        if (!row)
+            break;
         row->base.policy = mw_str_dup(&slim->arena, wrapping.policy.written).ptr;
         mw_wrap_record record = mw_wrap_record_read(&self->arena, slim->ctx, row->base.policy);
         mw_str span = mw_splice_span(entry);
@@ -70,19 +73,14 @@ static mw_str text_of(mcpw_slim *slim, mw_arena *arena, const char *path)
     return text;
 }
 
-static mcpw_status unwrap_file(mcpw_slim *slim, const mw_slim_target *target, bool writes,
-                               mcpw_error **error)
+static mcpw_status unwrap_file(mcpw_slim *slim, const mw_slim_target *target, mcpw_error **error)
 {
     size_t first = slim->rows.count;
     mw_auto(mcpw_error) *cause = NULL;
-    if (mw_stops_run(mw_slim_revise(slim, target, writes, unwrap_entries, &cause)))
+    if (mw_stops_run(mw_slim_revise(slim, target, unwrap_entries, &cause)))
         return mw_fail_with(error, cause);
-    if (cause && slim->rows.count == first) {
-        mw_config_file file = {.source.path = target->path};
-        mw_slim_add_row(slim, &(mw_entry){.base = {.name = mw_path_name(target->path),
-                                                   .client = target->dialect},
-                                          .file = &file});
-    }
+    if (cause && slim->rows.count == first)
+        mw_slim_add_row(slim, mw_path_name(target->path), target->dialect, NULL, target->path);
     for (size_t i = first; i < slim->rows.count; i++) {
         slim->rows.items[i]->base.action = MCPW_SLIM_UNWRAP;
         if (cause)
@@ -145,14 +143,12 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
 }
 
 /* A file that is gone may come back with its disk, so it is named each time; an entry only once. */
-static mcpw_status report_missing(mcpw_slim *slim, const char *policy, bool writes,
-                                  mcpw_error **error)
+static mcpw_status report_missing(mcpw_slim *slim, const char *policy, mcpw_error **error)
 {
     mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, policy);
-    mw_config_file file = {.source.path = record.file};
-    mw_entry entry = {.base = {.name = stem_of(&slim->arena, policy), .client = record.dialect},
-                      .file = &file};
-    mw_slim_row *row = record.file ? mw_slim_add_row(slim, &entry) : NULL;
+    const char *name = stem_of(&slim->arena, policy);
+    mw_slim_row *row =
+        record.file ? mw_slim_add_row(slim, name, record.dialect, NULL, record.file) : NULL;
     if (!row)
         return MCPW_OK;
     bool exists = mw_file_kind_of(record.file) != MW_FILE_MISSING;
@@ -160,7 +156,8 @@ static mcpw_status report_missing(mcpw_slim *slim, const char *policy, bool writ
                    "it was wrapped in %s, which %s; if it was moved, run `mcpw slim --undo FILE` "
                    "with its new place",
                    mw_slim_short_path(slim, record.file), exists ? "no longer has it" : "is gone");
-    return writes && exists ? mw_wrap_record_close(slim->ctx, policy, error) : MCPW_OK;
+    return slim->phase == MW_PHASE_APPLY && exists ? mw_wrap_record_close(slim->ctx, policy, error)
+                                                   : MCPW_OK;
 }
 
 /* Policies, records and our program all stay: a copy of the entry that needs them may be anywhere.
@@ -180,15 +177,16 @@ static mcpw_status close_records(mcpw_slim *slim, mcpw_error **error)
     return mw_arena_status(&slim->arena, error);
 }
 
-mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, bool writes, mcpw_error **error)
+mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error)
 {
     slim->rows = (__typeof__(slim->rows)){0};
     slim->files = (__typeof__(slim->files)){0};
     mw_each(target, &slim->targets)
-        MW_TRY(unwrap_file(slim, target, writes, error));
+        MW_TRY(unwrap_file(slim, target, error));
     mw_each(policy, &slim->missing)
-        MW_TRY(report_missing(slim, *policy, writes, error));
-    return writes ? close_records(slim, error) : mw_arena_status(&slim->arena, error);
+        MW_TRY(report_missing(slim, *policy, error));
+    return slim->phase == MW_PHASE_APPLY ? close_records(slim, error)
+                                         : mw_arena_status(&slim->arena, error);
 }
 
 static mcpw_status name_targets(mcpw_slim *slim, mcpw_config_options selection, mcpw_error **error)
@@ -217,11 +215,11 @@ mcpw_status mcpw_slim_plan_undo(mcpw_slim **out, mcpw_context *ctx,
     mw_auto(mcpw_slim) *slim = calloc(1, sizeof *slim);
     if (!slim)
         return mw_fail_memory(error);
-    slim->ctx = ctx;
+    *slim = (mcpw_slim){.ctx = ctx, .goal = MW_GOAL_UNDO};
     slim->servers = mw_strv_dup(&slim->arena, chosen.servers);
     MW_TRY(mw_strv_count(chosen.files) > 0 ? name_targets(slim, chosen, error)
                                            : find_targets(slim, chosen.clients, error));
-    MW_TRY(mw_slim_unwrap_files(slim, false, error));
+    MW_TRY(mw_slim_unwrap_files(slim, error));
     *out = mw_take(&slim);
     return MCPW_OK;
 }

@@ -135,14 +135,29 @@ static const mcpw_usage_row *row_at(const mw_usage_rows *rows, size_t index)
     return index < rows->count ? rows->items[index] : NULL;
 }
 
+size_t mcpw_usage_row_count(const mcpw_usage *usage)
+{
+    return usage->rows.count;
+}
+
 const mcpw_usage_row *mcpw_usage_row_at(const mcpw_usage *usage, size_t index)
 {
     return row_at(&usage->rows, index);
 }
 
+size_t mcpw_usage_unused_count(const mcpw_usage *usage)
+{
+    return usage->unused.count;
+}
+
 const mcpw_usage_row *mcpw_usage_unused_at(const mcpw_usage *usage, size_t index)
 {
     return row_at(&usage->unused, index);
+}
+
+size_t mcpw_usage_server_count(const mcpw_usage *usage)
+{
+    return usage->servers.count;
 }
 
 const mcpw_usage_row *mcpw_usage_server_at(const mcpw_usage *usage, size_t index)

@@ -1,6 +1,7 @@
 /* A snapshot in memory: its rows, their sums, and the budget. */
 #include "commands/weigh/snapshot.h"
 
+#include "core/base/date.h"
 #include "core/base/error.h"
 
 #include <inttypes.h>
@@ -93,6 +94,21 @@ void mcpw_snapshot_free(mcpw_snapshot *snapshot)
     if (snapshot)
         mw_arena_cleanup(&snapshot->arena);
     free(snapshot);
+}
+
+const char *mcpw_snapshot_tokenizer(const mcpw_snapshot *snapshot)
+{
+    return snapshot->tokenizer;
+}
+
+int64_t mcpw_snapshot_context_window(const mcpw_snapshot *snapshot)
+{
+    return snapshot->context_window;
+}
+
+int64_t mcpw_snapshot_scanned_at_ms(const mcpw_snapshot *snapshot)
+{
+    return mw_parse_time(mw_cstr(snapshot->scanned_at));
 }
 
 size_t mcpw_snapshot_server_count(const mcpw_snapshot *snapshot)

@@ -19,6 +19,7 @@ lib_sources += files(
   'process.c',
   'prune.c',
   'random.c',
+  'self.c',
   'stream.c',
   'tether.c',
   'tree.c',

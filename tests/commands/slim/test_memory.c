@@ -73,6 +73,18 @@ static void a_plan_fails_or_renders(void **state)
         if (!reached)
             assert_contains(text, "a_b (named in");
     }
+
+    mcpw_slim *slim = NULL;
+    assert_ok(mcpw_slim_plan(&slim, config, NULL, NULL));
+    assert_int_equal(mcpw_slim_server_count(slim), 1);
+    assert_int_equal(mcpw_slim_file_count(slim), 1);
+    const mcpw_slim_server *server = mcpw_slim_server_at(slim, 0);
+    assert_int_equal(mcpw_slim_pin_count(server), 1);
+    assert_string_equal(mcpw_slim_pin_at(server, 0)->tool, "a_b");
+    assert_null(mcpw_slim_pin_at(server, 1));
+    assert_string_equal(server->pins[0].tool, "a_b");
+    assert_null(server->pins[1].tool);
+    mcpw_slim_free(slim);
 }
 
 int main(void)

@@ -76,6 +76,9 @@ static void a_line_past_the_limit_costs_only_itself(void **state)
     assert_contains(mcpw_usage_errors(usage)[1], "s.jsonl:3: not valid JSON");
     assert_string_equal(mcpw_usage_row_at(usage, 0)->tool, "find");
     assert_null(mcpw_usage_row_at(usage, 1));
+    assert_int_equal(mcpw_usage_row_count(usage), 1);
+    assert_int_equal(mcpw_usage_server_count(usage), 1);
+    assert_int_equal(mcpw_usage_unused_count(usage), 0);
     assert_int_equal(mcpw_usage_period_of(usage, "claude-code")->conversations, 1);
     assert_null(mcpw_usage_period_of(usage, "codex"));
 }

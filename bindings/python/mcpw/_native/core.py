@@ -249,6 +249,7 @@ CORE: Prototypes = {
     "mcpw_snapshot_load": (STATUS, OUT, HANDLE, TEXT, ERROR),
     "mcpw_snapshot_save": (STATUS, HANDLE, HANDLE, TEXT, ERROR),
     "mcpw_snapshot_check_budget": (STATUS, HANDLE, c_int64, ERROR),
+    "mcpw_snapshot_tokenizer": (TEXT, HANDLE),
     "mcpw_snapshot_render": RENDER,
     "mcpw_snapshot_free": FREE,
     "mcpw_diff_new": (STATUS, OUT, HANDLE, HANDLE, ERROR),
