@@ -8,6 +8,7 @@ lib_deps = [
   cc.find_library('stemmer', has_headers: 'libstemmer.h'),
   cc.find_library('m'),
   dependency('threads'),
+  dependency('dl'),
 ]
 if get_option('curl') == 'link'
   lib_args += '-DMW_LINK_CURL'
@@ -15,19 +16,37 @@ if get_option('curl') == 'link'
 else
   # Not a partial dependency, which would put libcurl and all it needs into mcpw.pc.
   lib_args += '-idirafter' + curl.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
-  lib_deps += dependency('dl')
 endif
 
 private_include = include_directories('.')
 
 # docs/architecture.md says which folder may include which.
 lib_sources = []
+# Text files that become C strings, by the name of their variable.
+embedded_texts = {}
 subdir('core')
 subdir('text')
 subdir('clients')
 subdir('protocol')
 subdir('gateway')
 subdir('commands')
+
+foreach name, path : embedded_texts
+  text = import('fs').read(path)
+  # A question mark could start a trigraph.
+  foreach special : ['\\', '"', '?']
+    text = text.replace(special, '\\' + special)
+  endforeach
+  lib_sources += configure_file(
+    input: 'embedded.c.in',
+    output: name + '.c',
+    configuration: {
+      'name': name,
+      'file': import('fs').name(path),
+      'text': text.replace('\n', '\\n"\n    "'),
+    },
+  )
+endforeach
 
 libmcpw = both_libraries(
   'mcpw',

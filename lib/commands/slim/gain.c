@@ -1,4 +1,5 @@
 /* Whether wrapping is worth it. No timing counts, so the same input gives the same plan. */
+#include "clients/launch/launchers.h"
 #include "clients/launch/package.h"
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
@@ -26,16 +27,11 @@ static bool is_script(mw_arena *scratch, const mw_entry *entry, const mw_invocat
 /* An interpreter or a container holds many times the proxy's memory, even while it is idle. */
 static bool needs_runtime(mcpw_slim *slim, const mw_entry *entry)
 {
-    const char *const *runtime =
-        MW_WORDS("node*", "np?", "pnp?", "yarn", "bun", "bunx", "deno", "python*", "pypy*", "uv",
-                 "uvx", "pipx", "java", "dotnet", "dnx", "ruby*", "php*", "perl*", "go", "cargo",
-                 "docker", "podman", "nerdctl", "sh", "bash", "zsh");
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     mw_invocation run = mw_unwrap(&scratch, entry);
-    while (*runtime && !mw_glob_match(*runtime, run.program))
-        runtime++;
-    bool needs = *runtime || run.argv.count == 0 || is_script(&scratch, entry, &run);
-    return needs;
+    mw_launcher_kind kind = mw_launcher_of(mw_cstr(run.program))->kind;
+    return kind == MW_LAUNCHER_RUNTIME || kind == MW_LAUNCHER_CONTAINER ||
+           kind == MW_LAUNCHER_SHELL || run.argv.count == 0 || is_script(&scratch, entry, &run);
 }
 
 static const mcpw_usage_row *use_of(const mcpw_usage *usage, const mcpw_slim_server *server)

@@ -1,6 +1,9 @@
 /* Just enough of a shell to tell a command that is run from one that is only mentioned. */
 #include "commands/usage/shell.h"
 
+#include "clients/launch/launchers.h"
+#include "core/shell/shell.h"
+
 enum {
     DEEPEST_SCRIPT = 4
 };
@@ -13,22 +16,13 @@ typedef struct shell {
 
 static void read_script(shell outer, mw_str script);
 
-static mw_str program_name(mw_str path)
-{
-    mw_str name = path;
-    while (mw_split(&path, '/', &name))
-        continue;
-    return name;
-}
-
 /* What may stand before the program: keywords, assignments, and launchers with their options. */
 static bool is_preamble(mw_str word)
 {
     return word.len == 0 || word.ptr[0] == '-' || mw_is_digit(word.ptr[0]) ||
-           memchr(word.ptr, '=', word.len) ||
-           mw_is_listed(program_name(word),
-                        "! { {} if then elif else while until do time command exec "
-                        "env nice nohup sudo timeout xargs uv uvx pipx run");
+           memchr(word.ptr, '=', word.len) || mw_launcher_of(word)->kind == MW_LAUNCHER_PREFIX ||
+           mw_is_listed(mw_program_name(word),
+                        "! { {} if then elif else while until do uv uvx pipx run");
 }
 
 static void read_call(shell self, const mw_str *words, size_t count)
@@ -55,10 +49,9 @@ static void read_command(shell self, const mw_words *argv)
     if (at + 2 >= argv->count)
         return;
     const mw_str *words = argv->items + at;
-    mw_str program = program_name(words[0]);
-    if (mw_str_is(program, "mcpw") && mw_str_is(words[1], "call"))
+    if (mw_is_program(words[0], "mcpw") && mw_str_is(words[1], "call"))
         read_call(self, words + 2, argv->count - at - 2);
-    else if (mw_is_listed(program, "sh bash zsh dash") && mw_starts_with(words[1], "-") &&
+    else if (mw_launcher_of(words[0])->kind == MW_LAUNCHER_SHELL && mw_starts_with(words[1], "-") &&
              mw_ends_with(words[1], "c"))
         read_script(self, words[2]);
 }
@@ -74,14 +67,14 @@ static mw_str take_until(mw_str *rest, char closing, bool has_escapes)
     return inside;
 }
 
-/* In JavaScript \n is a line end; in a shell it is only an n. */
-static void add_unescaped(mw_buf *out, mw_str text, bool is_javascript)
+/* Appends the characters that the inside of a JavaScript string stands for. */
+static void add_unescaped(mw_buf *out, mw_str text)
 {
     for (size_t i = 0; i < text.len; i++) {
         bool escaped = text.ptr[i] == '\\' && i + 1 < text.len;
         char c = text.ptr[i += escaped];
         if (!escaped || c != '\n')
-            mw_buf_putc(out, (char)(escaped && is_javascript && c == 'n' ? '\n' : c));
+            mw_buf_putc(out, (char)(escaped && c == 'n' ? '\n' : c));
     }
 }
 
@@ -97,19 +90,9 @@ static void read_substitutions(shell self, mw_str quoted)
 static mw_str take_word(shell self, mw_str *rest)
 {
     mw_auto(mw_buf) word = {0};
-    while (rest->len > 0 && !mw_is_space(rest->ptr[0]) && !mw_is_one_of(rest->ptr[0], ";&|()`<")) {
-        char c = rest->ptr[0];
-        mw_str piece = {rest->ptr, MW_MIN(rest->len, c == '\\' ? 2U : 1U)};
-        *rest = mw_str_skip(*rest, piece.len);
-        if (c == '"' || c == '\'')
-            piece = take_until(rest, c, c == '"');
-        if (c == '"')
-            read_substitutions(self, piece);
-        if (c == '\'')
-            mw_buf_add(&word, piece);
-        else
-            add_unescaped(&word, piece, false);
-    }
+    for (mw_shell_piece piece; mw_shell_take_piece(&word, rest, MW_SHELL_POSIX, ";&|()`<", &piece);)
+        if (piece.quote == '"')
+            read_substitutions(self, piece.text);
     return mw_buf_keep(self.arena, &word);
 }
 
@@ -175,7 +158,7 @@ void mw_targets_of_javascript(mw_arena *arena, mw_words *targets, mw_str code)
         if (!mw_is_one_of(c, "\"'`"))
             continue;
         mw_auto(mw_buf) literal = {0};
-        add_unescaped(&literal, take_until(&code, c, true), true);
+        add_unescaped(&literal, take_until(&code, c, true));
         mw_str script = mw_buf_keep(arena, &literal);
         /* The lines of a patch are not run. */
         if (!mw_starts_with(mw_trim(script), "*** Begin Patch"))

@@ -22,12 +22,4 @@ lib_sources += files(
 )
 subdir('listing')
 
-skill = import('fs').read(meson.project_source_root() / 'skills/mcpw/SKILL.md')
-foreach special : ['\\', '"', '?']
-  skill = skill.replace(special, '\\' + special)
-endforeach
-lib_sources += configure_file(
-  input: 'skill_text.c.in',
-  output: 'skill_text.c',
-  configuration: {'skill': skill.replace('\n', '\\n"\n    "')},
-)
+embedded_texts += {'mw_skill_text': meson.project_source_root() / 'skills/mcpw/SKILL.md'}

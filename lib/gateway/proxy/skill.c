@@ -6,6 +6,14 @@
 
 #include <mcpw/proxy.h>
 
+/* The build makes this from skills/mcpw/SKILL.md. */
+extern const char mw_skill_text[];
+
+const char *mcpw_skill_text(void)
+{
+    return mw_skill_text;
+}
+
 static mcpw_status install(mw_buf *paths, const mcpw_context *ctx, const char *base,
                            const char *folder, mcpw_error **error)
 {
