@@ -19,8 +19,33 @@ static void write_escape(mw_buf *out, int32_t code)
         mw_buf_printf(out, "\\u%04x", (unsigned)code);
 }
 
+/* Whether the text is all ASCII that needs no escape. Eight bytes are tested at a time. */
+static bool is_plain(mw_str text)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t found = 0;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
+        memcpy(&word, text.ptr + at, sizeof word);
+        /* Each subtraction sets the top bit of a byte that is a control, a quote or a backslash. */
+        found |= word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+                 ((word ^ ones * '\\') - ones);
+    }
+    for (; at < text.len; at++)
+        if ((int8_t)text.ptr[at] < ' ' || text.ptr[at] == '"' || text.ptr[at] == '\\')
+            return false;
+    return !(found & ones * 0x80);
+}
+
 void mw_stringify_string(mw_buf *out, mw_str text)
 {
+    char *room = text.len > 0 && is_plain(text) ? mw_buf_reserve(out, text.len + 2) : NULL;
+    if (room) {
+        room[0] = room[text.len + 1] = '"';
+        memcpy(room + 1, text.ptr, text.len);
+        mw_buf_resize(out, out->len + text.len + 2);
+        return;
+    }
     mw_buf_putc(out, '"');
     const char *unwritten = text.ptr;
     while (text.len > 0) {
@@ -111,7 +136,8 @@ void mw_stringify_number(mw_buf *out, double value)
 static bool is_array_index(mw_str key)
 {
     uint64_t index = 0;
-    return mw_parse_u64(key, &index) && index < UINT32_MAX && (key.len == 1 || key.ptr[0] != '0');
+    return key.len > 0 && mw_is_digit(*key.ptr) && mw_parse_u64(key, &index) &&
+           index < UINT32_MAX && (key.len == 1 || key.ptr[0] != '0');
 }
 
 static int compare_indices(const void *a, const void *b)
@@ -152,7 +178,7 @@ void mw_stringify_reordered(mw_buf *out, const mw_node *object, const char *cons
         if (mw_get(object, *key))
             write_child(out, mw_get(object, *key), &first);
     mw_each_child(member, object)
-        if (!is_array_index(member->key) && !mw_strv_has_str(leading, member->key))
+        if (!is_array_index(member->key) && !(leading && mw_strv_has_str(leading, member->key)))
             write_child(out, member, &first);
     mw_buf_putc(out, '}');
 }
