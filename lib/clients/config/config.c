@@ -1,4 +1,4 @@
-/* Loading a config: the stages in their order, and the public accessors. */
+/* Loads a config by running the stages in their order, and gives public access to it. */
 #include "clients/config/proxied.h"
 #include "clients/config/stages.h"
 #include "core/base/error.h"
@@ -26,7 +26,7 @@ static mcpw_status check_client(mw_arena *arena, const char *name, mcpw_error **
     return MCPW_ERR_ARGUMENT;
 }
 
-/* What is missing may be in a file that could not be read. */
+/* A missing server may be in a file that could not be read. */
 static void hint_at_bad_file(const mcpw_config *config, mcpw_error **error)
 {
     mw_each(finding, &config->findings) {
@@ -80,7 +80,7 @@ static mcpw_status config_new(mcpw_config **out, mcpw_context *ctx,
     return mw_check_cancelled(ctx, error);
 }
 
-/* Clients come in the order of their first file. */
+/* Sort the entries by client. Clients come in the order of their first file. */
 static void group_by_client(mcpw_config *config)
 {
     mw_strings clients = {0};
@@ -105,12 +105,12 @@ static bool has_entries(const mcpw_config *config, const mw_dialect *dialect)
     return false;
 }
 
-/* All that follows the reading of the files. */
+/* Run the stages that follow the reading of the files. */
 static mcpw_status config_finish(mcpw_config *config, mcpw_error **error)
 {
     const mcpw_config_options *options = &config->options;
     MW_TRY(mw_arena_status(&config->arena, error));
-    /* Before anyone is asked for consent. */
+    /* A wrong name must fail before the user is asked for consent. */
     for (const char *const *name = options->servers;
          !options->direct && !options->proxy && name && *name; name++)
         MW_TRY(check_server(config, *name, error));

@@ -1,6 +1,6 @@
 /*
- * The inside of a config: its files and entries, with the place of every value, for all that
- * judges or rewrites configs. The stages that fill them in are in config/stages.h.
+ * The inside of a config, for code that checks or rewrites one: its files and entries, with the
+ * place of every value.
  */
 #pragma once
 
@@ -10,28 +10,28 @@
 #include "core/findings/findings.h"
 #include "core/os/context.h"
 
-/* A file as one client reads it. A file that several clients read has one of these for each. */
+/* A file as one client reads it. A file that several clients read has a record for each. */
 typedef struct mw_config_file {
     mw_source source;
     const char *client;
     const mw_dialect *dialect;
-    const mw_site *site; /* NULL if it is in none of the client's usual places */
+    const mw_site *site; /* NULL if the file is in none of the client's usual places. */
     mcpw_scope scope;
-    const char *project; /* the folder that a project's file belongs to, otherwise NULL */
-    size_t rank;         /* among the client's files, the greater wins */
-    bool named;          /* by the caller, and not discovered */
+    const char *project; /* The folder that a project's file belongs to, otherwise NULL. */
+    size_t rank;         /* Among a client's files, the greater rank wins. */
+    bool named;          /* The caller named the file; it was not discovered. */
     bool toml;
-    bool refused;        /* the client loads nothing from it; a finding says why */
-    mw_doc doc;          /* without a root if the file is unreadable or does not parse */
-    size_t server_count; /* before the caller's filter of names */
+    bool refused;        /* The client loads nothing from the file; a finding says why. */
+    mw_doc doc;          /* It has no root if the file is unreadable or does not parse. */
+    size_t server_count; /* This includes the servers that the caller filtered out. */
 } mw_config_file;
 
-/* A value of an entry, and where it was written. Without `node` if the entry has none. */
+/* A value of an entry, and where it was written. `node` is NULL if the entry lacks the value. */
 typedef struct mw_setting {
     const mw_node *node;
     mw_config_file *file;
-    mw_str written;   /* a scalar's text; for a command line that is split, one word of it */
-    const char *text; /* after expansion; NULL for what is no scalar, or is never expanded */
+    mw_str written;   /* A scalar's text, or one word of a command line that was split. */
+    const char *text; /* The expanded text; NULL for a container or if it is never expanded. */
 } mw_setting;
 
 typedef mw_list(mw_setting) mw_settings;
@@ -40,8 +40,8 @@ typedef mw_list(mw_setting) mw_settings;
 typedef struct mw_include {
     const char *path;
     mw_setting from;
-    mw_str contents; /* `ptr` is NULL until it may be read */
-    mw_str part;     /* if only a part of the file counts, and has been read already */
+    mw_str contents; /* `ptr` is NULL until we are allowed to read the file. */
+    mw_str part;     /* This is set if only a part of a loaded file counts. */
 } mw_include;
 
 /* The variables that one of a client's files of settings gives to the client itself. */
@@ -53,13 +53,13 @@ typedef struct mw_settings_env {
 
 typedef mw_list(mw_settings_env) mw_settings_envs;
 
-/* The client's own consent, which has no bearing on ours. */
+/* Whether the user has approved an entry in the client. Our own consent is separate. */
 typedef enum mw_approval {
-    MW_APPROVAL_UNKNOWN, /* also where none is needed */
+    MW_APPROVAL_UNKNOWN, /* This also stands where no approval is needed. */
     MW_APPROVAL_GIVEN,
     MW_APPROVAL_PENDING,
     MW_APPROVAL_FOLDER_UNTRUSTED,
-    MW_APPROVAL_REJECTED, /* the client acts as if the entry were not there */
+    MW_APPROVAL_REJECTED, /* The client acts as if the entry were not there. */
 } mw_approval;
 
 /* A rule outside the entry that shows or hides tools by the name that the client gives them. */
@@ -72,12 +72,12 @@ typedef mw_list(mw_tool_rule) mw_tool_rules;
 
 typedef struct mw_entry {
     mcpw_entry base;
-    const mw_dialect *dialect; /* its file's, or the generic one under a wrong root key */
-    mw_config_file *file;      /* NULL for a direct entry, and so is `node` */
-    const mw_node *node;       /* the member of the map of servers */
-    const char *workspace;     /* ${workspaceFolder} */
+    const mw_dialect *dialect; /* The file's dialect, or the generic under a wrong root key. */
+    mw_config_file *file;      /* This and `node` are NULL for a direct entry. */
+    const mw_node *node;       /* The member of the map of servers. */
+    const char *workspace;     /* The value of ${workspaceFolder}. */
     size_t rank;
-    const struct mw_entry *extends; /* the weaker entry that a deep merge took values from */
+    const struct mw_entry *extends; /* The weaker entry that a deep merge took values from. */
 
     /* After a deep merge, each value keeps its own file. The key of a member is in its node. */
     mw_setting roles[MW_ROLE_COUNT];
@@ -86,34 +86,34 @@ typedef struct mw_entry {
     mw_settings headers;
     mw_settings header_names;
 
-    mw_findings findings; /* those of the config that are about it */
-    bool malformed;       /* one of them is an error */
-    mw_map unset;         /* the names of the variables that its client looked for in vain */
-    mw_settings_envs settings_envs; /* weakest first */
+    mw_findings findings; /* The config's findings that are about this entry. */
+    bool malformed;       /* One of the findings is an error. */
+    mw_map unset;         /* The variables that the entry refers to but that are not set. */
+    mw_settings_envs settings_envs; /* The weakest comes first. */
     mw_approval approval;
-    const char *approval_hint; /* how to approve it in the client */
+    const char *approval_hint; /* How to approve the entry in the client. */
     const char *tool_prefix;
-    mw_tool_rules tool_rules; /* the last that matches decides */
+    mw_tool_rules tool_rules; /* The last rule that matches decides. */
 
     /*
-     * Filled in whatever the state, as far as the values allow, but without includes unless it is
-     * ready. Launch only through `base.endpoint`, which points here once that is allowed.
+     * This is filled in for every state, but lacks the includes unless the entry is ready. Launch
+     * only through `base.endpoint`, which points here once a launch is allowed.
      */
     mcpw_endpoint launch;
     mw_list(mw_include) includes;
-    /* Equal for ready entries that start the same server, whatever their clients add. */
+    /* This is equal for ready entries that start the same server, whatever their clients add. */
     mw_digest identity;
 } mw_entry;
 
 struct mcpw_config {
     mw_arena arena;
     mcpw_context *ctx;
-    mcpw_config_options options; /* only while loading */
+    mcpw_config_options options; /* These are valid only while loading. */
     bool discovered;
-    const char *root; /* of the repository around the working folder, else that folder */
+    const char *root; /* The repository around the working folder, or else that folder. */
     mw_list(mw_config_file *) files;
     mw_list(mw_entry *) entries;
-    mw_strings names; /* of all servers, before the caller's filter of names */
+    mw_strings names; /* The names of all servers, also those that the caller filtered out. */
     mw_findings findings;
 };
 
@@ -124,7 +124,7 @@ static inline const mw_entry *mw_entry_of(const mcpw_entry *entry)
     return (const mw_entry *)entry;
 }
 
-/* A member of the entry, or of one that it extends, such as "alwaysLoad". */
+/* Returns a member such as "alwaysLoad" from the entry, or from an entry that it extends. */
 mw_setting mw_entry_get(const mw_entry *entry, const char *key);
 
 /*
@@ -139,10 +139,10 @@ const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name);
 /* Whether the node has a key by which some client reaches a server. */
 bool mw_looks_like_server(const mw_node *node);
 
-/* Equal for two launches of one server. Of the variables, only `own_env` counts. */
+/* Two launches of one server get the same digest. Of the variables, only `own_env` counts. */
 mw_digest mw_launch_identity(mw_arena *arena, const mcpw_endpoint *launch, mw_strings own_env);
 
-/* The place of a value, of its key, and of an entry's name. */
+/* These return the place of a value, of its key, and of an entry's name. */
 mw_place mw_setting_place(mw_setting setting);
 mw_place mw_setting_key_place(mw_setting setting);
 mw_place mw_entry_place(const mw_entry *entry);

@@ -1,4 +1,4 @@
-/* The store of what the user has agreed to: trust.json in our private state folder. */
+/* Reads and writes trust.json, which lies in our private state folder. */
 #include "clients/config/consents.h"
 
 #include "core/base/error.h"
@@ -101,7 +101,7 @@ mcpw_status mcpw_trust_revoke(mcpw_context *ctx, size_t *count, mcpw_error **err
     const char *here = mw_utf8_clean(&arena, mw_cstr(mw_path_real(&arena, ctx->directory))).ptr;
     const char *root = mw_repository_root(&arena, here);
 
-    /* The files that apply here, and the others of the same repository. */
+    /* Forget the files that apply here, and the other files of the same repository. */
     mw_consents kept = {.path = store.path};
     mw_each(record, &store.records) {
         const char *folder = (*record)->folder;

@@ -1,10 +1,10 @@
-/* A server that the caller gives as an endpoint, without a file. */
+/* Adds an entry for a server that the caller gives as an endpoint, without a file. */
 #include "clients/config/stages.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/os/path.h"
 
-/* The last part of a path or a package, without its extension or version. */
+/* Returns the last part of a path or a package, without its extension or version. */
 static mw_str stem(const char *path)
 {
     const char *name = mw_path_name(path);

@@ -1,4 +1,4 @@
-/* Which files count: those that the caller names, or else those in every client's usual places. */
+/* Finds the files to read: those that the caller names, or those in the clients' usual places. */
 #include "clients/config/stages.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -42,7 +42,7 @@ static void add_named(mcpw_config *config, mw_config_file file, mw_str text)
         add_file(config, file);
 }
 
-/* With ".." in it, a path would not show which project it is in. */
+/* A path with ".." in it would not show which project the file is in. */
 static const char *full_path(mcpw_config *config, const char *path)
 {
     mw_arena *arena = &config->arena;
@@ -56,7 +56,7 @@ void mw_add_named_file(mcpw_config *config, const char *path, mw_str text)
     const mw_dialect *forced = mw_dialect_find(config->options.dialect);
     path = full_path(config, path);
     add_named(config, mw_recognize(config, path, forced), text);
-    /* A file's other readers count only when they are asked for. */
+    /* Other clients that read the same file count only when the caller asks for them. */
     for (const char *const *client = config->options.clients; !forced && client && *client;
          client++) {
         mw_config_file file = mw_recognize(config, path, mw_dialect_find(*client));
@@ -99,7 +99,7 @@ static bool reaches(const mcpw_config *config, mw_reach reach, const char *folde
 
 static void discover_client(mcpw_config *config, const mw_dialect *dialect, mw_strings folders)
 {
-    /* The user's files come first, so that none counts as a project's in the home folder. */
+    /* The user's files come first, so that the home folder is not taken for a project. */
     for (const mw_site *site = dialect->sites; site->paths; site++)
         if (site->scope != MCPW_SCOPE_PROJECT)
             look_at(config, dialect, site, NULL);

@@ -1,4 +1,4 @@
-/* From a member of a map of servers to an entry, with its values by role. */
+/* Turns a member of a map of servers into an entry, with its values sorted by role. */
 #include "clients/config/stages.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
@@ -135,7 +135,7 @@ static void add_items(mw_arena *arena, mw_settings *list, mw_setting array)
             mw_push(arena, list, setting_of(item, array.file));
 }
 
-/* The members of a table, and those of the entries that this one extends unless it has them too. */
+/* Returns the members of a table, with those that the entry inherits and does not replace. */
 static mw_settings merged_members(mw_arena *arena, const mw_entry *entry, mw_role role)
 {
     mw_settings members = {0};

@@ -1,4 +1,4 @@
-/* The variables that a server is started with: its client's, its file's and its own. */
+/* Builds a server's environment from its client's variables, its env file and its entry. */
 #include "clients/config/stages.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
@@ -13,7 +13,7 @@ static const char *const windows_baseline[] = {
 };
 static const char *const locale[] = {"LANG", "LC_ALL", "TMPDIR", "TZ", "__CF_USER_TEXT_ENCODING",
                                      NULL};
-/* Gemini CLI's own test, which is cruder than ours. */
+/* MW_INHERIT_PUBLIC withholds names with these words, as Gemini CLI does. */
 static const char *const private_words[] = {
     "TOKEN",      "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH",
     "CREDENTIAL", "CREDS",  "PRIVATE",  "CERT",   NULL,
@@ -24,31 +24,24 @@ static mw_str name_of(const char *pair)
     return (mw_str){pair, strcspn(pair, "=")};
 }
 
-static bool is_listed(const char *const *names, mw_str name, bool windows)
-{
-    for (; *names; names++)
-        if (windows ? mw_str_equal_nocase(name, mw_cstr(*names)) : mw_str_is(name, *names))
-            return true;
-    return false;
-}
-
 static bool is_inherited(mw_inherit inherit, const char *pair, bool windows)
 {
     mw_str name = name_of(pair);
     mw_str value = mw_str_skip(mw_cstr(pair), name.len + 1);
     if (inherit == MW_INHERIT_ALL)
         return true;
-    if (is_listed(windows ? windows_baseline : baseline, name, windows))
+    if (windows ? mw_strv_has_nocase(windows_baseline, name) : mw_strv_has_str(baseline, name))
         return !mw_starts_with(value, "()");
     if (inherit != MW_INHERIT_PUBLIC)
-        return inherit == MW_INHERIT_LOCALE && is_listed(locale, name, windows);
+        return inherit == MW_INHERIT_LOCALE &&
+               (windows ? mw_strv_has_nocase(locale, name) : mw_strv_has_str(locale, name));
     for (const char *const *word = private_words; *word; word++)
         if (mw_find_nocase(name, mw_cstr(*word)))
             return false;
     return !mw_shape_is_secret(value);
 }
 
-/* Keep the last pair of each name. One without a value unsets it, and stays if `keep_unset`. */
+/* Keep the last pair of each name. A pair without a value is dropped unless `keep_unset`. */
 static mw_strings last_of_each(mw_arena *arena, mw_strings pairs, bool keep_unset)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
@@ -79,7 +72,7 @@ static bool take_quoted(mw_buf *out, mw_str *rest)
     return true;
 }
 
-/* The common .env format: NAME=value, with `export`, quotes and # comments. */
+/* Read the common .env format: NAME=value, with `export`, quotes and # comments. */
 static void add_env_file(mw_arena *arena, mw_strings *pairs, mw_str text)
 {
     const char *end = text.ptr + text.len;
@@ -113,9 +106,9 @@ static const char *nearest_env_file(mcpw_config *config, const mw_entry *entry)
     const char *path = NULL;
     for (const char *folder = mw_client_directory(config, entry); folder && !path && !arena->failed;
          folder = mw_path_parent(arena, folder))
-        path = mw_first_path(&config->arena, config->ctx, names, folder);
+        path = mw_first_path(arena, config->ctx, names, folder);
     if (!path && config->ctx->home)
-        path = mw_first_path(&config->arena, config->ctx, names, config->ctx->home);
+        path = mw_first_path(arena, config->ctx, names, config->ctx->home);
     /* A Python environment may be a folder called .env. */
     return path && mw_file_kind_of(path) == MW_FILE_REGULAR ? path : NULL;
 }
@@ -128,7 +121,7 @@ static bool is_value(const mw_node *node)
 mw_strings mw_settings_variables(mw_arena *arena, const mw_entry *entry)
 {
     mw_strings pairs = {0};
-    /* A project could run its code in any server, as by NODE_OPTIONS. */
+    /* A project's settings are left out, since NODE_OPTIONS could run its code in any server. */
     mw_each(settings, &entry->settings_envs)
         mw_each_child(member, settings->is_projects ? NULL : settings->env)
             if (member->key.len > 0 && is_value(member))
@@ -158,7 +151,7 @@ const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name)
     return strongest;
 }
 
-/* As an include, since a project's settings need the user's agreement. */
+/* The file is treated as an include, since a project's settings need the user's agreement. */
 static const char *settings_variable(mw_expansion *self, const mw_settings_env *settings,
                                      mw_str name, mw_setting from)
 {
@@ -252,13 +245,12 @@ const char *const *mw_child_environment(mcpw_config *config, const mw_entry *ent
         inherit = MW_INHERIT_BASELINE;
 
     mw_strings pairs = {0};
-    for (const char *const *pair = ctx->environment; *pair; pair++)
-        if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
-            mw_push(arena, &pairs, *pair);
     mw_strings from_settings = mw_settings_variables(arena, entry);
-    mw_each(pair, &from_settings)
-        if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
-            mw_push(arena, &pairs, *pair);
+    const char *const *sources[] = {ctx->environment, mw_strv(&from_settings)};
+    for (size_t i = 0; i < MW_COUNT(sources); i++)
+        for (const char *const *pair = sources[i]; *pair; pair++)
+            if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
+                mw_push(arena, &pairs, *pair);
     for (const char *const *pair = dialect->extra_env; pair && *pair; pair++)
         mw_push(arena, &pairs, *pair);
     if (dialect->directory_variable)

@@ -1,8 +1,8 @@
-/* Replacing references in an entry's values, as its client does. */
+/* Replaces the references in an entry's values, as its client does. */
 #include "clients/config/stages.h"
 #include "core/os/path.h"
 
-/* More than any system passes to a process in one string. */
+/* This is more than any system passes to a process in one string. */
 enum {
     LONGEST_VALUE = 1 << 20
 };
@@ -77,7 +77,7 @@ static mw_str leave_to_editor(mw_expansion *self, const mw_reference *reference)
     return (mw_str){0};
 }
 
-/* ${workspaceFolder:NAME} is one of several that are open, and only the editor knows the others. */
+/* ${workspaceFolder:NAME} picks among the open folders, and we know only the entry's own. */
 static bool names_own_folder(const mw_expansion *self, const mw_reference *reference)
 {
     return !mw_find(reference->whole, MW_STR(":")) ||

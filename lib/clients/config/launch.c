@@ -1,4 +1,4 @@
-/* From an entry's values to the endpoint that its client would use. */
+/* Builds the endpoint that an entry's client would use. */
 #include "clients/config/stages.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
@@ -10,7 +10,7 @@ enum {
     LARGEST_INCLUDE = 1 << 20
 };
 
-/* Take a word off a command line. Quotes around it protect its spaces. */
+/* Take a word off a command. Clients are simpler than a shell: quotes count only around a word. */
 static bool next_word(mw_str *rest, mw_str *word)
 {
     *rest = mw_trim(*rest);
@@ -263,7 +263,7 @@ static void report_include(mcpw_config *config, mw_entry *entry, const mw_includ
                     "%s", message);
 }
 
-/* Looking without reading, so that nobody is asked about an entry that cannot start. */
+/* Check that the includes exist, so that nobody is asked about an entry that cannot start. */
 static void check_includes(mcpw_config *config, mw_entry *entry)
 {
     mw_each(include, &entry->includes) {

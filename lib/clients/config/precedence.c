@@ -1,8 +1,8 @@
-/* Which of a client's entries of one name counts, and taking that one through to an endpoint. */
+/* Decides which of a client's entries of one name counts, and gives that entry an endpoint. */
 #include "clients/config/stages.h"
 #include "core/os/path.h"
 
-typedef mw_list(mw_entry *) rivals;
+typedef mw_list(mw_entry *) entry_group;
 
 static bool folders_overlap(const char *a, const char *b)
 {
@@ -19,7 +19,7 @@ static bool outranks(const mw_entry *strong, const mw_entry *weak)
 {
     if (strong->rank <= weak->rank || !mw_files_apply_together(strong->file, weak->file))
         return false;
-    /* A named file counts with all its projects, so none of them speaks for the user's entries. */
+    /* A named file brings the local entries of all projects, so these do not hide the user's. */
     if (strong->base.scope == MCPW_SCOPE_LOCAL && strong->file->named)
         return weak->file->project && mw_path_within(strong->workspace, weak->file->project);
     return true;
@@ -51,8 +51,8 @@ static bool replaces(const mw_entry *entry)
     return mw_get_str(map, entry->node->key) == entry->node;
 }
 
-/* Each entry takes what it lacks from the next weaker one, which is then no server of its own. */
-static void merge_deeply(mcpw_config *config, const rivals *group)
+/* Each entry inherits what it lacks from the next weaker entry, which it then hides. */
+static void merge_deeply(mcpw_config *config, const entry_group *group)
 {
     for (size_t i = group->count; i-- > 0;) {
         mw_entry *strong = group->items[i];
@@ -72,7 +72,7 @@ static void merge_deeply(mcpw_config *config, const rivals *group)
 static void prepare(mcpw_config *config, mw_entry *entry)
 {
     mw_entry_gather(config, entry);
-    /* A layer may be partial, so only the merged entry is judged. */
+    /* An entry that is merged into another may be partial, so only the result is validated. */
     if (entry->base.state != MCPW_ENTRY_SHADOWED) {
         mw_validate(config, entry);
         mw_build_launch(config, entry);
@@ -81,8 +81,8 @@ static void prepare(mcpw_config *config, mw_entry *entry)
 }
 
 /*
- * A client passes over an entry that is malformed or rejected. And until the user agrees to a
- * project's entry, the user's own is the one that runs: it must not drop out of the weights.
+ * A client skips an entry that is malformed or rejected. A project's entry does not hide the user's
+ * own until the user agrees to it, since the user's entry is the one that runs until then.
  */
 static bool hides(mcpw_config *config, const mw_entry *strong, const mw_entry *weak)
 {
@@ -111,8 +111,8 @@ static void finish(mcpw_config *config, mw_trust *trust, mw_entry *entry)
         entry->base.endpoint = &entry->launch;
 }
 
-/* Put an entry among its rivals, strongest first. */
-static void enlist(mw_arena *arena, rivals *group, mw_entry *entry)
+/* Keep the strongest entry of a group first. */
+static void insert_by_rank(mw_arena *arena, entry_group *group, mw_entry *entry)
 {
     mw_push(arena, group, entry);
     for (size_t i = group->count; i > 1 && group->items[i - 2]->rank < entry->rank; i--) {
@@ -131,18 +131,18 @@ static mw_str group_key(mcpw_config *config, const mw_entry *entry)
     return mw_buf_keep(&config->arena, &key);
 }
 
-static rivals *group_of(mcpw_config *config, mw_map *groups, const mw_entry *entry)
+static entry_group *group_of(mcpw_config *config, mw_map *groups, const mw_entry *entry)
 {
     mw_str key = group_key(config, entry);
-    rivals *group = mw_map_get(groups, key);
+    entry_group *group = mw_map_get(groups, key);
     if (!group) {
-        group = mw_new(&config->arena, rivals);
+        group = mw_new(&config->arena, entry_group);
         mw_map_put(&config->arena, groups, key, group);
     }
     return group;
 }
 
-static void settle(mcpw_config *config, mw_trust *trust, const rivals *group)
+static void resolve_group(mcpw_config *config, mw_trust *trust, const entry_group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
         mw_entry *entry = group->items[i];
@@ -158,14 +158,14 @@ void mw_resolve_entries(mcpw_config *config)
 {
     mw_arena *arena = &config->arena;
     mw_map by_name = {0};
-    mw_list(rivals *) groups = {0};
+    mw_list(entry_group *) groups = {0};
     mw_each(entry, &config->entries) {
-        rivals *group = group_of(config, &by_name, *entry);
+        entry_group *group = group_of(config, &by_name, *entry);
         if (!group)
             return;
         if (group->count == 0)
             mw_push(arena, &groups, group);
-        enlist(arena, group, *entry);
+        insert_by_rank(arena, group, *entry);
     }
     mw_each(group, &groups)
         merge_deeply(config, *group);
@@ -176,6 +176,6 @@ void mw_resolve_entries(mcpw_config *config)
 
     mw_trust trust = {0};
     mw_each(group, &groups)
-        settle(config, &trust, *group);
+        resolve_group(config, &trust, *group);
     mw_trust_save(config, &trust);
 }

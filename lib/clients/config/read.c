@@ -1,4 +1,4 @@
-/* From a file to its tree and its maps of servers, with findings for what its client refuses. */
+/* Reads a file, finds its maps of servers, and reports what its client would refuse. */
 #include "clients/config/keys.h"
 #include "clients/config/stages.h"
 #include "core/base/error.h"
@@ -22,7 +22,9 @@ static bool is_site(const mw_config_file *file, mw_site_kind kind)
     return file->site && file->site->kind == kind;
 }
 
-/* Settings that we only glance at are not ours to judge, and a broken file is reported once. */
+/*
+ * A broken file is reported once, and only if it is meant to hold servers or the caller named it.
+ */
 static bool reports_failure(const mcpw_config *config, const mw_config_file *file)
 {
     mw_each(other, &config->files)
@@ -75,24 +77,24 @@ static mw_issue removable(mw_issue issue, size_t len)
     return issue;
 }
 
-static void judge_extension(mcpw_config *config, mw_config_file *file, mw_stance stance,
+static void check_extension(mcpw_config *config, mw_config_file *file, mw_stance support,
                             mw_issue issue, const char *what)
 {
-    if (stance == MW_ACCEPTS || (stance == MW_UNKNOWN && file->server_count == 0))
+    if (support == MW_ACCEPTS || (support == MW_UNKNOWN && file->server_count == 0))
         return;
-    issue.severity = stance == MW_REFUSES ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
-    file->refused |= stance == MW_REFUSES;
+    issue.severity = support == MW_REFUSES ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
+    file->refused |= support == MW_REFUSES;
     mw_report(&config->arena, &config->findings, &issue, "%s %s a file with %s",
-              file->dialect->title, stance == MW_REFUSES ? "refuses" : "may refuse", what);
+              file->dialect->title, support == MW_REFUSES ? "refuses" : "may refuse", what);
 }
 
-/* What we have read although the client may not. */
-static void judge_syntax(mcpw_config *config, mw_config_file *file)
+/* Report the extensions of JSON that we accept and the client may not. */
+static void check_syntax(mcpw_config *config, mw_config_file *file)
 {
     const mw_dialect *dialect = file->dialect;
     const mw_doc *doc = &file->doc;
     if (doc->has_bom)
-        judge_extension(config, file, dialect->bom,
+        check_extension(config, file, dialect->bom,
                         removable(file_issue(file, MW_RULE_BOM, (mw_str){file->source.text.ptr, 0},
                                              "save the file as UTF-8 without a BOM"),
                                   strlen("\ufeff")),
@@ -100,11 +102,11 @@ static void judge_syntax(mcpw_config *config, mw_config_file *file)
     if (file->toml)
         return;
     mw_each(comment, &doc->comments)
-        judge_extension(config, file, dialect->comments,
+        check_extension(config, file, dialect->comments,
                         file_issue(file, MW_RULE_COMMENT, *comment, "remove the comment"),
                         "a comment");
     mw_each(comma, &doc->trailing_commas)
-        judge_extension(
+        check_extension(
             config, file, dialect->trailing_commas,
             removable(file_issue(file, MW_RULE_TRAILING_COMMA, *comma, "remove the comma"), 1),
             "a trailing comma");
@@ -137,11 +139,13 @@ static void learn_string(mw_arena *arena, mw_source *source, mw_str name, const 
 {
     mw_str rest = node->text;
     for (mw_reference found; mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &found);) {
-        /* Where a form has no default, one that was written anyway is a part of the name. */
+        /*
+         * In a form that takes no default, a default that was written anyway ends up in the name.
+         */
         mw_str variable = mw_until(found.name, ":");
-        mw_str stray = mw_str_skip(found.name, variable.len);
-        if (mw_starts_with(stray, ":-"))
-            found.fallback = mw_str_skip(stray, strlen(":-"));
+        mw_str after_name = mw_str_skip(found.name, variable.len);
+        if (mw_starts_with(after_name, ":-"))
+            found.fallback = mw_str_skip(after_name, strlen(":-"));
         if (found.fallback.ptr)
             mw_secrets_learn_value(arena, &source->secrets, variable, found.fallback);
     }
@@ -175,7 +179,7 @@ static void learn_secrets(mw_arena *arena, mw_source *source, const mw_node *nod
     mw_secrets_learn_argv(arena, &source->secrets, mw_strv(&words));
 }
 
-/* The map of servers at one of a dialect's roots, or NULL. */
+/* Returns the map of servers at one of a dialect's roots, or NULL. */
 static const mw_node *map_at(const mw_config_file *file, const char *root)
 {
     if (!*root)
@@ -220,8 +224,8 @@ static void read_own_maps(mcpw_config *config, mw_config_file *file)
         dialect->collect(config, file);
 }
 
-/* Servers under another client's key, under a misspelt one, or under none. */
-static const mw_node *find_stray_map(const mw_config_file *file, const char **key)
+/* Find servers that stand under another client's key, a misspelt key, or no key. */
+static const mw_node *find_misplaced_map(const mw_config_file *file, const char **key)
 {
     const mw_node *top = file->doc.root;
     bool reads_any = !is_site(file, MW_SITE_SETTINGS);
@@ -251,7 +255,7 @@ static const char *own_root(const mw_config_file *file)
     return roots[1] && *roots[1] ? roots[1] : roots[0];
 }
 
-/* Renaming starts every server in the map, so it must be a plain mistake that widens nothing. */
+/* Renaming the key starts all its servers, so it is offered only for a typo that grants nothing. */
 static bool may_rename_root(const mw_config_file *file, const mw_node *map, const char *key,
                             const char *own)
 {
@@ -269,7 +273,7 @@ static bool may_rename_root(const mw_config_file *file, const mw_node *map, cons
     return mw_strv_has(mw_generic_dialect.roots, key) || mw_is_slip(map->key, own);
 }
 
-static bool is_parked_map(const mw_node *map)
+static bool is_set_aside(const mw_node *map)
 {
     for (const char *const *root = mw_generic_dialect.roots; map->key.ptr && *root; root++)
         if (mw_is_slip(map->key, *root))
@@ -291,7 +295,7 @@ static void report_wrong_root(mcpw_config *config, mw_config_file *file, const m
         file_issue(file, MW_RULE_WRONG_ROOT_KEY, (key ? map : map->first)->raw_key, hint);
     if (may_rename_root(file, map, key, own))
         issue.repair = (mw_edit){map->raw_key, mw_quoted(arena, mw_cstr(own))};
-    if (file->server_count > 0 || is_parked_map(map))
+    if (file->server_count > 0 || is_set_aside(map))
         issue.severity = MCPW_SEVERITY_WARNING;
     else
         file->refused = true;
@@ -317,7 +321,7 @@ static void report_wrong_file(mcpw_config *config, mw_config_file *file, const m
               dialect->title, certain ? "does not read" : "is not known to read");
 }
 
-static void judge_root_type(mcpw_config *config, mw_config_file *file)
+static void check_root_type(mcpw_config *config, mw_config_file *file)
 {
     const char *own = own_root(file);
     const mw_node *top = file->doc.root;
@@ -339,24 +343,24 @@ static void read_servers(mcpw_config *config, mw_config_file *file)
     bool is_settings = is_site(file, MW_SITE_SETTINGS);
     if (!is_settings) {
         read_own_maps(config, file);
-        judge_syntax(config, file);
+        check_syntax(config, file);
     }
     if (!is_settings && file->server_count == 0)
-        judge_root_type(config, file);
+        check_root_type(config, file);
     if (is_site(file, MW_SITE_RUMOURED) && file->server_count > 0)
         report_wrong_file(config, file, map_at(file, file->dialect->roots[0]));
 
     const char *key = NULL;
-    const mw_node *stray = find_stray_map(file, &key);
-    if (!stray)
+    const mw_node *misplaced = find_misplaced_map(file, &key);
+    if (!misplaced)
         return;
     if (is_settings)
-        report_wrong_file(config, file, stray);
+        report_wrong_file(config, file, misplaced);
     else if (!is_site(file, MW_SITE_BORROWED) || file->named)
-        report_wrong_root(config, file, stray, key);
-    /* Whoever names a file wants its servers weighed, unless they were put aside. */
-    if (file->named && file->server_count == 0 && !is_parked_map(stray))
-        add_entries(config, file, stray, &mw_generic_dialect);
+        report_wrong_root(config, file, misplaced, key);
+    /* A user who names a file wants its servers, unless they were set aside on purpose. */
+    if (file->named && file->server_count == 0 && !is_set_aside(misplaced))
+        add_entries(config, file, misplaced, &mw_generic_dialect);
 }
 
 void mw_read_file(mcpw_config *config, mw_config_file *file)

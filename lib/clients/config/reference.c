@@ -1,7 +1,7 @@
-/* Finding references to variables. */
+/* Finds references to variables in a config's strings. */
 #include "clients/config/reference.h"
 
-/* Bounds the search for a closing brace, so that text full of openings takes linear time. */
+/* This bounds the search for a closing brace, so that text full of openings takes linear time. */
 enum {
     LONGEST_REFERENCE = 4096
 };
@@ -11,7 +11,7 @@ typedef struct spelling {
     const char *text;
 } spelling;
 
-/* Whole references. They come before ${NAME}, which matches most of them too. */
+/* These are whole references. They are tried before ${NAME}, which matches most of them too. */
 static const spelling fixed[] = {
     {MW_FORM_WORKSPACE, "${workspaceFolder}"},
     {MW_FORM_EDITOR, "${workspaceFolderBasename}"},
@@ -22,7 +22,7 @@ static const spelling fixed[] = {
     {MW_FORM_EDITOR, "${/}"},
 };
 
-/* Openings that any text follows, up to a closing brace. */
+/* Any text may follow these, up to a closing brace. */
 static const spelling openings[] = {
     {MW_FORM_ENV, "${env:"},         {MW_FORM_PLAIN_ENV, "{env:"},
     {MW_FORM_FILE, "${file:"},       {MW_FORM_PLAIN_FILE, "{file:"},

@@ -1,4 +1,4 @@
-/* References to variables in a config's strings, in every syntax that some client has. */
+/* Finds references to variables in a config's strings, in every syntax that some client has. */
 #pragma once
 
 #include "core/base/str.h"
@@ -17,13 +17,13 @@ typedef enum mw_form {
     MW_FORM_ANY = (1 << 10) - 1,
 } mw_form;
 
-/* All its slices lie in the text that was searched. */
+/* The slices of a reference point into the text that was searched. */
 typedef struct mw_reference {
     mw_form form;
-    mw_str before; /* the literal text that precedes it */
+    mw_str before; /* The literal text that precedes the reference. */
     mw_str whole;
-    mw_str name;     /* the variable, path or identifier */
-    mw_str fallback; /* `ptr` is NULL without a default */
+    mw_str name;     /* The variable, path or identifier. */
+    mw_str fallback; /* The default value; `ptr` is NULL if there is none. */
 } mw_reference;
 
 /* Take the next reference in one of `forms` off `rest`. After the last, `rest` is literal text. */

@@ -1,4 +1,4 @@
-/* Replacing a user's config, so that nothing is lost. */
+/* Replaces a user's config, so that nothing is lost. */
 #include "clients/config/rewrite.h"
 
 #include "core/base/digest.h"
@@ -9,7 +9,7 @@
 mcpw_status mw_config_rewrite(const char **backup, mw_arena *arena, const mcpw_context *ctx,
                               const char *path, mw_str before, mw_str after, mcpw_error **error)
 {
-    /* Named by its contents, so that no backup ever replaces a different one. */
+    /* A backup is named by its contents, so that it never replaces a different backup. */
     const char *name =
         mw_format(arena, "backups/%.16s-%s", mw_sha256(before).hex, mw_path_name(path));
     const char *copy = NULL;

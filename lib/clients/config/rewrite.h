@@ -1,4 +1,4 @@
-/* Replacing a user's config, so that nothing is lost. */
+/* Replaces a user's config, so that nothing is lost. */
 #pragma once
 
 #include "core/os/context.h"

@@ -1,7 +1,7 @@
 /*
- * An entry as one line for people, before expansion.
+ * Writes an entry as one line for people, before expansion.
  *
- * It is also what the user agrees to, and the author of an entry chooses what looks secret in it.
+ * The user agrees to this line, yet the author of an entry chooses what looks secret in it.
  * So a value is masked only for its own name or shape, never for being equal to another, and for
  * consent nothing is masked that could be a command, a path, a package or a variable.
  */
@@ -9,8 +9,9 @@
 #include "core/base/unicode.h"
 #include "core/os/path.h"
 #include "core/secret/harmless.h"
+#include "core/shell/shell.h"
 
-/* A shorter word of a secret that could be code is taken to be part of the code. */
+/* In a secret that could be code, a word shorter than this is shown as part of the code. */
 enum {
     SHORTEST_TOKEN = 20
 };
@@ -20,37 +21,38 @@ typedef struct writer {
     mw_arena *arena;
     bool for_consent;
     const mw_settings *argv;
-    bool is_private; /* the value being written is that of a variable or a header */
-    bool is_inert;   /* the value being written is a variable that the command line does not use */
+    bool is_private; /* The current value is that of a variable or a header. */
+    bool is_unused;  /* The current value is a variable that the command line does not use. */
 } writer;
 
 static bool has_any(mw_str text, const char *set)
 {
-    for (size_t i = 0; i < text.len; i++)
-        if (mw_is_one_of(text.ptr[i], set))
-            return true;
-    return false;
+    return mw_until(text, set).len < text.len;
 }
 
-/* Words that start a server, but say nothing about which. */
-static const char *const launchers[] = {
+/*
+ * These words say nothing about which server runs. The default name of a server depends on this
+ * list, and policies use that name, so the list does not follow the table of launchers.
+ */
+static const char *const generic_words[] = {
     "npx", "bunx", "pnpm", "dlx", "npm",    "exec",    "node",   "bun",    "deno", "tsx",
     "uvx", "uv",   "pipx", "run", "python", "python3", "docker", "podman", "env",  NULL,
 };
 
 bool mw_names_server(const char *word)
 {
-    return *word != '-' && !strpbrk(word, "= \t") && !mw_strv_has(launchers, mw_path_name(word));
+    return *word != '-' && !strpbrk(word, "= \t") &&
+           !mw_strv_has(generic_words, mw_path_name(word));
 }
 
-static bool could_be_code(mw_str text, bool is_inert)
+static bool could_be_code(mw_str text, bool is_unused)
 {
     static const char *const scripts[] = {".sh", ".js", ".mjs", ".cjs", ".py", ".so", ".tgz", NULL};
     for (const char *const *ending = scripts; *ending; ending++)
         if (mw_ends_with(text, *ending))
             return true;
     /* Passwords have spaces and punctuation too, which mean something only to a shell. */
-    if (!is_inert && has_any(text, " \t\r\n`(|;<>"))
+    if (!is_unused && has_any(text, " \t\r\n`(|;<>"))
         return true;
     return mw_find(text, MW_STR(" | ")) || mw_find(text, MW_STR("$(")) ||
            mw_find(text, MW_STR("&&")) || mw_find(text, MW_STR("./")) ||
@@ -68,7 +70,7 @@ static bool is_token(mw_str word)
 
 static void add_secret(const writer *self, mw_buf *out, mw_str secret)
 {
-    if (!self->for_consent || !could_be_code(secret, self->is_inert)) {
+    if (!self->for_consent || !could_be_code(secret, self->is_unused)) {
         mw_buf_puts(out, "***");
         return;
     }
@@ -82,7 +84,7 @@ static void add_secret(const writer *self, mw_buf *out, mw_str secret)
     }
 }
 
-/* Which bytes of a value are secret. */
+/* This records which bytes of a value are secret. */
 typedef struct marks {
     mw_str text;
     bool *secret;
@@ -136,16 +138,14 @@ static void add_masked(const writer *self, mw_buf *out, mw_str name, mw_str text
     }
 }
 
-/* In quotes where its ends would be unclear, and with nothing that a terminal would act on. */
+/* Add a word, quoted if its ends would be unclear, with nothing that a terminal would act on. */
 static void add_word(writer *self, mw_str text)
 {
-    bool quoted = text.len == 0 || has_any(text, " \t\r\n'\"");
-    mw_buf_puts(&self->out, quoted ? "'" : "");
-    for (mw_str piece; mw_split(&text, '\'', &piece);) {
-        mw_buf_add_printable(&self->out, piece);
-        mw_buf_puts(&self->out, text.ptr ? "'\\''" : "");
-    }
-    mw_buf_puts(&self->out, quoted ? "'" : "");
+    mw_auto(mw_buf) quoted = MW_CHILD_OF(self->arena);
+    bool needs_quotes = text.len == 0 || has_any(text, " \t\r\n'\"");
+    if (needs_quotes)
+        mw_shell_add_quoted(&quoted, text);
+    mw_buf_add_printable(&self->out, needs_quotes ? mw_buf_str(&quoted) : text);
 }
 
 /* `prefix` is shown as it is; `name` says whether `value` is secret. */
@@ -189,17 +189,17 @@ static void add_members(writer *self, const char *label, const mw_settings *memb
         add_word(self, key);
         mw_buf_putc(&self->out, '=');
         self->is_private = masked;
-        self->is_inert = true;
+        self->is_unused = true;
         mw_each(word, self->argv)
-            self->is_inert &= !mw_find(word->written, key);
+            self->is_unused &= !mw_find(word->written, key);
         add_value(self, MW_STR(""), masked ? key : MW_STR(""),
                   member->written.ptr ? member->written : MW_STR(""));
     }
     self->is_private = false;
-    self->is_inert = false;
+    self->is_unused = false;
 }
 
-/* A string, or the strings in an array. */
+/* Add a string, or the strings in an array. */
 static void add_role(writer *self, mw_setting setting)
 {
     if (!setting.node)

@@ -1,8 +1,8 @@
 /*
- * The user's agreement to what a project wants to run.
+ * Decides whether the user agrees to what a project wants to run.
  *
- * Discovery reads files that came with a repository. An entry that is in one, that is merged with
- * one, or that pulls one in gets no endpoint until the user has agreed to it as it stands.
+ * Discovery reads files that came with a repository. If such a file holds an entry, is merged into
+ * it or is pulled in by it, the entry gets no endpoint until the user agrees to its exact text.
  */
 #include "clients/config/stages.h"
 #include "core/base/error.h"
@@ -19,7 +19,7 @@ static bool belongs_to(const char *path, const char *folder, const char *home)
     return !home || !mw_path_within(home, folder) || !mw_path_below(path, home);
 }
 
-/* The project folder that holds an include, by its name or through links; or NULL. */
+/* Returns the project folder that holds an include, directly or through links; or NULL. */
 static const char *project_of(mcpw_config *config, const mw_entry *entry, const char *path)
 {
     mw_arena *arena = &config->arena;
@@ -33,7 +33,7 @@ static const char *project_of(mcpw_config *config, const mw_entry *entry, const 
     return NULL;
 }
 
-/* The project's file that has a say in an entry. Without `path` if there is none. */
+/* The project's file that affects an entry. `path` is NULL if there is none. */
 typedef struct origin {
     const char *folder;
     const char *path;
@@ -61,22 +61,16 @@ bool mw_needs_trust(mcpw_config *config, const mw_entry *entry)
     return origin_of(config, entry).path != NULL;
 }
 
-static const char *digest_of(mw_arena *arena, const mw_buf *text)
-{
-    arena->failed |= text->failed;
-    return mw_strdup(arena, mw_sha256(mw_buf_str(text)).hex);
-}
-
 /*
- * The file is known by its place in the project, not by where a link leads: else a project could
- * link to a trusted one, and have its relative commands run here.
+ * A file is known by its place in the project, and not by where a link leads. Otherwise a project
+ * could link to a trusted project's file, and have the relative commands in it run here.
  */
 static mw_consent consent_for(mcpw_config *config, const mw_entry *entry, origin from)
 {
     mw_arena *arena = &config->arena;
     const char *folder = mw_path_real(arena, from.folder);
     const char *below = mw_path_below(from.path, from.folder);
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(&config->arena);
     mw_buf_printf(&text, "%zu:%s", strlen(folder), folder);
     mw_stringify(&text, entry->node);
     for (const mw_entry *layer = entry->extends; layer; layer = layer->extends)
@@ -86,19 +80,19 @@ static mw_consent consent_for(mcpw_config *config, const mw_entry *entry, origin
         .file = mw_utf8_clean(arena, mw_cstr(below ? below : from.path)).ptr,
         .client = entry->base.client,
         .server = entry->base.name,
-        .entry = digest_of(arena, &text),
+        .entry = mw_strdup(arena, mw_sha256(mw_buf_str(&text)).hex),
     };
 }
 
 /* The bytes that are digested are the ones that the launch will use. */
 static const char *includes_digest(mcpw_config *config, mw_entry *entry)
 {
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(&config->arena);
     mw_read_includes(config, entry);
     mw_each(include, &entry->includes)
         if (project_of(config, entry, include->path))
             mw_buf_puts(&text, mw_sha256(include->contents).hex);
-    return digest_of(&config->arena, &text);
+    return mw_strdup(&config->arena, mw_sha256(mw_buf_str(&text)).hex);
 }
 
 static void warn(mcpw_config *config, const char *consequence, const mcpw_error *error)
@@ -170,7 +164,7 @@ void mw_trust_decide(mcpw_config *config, mw_trust *trust, mw_entry *entry)
 
 static mcpw_status save(mcpw_config *config, const mw_trust *trust, mcpw_error **error)
 {
-    /* Read it again: another process may have changed it while the user was thinking. */
+    /* Read the store again, since another process may have changed it in the meantime. */
     mw_consents store;
     mw_auto(mcpw_error) *cause = NULL;
     mcpw_status status = mw_consents_read(&store, &config->arena, config->ctx, &cause);

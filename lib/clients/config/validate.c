@@ -1,27 +1,27 @@
-/* Whether an entry's client can use it as it is written. Every fault is reported. */
+/* Checks whether an entry's client can use it as it is written, and reports every fault. */
 #include "clients/config/stages.h"
 #include "core/doc/edit.h"
 
-typedef struct judge {
+typedef struct validator {
     mcpw_config *config;
     mw_arena *arena;
     mw_entry *entry;
     const mw_dialect *dialect;
     const mw_setting *roles;
-    mw_edit repair; /* for the fault that is being reported */
-} judge;
+    mw_edit repair; /* This belongs to the fault that is being reported. */
+} validator;
 
-/* For a fault whose one right repair is `text` in place of `span`; NULL if it has none. */
-static judge with_repair(const judge *self, mw_str span, const char *text)
+/* Returns a validator whose faults are repaired by `text` in place of `span`, unless it is NULL. */
+static validator with_repair(const validator *self, mw_str span, const char *text)
 {
-    judge mending = *self;
-    mending.repair = (mw_edit){span, text};
-    return mending;
+    validator copy = *self;
+    copy.repair = (mw_edit){span, text};
+    return copy;
 }
 
-/* A fault in the entry's shape, which makes some clients give up on its whole file. */
+/* Report a fault in the entry's shape. Some clients then refuse the whole file. */
 MW_PRINTF(6, 7)
-static void fault(const judge *self, bool certain, const char *rule, mw_place place,
+static void fault(const validator *self, bool certain, const char *rule, mw_place place,
                   const char *hint, const char *format, ...)
 {
     va_list args;
@@ -36,7 +36,7 @@ static void fault(const judge *self, bool certain, const char *rule, mw_place pl
     mw_entry_report(self->config, self->entry, issue, "%s", message);
 }
 
-/* The client's usual key for a URL, or NULL if it has none. */
+/* Returns the client's usual key for a URL, or NULL if it has none. */
 static const char *url_key_of(const mw_dialect *dialect)
 {
     const char *const *keys = dialect->keys[MW_ROLE_URL];
@@ -45,7 +45,7 @@ static const char *url_key_of(const mw_dialect *dialect)
     return mw_equal(keys[0], "serverUrl") ? keys[0] : "url";
 }
 
-static void check_name(const judge *self)
+static void check_name(const validator *self)
 {
     const mw_dialect *dialect = self->dialect;
     const char *name = self->entry->base.name;
@@ -67,7 +67,7 @@ static void check_name(const judge *self)
                     "%s never starts a server with the name \"%s\"", dialect->title, name);
 }
 
-static void report_no_transport(const judge *self)
+static void report_no_transport(const validator *self)
 {
     const mw_entry *entry = self->entry;
     const char *title = self->dialect->title;
@@ -99,7 +99,7 @@ static void report_no_transport(const judge *self)
           "the entry has neither a command nor a URL");
 }
 
-static void check_unmixed(const judge *self)
+static void check_unmixed(const validator *self)
 {
     bool remote = self->entry->base.remote;
     unsigned local = MW_IN(ARGS) | MW_IN(ENV) | MW_IN(ENV_NAMES) | MW_IN(CWD);
@@ -111,7 +111,7 @@ static void check_unmixed(const judge *self)
                   remote ? "URL" : "command");
 }
 
-static void check_transport(const judge *self)
+static void check_transport(const validator *self)
 {
     mw_setting command = self->roles[MW_ROLE_COMMAND];
     mw_setting url = self->roles[MW_ROLE_URL];
@@ -133,8 +133,8 @@ static mcpw_transport kind_of(const mw_type *type)
     return type->transport == MCPW_TRANSPORT_AUTO ? MCPW_TRANSPORT_HTTP : type->transport;
 }
 
-/* The client's own word for the transport that another client calls `name`, quoted; or NULL. */
-static const char *own_type_for(const judge *self, const char *name)
+/* Returns this client's quoted word for the transport that another calls `name`, or NULL. */
+static const char *own_type_for(const validator *self, const char *name)
 {
     const mw_type *meant = mw_dialect_type(&mw_generic_dialect, name);
     for (const mw_type *type = self->dialect->types; meant && type->name; type++)
@@ -143,8 +143,8 @@ static const char *own_type_for(const judge *self, const char *name)
     return NULL;
 }
 
-/* The advice for `type`, given the transport that the entry has. */
-static const char *type_hint(const judge *self)
+/* Returns the advice for `type`, given the transport that the entry has. */
+static const char *type_hint(const validator *self)
 {
     bool is_sse = mw_ends_with(mw_string_bytes(self->roles[MW_ROLE_URL].node), "/sse");
     if (is_sse && mw_dialect_type(self->dialect, "sse"))
@@ -155,7 +155,7 @@ static const char *type_hint(const judge *self)
     return NULL;
 }
 
-static void check_type(const judge *self)
+static void check_type(const validator *self)
 {
     const mw_dialect *dialect = self->dialect;
     mw_setting setting = self->roles[MW_ROLE_TYPE];
@@ -167,8 +167,8 @@ static void check_type(const judge *self)
     const mw_type *type = mw_dialect_type(dialect, name);
     const char *hint = type_hint(self);
     bool certain = mw_dialect_verified(dialect, MW_FACT_TYPES);
-    const judge renaming = with_repair(self, mw_setting_place(setting).span,
-                                       certain ? own_type_for(self, name) : NULL);
+    const validator renaming = with_repair(self, mw_setting_place(setting).span,
+                                           certain ? own_type_for(self, name) : NULL);
     if (!setting.node && dialect->type_required & (1U << role))
         fault(self, true, MW_RULE_MISSING_TYPE, mw_setting_key_place(self->roles[role]), hint,
               "%s needs \"type\" beside \"%s\"", dialect->title, target->key.ptr);
@@ -181,19 +181,19 @@ static void check_type(const judge *self)
               "the type \"%s\" does not go with \"%s\"", name, target->key.ptr);
 }
 
-static void check_kind(const judge *self, mw_role role, mw_kind kind, const char *expected,
+static void check_kind(const validator *self, mw_role role, mw_kind kind, const char *expected,
                        const char *hint)
 {
     mw_setting setting = self->roles[role];
     if (!setting.node || setting.node->kind == kind)
         return;
-    /* Where nothing is launched by it, only a client that checks its input is known to mind. */
+    /* The later roles do not affect the launch, so only a strict client is known to mind. */
     bool certain = role < MW_ROLE_ENABLED || self->dialect->scalars == MW_REFUSES;
     fault(self, certain, MW_RULE_WRONG_TYPE, mw_setting_place(setting), hint,
           "\"%s\" must be %s, not %s", setting.node->key.ptr, expected, mw_kind_name(setting.node));
 }
 
-static void check_command(const judge *self)
+static void check_command(const validator *self)
 {
     mw_setting command = self->roles[MW_ROLE_COMMAND];
     mw_command_shape shape = self->dialect->command;
@@ -214,7 +214,7 @@ static void check_command(const judge *self)
                         "the command is empty");
 }
 
-static void check_kinds(const judge *self)
+static void check_kinds(const validator *self)
 {
     static const struct {
         mw_role role;
@@ -241,43 +241,39 @@ static void check_kinds(const judge *self)
         check_kind(self, shapes[i].role, shapes[i].kind, shapes[i].expected, shapes[i].hint);
 }
 
-static bool has_nul(mw_str text)
-{
-    return text.len > 0 && memchr(text.ptr, '\0', text.len);
-}
-
 /* No process can be given a NUL, and cutting the text there would run something else. */
-static void check_nul(const judge *self, mw_setting setting)
+static void check_nul(const validator *self, mw_setting setting)
 {
-    if (setting.node && (has_nul(setting.written) || has_nul(setting.node->key)))
+    mw_str nul = MW_STR("\0");
+    if (setting.node && (mw_find(setting.written, nul) || mw_find(setting.node->key, nul)))
         fault(self, true, MW_RULE_NUL_CHARACTER, mw_setting_place(setting), "remove the \\u0000",
               "a NUL character cannot be passed to a server");
 }
 
-static void check_strings(const judge *self, const mw_settings *values, mw_role role)
+static void check_strings(const validator *self, const mw_settings *values, mw_role role)
 {
-    mw_stance stance = self->dialect->scalars;
+    mw_stance support = self->dialect->scalars;
     mw_each(value, values) {
         const mw_node *node = value->node;
         bool is_scalar = node->kind != MW_ARRAY && node->kind != MW_OBJECT;
         check_nul(self, *value);
-        if (node->kind == MW_STRING || (is_scalar && role == MW_ROLE_ENV && stance == MW_ACCEPTS))
+        if (node->kind == MW_STRING || (is_scalar && role == MW_ROLE_ENV && support == MW_ACCEPTS))
             continue;
         const char *what = node->key.ptr ? mw_format(self->arena, "\"%s\" in \"%s\"", node->key.ptr,
                                                      self->roles[role].node->key.ptr)
                                          : "an argument";
-        /* As it was written: 1.10 is not 1.1. */
-        const judge quoting = with_repair(
+        /* The repair quotes the text as it was written, since 1.10 is not 1.1. */
+        const validator quoting = with_repair(
             self, node->raw,
             is_scalar && node->kind != MW_NULL ? mw_quoted(self->arena, node->raw) : NULL);
-        fault(&quoting, !is_scalar || stance == MW_REFUSES, MW_RULE_WRONG_TYPE,
+        fault(&quoting, !is_scalar || support == MW_REFUSES, MW_RULE_WRONG_TYPE,
               mw_setting_place(*value),
               is_scalar ? "put the value in quotes" : "write the value as one string",
               "%s must be a string, not %s", what, mw_kind_name(node));
     }
 }
 
-static void check_refused_keys(const judge *self)
+static void check_refused_keys(const validator *self)
 {
     for (const char *const *key = self->dialect->refused_keys; key && *key; key++) {
         mw_setting setting = mw_entry_get(self->entry, *key);
@@ -287,8 +283,8 @@ static void check_refused_keys(const judge *self)
     }
 }
 
-/* Entries that the client accepts, although they name nothing to launch. */
-static bool is_incomplete_by_design(const judge *self)
+/* Whether the client accepts the entry although it names nothing to launch. */
+static bool is_incomplete_by_design(const validator *self)
 {
     mw_entry *entry = self->entry;
     if (self->roles[MW_ROLE_COMMAND].node || self->roles[MW_ROLE_URL].node)
@@ -311,7 +307,8 @@ static bool is_incomplete_by_design(const judge *self)
 
 void mw_validate(mcpw_config *config, mw_entry *entry)
 {
-    const judge self = {config, &config->arena, entry, entry->dialect, entry->roles, {{0}, NULL}};
+    const validator self = {config,         &config->arena, entry,
+                            entry->dialect, entry->roles,   {{0}, NULL}};
     if (entry->base.state == MCPW_ENTRY_DISABLED &&
         (!self.dialect->drops_file || entry->approval == MW_APPROVAL_REJECTED))
         return;

@@ -1,4 +1,4 @@
-/* From a launcher's command line to the package that it runs. */
+/* Reads which packages a launcher's command line runs. */
 #include "clients/launch/package.h"
 
 #include "core/os/file.h"
@@ -8,7 +8,7 @@ typedef struct reader {
     mw_arena *arena;
     const mw_package_syntax *syntax;
     mw_package package;
-    mw_settings specs; /* the values of the package flags */
+    mw_settings specs; /* The values of the package flags. */
     mw_settings companions;
     const char *gap;
     size_t at;
@@ -22,7 +22,7 @@ static void keep_flag(reader *self, const char *flag, const char *value)
     mw_push(self->arena, &self->package.flags, (mw_registry_flag){name, value});
 }
 
-/* One flag may list several. A comma also parts extras, and the clauses of one request. */
+/* One flag may list several packages. Commas also separate extras and version clauses. */
 static void keep_companions(reader *self, mw_setting list)
 {
     mw_setting spec = list;
@@ -71,7 +71,7 @@ static void read_flag(reader *self)
         keep_flag(self, flag, value.text);
 }
 
-/* The next word that is neither a flag nor its value, or NULL. */
+/* Returns the next word that is neither a flag nor a flag's value, or NULL. */
 static const mw_setting *next_operand(reader *self)
 {
     const mw_settings *argv = &self->package.invocation.argv;
@@ -108,7 +108,7 @@ static const char *local_command(mw_arena *arena, const mw_package *package)
     return NULL;
 }
 
-/* Of several packages, the one that is named like the command, or else the first. */
+/* Of several packages, pick the one that is named like the command, or else the first. */
 static const mw_setting *main_spec(const reader *self, const char *command)
 {
     const mw_setting *best = self->specs.items;
@@ -137,7 +137,7 @@ static bool enter_launcher(reader *self, const mw_package_command *row)
     return true;
 }
 
-/* Without an ecosystem unless `spec` names a package of a registry. */
+/* The result has no ecosystem unless `spec` names a package of a registry. */
 static mw_package read_spec(reader *self, mw_setting spec)
 {
     mw_package package = self->package;
@@ -154,7 +154,7 @@ static mw_package read_spec(reader *self, mw_setting spec)
     }
     if (is_package)
         return package;
-    /* A variable below a folder, or in a URL, leaves no doubt that it is no package. */
+    /* A variable may name a package, unless it stands in a path or a URL. */
     if (self->syntax->ecosystem != MW_ECOSYSTEM_NONE && strpbrk(spec.text, "$%{") &&
         (*spec.text == '@' || !strpbrk(spec.text, "/\\")))
         self->gap = "a variable names its package";

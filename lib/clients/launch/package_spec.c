@@ -1,4 +1,4 @@
-/* From a word that names a package to its name and the release that is asked for. */
+/* Reads a package's name, and the release that is asked for, from a word of a command line. */
 #include "clients/launch/package.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
@@ -17,25 +17,12 @@ static size_t name_length(mw_str text, const char *marks)
     return len;
 }
 
-static bool ends_in(const char *name, const char *const *endings)
-{
-    for (; *endings; endings++)
-        if (mw_ends_with(mw_cstr(name), *endings))
-            return true;
-    return false;
-}
-
 static bool is_archive(const char *name)
 {
-    return ends_in(name, MW_WORDS(".tgz", ".tar", ".tar.gz"));
+    return mw_strv_matches(MW_WORDS("*.tgz", "*.tar", "*.tar.gz"), name);
 }
 
-static bool is_interpreter(const char *name)
-{
-    return mw_strv_has(MW_WORDS("python", "python3"), name) || mw_glob_match("python3.*", name);
-}
-
-/* The length of the `name` or `@scope/name` at the start, or 0. */
+/* Returns the length of the `name` or `@scope/name` at the start, or 0. */
 static size_t npm_name_length(mw_str spec)
 {
     size_t start = 0;
@@ -103,8 +90,8 @@ bool mw_python_spec_read(mw_arena *arena, mw_package *package, const char *spec)
         mw_starts_with(mw_cstr(package->request), "==") && !strpbrk(package->request, "*,");
     return (!*package->request || mw_is_one_of(*package->request, "=<>!~")) &&
            !strpbrk(package->request, ":/\\") && !is_archive(package->name) &&
-           !ends_in(package->name, MW_WORDS(".py", ".whl", ".zip")) &&
-           !is_interpreter(package->name);
+           !mw_strv_matches(MW_WORDS("*.py", "*.whl", "*.zip", "python", "python3", "python3.*"),
+                            package->name);
 }
 
 static const mw_node *read_manifest(mw_arena *arena, const char *folder)
@@ -118,7 +105,7 @@ static const mw_node *read_manifest(mw_arena *arena, const char *folder)
     return status == MCPW_OK ? manifest : NULL;
 }
 
-/* Links are followed, so .bin leads to its package, and a linked checkout to none. */
+/* Links are followed, so a script in .bin leads to its package. A linked checkout has none. */
 bool mw_installed_read(mw_arena *arena, mw_package *package, const char *script)
 {
     const char *directory = package->invocation.directory;

@@ -1,4 +1,4 @@
-/* Looking through `cmd /c`, `env`, `sh -c` and `mcpw serve` to the command that they run. */
+/* Looks through `cmd /c`, `env`, `sh -c` and `mcpw serve` to the command that they run. */
 #include "clients/launch/package.h"
 #include "core/os/path.h"
 #include "core/shell/shell.h"
