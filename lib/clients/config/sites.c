@@ -1,16 +1,25 @@
-/* From a client's usual places to paths on this machine, and from a path back to its client. */
+/* Turns a client's usual places into paths on this machine, and a path back into its client. */
 #include "clients/config/stages.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/* A rank orders by site; the sites of a project share a tier, in which a deeper folder wins. */
+/*
+ * Ranks follow the order of sites. A project's sites share a tier, in which a deeper folder wins.
+ */
 enum {
     RANKS_PER_FOLDER = 1 << 6,
     RANKS_PER_TIER = 1 << 22
 };
 
-static const char *applications_folder(mw_arena *arena, const mcpw_context *ctx)
+const char *mw_process_variable(const mw_process_view *view, mw_str name)
 {
+    const char *value = mw_env_lookup(view->environment, name);
+    return value && *value ? value : NULL;
+}
+
+static const char *applications_folder(mw_arena *arena, const mw_process_view *view)
+{
+    const mcpw_context *ctx = view->ctx;
     static const struct {
         const char *variable;
         const char *below_home;
@@ -20,36 +29,36 @@ static const char *applications_folder(mw_arena *arena, const mcpw_context *ctx)
         [MCPW_PLATFORM_WINDOWS] = {"APPDATA", "AppData/Roaming"},
     };
     const char *variable = folders[ctx->platform].variable;
-    const char *moved = variable ? mw_getenv(ctx, variable) : NULL;
+    const char *moved = variable ? mw_process_variable(view, mw_cstr(variable)) : NULL;
     if (moved || !ctx->home)
         return moved;
     return mw_path_resolve(arena, ctx->home, folders[ctx->platform].below_home);
 }
 
-static const char *resolve(mw_arena *arena, const mcpw_context *ctx, const char *pattern,
+static const char *resolve(mw_arena *arena, const mw_process_view *view, const char *pattern,
                            const char *project)
 {
     const char *rest = pattern + strcspn(pattern, "/");
     const char *base = NULL;
     if (pattern[0] == '~')
-        base = ctx->home;
+        base = view->ctx->home;
     else if (pattern[0] == '@')
-        base = applications_folder(arena, ctx);
+        base = applications_folder(arena, view);
     else if (pattern[0] == '/')
-        base = ctx->system_root;
+        base = view->ctx->system_root;
     else if (pattern[0] == '$')
-        base = mw_getenv(ctx, mw_str_dup(arena, mw_str_between(pattern + 1, rest)).ptr);
+        base = mw_process_variable(view, mw_str_between(pattern + 1, rest));
     else
         return mw_path_resolve(arena, project, pattern);
-    return base ? mw_path_resolve(arena, ctx->directory, mw_format(arena, "%s%s", base, rest))
+    return base ? mw_path_resolve(arena, view->directory, mw_format(arena, "%s%s", base, rest))
                 : NULL;
 }
 
-const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths,
-                          const char *project)
+const char *mw_first_path_for(mw_arena *arena, const mw_process_view *view,
+                              const char *const *paths, const char *project)
 {
     for (; *paths; paths++) {
-        const char *path = resolve(arena, ctx, *paths, project);
+        const char *path = resolve(arena, view, *paths, project);
         if (path && mw_file_kind_of(path) != MW_FILE_MISSING)
             return path;
         if (path && **paths == '$')
@@ -91,7 +100,7 @@ mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, c
     };
 }
 
-/* The last `count` parts of a path, or NULL if it has fewer. */
+/* Returns the last `count` parts of a path, or NULL if it has fewer. */
 static const char *last_parts(const char *path, size_t count)
 {
     for (const char *at = path + strlen(path); at > path; at--)
@@ -100,7 +109,7 @@ static const char *last_parts(const char *path, size_t count)
     return NULL;
 }
 
-/* As many last parts of `path` as `pattern` has. */
+/* Returns as many last parts of `path` as `pattern` has. */
 static const char *tail_like(const char *path, const char *pattern)
 {
     size_t count = 1;
@@ -113,12 +122,12 @@ static const char *tail_like(const char *path, const char *pattern)
 typedef struct search {
     mcpw_config *config;
     const char *path;
-    const char *lower; /* the path in lower case */
+    const char *lower; /* The path in lower case. */
     size_t score;
     mw_config_file found;
 } search;
 
-/* How well a path fits. A match of its end scores SUFFIX and more, for a longer end. */
+/* These score how well a path fits. A matching end scores SUFFIX plus its length. */
 enum {
     LOOKALIKE = 1,
     ALIAS,
@@ -139,8 +148,8 @@ static void match_site(search *self, const mw_dialect *dialect, const mw_site *s
 {
     mw_arena *arena = &self->config->arena;
     bool in_project = site->scope == MCPW_SCOPE_PROJECT;
-    if (!in_project &&
-        mw_equal(resolve(&self->config->arena, self->config->ctx, pattern, NULL), self->path))
+    mw_process_view view = mw_own_view(self->config->ctx);
+    if (!in_project && mw_equal(resolve(arena, &view, pattern, NULL), self->path))
         consider(self, EXACT, mw_file_at_site(dialect, site, self->path, NULL));
     if (pattern[0] == '$')
         return;
@@ -151,7 +160,7 @@ static void match_site(search *self, const mw_dialect *dialect, const mw_site *s
     const char *project = NULL;
     if (in_project)
         project = mw_path_parent(arena, mw_str_dup(arena, mw_str_between(self->path, tail)).ptr);
-    /* What ends like both a user's and a project's file, but is not this user's, is a project's. */
+    /* A file that could be a user's or a project's, but is not this user's, is a project's. */
     consider(self, SUFFIX + strlen(suffix) + in_project,
              mw_file_at_site(dialect, site, self->path, in_project && !project ? "/" : project));
 }

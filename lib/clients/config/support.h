@@ -2,12 +2,10 @@
 #pragma once
 
 #include "clients/config/config.h"
+#include "clients/config/paths.h"
 
 /* Returns the site's file, below `project` for a project's site, or NULL if there is none. */
 const char *mw_site_path(mcpw_config *config, const mw_site *site, const char *project);
-/* Returns the first that exists of some paths, which are written as those of a site; or NULL. */
-const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths,
-                          const char *project);
 /* Read a file of a client's own state, without findings. Returns NULL except in discovery. */
 const mw_node *mw_read_state(mcpw_config *config, const char *const *paths);
 /* Returns `path` as messages show it. */

@@ -1,0 +1,30 @@
+/* Finds a client's files from patterns such as "$CODEX_HOME/config.toml"; see mw_site. */
+#pragma once
+
+#include "core/os/context.h"
+
+/* The variables and the working folder of a process on the machine that `ctx` describes. */
+typedef struct mw_process_view {
+    const mcpw_context *ctx;
+    const char *const *environment;
+    const char *directory;
+} mw_process_view;
+
+static inline mw_process_view mw_own_view(const mcpw_context *ctx)
+{
+    return (mw_process_view){ctx, ctx->environment, ctx->directory};
+}
+
+/* Returns NULL if the variable is unset or empty. */
+const char *mw_process_variable(const mw_process_view *view, mw_str name);
+
+/* Returns the first of `paths` that counts and exists, or NULL. Relative ones are in `project`. */
+const char *mw_first_path_for(mw_arena *arena, const mw_process_view *view,
+                              const char *const *paths, const char *project);
+
+static inline const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx,
+                                        const char *const *paths, const char *project)
+{
+    mw_process_view view = mw_own_view(ctx);
+    return mw_first_path_for(arena, &view, paths, project);
+}
