@@ -1,4 +1,4 @@
-/* Base64. */
+/* Encodes and decodes base64. */
 #include "core/base/base64.h"
 
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -3,7 +3,7 @@
 
 #include "core/base/arena.h"
 
-/* With padding. */
+/* Append `bytes` in base64, with padding. */
 void mw_base64_encode(mw_buf *out, mw_str bytes);
 /* The value of an Authorization header for a login of the form "user:password" (RFC 7617). */
 mw_str mw_basic_authorization(mw_arena *arena, mw_str login);

@@ -89,6 +89,24 @@ bool mw_is_listed(mw_str word, const char *list)
     return false;
 }
 
+bool mw_is_listed_nocase(mw_str word, const char *list)
+{
+    mw_str rest = mw_cstr(list);
+    for (mw_str item; word.len > 0 && mw_split(&rest, ' ', &item);)
+        if (mw_str_equal_nocase(item, word))
+            return true;
+    return false;
+}
+
+mw_str mw_span(mw_str text, bool (*is_class)(char), const char *others)
+{
+    size_t len = 0;
+    while (len < text.len &&
+           ((is_class && is_class(text.ptr[len])) || mw_is_one_of(text.ptr[len], others)))
+        len++;
+    return (mw_str){text.ptr, len};
+}
+
 bool mw_next_word(mw_str *rest, mw_str *word)
 {
     while (rest->len > 0 && !mw_is_alnum(rest->ptr[0]))

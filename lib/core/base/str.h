@@ -88,10 +88,10 @@ static inline char mw_to_lower(char c)
     return (char)(mw_is_upper(c) ? c + ('a' - 'A') : c);
 }
 
-/* 0 to 15, or -1. */
+/* The value of a hexadecimal digit, or -1. */
 int mw_hex_value(char c);
 
-/* C strings; NULL equals only NULL. */
+/* Compare C strings. NULL equals only NULL. */
 bool mw_equal(const char *a, const char *b);
 bool mw_str_equal_nocase(mw_str a, mw_str b);
 bool mw_starts_with_nocase(mw_str text, const char *prefix);
@@ -110,8 +110,12 @@ static inline mw_str mw_until(mw_str text, const char *stops)
     return (mw_str){text.ptr, len};
 }
 
+/* The start of `text` whose bytes each pass `is_class`, which may be NULL, or are in `others`. */
+mw_str mw_span(mw_str text, bool (*is_class)(char), const char *others);
+
 /* Whether `word` is in a list with spaces between its items. */
 bool mw_is_listed(mw_str word, const char *list);
+bool mw_is_listed_nocase(mw_str word, const char *list);
 
 /* Take the next piece off `rest`: `for (mw_str line; mw_split(&rest, '\n', &line);)`. */
 bool mw_split(mw_str *rest, char separator, mw_str *piece);
@@ -119,7 +123,7 @@ bool mw_split(mw_str *rest, char separator, mw_str *piece);
 /* Take the next word off a name in snake_case, kebab-case or camelCase. */
 bool mw_next_word(mw_str *rest, mw_str *word);
 
-/* Decimal digits only; false for anything else and on overflow. */
+/* Parse decimal digits. Returns false for anything else, and on overflow. */
 bool mw_parse_u64(mw_str text, uint64_t *value);
 
 /* `*` matches any run of bytes, `?` any one. */

@@ -23,7 +23,7 @@ mw_str mw_skip_bom(mw_str text);
 size_t mw_utf8_length(mw_str text);
 /* The length that JavaScript would report. */
 size_t mw_utf16_length(mw_str text);
-/* Terminal columns. */
+/* How many columns `text` takes in a terminal. */
 size_t mw_utf8_width(mw_str text);
 
 /* Append text with controls, line ends and direction overrides written as escapes. */

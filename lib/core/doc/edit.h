@@ -6,7 +6,7 @@
 
 typedef mw_list(mw_edit) mw_edits;
 
-/* `text` with the edits made. Of edits that overlap, only the first in the text is. */
+/* `text` with the edits made. Where edits overlap, only the first in the text is made. */
 mw_str mw_edits_apply(mw_arena *arena, mw_str text, mw_edits *edits);
 
 /* `text` as a string in double quotes, which JSON and TOML read alike. */

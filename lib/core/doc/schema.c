@@ -290,7 +290,8 @@ static bool is_unused_definition(const mw_subschema *sub)
 static void mark_used(indexer *self)
 {
     worklist pending = {0};
-    /* Where a dynamic reference leads, or a relative `$id`, is not settled here: such ones stay. */
+    /* Where a dynamic reference leads, or a relative `$id`, is not worked out, so such targets
+     * stay. */
     mw_each(each, &self->schema.all) {
         const mw_node *node = (*each)->node;
         if (*each == (*each)->resource || mw_get(node, "$dynamicAnchor") ||

@@ -187,7 +187,7 @@ static void write_hunk(writer *self, const row *first, const row *last)
 
 const char *mw_unified_diff(mw_arena *arena, mw_str before, mw_str after, const mw_secrets *secrets)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_buf) out = {0};
     writer self = {&out, &scratch, secrets, side_of(&scratch, before), side_of(&scratch, after)};
     lines old = lines_of(&scratch, before);
@@ -200,6 +200,5 @@ const char *mw_unified_diff(mw_arena *arena, mw_str before, mw_str after, const 
         if (i > start)
             write_hunk(&self, &all.items[start], &all.items[i - 1]);
     }
-    out.failed |= scratch.failed;
     return mw_buf_keep(arena, &out).ptr;
 }

@@ -1,4 +1,6 @@
 /*
+ * Hides all of a config's text that is not known to be safe.
+ *
  * Everything starts hidden, and a token is shown only for a reason. So a syntax error, which may
  * turn strings inside out or blur where `env` ends, hides more and never less.
  */
@@ -46,15 +48,6 @@ static void pass(const scanner *self, mw_str *text, size_t len)
     *text = mw_str_skip(*text, len);
 }
 
-static size_t span(mw_str text, bool (*is_letter)(char), const char *others)
-{
-    size_t len = 0;
-    while (len < text.len &&
-           ((is_letter && is_letter(text.ptr[len])) || mw_is_one_of(text.ptr[len], others)))
-        len++;
-    return len;
-}
-
 static char first_of(mw_str text)
 {
     return (char)(text.len > 0 ? text.ptr[0] : '\n');
@@ -62,7 +55,7 @@ static char first_of(mw_str text)
 
 static mw_str skip_blanks(mw_str text)
 {
-    return mw_str_skip(text, span(text, NULL, " \t"));
+    return mw_str_skip(text, mw_span(text, NULL, " \t").len);
 }
 
 /* The length of the one of `options` that `text` starts with, or 0. */
@@ -91,7 +84,7 @@ static size_t mark_length(mw_str text)
 
 static size_t flag_length(mw_str text)
 {
-    size_t len = span(text, mw_starts_with(text, "--") ? mw_is_lower : mw_is_alpha, "-");
+    size_t len = mw_span(text, mw_starts_with(text, "--").len ? mw_is_lower : mw_is_alpha, "-");
     bool is_flag = mw_starts_with(text, "--") || (first_of(text) == '-' && len <= strlen("-it"));
     return is_flag && mw_is_one_of(first_of(mw_str_skip(text, len)), " =\n") ? len : 0;
 }
@@ -99,9 +92,9 @@ static size_t flag_length(mw_str text)
 /* Of ${NAME:-default}, all but the default. */
 static size_t variable_length(mw_str text)
 {
-    size_t opening = prefix_length(text, (const char *const[]){"${", "{env:", "{file:", NULL});
+    size_t opening = prefix_length(text, MW_WORDS("${", "{env:", "{file:"));
     mw_str name = mw_str_skip(text, opening);
-    name.len = opening > 0 ? span(name, mw_is_alnum, "_:.-") : 0;
+    name.len = opening > 0 ? mw_span(name, mw_is_alnum, "_:.-").len : 0;
     const char *fallback = mw_find(name, MW_STR(":-"));
     if (fallback)
         return (size_t)(fallback - text.ptr) + strlen(":-");
@@ -113,21 +106,21 @@ static size_t variable_length(mw_str text)
 /* "Bearer ", or the NAME= of an argument. */
 static size_t label_length(mw_str text)
 {
-    size_t len = span(text, mw_is_upper, "_");
+    size_t len = mw_span(text, mw_is_upper, "_").len;
     mw_str rest = mw_str_skip(text, len);
-    if (len > 0 && first_of(rest) == '=' && span(rest, NULL, "=") < rest.len)
+    if (len > 0 && first_of(rest) == '=' && mw_span(rest, NULL, "=").len < rest.len)
         return len;
-    return prefix_length(text, (const char *const[]){"Bearer ", "Basic ", NULL});
+    return prefix_length(text, MW_WORDS("Bearer ", "Basic "));
 }
 
 static size_t program_length(mw_str text, bool is_expected)
 {
     mw_str word = mw_until(text, " ");
     bool is_package =
-        span(word, mw_is_lower, "0123456789@/.-") == word.len &&
+        mw_span(word, mw_is_lower, "0123456789@/.-").len == word.len &&
         (mw_find(word, MW_STR("mcp-")) || mw_find(word, MW_STR("-mcp")) ||
          mw_starts_with(word, "mcp/") || (first_of(word) == '@' && mw_find(word, MW_STR("/"))));
-    bool is_name = span(word, mw_is_alnum, "@/\\._-~") == word.len;
+    bool is_name = mw_span(word, mw_is_alnum, "@/\\._-~").len == word.len;
     bool is_program = is_package || (is_expected && is_name) || mw_is_listed(word, launchers);
     return is_program && !mw_looks_random(word) ? word.len : 0;
 }
@@ -193,7 +186,8 @@ static void take_string(scanner *self)
     }
     body.len -= self->rest.len;
     pass(self, &self->rest, quote_length(self->rest));
-    bool is_glue = span(body, NULL, PUNCTUATION) == body.len; /* a lost quote makes such strings */
+    bool is_glue =
+        mw_span(body, NULL, PUNCTUATION).len == body.len; /* a lost quote makes such strings */
     self->expects_program &= !is_glue;
     bool is_key = mw_is_one_of(first_of(skip_blanks(self->rest)), ":=") && may_start_member(self) &&
                   !self->in_array && mw_until(body, ":,=").len == body.len &&

@@ -10,33 +10,19 @@ enum {
     SHORTEST_KEY = 16, /* shorter random names are common in paths, as those of temporary folders */
 };
 
-static const char *const known_words[] = {
-    "true false yes no on off null none undefined enabled disabled always never auto default all",
-    "trace debug verbose info notice warn warning error critical fatal quiet silent",
-    "dev development test testing staging prod production local localhost readonly read-only",
-    "stdio sse http https streamable-http json text yaml markdown utf-8 utf8 utc c.utf-8",
-    "en_us.utf-8 application/json text/event-stream text/plain",
-};
-
-static bool is_known_word(mw_str value)
-{
-    for (size_t i = 0; i < MW_COUNT(known_words); i++) {
-        mw_str rest = mw_cstr(known_words[i]);
-        for (mw_str word; mw_split(&rest, ' ', &word);)
-            if (mw_str_equal_nocase(word, value))
-                return true;
-    }
-    return false;
-}
+static const char known_words[] =
+    "true false yes no on off null none undefined enabled disabled always never auto default all "
+    "trace debug verbose info notice warn warning error critical fatal quiet silent "
+    "dev development test testing staging prod production local localhost readonly read-only "
+    "stdio sse http https streamable-http json text yaml markdown utf-8 utf8 utc c.utf-8 "
+    "en_us.utf-8 application/json text/event-stream text/plain";
 
 /* Take the next run of letters and digits off `rest`. */
 static bool next_run(mw_str *rest, mw_str *run)
 {
     while (rest->len > 0 && !mw_is_alnum(rest->ptr[0]))
         *rest = mw_str_skip(*rest, 1);
-    *run = (mw_str){rest->ptr, 0};
-    while (run->len < rest->len && mw_is_alnum(rest->ptr[run->len]))
-        run->len++;
+    *run = mw_span(*rest, mw_is_alnum, "");
     *rest = mw_str_skip(*rest, run->len);
     return run->len > 0;
 }
@@ -72,17 +58,12 @@ bool mw_looks_random(mw_str value)
 
 static bool is_made_of(mw_str text, bool (*is_letter)(char), const char *others)
 {
-    for (size_t i = 0; i < text.len; i++)
-        if (!is_letter(text.ptr[i]) && !mw_is_one_of(text.ptr[i], others))
-            return false;
-    return true;
+    return mw_span(text, is_letter, others).len == text.len;
 }
 
 static bool is_small_number(mw_str value)
 {
-    mw_str unit = value;
-    while (unit.len > 0 && mw_is_digit(unit.ptr[0]))
-        unit = mw_str_skip(unit, 1);
+    mw_str unit = mw_str_skip(value, mw_span(value, mw_is_digit, "").len);
     if (mw_is_listed(unit, "ms s m h d kb mb gb KB MB GB"))
         value.len -= unit.len;
     if (value.len > LONGEST_DOTTED || !is_made_of(value, mw_is_digit, ".-"))
@@ -111,7 +92,7 @@ static bool has_arguments(mw_str path)
            mw_find(path, MW_STR(" /")) || mw_find(path, MW_STR(" ."));
 }
 
-/* Also a list of paths, as in PATH. A key in base64 may start with a slash, too. */
+/* A list of paths counts too, as in PATH. A key in base64 may start with a slash, too. */
 static bool is_plain_path(mw_str value)
 {
     bool has_drive = value.len > 2 && mw_is_alpha(value.ptr[0]) && value.ptr[1] == ':' &&
@@ -138,7 +119,7 @@ mw_str mw_harmless_origin(mw_str url)
     return is_plain ? mw_str_between(url.ptr, address.ptr + address.len) : MW_STR("");
 }
 
-/* Any other path may be all that a service asks for, as a webhook's is. */
+/* Only well-known paths pass, because the path of a webhook, for one, is its password. */
 static bool is_plain_url(mw_str value)
 {
     mw_str origin = mw_harmless_origin(value);
@@ -153,5 +134,5 @@ bool mw_is_harmless(mw_str value)
 {
     value = mw_trim(value);
     return is_small_number(value) || is_plain_path(value) || is_plain_url(value) ||
-           is_known_word(value);
+           mw_is_listed_nocase(value, known_words);
 }

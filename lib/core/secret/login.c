@@ -1,26 +1,16 @@
 /* Telling passwords from the packages, images and ports that are written in the same way. */
 #include "core/secret/login.h"
 
-#include "core/secret/secret.h"
-
 enum {
     LONGEST = 256 /* of a login, and of the look back from -p */
 };
 
 #define BETWEEN_WORDS " \t\r\n\"',[]"
 
-static mw_str span_of(mw_str text, const char *set)
-{
-    size_t len = 0;
-    while (len < text.len && mw_is_one_of(text.ptr[len], set))
-        len++;
-    return (mw_str){text.ptr, len};
-}
-
-/* What follows the @ of a package, a repository or an image. */
+/* Whether the text after an @ is the version of a package, a repository or an image. */
 static bool is_release(mw_str host)
 {
-    mw_str number = span_of(mw_str_skip(host, mw_starts_with(host, "v")), "0123456789.");
+    mw_str number = mw_span(mw_str_skip(host, mw_starts_with(host, "v")), mw_is_digit, ".");
     size_t dots = 0;
     for (size_t i = 0; i < number.len; i++)
         dots += number.ptr[i] == '.';
@@ -34,10 +24,7 @@ mw_str mw_find_login_password(mw_str text, size_t at)
     bool starts_value = at == 0 || mw_is_one_of(text.ptr[at - 1], BETWEEN_WORDS "=") ||
                         mw_ends_with((mw_str){text.ptr, at}, "thin:");
     mw_str rest = {text.ptr + at, starts_value ? MW_MIN(text.len - at, LONGEST) : 0};
-    mw_str user = {rest.ptr, 0};
-    while (user.len < rest.len &&
-           (mw_is_alnum(rest.ptr[user.len]) || mw_is_one_of(rest.ptr[user.len], "_#")))
-        user.len++;
+    mw_str user = mw_span(rest, mw_is_alnum, "_#");
     if (user.len == rest.len || !mw_is_one_of(rest.ptr[user.len], "/:") ||
         mw_is_listed(user, "npm jsr mailto jdbc"))
         return MW_STR("");
@@ -48,7 +35,7 @@ mw_str mw_find_login_password(mw_str text, size_t at)
     mw_str host = mw_str_skip(word, password.len);
     if (password.len < 2 || host.len == 0 || is_release(host) || mw_find(password, MW_STR("/")))
         return MW_STR("");
-    return mw_secret_part((mw_str){password.ptr, password.len - 1});
+    return (mw_str){password.ptr, password.len - 1};
 }
 
 bool mw_p_takes_password(mw_str operand, mw_str value)
@@ -58,10 +45,10 @@ bool mw_p_takes_password(mw_str operand, mw_str value)
             operand = mw_str_skip(operand, i + 1);
             break;
         }
-    mw_str port = span_of(value, "0123456789.:");
+    mw_str port = mw_span(value, mw_is_digit, ".:");
     bool is_port = port.len > 0 && (port.len == value.len || value.ptr[port.len] == '/') &&
                    mw_until(port, ".:").len <= strlen("65535");
-    /* For these, it names a package, a Python, code or a project. */
+    /* After these programs, -p names a package, a Python version, code or a project. */
     return value.len > 0 && !is_port && !mw_is_one_of(value.ptr[0], "-/.~") &&
            !mw_starts_with(value, "@") &&
            !mw_is_listed(mw_until(operand, "."),
@@ -83,27 +70,21 @@ static mw_str operand_before(mw_str text, size_t end)
     return MW_STR("");
 }
 
-static bool has_capital_or_digit(mw_str text)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if (mw_is_upper(text.ptr[i]) || mw_is_digit(text.ptr[i]))
-            return true;
-    return false;
-}
-
 mw_str mw_find_flag_password(mw_str text, size_t at)
 {
     if (text.ptr[at] != 'p' || at == 0 || text.ptr[at - 1] != '-' ||
         (at > 1 && !mw_is_one_of(text.ptr[at - 2], BETWEEN_WORDS)))
         return MW_STR("");
     mw_str rest = {text.ptr + at + 1, MW_MIN(text.len - at - 1, LONGEST)};
-    mw_str gap = span_of(rest, " \t\r\n\"',=");
+    mw_str gap = mw_span(rest, NULL, " \t\r\n\"',=");
     bool is_quoted = mw_ends_with(gap, "\"") || mw_ends_with(gap, "'");
     mw_str value = mw_until(mw_str_skip(rest, gap.len), is_quoted ? "\"'\r\n" : " \t\r\n\"'");
     /* Without a gap it may be a longer flag, such as -port=80. */
-    bool is_flag = gap.len == 0 && !has_capital_or_digit(mw_until(value, "="));
+    mw_str name = mw_until(value, "=");
+    bool is_flag =
+        gap.len == 0 && mw_until(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789").len == name.len;
     return !is_flag && !mw_starts_with(value, "]") &&
                    mw_p_takes_password(operand_before(text, at - 1), value)
-               ? mw_secret_part(value)
+               ? value
                : MW_STR("");
 }

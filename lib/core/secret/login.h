@@ -3,8 +3,7 @@
 
 #include "core/base/str.h"
 
-/* Each looks at the word that starts at `at` in `text`, and gives its password or an empty string.
- */
+/* Each finder looks at the word at `at` in `text`, and gives its password or an empty string. */
 
 /* `user/password@host`, as Oracle writes it, and `user:password@host`. */
 mw_str mw_find_login_password(mw_str text, size_t at);

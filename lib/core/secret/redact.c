@@ -18,7 +18,7 @@ enum {
     SHORTEST_BASE64 = 8,
 };
 
-/* The kinds in `known`. */
+/* The addresses of these two are the values in `known`. */
 static const char masked_everywhere;
 static const char masked_in_messages;
 
@@ -53,10 +53,10 @@ static void remember(mw_arena *arena, mw_secrets *secrets, mw_str value, const c
     else
         mw_push(arena, &secrets->words, value);
     /* Decoding a text also decodes what only looks like an escape in the secret. */
-    mw_reading reading = {.text = value};
+    mw_unescaped view = {.text = value};
     do
-        recognize(arena, secrets, reading.text, kind);
-    while (mw_unescape(&reading, arena));
+        recognize(arena, secrets, view.text, kind);
+    while (mw_unescape(&view, arena));
     for (size_t i = 0; i + PIECE_LENGTH <= value.len && i < MOST_PIECES; i++) {
         mw_str piece = {value.ptr + i, PIECE_LENGTH};
         if (mw_looks_random(piece) && mw_until(piece, " \n\"':@").len == piece.len)
@@ -157,19 +157,19 @@ typedef struct style {
 
 /* Which bytes of a text to hide. */
 typedef struct mask {
-    mw_reading reading; /* of the text, as it is being searched */
+    mw_unescaped view; /* of the text, as it is being searched */
     bool *hidden;
     const mw_secrets *secrets;
     style how;
 } mask;
 
-/* `part` lies in the current reading. */
+/* `part` lies in the current view. */
 static void hide(void *data, mw_str part)
 {
     const mask *self = data;
-    size_t offset = (size_t)(part.ptr - self->reading.text.ptr);
-    size_t start = mw_origin(&self->reading, offset);
-    memset(self->hidden + start, true, mw_origin(&self->reading, offset + part.len) - start);
+    size_t offset = (size_t)(part.ptr - self->view.text.ptr);
+    size_t start = mw_origin(&self->view, offset);
+    memset(self->hidden + start, true, mw_origin(&self->view, offset + part.len) - start);
 }
 
 static bool is_known(const mask *self, mw_str text)
@@ -220,7 +220,7 @@ static bool encodes_secret(const mask *self, mw_arena *scratch, mw_str run)
 
 static void hide_known(mask *self, mw_arena *scratch)
 {
-    mw_str text = self->reading.text;
+    mw_str text = self->view.text;
     size_t run_start = 0;
     for (size_t i = 0; i <= text.len; i++) {
         if (i < text.len)
@@ -261,7 +261,7 @@ static mw_str redact(mw_arena *arena, const mw_secrets *secrets, mw_str text, st
     if (self.hidden && secrets && secrets->known.count > 0) {
         do
             hide_known(&self, &scratch);
-        while (mw_unescape(&self.reading, &scratch));
+        while (mw_unescape(&self.view, &scratch));
     }
     if (!self.hidden || scratch.failed)
         return MW_STR("");
@@ -296,12 +296,12 @@ static bool continues_name(mw_str rest)
 
 static void hide_folder(mask *self, mw_str folder)
 {
-    mw_str rest = self->reading.text;
+    mw_str rest = self->view.text;
     /* Other paths end in /root by chance, but not in /home/name. */
     bool is_generic = mw_until(mw_str_skip(folder, 1), "/\\").len + 1 == folder.len;
     for (const char *at; (at = mw_find(rest, folder));) {
         rest = mw_str_between(at + folder.len, rest.ptr + rest.len);
-        bool is_inside = at > self->reading.text.ptr && mw_is_alnum(at[-1]);
+        bool is_inside = at > self->view.text.ptr && mw_is_alnum(at[-1]);
         if (!continues_name(rest) && !(is_generic && is_inside))
             hide(self, (mw_str){at, folder.len});
     }
@@ -314,9 +314,9 @@ mw_str mw_redact_home(mw_arena *arena, const char *home, mw_str text)
     if (folder.len == 0)
         return text;
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    mask self = {.reading = {.text = text}, .hidden = mw_new_array(&scratch, bool, text.len + 1)};
-    for (bool more = self.hidden; more; more = mw_unescape(&self.reading, &scratch)) {
-        mw_reading spelling = {.text = folder};
+    mask self = {.view = {.text = text}, .hidden = mw_new_array(&scratch, bool, text.len + 1)};
+    for (bool more = self.hidden; more; more = mw_unescape(&self.view, &scratch)) {
+        mw_unescaped spelling = {.text = folder};
         do
             hide_folder(&self, spelling.text);
         while (mw_unescape(&spelling, &scratch));

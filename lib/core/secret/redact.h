@@ -7,15 +7,15 @@
 /* Values known to be secret, to be masked wherever they turn up. Starts as {0}. */
 typedef struct mw_secrets {
     mw_list(mw_str) values;
-    mw_list(mw_str)
-        words;      /* private values that data may hold by chance: masked in messages only */
+    /* Private values that data may hold by chance. They are masked in messages only. */
+    mw_list(mw_str) words;
     mw_map known;   /* the spellings and pieces of both, each with its kind */
     mw_map lengths; /* for the first bytes of one of `known`, the lengths of those that start so */
 } mw_secrets;
 
 /* Remember a copy of `value`, whatever it looks like. */
 void mw_secrets_add(mw_arena *arena, mw_secrets *secrets, mw_str value);
-/* The same for a value that is only not known to be harmless. If it reads as words, it is one. */
+/* Remember a value that is not known to be harmless. Unless it looks random, it joins `words`. */
 void mw_secrets_add_private(mw_arena *arena, mw_secrets *secrets, mw_str value);
 /* Remember all of `value` if `name` (may be empty) is secret, else its parts that look secret. */
 void mw_secrets_learn(mw_arena *arena, mw_secrets *secrets, mw_str name, mw_str value);
@@ -34,7 +34,7 @@ void mw_secrets_learn_pairs(mw_arena *arena, mw_secrets *secrets, const char *co
 const char *mw_redact(mw_arena *arena, const mw_secrets *secrets, mw_str text);
 /* The same for a config's text, where no word after a secret name passes for prose. */
 const char *mw_redact_config(mw_arena *arena, const mw_secrets *secrets, mw_str text);
-/* Only `values`, for data that has every reason to speak of tokens and keys. */
+/* Mask only the known `values`. This is for data, which may well speak of tokens and keys. */
 mw_str mw_redact_known(mw_arena *arena, const mw_secrets *secrets, mw_str text);
 /* A config's text with one * for each byte, so that offsets into the text still hold. */
 mw_str mw_redact_in_place(mw_arena *arena, const mw_secrets *secrets, mw_str text);

@@ -3,17 +3,26 @@
 
 #include "core/secret/login.h"
 
-/* A word of a name that ends in one of these: PGPASSWORD, accesstoken, APPKEY. */
+enum {
+    LONGEST_SECRET = 8192, /* This bound keeps the search linear. */
+    LONGEST_WORD = 19,
+    SHORTEST_BEARER_TOKEN = 8,
+    SHORTEST_PROVIDER_TOKEN = 16,
+    SHORTEST_USER_TOKEN = 20,
+    SHORTEST_PATH_KEY = 24,
+    SHORTEST_RANDOM_KEY = 32,
+};
+
+/* A word with one of these endings makes a name secret: PGPASSWORD, accesstoken, APPKEY. */
 static const char *const secret_endings[] = {
     "token",    "secret",           "password",    "passwd",        "passphrase", "key",
     "secrets",  "credential",       "credentials", "authorization", "mnemonic",   "seedphrase",
     "passcode", "connectionstring", "connstr",     "connstring",    NULL,
 };
 
-static const char *const secret_words[] = {
-    "keys", "pw",  "pwd", "auth",      "pass",    "pat", "creds", "cookie", "cookies", "bearer",
-    "jwt",  "dsn", "sig", "signature", "webhook", "psk", "totp",  "xprv",   "pin",     NULL,
-};
+static const char secret_words[] =
+    "keys pw pwd auth pass pat creds cookie cookies bearer jwt dsn sig signature webhook psk "
+    "totp xprv pin";
 
 /* Words that are secret only together. */
 static const char *const secret_pairs[][2] = {
@@ -22,19 +31,14 @@ static const char *const secret_pairs[][2] = {
     {"conn", "string"}, {"conn", "str"},          {"session", "string"},
 };
 
-/* As a last word, these make a name one about a secret: TOKEN_FILE, AUTH_MODE. */
-static const char *const describing_words[] = {
-    "file",     "path",     "dir",      "folder",  "url",    "uri",    "endpoint", "host",
-    "port",     "sock",     "name",     "id",      "type",   "mode",   "method",   "var",
-    "vars",     "env",      "helper",   "limit",   "count",  "length", "size",     "budget",
-    "enabled",  "disabled", "required", "timeout", "ttl",    "user",   "username", "email",
-    "provider", "scope",    "scopes",   "domain",  "region", "prefix", NULL,
-};
+/* A name that ends in one of these only describes a secret: TOKEN_FILE, AUTH_MODE. */
+static const char describing_words[] =
+    "file path dir folder url uri endpoint host port sock name id type mode method var vars env "
+    "helper limit count length size budget enabled disabled required timeout ttl user username "
+    "email provider scope scopes domain region prefix";
 
 /* Values that switch something, whatever their name. */
-static const char *const plain_values[] = {
-    "true", "false", "null", "none", "undefined", "yes", "no", "on", "off", "0", "1", NULL,
-};
+static const char plain_values[] = "true false null none undefined yes no on off 0 1";
 
 static const char *const schemes[] = {"bearer ", "basic ", "token ", NULL};
 
@@ -47,14 +51,6 @@ static const char *const token_prefixes[] = {
     "sntryu_",  "ctx7sk-",  "eyJ",      NULL,
 };
 
-static bool is_any_of(mw_str word, const char *const *words)
-{
-    for (; *words; words++)
-        if (mw_str_equal_nocase(word, mw_cstr(*words)))
-            return true;
-    return false;
-}
-
 static bool ends_in_any_of(mw_str word, const char *const *endings)
 {
     for (; *endings; endings++) {
@@ -66,25 +62,24 @@ static bool ends_in_any_of(mw_str word, const char *const *endings)
     return false;
 }
 
-/* Before "key", these make it one that opens nothing: PUBLIC_KEY, --sort-key. */
-static const char *const harmless_keys[] = {
-    "public", "sort", "primary", "foreign", "partition", "project", "space", "cache", "issue", NULL,
-};
+/* After one of these words, "key" is no secret: PUBLIC_KEY, --sort-key. */
+static const char harmless_keys[] =
+    "public sort primary foreign partition project space cache issue";
 
 static bool is_secret_word(mw_str word, mw_str before)
 {
     while (word.len > 0 && mw_is_digit(word.ptr[word.len - 1]))
         word.len--;
     if (mw_str_equal_nocase(word, MW_STR("key")))
-        return !is_any_of(before, harmless_keys);
+        return !mw_is_listed_nocase(before, harmless_keys);
     /* Tokens are mostly counted: MAX_TOKENS. */
     if (mw_str_equal_nocase(word, MW_STR("tokens")))
-        return is_any_of(before, (const char *const[]){"api", "access", "auth", NULL});
+        return mw_is_listed_nocase(before, "api access auth");
     for (size_t i = 0; i < MW_COUNT(secret_pairs); i++)
         if (mw_str_equal_nocase(before, mw_cstr(secret_pairs[i][0])) &&
             mw_str_equal_nocase(word, mw_cstr(secret_pairs[i][1])))
             return true;
-    return is_any_of(word, secret_words) || ends_in_any_of(word, secret_endings);
+    return mw_is_listed_nocase(word, secret_words) || ends_in_any_of(word, secret_endings);
 }
 
 bool mw_name_is_secret(mw_str name)
@@ -101,16 +96,13 @@ bool mw_name_is_secret(mw_str name)
     /* A webhook's address is its password. */
     if (webhook && mw_str_equal_nocase(last, MW_STR("url")))
         return true;
-    return secret && !is_any_of(last, describing_words);
+    return secret && !mw_is_listed_nocase(last, describing_words);
 }
 
 /* The start of `text`, up to the first byte that is neither alphanumeric nor in `others`. */
 static mw_str run_of(mw_str text, const char *others)
 {
-    size_t len = 0;
-    while (len < text.len && (mw_is_alnum(text.ptr[len]) || mw_is_one_of(text.ptr[len], others)))
-        len++;
-    return (mw_str){text.ptr, len};
+    return mw_span(text, mw_is_alnum, others);
 }
 
 /* The start of `text`, up to the first space or byte in `stops`. */
@@ -120,13 +112,6 @@ static mw_str run_until(mw_str text, const char *stops)
     while (len < text.len && !mw_is_space(text.ptr[len]) && !mw_is_one_of(text.ptr[len], stops))
         len++;
     return (mw_str){text.ptr, len};
-}
-
-static mw_str skip_any(mw_str text, const char *set)
-{
-    while (text.len > 0 && mw_is_one_of(text.ptr[0], set))
-        text = mw_str_skip(text, 1);
-    return text;
 }
 
 static size_t count_if(mw_str text, bool (*matches)(char))
@@ -175,7 +160,7 @@ mw_str mw_secret_part(mw_str value)
         const char *fallback = mw_find(value, MW_STR(":-"));
         value = fallback ? mw_str_between(fallback + 2, value.ptr + value.len - 1) : MW_STR("");
     }
-    return is_placeholder(value) || is_any_of(value, plain_values) ? MW_STR("") : value;
+    return is_placeholder(value) || mw_is_listed_nocase(value, plain_values) ? MW_STR("") : value;
 }
 
 /*
@@ -185,13 +170,15 @@ mw_str mw_secret_part(mw_str value)
 
 static mw_str find_provider_token(mw_str text)
 {
-    if (run_of((mw_str){text.ptr, MW_MIN(text.len, 16)}, "_-.").len < 16)
+    mw_str start = {text.ptr, MW_MIN(text.len, SHORTEST_PROVIDER_TOKEN)};
+    if (run_of(start, "_-.").len < SHORTEST_PROVIDER_TOKEN)
         return MW_STR("");
     for (const char *const *prefix = token_prefixes; *prefix; prefix++) {
         if (text.ptr[0] != (*prefix)[0] || !mw_starts_with(text, *prefix))
             continue;
         mw_str tail = run_of(mw_str_skip(text, strlen(*prefix)), "_-.");
-        if (tail.len >= 16 && count_if(tail, mw_is_digit) + count_if(tail, mw_is_upper) >= 2)
+        if (tail.len >= SHORTEST_PROVIDER_TOKEN &&
+            count_if(tail, mw_is_digit) + count_if(tail, mw_is_upper) >= 2)
             return mw_str_between(text.ptr, tail.ptr + tail.len);
     }
     return MW_STR("");
@@ -203,7 +190,7 @@ static mw_str find_private_key(mw_str text)
         return MW_STR("");
     mw_str body = mw_str_skip(text, strlen("PRIVATE KEY-----"));
     body = run_of(body, "+/=\\\r\n ");
-    return body.len >= 32 ? mw_trim(body) : MW_STR("");
+    return body.len >= SHORTEST_RANDOM_KEY ? mw_trim(body) : MW_STR("");
 }
 
 static mw_str find_url_password(mw_str text)
@@ -226,12 +213,12 @@ static mw_str find_url_password(mw_str text)
     if (colon && !is_variable(user))
         return mw_secret_part(mw_str_between(colon + 1, user.ptr + user.len));
     /* A long user name without a password is a token. */
-    return user.len >= 20 ? mw_secret_part(user) : MW_STR("");
+    return user.len >= SHORTEST_USER_TOKEN ? mw_secret_part(user) : MW_STR("");
 }
 
 static bool looks_like_a_word(mw_str text)
 {
-    return text.len < 20 && count_if(text, mw_is_digit) == 0 &&
+    return text.len <= LONGEST_WORD && count_if(text, mw_is_digit) == 0 &&
            count_if(mw_str_skip(text, 1), mw_is_upper) == 0;
 }
 
@@ -240,8 +227,9 @@ static mw_str find_bearer_token(mw_str text)
     if (!mw_starts_with(text, "Bearer ") && !mw_starts_with(text, "Basic "))
         return MW_STR("");
     mw_str token = run_until(skip_scheme(text), "\"'`,\\");
-    return token.len < 8 || looks_like_a_word(token) || mw_ends_with(token, "realm=") ||
-                   mw_ends_with(token, "error=") || mw_ends_with(token, "metadata=")
+    return token.len < SHORTEST_BEARER_TOKEN || looks_like_a_word(token) ||
+                   mw_ends_with(token, "realm=") || mw_ends_with(token, "error=") ||
+                   mw_ends_with(token, "metadata=")
                ? MW_STR("")
                : mw_secret_part(token);
 }
@@ -249,7 +237,7 @@ static mw_str find_bearer_token(mw_str text)
 static mw_str find_random_run(mw_str text)
 {
     mw_str run = run_of(text, "");
-    bool random = run.len >= 32 && count_if(run, mw_is_digit) >= 3 &&
+    bool random = run.len >= SHORTEST_RANDOM_KEY && count_if(run, mw_is_digit) >= 3 &&
                   count_if(run, mw_is_upper) >= 5 && count_if(run, mw_is_lower) >= 5;
     return random ? run : MW_STR("");
 }
@@ -298,14 +286,15 @@ static gap skip_gap(mw_str rest, bool is_flag)
     return found;
 }
 
-/* Up to the quote that really ends a string, which a stray one inside it does not. */
+/* A string's text up to its closing quote. A stray quote inside the string does not end it. */
 static mw_str string_body(mw_str text)
 {
     mw_str rest = text;
     for (; rest.len > 0 && rest.ptr[0] != '\n';
          rest = mw_str_skip(rest, mw_starts_with(rest, "\\\\") ? 2 : 1)) {
         size_t quote = quote_length(rest);
-        mw_str after = quote > 0 ? skip_any(mw_str_skip(rest, quote), " \t") : rest;
+        mw_str after = mw_str_skip(rest, quote);
+        after = mw_str_skip(after, quote > 0 ? mw_span(after, NULL, " \t").len : 0);
         if (quote > 0 && (after.len == 0 || mw_is_one_of(after.ptr[0], ",;]})#\r\n")))
             break;
     }
@@ -356,7 +345,7 @@ static void find_path_keys(mw_str text, mw_secret_fn found, void *data)
     mw_str host = mw_str_skip(text, strlen("https://"));
     mw_str path = run_until(mw_str_skip(host, run_until(host, "/\"'").len), "\"'?#:");
     for (mw_str part; mw_split(&path, '/', &part);)
-        if (part.len >= 24 && run_of(part, "_-=").len == part.len &&
+        if (part.len >= SHORTEST_PATH_KEY && run_of(part, "_-=").len == part.len &&
             count_if(part, mw_is_digit) >= 4 && count_if(part, mw_is_alpha) >= 4)
             found(data, part);
 }
@@ -369,7 +358,7 @@ static const struct {
     {find_bearer_token, false},  {find_random_run, false},
 };
 
-/* Dashes that start a word, as those of a flag do. */
+/* Whether the word at `at` has the dashes of a flag before it. */
 static bool follows_dashes(mw_str text, size_t at)
 {
     size_t start = at;
@@ -382,15 +371,11 @@ static bool follows_dashes(mw_str text, size_t at)
 static void find_all(mw_str text, mw_text_kind kind, bool only_certain, mw_secret_fn found,
                      void *data)
 {
-    /* No secret is longer; the bound keeps the search linear. */
-    enum {
-        LONGEST = 8192
-    };
     size_t name_end = 0;
     for (size_t i = 0; i < text.len; i++) {
         if (!mw_is_alnum(text.ptr[i]) || (i > 0 && mw_is_alnum(text.ptr[i - 1])))
             continue;
-        mw_str rest = {text.ptr + i, MW_MIN(text.len - i, LONGEST)};
+        mw_str rest = {text.ptr + i, MW_MIN(text.len - i, LONGEST_SECRET)};
         for (size_t s = 0; s < MW_COUNT(shapes); s++) {
             mw_str secret = shapes[s].certain || !only_certain ? shapes[s].find(rest) : MW_STR("");
             if (secret.len > 0)
@@ -399,9 +384,9 @@ static void find_all(mw_str text, mw_text_kind kind, bool only_certain, mw_secre
         if (only_certain)
             continue;
         find_path_keys(rest, found, data);
-        mw_str password = mw_find_login_password(text, i);
+        mw_str password = mw_secret_part(mw_find_login_password(text, i));
         if (password.len == 0 && kind == MW_CONFIG_TEXT)
-            password = mw_find_flag_password(text, i);
+            password = mw_secret_part(mw_find_flag_password(text, i));
         if (password.len > 0)
             found(data, password);
         if (i >= name_end) {

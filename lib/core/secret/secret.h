@@ -1,4 +1,7 @@
-/* Recognising secrets, by the name that they are given or by their shape. */
+/*
+ * Recognising secrets, by the name that they are given or by their shape. This guessing is for free
+ * text, such as a server's log. In a config, only what harmless.h allows is shown at all.
+ */
 #pragma once
 
 #include "core/base/str.h"
@@ -7,7 +10,7 @@
 bool mw_name_is_secret(mw_str name);
 /* Whether text holds a provider's token, a private key or a URL with a password. */
 bool mw_shape_is_secret(mw_str text);
-/* Whether mw_find_secrets() finds any in a config's value, however unsure. */
+/* Whether mw_find_secrets() finds anything in a config's value, even a mere guess. */
 bool mw_holds_secret(mw_str value);
 /* What to hide of a value that has a secret name: not "Bearer", a variable or a placeholder. */
 mw_str mw_secret_part(mw_str value);

@@ -118,13 +118,13 @@ static unit escape_at(mw_str text)
     }
 }
 
-bool mw_unescape(mw_reading *reading, mw_arena *arena)
+bool mw_unescape(mw_unescaped *view, mw_arena *arena)
 {
-    mw_str text = reading->text;
+    mw_str text = view->text;
     size_t first = 0;
     while (first < text.len && escape_at(mw_str_skip(text, first)).taken == 0)
         first++;
-    if (first == text.len || reading->level == MOST_LEVELS)
+    if (first == text.len || view->level == MOST_LEVELS)
         return false;
     char *bytes = mw_alloc_bytes(arena, text.len);
     size_t *origins = mw_new_array(arena, size_t, text.len + 1);
@@ -137,11 +137,11 @@ bool mw_unescape(mw_reading *reading, mw_arena *arena)
             next = byte_unit(1, (unsigned char)text.ptr[at]);
         for (size_t i = 0; i < next.count; i++, len++) {
             bytes[len] = next.bytes[i];
-            origins[len] = mw_origin(reading, at);
+            origins[len] = mw_origin(view, at);
         }
         at += next.taken;
     }
-    origins[len] = mw_origin(reading, text.len);
-    *reading = (mw_reading){{bytes, len}, origins, reading->level + 1};
+    origins[len] = mw_origin(view, text.len);
+    *view = (mw_unescaped){{bytes, len}, origins, view->level + 1};
     return true;
 }

@@ -4,20 +4,20 @@
 #include "core/base/arena.h"
 
 /* A text with some levels of escaping removed. Starts as {text}. */
-typedef struct mw_reading {
+typedef struct mw_unescaped {
     mw_str text;
     const size_t *origins; /* for each byte and for the end, its offset in the original */
     unsigned level;
-} mw_reading;
+} mw_unescaped;
 
 /*
  * Remove one more level: the escapes of JSON, C, Python, shells, URLs and HTML. False if there is
  * none. It cannot know which of these was meant, so the result is fit only for comparing.
  */
-bool mw_unescape(mw_reading *reading, mw_arena *arena);
+bool mw_unescape(mw_unescaped *view, mw_arena *arena);
 
 /* Where the byte at `offset` was in the original. */
-static inline size_t mw_origin(const mw_reading *reading, size_t offset)
+static inline size_t mw_origin(const mw_unescaped *view, size_t offset)
 {
-    return reading->origins ? reading->origins[offset] : offset;
+    return view->origins ? view->origins[offset] : offset;
 }

@@ -1,3 +1,4 @@
+/* Collects the subschemas that apply to a value, and what they forbid us to change. */
 #include "text/result/demands.h"
 
 #include "text/result/payload.h"
@@ -46,14 +47,6 @@ static bool is_under(const mw_subschema *sub, const char *keyword)
     return sub->keyword && mw_equal(sub->keyword->name, keyword);
 }
 
-static bool lists(const mw_node *array, mw_str text)
-{
-    mw_each_child(item, array)
-        if (mw_is(item, MW_STRING) && mw_str_equal(item->text, text))
-            return true;
-    return false;
-}
-
 /* Whether `value` fails by its type or by a tag, and so does each smaller form of it. */
 static bool rules_out(const mw_subschema *branch, const mw_node *value)
 {
@@ -72,7 +65,7 @@ static bool rules_out(const mw_subschema *branch, const mw_node *value)
             return true;
         if (member->kind == MW_STRING &&
             ((constant && !mw_str_equal(member->text, constant->text)) ||
-             (mw_get(tag, "enum") && !lists(mw_get(tag, "enum"), member->text))))
+             (mw_get(tag, "enum") && !mw_has_string(mw_get(tag, "enum"), member->text))))
             return true;
     }
     return false;
@@ -111,7 +104,7 @@ static void apply(mw_arena *arena, mw_demands *d, const mw_subschema *sub, const
         bool is_exclusive = is_under(branch, "oneOf");
         if (is_exclusive)
             candidates += !rules_out(branch, value);
-        /* Also what is ruled out, if it is exclusive: its tag must stay as it is. */
+        /* A branch of oneOf applies even if it is ruled out, so that its tag stays unchanged. */
         if (is_exclusive || is_under(branch, "allOf") ||
             (is_under(branch, "anyOf") && !rules_out(branch, value)))
             apply(arena, d, branch, value);
@@ -160,7 +153,7 @@ mw_demands mw_demands_of_child(mw_arena *arena, const mw_demands *parent, const 
 bool mw_demands_member(const mw_demands *object, mw_str key)
 {
     mw_each(schema, &object->schemas)
-        if (lists(mw_get((*schema)->node, "required"), key))
+        if (mw_has_string(mw_get((*schema)->node, "required"), key))
             return true;
     return false;
 }

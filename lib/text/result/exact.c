@@ -1,3 +1,4 @@
+/* Writes a selection byte for byte, for programs to read. */
 #include "text/result/exact.h"
 
 #include "core/doc/stringify.h"
@@ -7,7 +8,7 @@ enum {
     MOST_NAMED_PLACES = 20,
 };
 
-/* Where the matches are, which the text itself must not say. */
+/* The places of the matches. They go into the note, because the text must stay exact. */
 typedef struct places {
     mw_buf names;
     size_t count;
@@ -18,7 +19,7 @@ static void places_cleanup(places *p)
     mw_buf_cleanup(&p->names);
 }
 
-/* Count one more, and say whether its name is to follow. */
+/* Count a match, and return whether the caller is to append its place. */
 static bool add_place(places *p)
 {
     if (++p->count <= MOST_NAMED_PLACES + 1)
@@ -65,7 +66,7 @@ static bool has_coded_letters(mw_str json)
     return mw_find(json, MW_STR("\\u")) != NULL;
 }
 
-/* Unlike mw_write_compact(), this closes the strings of JSON again. */
+/* Unlike mw_write_compact(), this writes JSON that came from a string as that string. */
 static void write_json(mw_buf *out, const mw_node *node)
 {
     if (mw_is_opened(node) || (node->kind == MW_STRING && has_coded_letters(node->raw))) {

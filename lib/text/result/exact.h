@@ -1,8 +1,8 @@
 /* A selection for a program: whole lines or items, with nothing of ours among them. */
 #pragma once
 
+#include "text/result/json/view.h"
 #include "text/result/page.h"
-#include "text/result/view.h"
 
 /* The pager's bytes, or with a match, the lines among them that hold it. */
 mw_excerpt mw_exact_text(const mw_pager *pager);

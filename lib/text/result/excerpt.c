@@ -1,3 +1,4 @@
+/* Writes an excerpt with its note, and sizes it to a budget. */
 #include "text/result/excerpt.h"
 
 #include "core/base/unicode.h"
@@ -47,7 +48,7 @@ void mw_excerpt_write(mw_buf *out, mw_arena *arena, const mw_excerpt *excerpt)
     mw_buf_printf(out, "%s[%s", ended ? "" : "\n", excerpt->note);
     if (mw_excerpt_continues(excerpt))
         mw_buf_printf(out, "; next: %s", mw_query_words(arena, &excerpt->next));
-    /* Without it, the command prints all the rest. */
+    /* Without this flag, the command prints all the rest. */
     if (mw_excerpt_continues(excerpt) && mw_equal(excerpt->next.reader, MW_REF_COMMAND) &&
         excerpt->page_budget > 0)
         mw_buf_printf(out, " --result-budget=%" PRId64, excerpt->page_budget);
@@ -62,11 +63,10 @@ mw_excerpt mw_excerpt_within(const mw_meter *meter, int64_t budget, const char *
     for (int64_t margin = 1;; margin *= 4) {
         mw_excerpt excerpt = make(data, MW_MAX(room, 0));
         excerpt.page_budget = meter->page_budget;
-        mw_auto(mw_buf) whole = {0};
+        mw_auto(mw_buf) whole = MW_CHILD_OF(meter->arena);
         mw_buf_puts(&whole, head);
         mw_excerpt_write(&whole, meter->arena, &excerpt);
         mw_buf_puts(&whole, tail);
-        meter->arena->failed |= whole.failed;
         if (room <= 0 || meter->arena->failed || mw_fits(meter, mw_buf_str(&whole), budget))
             return excerpt;
         room -= mw_tokens(meter, mw_buf_str(&whole), budget * 2) - budget + margin;

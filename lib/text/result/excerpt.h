@@ -6,7 +6,7 @@
 /* The reader whose queries are written as flags. */
 #define MW_REF_COMMAND "mcpw ref"
 
-/* Each may be NULL or empty. */
+/* What to read of a ref. Each field may be NULL or empty. */
 typedef struct mw_ref_query {
     const char *path;   /* "items[3].body", or "user.login" through arrays */
     const char *range;  /* "10-20": items of an array, else lines; "b0-": bytes */
@@ -27,7 +27,7 @@ static inline bool mw_excerpt_continues(const mw_excerpt *excerpt)
     return excerpt->next.path || excerpt->next.range;
 }
 
-/* Such as `path="items" range="30-"`. */
+/* A query as text, such as `path="items" range="30-"`. */
 const char *mw_query_words(mw_arena *arena, const mw_ref_query *query);
 /* The text, and then one line for the note and the next query. */
 void mw_excerpt_write(mw_buf *out, mw_arena *arena, const mw_excerpt *excerpt);
@@ -35,6 +35,6 @@ void mw_excerpt_write(mw_buf *out, mw_arena *arena, const mw_excerpt *excerpt);
 /* Makes an excerpt whose text has about `room` tokens at most. */
 typedef mw_excerpt (*mw_excerpt_fn)(void *data, int64_t room);
 
-/* One that is within `budget` when it is written between `head` and `tail`; else the smallest. */
+/* Make an excerpt that fits `budget` together with `head` and `tail`, or else the smallest one. */
 mw_excerpt mw_excerpt_within(const mw_meter *meter, int64_t budget, const char *head,
                              const char *tail, mw_excerpt_fn make, void *data);

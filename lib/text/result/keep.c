@@ -1,3 +1,4 @@
+/* Copies the parts of a tree that the paths of a keep rule name. */
 #include "text/result/keep.h"
 
 #include "text/result/payload.h"
@@ -12,10 +13,10 @@ enum {
 typedef struct keeper {
     mw_arena *arena;
     size_t count;   /* of paths */
-    mw_str *starts; /* one for each path, as in all such arrays; `ptr` is NULL once it is off */
+    mw_str *starts; /* one for each path; `ptr` is NULL for a path that cannot match */
     bool *matched;
     mw_strings dropped;
-    mw_list(mw_str *) levels; /* such an array for each depth, used again and again */
+    mw_list(mw_str *) levels; /* for each depth, what is left of each path there */
 } keeper;
 
 static bool take(mw_str *rest, mw_str key)
@@ -43,7 +44,7 @@ static size_t hits_at(const keeper *k, const mw_node *node)
     return hits;
 }
 
-/* Whether an array in `object` or in its objects, or else the bulk of it, has over `hits`. */
+/* Whether more than `hits` paths match in an array within `object`, or in its largest member. */
 static bool wraps_better(const keeper *k, const mw_node *object, size_t hits, unsigned depth)
 {
     mw_each_child(member, object)

@@ -1,3 +1,4 @@
+/* Recognises the lines by which we mark a result as partial. */
 #include "text/result/marks.h"
 
 #include "text/result/store.h"

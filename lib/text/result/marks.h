@@ -1,4 +1,4 @@
-/* The words by which a partial result says so, and knowing them again. */
+/* The words that mark a result as partial, and a test for them. */
 #pragma once
 
 #include "core/os/context.h"

@@ -1,3 +1,4 @@
+/* Searches text by its folded code points. */
 #include "text/result/match.h"
 
 #include "core/base/unicode.h"
@@ -29,9 +30,9 @@ static size_t take_folded(mw_str *text, int32_t folded[MOST_FOLDED])
     return (size_t)MW_MIN(MW_MAX(count, 1), MOST_FOLDED);
 }
 
-mw_match mw_match_for(mw_arena *arena, const char *wanted)
+mw_needle mw_needle_for(mw_arena *arena, const char *wanted)
 {
-    mw_match match = {0};
+    mw_needle match = {0};
     int32_t folded[MOST_FOLDED];
     for (mw_str rest = mw_cstr(wanted); rest.len > 0;)
         for (size_t i = 0, count = take_folded(&rest, folded); i < count; i++)
@@ -40,7 +41,7 @@ mw_match mw_match_for(mw_arena *arena, const char *wanted)
 }
 
 /* The end of the whole characters at the start of `text` that match, or NULL. */
-static const char *end_of_match(const mw_match *match, mw_str text)
+static const char *end_of_match(const mw_needle *match, mw_str text)
 {
     int32_t folded[MOST_FOLDED];
     for (size_t done = 0; done < match->count;) {
@@ -53,7 +54,7 @@ static const char *end_of_match(const mw_match *match, mw_str text)
     return text.ptr;
 }
 
-mw_str mw_match_find(const mw_match *match, mw_str text)
+mw_str mw_needle_find(const mw_needle *match, mw_str text)
 {
     for (size_t at = 0; at < text.len && match->count > 0; at++) {
         unsigned char first = (unsigned char)mw_to_lower(text.ptr[at]);

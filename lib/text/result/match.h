@@ -4,13 +4,13 @@
 #include "core/base/arena.h"
 
 /* The folded code points of what is sought. */
-typedef mw_list(int32_t) mw_match;
+typedef mw_list(int32_t) mw_needle;
 
-mw_match mw_match_for(mw_arena *arena, const char *wanted);
+mw_needle mw_needle_for(mw_arena *arena, const char *wanted);
 /* The first occurrence, which may differ in length from what is sought; else `ptr` is NULL. */
-mw_str mw_match_find(const mw_match *match, mw_str text);
+mw_str mw_needle_find(const mw_needle *match, mw_str text);
 
-static inline bool mw_matches(const mw_match *match, mw_str text)
+static inline bool mw_matches(const mw_needle *match, mw_str text)
 {
-    return mw_match_find(match, text).ptr != NULL;
+    return mw_needle_find(match, text).ptr != NULL;
 }

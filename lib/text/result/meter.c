@@ -1,3 +1,4 @@
+/* Counts tokens up to a limit, and searches for the largest size that fits. */
 #include "text/result/meter.h"
 
 #include "core/base/unicode.h"
@@ -28,13 +29,13 @@ bool mw_fits(const mw_meter *meter, mw_str text, int64_t budget)
 
 bool mw_buf_fits(const mw_meter *meter, const mw_buf *buf, int64_t budget)
 {
-    meter->arena->failed |= buf->failed;
+
     return buf->len <= mw_most_bytes(budget) && mw_fits(meter, mw_buf_str(buf), budget);
 }
 
 size_t mw_largest(size_t least, size_t most, bool (*fits)(void *data, size_t size), void *data)
 {
-    /* Upwards first, so that no try is much larger than the answer. */
+    /* The search goes upwards first, so that no attempt is much larger than the answer. */
     size_t step = 1;
     bool rising = true;
     while (least < most) {

@@ -9,12 +9,12 @@
 #define MW_NO_BUDGET ((int64_t)1 << 40)
 
 typedef struct mw_meter {
-    mw_arena *arena; /* fails if the tokenizer or a measured buffer does */
+    mw_arena *arena; /* fails if the tokenizer does */
     const mcpw_tokenizer *tokenizer;
     int64_t page_budget; /* what a shell must repeat to get a page of the same size; may be 0 */
 } mw_meter;
 
-/* For a budget where 0 is off. */
+/* Turn a budget where 0 means "off" into one that can be compared. */
 static inline int64_t mw_budget_or_none(int64_t budget)
 {
     return budget > 0 ? MW_MIN(budget, MW_NO_BUDGET) : MW_NO_BUDGET;
@@ -29,7 +29,7 @@ static inline size_t mw_most_bytes(int64_t budget)
 /* The tokens of `text` if they are at most `limit`, else some larger number. */
 int64_t mw_tokens(const mw_meter *meter, mw_str text, int64_t limit);
 bool mw_fits(const mw_meter *meter, mw_str text, int64_t budget);
-/* False also for a buffer whose writer gave up. */
+/* A buffer whose writer gave up at mw_most_bytes() does not fit. */
 bool mw_buf_fits(const mw_meter *meter, const mw_buf *buf, int64_t budget);
 
 /* The largest size above `least` and up to `most` that `fits`; else `least`. */

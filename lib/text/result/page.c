@@ -1,3 +1,4 @@
+/* Cuts plain text into pages that fit a budget. */
 #include "text/result/page.h"
 
 #include "core/base/unicode.h"
@@ -154,7 +155,7 @@ mw_excerpt mw_page_matches(void *pager, int64_t room)
     size_t line = 1;
     size_t counted = 0;
     for (size_t from = p->from; from < p->to;) {
-        mw_str hit = mw_match_find(p->match, slice(p, from, p->to));
+        mw_str hit = mw_needle_find(p->match, slice(p, from, p->to));
         if (!hit.ptr)
             break;
         size_t at = (size_t)(hit.ptr - p->text.ptr);

@@ -9,9 +9,9 @@ typedef struct mw_pager {
     mw_str text;
     size_t from; /* the bytes of `text` that were asked for */
     size_t to;
-    mw_ref_query query;    /* for the next one */
-    const mw_match *match; /* of `query.match` */
-    bool by_lines;         /* the next range may name lines */
+    mw_ref_query query;     /* for the next one */
+    const mw_needle *match; /* of `query.match` */
+    bool by_lines;          /* the next range may name lines */
 } mw_pager;
 
 size_t mw_line_count(mw_str text);

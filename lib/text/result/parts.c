@@ -1,8 +1,10 @@
+/* Takes a tool's result apart, and writes it again with new text. */
 #include "text/result/parts.h"
 
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/doc/stringify.h"
+#include "core/doc/writer.h"
 
 bool mw_parts_read(mw_parts *parts, mw_arena *arena, mw_str result)
 {
@@ -58,36 +60,28 @@ mw_str mw_parts_join(mw_arena *arena, const mw_parts *parts)
     return mw_buf_keep(arena, &joined);
 }
 
-static void separate(mw_buf *out)
+static mw_str framed(mw_arena *arena, const char *head, mw_str body, const char *tail)
 {
-    if (out->len > 0 && !mw_is_one_of(out->data[out->len - 1], "[{"))
-        mw_buf_putc(out, ',');
-}
-
-static void write_text(mw_buf *out, mw_arena *arena, const char *head, mw_str body,
-                       const char *tail)
-{
-    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
+    mw_auto(mw_buf) text = {0};
     mw_buf_puts(&text, head);
     mw_buf_add(&text, body);
     mw_buf_puts(&text, tail);
-    mw_stringify_string(out, mw_buf_str(&text));
+    return mw_buf_keep(arena, &text);
 }
 
-static void write_new_block(mw_buf *out, mw_arena *arena, const char *head, mw_str body,
-                            const char *tail)
+static void put_text_block(mw_buf *out, mw_str text)
 {
-    separate(out);
-    mw_buf_puts(out, "{\"type\":\"text\",\"text\":");
-    write_text(out, arena, head, body, tail);
-    mw_buf_putc(out, '}');
+    mw_put_object(out, NULL) {
+        mw_put_string(out, "type", "text");
+        mw_put_text(out, "text", text);
+    }
 }
 
 static void write_content(mw_buf *out, mw_arena *arena, const mw_parts *parts,
                           const mw_replacement *with)
 {
-    const mw_text_part *host = NULL; /* of the body */
-    const mw_text_part *last = NULL; /* that stays */
+    const mw_text_part *host = NULL; /* the first replaced part, which gets the body */
+    const mw_text_part *last = NULL; /* the last part that stays in the result */
     mw_each(part, &parts->texts) {
         last = !part->is_replaced || !host ? part : last;
         host = part->is_replaced && !host ? part : host;
@@ -96,44 +90,40 @@ static void write_content(mw_buf *out, mw_arena *arena, const mw_parts *parts,
     const char *head = is_plain && (!last || host == parts->texts.items) ? with->head : "";
     const char *tail = is_plain && (!host || host == last) ? with->tail : "";
 
-    mw_buf_putc(out, '[');
+    mw_str text = framed(arena, head, with->body, tail);
+
     if (!*head)
-        write_new_block(out, arena, "", mw_trim(mw_cstr(with->head)), "");
+        put_text_block(out, mw_trim(mw_cstr(with->head)));
     size_t at = 0;
     mw_each_child(block, parts->content) {
         bool has_text = at < parts->texts.count && parts->texts.items[at].block == block;
         const mw_text_part *part = has_text ? &parts->texts.items[at++] : NULL;
-        if (part && part->is_replaced && part != host)
-            continue;
-        separate(out);
-        if (!part || part != host) {
-            mw_buf_add(out, block->raw);
-            continue;
+        if (!part || !part->is_replaced) {
+            mw_put_json(out, NULL, block->raw);
+        } else if (part == host) {
+            /* The block keeps its bytes around the new text. */
+            mw_str old = part->text->raw;
+            mw_put_json(out, NULL, mw_str_between(block->raw.ptr, old.ptr));
+            mw_stringify_string(out, text);
+            mw_buf_add(out, mw_str_between(old.ptr + old.len, block->raw.ptr + block->raw.len));
         }
-        mw_str old = part->text->raw;
-        mw_buf_add(out, mw_str_between(block->raw.ptr, old.ptr));
-        write_text(out, arena, head, with->body, tail);
-        mw_buf_add(out, mw_str_between(old.ptr + old.len, block->raw.ptr + block->raw.len));
     }
     if (!host)
-        write_new_block(out, arena, head, with->body, tail);
+        put_text_block(out, text);
     if (!*tail)
-        write_new_block(out, arena, "", mw_trim(mw_cstr(with->tail)), "");
-    mw_buf_putc(out, ']');
+        put_text_block(out, mw_trim(mw_cstr(with->tail)));
 }
 
 void mw_parts_write(mw_buf *out, mw_arena *arena, const mw_parts *parts, const mw_replacement *with)
 {
-    mw_buf_puts(out, "{\"content\":");
-    write_content(out, arena, parts, with);
-    mw_each_child(member, parts->root) {
-        mw_str value = member == parts->structured ? with->structured : member->raw;
-        if (mw_str_is(member->key, "content") || value.len == 0)
-            continue;
-        mw_buf_putc(out, ',');
-        mw_buf_add(out, member->raw_key);
-        mw_buf_putc(out, ':');
-        mw_buf_add(out, value);
+    mw_put_object(out, NULL) {
+        mw_put_array(out, "content")
+            write_content(out, arena, parts, with);
+        mw_each_child(member, parts->root) {
+            mw_node copy = *member;
+            copy.raw = member == parts->structured ? with->structured : member->raw;
+            if (!mw_str_is(copy.key, "content") && copy.raw.len > 0)
+                mw_put_member(out, &copy);
+        }
     }
-    mw_buf_putc(out, '}');
 }

@@ -30,6 +30,6 @@ typedef struct mw_replacement {
     mw_str structured; /* empty to leave it out */
 } mw_replacement;
 
-/* All else keeps its bytes. */
+/* Write the result with the replacement made. Everything else keeps its bytes. */
 void mw_parts_write(mw_buf *out, mw_arena *arena, const mw_parts *parts,
                     const mw_replacement *with);

@@ -1,3 +1,4 @@
+/* Finds the JSON in a result's text, and builds trees from its parts. */
 #include "text/result/payload.h"
 
 #include "core/base/unicode.h"

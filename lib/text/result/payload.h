@@ -5,8 +5,7 @@
 
 typedef struct mw_payload {
     mw_str text;
-    /* NULL for plain text. Values in a row (JSON Lines) are an array; strings of JSON are opened.
-     */
+    /* NULL for plain text. JSON Lines become an array, and JSON inside a string is parsed. */
     const mw_node *root;
     mw_str before; /* a few words around the JSON */
     mw_str after;
@@ -21,7 +20,7 @@ static inline bool mw_is_container(const mw_node *node)
     return mw_is(node, MW_ARRAY) || mw_is(node, MW_OBJECT);
 }
 
-/* A container that stands for a string of JSON, which `text` still holds. */
+/* Whether a container was parsed from a string. Its `text` still holds that string. */
 static inline bool mw_is_opened(const mw_node *node)
 {
     return mw_is_container(node) && node->text.len > 0;

@@ -1,3 +1,4 @@
+/* Answers a query for part of a stored result. */
 #include "text/result/ref.h"
 
 #include "core/base/error.h"
@@ -22,7 +23,7 @@ typedef struct reading {
     const mw_meter *meter;
     int64_t budget;
     mw_ref_query query; /* with NULL for what is empty */
-    mw_match match;
+    mw_needle match;
     bool prefers_exact; /* where that is within the budget */
     range range;
     mw_selected selected;
@@ -64,7 +65,7 @@ static mcpw_status check_start(const reading *r, size_t count, const char *unit,
                    r->query.path ? r->query.path : "the result", count, unit, base);
 }
 
-static bool decoded_holds(const mw_node *node, const mw_match *wanted)
+static bool decoded_holds(const mw_node *node, const mw_needle *wanted)
 {
     mw_each_child(child, node)
         if (mw_matches(wanted, child->key) || decoded_holds(child, wanted))
@@ -75,7 +76,7 @@ static bool decoded_holds(const mw_node *node, const mw_match *wanted)
 /* The source of a gathered container holds more than the container does. */
 static bool holds(const reading *r, const mw_node *node)
 {
-    const mw_match *wanted = &r->match;
+    const mw_needle *wanted = &r->match;
     bool has_source = !r->selected.gathered || !mw_is_container(node);
     if (has_source && (mw_matches(wanted, node->raw) || decoded_holds(node, wanted)))
         return true;
@@ -98,7 +99,7 @@ static mw_view view_of(const reading *r, const mw_node *node)
                      .is_gathered = r->selected.gathered || r->is_flattened};
 }
 
-/* Whether `exact` will do, so that no view is needed. */
+/* Whether `exact` fits the budget, so that no table view is needed. */
 static bool suffices(const reading *r, const mw_excerpt *exact)
 {
     return mw_fits(r->meter, exact->text, r->budget - 1);
@@ -318,7 +319,7 @@ mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, mw_str text,
         return mw_fail(error, MCPW_ERR_LIMIT, "a match may have %d bytes, and a path %d",
                        MOST_MATCH_BYTES, MOST_PATH_BYTES);
     MW_TRY(parse_range(&r.range, r.query.range, error));
-    r.match = mw_match_for(meter->arena, r.query.match);
+    r.match = mw_needle_for(meter->arena, r.query.match);
     if (r.query.path || !r.range.of_bytes)
         MW_TRY(select_value(&r, error));
     MW_TRY(read_selected(out, &r, error));

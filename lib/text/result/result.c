@@ -1,4 +1,4 @@
-/* The public calls. */
+/* The functions of <mcpw/result.h>. */
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"

@@ -1,3 +1,4 @@
+/* Parses paths and follows them through JSON. */
 #include "text/result/selector.h"
 
 #include "core/base/error.h"

@@ -1,9 +1,11 @@
+/* Writes a smaller form of structuredContent that still matches its schema. */
 #include "text/result/shrink.h"
 
 #include "core/base/unicode.h"
 #include "core/doc/stringify.h"
+#include "core/doc/writer.h"
 #include "text/result/demands.h"
-#include "text/result/outline.h"
+#include "text/result/json/outline.h"
 #include "text/result/payload.h"
 
 enum {
@@ -12,7 +14,7 @@ enum {
 
 typedef enum members {
     ALL_MEMBERS,
-    TELLING_MEMBERS,
+    IMPORTANT_MEMBERS,
     REQUIRED_MEMBERS,
 } members;
 
@@ -22,7 +24,7 @@ typedef struct shrinker {
     members members;
     size_t most_items;
     size_t most_bytes; /* of a string */
-    bool marks_root;   /* else each string that is cut */
+    bool marks_root;   /* the notice goes into the root, and not into each string that is cut */
     bool is_cut;
     mw_arena scratch;
     mw_buf out;
@@ -31,7 +33,6 @@ typedef struct shrinker {
 
 static void shrinker_cleanup(shrinker *s)
 {
-    s->how->meter->arena->failed |= s->scratch.failed;
     mw_arena_cleanup(&s->scratch);
     mw_buf_cleanup(&s->out);
 }
@@ -62,17 +63,17 @@ static void write_string(shrinker *s, const mw_node *node, const mw_demands *d)
     mw_stringify_string(&s->out, mw_buf_str(&shown));
 }
 
-static bool is_wanted(const shrinker *s, const mw_node *member, bool sifts)
+static bool is_wanted(const shrinker *s, const mw_node *member, bool filters)
 {
-    if (s->members != TELLING_MEMBERS)
+    if (s->members != IMPORTANT_MEMBERS)
         return s->members == ALL_MEMBERS;
-    return !sifts || mw_member_is_telling(member);
+    return !filters || mw_member_is_important(member);
 }
 
-static bool has_telling_member(const mw_node *object)
+static bool has_important_member(const mw_node *object)
 {
     mw_each_child(member, object)
-        if (mw_member_is_telling(member))
+        if (mw_member_is_important(member))
             return true;
     return false;
 }
@@ -85,8 +86,8 @@ static void write_children(shrinker *s, const mw_node *node, const mw_node *kept
 {
     bool has_items = mw_has_items(node);
     bool is_object = node->kind == MW_OBJECT;
-    bool sifts =
-        is_object && within_item && s->members == TELLING_MEMBERS && has_telling_member(node);
+    bool filters =
+        is_object && within_item && s->members == IMPORTANT_MEMBERS && has_important_member(node);
     const mw_node *next_kept = mw_first(kept);
     size_t written = 0;
     for (const mw_node *child = node->first; child && s->out.len <= s->limit; child = child->next) {
@@ -96,7 +97,7 @@ static void write_children(shrinker *s, const mw_node *node, const mw_node *kept
             next_kept = next_kept->next;
         }
         bool wanted =
-            child_kept && (has_items ? written < s->most_items : is_wanted(s, child, sifts));
+            child_kept && (has_items ? written < s->most_items : is_wanted(s, child, filters));
         if (!wanted && written >= d->least && !is_object)
             break;
         if (!wanted && written >= d->least && !mw_demands_member(d, child->key))
@@ -112,13 +113,6 @@ static void write_children(shrinker *s, const mw_node *node, const mw_node *kept
     s->is_cut |= written < node->count;
 }
 
-/* It comes first, so that it is read before a claim such as "hasMore": false. */
-static void write_notice(shrinker *s)
-{
-    mw_buf_puts(&s->out, "\"" MW_PARTIAL_KEY "\":");
-    mw_stringify_string(&s->out, mw_cstr(s->how->notice));
-}
-
 static void write_value(shrinker *s, const mw_node *node, const mw_node *kept, const mw_demands *d,
                         bool within_item)
 {
@@ -128,8 +122,9 @@ static void write_value(shrinker *s, const mw_node *node, const mw_node *kept, c
         write_string(s, node, d);
     } else {
         mw_buf_putc(&s->out, node->kind == MW_ARRAY ? '[' : '{');
+        /* The notice comes first, so that it is read before a claim such as "hasMore": false. */
         if (s->marks_root && node == s->how->value)
-            write_notice(s);
+            mw_put_string(&s->out, MW_PARTIAL_KEY, s->how->notice);
         write_children(s, node, kept, d, within_item);
         mw_buf_putc(&s->out, node->kind == MW_ARRAY ? ']' : '}');
     }
@@ -137,7 +132,6 @@ static void write_value(shrinker *s, const mw_node *node, const mw_node *kept, c
 
 static void write_root(shrinker *s)
 {
-    s->how->meter->arena->failed |= s->scratch.failed;
     mw_arena_reset(&s->scratch);
     if (s->out.len > 0)
         mw_buf_resize(&s->out, 0);
@@ -172,6 +166,8 @@ static shrinker shrinker_for(const mw_shrinking *how, int64_t budget)
                       .budget = budget,
                       .most_items = SIZE_MAX,
                       .most_bytes = SIZE_MAX,
+                      .scratch = MW_CHILD_OF(how->meter->arena),
+                      .out = MW_CHILD_OF(how->meter->arena),
                       .limit = mw_most_bytes(budget)};
 }
 
@@ -189,13 +185,13 @@ mw_str mw_shrink_nothing(const mw_shrinking *how, int64_t budget)
 /* Give up long text, then other members, then items, until the value fits. */
 static void choose_limits(shrinker *s)
 {
-    for (s->members = ALL_MEMBERS; s->members <= TELLING_MEMBERS; s->members++) {
+    for (s->members = ALL_MEMBERS; s->members <= IMPORTANT_MEMBERS; s->members++) {
         if (bytes_fit(s, USEFUL_BYTES)) {
             s->most_bytes = mw_largest(USEFUL_BYTES, s->limit, bytes_fit, s);
             return;
         }
     }
-    s->members = TELLING_MEMBERS;
+    s->members = IMPORTANT_MEMBERS;
     if (items_fit(s, 0)) {
         s->most_items = mw_largest(0, s->limit, items_fit, s);
         return;

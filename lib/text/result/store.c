@@ -1,3 +1,4 @@
+/* Reads and writes the files that hold whole results. */
 #include "text/result/store.h"
 
 #include "core/base/digest.h"
@@ -18,7 +19,7 @@ mcpw_status mw_store_put(const char **path, mw_arena *arena, const mcpw_context 
     const char *name = mw_format(arena, "refs/%.*s", NAME_DIGITS, mw_sha256(text).hex);
     MW_TRY(mw_own_path(path, arena, ctx, MW_XDG_CACHE, name, error));
     MW_TRY(mw_arena_status(arena, error));
-    /* Also if it is there already, which makes it young again. */
+    /* A file that exists is written again, which postpones its pruning. */
     return mw_file_write(*path, text, MW_FILE_PRIVATE, error);
 }
 
@@ -47,8 +48,7 @@ mcpw_status mw_store_get(mw_str *text, mw_arena *arena, const mcpw_context *ctx,
     if (status == MCPW_ERR_NOT_FOUND)
         mw_error_hint(error,
                       "give the path from a \"ref:\" line; a ref lasts %d days after its last use, "
-                      "so call the "
-                      "tool again if it is gone",
+                      "so call the tool again if it is gone",
                       MW_REF_DAYS);
     return status;
 }

@@ -11,6 +11,6 @@ mcpw_status mw_store_put(const char **path, mw_arena *arena, const mcpw_context 
  * is used, and a symbolic link is no ref, so nothing outside the store is reached. It may be gone.
  */
 const char *mw_store_find(mw_arena *arena, const mcpw_context *ctx, const char *given);
-/* Any file may be read. One of the store is then young again. */
+/* Read any file. Reading a file of the store postpones its pruning. */
 mcpw_status mw_store_get(mw_str *text, mw_arena *arena, const mcpw_context *ctx, const char *path,
                          mcpw_error **error);

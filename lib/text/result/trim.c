@@ -1,10 +1,13 @@
+/* Trims a result or an error to a budget: stores it whole, and decides what takes its place. */
 #include "text/result/trim.h"
 
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/doc/stringify.h"
+#include "core/doc/writer.h"
 #include "core/os/prune.h"
+#include "text/result/json/view.h"
 #include "text/result/keep.h"
 #include "text/result/marks.h"
 #include "text/result/page.h"
@@ -12,7 +15,6 @@
 #include "text/result/payload.h"
 #include "text/result/shrink.h"
 #include "text/result/store.h"
-#include "text/result/view.h"
 
 enum {
     MOST_NAMED_PATH_BYTES = 100,
@@ -45,7 +47,7 @@ typedef struct trimmer {
     mw_replacement replacement;
 } trimmer;
 
-/* Of all text, or of those that stay. Only up to `limit`. */
+/* The tokens of the texts that are not replaced, counted up to `limit`. */
 static int64_t text_tokens(const trimmer *t, int64_t limit)
 {
     int64_t tokens = 0;
@@ -61,7 +63,7 @@ static bool structured_fits(const trimmer *t)
         return true;
     if (!t->structured || t->structured->raw.len / 8 > mw_most_bytes(t->budget))
         return false;
-    /* As a client will write it for its model. */
+    /* Measure it as a client will write it for its model. */
     mw_auto(mw_buf) written = MW_CHILD_OF(t->meter.arena);
     mw_stringify(&written, t->structured);
     return mw_fits(&t->meter, mw_buf_str(&written), t->budget);
@@ -70,8 +72,7 @@ static bool structured_fits(const trimmer *t)
 static bool keep_applies_to(const trimmer *t, mw_str text)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(t->meter.arena);
-    bool applies = t->has_keep && mw_payload_read(&scratch, text).root;
-    return applies;
+    return t->has_keep && mw_payload_read(&scratch, text).root;
 }
 
 /* A few short texts, such as a caption or a cursor, stay as they are. */
@@ -116,7 +117,7 @@ static void apply_keep(trimmer *t)
     };
 }
 
-/* Such as {"content": TEXT}. */
+/* Whether structuredContent is only the text again, as in {"content": TEXT}. */
 static bool structured_wraps_text(const trimmer *t)
 {
     return t->replaced > 0 && t->structured && t->structured->count == 1 &&
@@ -331,7 +332,8 @@ static bool trim(trimmer *t, mw_str result)
     return !arena->failed && !(text_may_stay && structured_is_whole(t));
 }
 
-const char *mw_trim_problem(mw_arena *arena, const mcpw_error *cause)
+/* What to tell the user about a store that failed for `cause`, or NULL. */
+static const char *store_problem(mw_arena *arena, const mcpw_error *cause)
 {
     if (!cause || cause->status == MCPW_ERR_MEMORY || arena->failed)
         return NULL;
@@ -339,6 +341,21 @@ const char *mw_trim_problem(mw_arena *arena, const mcpw_error *cause)
         arena, "a result was not trimmed, because it could not be stored: %s", cause->message);
     arena->failed = false; /* nothing that the caller holds is incomplete */
     return *problem ? problem : "a result was not trimmed, because it could not be stored";
+}
+
+/* Copy a trimmed result into the caller's arena. If memory runs out, `whole` passes instead. */
+static mw_trimmed hand_over(mw_arena *arena, const mw_buf *json, const mw_strings *refs,
+                            mw_str whole)
+{
+    if (json->failed || arena->failed)
+        return (mw_trimmed){.json = whole};
+    mw_trimmed trimmed = {.json = mw_buf_keep(arena, json)};
+    mw_each(ref, refs)
+        mw_push(arena, &trimmed.refs, mw_strdup(arena, *ref));
+    if (!arena->failed)
+        return trimmed;
+    arena->failed = false; /* nothing that the caller holds is incomplete */
+    return (mw_trimmed){.json = whole};
 }
 
 mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result)
@@ -357,20 +374,61 @@ mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result
                  .has_keep = has_keep,
                  .store_error = &store_error};
     mw_auto(mw_buf) out = {0};
-    if (!trim(&t, result)) {
-        whole.problem = mw_trim_problem(arena, store_error);
-        return whole;
-    }
+    if (!trim(&t, result))
+        return (mw_trimmed){.json = result, .problem = store_problem(arena, store_error)};
     mw_parts_write(&out, &scratch, &t.parts, &t.replacement);
     /* Under a tiny budget, our own lines may outweigh what they replace. */
-    if (out.failed || scratch.failed || arena->failed || (!has_keep && out.len >= result.len))
+    if (scratch.failed || (!has_keep && out.len >= result.len))
+        return whole;
+    return hand_over(arena, &out, &t.refs, result);
+}
+
+/* The message of an error, followed by `data` unless that is NULL. */
+static mw_str error_text(mw_arena *arena, const mw_node *message, const mw_node *data)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_buf_add(&text, message->text);
+    if (data) {
+        mw_buf_putc(&text, '\n');
+        mw_buf_add(&text, data->kind == MW_STRING ? data->text : data->raw);
+    }
+    return mw_buf_keep(arena, &text);
+}
+
+/* Many clients hand an error to their model, so it is trimmed like the text of a failed call. */
+mw_trimmed mw_trim_failure(mw_arena *arena, const mw_trimming *how, mw_str failure)
+{
+    mw_trimmed whole = {.json = failure};
+    if (how->budget <= 0 || failure.len <= (uint64_t)how->budget)
+        return whole;
+    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mcpw_error) *store_error = NULL;
+    trimmer t = {.how = how,
+                 .meter = {&scratch, how->tokenizer, how->budget},
+                 .budget = how->budget,
+                 .parts.is_error = true,
+                 .store_error = &store_error};
+    const mw_node *root = mw_json_tree(&scratch, failure, 1);
+    const mw_node *message = mw_get(root, "message");
+    const mw_node *data = mw_get(root, "data");
+    if (!mw_is(message, MW_STRING) ||
+        mw_fits(&t.meter, error_text(&scratch, message, data), how->budget))
         return whole;
 
-    mw_trimmed trimmed = {.json = mw_buf_keep(arena, &out)};
-    mw_each(ref, &t.refs)
-        mw_push(arena, &trimmed.refs, mw_strdup(arena, *ref));
-    if (!arena->failed)
-        return trimmed;
-    arena->failed = false; /* nothing that the caller holds is incomplete */
-    return whole;
+    /* A client may act on small data. */
+    int64_t data_tokens = data ? mw_tokens(&t.meter, data->raw, how->budget) : 0;
+    bool keeps_data = data_tokens <= how->budget / 2;
+    t.subject.text = error_text(&scratch, message, keeps_data ? NULL : data);
+    if (!store_all(&t))
+        return (mw_trimmed){.json = failure, .problem = store_problem(arena, store_error)};
+    t.replacement.head = top_line(&t);
+    make_text(&t, how->budget - (keeps_data ? data_tokens : 0));
+
+    mw_auto(mw_buf) out = {0};
+    mw_put_object(&out, NULL) {
+        mw_put_members(&out, root, MW_WORDS("message", keeps_data ? NULL : "data"));
+        mw_put_text(&out, "message", t.shrinking.stand_in);
+    }
+    return scratch.failed || out.len >= failure.len ? whole
+                                                    : hand_over(arena, &out, &t.refs, failure);
 }

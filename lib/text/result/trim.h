@@ -20,10 +20,10 @@ typedef struct mw_trimmed {
     const char *problem; /* for the user, if it passes whole because it could not be stored */
 } mw_trimmed;
 
-/* Cannot lose a result: on any failure (no home, full disk, memory) it passes whole. */
+/*
+ * No result is ever lost: on any failure (no home, full disk, memory) it passes whole. A worker
+ * thread may call this, since it only reads `how` and writes only to `arena` and to the store.
+ */
 mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result);
 /* The same for the "error" of a JSON-RPC response. Its message then names the ref. */
 mw_trimmed mw_trim_failure(mw_arena *arena, const mw_trimming *how, mw_str failure);
-
-/* For both: the `problem` of a store that failed for `cause`. */
-const char *mw_trim_problem(mw_arena *arena, const mcpw_error *cause);

@@ -61,21 +61,21 @@ static mw_tool_terms read_tool(mw_lexicon *lexicon, const mw_searchable *entry)
     mw_str description = mw_trim(mw_string_bytes(mw_get(tool, "description")));
     mw_str summary = first_sentence(description);
     const mw_str texts[] = {
-        [MW_FIELD_SERVER] = mw_cstr(entry->server),
-        [MW_FIELD_NAME] = mw_string_bytes(mw_get(tool, "name")),
-        [MW_FIELD_TITLE] = mw_string_bytes(title),
-        [MW_FIELD_SUMMARY] = summary,
-        [MW_FIELD_DETAILS] = mw_str_skip(description, summary.len),
+        [MW_SEARCH_SERVER] = mw_cstr(entry->server),
+        [MW_SEARCH_NAME] = mw_string_bytes(mw_get(tool, "name")),
+        [MW_SEARCH_TITLE] = mw_string_bytes(title),
+        [MW_SEARCH_SUMMARY] = summary,
+        [MW_SEARCH_DETAILS] = mw_str_skip(description, summary.len),
     };
     mw_tool_terms terms = {
-        .plurals = mw_lexicon_plurals(lexicon, texts[MW_FIELD_NAME]),
+        .plurals = mw_lexicon_plurals(lexicon, texts[MW_SEARCH_NAME]),
         .is_deprecated = is_deprecated(description),
     };
     for (size_t field = 0; field < MW_COUNT(texts); field++)
         terms.fields[field] = mw_lexicon_phrase(lexicon, texts[field]);
     read_schema(lexicon, mw_get(tool, "inputSchema"));
-    terms.fields[MW_FIELD_PARAMETERS] = mw_lexicon_take(lexicon);
-    mw_phrase server = terms.fields[MW_FIELD_SERVER];
+    terms.fields[MW_SEARCH_PARAMETERS] = mw_lexicon_take(lexicon);
+    mw_phrase server = terms.fields[MW_SEARCH_SERVER];
     for (size_t i = 0; i < server.count; i++)
         mw_term_at(lexicon, server.items[i])->in_server_name = true;
     return terms;
@@ -88,7 +88,7 @@ mw_corpus mw_corpus_read(mw_lexicon *lexicon, const mw_searchable *tools, size_t
         mw_push(lexicon->arena, &corpus.tools, read_tool(lexicon, &tools[i]));
     mw_each(term, &lexicon->terms)
         (*term)->in_tools = true;
-    for (size_t field = 0; field < MW_FIELD_COUNT; field++) {
+    for (size_t field = 0; field < MW_SEARCH_FIELDS; field++) {
         size_t total = 0;
         size_t present = 0;
         mw_each(tool, &corpus.tools) {

@@ -3,18 +3,15 @@
 
 #include "core/base/unicode.h"
 #include "text/search/thesaurus.h"
+#include "text/search/weights.h"
 
 enum {
     LONGEST_QUERY = 2048,
     LONGEST_WORD = 40,
     SHORTEST_GUESS = 4, /* shorter words are near too many others */
     TWO_TYPOS_FROM = 8,
+    SHORTEST_HALF = 2, /* of a compound word */
 };
-
-/* How much a match of each kind counts, next to one of the word itself. */
-static const double SAME = 0.95, RELATED = 0.78, IMPLIED = 0.5, COMPOUND = 0.9, TYPO = 0.8,
-                    PART = 0.55;
-static const double FILLER_WEIGHT = 0.3, BIGRAM_WEIGHT = 0.6;
 
 /* A phrase of the thesaurus, which leads to the entries from `first` up to `end`. */
 typedef struct entry {
@@ -59,8 +56,8 @@ static entries read_table(mw_lexicon *lexicon, const char *const *rows, double l
         size_t first = table.count;
         read_phrases(lexicon, &table, mw_cstr(arrow ? arrow : *rows));
         for (size_t i = start; i < (arrow ? first : table.count); i++)
-            table.items[i] =
-                (entry){table.items[i].phrase, first, table.count, arrow ? IMPLIED : likeness};
+            table.items[i] = (entry){table.items[i].phrase, first, table.count,
+                                     arrow ? LIKENESS_OF_IMPLIED : likeness};
     }
     return table;
 }
@@ -162,24 +159,24 @@ static void add_joined(reader *self, size_t at, mw_str word, mw_str next)
     mw_phrase joined = mw_lexicon_phrase(self->lexicon, mw_cstr(text));
     /* "file s" would only be "file" again. */
     if (!mw_phrase_has_at(self->words, at, joined))
-        add_with_same(self, (span){at, 2}, joined, COMPOUND);
+        add_with_same(self, (span){at, 2}, joined, LIKENESS_OF_COMPOUND);
 }
 
-/* "pullrequest" finds "pull request", and each half a little: the first is the more telling. */
+/* "pullrequest" finds "pull request", and each half a little. The first half counts more. */
 static void add_halves(reader *self, size_t at, mw_str word)
 {
-    for (size_t cut = 2; cut + 2 <= word.len; cut++) {
+    for (size_t cut = SHORTEST_HALF; cut + SHORTEST_HALF <= word.len; cut++) {
         mw_lexicon_read(self->lexicon, (mw_str){word.ptr, cut});
         mw_phrase halves = mw_lexicon_phrase(self->lexicon, mw_str_skip(word, cut));
         if (halves.count != 2)
             continue;
-        add_with_same(self, (span){at, 1}, halves, COMPOUND);
+        add_with_same(self, (span){at, 1}, halves, LIKENESS_OF_COMPOUND);
         bool are_words =
             cut >= SHORTEST_GUESS && word.len - cut >= SHORTEST_GUESS && is_in_tools(self, halves);
         if (are_words && !word_at(self, at)->in_tools)
             for (size_t i = 0; i < 2; i++)
                 add_sense(self, (span){at, 1}, (mw_phrase){halves.items + i, 1},
-                          i ? PART * PART : PART);
+                          i ? LIKENESS_OF_PART * LIKENESS_OF_PART : LIKENESS_OF_PART);
     }
 }
 
@@ -200,10 +197,10 @@ static size_t typos_between(mw_str word, mw_str other)
     return typos <= most ? typos : SIZE_MAX;
 }
 
-/* For a word that nothing has: the nearest words, and those that it is the start of. */
+/* An unknown word may be a typo of the nearest known words, or the start of longer ones. */
 static void add_guesses(reader *self, size_t at, mw_str word)
 {
-    const mw_spelling *known = self->lexicon->spellings.items;
+    const mw_word_form *known = self->lexicon->spellings.items;
     size_t fewest = SIZE_MAX;
     for (size_t i = 0; i < self->known_spellings; i++) {
         size_t typos = typos_between(word, known[i].text);
@@ -212,9 +209,10 @@ static void add_guesses(reader *self, size_t at, mw_str word)
     for (size_t i = 0; i < self->known_spellings; i++) {
         mw_phrase guess = alone(self, known[i].id);
         if (fewest != SIZE_MAX && typos_between(word, known[i].text) == fewest)
-            add_with_synonyms(self, (span){at, 1}, guess, fewest == 1 ? TYPO : TYPO * TYPO);
+            add_with_synonyms(self, (span){at, 1}, guess,
+                              fewest == 1 ? LIKENESS_OF_TYPO : LIKENESS_OF_TYPO * LIKENESS_OF_TYPO);
         else if (mw_starts_with(known[i].text, word.ptr))
-            add_sense(self, (span){at, 1}, guess, PART);
+            add_sense(self, (span){at, 1}, guess, LIKENESS_OF_PART);
     }
 }
 
@@ -231,7 +229,7 @@ static void add_servers(reader *self, size_t at, mw_str word)
 {
     mw_each(term, &self->lexicon->terms)
         if ((*term)->in_server_name && abbreviates(word, (*term)->stem))
-            add_sense(self, (span){at, 1}, alone(self, (*term)->id), TYPO);
+            add_sense(self, (span){at, 1}, alone(self, (*term)->id), LIKENESS_OF_TYPO);
 }
 
 /* A lone CJK character finds the pairs that hold it. */
@@ -239,7 +237,7 @@ static void add_pairs(reader *self, size_t at)
 {
     mw_each(term, &self->lexicon->terms)
         if ((*term)->is_cjk && mw_find((*term)->stem, word_at(self, at)->stem))
-            add_sense(self, (span){at, 1}, alone(self, (*term)->id), PART);
+            add_sense(self, (span){at, 1}, alone(self, (*term)->id), LIKENESS_OF_PART);
 }
 
 static void add_word(reader *self, size_t at)
@@ -286,8 +284,8 @@ mw_query mw_query_read(mw_lexicon *lexicon, mw_str text)
     mw_phrase fillers = mw_lexicon_phrase(lexicon, mw_cstr(mw_filler_words));
     for (size_t i = 0; i < fillers.count; i++)
         mw_term_at(lexicon, fillers.items[i])->is_filler = true;
-    self.same = read_table(lexicon, mw_same_words, SAME);
-    self.related = read_table(lexicon, mw_related_words, RELATED);
+    self.same = read_table(lexicon, mw_same_words, LIKENESS_OF_SAME);
+    self.related = read_table(lexicon, mw_related_words, LIKENESS_OF_RELATED);
     self.known_spellings = lexicon->spellings.count;
     text = mw_utf8_prefix(text, LONGEST_QUERY);
     self.words = read_words(lexicon, text);
@@ -302,14 +300,14 @@ mw_query mw_query_read(mw_lexicon *lexicon, mw_str text)
         const mw_term *term = word_at(&self, at);
         self.query.is_filler[at] = term->is_filler;
         self.query.is_plural[at] = mw_name_has(plurals, term->id);
-        self.query.weights[at] = term->is_cjk ? BIGRAM_WEIGHT : 1;
+        self.query.weights[at] = term->is_cjk ? WEIGHT_OF_BIGRAM : 1;
         if (term->is_filler)
-            self.query.weights[at] = FILLER_WEIGHT;
+            self.query.weights[at] = WEIGHT_OF_FILLER;
     }
     for (size_t at = 0; at < self.words.count; at++)
         add_word(&self, at);
     if (mw_term_at(lexicon, self.query.list)->in_tools)
         for (const mw_sense *sense = self.query.senses[self.query.list]; sense; sense = sense->next)
-            self.query.says_list |= sense->likeness > RELATED;
+            self.query.says_list |= sense->likeness > LIKENESS_OF_RELATED;
     return self.query;
 }

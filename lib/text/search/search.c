@@ -1,28 +1,21 @@
 /* Scoring: BM25 over weighted fields, raised by how much of a tool's name the query explains. */
 #include "text/search/corpus.h"
 #include "text/search/query.h"
+#include "text/search/weights.h"
 
 #include <math.h>
 
-/* What one match in a field of usual length is worth, and how much a longer field lessens that. */
 static const struct {
-    double weight, length_effect;
-} FIELDS[MW_FIELD_COUNT] = {
-    [MW_FIELD_SERVER] = {3, 0},      [MW_FIELD_NAME] = {2.4, 0.2},
-    [MW_FIELD_TITLE] = {0.7, 0.3},   [MW_FIELD_SUMMARY] = {1.2, 0.4},
-    [MW_FIELD_DETAILS] = {0.6, 0.6}, [MW_FIELD_PARAMETERS] = {0.4, 0.6},
+    double weight;        /* of one match in a field of usual length */
+    double length_effect; /* how much a longer field lessens the weight; BM25's b */
+} FIELDS[MW_SEARCH_FIELDS] = {
+    [MW_SEARCH_SERVER] = {.weight = 3, .length_effect = 0},
+    [MW_SEARCH_NAME] = {.weight = 2.4, .length_effect = 0.2},
+    [MW_SEARCH_TITLE] = {.weight = 0.7, .length_effect = 0.3},
+    [MW_SEARCH_SUMMARY] = {.weight = 1.2, .length_effect = 0.4},
+    [MW_SEARCH_DETAILS] = {.weight = 0.6, .length_effect = 0.6},
+    [MW_SEARCH_PARAMETERS] = {.weight = 0.4, .length_effect = 0.6},
 };
-
-static const double SATURATION = 1.6;
-/* Naming a server says much, however many tools it has. */
-static const double SERVER_BONUS = 1.6;
-static const double NAME_BONUS = 0.4;
-/* A query without a verb more likely wants to read than to change. */
-static const double UNSAID_READING = 0.3;
-static const double OTHER_NUMBER = 0.6;
-static const double DEPRECATED = 0.8;
-/* Above any other score. */
-static const double EXACT_NAME = 1e4;
 
 /* How well one tool matches one word of the query. Each is from 0 to 1. */
 typedef struct match {
@@ -59,13 +52,13 @@ static void count_senses(const ranking *self, mw_phrase text, bool is_name, occu
 static void match_tool(const ranking *self, const mw_tool_terms *tool, match *matches)
 {
     double evidence[MW_QUERY_WORDS] = {0};
-    for (size_t field = 0; field < MW_FIELD_COUNT; field++) {
+    for (size_t field = 0; field < MW_SEARCH_FIELDS; field++) {
         mw_phrase text = tool->fields[field];
         if (text.count == 0)
             continue;
         occurrences found[MW_QUERY_WORDS];
         memset(found, 0, self->query.count * sizeof *found);
-        count_senses(self, text, field == MW_FIELD_NAME, found);
+        count_senses(self, text, field == MW_SEARCH_NAME, found);
         double length = (double)text.count / self->corpus.mean_length[field];
         double norm = 1 + (FIELDS[field].length_effect * (length - 1));
         for (size_t word = 0; word < self->query.count; word++) {
@@ -75,7 +68,7 @@ static void match_tool(const ranking *self, const mw_tool_terms *tool, match *ma
             double times = seen.total / seen.best;
             evidence[word] += FIELDS[field].weight * seen.best * 2 * times / (times + norm);
             matches[word].likeness = MW_MAX(matches[word].likeness, (float)seen.best);
-            if (field == MW_FIELD_SERVER)
+            if (field == MW_SEARCH_SERVER)
                 matches[word].server = (float)seen.best;
         }
     }
@@ -91,13 +84,13 @@ static bool agrees_in_number(const ranking *self, const mw_tool_terms *tool, con
     bool wants_many = self->query.is_plural[sense->word];
     if (mw_name_has(tool->plurals, sense->phrase.items[sense->phrase.count - 1]))
         return wants_many || self->query.says_list;
-    return !wants_many || mw_name_has(tool->fields[MW_FIELD_NAME], self->query.list);
+    return !wants_many || mw_name_has(tool->fields[MW_SEARCH_NAME], self->query.list);
 }
 
 /* The share of the name's own words that the query accounts for. */
 static double name_coverage(const ranking *self, const mw_tool_terms *tool)
 {
-    mw_phrase name = tool->fields[MW_FIELD_NAME];
+    mw_phrase name = tool->fields[MW_SEARCH_NAME];
     name.count = MW_MIN(name.count, MW_NAME_TERMS);
     double covered[MW_NAME_TERMS] = {0};
     double total = 0;
@@ -107,15 +100,15 @@ static double name_coverage(const ranking *self, const mw_tool_terms *tool)
         for (const mw_sense *sense = self->query.senses[id]; sense; sense = sense->next) {
             if (!mw_phrase_has_at(name, at, sense->phrase))
                 continue;
-            double share =
-                sense->likeness * (agrees_in_number(self, tool, sense) ? 1 : OTHER_NUMBER);
+            double share = sense->likeness *
+                           (agrees_in_number(self, tool, sense) ? 1 : COVERAGE_OF_OTHER_NUMBER);
             for (size_t i = at; i < at + sense->phrase.count; i++)
                 covered[i] = MW_MAX(covered[i], share);
         }
         if (mw_term_at(self->lexicon, id)->is_filler ||
-            (name.count > 1 && mw_name_has(tool->fields[MW_FIELD_SERVER], id)))
+            (name.count > 1 && mw_name_has(tool->fields[MW_SEARCH_SERVER], id)))
             continue;
-        double unsaid = mw_name_has(self->query.reading_verbs, id) ? UNSAID_READING : 0;
+        double unsaid = mw_name_has(self->query.reading_verbs, id) ? COVERAGE_OF_READING_VERB : 0;
         total += MW_MAX(covered[at], unsaid);
         words++;
     }
@@ -133,7 +126,7 @@ static double exactness(const mw_searchable *entry, mw_str query)
         query = mw_str_skip(query, server.len + 1);
     if (query.len == 0 || !mw_str_equal_nocase(query, name))
         return 0;
-    return EXACT_NAME * (1 + mw_str_equal(query, name) + is_qualified);
+    return SCORE_OF_EXACT_NAME * (1 + mw_str_equal(query, name) + is_qualified);
 }
 
 /* The inverse document frequency of a word, where a synonym counts as part of an occurrence. */
@@ -178,11 +171,11 @@ static mw_hits rank(mw_arena *arena, mw_lexicon *lexicon, const mw_searchable *t
         for (size_t word = 0; word < words; word++) {
             match found = matches[(i * words) + word];
             score += self.query.weights[word] * ((rarities[word] * found.strength) +
-                                                 (SERVER_BONUS * found.server * found.server));
+                                                 (BONUS_FOR_SERVER * found.server * found.server));
         }
         const mw_tool_terms *tool = &self.corpus.tools.items[i];
-        score *= 1 + (NAME_BONUS * name_coverage(&self, tool));
-        score *= tool->is_deprecated ? DEPRECATED : 1;
+        score *= 1 + (BONUS_FOR_NAME * name_coverage(&self, tool));
+        score *= tool->is_deprecated ? FACTOR_IF_DEPRECATED : 1;
         score += exactness(&tools[i], query);
         if (score > 0)
             mw_push(arena, &hits, (mw_hit){i, score});

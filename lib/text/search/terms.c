@@ -110,7 +110,7 @@ static void add_word(mw_lexicon *lexicon, mw_str word)
         if (!term)
             return;
         mw_map_put(lexicon->arena, &lexicon->by_spelling, word, term);
-        mw_push(lexicon->arena, &lexicon->spellings, (mw_spelling){word, term->id});
+        mw_push(lexicon->arena, &lexicon->spellings, (mw_word_form){word, term->id});
     }
     mw_push(lexicon->arena, &lexicon->pending, term->id);
 }

@@ -14,10 +14,10 @@ typedef struct mw_term {
 } mw_term;
 
 /* One of the folded words that have a stem. */
-typedef struct mw_spelling {
+typedef struct mw_word_form {
     mw_str text;
     uint32_t id;
-} mw_spelling;
+} mw_word_form;
 
 /* Terms in order, by number. */
 typedef struct mw_phrase {
@@ -31,7 +31,7 @@ typedef mw_list(uint32_t) mw_term_ids;
 typedef struct mw_lexicon {
     mw_arena *arena;
     mw_list(mw_term *) terms;
-    mw_list(mw_spelling) spellings;
+    mw_list(mw_word_form) spellings;
     mw_map by_token, by_spelling, by_stem;
     mw_term_ids pending; /* what has been read since the last mw_lexicon_take() */
     struct sb_stemmer *stemmer;
@@ -42,7 +42,7 @@ void mw_lexicon_cleanup(mw_lexicon *lexicon);
 /* Add the terms of `text` to those pending. */
 void mw_lexicon_read(mw_lexicon *lexicon, mw_str text);
 mw_phrase mw_lexicon_take(mw_lexicon *lexicon);
-/* Read and take. */
+/* mw_lexicon_read() followed by mw_lexicon_take(). */
 mw_phrase mw_lexicon_phrase(mw_lexicon *lexicon, mw_str text);
 /* The terms of those words of `text` that look like English plurals. */
 mw_phrase mw_lexicon_plurals(mw_lexicon *lexicon, mw_str text);

@@ -25,7 +25,7 @@ MW_AVX512 static inline mw_words mw_at_most(mw_words values, long long limit)
 }
 
 /* mw_vocab_slot() of each hash. */
-MW_AVX512 static inline mw_words mw_vocab_slots(const mw_vocab *vocab, const mw_table *table,
+MW_AVX512 static inline mw_words mw_vocab_slots(const mw_vocab *vocab, const mw_vocab_table *table,
                                                 mw_words hashes)
 {
     const uint16_t *pilots = mw_vocab_at(vocab, table->pilots);

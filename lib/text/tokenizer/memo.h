@@ -1,6 +1,6 @@
 /*
  * The pieces of one text that are not a short token. A text repeats its rare words and names, so
- * each is merged once; and late, because merging is faster for many pieces together.
+ * each is merged only once. Merging is put off, because it is faster for many pieces together.
  */
 #pragma once
 
@@ -16,7 +16,7 @@ typedef struct mw_memo {
     const char *end; /* of the text */
     size_t piece_count, merged_count, id_count;
     uint16_t index[1 << MW_MEMO_INDEX_BITS]; /* from a hash to the last piece that had it */
-    mw_slot keys[MW_MEMO_PIECES];
+    mw_token_slot keys[MW_MEMO_PIECES];
     size_t uses[MW_MEMO_PIECES];
     mw_merge pieces[MW_MEMO_PIECES]; /* the first is empty, for unused hashes to lead to */
     uint32_t ids[MW_MEMO_IDS + MW_SPARE_IDS];
@@ -39,5 +39,5 @@ size_t mw_memo_note(mw_memo *memo, const mw_batch *batch, size_t first, uint16_t
 /* Give all the pieces their ids. */
 void mw_memo_merge(mw_memo *memo);
 
-/* The tokens of all that was noted, which this merges first. */
+/* Merge all noted pieces, and return how many tokens they make. */
 uint64_t mw_memo_count(mw_memo *memo);

@@ -21,7 +21,7 @@ typedef struct mw_merge {
 
 /* Find the ids that are not yet known, of pieces of up to MW_SHORT_PIECE bytes. */
 void mw_merge_short(const mw_vocab *vocab, mw_merge *merges, size_t count);
-/* The same, whatever the processor has. */
+/* mw_merge_short() without AVX-512. */
 void mw_merge_short_portable(const mw_vocab *vocab, mw_merge *merges, size_t count);
 
 /* Pass the ids of a piece of any length to `sink`, in O(n log n) time. */

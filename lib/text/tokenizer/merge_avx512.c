@@ -16,16 +16,16 @@
 typedef uint32_t row __attribute__((vector_size(LANES * sizeof(uint32_t))));
 
 /* Look-ups of merges. Their keys are twice as wide, so the even lanes go first and then the odd. */
-typedef struct questions {
+typedef struct lookups {
     mw_words keys[2], slots[2];
-} questions;
+} lookups;
 
 typedef struct group {
     row ids[ROWS + 1]; /* MW_NO_RANK behind the last part */
     row pairs[ROWS];   /* the rank of each part joined to the next */
     row counts;        /* of parts */
     row joined;        /* the row of the last join, or none at all in a lane that is done */
-    questions left, right;
+    lookups left, right;
     uint32_t rows; /* enough for the lanes that are not done */
     bool done;
 } group;
@@ -85,9 +85,9 @@ MW_AVX512 static void begin(const mw_vocab *vocab, group *g, mw_merge *const *me
     g->done = false;
 }
 
-MW_AVX512 static inline void ask(const mw_vocab *vocab, questions *q, row left, row right)
+MW_AVX512 static inline void ask(const mw_vocab *vocab, lookups *q, row left, row right)
 {
-    /* What has no neighbour asks always the same, which is in the cache. */
+    /* A part without a neighbour always looks up the same slot, which stays in the cache. */
     __mmask16 real = less(left, all(MW_NO_RANK)) & less(right, all(MW_NO_RANK));
     mw_words lefts = (mw_words)choose(real, left, all(MW_NO_RANK));
     mw_words rights = (mw_words)choose(real, right, all(0));
@@ -106,22 +106,23 @@ MW_AVX512 static inline void prefetch(const mw_vocab *vocab, const group *g)
     }
 }
 
-MW_AVX512 static inline mw_words half_answer(const mw_vocab *vocab, const questions *q, size_t half)
+MW_AVX512 static inline mw_words half_answer(const mw_vocab *vocab, const lookups *q, size_t half)
 {
     const uint64_t *table = mw_vocab_at(vocab, vocab->merges.slots);
     __m512i found = _mm512_i64gather_epi64((__m512i)q->slots[half], table, sizeof *table);
     return mw_at_most((mw_words)found ^ q->keys[half], MW_NO_RANK);
 }
 
-MW_AVX512 static inline row answer(const mw_vocab *vocab, const questions *q)
+MW_AVX512 static inline row answer(const mw_vocab *vocab, const lookups *q)
 {
     return (row)(half_answer(vocab, q, 0) | half_answer(vocab, q, 1) << 32);
 }
 
-/* Join the best pair in each lane, and ask how the new part merges with each of its neighbours. */
+/* Join the best pair in each lane, and look up how the new part merges with each of its neighbours.
+ */
 MW_AVX512 static inline void join(const mw_vocab *vocab, group *g)
 {
-    /* With the rank above the row, the minimum tells both. */
+    /* The rank is in the high bits and the row in the low bits, so the minimum gives both. */
     row best = all(MW_NO_RANK << ROW_BITS);
     uint32_t rows = g->rows - 1;
     for (uint32_t r = 0; r < rows; r++)

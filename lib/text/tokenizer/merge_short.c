@@ -25,11 +25,11 @@
 #define MOST_TURNS (POSITIONS / BLOCK)
 
 /* A look-up whose slot is on its way from memory. */
-typedef struct question {
+typedef struct lookup {
     uint64_t key;
     const uint64_t *slot;
     uint32_t position;
-} question;
+} lookup;
 
 /* The pieces lie one behind the other, each from the start of a block. */
 typedef struct board {
@@ -108,22 +108,22 @@ static size_t choose_pairs(const board *b, turn *turns, size_t count)
     return kept;
 }
 
-static question ask(const mw_vocab *vocab, uint32_t position, uint64_t key)
+static lookup ask(const mw_vocab *vocab, uint32_t position, uint64_t key)
 {
     const uint64_t *slot = mw_merge_slot(vocab, key);
     __builtin_prefetch(slot);
-    return (question){key, slot, position};
+    return (lookup){key, slot, position};
 }
 
-static void take_answer(board *b, turn t, const question *q)
+static void take_answer(board *b, turn t, const lookup *q)
 {
     uint64_t rank = *q->slot ^ q->key;
     b->pairs[q->position] = PAIR((uint32_t)MW_MIN(rank, MW_NO_RANK), q->position - t.first);
 }
 
-/* Join the best pair, and ask how the new part merges with each of its neighbours. */
+/* Join the best pair, and look up how the new part merges with each of its neighbours. */
 static void join(const mw_vocab *restrict vocab, board *restrict b, turn t,
-                 question *restrict questions)
+                 lookup *restrict lookups)
 {
     uint32_t id = t.best >> POSITION_BITS & MW_NO_RANK;
     size_t part = t.first + t.best % (1U << POSITION_BITS);
@@ -133,8 +133,8 @@ static void join(const mw_vocab *restrict vocab, board *restrict b, turn t,
     b->lengths[part] = b->lengths[next - 1] = (uint8_t)(next - part);
     b->ids[part] = id;
     b->pairs[gone] = NO_PAIR;
-    questions[0] = ask(vocab, previous, mw_merge_key(b->ids[previous], id));
-    questions[1] = ask(vocab, part, mw_merge_key(id, b->ids[next]));
+    lookups[0] = ask(vocab, previous, mw_merge_key(b->ids[previous], id));
+    lookups[1] = ask(vocab, part, mw_merge_key(id, b->ids[next]));
 }
 
 static void finish(const board *b, size_t first, mw_merge *merge)
@@ -150,15 +150,15 @@ static void merge_together(const mw_vocab *vocab, mw_merge *const *merges, size_
 {
     board b;
     turn turns[MOST_TURNS];
-    question questions[MOST_TURNS][2];
+    lookup lookups[MOST_TURNS][2];
     for (size_t i = 0; i < count; i++)
         turns[i] = begin(vocab, &b, i > 0 ? turns[i - 1].end : 0, merges[i]);
     for (size_t active = count; (active = choose_pairs(&b, turns, active)) > 0;) {
         for (size_t i = 0; i < active; i++)
-            join(vocab, &b, turns[i], questions[i]);
+            join(vocab, &b, turns[i], lookups[i]);
         for (size_t i = 0; i < active; i++) {
-            take_answer(&b, turns[i], &questions[i][0]);
-            take_answer(&b, turns[i], &questions[i][1]);
+            take_answer(&b, turns[i], &lookups[i][0]);
+            take_answer(&b, turns[i], &lookups[i][1]);
         }
     }
     for (size_t i = 0, first = 0; i < count; first += positions_for(merges[i++]))

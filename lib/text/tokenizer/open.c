@@ -54,7 +54,7 @@ void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer)
             mw_pages_release(b->bpe.vocab, b->bpe.vocab->size);
 }
 
-/* Made from the tokens, so that neither the file's path nor its line ends matter. */
+/* The name is made from the tokens, so that neither the file's path nor its line ends matter. */
 static const char *name_of(mw_arena *arena, const mw_tokens *tokens, mw_pattern pattern)
 {
     mw_auto(mw_buf) contents = {0};

@@ -23,5 +23,5 @@ static inline mw_str mw_batch_piece(const mw_batch *batch, size_t number)
 /* `end` is that of the text. */
 void mw_probe(const mw_vocab *vocab, mw_batch *batch, const char *end);
 
-/* The same for the pieces from `first` on, whatever the processor has. Adds to `misses`. */
+/* mw_probe() without AVX-512, for the pieces from `first` on. It adds to `misses`. */
 void mw_probe_portable(const mw_vocab *vocab, mw_batch *batch, size_t first, const char *end);

@@ -17,8 +17,8 @@ typedef enum mw_pattern {
  * `room` is the most to take, and at least MW_WINDOW.
  */
 size_t mw_split_pieces(mw_pattern pattern, mw_str *rest, const char **cuts, size_t room);
-/* The same, whatever the processor has. */
+/* mw_split_pieces() without AVX-512. */
 size_t mw_split_pieces_portable(mw_pattern pattern, mw_str *rest, const char **cuts, size_t room);
 
-/* The length of the first piece of non-empty `text`: the same, but slower. */
+/* The length of the first piece of non-empty `text`. It is the slow definition of the above. */
 size_t mw_split_piece(mw_pattern pattern, mw_str text);

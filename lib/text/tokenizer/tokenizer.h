@@ -1,4 +1,4 @@
-/* Tokenizers, for the other folders. */
+/* What other folders need of a tokenizer beyond <mcpw/tokenizer.h>. */
 #pragma once
 
 #include "core/base/util.h"
@@ -7,6 +7,5 @@
 
 MW_DEFINE_AUTO(mcpw_tokenizer, mcpw_tokenizer_free)
 
-/* For a process that lives long and seldom counts: let go of a built-in one's megabytes of tables.
- */
+/* Release the pages of a built-in vocabulary. This suits a process that seldom counts tokens. */
 void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer);

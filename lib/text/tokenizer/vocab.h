@@ -8,12 +8,12 @@
 #include "text/tokenizer/perfect_hash.h"
 #include "text/tokenizer/rank_file.h"
 
-/* Ids are copied so many at a time, so an array of them has as many to spare at its end. */
+/* Ids are copied in blocks of this size, so an array of ids needs as many spare items. */
 #define MW_SPARE_IDS 16
 
 /* The longest token that fits in its slot. */
 #define MW_SHORT_TOKEN 12
-/* The length in the slot of a longer one. */
+/* The slot of a longer token has this in place of its length. */
 #define MW_LONG_TOKEN 0xffU
 #define MW_LENGTH_SHIFT 32
 #define MW_RANK_SHIFT 40
@@ -22,28 +22,28 @@
  * A short token: `head` is its bytes 0 to 7 and the tail its bytes 8 to 11, padded with zeros.
  * A long one: `head` is its length, and the tail is where in the vocabulary its bytes are.
  */
-typedef struct mw_slot {
+typedef struct mw_token_slot {
     uint64_t head;
     uint64_t rest; /* from the top: rank, length, tail; 0 in an empty slot */
-} mw_slot;
+} mw_token_slot;
 
-typedef struct mw_table {
+typedef struct mw_vocab_table {
     uint64_t seed;   /* odd */
     uint32_t slots;  /* offset in the vocabulary */
     uint32_t pilots; /* likewise */
-} mw_table;
+} mw_vocab_table;
 
 typedef struct mw_vocab {
     _Alignas(16) uint32_t size; /* of the whole block */
     uint32_t bits;              /* each table has 2^bits slots */
-    mw_table tokens;            /* of mw_slot */
-    mw_table merges;            /* of mw_merge_key() | rank; all ones in an empty slot */
+    mw_vocab_table tokens;      /* of mw_token_slot */
+    mw_vocab_table merges;      /* of mw_merge_key() | rank; all ones in an empty slot */
     /* Where merging starts. */
     uint32_t byte_ranks[256];
     uint32_t byte_pair_ranks[256][256];
 } mw_vocab;
 
-/* The built-in ones, as generate.c wrote them. */
+/* The built-in vocabularies, as generate.c wrote them. */
 extern const char mw_cl100k_base[];
 extern const char mw_o200k_base[];
 
@@ -57,7 +57,8 @@ static inline void *mw_vocab_at(const mw_vocab *vocab, uint32_t offset)
     return (char *)vocab + offset;
 }
 
-static inline size_t mw_vocab_slot(const mw_vocab *vocab, const mw_table *table, uint64_t hash)
+static inline size_t mw_vocab_slot(const mw_vocab *vocab, const mw_vocab_table *table,
+                                   uint64_t hash)
 {
     return mw_perfect_slot(mw_vocab_at(vocab, table->pilots), vocab->bits, hash);
 }
@@ -72,8 +73,7 @@ static inline uint64_t mw_merge_key(uint64_t left, uint64_t right)
     return (left << MW_RANK_BITS | right) << MW_RANK_BITS;
 }
 
-/* The only slot that can hold a merge. If it does, `*slot ^ key` is the rank, and else is larger.
- */
+/* The only slot that can hold this merge. `*slot ^ key` is its rank, or too large to be one. */
 static inline const uint64_t *mw_merge_slot(const mw_vocab *vocab, uint64_t key)
 {
     const uint64_t *slots = mw_vocab_at(vocab, vocab->merges.slots);

@@ -2,11 +2,11 @@
  */
 #include "core/base/error.h"
 #include "core/doc/json.h"
+#include "text/result/json/view.h"
 #include "text/result/keep.h"
 #include "text/result/payload.h"
 #include "text/result/ref.h"
 #include "text/result/shrink.h"
-#include "text/result/view.h"
 #include "text/tokenizer/tokenizer.h"
 
 enum {

@@ -1,6 +1,10 @@
-/* First the rows, with what identifies them; then columns, and more of long cells, by worth. */
-#include "text/result/fit.h"
+/*
+ * Fits tables into a budget. The rows come first, with the columns that identify them. What is left
+ * goes to more columns and to longer cells, in the order of their worth.
+ */
+#include "text/result/json/fit.h"
 
+#include "text/result/json/weights.h"
 #include "text/result/selector.h"
 
 enum {
@@ -9,7 +13,14 @@ enum {
     FIRST_FIELD_BYTES = 160,
     MOST_NAME_BYTES = 320,
     SHORT_HASH_BYTES = 10,
-    ESSENTIAL_WORTH = 68,
+    LONG_NAME = 120, /* These four are the bytes of each name that a plan shows. */
+    MEDIUM_NAME = 80,
+    SHORT_NAME = 56,
+    SHORTEST_NAME = 36,
+    LEAST_ROW_TOKENS = 2,
+    ESSENTIAL_SHARE = 5, /* Essential fields get at most a fifth of the room. */
+    WIDENING_SHARE = 3,  /* A column widens by a third at a time. */
+    DETAIL_SHARE = 4,    /* If not all rows fit, a quarter of those that do make way for columns. */
     WIDENING_PENALTY = 4,
     LEAST_WIDENING_PRIORITY = 12,
     SPENT = -1,
@@ -17,7 +28,7 @@ enum {
 
 /* A column as it was before it grew. */
 typedef struct change {
-    mw_column *column;
+    mw_json_column *column;
     size_t width;
 } change;
 
@@ -30,41 +41,41 @@ typedef struct fitter {
 
 size_t mw_most_rows(int64_t budget)
 {
-    return (size_t)MW_MIN(MW_MAX(budget / 2, 1), MOST_ROWS);
+    return (size_t)MW_MIN(MW_MAX(budget / LEAST_ROW_TOKENS, 1), MOST_ROWS);
 }
 
 static int64_t tokens_of(const fitter *f, const mw_buf *text, int64_t limit)
 {
-    f->meter->arena->failed |= text->failed;
+
     return text->len > mw_most_bytes(limit) ? limit + 1
                                             : mw_tokens(f->meter, mw_buf_str(text), limit);
 }
 
-/* Negative if the layout is too large. */
+/* The result is negative if the layout is too large. */
 static int64_t room_left(const fitter *f)
 {
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(f->meter->arena);
     mw_layout_write(&text, f->layout, mw_most_bytes(f->room));
     return f->room - tokens_of(f, &text, f->room);
 }
 
-static int64_t column_tokens(const fitter *f, const mw_table *table, const mw_column *column,
-                             int64_t limit)
+static int64_t column_tokens(const fitter *f, const mw_json_table *table,
+                             const mw_json_column *column, int64_t limit)
 {
-    mw_auto(mw_buf) text = {0};
+    mw_auto(mw_buf) text = MW_CHILD_OF(f->meter->arena);
     mw_layout_write_column(&text, table, column, mw_most_bytes(limit));
     return tokens_of(f, &text, limit);
 }
 
-static size_t next_width(const mw_table *table, const mw_column *column)
+static size_t next_width(const mw_json_table *table, const mw_json_column *column)
 {
     size_t first = table->is_list ? FIRST_CELL_BYTES : FIRST_FIELD_BYTES;
-    size_t width = column->width > 0 ? column->width + column->width / 3 + 1 : first;
+    size_t width = column->width > 0 ? column->width + column->width / WIDENING_SHARE + 1 : first;
     return column->is_atomic ? column->longest : MW_MIN(width, column->longest);
 }
 
 /* Show a column, or more of it, if that takes at most `left` tokens. Returns what it took. */
-static int64_t grow(fitter *f, const mw_table *table, mw_column *column, int64_t left)
+static int64_t grow(fitter *f, const mw_json_table *table, mw_json_column *column, int64_t left)
 {
     change before = {column, column->width};
     if (column->width > 0 && column->tokens == 0)
@@ -88,13 +99,13 @@ static int64_t grow(fitter *f, const mw_table *table, mw_column *column, int64_t
 static void spend(fitter *f, int64_t left, int least)
 {
     while (left > 0 && !f->meter->arena->failed) {
-        const mw_table *best_table = NULL;
-        mw_column *best = NULL;
+        const mw_json_table *best_table = NULL;
+        mw_json_column *best = NULL;
         mw_each(table, &f->layout->tables) {
             if ((*table)->shown == 0)
                 continue;
             mw_each(at, &(*table)->columns) {
-                mw_column *column = *at;
+                mw_json_column *column = *at;
                 if (column->width < column->longest && column->priority >= least &&
                     (!best || column->priority > best->priority)) {
                     best = column;
@@ -128,9 +139,9 @@ static void follow_plan(fitter *f, const identity_plan *plan)
 {
     f->layout->is_terse = plan->is_terse;
     mw_each(at, &f->layout->tables) {
-        mw_table *table = *at;
-        mw_column *id = table->id;
-        mw_column *name = table->name;
+        mw_json_table *table = *at;
+        mw_json_column *id = table->id;
+        mw_json_column *name = table->name;
         if (id)
             id->width = plan->cuts_hashes && id->is_hash ? SHORT_HASH_BYTES
                                                          : MW_MIN(id->longest, MOST_NAME_BYTES);
@@ -156,12 +167,18 @@ static size_t longest_list(const fitter *f)
 /* Returns how many rows of each list are shown, at most. */
 static size_t choose_rows(fitter *f)
 {
+    /* The first of these plans under which all rows fit is used. */
     static const identity_plan complete[] = {
-        {120, false, false, false}, {120, true, false, false}, {120, true, true, false},
-        {80, true, true, false},    {56, true, true, false},   {80, true, true, true},
-        {36, true, true, false},    {36, true, true, true},
+        {.name_bytes = LONG_NAME},
+        {.name_bytes = LONG_NAME, .is_terse = true},
+        {.name_bytes = LONG_NAME, .is_terse = true, .cuts_hashes = true},
+        {.name_bytes = MEDIUM_NAME, .is_terse = true, .cuts_hashes = true},
+        {.name_bytes = SHORT_NAME, .is_terse = true, .cuts_hashes = true},
+        {.name_bytes = MEDIUM_NAME, .is_terse = true, .cuts_hashes = true, .drops_spare = true},
+        {.name_bytes = SHORTEST_NAME, .is_terse = true, .cuts_hashes = true},
+        {.name_bytes = SHORTEST_NAME, .is_terse = true, .cuts_hashes = true, .drops_spare = true},
     };
-    static const identity_plan partial = {80, false, false, false};
+    static const identity_plan partial = {.name_bytes = MEDIUM_NAME};
     size_t most = longest_list(f);
     bool all_read = true;
     mw_each(table, &f->layout->tables)
@@ -174,7 +191,7 @@ static size_t choose_rows(fitter *f)
     /* Some rows are lost anyway, so those that stay had better say more than their names. */
     follow_plan(f, &partial);
     size_t rows = mw_largest(0, most, rows_fit, f);
-    size_t fewer = rows - rows / 4;
+    size_t fewer = rows - rows / DETAIL_SHARE;
     mw_each(table, &f->layout->tables)
         if ((*table)->total <= rows)
             fewer = MW_MAX(fewer, (*table)->total);
@@ -183,7 +200,7 @@ static size_t choose_rows(fitter *f)
     return rows;
 }
 
-static int first_priority(const mw_layout *layout, const mw_column *column)
+static int first_priority(const mw_layout *layout, const mw_json_column *column)
 {
     return layout->is_all_wanted ? MW_MAX(column->worth, 0) : column->worth;
 }
@@ -199,7 +216,7 @@ mw_str mw_fit(const mw_meter *meter, mw_layout *layout, int64_t room)
             (*column)->priority = first_priority(layout, *column);
         }
     }
-    spend(&f, room / 5, ESSENTIAL_WORTH);
+    spend(&f, room / ESSENTIAL_SHARE, WORTH_ESSENTIAL);
     mw_each(table, &layout->tables)
         mw_each(column, &(*table)->columns)
             if ((*column)->priority == SPENT)
@@ -224,12 +241,12 @@ mw_gap mw_fit_gap(mw_arena *arena, const mw_layout *layout)
     mw_gap gap = {0};
     size_t most = 0;
     mw_each(at, &layout->tables) {
-        const mw_table *table = *at;
+        const mw_json_table *table = *at;
         if (table->is_list && table->shown < table->total && !gap.unfinished)
             gap.unfinished = table;
         size_t lacking = 0;
         mw_each(cell, &table->columns) {
-            const mw_column *column = *cell;
+            const mw_json_column *column = *cell;
             size_t bytes = column->worth > 0 ? (column->longest - column->width) * table->rows : 0;
             lacking += bytes;
             if (!table->is_list && bytes > MW_MAX(most, FIRST_FIELD_BYTES) && *column->path) {

@@ -1,6 +1,7 @@
-/* What a field is worth to a model that has to act on a result. */
+/* Rates the columns of a table by their use to a model that has to act on the result. */
 #include "core/base/unicode.h"
-#include "text/result/outline.h"
+#include "text/result/json/outline.h"
+#include "text/result/json/weights.h"
 
 enum {
     SAMPLED_BYTES = 200,
@@ -10,11 +11,16 @@ enum {
     MOST_STATE_BYTES = 24,
     MOST_ATOMIC_BYTES = 1024,
     MOST_COUNTED_DEPTH = 3,
-    DEPTH_PENALTY = 14,
-    PLAIN_WORTH = 50,
-    LONG_NAME_WORTH = 56,
-    NAME_WORTH = 80,
-    ID_WORTH = 100,
+    LEAST_REPEATED_BYTES = 8, /* Shorter constants are equal by chance. */
+    RARE_PERCENT = 5,
+    ID_DISTINCT_PERCENT = 90,
+    KEY_DISTINCT_PERCENT = 80,
+    LEAST_OPAQUE_BYTES = 16,
+    LEAST_OPAQUE_TURNS = 4,
+    MOST_TIME_BYTES = 35,
+    DATE_DIGITS = 8,
+    SHA1_DIGITS = 40,
+    SHA256_DIGITS = 64,
 };
 
 typedef enum value_form {
@@ -29,7 +35,14 @@ typedef enum value_form {
 } value_form;
 
 static const int form_worth[FORMS] = {
-    [FORM_PROSE] = 4, [FORM_LINK] = -55, [FORM_OPAQUE] = -22, [FORM_TIME] = 2, [FORM_FLAG] = -6};
+    [FORM_PROSE] = WORTH_FOR_PROSE, [FORM_LINK] = WORTH_FOR_LINK, [FORM_OPAQUE] = WORTH_FOR_OPAQUE,
+    [FORM_TIME] = WORTH_FOR_TIME,   [FORM_FLAG] = WORTH_FOR_FLAG,
+};
+
+static bool is_readable(value_form form)
+{
+    return form == FORM_WORD || form == FORM_PROSE;
+}
 
 static value_form form_of(mw_str text, bool is_string)
 {
@@ -41,7 +54,8 @@ static value_form form_of(mw_str text, bool is_string)
     size_t letters = 0;
     size_t turns = 0; /* between letters and digits */
     for (size_t i = 0; i < text.len; i++) {
-        spaces += text.ptr[i] == ' ' || (uint8_t)text.ptr[i] >= 0xe0; /* scripts without spaces */
+        /* Characters of three or more bytes are mostly of scripts that have no spaces. */
+        spaces += text.ptr[i] == ' ' || (uint8_t)text.ptr[i] >= 0xe0;
         letters += mw_is_alpha(text.ptr[i]) || (uint8_t)text.ptr[i] >= 0x80;
         digits += mw_is_digit(text.ptr[i]);
         turns += i > 0 && mw_is_alnum(text.ptr[i]) && mw_is_alnum(text.ptr[i - 1]) &&
@@ -50,11 +64,12 @@ static value_form form_of(mw_str text, bool is_string)
     if (mw_starts_with(text, "data:") ||
         (!memchr(text.ptr, ' ', text.len) && mw_find(text, MW_STR("://"))))
         return FORM_LINK;
-    if (text.len >= 10 && text.len <= 35 && digits >= 8 && text.ptr[4] == '-' && text.ptr[7] == '-')
+    if (text.len >= strlen("2025-06-18") && text.len <= MOST_TIME_BYTES && digits >= DATE_DIGITS &&
+        text.ptr[4] == '-' && text.ptr[7] == '-')
         return FORM_TIME;
     if (spaces > 0)
         return letters > 0 ? FORM_PROSE : FORM_NUMBER;
-    return text.len >= 16 && turns >= 4 ? FORM_OPAQUE : FORM_WORD;
+    return text.len >= LEAST_OPAQUE_BYTES && turns >= LEAST_OPAQUE_TURNS ? FORM_OPAQUE : FORM_WORD;
 }
 
 typedef struct survey {
@@ -69,13 +84,13 @@ typedef struct survey {
 
 static bool is_hash(mw_str text)
 {
-    bool is_hex = text.len == 40 || text.len == 64;
+    bool is_hex = text.len == SHA1_DIGITS || text.len == SHA256_DIGITS;
     for (size_t i = 0; is_hex && i < text.len; i++)
         is_hex = mw_is_digit(text.ptr[i]) || mw_is_one_of(text.ptr[i], "abcdef");
     return is_hex;
 }
 
-static survey survey_cells(mw_arena *arena, mw_column *column, size_t rows, bool by_first_line)
+static survey survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, bool by_first_line)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_map seen = {0};
@@ -106,13 +121,13 @@ static survey survey_cells(mw_arena *arena, mw_column *column, size_t rows, bool
     return s;
 }
 
-static survey survey_column(mw_arena *arena, mw_column *column, const mw_table *table)
+static survey survey_column(mw_arena *arena, mw_json_column *column, const mw_json_table *table)
 {
     const mw_tallies *tallies = &column->tallies;
     column->is_constant =
         table->total == 1 || (!tallies->gave_up && tallies->of[0].items == table->total);
     survey s = survey_cells(arena, column, table->rows, table->is_list);
-    /* Texts that all open with one heading. */
+    /* If most texts open with the same heading, their first lines do not tell them apart. */
     if (column->headline < column->longest && s.distinct * 2 <= s.filled)
         s = survey_cells(arena, column, table->rows, false);
     column->by_first_line &= column->headline < column->longest;
@@ -125,64 +140,73 @@ static int share(int points, size_t part, size_t whole)
     return (int)((size_t)points * part / MW_MAX(whole, 1));
 }
 
-static int worth_of(const mw_table *table, const mw_column *column, const survey *s)
+static int worth_of(const mw_json_table *table, const mw_json_column *column, const survey *s)
 {
     const mw_role_facts *role = &mw_roles[column->role];
-    int worth = PLAIN_WORTH - DEPTH_PENALTY * (int)MW_MIN(column->depth, MOST_COUNTED_DEPTH);
+    int worth = WORTH_AT_START - COST_PER_DEPTH * (int)MW_MIN(column->depth, MOST_COUNTED_DEPTH);
     /* The link of the thing itself is of use, but not those of all that it mentions. */
     if (column->role == MW_ROLE_ADDRESS && column->depth > 0)
         role = &mw_roles[MW_ROLE_NONE];
     if (!table->is_list) {
         bool is_needed = column->role == MW_ROLE_PAGING || column->role == MW_ROLE_ID;
-        return worth + role->alone + (is_needed ? 0 : form_worth[s->form]);
+        return worth + role->worth_alone + (is_needed ? 0 : form_worth[s->form]);
     }
-    worth += role->in_list + form_worth[s->form] - share(20, table->rows - s->filled, table->rows);
+    worth += role->worth_in_list + form_worth[s->form] -
+             share(COST_IF_ALL_EMPTY, table->rows - s->filled, table->rows);
     /* A rare field is mostly empty cells, but a rare error is what the model is looking for. */
-    if (s->filled * 20 < table->rows && column->role != MW_ROLE_STATE)
-        worth -= 35;
-    return worth - (column->is_constant ? 8 : (int)MW_MIN(s->mean_bytes / 5, 16));
+    if (s->filled * 100 < table->rows * RARE_PERCENT && column->role != MW_ROLE_STATE)
+        worth -= COST_IF_RARE;
+    return worth - (column->is_constant
+                        ? COST_IF_CONSTANT
+                        : (int)MW_MIN(s->mean_bytes / BYTES_PER_COST, COST_OF_LENGTH_AT_MOST));
 }
 
-static int merit_as_id(const mw_table *table, const mw_column *column, const survey *s)
+static int score_as_id(const mw_json_table *table, const mw_json_column *column, const survey *s)
 {
-    int merit = mw_roles[column->role].as_id;
-    if (merit == 0 || s->distinct * 10 < table->rows * 9 || s->mean_bytes > MOST_ID_BYTES ||
-        s->form == FORM_FLAG || (s->form == FORM_PROSE && merit < 60))
+    int score = mw_roles[column->role].id_score;
+    bool is_named = score >= ID_SCORE_OF_NAMED;
+    if (score == 0 || s->distinct * 100 < table->rows * ID_DISTINCT_PERCENT ||
+        s->mean_bytes > MOST_ID_BYTES || s->form == FORM_FLAG ||
+        (s->form == FORM_PROSE && !is_named))
         return 0;
     bool is_first = column == table->columns.items[0];
-    /* Measurements differ too. */
-    if (s->form == FORM_NUMBER && merit < 60 &&
-        (s->has_fractions || column->is_joined || !is_first))
+    /* Measurements are distinct too, but they identify nothing. */
+    if (s->form == FORM_NUMBER && !is_named && (s->has_fractions || column->is_joined || !is_first))
         return 0;
     if (s->form == FORM_LINK && column->role != MW_ROLE_ADDRESS)
-        merit /= 2;
+        score /= 2;
     /* Among fields whose names say nothing, the first is most often the key. */
-    merit += is_first ? 12 : 0;
-    return merit - 35 * (int)column->depth - (merit >= 60 ? (int)s->mean_bytes / 8 : 0);
+    score += is_first ? ID_BONUS_IF_FIRST : 0;
+    score -= score >= ID_SCORE_OF_NAMED ? (int)s->mean_bytes / ID_BYTES_PER_COST : 0;
+    return score - ID_COST_PER_DEPTH * (int)column->depth;
 }
 
-static int merit_as_name(const mw_table *table, const mw_column *column, const survey *s)
+static int score_as_name(const mw_json_table *table, const mw_json_column *column, const survey *s)
 {
-    int merit = mw_roles[column->role].as_name;
-    bool is_named = merit > 30;
-    if (merit == 0 || !column->is_string || (s->form > FORM_PROSE && !is_named))
+    int score = mw_roles[column->role].name_score;
+    bool is_named = score > NAME_SCORE_OF_UNNAMED;
+    if (score == 0 || !column->is_string || (!is_readable(s->form) && !is_named))
         return 0;
-    merit += s->form == FORM_PROSE ? 15 : s->form == FORM_WORD ? 0 : -40;
-    merit -= (int)MW_MIN(s->mean_bytes / 10, 40) + (column->is_joined ? 30 : 0);
-    return merit - 30 * (int)column->depth - share(60, table->rows - s->distinct, table->rows) -
-           share(40, table->rows - s->filled, table->rows);
+    score += s->form == FORM_PROSE ? NAME_BONUS_IF_PROSE : 0;
+    score -= is_readable(s->form) ? 0 : NAME_COST_IF_UNREADABLE;
+    score -= column->is_joined ? NAME_COST_IF_JOINED : 0;
+    score -= (int)MW_MIN(s->mean_bytes / NAME_BYTES_PER_COST, NAME_COST_OF_LENGTH_AT_MOST);
+    score -= share(NAME_COST_IF_ALL_EQUAL, table->rows - s->distinct, table->rows);
+    score -= share(NAME_COST_IF_ALL_EMPTY, table->rows - s->filled, table->rows);
+    return score - NAME_COST_PER_DEPTH * (int)column->depth;
 }
 
-static mw_column *best_by(int (*merit)(const mw_table *, const mw_column *, const survey *),
-                          const mw_table *table, const survey *surveys)
+static mw_json_column *best_by(int (*score)(const mw_json_table *, const mw_json_column *,
+                                            const survey *),
+                               const mw_json_table *table, const survey *surveys)
 {
-    mw_column *best = NULL;
+    mw_json_column *best = NULL;
     int most = 0;
     for (size_t i = 0; i < table->columns.count; i++) {
-        mw_column *column = table->columns.items[i];
+        mw_json_column *column = table->columns.items[i];
         if (!column->cells || column->is_constant || column == table->id || column == table->name)
             continue;
-        int points = merit(table, column, &surveys[i]);
+        int points = score(table, column, &surveys[i]);
         if (points > most) {
             most = points;
             best = column;
@@ -191,13 +215,16 @@ static mw_column *best_by(int (*merit)(const mw_table *, const mw_column *, cons
     return best;
 }
 
-static int merit_at_all(const mw_table *table, const mw_column *column, const survey *s)
+static int score_as_fallback(const mw_json_table *table, const mw_json_column *column,
+                             const survey *s)
 {
-    int merit = column->worth + share(40, s->distinct, table->rows);
-    return MW_MAX(merit - (column->is_joined ? 40 : 0) - (s->form > FORM_PROSE ? 15 : 0), 1);
+    int score = column->worth + share(FALLBACK_BONUS_IF_DISTINCT, s->distinct, table->rows);
+    score -= column->is_joined ? FALLBACK_COST_IF_JOINED : 0;
+    score -= is_readable(s->form) ? 0 : FALLBACK_COST_IF_UNREADABLE;
+    return MW_MAX(score, 1);
 }
 
-static const survey *survey_of(const mw_table *table, const mw_column *column,
+static const survey *survey_of(const mw_json_table *table, const mw_json_column *column,
                                const survey *surveys)
 {
     static const survey none = {.form = FORM_OPAQUE};
@@ -207,32 +234,34 @@ static const survey *survey_of(const mw_table *table, const mw_column *column,
     return &none;
 }
 
-static void choose_identity(mw_table *table, const survey *surveys)
+static void choose_identity(mw_json_table *table, const survey *surveys)
 {
-    mw_column *best_id = best_by(merit_as_id, table, surveys);
+    mw_json_column *best_id = best_by(score_as_id, table, surveys);
     if (!table->id && best_id && best_id->role == MW_ROLE_HANDLE)
         table->id = best_id;
-    table->name = best_by(merit_as_name, table, surveys);
+    table->name = best_by(score_as_name, table, surveys);
     if (!table->id)
-        table->id = best_by(merit_as_id, table, surveys);
+        table->id = best_by(score_as_id, table, surveys);
     const survey *id = survey_of(table, table->id, surveys);
-    bool is_id_readable = id->form <= FORM_PROSE;
+    bool is_id_readable = is_readable(id->form);
     if (!table->name && !is_id_readable)
-        table->name = best_by(merit_at_all, table, surveys);
+        table->name = best_by(score_as_fallback, table, surveys);
     if (table->id)
-        table->id->worth = ID_WORTH;
+        table->id->worth = WORTH_OF_ID;
     if (!table->name)
         return;
     const survey *name = survey_of(table, table->name, surveys);
     bool is_title = table->name->role == MW_ROLE_TITLE;
-    table->name->worth = table->name->headline > MOST_ID_BYTES ? LONG_NAME_WORTH : NAME_WORTH;
+    table->name->worth = table->name->headline > MOST_ID_BYTES ? WORTH_OF_LONG_NAME : WORTH_OF_NAME;
     /* A path or a name is often a key of its own; a sentence is not. */
     bool is_key =
         name->form != FORM_PROSE || (mw_str_equal_nocase(table->name->key, MW_STR("name")) &&
                                      table->id && table->id->role != MW_ROLE_HANDLE);
-    bool name_suffices = is_title && is_key && name->distinct * 10 >= table->rows * 8;
+    bool name_suffices =
+        is_title && is_key && name->distinct * 100 >= table->rows * KEY_DISTINCT_PERCENT;
     if (name_suffices && table->id && table->id->is_hash && table->id->role != MW_ROLE_HANDLE) {
-        table->id->worth = PLAIN_WORTH; /* it stands for the contents, as a file's does */
+        /* Such a hash stands for the item's contents, and does not identify it. */
+        table->id->worth = WORTH_AT_START;
         table->id = NULL;
     } else if (name_suffices || id->form == FORM_TIME ||
                (!is_id_readable && id->mean_bytes > MOST_HANDY_ID_BYTES)) {
@@ -242,35 +271,34 @@ static void choose_identity(mw_table *table, const survey *surveys)
     }
 }
 
-static int merit_as_state(MW_UNUSED const mw_table *table, const mw_column *column, const survey *s)
+static int score_as_state(MW_UNUSED const mw_json_table *table, const mw_json_column *column,
+                          const survey *s)
 {
     if (column->tallies.gave_up || column->is_counted)
         return 0;
     if (column->role == MW_ROLE_STATE)
-        return MW_MAX(ID_WORTH + column->worth, 1);
+        return MW_MAX(COUNTED_BONUS_IF_STATE + column->worth, 1);
     bool is_unnamed = column->role == MW_ROLE_NONE || column->role == MW_ROLE_WRAPPER;
-    return is_unnamed && column->depth == 0 && !column->is_joined &&
-                   column->longest <= MOST_STATE_BYTES &&
-                   (s->form == FORM_WORD || s->form == FORM_FLAG)
-               ? column->worth
-               : 0;
+    bool is_short =
+        column->longest <= MOST_STATE_BYTES && (s->form == FORM_WORD || s->form == FORM_FLAG);
+    return is_unnamed && is_short && column->depth == 0 && !column->is_joined ? column->worth : 0;
 }
 
-static void choose_counted(mw_table *table, const survey *surveys)
+static void choose_counted(mw_json_table *table, const survey *surveys)
 {
     for (size_t i = 0; i < MOST_COUNTED_COLUMNS; i++) {
-        mw_column *state = best_by(merit_as_state, table, surveys);
+        mw_json_column *state = best_by(score_as_state, table, surveys);
         if (state)
             state->is_counted = true;
     }
 }
 
-void mw_table_judge(mw_arena *arena, mw_table *table)
+void mw_table_judge(mw_arena *arena, mw_json_table *table)
 {
     survey *surveys = mw_new_array(arena, survey, table->columns.count + 1);
     mw_map digests = {0};
     for (size_t i = 0; surveys && i < table->columns.count; i++) {
-        mw_column *column = table->columns.items[i];
+        mw_json_column *column = table->columns.items[i];
         if (!column->cells)
             continue;
         survey *s = &surveys[i];
@@ -281,15 +309,14 @@ void mw_table_judge(mw_arena *arena, mw_table *table)
                             (column->longest <= MOST_ID_BYTES || column->role == MW_ROLE_PAGING ||
                              s->form == FORM_LINK);
 
-        /* Short constants are equal by chance. */
-        if (column->is_constant && s->mean_bytes < 8)
+        if (column->is_constant && s->mean_bytes < LEAST_REPEATED_BYTES)
             continue;
         mw_str digest = {(const char *)&s->digest, sizeof s->digest};
-        mw_column *twin = mw_map_get(&digests, digest);
+        mw_json_column *twin = mw_map_get(&digests, digest);
         if (!twin || twin->worth < column->worth)
             mw_map_put(arena, &digests, digest, column);
         if (twin)
-            (twin->worth < column->worth ? twin : column)->worth -= 35;
+            (twin->worth < column->worth ? twin : column)->worth -= COST_IF_REPEATED;
     }
     if (!surveys || !table->is_list)
         return;

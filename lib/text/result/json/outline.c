@@ -1,4 +1,5 @@
-#include "text/result/outline.h"
+/* Walks JSON and fills the columns of its tables. */
+#include "text/result/json/outline.h"
 
 #include "text/result/payload.h"
 #include "text/result/selector.h"
@@ -21,24 +22,25 @@ typedef struct outliner {
     size_t whole_bytes;
     size_t most_rows;
     size_t cells;
-    mw_tables tables;
+    mw_json_tables tables;
 } outliner;
 
 /* One table while it is being filled. */
 typedef struct filler {
     outliner *outliner;
-    mw_table *table;
-    size_t row; /* the items past the table's rows take turns in the spare one */
-    mw_slot slot;
-    mw_list(mw_column *) touched; /* by this item */
+    mw_json_table *table;
+    size_t row; /* all items past the table's rows share one spare row */
+    mw_array_position position;
+    mw_list(mw_json_column *) touched; /* by this item */
     const mw_node *item;
     size_t paths;
     size_t filled[DEPTHS + 1];
 } filler;
 
-static void fill(filler *f, mw_column *column, const mw_node *node, unsigned depth, bool joined);
+static void fill(filler *f, mw_json_column *column, const mw_node *node, unsigned depth,
+                 bool joined);
 
-static void put(filler *f, mw_column *column, mw_str value, bool is_string, unsigned depth)
+static void put(filler *f, mw_json_column *column, mw_str value, bool is_string, unsigned depth)
 {
     outliner *o = f->outliner;
     if (!column->is_listed)
@@ -48,34 +50,34 @@ static void put(filler *f, mw_column *column, mw_str value, bool is_string, unsi
         return;
     if (!column->cells && f->filled[depth] < MOST_COLUMNS_OF_A_DEPTH &&
         (o->cells < MOST_CELLS || depth <= 1)) {
-        column->cells = mw_new_array(o->arena, mw_cell, f->table->rows + 1);
+        column->cells = mw_new_array(o->arena, mw_json_cell, f->table->rows + 1);
         o->cells += f->table->rows;
         f->filled[depth]++;
     }
     if (!column->cells)
         return;
     column->is_string |= is_string;
-    mw_cell *cell = &column->cells[f->row];
-    column->is_joined |= f->slot.outers > 0;
+    mw_json_cell *cell = &column->cells[f->row];
+    column->is_joined |= f->position.outers > 0;
     if (cell->text.len == 0)
         mw_push(o->arena, &f->touched, column);
-    mw_cell_add(o->arena, cell, value, f->slot);
+    mw_cell_add(o->arena, cell, value, f->position);
 }
 
 static void end_row(filler *f)
 {
     mw_each(column, &f->touched) {
-        mw_cell *cell = &(*column)->cells[f->row];
+        mw_json_cell *cell = &(*column)->cells[f->row];
         mw_cell_finish(f->outliner->arena, cell);
         mw_tallies_add(&(*column)->tallies, cell);
         if (f->row == f->table->rows)
-            *cell = (mw_cell){0};
+            *cell = (mw_json_cell){0};
     }
     f->touched.count = 0;
     f->row += f->row < f->table->rows;
 }
 
-static void mark_more(mw_column *column, size_t row)
+static void mark_more(mw_json_column *column, size_t row)
 {
     if (column->cells && column->cells[row].text.len > 0)
         column->cells[row].has_more = true;
@@ -84,15 +86,15 @@ static void mark_more(mw_column *column, size_t row)
 }
 
 /* Fill the column for `key`, which is a whole step such as "[2]" if `is_index`. */
-static void fill_child(filler *f, mw_column *parent, mw_str key, bool is_index, const mw_node *node,
-                       unsigned depth, bool joined)
+static void fill_child(filler *f, mw_json_column *parent, mw_str key, bool is_index,
+                       const mw_node *node, unsigned depth, bool joined)
 {
     mw_arena *arena = f->outliner->arena;
-    mw_column *child = mw_map_get(&parent->by_key, key);
+    mw_json_column *child = mw_map_get(&parent->by_key, key);
     if (!child) {
         bool has_room =
             f->paths < MOST_PATHS || (depth == 0 && parent->children.count < MOST_PATHS);
-        child = has_room ? mw_new(arena, mw_column) : NULL;
+        child = has_room ? mw_new(arena, mw_json_column) : NULL;
         f->paths++;
         if (!child)
             return;
@@ -108,29 +110,29 @@ static void fill_child(filler *f, mw_column *parent, mw_str key, bool is_index, 
     fill(f, child, node, depth + 1, joined);
 }
 
-static void fill_by_index(filler *f, mw_column *column, const mw_node *array, unsigned depth)
+static void fill_by_index(filler *f, mw_json_column *column, const mw_node *array, unsigned depth)
 {
     size_t index = 0;
     for (const mw_node *item = array->first; item && index < MOST_PATHS; item = item->next) {
-        mw_auto(mw_buf) step = {0};
+        mw_auto(mw_buf) step = MW_CHILD_OF(f->outliner->arena);
         mw_buf_printf(&step, "[%zu]", index++);
-        f->outliner->arena->failed |= step.failed;
         fill_child(f, column, mw_buf_str(&step), true, item, depth, false);
     }
 }
 
-/* The slot of the item at `index` of an array that is itself at `place`. */
-static mw_slot slot_within(mw_slot slot, const mw_node *array, size_t index)
+/* The position of the item at `index` of an array, given the array's own position. */
+static mw_array_position position_within(mw_array_position position, const mw_node *array,
+                                         size_t index)
 {
-    slot.is_nested = slot.outers > 0;
-    if (array->count == 1 || slot.has_inner)
-        return slot;
-    if (!slot.is_nested)
-        return (mw_slot){.outers = (uint8_t)MW_MIN(array->count, MOST_JOINED_VALUES),
-                         .outer = (uint8_t)index};
-    slot.inner = (uint8_t)index;
-    slot.has_inner = true;
-    return slot;
+    position.is_nested = position.outers > 0;
+    if (array->count == 1 || position.has_inner)
+        return position;
+    if (!position.is_nested)
+        return (mw_array_position){.outers = (uint8_t)MW_MIN(array->count, MOST_JOINED_VALUES),
+                                   .outer = (uint8_t)index};
+    position.inner = (uint8_t)index;
+    position.has_inner = true;
+    return position;
 }
 
 static bool is_pairs(const mw_node *array)
@@ -142,9 +144,9 @@ static bool is_pairs(const mw_node *array)
     return pairs * 2 > array->count;
 }
 
-static void fill_joined(filler *f, mw_column *column, const mw_node *array, unsigned depth)
+static void fill_joined(filler *f, mw_json_column *column, const mw_node *array, unsigned depth)
 {
-    mw_slot slot = f->slot;
+    mw_array_position position = f->position;
     bool has_pairs = is_pairs(array);
     size_t values = 0;
     mw_each_child(item, array) {
@@ -153,9 +155,9 @@ static void fill_joined(filler *f, mw_column *column, const mw_node *array, unsi
         if (value) {
             fill_child(f, column, name, false, value, depth, true);
         } else if (values < MOST_JOINED_VALUES) {
-            f->slot = has_pairs ? slot : slot_within(slot, array, values);
+            f->position = has_pairs ? position : position_within(position, array, values);
             fill(f, column, item, depth + (item->kind == MW_ARRAY), true);
-            f->slot = slot;
+            f->position = position;
             values++;
         } else {
             mark_more(column, f->row);
@@ -194,12 +196,13 @@ static bool deserves_table(const outliner *o, const mw_node *node)
     return node->count > (mw_is_container(node->first) ? 2 : MOST_JOINED_VALUES);
 }
 
-static mw_table *add_table(outliner *o, const char *path, size_t total, size_t rows)
+static mw_json_table *add_table(outliner *o, const char *path, size_t total, size_t rows)
 {
-    mw_table *table = mw_new(o->arena, mw_table);
+    mw_json_table *table = mw_new(o->arena, mw_json_table);
     if (!table)
         return NULL;
-    *table = (mw_table){.path = path, .is_list = o->tables.count > 0, .total = total, .rows = rows};
+    *table =
+        (mw_json_table){.path = path, .is_list = o->tables.count > 0, .total = total, .rows = rows};
     mw_push(o->arena, &o->tables, table);
     return table;
 }
@@ -211,12 +214,12 @@ static void add_list(outliner *o, const char *within, const mw_node *items)
     size_t rows = MW_MIN(items->count, o->most_rows / (1 + o->tables.count / 4) + 1);
     const char *path = mw_format(o->arena, "%s%s%s", o->path, joint, within);
     filler f = {.outliner = o, .table = add_table(o, path, items->count, rows)};
-    mw_column *key = mw_new(o->arena, mw_column);
-    mw_column *root = mw_new(o->arena, mw_column);
+    mw_json_column *key = mw_new(o->arena, mw_json_column);
+    mw_json_column *root = mw_new(o->arena, mw_json_column);
     if (!f.table || !key || !root)
         return;
-    *key = (mw_column){.path = "(key)", .role = MW_ROLE_HANDLE};
-    *root = (mw_column){.path = "", .key = items->key, .role = MW_ROLE_WRAPPER};
+    *key = (mw_json_column){.path = "(key)", .role = MW_ROLE_HANDLE};
+    *root = (mw_json_column){.path = "", .key = items->key, .role = MW_ROLE_WRAPPER};
     for (const mw_node *item = items->first; item && !o->arena->failed; item = item->next) {
         f.item = item;
         if (items->kind == MW_OBJECT)
@@ -231,7 +234,8 @@ static void add_list(outliner *o, const char *within, const mw_node *items)
     mw_table_judge(o->arena, f.table);
 }
 
-static void fill(filler *f, mw_column *column, const mw_node *node, unsigned depth, bool joined)
+static void fill(filler *f, mw_json_column *column, const mw_node *node, unsigned depth,
+                 bool joined)
 {
     bool may_split = !f->table->is_list && !joined;
     if (!node->first || depth == DEPTHS) {
@@ -251,22 +255,22 @@ static void fill(filler *f, mw_column *column, const mw_node *node, unsigned dep
     }
 }
 
-mw_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows)
+mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows)
 {
     outliner o = {arena, path, root->raw.len, most_rows, 0, {0}};
     filler f = {.outliner = &o, .table = add_table(&o, path, 1, 1)};
-    mw_column *column = mw_new(arena, mw_column);
+    mw_json_column *column = mw_new(arena, mw_json_column);
     if (!f.table || !column)
         return o.tables;
-    *column = (mw_column){.path = "", .role = MW_ROLE_WRAPPER};
+    *column = (mw_json_column){.path = "", .role = MW_ROLE_WRAPPER};
     fill(&f, column, root, 0, false);
     end_row(&f);
     mw_table_judge(arena, f.table);
     return o.tables;
 }
 
-mw_tables mw_outline_items(mw_arena *arena, const mw_node *items, const char *path,
-                           size_t most_rows)
+mw_json_tables mw_outline_items(mw_arena *arena, const mw_node *items, const char *path,
+                                size_t most_rows)
 {
     outliner o = {arena, path, items->raw.len, most_rows, 0, {0}};
     if (add_table(&o, path, 1, 1))

@@ -1,10 +1,11 @@
-#include "text/result/cell.h"
+/* Joins the values of a cell, and counts how often each value of a column occurs. */
+#include "text/result/json/cell.h"
 
 enum {
     MOST_JOINED_BYTES = 2000
 };
 
-static void append(mw_arena *arena, mw_cell *cell, const char *joint, mw_str value)
+static void append(mw_arena *arena, mw_json_cell *cell, const char *joint, mw_str value)
 {
     bool needs_quotes = mw_find(value, MW_STR(", ")) || mw_find(value, MW_STR("; "));
     mw_str quote = needs_quotes ? MW_STR("\"") : MW_STR("");
@@ -30,34 +31,34 @@ static void append(mw_arena *arena, mw_cell *cell, const char *joint, mw_str val
     }
 }
 
-static const char *outer_joint(mw_slot slot)
+static const char *outer_joint(mw_array_position position)
 {
-    return slot.is_nested ? "; " : ", ";
+    return position.is_nested ? "; " : ", ";
 }
 
-void mw_cell_add(mw_arena *arena, mw_cell *cell, mw_str value, mw_slot slot)
+void mw_cell_add(mw_arena *arena, mw_json_cell *cell, mw_str value, mw_array_position position)
 {
     bool is_first = cell->text.len == 0;
-    mw_slot last = cell->last;
-    cell->last = slot;
-    if (is_first && slot.outers == 0) {
+    mw_array_position last = cell->last;
+    cell->last = position;
+    if (is_first && position.outers == 0) {
         cell->text = value;
         return;
     }
-    const char *joint = outer_joint(slot);
+    const char *joint = outer_joint(position);
     size_t inner = 0;
-    if (!is_first && last.outer == slot.outer) {
-        joint = slot.outers > 0 && last.inner == slot.inner ? " + " : ", ";
+    if (!is_first && last.outer == position.outer) {
+        joint = position.outers > 0 && last.inner == position.inner ? " + " : ", ";
         inner = last.inner + 1U;
     }
-    for (size_t outer = is_first ? 0 : last.outer + 1U; outer < slot.outer; outer++)
+    for (size_t outer = is_first ? 0 : last.outer + 1U; outer < position.outer; outer++)
         append(arena, cell, joint, MW_STR("-"));
-    for (; inner < slot.inner; inner++, joint = ", ")
+    for (; inner < position.inner; inner++, joint = ", ")
         append(arena, cell, joint, MW_STR("-"));
     append(arena, cell, joint, value);
 }
 
-void mw_cell_finish(mw_arena *arena, mw_cell *cell)
+void mw_cell_finish(mw_arena *arena, mw_json_cell *cell)
 {
     for (size_t outer = cell->last.outer + 1U; outer < cell->last.outers; outer++)
         append(arena, cell, outer_joint(cell->last), MW_STR("-"));
@@ -74,7 +75,7 @@ mw_str mw_first_line(mw_str text)
     return text;
 }
 
-void mw_tallies_add(mw_tallies *tallies, const mw_cell *cell)
+void mw_tallies_add(mw_tallies *tallies, const mw_json_cell *cell)
 {
     size_t at = 0;
     while (at < tallies->count && !mw_str_equal(tallies->of[at].value, cell->text))

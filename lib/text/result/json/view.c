@@ -1,4 +1,5 @@
-#include "text/result/view.h"
+/* Shows a JSON value or some of its items, with the query that reads the rest. */
+#include "text/result/json/view.h"
 
 #include "core/doc/stringify.h"
 #include "text/result/payload.h"
@@ -32,7 +33,7 @@ mw_excerpt mw_view_value(void *view, int64_t room)
 {
     mw_view *v = view;
     mw_arena *arena = v->meter->arena;
-    mw_auto(mw_buf) whole = {0};
+    mw_auto(mw_buf) whole = MW_CHILD_OF(arena);
     mw_write_compact(&whole, v->node, mw_most_bytes(room));
     if (mw_buf_fits(v->meter, &whole, room))
         return (mw_excerpt){.text = mw_buf_keep(arena, &whole)};
@@ -88,7 +89,7 @@ mw_excerpt mw_view_items(void *view, int64_t room)
     mw_arena *arena = items->meter->arena;
     size_t count = items->node->count;
     mw_excerpt excerpt = {.note = mw_item_view_count(v)};
-    mw_auto(mw_buf) whole = {0};
+    mw_auto(mw_buf) whole = MW_CHILD_OF(arena);
     write_items(&whole, v, mw_most_bytes(room));
     if (count == 0 || mw_buf_fits(items->meter, &whole, room)) {
         excerpt.text = mw_buf_keep(arena, &whole);

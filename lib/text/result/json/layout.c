@@ -1,4 +1,5 @@
-#include "text/result/layout.h"
+/* Writes tables as text. */
+#include "text/result/json/layout.h"
 
 #include "core/base/unicode.h"
 
@@ -8,7 +9,7 @@ enum {
     MOST_TALLY_BYTES = 40,
 };
 
-/* End the line that began at `start`. One that would pass for a line of ours is put in quotes. */
+/* End the line that began at `start`. Quote it if it looks like one of our own notes. */
 static void end_line(mw_buf *out, size_t start)
 {
     mw_str line = mw_trim(mw_str_skip(mw_buf_str(out), start));
@@ -33,9 +34,9 @@ void mw_layout_write_words(mw_buf *out, mw_str text)
     }
 }
 
-static void write_cell(mw_buf *out, const mw_column *column, size_t row)
+static void write_cell(mw_buf *out, const mw_json_column *column, size_t row)
 {
-    const mw_cell *cell = &column->cells[row];
+    const mw_json_cell *cell = &column->cells[row];
     mw_str shown = cell->text.len > 0 ? mw_utf8_prefix(cell->text, column->width) : MW_STR("");
     if (column->width <= column->headline && column->by_first_line)
         shown = mw_first_line(shown);
@@ -48,18 +49,18 @@ static void write_cell(mw_buf *out, const mw_column *column, size_t row)
     mw_buf_puts(out, shown.len < cell->text.len || cell->has_more ? "…" : "");
 }
 
-static const char *name_of(const mw_column *column)
+static const char *name_of(const mw_json_column *column)
 {
     return *column->path ? column->path : "(value)";
 }
 
-static void write_constant(mw_buf *out, const mw_column *column)
+static void write_constant(mw_buf *out, const mw_json_column *column)
 {
     mw_buf_printf(out, "%s = ", name_of(column));
     write_cell(out, column, 0);
 }
 
-void mw_layout_write_column(mw_buf *out, const mw_table *table, const mw_column *column,
+void mw_layout_write_column(mw_buf *out, const mw_json_table *table, const mw_json_column *column,
                             size_t most)
 {
     mw_buf_putc(out, table->is_list ? '\t' : '\n');
@@ -74,12 +75,12 @@ void mw_layout_write_column(mw_buf *out, const mw_table *table, const mw_column 
     }
 }
 
-static bool comes_before(const mw_column *const *a, const mw_column *const *b)
+static bool comes_before(const mw_json_column *const *a, const mw_json_column *const *b)
 {
     return (*a)->worth != (*b)->worth ? (*a)->worth > (*b)->worth : a < b;
 }
 
-static void write_left_out(mw_buf *out, const mw_table *table, bool is_terse)
+static void write_left_out(mw_buf *out, const mw_json_table *table, bool is_terse)
 {
     size_t left = 0;
     mw_each(column, &table->columns)
@@ -87,13 +88,13 @@ static void write_left_out(mw_buf *out, const mw_table *table, bool is_terse)
     if (left == 0)
         return;
     mw_buf_printf(out, "(%zu of %zu fields left out", left, table->columns.count);
-    const mw_column *const *all = (const mw_column *const *)table->columns.items;
-    const mw_column *const *last = NULL;
+    const mw_json_column *const *all = (const mw_json_column *const *)table->columns.items;
+    const mw_json_column *const *last = NULL;
     size_t named = 0;
     for (size_t end = out->len + MOST_NAMED_BYTES;
          !is_terse && named < MOST_NAMED_COLUMNS && out->len < end; named++) {
-        const mw_column *const *best = NULL;
-        for (const mw_column *const *at = all; at < all + table->columns.count; at++)
+        const mw_json_column *const *best = NULL;
+        for (const mw_json_column *const *at = all; at < all + table->columns.count; at++)
             if ((*at)->width == 0 && (*at)->cells && (!last || comes_before(last, at)) &&
                 (!best || comes_before(at, best)))
                 best = at;
@@ -105,7 +106,7 @@ static void write_left_out(mw_buf *out, const mw_table *table, bool is_terse)
     mw_buf_puts(out, named > 0 && named < left ? ", …)\n" : ")\n");
 }
 
-static void write_fields(mw_buf *out, const mw_table *table)
+static void write_fields(mw_buf *out, const mw_json_table *table)
 {
     mw_each(column, &table->columns) {
         size_t start = out->len;
@@ -117,7 +118,7 @@ static void write_fields(mw_buf *out, const mw_table *table)
 }
 
 /* `row` is SIZE_MAX for the names of the columns. */
-static void write_row(mw_buf *out, const mw_table *table, const size_t *indexes, size_t row)
+static void write_row(mw_buf *out, const mw_json_table *table, const size_t *indexes, size_t row)
 {
     size_t start = out->len;
     size_t cells = indexes != NULL;
@@ -126,9 +127,9 @@ static void write_row(mw_buf *out, const mw_table *table, const size_t *indexes,
     else if (indexes)
         mw_buf_printf(out, "%zu", indexes[row]);
     for (size_t i = 0; i < table->columns.count + 2; i++) {
-        const mw_column *column = i == 0   ? table->id
-                                  : i == 1 ? table->name
-                                           : table->columns.items[i - 2];
+        const mw_json_column *column = i == 0   ? table->id
+                                       : i == 1 ? table->name
+                                                : table->columns.items[i - 2];
         if (!column || column->width == 0 || column->is_constant ||
             (i >= 2 && (column == table->id || column == table->name)))
             continue;
@@ -142,7 +143,7 @@ static void write_row(mw_buf *out, const mw_table *table, const size_t *indexes,
         end_line(out, start);
 }
 
-static void write_tallies(mw_buf *out, const mw_table *table, const mw_column *column)
+static void write_tallies(mw_buf *out, const mw_json_table *table, const mw_json_column *column)
 {
     size_t empty = table->total;
     mw_buf_printf(out, "in all %zu, %s:", table->total, name_of(column));
@@ -159,13 +160,15 @@ static void write_tallies(mw_buf *out, const mw_table *table, const mw_column *c
     mw_buf_putc(out, '\n');
 }
 
-static bool needs_tallies(const mw_layout *layout, const mw_table *table, const mw_column *column)
+static bool needs_tallies(const mw_layout *layout, const mw_json_table *table,
+                          const mw_json_column *column)
 {
     bool is_hidden_state = column->role == MW_ROLE_STATE && column->width == 0 && !layout->is_terse;
     return column->is_counted && (table->shown < table->total || is_hidden_state);
 }
 
-static void write_list(mw_buf *out, const mw_layout *layout, const mw_table *table, size_t most)
+static void write_list(mw_buf *out, const mw_layout *layout, const mw_json_table *table,
+                       size_t most)
 {
     const size_t *indexes = layout->indexes;
     size_t start = out->len;
@@ -197,7 +200,7 @@ static void write_list(mw_buf *out, const mw_layout *layout, const mw_table *tab
 void mw_layout_write(mw_buf *out, const mw_layout *layout, size_t most)
 {
     mw_each(at, &layout->tables) {
-        const mw_table *table = *at;
+        const mw_json_table *table = *at;
         if (table->is_list)
             write_list(out, layout, table, most);
         else

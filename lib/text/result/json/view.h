@@ -2,13 +2,13 @@
 #pragma once
 
 #include "text/result/excerpt.h"
-#include "text/result/fit.h"
+#include "text/result/json/fit.h"
 
 typedef struct mw_view {
     const mw_meter *meter;
     const mw_node *node;
     mw_ref_query query; /* that selects `node` */
-    bool is_gathered;   /* so longer paths do not lead into it */
+    bool is_gathered;   /* collected from an array's items, so no longer path leads into it */
     mw_layout layout;   /* made at the first need */
 } mw_view;
 

@@ -1,0 +1,41 @@
+/* A cell of a table. If an item has arrays, all their values for a column share one cell. */
+#pragma once
+
+#include "core/base/arena.h"
+
+/* Where a value is in the arrays of its item. Arrays with a single element are not counted. */
+typedef struct mw_array_position {
+    uint8_t outers; /* the length of the outermost array; 0 if there is none */
+    uint8_t outer;  /* the index in it */
+    uint8_t inner;  /* and in the next */
+    bool is_nested; /* in an array within the outermost */
+    bool has_inner;
+} mw_array_position;
+
+typedef struct mw_json_cell {
+    mw_str text;
+    size_t capacity;        /* if `text` is our own copy */
+    bool has_more;          /* some values did not fit into `text` */
+    mw_array_position last; /* of the last value */
+} mw_json_cell;
+
+/* Add a value. Each skipped position gets a "-", so that the cells of one array line up. */
+void mw_cell_add(mw_arena *arena, mw_json_cell *cell, mw_str value, mw_array_position position);
+/* Add a "-" for each position after the last value. */
+void mw_cell_finish(mw_arena *arena, mw_json_cell *cell);
+/* `text` up to the end of its first line that has words. */
+mw_str mw_first_line(mw_str text);
+
+#define MW_MOST_TALLIES 12
+
+/* How often each value of a column comes, in all items, for as long as there are few. */
+typedef struct mw_tallies {
+    struct mw_tally {
+        mw_str value;
+        size_t items;
+    } of[MW_MOST_TALLIES];
+    size_t count;
+    bool gave_up;
+} mw_tallies;
+
+void mw_tallies_add(mw_tallies *tallies, const mw_json_cell *cell);

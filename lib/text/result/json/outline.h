@@ -1,0 +1,99 @@
+/*
+ * Turns JSON into tables. Each large array becomes a table, with a column for each path to a scalar
+ * in its items. All other values go into the first table, which has a single row.
+ */
+#pragma once
+
+#include "core/base/map.h"
+#include "core/doc/node.h"
+#include "text/result/json/cell.h"
+
+/* What the name of a field suggests. */
+typedef enum mw_field_role {
+    MW_ROLE_NONE,
+    MW_ROLE_HANDLE, /* an id that people use */
+    MW_ROLE_ID,
+    MW_ROLE_FOREIGN_ID,
+    MW_ROLE_TITLE,
+    MW_ROLE_NAME,
+    MW_ROLE_TEXT,
+    MW_ROLE_STATE,
+    MW_ROLE_PAGING,
+    MW_ROLE_ADDRESS,
+    MW_ROLE_WRAPPER,
+    MW_ROLE_NOISE,
+} mw_field_role;
+
+typedef struct mw_json_column {
+    const char *path; /* within an item */
+    mw_str key;
+    mw_field_role role;
+    unsigned depth; /* how many objects enclose it, not counting mere wrappers */
+    mw_map by_key;
+    mw_list(struct mw_json_column *) children;
+    bool is_listed; /* in its table */
+    bool is_string;
+    bool is_joined;
+    mw_json_cell *cells; /* one for each row, and a spare; NULL if all are empty */
+    mw_tallies tallies;
+
+    /* mw_table_judge() sets these. */
+    int worth;
+    bool is_constant;   /* in all items, read or not */
+    bool is_counted;    /* its tallies stand in for the rows that are left out */
+    bool is_hash;       /* its start is enough to name it */
+    bool is_atomic;     /* useless if it is cut, like an id or a link */
+    bool by_first_line; /* only first lines are shown while `width` is at most `headline` */
+    size_t longest;
+    size_t headline; /* the longest first line, if those tell the rows apart; else `longest` */
+
+    /* mw_fit() sets these. */
+    size_t width; /* the bytes of each cell that are shown; 0 hides the column */
+    int64_t tokens;
+    int priority; /* of showing more of it */
+} mw_json_column;
+
+typedef struct mw_json_table {
+    const char *path;
+    bool is_list; /* false for the first table */
+    size_t total; /* of items */
+    size_t rows;  /* the items that were read */
+    size_t shown;
+    mw_list(mw_json_column *) columns;
+    mw_json_column *id; /* these two tell the items apart; each may be NULL */
+    mw_json_column *name;
+    mw_json_column *spare; /* `id` or `name`, if it may be dropped to show more rows; or NULL */
+} mw_json_table;
+
+typedef mw_list(mw_json_table *) mw_json_tables;
+
+/* Reads at most `most_rows` items of each array. `path` is that of `root`, for the tables' own. */
+mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows);
+/* Like mw_outline(), but `items` become a single table, whatever they hold. */
+mw_json_tables mw_outline_items(mw_arena *arena, const mw_node *items, const char *path,
+                                size_t most_rows);
+
+/* role.c */
+
+/* Set the role and depth of the column for `key` within `parent`. */
+void mw_column_name(mw_json_column *column, const mw_json_column *parent, mw_str key);
+/* Treat `array`, a member of `item`, as a wrapper if it holds what the item is about. */
+void mw_column_unwrap(mw_json_column *column, const mw_node *item, const mw_node *array);
+/* Whether a member is likely to identify its object, or say what state it is in. */
+bool mw_member_is_important(const mw_node *member);
+
+typedef struct mw_role_facts {
+    const char *keys;       /* whole keys, in lower case and without _ or - */
+    const char *last_words; /* of any other key */
+    int worth_in_list;      /* what the role adds to the worth of a column */
+    int worth_alone;        /* what it adds to the worth of a field of a single object */
+    int id_score;   /* the score with which a column starts as the id of its rows; 0 rules it out */
+    int name_score; /* the same, as the name of its rows */
+} mw_role_facts;
+
+extern const mw_role_facts mw_roles[];
+
+/* judge.c */
+
+/* Rate each column by its name and its values, and choose those that identify an item. */
+void mw_table_judge(mw_arena *arena, mw_json_table *table);
