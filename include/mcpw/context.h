@@ -47,6 +47,12 @@ MCPW_API void mcpw_context_free(mcpw_context *ctx);
  */
 MCPW_API void mcpw_context_cancel(mcpw_context *ctx);
 
+/**
+ * Remove what is past its age or size from the caches, refs among them. A proxy does so by itself,
+ * and the command after its work.
+ */
+MCPW_API void mcpw_caches_prune(const mcpw_context *ctx);
+
 MCPW_END_DECLS
 
 #endif

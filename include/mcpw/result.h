@@ -59,12 +59,6 @@ MCPW_API mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_contex
                                    const char *ref, const mcpw_ref_options *options,
                                    mcpw_error **error);
 
-/**
- * Remove what is past its age or size from the caches, refs among them. A proxy does so by itself,
- * and the command after its work.
- */
-MCPW_API void mcpw_caches_prune(const mcpw_context *ctx);
-
 MCPW_END_DECLS
 
 #endif

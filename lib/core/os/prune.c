@@ -4,7 +4,6 @@
 #include "core/os/file.h"
 
 #include <fcntl.h>
-#include <mcpw/result.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -267,11 +267,8 @@ static void add_word(reader *self, size_t at)
 static mw_phrase read_words(mw_lexicon *lexicon, mw_str text)
 {
     for (mw_str piece; mw_split(&text, ' ', &piece);) {
-        char *lower = mw_alloc_bytes(lexicon->arena, piece.len + 1);
-        for (size_t i = 0; lower && i < piece.len; i++)
-            lower[i] = mw_to_lower(piece.ptr[i]);
-        mw_str whole = {lower, piece.len};
-        mw_lexicon_read(lexicon, lower && mw_map_get(&lexicon->by_spelling, whole) ? whole : piece);
+        mw_str lower = mw_str_lower(lexicon->arena, piece);
+        mw_lexicon_read(lexicon, mw_map_get(&lexicon->by_spelling, lower) ? lower : piece);
     }
     return mw_lexicon_take(lexicon);
 }

@@ -12,12 +12,12 @@ void mw_memo_init(mw_memo *memo, const mw_vocab *vocab, const char *end)
 void mw_memo_clear(mw_memo *memo)
 {
     memset(memo->index, 0, sizeof memo->index);
-    memo->keys[0] = (mw_token_slot){0};
+    memo->keys[0] = (mw_token_entry){0};
     memo->piece_count = memo->merged_count = 1;
     memo->id_count = 0;
 }
 
-static bool has_at(const mw_memo *memo, size_t place, mw_str piece, mw_token_slot key)
+static bool has_at(const mw_memo *memo, size_t place, mw_str piece, mw_token_entry key)
 {
     const mw_merge *known = &memo->pieces[place];
     bool alike = mw_slot_holds(&memo->keys[place], key);
@@ -29,7 +29,7 @@ static bool has_at(const mw_memo *memo, size_t place, mw_str piece, mw_token_slo
 /* A piece that has lost its place in the index to another is only merged once more. */
 static uint16_t note(mw_memo *memo, mw_str piece)
 {
-    mw_token_slot key = mw_key_of(piece, memo->end);
+    mw_token_entry key = mw_key_of(piece, memo->end);
     uint64_t hash = mw_key_hash(memo->vocab->tokens.seed, key) + piece.len * MW_GOLDEN_RATIO;
     uint16_t *last = &memo->index[hash >> (64 - MW_MEMO_INDEX_BITS)];
     size_t known = *last, next = memo->piece_count;

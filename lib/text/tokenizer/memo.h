@@ -16,7 +16,7 @@ typedef struct mw_memo {
     const char *end; /* of the text */
     size_t piece_count, merged_count, id_count;
     uint16_t index[1 << MW_MEMO_INDEX_BITS]; /* from a hash to the last piece that had it */
-    mw_token_slot keys[MW_MEMO_PIECES];
+    mw_token_entry keys[MW_MEMO_PIECES];
     size_t uses[MW_MEMO_PIECES];
     mw_merge pieces[MW_MEMO_PIECES]; /* the first is empty, for unused hashes to lead to */
     uint32_t ids[MW_MEMO_IDS + MW_SPARE_IDS];

@@ -6,12 +6,12 @@ void mw_probe_portable(const mw_vocab *vocab, mw_batch *batch, size_t first, con
 {
     /* Ask for all the slots before reading any. */
     struct probe {
-        mw_token_slot key;
-        const mw_token_slot *slot;
+        mw_token_entry key;
+        const mw_token_entry *slot;
     } probes[MW_BATCH];
     size_t count = batch->count;
     for (size_t i = first; i < count; i++) {
-        mw_token_slot key = mw_key_of(mw_batch_piece(batch, i), end);
+        mw_token_entry key = mw_key_of(mw_batch_piece(batch, i), end);
         probes[i] = (struct probe){key, mw_token_slot(vocab, mw_key_hash(vocab->tokens.seed, key))};
         __builtin_prefetch(probes[i].slot);
     }

@@ -5,7 +5,7 @@
 #ifdef MW_AVX512
 #define LANES 8
 
-/* An mw_token_slot in each lane. */
+/* An mw_token_entry in each lane. */
 typedef struct slots {
     mw_words head, rest;
 } slots;
@@ -49,7 +49,7 @@ MW_AVX512 static size_t probe_most(const mw_vocab *restrict vocab, mw_batch *res
                                    const char *end)
 {
     size_t count = batch->count / LANES * LANES;
-    while (count > 0 && end - batch->cuts[count - 1] < (ptrdiff_t)sizeof(mw_token_slot))
+    while (count > 0 && end - batch->cuts[count - 1] < (ptrdiff_t)sizeof(mw_token_entry))
         count -= LANES;
 
     slots keys[MW_BATCH / LANES];
@@ -59,7 +59,7 @@ MW_AVX512 static size_t probe_most(const mw_vocab *restrict vocab, mw_batch *res
         slots key = keys[i / LANES] = read_keys(batch->cuts + i);
         mw_words hashes = key.head * MW_GOLDEN_RATIO + key.rest * vocab->tokens.seed;
         mw_words numbers = mw_vocab_slots(vocab, &vocab->tokens, hashes);
-        _mm512_store_si512(places + i, (__m512i)(table + numbers * sizeof(mw_token_slot)));
+        _mm512_store_si512(places + i, (__m512i)(table + numbers * sizeof(mw_token_entry)));
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)

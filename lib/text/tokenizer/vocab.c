@@ -24,13 +24,13 @@ uint64_t mw_vocab_hash(const mw_vocab *vocab, mw_str bytes, const char *end)
 uint32_t mw_vocab_find(const mw_vocab *vocab, mw_str bytes, const char *end)
 {
     if (bytes.len <= MW_SHORT_TOKEN) {
-        mw_token_slot key = mw_key_of(bytes, end);
-        const mw_token_slot *slot = mw_token_slot(vocab, mw_key_hash(vocab->tokens.seed, key));
+        mw_token_entry key = mw_key_of(bytes, end);
+        const mw_token_entry *slot = mw_token_slot(vocab, mw_key_hash(vocab->tokens.seed, key));
         /* No branch: when merging, it would be mispredicted half the time. */
         return (uint32_t)(slot->rest >> MW_RANK_SHIFT | -(uint64_t)!mw_slot_holds(slot, key)) &
                MW_NO_RANK;
     }
-    const mw_token_slot *slot = mw_token_slot(vocab, long_hash(vocab->tokens.seed, bytes));
+    const mw_token_entry *slot = mw_token_slot(vocab, long_hash(vocab->tokens.seed, bytes));
     bool same = slot->head == bytes.len &&
                 (uint8_t)(slot->rest >> MW_LENGTH_SHIFT) == MW_LONG_TOKEN &&
                 memcmp(mw_vocab_at(vocab, (uint32_t)slot->rest), bytes.ptr, bytes.len) == 0;

@@ -22,10 +22,10 @@
  * A short token: `head` is its bytes 0 to 7 and the tail its bytes 8 to 11, padded with zeros.
  * A long one: `head` is its length, and the tail is where in the vocabulary its bytes are.
  */
-typedef struct mw_token_slot {
+typedef struct mw_token_entry {
     uint64_t head;
     uint64_t rest; /* from the top: rank, length, tail; 0 in an empty slot */
-} mw_token_slot;
+} mw_token_entry;
 
 typedef struct mw_vocab_table {
     uint64_t seed;   /* odd */
@@ -36,7 +36,7 @@ typedef struct mw_vocab_table {
 typedef struct mw_vocab {
     _Alignas(16) uint32_t size; /* of the whole block */
     uint32_t bits;              /* each table has 2^bits slots */
-    mw_vocab_table tokens;      /* of mw_token_slot */
+    mw_vocab_table tokens;      /* of mw_token_entry */
     mw_vocab_table merges;      /* of mw_merge_key() | rank; all ones in an empty slot */
     /* Where merging starts. */
     uint32_t byte_ranks[256];

@@ -29,7 +29,7 @@ static mw_vocab *allocate(const mw_tokens *tokens)
     unsigned bits = mw_perfect_bits(tokens->count);
     size_t pilots_size = (sizeof(uint16_t) << bits) / MW_SLOTS_PER_BUCKET;
     uint32_t size = sizeof(mw_vocab);
-    mw_vocab_table by_bytes = {.slots = reserve(&size, sizeof(mw_token_slot) << bits)};
+    mw_vocab_table by_bytes = {.slots = reserve(&size, sizeof(mw_token_entry) << bits)};
     mw_vocab_table by_halves = {.slots = reserve(&size, sizeof(uint64_t) << bits)};
     by_bytes.pilots = reserve(&size, pilots_size);
     by_halves.pilots = reserve(&size, pilots_size);
@@ -76,23 +76,23 @@ static mcpw_status solve(builder *b, mw_vocab_table *table, size_t count,
     return mw_fail(error, MCPW_ERR_LIMIT, "the tokens of this rank file do not fit a hash table");
 }
 
-static mw_token_slot store_long(mw_vocab *vocab, mw_str bytes)
+static mw_token_entry store_long(mw_vocab *vocab, mw_str bytes)
 {
     uint32_t offset = reserve(&vocab->size, bytes.len);
     memcpy(mw_vocab_at(vocab, offset), bytes.ptr, bytes.len);
-    return (mw_token_slot){bytes.len, (uint64_t)MW_LONG_TOKEN << MW_LENGTH_SHIFT | offset};
+    return (mw_token_entry){bytes.len, (uint64_t)MW_LONG_TOKEN << MW_LENGTH_SHIFT | offset};
 }
 
 static mcpw_status add_tokens(builder *b, mcpw_error **error)
 {
     mw_vocab *vocab = b->vocab;
     MW_TRY(solve(b, &vocab->tokens, b->tokens->count, hash_token, error));
-    mw_token_slot *slots = mw_vocab_at(vocab, vocab->tokens.slots);
+    mw_token_entry *slots = mw_vocab_at(vocab, vocab->tokens.slots);
     for (size_t i = 0; i < b->tokens->count; i++) {
         mw_token token = b->tokens->items[i];
-        mw_token_slot slot = token.bytes.len <= MW_SHORT_TOKEN
-                                 ? mw_key_of(token.bytes, token.bytes.ptr + token.bytes.len)
-                                 : store_long(vocab, token.bytes);
+        mw_token_entry slot = token.bytes.len <= MW_SHORT_TOKEN
+                                  ? mw_key_of(token.bytes, token.bytes.ptr + token.bytes.len)
+                                  : store_long(vocab, token.bytes);
         slot.rest |= (uint64_t)token.rank << MW_RANK_SHIFT;
         slots[mw_vocab_slot(vocab, &vocab->tokens, b->hashes[i])] = slot;
     }
