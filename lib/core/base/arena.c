@@ -128,14 +128,6 @@ mw_str mw_str_lower(mw_arena *arena, mw_str text)
     return mw_buf_keep(arena, &lower);
 }
 
-mw_str mw_str_lower(mw_arena *arena, mw_str text)
-{
-    mw_str copy = mw_str_dup(arena, text);
-    for (size_t i = 0; i < copy.len; i++)
-        ((char *)copy.ptr)[i] = mw_to_lower(copy.ptr[i]);
-    return copy;
-}
-
 const char *mw_strdup(mw_arena *arena, const char *text)
 {
     return text ? mw_str_dup(arena, mw_cstr(text)).ptr : NULL;

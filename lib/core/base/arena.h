@@ -33,7 +33,6 @@ char *mw_alloc_bytes(mw_arena *arena, size_t count);
 
 /* Each copy ends in NUL. mw_strdup() and mw_strv_dup() give NULL for NULL. */
 mw_str mw_str_dup(mw_arena *arena, mw_str text);
-mw_str mw_str_lower(mw_arena *arena, mw_str text);
 const char *mw_strdup(mw_arena *arena, const char *text);
 const char *const *mw_strv_dup(mw_arena *arena, const char *const *strings);
 const char *mw_format(mw_arena *arena, const char *format, ...) MW_PRINTF(2, 3);

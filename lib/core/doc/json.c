@@ -147,7 +147,7 @@ static inline const char *skip_common_escapes(const char *at, MW_UNUSED const ch
             escapable |= (uint64_t)_mm_movemask_epi8(IS('n') | IS('t') | IS('r') | IS('"')) << i;
 #undef IS
         }
-        /* Exact up to the first stop, since a second backslash in a row is one. */
+        /* This is exact up to the first stop, because a second backslash in a row is a stop. */
         uint64_t escaped = backslashes << 1;
         uint64_t stops = (enders & ~escaped) | (escaped & ~escapable) >> 1;
         if (stops)

@@ -1,4 +1,6 @@
 /*
+ * Mends the syntax errors that have one right repair.
+ *
  * The readers stop at their first error, so mending by their reports would read a file once for
  * each. This copies the text token by token instead, and a reader then judges the result.
  */
@@ -44,11 +46,10 @@ static mw_str take(mender *self, size_t len)
 
 static bool parses(const mender *self, mw_str text)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
     mw_doc doc;
     mcpw_status status = self->toml ? mw_toml_read(&doc, &scratch, text)
                                     : mw_json_read(&doc, &scratch, text, MW_JSON_FILE);
-    self->arena->failed |= status == MCPW_ERR_MEMORY;
     return status == MCPW_OK;
 }
 
@@ -128,7 +129,7 @@ static mw_str body_of(mw_str text, const char *delimiter)
     return mw_str_between(text.ptr, rest.ptr);
 }
 
-/* What its author took for it: up to the first quote, curly or not. `ptr` is NULL if in doubt. */
+/* The string that its author meant, up to the first quote of any kind. `ptr` is NULL if unsure. */
 static mw_str intended_body(const mender *self, mw_str text)
 {
     mw_str rest = text;
@@ -230,7 +231,7 @@ static bool lacks_comma(const mender *self)
            (quote_length(next) > 0 || (self->toml && (is_key || next.ptr[0] == '\'')));
 }
 
-/* False where there is no going on. */
+/* Copy or mend the next token. Returns false if the text cannot be mended. */
 static bool mend_token(mender *self)
 {
     if (lacks_comma(self)) {
@@ -257,7 +258,7 @@ static bool mend_token(mender *self)
     return word > 0 || mw_is_one_of(first, "[]{},:=.");
 }
 
-/* Where a single closing brace belongs is anyone's guess, but not where the outer two do. */
+/* We cannot know where a single missing brace belongs, but we do know for the outer pair. */
 static bool lacks_outer_braces(const mender *self)
 {
     size_t opening = self->toml ? 0 : quote_length(self->rest);
@@ -294,10 +295,13 @@ mw_mended mw_mend_syntax(mw_arena *arena, mw_str text, bool toml)
 {
     if (text.len == 0 || mw_utf8_find_invalid(text) || memchr(text.ptr, '\0', text.len))
         return (mw_mended){0};
-    mw_auto(mender) self = {.arena = arena, .toml = toml, .rest = text};
+    mw_auto(mender) self = {.arena = arena,
+                            .toml = toml,
+                            .rest = text,
+                            .out = MW_CHILD_OF(arena),
+                            .gap = MW_CHILD_OF(arena)};
     mw_buf_add(&self.out, take(&self, text.len - mw_skip_bom(text).len));
     bool is_mended = mend_tokens(&self) && self.rules.count > 0;
-    arena->failed |= self.out.failed || self.gap.failed;
     if (!is_mended || !parses(&self, mw_buf_str(&self.out)))
         return (mw_mended){0};
     return (mw_mended){mw_buf_keep(arena, &self.out), self.rules};

@@ -85,10 +85,7 @@ const mw_keyword *mw_schema_keyword(mw_str name)
 bool mw_schema_has_type(const mw_node *schema, const char *name)
 {
     const mw_node *type = mw_get(schema, "type");
-    mw_each_child(each, type)
-        if (mw_equal(mw_string(each), name))
-            return true;
-    return mw_equal(mw_string(type), name);
+    return mw_has_string(type, mw_cstr(name)) || mw_equal(mw_string(type), name);
 }
 
 /* A node's place in its source, as a key that needs no copy. */

@@ -84,7 +84,7 @@ static size_t mark_length(mw_str text)
 
 static size_t flag_length(mw_str text)
 {
-    size_t len = mw_span(text, mw_starts_with(text, "--").len ? mw_is_lower : mw_is_alpha, "-");
+    size_t len = mw_span(text, mw_starts_with(text, "--") ? mw_is_lower : mw_is_alpha, "-").len;
     bool is_flag = mw_starts_with(text, "--") || (first_of(text) == '-' && len <= strlen("-it"));
     return is_flag && mw_is_one_of(first_of(mw_str_skip(text, len)), " =\n") ? len : 0;
 }
@@ -134,7 +134,7 @@ static void show_value(scanner *self, mw_str value)
     bool is_command =
         !self->in_private && (self->expects_program || mw_is_one_of(self->last, "[,"));
     for (int parts = 0; value.len > 0 && parts < MOST_PARTS; parts++) {
-        pass(self, &value, span(value, NULL, parts > 0 ? " =" : " "));
+        pass(self, &value, mw_span(value, NULL, parts > 0 ? " =" : " ").len);
         size_t len = mw_is_harmless(value) ? value.len : variable_length(value);
         /* What is left is a placeholder, or a variable without braces. */
         if (len == 0 && mw_secret_part(value).len == 0)

@@ -1,4 +1,6 @@
 /*
+ * Recognises UTF-16 and UTF-32.
+ *
  * Without a byte order mark, wide text is often valid UTF-8 too, with a NUL after each letter. So
  * its start is read in each wide encoding, to see whether it makes sense there.
  */

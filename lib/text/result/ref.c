@@ -11,6 +11,7 @@
 enum {
     MOST_MATCH_BYTES = 256,
     MOST_PATH_BYTES = 4096,
+    MOST_QUOTED_BYTES = 40,
 };
 
 typedef struct range {
@@ -49,7 +50,7 @@ static mcpw_status parse_range(range *out, const char *text, mcpw_error **error)
         out->first <= out->last)
         return MCPW_OK;
     mw_error_set(error, MCPW_ERR_ARGUMENT, "\"%.*s\" is not a range",
-                 MW_STR_ARG(mw_utf8_prefix(mw_cstr(text), 40)));
+                 MW_STR_ARG(mw_utf8_prefix(mw_cstr(text), MOST_QUOTED_BYTES)));
     mw_error_hint(error, "write 10-20, 10- or 10 for items (from 0) or lines (from 1), and "
                          "b0-999 for bytes");
     return MCPW_ERR_ARGUMENT;

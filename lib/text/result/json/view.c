@@ -6,7 +6,7 @@
 
 static const char *path_of(const mw_view *v)
 {
-    return v->query.path ? v->query.path : "";
+    return mw_cstr(v->query.path).ptr;
 }
 
 /* The query for the exact text, which reaches every byte. */
