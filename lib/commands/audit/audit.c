@@ -13,28 +13,18 @@ typedef struct auditor {
     mw_machine machine;
     mw_fetcher fetcher;
     mw_map sources; /* by the address of a file */
-    mw_list(mw_case) cases;
+    mw_list(mw_audit_subject) subjects;
 } auditor;
 
 static mw_source *own_source(auditor *self, const mw_config_file *file)
 {
-    if (!file)
-        return NULL;
-    mw_arena *arena = self->machine.arena;
-    mw_str key = mw_cstr(mw_format(arena, "%p", (const void *)file));
-    mw_source *source = mw_map_get(&self->sources, key);
-    if (!source && (source = mw_new(arena, mw_source))) {
-        *source =
-            (mw_source){file->source.path, file->source.text, .secrets = file->source.secrets};
-        mw_map_put(arena, &self->sources, key, source);
-    }
-    return source;
+    return file ? mw_source_copy(self->machine.arena, &self->sources, &file->source) : NULL;
 }
 
-static void open_case(auditor *self, const mw_entry *entry, mw_package named, bool is_alone)
+static void add_subject(auditor *self, const mw_entry *entry, mw_package named, bool is_alone)
 {
     mw_arena *arena = self->machine.arena;
-    mw_case subject = {.entry = entry, .package = named, .is_alone = is_alone};
+    mw_audit_subject subject = {.entry = entry, .package = named, .is_alone = is_alone};
     mw_package *package = &subject.package;
     if (package->ecosystem == MW_ECOSYSTEM_NONE)
         return;
@@ -43,12 +33,12 @@ static void open_case(auditor *self, const mw_entry *entry, mw_package named, bo
         mw_has_reference(package->setting.written, PRIVATE_FORMS)) {
         package->name = mw_str_dup(arena, package->setting.written).ptr;
         package->request = "";
-        subject.route.doubt =
-            (mw_doubt){"the project's entry would send your variables", "agree with `mcpw trust`"};
+        subject.lookup.unknown = (mw_unknown){"the project's entry would send your variables",
+                                              "agree with `mcpw trust`"};
     } else {
-        subject.route = mw_route_of(&self->machine, self->config, entry, package);
+        subject.lookup = mw_registries_of(&self->machine, self->config, entry, package);
     }
-    mw_push(arena, &self->cases, subject);
+    mw_push(arena, &self->subjects, subject);
 }
 
 /* An argument that only the client can fill in, such as a key, need not hide the package. */
@@ -65,37 +55,37 @@ static mw_entry as_far_as_known(mw_arena *arena, const mw_entry *entry)
 }
 
 /* Returns whether the entry has any. */
-static bool open_cases(auditor *self, const mw_entry *entry)
+static bool add_subjects(auditor *self, const mw_entry *entry)
 {
     if (entry->base.state == MCPW_ENTRY_DISABLED || entry->base.state == MCPW_ENTRY_SHADOWED)
         return false;
     mw_arena *arena = self->machine.arena;
-    size_t before = self->cases.count;
+    size_t before = self->subjects.count;
     mw_entry known = as_far_as_known(arena, entry);
     mw_bundle bundle = mw_entry_bundle(arena, &known);
-    open_case(self, entry, bundle.main, !bundle.has_several);
+    add_subject(self, entry, bundle.main, !bundle.has_several);
     mw_each(other, &bundle.others)
-        open_case(self, entry, *other, false);
-    mw_case unread = {.entry = entry, .unread = mw_unread_reason(arena, &known, &bundle)};
+        add_subject(self, entry, *other, false);
+    mw_audit_subject unread = {.entry = entry, .unread = mw_unread_reason(arena, &known, &bundle)};
     if (unread.unread) {
         unread.package.setting = entry->argv.items[0];
         unread.source = own_source(self, unread.package.setting.file);
-        mw_push(arena, &self->cases, unread);
+        mw_push(arena, &self->subjects, unread);
     }
-    return self->cases.count > before;
+    return self->subjects.count > before;
 }
 
-/* Whether the next index is worth asking. After a doubt it is not: the name may be private. */
-static bool is_unsettled(const mw_case *subject)
+/* Whether the next index is worth asking. After a unknown it is not: the name may be private. */
+static bool is_unsettled(const mw_audit_subject *subject)
 {
-    const mw_inquiry *inquiry = subject->inquiry;
-    if (subject->route.doubt.reason || subject->asked == subject->route.registries.count)
+    const mw_query *query = subject->query;
+    if (subject->lookup.unknown.reason || subject->asked == subject->lookup.registries.count)
         return false;
-    if (!inquiry || inquiry->is_absent)
+    if (!query || query->is_absent)
         return true;
     /* uv stays with the first index that has the name; pip takes a release from any. */
-    return !inquiry->doubt.reason && mw_equal(subject->package.manager, "pip") &&
-           !mw_catalog_pick(&inquiry->catalog, subject->package.request);
+    return !query->unknown.reason && mw_equal(subject->package.manager, "pip") &&
+           !mw_catalog_pick(&query->catalog, subject->package.request);
 }
 
 static mcpw_status ask_registries(auditor *self, mcpw_error **error)
@@ -104,36 +94,36 @@ static mcpw_status ask_registries(auditor *self, mcpw_error **error)
     MW_TRY(mcpw_loop_new(&loop, self->config->ctx, error));
     for (bool is_asking = true; is_asking;) {
         is_asking = false;
-        mw_each(subject, &self->cases) {
+        mw_each(subject, &self->subjects) {
             if (!is_unsettled(subject))
                 continue;
-            const mw_registry *registry = &subject->route.registries.items[subject->asked++];
-            subject->pending = mw_inquire(&self->fetcher, &subject->package, registry);
+            const mw_registry *registry = &subject->lookup.registries.items[subject->asked++];
+            subject->pending = mw_query_add(&self->fetcher, &subject->package, registry);
             subject->if_absent = registry->if_absent;
             is_asking = true;
         }
         MW_TRY(mw_fetch_all(&self->fetcher, loop, error));
-        mw_each(subject, &self->cases)
-            if (subject->pending && (!subject->inquiry || !subject->pending->is_absent))
-                subject->inquiry = subject->pending;
+        mw_each(subject, &self->subjects)
+            if (subject->pending && (!subject->query || !subject->pending->is_absent))
+                subject->query = subject->pending;
     }
     return mw_check_cancelled(self->config->ctx, error);
 }
 
 /* The one registry that was named may serve only one ecosystem, and then knows nothing else. */
-static void doubt_shared_registry(auditor *self)
+static void flag_shared_registry(auditor *self)
 {
     bool serves[MW_ECOSYSTEM_PYTHON + 1] = {0};
     if (!self->machine.options.registry || self->machine.options.python_index)
         return;
-    mw_each(subject, &self->cases)
-        if (subject->inquiry && !subject->inquiry->is_absent && !subject->inquiry->doubt.reason)
+    mw_each(subject, &self->subjects)
+        if (subject->query && !subject->query->is_absent && !subject->query->unknown.reason)
             serves[subject->package.ecosystem] = true;
-    mw_each(subject, &self->cases)
+    mw_each(subject, &self->subjects)
         if (!serves[subject->package.ecosystem] &&
             (serves[MW_ECOSYSTEM_NPM] || serves[MW_ECOSYSTEM_PYTHON]))
-            subject->if_absent = (mw_doubt){"it seems to serve another ecosystem",
-                                            "name both: --registry URL --python-index URL"};
+            subject->if_absent = (mw_unknown){"it seems to serve another ecosystem",
+                                              "name both: --registry URL --python-index URL"};
 }
 
 static mcpw_status check_address(const char *text, mcpw_error **error)
@@ -154,25 +144,25 @@ mcpw_status mcpw_audit_run(mcpw_audit **out, const mcpw_config *config,
     mcpw_audit_options *chosen = &self.machine.options;
     MW_TRY(mw_options_copy(chosen, sizeof *chosen, options, error));
     chosen->timeout_ms = chosen->timeout_ms ? chosen->timeout_ms : DEFAULT_TIMEOUT_MS;
-    mw_sieve sieve = {.rule_at = mcpw_audit_rule_at, .ignore = chosen->ignore};
-    MW_TRY(mw_sieve_check(&sieve, error));
+    mw_finding_filter filter = {.rule_at = mcpw_audit_rule_at, .ignore = chosen->ignore};
+    MW_TRY(mw_filter_check(&filter, error));
     MW_TRY(check_address(chosen->registry, error));
     MW_TRY(check_address(chosen->python_index, error));
 
     size_t skipped_count = 0;
     mw_each(entry, &config->entries)
-        skipped_count += !open_cases(&self, *entry);
+        skipped_count += !add_subjects(&self, *entry);
     MW_TRY(ask_registries(&self, error));
-    doubt_shared_registry(&self);
+    flag_shared_registry(&self);
 
     mw_auto(mcpw_audit) *audit = calloc(1, sizeof *audit);
     if (!audit)
         return mw_fail_memory(error);
     audit->entry_count = config->entries.count;
     audit->skipped_count = skipped_count;
-    mw_judge_configs(audit, config, &sieve);
-    mw_each(subject, &self.cases)
-        mw_judge(audit, &scratch, &sieve, subject);
+    mw_judge_configs(audit, config, &filter);
+    mw_each(subject, &self.subjects)
+        mw_judge(audit, &scratch, &filter, subject);
     MW_TRY(mw_arena_status(&scratch, error));
     MW_TRY(mw_arena_status(&audit->arena, error));
     *out = mw_take(&audit);

@@ -20,111 +20,112 @@ static const struct {
                              "a page of a Python simple index, version 1,", mw_simple_index_read},
 };
 
-static const char *page_of(mw_arena *arena, const mw_inquiry *inquiry, const char *base)
+static const char *page_of(mw_arena *arena, const mw_query *query, const char *base)
 {
-    const char *name = inquiry->name, *slash = strchr(name, '/');
+    const char *name = query->name, *slash = strchr(name, '/');
     if (slash)
         name = mw_format(arena, "%.*s%%2f%s", (int)(slash - name), name, slash + 1);
     return mw_format(arena, "%s%s%s%s", base, mw_ends_with(mw_cstr(base), "/") ? "" : "/", name,
-                     inquiry->ecosystem == MW_ECOSYSTEM_PYTHON ? "/" : "");
+                     query->ecosystem == MW_ECOSYSTEM_PYTHON ? "/" : "");
 }
 
-const mw_inquiry *mw_inquire(mw_fetcher *fetcher, const mw_package *package,
+const mw_query *mw_query_add(mw_fetcher *fetcher, const mw_package *package,
                              const mw_registry *registry)
 {
     mw_arena *arena = fetcher->machine->arena;
-    mw_inquiry *inquiry = mw_new(arena, mw_inquiry);
-    if (!inquiry)
+    mw_query *query = mw_new(arena, mw_query);
+    if (!query)
         return NULL;
-    *inquiry = (mw_inquiry){.fetcher = fetcher, .ecosystem = package->ecosystem};
-    inquiry->name = package->ecosystem == MW_ECOSYSTEM_PYTHON
-                        ? mw_python_name(arena, mw_cstr(package->name))
-                        : package->name;
+    *query = (mw_query){.fetcher = fetcher, .ecosystem = package->ecosystem};
+    query->name = package->ecosystem == MW_ECOSYSTEM_PYTHON
+                      ? mw_python_name(arena, mw_cstr(package->name))
+                      : package->name;
     if (registry->authorization)
-        inquiry->header = mw_format(arena, "Authorization: %s", registry->authorization);
-    const char *page = page_of(arena, inquiry, registry->url);
-    mw_str question = mw_cstr(mw_format(arena, "%s\n%s", page, mw_cstr(inquiry->header).ptr));
-    const mw_inquiry *earlier = mw_map_get(&fetcher->by_question, question);
+        query->header = mw_format(arena, "Authorization: %s", registry->authorization);
+    const char *page = page_of(arena, query, registry->url);
+    mw_str question = mw_cstr(mw_format(arena, "%s\n%s", page, mw_cstr(query->header).ptr));
+    const mw_query *earlier = mw_map_get(&fetcher->by_question, question);
     if (earlier)
         return earlier;
-    mw_map_put(arena, &fetcher->by_question, question, inquiry);
-    mcpw_status status = mw_url_parse(&inquiry->url, arena, page, NULL, NULL);
+    mw_map_put(arena, &fetcher->by_question, question, query);
+    mcpw_status status = mw_url_parse(&query->url, arena, page, NULL, NULL);
     arena->failed |= status == MCPW_ERR_MEMORY;
     if (status == MCPW_OK)
-        mw_push(arena, &fetcher->inquiries, inquiry);
+        mw_push(arena, &fetcher->queries, query);
     else
-        inquiry->doubt = (mw_doubt){"the registry that is set is no HTTP URL", MW_NAME_A_REGISTRY};
-    return inquiry;
+        query->unknown =
+            (mw_unknown){"the registry that is set is no HTTP URL", MW_NAME_A_REGISTRY};
+    return query;
 }
 
-static void note_failure(mw_inquiry *inquiry, const mcpw_error *error)
+static void note_failure(mw_query *query, const mcpw_error *error)
 {
-    mw_arena *arena = inquiry->fetcher->machine->arena;
+    mw_arena *arena = query->fetcher->machine->arena;
     arena->failed |= error->status == MCPW_ERR_MEMORY;
-    inquiry->doubt = (mw_doubt){mw_strdup(arena, error->message), mw_strdup(arena, error->hint)};
+    query->unknown = (mw_unknown){mw_strdup(arena, error->message), mw_strdup(arena, error->hint)};
 }
 
-static void read_response(mw_inquiry *inquiry, const mw_http_response *response)
+static void read_response(mw_query *query, const mw_http_response *response)
 {
-    mw_arena *arena = inquiry->fetcher->machine->arena;
+    mw_arena *arena = query->fetcher->machine->arena;
     unsigned status = response->status;
     bool wants_login = status == 401 || status == 403 ||
                        mw_http_header(arena, response, "WWW-Authenticate") != NULL;
     if ((status == 404 || status == 410) && !wants_login)
-        inquiry->is_absent = true;
+        query->is_absent = true;
     else if (!mw_http_is_success(response))
-        inquiry->doubt =
-            (mw_doubt){mw_format(arena, "%s answered with HTTP %u", inquiry->url.origin, status),
-                       wants_login ? "check the credentials that your package manager has for it"
-                                   : "try again later"};
-    else if (!protocols[inquiry->ecosystem].read(&inquiry->catalog, arena, inquiry->name,
-                                                 (mw_str){response->body, response->len}))
-        inquiry->doubt =
-            (mw_doubt){mw_format(arena, "the answer of %s is not %s about it", inquiry->url.origin,
-                                 protocols[inquiry->ecosystem].document),
-                       "check the registry's address"};
+        query->unknown =
+            (mw_unknown){mw_format(arena, "%s answered with HTTP %u", query->url.origin, status),
+                         wants_login ? "check the credentials that your package manager has for it"
+                                     : "try again later"};
+    else if (!protocols[query->ecosystem].read(&query->catalog, arena, query->name,
+                                               (mw_str){response->body, response->len}))
+        query->unknown =
+            (mw_unknown){mw_format(arena, "the answer of %s is not %s about it", query->url.origin,
+                                   protocols[query->ecosystem].document),
+                         "check the registry's address"};
 }
 
 static void on_done(void *data, const mw_http_response *response, const mcpw_error *error)
 {
-    mw_inquiry *inquiry = data;
-    inquiry->http = NULL;
-    inquiry->fetcher->running--;
+    mw_query *query = data;
+    query->http = NULL;
+    query->fetcher->running--;
     if (error)
-        note_failure(inquiry, error);
+        note_failure(query, error);
     else
-        read_response(inquiry, response);
+        read_response(query, response);
 }
 
-static void start(mw_inquiry *inquiry, mcpw_loop *loop)
+static void start(mw_query *query, mcpw_loop *loop)
 {
     mw_auto(mcpw_error) *error = NULL;
     mw_http_request request = {
-        .url = inquiry->url.text,
-        .accept = protocols[inquiry->ecosystem].accept,
-        .headers = MW_WORDS(inquiry->header),
-        .timeout_ms = inquiry->fetcher->machine->options.timeout_ms,
+        .url = query->url.text,
+        .accept = protocols[query->ecosystem].accept,
+        .headers = MW_WORDS(query->header),
+        .timeout_ms = query->fetcher->machine->options.timeout_ms,
         .max_bytes = LARGEST_DOCUMENT,
         .on_done = on_done,
-        .data = inquiry,
+        .data = query,
     };
-    if (mw_http_start(&inquiry->http, loop, &request, &error) == MCPW_OK)
-        inquiry->fetcher->running++;
+    if (mw_http_start(&query->http, loop, &request, &error) == MCPW_OK)
+        query->fetcher->running++;
     else
-        note_failure(inquiry, error);
+        note_failure(query, error);
 }
 
 mcpw_status mw_fetch_all(mw_fetcher *fetcher, mcpw_loop *loop, mcpw_error **error)
 {
     mcpw_status status = MCPW_OK;
     while (status == MCPW_OK) {
-        while (fetcher->running < MOST_AT_ONCE && fetcher->started < fetcher->inquiries.count)
-            start(fetcher->inquiries.items[fetcher->started++], loop);
+        while (fetcher->running < MOST_AT_ONCE && fetcher->started < fetcher->queries.count)
+            start(fetcher->queries.items[fetcher->started++], loop);
         if (fetcher->running == 0)
             return mw_arena_status(fetcher->machine->arena, error);
         status = mcpw_loop_step(loop, -1, error);
     }
-    mw_each(inquiry, &fetcher->inquiries)
-        mw_http_cancel((*inquiry)->http);
+    mw_each(query, &fetcher->queries)
+        mw_http_cancel((*query)->http);
     return status;
 }

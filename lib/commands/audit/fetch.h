@@ -5,7 +5,7 @@
 #include "commands/audit/settings.h"
 #include "protocol/http/http.h"
 
-typedef struct mw_inquiry {
+typedef struct mw_query {
     struct mw_fetcher *fetcher;
     mw_ecosystem ecosystem;
     const char *name;
@@ -13,21 +13,21 @@ typedef struct mw_inquiry {
     const char *header; /* with the credentials, or NULL */
     mw_http *http;
     /* Once it is done, one of these three holds. */
-    mw_doubt doubt;
+    mw_unknown unknown;
     bool is_absent;
     mw_catalog catalog;
-} mw_inquiry;
+} mw_query;
 
 /* Set `machine`; the rest starts as zero. */
 typedef struct mw_fetcher {
     mw_machine *machine;
     mw_map by_question;
-    mw_list(mw_inquiry *) inquiries;
+    mw_list(mw_query *) queries;
     size_t started;
     size_t running;
 } mw_fetcher;
 
 /* It is answered by the next mw_fetch_all(). NULL only if the arena has failed. */
-const mw_inquiry *mw_inquire(mw_fetcher *fetcher, const mw_package *package,
+const mw_query *mw_query_add(mw_fetcher *fetcher, const mw_package *package,
                              const mw_registry *registry);
 mcpw_status mw_fetch_all(mw_fetcher *fetcher, mcpw_loop *loop, mcpw_error **error);

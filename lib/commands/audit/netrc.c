@@ -34,27 +34,45 @@ static mw_str host_without_login(mw_arena *arena, const char *text)
     return mw_str_between(strstr(url.origin, "//") + 2, strrchr(url.origin, ':'));
 }
 
-/* The `default` login is left alone, as it is meant for no host in particular. */
-void mw_use_netrc(const mw_settings_view *view, mw_registry *registry, mw_doubt *doubt)
+typedef struct login {
+    const char *user, *password;
+} login;
+
+/* The first login of each host. The `default` login is skipped, as it names no host. */
+static mw_map *parse(mw_arena *arena, const char *at)
+{
+    mw_map *logins = mw_new(arena, mw_map);
+    login *current = NULL;
+    for (const char *key; logins && (key = next_token(arena, &at));) {
+        if (mw_is_listed(mw_cstr(key), "machine default macdef"))
+            current = NULL;
+        if (!mw_is_listed(mw_cstr(key), "machine login password account"))
+            continue;
+        const char *value = next_token(arena, &at);
+        mw_str host = mw_str_lower(arena, mw_cstr(value));
+        if (mw_equal(key, "machine") && !mw_map_get(logins, host)) {
+            current = mw_new(arena, login);
+            mw_map_put(arena, logins, host, current);
+        } else if (current && mw_equal(key, "login")) {
+            current->user = value;
+        } else if (current && mw_equal(key, "password")) {
+            current->password = value;
+        }
+    }
+    return logins;
+}
+
+void mw_use_netrc(const mw_settings_view *view, mw_registry *registry, mw_unknown *unknown)
 {
     const char *path = mw_view_variable(view, "NETRC");
-    const char *at = mw_view_file(view, path ? path : mw_view_home_path(view, ".netrc"), doubt).ptr;
-    mw_str host = *at ? host_without_login(view->arena, registry->url) : MW_STR("");
-    const char *user = NULL, *password = NULL;
-    bool is_ours = false;
-    for (const char *key; host.len > 0 && (key = next_token(view->arena, &at));) {
-        if (is_ours && mw_strv_has(MW_WORDS("machine", "default", "macdef"), key))
-            break;
-        if (!mw_strv_has(MW_WORDS("machine", "login", "password", "account"), key))
-            continue;
-        const char *value = next_token(view->arena, &at);
-        if (mw_equal(key, "machine"))
-            is_ours = mw_str_equal_nocase(mw_cstr(value), host);
-        else if (is_ours && mw_equal(key, "login"))
-            user = value;
-        else if (is_ours && mw_equal(key, "password"))
-            password = value;
-    }
-    if (user || password)
-        mw_use_password(view->arena, registry, user, password);
+    mw_settings_file *file =
+        mw_view_open(view, path ? path : mw_view_home_path(view, ".netrc"), unknown);
+    if (!file || file->text.len == 0)
+        return;
+    if (!file->logins)
+        file->logins = parse(view->arena, file->text.ptr);
+    mw_str host = host_without_login(view->arena, registry->url);
+    const login *found = file->logins && host.len > 0 ? mw_map_get(file->logins, host) : NULL;
+    if (found && (found->user || found->password))
+        mw_use_password(view->arena, registry, found->user, found->password);
 }

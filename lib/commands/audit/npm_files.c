@@ -13,10 +13,7 @@ static mw_str unquote(mw_str value)
                             : NULL;
     if (close)
         return mw_str_between(value.ptr + 1, close);
-    size_t len = 0;
-    while (len < value.len && !mw_is_one_of(value.ptr[len], ";#"))
-        len++;
-    return mw_trim((mw_str){value.ptr, len});
+    return mw_trim(mw_until(value, ";#"));
 }
 
 /* ${NAME}, and ${NAME?} for one that may be unset. */
@@ -42,20 +39,45 @@ static const char *expand(mw_npmrc *self, mw_str text)
     return mw_buf_keep(arena, &out).ptr;
 }
 
-/* The last value of a key, unexpanded; `ptr` is NULL without one. */
-static mw_str find_in(mw_npmrc *self, mw_str file, const char *wanted)
+typedef struct assignment {
+    mw_str key, value;
+} assignment;
+
+typedef struct mw_npmrc_table {
+    mw_map plain;                         /* from a key to its last assignment */
+    mw_list(assignment *) with_variables; /* Each entry may expand these keys differently. */
+} mw_npmrc_table;
+
+static mw_npmrc_table *parse(mw_arena *arena, mw_str text)
 {
-    mw_str found = {0};
-    for (mw_str line, key; mw_split(&file, '\n', &line);) {
-        if (!mw_split(&line, '=', &key) || !line.ptr)
+    mw_npmrc_table *table = mw_new(arena, mw_npmrc_table);
+    for (mw_str line, key; table && mw_split(&text, '\n', &line);) {
+        assignment *item =
+            mw_split(&line, '=', &key) && line.ptr ? mw_new(arena, assignment) : NULL;
+        if (!item)
             continue;
-        key = unquote(mw_trim(key));
-        if (mw_find(key, MW_STR("${")))
-            key = mw_cstr(expand(self, key));
-        if (mw_str_is(key, wanted))
-            found = unquote(mw_trim(line));
+        *item = (assignment){unquote(mw_trim(key)), unquote(mw_trim(line))};
+        if (mw_find(item->key, MW_STR("${")))
+            mw_push(arena, &table->with_variables, item);
+        else
+            mw_map_put(arena, &table->plain, item->key, item);
     }
-    return found;
+    return table;
+}
+
+/* Returns the last value of a key, not yet expanded, or an empty string. */
+static mw_str find_in(mw_npmrc *self, mw_settings_file *file, const char *wanted)
+{
+    if (file && !file->npmrc)
+        file->npmrc = parse(self->view->arena, file->text);
+    if (!file || !file->npmrc)
+        return MW_STR("");
+    const assignment *last = mw_map_get(&file->npmrc->plain, mw_cstr(wanted));
+    mw_each(item, &file->npmrc->with_variables)
+        if ((!last || (*item)->key.ptr > last->key.ptr) &&
+            mw_equal(expand(self, (*item)->key), wanted))
+            last = *item;
+    return last ? last->value : MW_STR("");
 }
 
 const char *mw_npmrc_get(mw_npmrc *self, const char *key)
@@ -109,7 +131,7 @@ static bool has_member(const mw_settings_view *view, const char *root, const cha
         return mw_file_kind_of(mw_path_resolve(arena, root, "pnpm-workspace.yaml")) !=
                MW_FILE_MISSING;
     mw_str manifest =
-        mw_view_file(view, mw_path_resolve(arena, root, "package.json"), &(mw_doubt){0});
+        mw_view_file(view, mw_path_resolve(arena, root, "package.json"), &(mw_unknown){0});
     const mw_node *patterns = mw_get(mw_json_tree(arena, manifest, 0), "workspaces");
     mw_each_child(pattern, mw_is(patterns, MW_OBJECT) ? mw_get(patterns, "packages") : patterns)
         if (mw_is(pattern, MW_STRING) &&
@@ -141,12 +163,12 @@ const char *mw_pnpm_path(const mw_settings_view *view, const char *name)
     return mw_view_config_path(view, mw_format(view->arena, "pnpm/%s", name));
 }
 
-static mw_str project_file(mw_npmrc *self, const char *folder)
+static mw_settings_file *project_file(mw_npmrc *self, const char *folder)
 {
     const mw_settings_view *view = self->view;
     if (!view->trusts_project || mw_equal(folder, view->machine->ctx->home))
-        return MW_STR("");
-    return mw_view_file(view, mw_path_resolve(view->arena, folder, ".npmrc"), &self->doubt);
+        return NULL;
+    return mw_view_open(view, mw_path_resolve(view->arena, folder, ".npmrc"), &self->unknown);
 }
 
 mw_npmrc mw_npmrc_read(const mw_settings_view *view)
@@ -156,11 +178,11 @@ mw_npmrc mw_npmrc_read(const mw_settings_view *view)
     const char *user = mw_npmrc_get(&self, "userconfig");
     if (!user || mw_starts_with(mw_cstr(user), "~/"))
         user = mw_view_home_path(view, user ? user + 2 : ".npmrc");
-    self.files[MW_NPMRC_USER] = mw_view_file(view, user, &self.doubt);
-    self.files[MW_NPMRC_GLOBAL] = mw_view_file(view, global_file(&self), &self.doubt);
-    self.files[MW_NPMRC_PNPM] = mw_view_file(view, mw_pnpm_path(view, "rc"), &self.doubt);
+    self.files[MW_NPMRC_USER] = mw_view_open(view, user, &self.unknown);
+    self.files[MW_NPMRC_GLOBAL] = mw_view_open(view, global_file(&self), &self.unknown);
+    self.files[MW_NPMRC_PNPM] = mw_view_open(view, mw_pnpm_path(view, "rc"), &self.unknown);
     self.files[MW_NPMRC_PNPM_AUTH] =
-        mw_view_file(view, mw_pnpm_path(view, "auth.ini"), &self.doubt);
+        mw_view_open(view, mw_pnpm_path(view, "auth.ini"), &self.unknown);
     self.files[MW_NPMRC_PROJECT] = project_file(&self, workspace_of(view, member));
     if (mw_equal(view->package.manager, "pnpm"))
         self.files[MW_NPMRC_MEMBER] = project_file(&self, member);

@@ -16,9 +16,9 @@ enum {
 
 typedef struct mw_npmrc {
     const mw_settings_view *view;
-    mw_str files[MW_NPMRC_COUNT];
-    const char *unset; /* a variable that the last value needed */
-    mw_doubt doubt;
+    mw_settings_file *files[MW_NPMRC_COUNT]; /* each may be NULL */
+    const char *unset;                       /* a variable that the last value needed */
+    mw_unknown unknown;
 } mw_npmrc;
 
 /* The project's files count only if the view trusts it. */

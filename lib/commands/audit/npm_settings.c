@@ -1,11 +1,12 @@
 /* The registry that npm or one of its kin would ask, and the credentials that it would send. */
 #include "commands/audit/npm_files.h"
 #include "core/base/base64.h"
+#include "protocol/http/url.h"
 
 #define TRUST_OR_NAME "pass --trust-project, or " MW_NAME_A_REGISTRY
 
 /* A registry in a file of another format is not guessed. */
-static void doubt_foreign_files(mw_npmrc *self)
+static void flag_foreign_files(mw_npmrc *self)
 {
     const mw_settings_view *view = self->view;
     const char *const *words = MW_WORDS("registr", "scopes");
@@ -22,9 +23,9 @@ static void doubt_foreign_files(mw_npmrc *self)
         if (!mw_equal(kinds[i].manager, view->package.manager))
             continue;
         for (size_t j = 0; j < MW_COUNT(kinds[i].user_paths); j++)
-            mw_doubt_file(view, kinds[i].user_paths[j], words, &self->doubt);
-        mw_doubt_files_above(view, view->package.invocation.directory, kinds[i].project_file, words,
-                             &self->doubt);
+            mw_flag_unparsed(view, kinds[i].user_paths[j], words, &self->unknown);
+        mw_flag_unparsed_above(view, view->package.invocation.directory, kinds[i].project_file,
+                               words, &self->unknown);
     }
 }
 
@@ -46,15 +47,16 @@ static bool use_credentials(mw_npmrc *self, mw_registry *registry, mw_str key)
     if (!token && !pair && !(user && encoded))
         return false;
     if (unset)
-        registry->if_absent = (mw_doubt){"its token is in a variable that is not set",
-                                         mw_format(arena, "set %s", unset)};
+        registry->if_absent = (mw_unknown){"its token is in a variable that is not set",
+                                           mw_format(arena, "set %s", unset)};
     else if (token || pair)
         registry->authorization =
             mw_format(arena, "%s %s", token ? "Bearer" : "Basic", token ? token : pair);
     else if (mw_base64_decode(&password, arena, mw_cstr(encoded)))
         mw_use_password(arena, registry, user, mw_str_dup(arena, password).ptr);
     else
-        registry->if_absent = (mw_doubt){"its _password is not base64", "encode it, as npm wants"};
+        registry->if_absent =
+            (mw_unknown){"its _password is not base64", "encode it, as npm wants"};
     return true;
 }
 
@@ -95,50 +97,64 @@ static const char *address_in(mw_npmrc *self)
     }
     url = url ? url : mw_npmrc_get(self, key ? key : "registry");
     if (self->unset)
-        self->doubt = (mw_doubt){"the registry's address is in a variable that is not set",
-                                 mw_format(view->arena, "set %s", self->unset)};
+        self->unknown = (mw_unknown){"the registry's address is in a variable that is not set",
+                                     mw_format(view->arena, "set %s", self->unset)};
     return url;
 }
 
-static bool is_same_address(const char *one, const char *other)
+static mw_str without_slash(const char *text)
 {
-    mw_str a = mw_cstr(one), b = mw_cstr(other);
-    a.len -= mw_ends_with(a, "/");
-    b.len -= mw_ends_with(b, "/");
-    return mw_str_equal(a, b);
+    return (mw_str){text, strlen(text) - mw_ends_with(mw_cstr(text), "/")};
+}
+
+static mw_str path_of(const mw_url *url)
+{
+    const char *authority = strstr(url->text, "//") + 2;
+    return without_slash(authority + strcspn(authority, "/"));
+}
+
+/* An address that holds a login equals only its own spelling. */
+static bool is_same_address(mw_arena *arena, const char *one, const char *other)
+{
+    mw_url a, b;
+    if (strchr(one, '@') || strchr(other, '@') ||
+        mw_url_parse(&a, arena, one, NULL, NULL) != MCPW_OK ||
+        mw_url_parse(&b, arena, other, NULL, NULL) != MCPW_OK)
+        return mw_str_equal(without_slash(one), without_slash(other));
+    return mw_url_same_origin(&a, &b) && mw_str_equal(path_of(&a), path_of(&b));
 }
 
 /* An untrusted .npmrc is not obeyed. But a name that it keeps from our registry may be private. */
-static void mind_untrusted_project(mw_npmrc *self, mw_registry *registry)
+static void check_untrusted_project(mw_npmrc *self, mw_registry *registry)
 {
     mw_settings_view trusting = *self->view;
     trusting.trusts_project = true;
     mw_npmrc theirs = mw_npmrc_read(&trusting);
     const char *url = address_in(&theirs);
     mw_registry same = with_credentials(&theirs, registry->url);
-    if (url && !is_same_address(url, registry->url))
-        self->doubt = (mw_doubt){"the project's .npmrc, which is not trusted, names its registry",
-                                 TRUST_OR_NAME};
+    if (url && !is_same_address(trusting.arena, url, registry->url))
+        self->unknown = (mw_unknown){
+            "the project's .npmrc, which is not trusted, names its registry", TRUST_OR_NAME};
     else if (!mw_equal(same.authorization, registry->authorization))
-        registry->if_absent =
-            (mw_doubt){"its token is in the project's .npmrc, which is not trusted", TRUST_OR_NAME};
+        registry->if_absent = (mw_unknown){
+            "its token is in the project's .npmrc, which is not trusted", TRUST_OR_NAME};
 }
 
 static mw_registry configured_registry(mw_npmrc *self)
 {
     const mw_settings_view *view = self->view;
-    doubt_foreign_files(self);
+    flag_foreign_files(self);
     const char *url = address_in(self);
-    if (!url && !self->doubt.reason)
+    if (!url && !self->unknown.reason)
         url = mw_ask_tool(view->machine, MW_WORDS("npm", "config", "get", "registry"), "");
     if (!url)
         return (mw_registry){0};
     mw_registry registry = with_credentials(self, url);
     if (scope_key(self) && !registry.authorization && !registry.if_absent.reason)
-        registry.if_absent = (mw_doubt){"it may hide private packages from those without a token",
-                                        "add its _authToken to ~/.npmrc"};
+        registry.if_absent = (mw_unknown){"it may hide private packages from those without a token",
+                                          "add its _authToken to ~/.npmrc"};
     if (!view->trusts_project)
-        mind_untrusted_project(self, &registry);
+        check_untrusted_project(self, &registry);
     return registry;
 }
 
@@ -150,27 +166,28 @@ static const char *install_flag(mw_npmrc *self, const char *url)
     view.package.flags.count = 0;
     mw_npmrc plain = mw_npmrc_read(&view);
     const char *usual = address_in(&plain), *key = scope_key(&plain);
-    if (usual ? is_same_address(usual, url) : !address_in(self) && !view.machine->options.registry)
+    if (usual ? is_same_address(view.arena, usual, url)
+              : !address_in(self) && !view.machine->options.registry)
         return NULL;
     /* With the scope's key, the dependencies still come from the usual registry. */
     key = key ? key : scope_key(self);
     return mw_format(view.arena, "--%s=%s", key ? key : "registry", url);
 }
 
-mw_route mw_npm_route(const mw_settings_view *view)
+mw_registry_list mw_npm_registries(const mw_settings_view *view)
 {
     mw_npmrc self = mw_npmrc_read(view);
     const char *named = view->machine->options.registry;
     mw_registry registry = named ? with_credentials(&self, named) : configured_registry(&self);
-    mw_route route = {.doubt = self.doubt};
+    mw_registry_list lookup = {.unknown = self.unknown};
     if (mw_equal(view->package.manager, "npm"))
-        route.tag = mw_npmrc_get(&self, "tag");
+        lookup.tag = mw_npmrc_get(&self, "tag");
     if (registry.url) {
-        mw_push(view->arena, &route.registries, registry);
-        route.install_flag = install_flag(&self, registry.url);
-    } else if (!route.doubt.reason) {
-        route.doubt =
-            (mw_doubt){"no registry is set, and npm did not name one", MW_NAME_A_REGISTRY};
+        mw_push(view->arena, &lookup.registries, registry);
+        lookup.install_flag = install_flag(&self, registry.url);
+    } else if (!lookup.unknown.reason) {
+        lookup.unknown =
+            (mw_unknown){"no registry is set, and npm did not name one", MW_NAME_A_REGISTRY};
     }
-    return route;
+    return lookup;
 }

@@ -6,10 +6,10 @@
 
 typedef struct indexes {
     const mw_settings_view *view;
-    mw_route route;   /* the extra ones */
-    mw_registry main; /* the first that is offered wins */
-    bool has_links;   /* it also looks in folders or on pages, which we do not read */
-    mw_doubt login;   /* why the launcher may have logins that we lack */
+    mw_registry_list lookup; /* the extra ones */
+    mw_registry main;        /* the first that is offered wins */
+    bool has_links;          /* it also looks in folders or on pages, which we do not read */
+    mw_unknown login;        /* why the launcher may have logins that we lack */
 } indexes;
 
 /* Such as UV_INDEX_MY_PROXY_PASSWORD, for the index "my-proxy". */
@@ -42,7 +42,7 @@ static mw_registry index_at(indexes *self, mw_str name, mw_str text)
     return index;
 }
 
-static void offer_main(indexes *self, const char *url)
+static void set_main(indexes *self, const char *url)
 {
     if (!self->main.url && url && *url)
         self->main = index_at(self, MW_STR(""), mw_cstr(url));
@@ -56,26 +56,26 @@ static mw_str next_word(const char **at)
     return word;
 }
 
-static void offer_extra(indexes *self, const char *urls)
+static void add_extra(indexes *self, const char *urls)
 {
     mw_arena *arena = self->view->arena;
     for (mw_str url; urls && (url = next_word(&urls)).len > 0;)
-        mw_push(arena, &self->route.registries, index_at(self, MW_STR(""), url));
+        mw_push(arena, &self->lookup.registries, index_at(self, MW_STR(""), url));
 }
 
 /* `name` is spelt as a long flag, which is also its spelling in files. */
-static void offer(indexes *self, const char *name, const char *value)
+static void apply_option(indexes *self, const char *name, const char *value)
 {
     if (mw_strv_has(MW_WORDS("default-index", "index-url", "i"), name))
-        offer_main(self, value);
+        set_main(self, value);
     else if (mw_strv_has(MW_WORDS("index", "extra-index-url"), name))
-        offer_extra(self, value);
+        add_extra(self, value);
     else if (mw_equal(name, "find-links"))
         self->has_links |= value != NULL;
     else if (mw_equal(name, "keyring-provider") && value && !mw_equal(value, "disabled"))
-        self->login = (mw_doubt){"its login may be in a keyring", "put the login into ~/.netrc"};
+        self->login = (mw_unknown){"its login may be in a keyring", "put the login into ~/.netrc"};
     else if (mw_equal(name, "no-index"))
-        self->route.doubt.reason = "the entry uses no index";
+        self->lookup.unknown.reason = "the entry uses no index";
 }
 
 static void read_pip_arguments(indexes *self, const char *at)
@@ -85,8 +85,8 @@ static void read_pip_arguments(indexes *self, const char *at)
         if (*word.ptr != '-' || !mw_split(&word, '=', &name))
             continue;
         const char *ahead = at;
-        offer(self, mw_str_dup(arena, mw_str_skip(name, strspn(name.ptr, "-"))).ptr,
-              mw_str_dup(arena, word.ptr ? word : next_word(&ahead)).ptr);
+        apply_option(self, mw_str_dup(arena, mw_str_skip(name, strspn(name.ptr, "-"))).ptr,
+                     mw_str_dup(arena, word.ptr ? word : next_word(&ahead)).ptr);
     }
 }
 
@@ -94,8 +94,8 @@ static void read_uv_file(indexes *self, const char *path)
 {
     const mw_settings_view *view = self->view;
     mw_doc doc = {0};
-    if (mw_toml_read(&doc, view->arena, mw_view_file(view, path, &self->route.doubt)) != MCPW_OK)
-        self->route.doubt.reason = mw_format(view->arena, "%s is not valid TOML", path);
+    if (mw_toml_read(&doc, view->arena, mw_view_file(view, path, &self->lookup.unknown)) != MCPW_OK)
+        self->lookup.unknown.reason = mw_format(view->arena, "%s is not valid TOML", path);
     mw_each_child(table, mw_get(doc.root, "index")) {
         mw_str url = mw_string_bytes(mw_get(table, "url"));
         mw_registry index = index_at(self, mw_string_bytes(mw_get(table, "name")), url);
@@ -103,16 +103,16 @@ static void read_uv_file(indexes *self, const char *path)
         if (url.len > 0 && is_default && !self->main.url)
             self->main = index;
         else if (url.len > 0 && !is_default && !mw_is_true(mw_get(table, "explicit")))
-            mw_push(view->arena, &self->route.registries, index);
+            mw_push(view->arena, &self->lookup.registries, index);
     }
     mw_each_child(url, mw_get(doc.root, "extra-index-url"))
-        offer_extra(self, mw_string(url));
-    offer_main(self, mw_string(mw_get(doc.root, "index-url")));
+        add_extra(self, mw_string(url));
+    set_main(self, mw_string(mw_get(doc.root, "index-url")));
     self->has_links |= mw_get(doc.root, "find-links") != NULL;
-    offer(self, "keyring-provider", mw_string(mw_get(doc.root, "keyring-provider")));
+    apply_option(self, "keyring-provider", mw_string(mw_get(doc.root, "keyring-provider")));
 }
 
-static void doubt_uv_project(indexes *self)
+static void flag_uv_project(indexes *self)
 {
     const mw_settings_view *view = self->view;
     const char *folder = view->package.invocation.directory;
@@ -120,9 +120,9 @@ static void doubt_uv_project(indexes *self)
         if (mw_view_flag(view, *flag))
             folder = mw_path_resolve(view->arena, folder, mw_view_flag(view, *flag));
     for (const char *const *name = MW_WORDS("pyproject.toml", "uv.toml"); *name; name++)
-        mw_doubt_files_above(view, folder, *name,
-                             MW_WORDS("index]]", "index =", "index=", "index-url", "find-links"),
-                             &self->route.doubt);
+        mw_flag_unparsed_above(view, folder, *name,
+                               MW_WORDS("index]]", "index =", "index=", "index-url", "find-links"),
+                               &self->lookup.unknown);
 }
 
 /* uv reads only the first that exists. */
@@ -138,14 +138,14 @@ static const char *uv_system_file(const mw_settings_view *view)
 static void read_uv(indexes *self)
 {
     const mw_settings_view *view = self->view;
-    offer_main(self, mw_view_variable(view, "UV_DEFAULT_INDEX"));
-    offer_main(self, mw_view_variable(view, "UV_INDEX_URL"));
-    offer_extra(self, mw_view_variable(view, "UV_INDEX"));
-    offer_extra(self, mw_view_variable(view, "UV_EXTRA_INDEX_URL"));
-    offer(self, "find-links", mw_view_variable(view, "UV_FIND_LINKS"));
-    offer(self, "keyring-provider", mw_view_variable(view, "UV_KEYRING_PROVIDER"));
+    set_main(self, mw_view_variable(view, "UV_DEFAULT_INDEX"));
+    set_main(self, mw_view_variable(view, "UV_INDEX_URL"));
+    add_extra(self, mw_view_variable(view, "UV_INDEX"));
+    add_extra(self, mw_view_variable(view, "UV_EXTRA_INDEX_URL"));
+    apply_option(self, "find-links", mw_view_variable(view, "UV_FIND_LINKS"));
+    apply_option(self, "keyring-provider", mw_view_variable(view, "UV_KEYRING_PROVIDER"));
     if (mw_equal(view->package.launcher, "uv run"))
-        doubt_uv_project(self);
+        flag_uv_project(self);
     const char *named = mw_view_flag(view, "config-file");
     named = named ? named : mw_view_variable(view, "UV_CONFIG_FILE");
     bool reads_files = !mw_view_variable(view, "UV_NO_CONFIG");
@@ -204,17 +204,19 @@ static const char *pip_setting(indexes *self, const char *variable, const char *
     const char *value = mw_view_variable(view, variable);
     for (const char *const *section = MW_WORDS("[install]", "[global]"); *section; section++)
         for (size_t i = 0; !value && i < paths.count; i++)
-            value = pip_value(view->arena, mw_view_file(view, paths.items[i], &self->route.doubt),
-                              *section, key);
+            value =
+                pip_value(view->arena, mw_view_file(view, paths.items[i], &self->lookup.unknown),
+                          *section, key);
     return value;
 }
 
 static void read_pip(indexes *self)
 {
-    offer_main(self, pip_setting(self, "PIP_INDEX_URL", "index?url"));
-    offer_extra(self, pip_setting(self, "PIP_EXTRA_INDEX_URL", "extra?index?url"));
-    offer(self, "find-links", pip_setting(self, "PIP_FIND_LINKS", "find?links"));
-    offer(self, "keyring-provider", pip_setting(self, "PIP_KEYRING_PROVIDER", "keyring?provider"));
+    set_main(self, pip_setting(self, "PIP_INDEX_URL", "index?url"));
+    add_extra(self, pip_setting(self, "PIP_EXTRA_INDEX_URL", "extra?index?url"));
+    apply_option(self, "find-links", pip_setting(self, "PIP_FIND_LINKS", "find?links"));
+    apply_option(self, "keyring-provider",
+                 pip_setting(self, "PIP_KEYRING_PROVIDER", "keyring?provider"));
 }
 
 static void read_settings(indexes *self)
@@ -225,54 +227,54 @@ static void read_settings(indexes *self)
         if (mw_equal(flag->name, "pip-args"))
             read_pip_arguments(self, flag->value);
         else
-            offer(self, flag->name, flag->value);
+            apply_option(self, flag->name, flag->value);
     if (is_uv)
         read_uv(self);
-    if (is_uv && !self->main.url && !self->route.doubt.reason)
-        offer_main(self, mw_ask_tool(view->machine, MW_WORDS("uv", "tool", "run", "--help"),
-                                     "--default-index <"));
+    if (is_uv && !self->main.url && !self->lookup.unknown.reason)
+        set_main(self, mw_ask_tool(view->machine, MW_WORDS("uv", "tool", "run", "--help"),
+                                   "--default-index <"));
     if (!is_uv || !self->main.url)
         read_pip(self);
     for (const char *const *pip = MW_WORDS("pip", "pip3"); *pip; pip++)
-        if (!self->main.url && !self->route.doubt.reason)
-            offer_main(self, mw_ask_tool(view->machine, MW_WORDS(*pip, "install", "--help"),
-                                         "--index-url <"));
+        if (!self->main.url && !self->lookup.unknown.reason)
+            set_main(self, mw_ask_tool(view->machine, MW_WORDS(*pip, "install", "--help"),
+                                       "--index-url <"));
 }
 
 /* An index may hide a private package from us, and the next one must not then learn its name. */
 static void end_at_missing_login(indexes *self)
 {
-    for (size_t i = 0; self->login.reason && i < self->route.registries.count; i++) {
-        mw_registry *index = &self->route.registries.items[i];
+    for (size_t i = 0; self->login.reason && i < self->lookup.registries.count; i++) {
+        mw_registry *index = &self->lookup.registries.items[i];
         if (!index->authorization && !strchr(index->url, '@')) {
             index->if_absent = self->login;
-            self->route.registries.count = i + 1;
+            self->lookup.registries.count = i + 1;
         }
     }
 }
 
-mw_route mw_python_route(const mw_settings_view *view)
+mw_registry_list mw_python_registries(const mw_settings_view *view)
 {
     const mcpw_audit_options *options = &view->machine->options;
     indexes self = {.view = view};
     if (options->python_index || options->registry) {
         /* A host that serves both ecosystems keeps Python's below /simple. */
         const char *url = options->python_index ? options->python_index : options->registry;
-        offer_extra(&self, url);
+        add_extra(&self, url);
         if (!options->python_index && !strstr(url, "simple"))
-            offer_extra(&self, mw_format(view->arena, "%s%ssimple", url,
-                                         mw_ends_with(mw_cstr(url), "/") ? "" : "/"));
-        return self.route;
+            add_extra(&self, mw_format(view->arena, "%s%ssimple", url,
+                                       mw_ends_with(mw_cstr(url), "/") ? "" : "/"));
+        return self.lookup;
     }
     read_settings(&self);
     if (self.main.url)
-        mw_push(view->arena, &self.route.registries, self.main);
-    if (self.route.registries.count == 0 && !self.route.doubt.reason)
-        self.route.doubt =
-            (mw_doubt){"no index is set, and neither uv nor pip named one", MW_NAME_A_REGISTRY};
-    mw_each(registry, &self.route.registries)
+        mw_push(view->arena, &self.lookup.registries, self.main);
+    if (self.lookup.registries.count == 0 && !self.lookup.unknown.reason)
+        self.lookup.unknown =
+            (mw_unknown){"no index is set, and neither uv nor pip named one", MW_NAME_A_REGISTRY};
+    mw_each(registry, &self.lookup.registries)
         if (self.has_links || !self.main.url)
-            registry->if_absent = (mw_doubt){"the launcher also looks elsewhere", NULL};
+            registry->if_absent = (mw_unknown){"the launcher also looks elsewhere", NULL};
     end_at_missing_login(&self);
-    return self.route;
+    return self.lookup;
 }

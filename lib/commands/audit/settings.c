@@ -57,46 +57,59 @@ mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name)
     return paths;
 }
 
-mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_doubt *doubt)
+static mw_settings_file read_file(mw_arena *arena, const char *path)
 {
-    if (!path)
-        return MW_STR("");
-    const char *directory = view->package.invocation.directory;
-    path = mw_path_resolve(view->arena, directory, path);
-    const char *known = mw_map_get(&view->machine->files, mw_cstr(path));
-    if (known || mw_file_kind_of(path) != MW_FILE_REGULAR)
-        return mw_cstr(known);
     mw_auto(mcpw_error) *error = NULL;
     mw_str text = MW_STR("");
-    mcpw_status status = mw_file_read(&text, view->arena, path, LARGEST_FILE, &error);
+    if (mw_file_kind_of(path) != MW_FILE_REGULAR)
+        return (mw_settings_file){.text = text};
+    mcpw_status status = mw_file_read(&text, arena, path, LARGEST_FILE, &error);
     if (status == MCPW_OK)
         status = mw_refuse_wide(text, path, &error);
-    view->arena->failed |= status == MCPW_ERR_MEMORY;
-    if (status != MCPW_OK || strlen(text.ptr) != text.len) {
-        doubt->reason = error ? mw_strdup(view->arena, error->message)
-                              : mw_format(view->arena, "%s is not UTF-8 text", path);
-        return MW_STR("");
-    }
-    text = mw_skip_bom(text);
-    mw_map_put(view->arena, &view->machine->files, mw_cstr(path), text.ptr);
-    return text;
+    arena->failed |= status == MCPW_ERR_MEMORY;
+    if (status == MCPW_OK && strlen(text.ptr) == text.len)
+        return (mw_settings_file){.text = mw_skip_bom(text)};
+    const char *failure =
+        error ? mw_strdup(arena, error->message) : mw_format(arena, "%s is not UTF-8 text", path);
+    return (mw_settings_file){.text = MW_STR(""), .failure = failure};
 }
 
-void mw_doubt_file(const mw_settings_view *view, const char *path, const char *const *words,
-                   mw_doubt *doubt)
+mw_settings_file *mw_view_open(const mw_settings_view *view, const char *path, mw_unknown *unknown)
 {
-    for (mw_str text = mw_view_file(view, path, doubt); *words; words++)
-        if (mw_find_nocase(text, mw_cstr(*words)))
-            *doubt =
-                (mw_doubt){mw_format(view->arena, "mcpw does not read the registries in %s", path),
-                           MW_NAME_A_REGISTRY};
+    if (!path)
+        return NULL;
+    path = mw_path_resolve(view->arena, view->package.invocation.directory, path);
+    mw_settings_file *file = mw_map_get(&view->machine->files, mw_cstr(path));
+    if (!file && (file = mw_new(view->arena, mw_settings_file))) {
+        *file = read_file(view->arena, path);
+        mw_map_put(view->arena, &view->machine->files, mw_cstr(path), file);
+    }
+    if (file && file->failure)
+        unknown->reason = file->failure;
+    return file;
 }
 
-void mw_doubt_files_above(const mw_settings_view *view, const char *folder, const char *name,
-                          const char *const *words, mw_doubt *doubt)
+mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_unknown *unknown)
+{
+    const mw_settings_file *file = mw_view_open(view, path, unknown);
+    return file ? file->text : MW_STR("");
+}
+
+void mw_flag_unparsed(const mw_settings_view *view, const char *path, const char *const *words,
+                      mw_unknown *unknown)
+{
+    for (mw_str text = mw_view_file(view, path, unknown); *words; words++)
+        if (mw_find_nocase(text, mw_cstr(*words)))
+            *unknown = (mw_unknown){
+                mw_format(view->arena, "mcpw does not read the registries in %s", path),
+                MW_NAME_A_REGISTRY};
+}
+
+void mw_flag_unparsed_above(const mw_settings_view *view, const char *folder, const char *name,
+                            const char *const *words, mw_unknown *unknown)
 {
     for (; folder && *folder; folder = mw_path_parent(view->arena, folder))
-        mw_doubt_file(view, mw_path_resolve(view->arena, folder, name), words, doubt);
+        mw_flag_unparsed(view, mw_path_resolve(view->arena, folder, name), words, unknown);
 }
 
 void mw_use_password(mw_arena *arena, mw_registry *registry, const char *user, const char *password)
@@ -130,26 +143,21 @@ static bool vouches_for_project(const mw_entry *entry)
     return entry->base.state == MCPW_ENTRY_READY && comes_from_project(entry);
 }
 
-static bool steers_registry(const char *pair)
+static bool steers_registry(mw_arena *arena, const char *pair)
 {
-    mw_str name = {pair, strcspn(pair, "=")};
-    bool is_for_launcher = false, is_about_registry = false;
-    for (const char *const *start = MW_WORDS("npm_", "pnpm_", "yarn_", "bun_", "uv_", "pip_");
-         *start; start++)
-        is_for_launcher |= mw_starts_with_nocase(name, *start);
-    for (const char *const *word = MW_WORDS("registry", "index", "userconfig", "config_file");
-         *word; word++)
-        is_about_registry |= mw_find_nocase(name, mw_cstr(*word)) != NULL;
-    return is_for_launcher && is_about_registry;
+    const char *name = mw_str_lower(arena, mw_until(mw_cstr(pair), "=")).ptr;
+    return mw_strv_matches(MW_WORDS("npm_*", "pnpm_*", "yarn_*", "bun_*", "uv_*", "pip_*"), name) &&
+           mw_strv_matches(MW_WORDS("*registry*", "*index*", "*userconfig*", "*config_file*"),
+                           name);
 }
 
-static bool names_own_registry(const mw_entry *entry, const mw_package *package)
+static bool names_own_registry(mw_arena *arena, const mw_entry *entry, const mw_package *package)
 {
     bool found = package->flags.count > 0;
     for (const char *const *key = entry->base.env_keys; key && *key; key++)
-        found |= steers_registry(*key);
+        found |= steers_registry(arena, *key);
     mw_each(variable, &package->invocation.variables)
-        found |= steers_registry(variable->text);
+        found |= steers_registry(arena, variable->text);
     return found;
 }
 
@@ -168,8 +176,8 @@ mw_settings_view mw_plain_view(mw_machine *machine, const mw_package *package)
     return view;
 }
 
-mw_route mw_route_of(mw_machine *machine, const mcpw_config *config, const mw_entry *entry,
-                     const mw_package *package)
+mw_registry_list mw_registries_of(mw_machine *machine, const mcpw_config *config,
+                                  const mw_entry *entry, const mw_package *package)
 {
     const mcpw_audit_options *options = &machine->options;
     bool is_python = package->ecosystem == MW_ECOSYSTEM_PYTHON;
@@ -179,13 +187,14 @@ mw_route mw_route_of(mw_machine *machine, const mcpw_config *config, const mw_en
         add_variables(&view, entry->launch.environment);
         mw_each(variable, &package->invocation.variables)
             mw_push(view.arena, &view.variables, variable->text);
-    } else if (names_own_registry(entry, package) && !options->registry &&
+    } else if (names_own_registry(view.arena, entry, package) && !options->registry &&
                !(is_python && options->python_index)) {
-        return (mw_route){.doubt = {"the project picks its registry, and you have not agreed to it",
-                                    "agree with `mcpw trust`, or " MW_NAME_A_REGISTRY}};
+        return (mw_registry_list){
+            .unknown = {"the project picks its registry, and you have not agreed to it",
+                        "agree with `mcpw trust`, or " MW_NAME_A_REGISTRY}};
     } else {
         view.package.flags.count = 0;
         view.package.invocation.directory = machine->ctx->directory;
     }
-    return is_python ? mw_python_route(&view) : mw_npm_route(&view);
+    return is_python ? mw_python_registries(&view) : mw_npm_registries(&view);
 }

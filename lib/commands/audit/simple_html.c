@@ -1,8 +1,7 @@
-/* The HTML form of a Python index's page (PEP 503), which is all that many private indexes serve.
- */
+/* Reads the HTML form of a Python index (PEP 503), which is all that many private ones serve. */
 #include "commands/audit/catalog.h"
 #include "core/base/unicode.h"
-#include "core/doc/stringify.h"
+#include "core/doc/writer.h"
 
 #include <stdlib.h>
 
@@ -79,25 +78,22 @@ static tag take_tag(const char **at)
     return self;
 }
 
-/* Adds nothing without a value. */
-static void add_member(mw_buf *json, mw_arena *arena, const char *key, mw_str value)
+static void put_unescaped(mw_buf *json, mw_arena *arena, const char *key, mw_str value)
 {
-    if (!value.ptr)
-        return;
-    mw_buf_printf(json, "%s\"%s\":", mw_ends_with(mw_buf_str(json), "{") ? "" : ",", key);
-    mw_stringify_string(json, unescape(arena, value));
+    if (value.ptr)
+        mw_put_text(json, key, unescape(arena, value));
 }
 
-static void add_file(mw_buf *json, mw_arena *arena, const tag *link, mw_str file)
+static void put_file(mw_buf *json, mw_arena *arena, const tag *link, mw_str file)
 {
-    mw_buf_puts(json, mw_ends_with(mw_buf_str(json), "[") ? "{" : ",{");
-    add_member(json, arena, "filename", file);
-    add_member(json, arena, "upload-time", link->upload_time);
-    if (link->yanked.ptr && link->yanked.len == 0)
-        mw_buf_puts(json, ",\"yanked\":true");
-    else
-        add_member(json, arena, "yanked", link->yanked);
-    mw_buf_putc(json, '}');
+    mw_put_object(json, NULL) {
+        put_unescaped(json, arena, "filename", file);
+        put_unescaped(json, arena, "upload-time", link->upload_time);
+        if (link->yanked.ptr && link->yanked.len == 0)
+            mw_put_bool(json, "yanked", true);
+        else
+            put_unescaped(json, arena, "yanked", link->yanked);
+    }
 }
 
 mw_str mw_simple_html_to_json(mw_arena *arena, const char *name, mw_str html)
@@ -106,14 +102,15 @@ mw_str mw_simple_html_to_json(mw_arena *arena, const char *name, mw_str html)
     mw_auto(mw_buf) json = {0};
     mw_str version = {0}, status = {0}, reason = {0};
     bool has_files = false;
-    mw_buf_puts(&json, "{\"files\":[");
+    mw_put_open(&json, NULL, '{');
+    mw_put_open(&json, "files", '[');
     for (const char *at = mw_str_dup(arena, html).ptr; (at = strchr(at, '<'));) {
         at++;
         tag found = take_tag(&at);
         mw_str text = mw_trim(take_until(&at, "<"));
         if (mw_str_equal_nocase(found.kind, MW_STR("a")) &&
             mw_starts_with(mw_cstr(mw_python_name(arena, text)), prefix)) {
-            add_file(&json, arena, &found, text);
+            put_file(&json, arena, &found, text);
             has_files = true;
         } else if (mw_str_is(found.name, "pypi:repository-version")) {
             version = found.content;
@@ -123,12 +120,15 @@ mw_str mw_simple_html_to_json(mw_arena *arena, const char *name, mw_str html)
             reason = found.content;
         }
     }
-    mw_buf_puts(&json, "],\"meta\":{");
-    add_member(&json, arena, "api-version", version);
-    mw_buf_puts(&json, "},\"project-status\":{");
-    add_member(&json, arena, "status", status);
-    add_member(&json, arena, "reason", reason);
-    mw_buf_puts(&json, "}}");
+    mw_buf_putc(&json, ']');
+    mw_put_object(&json, "meta") {
+        put_unescaped(&json, arena, "api-version", version);
+    }
+    mw_put_object(&json, "project-status") {
+        put_unescaped(&json, arena, "status", status);
+        put_unescaped(&json, arena, "reason", reason);
+    }
+    mw_buf_putc(&json, '}');
     /* Any other page, such as a proxy's login form, says nothing about the package. */
     return has_files || status.ptr ? mw_buf_keep(arena, &json) : MW_STR("");
 }

@@ -1,11 +1,7 @@
 /* Noticing a launcher that we could not get at, so that its entry does not pass in silence. */
+#include "clients/launch/launchers.h"
 #include "commands/audit/audit.h"
-
-/* Each is one word, or two that follow each other. */
-static const char *const launch_words[][2] = {
-    {"npx"},         {"bunx"},       {"pnpx"},        {"uvx"},      {"dlx"},
-    {"pipx", "run"}, {"uv", "tool"}, {"npm", "exec"}, {"npm", "x"}, {"bun", "x"},
-};
+#include "core/shell/shell.h"
 
 /* The words of all arguments, as a shell might find them. */
 static mw_strings split_words(mw_arena *arena, const mw_entry *entry)
@@ -22,27 +18,20 @@ static mw_strings split_words(mw_arena *arena, const mw_entry *entry)
     return words;
 }
 
-/* In any folder, and with any extension that Windows runs. */
-static bool is_program(const char *word, const char *name)
+/* Whether two words start a command that runs a package. */
+static bool launches(mw_str word, const char *next)
 {
-    mw_str file = mw_cstr(word);
-    for (const char *at = word; *at; at++)
-        if (mw_is_one_of(*at, "/\\"))
-            file = mw_str_skip(file, (size_t)(at + 1 - file.ptr));
-    for (const char *const *end = MW_WORDS("", ".cmd", ".exe", ".bat", ".ps1"); *end; end++)
-        if (mw_starts_with_nocase(file, name) &&
-            mw_str_equal_nocase(mw_str_skip(file, strlen(name)), mw_cstr(*end)))
+    const mw_package_command *command = mw_launcher_of(word)->commands;
+    for (; command && command->words; command++) {
+        mw_str rest = mw_cstr(command->words), program, verb;
+        mw_split(&rest, ' ', &program);
+        if (command->syntax->ecosystem != MW_ECOSYSTEM_NONE && !command->syntax->runs_own_code &&
+            (!mw_split(&rest, ' ', &verb) || mw_str_is(verb, next)))
             return true;
-    return false;
-}
-
-static bool launches(const char *word, const char *next)
-{
-    for (size_t i = 0; i < MW_COUNT(launch_words); i++)
-        if (is_program(word, launch_words[i][0]) &&
-            (!launch_words[i][1] || mw_equal(launch_words[i][1], next)))
-            return true;
-    return strstr(next, "node_modules") != NULL && is_program(word, "node");
+    }
+    /* pnpm and yarn take options before `dlx`. */
+    return mw_is_program(word, "dlx") ||
+           (mw_is_program(word, "node") && strstr(next, "node_modules"));
 }
 
 const char *mw_unread_reason(mw_arena *arena, const mw_entry *entry, const mw_bundle *bundle)
@@ -52,10 +41,9 @@ const char *mw_unread_reason(mw_arena *arena, const mw_entry *entry, const mw_bu
     mw_strings words = split_words(arena, entry);
     bool is_uv = false;
     for (size_t i = 0; i + 1 < words.count; i++) {
-        const char *word = words.items[i];
-        is_uv |= is_program(word, "uv");
-        if (launches(word, words.items[i + 1]) ||
-            (is_uv && mw_starts_with(mw_cstr(word), "--with")))
+        mw_str word = mw_cstr(words.items[i]);
+        is_uv |= mw_is_program(word, "uv");
+        if (launches(word, words.items[i + 1]) || (is_uv && mw_starts_with(word, "--with")))
             return "its launcher is inside a script or another program";
     }
     return NULL;

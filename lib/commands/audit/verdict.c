@@ -77,9 +77,9 @@ static mcpw_audit_outcome outcome_of(audit_rule rule)
 typedef struct judge {
     mcpw_audit *audit;
     mw_arena *scratch;
-    const mw_sieve *sieve;
+    const mw_finding_filter *filter;
     const mw_package *package;
-    const mw_case *subject;
+    const mw_audit_subject *subject;
     const char *install;
     mw_secrets secrets;
     mcpw_package_health record;
@@ -109,20 +109,21 @@ static void report(judge *self, audit_rule rule, const char *hint, const char *f
     };
     mcpw_audit *audit = self->audit;
     const mcpw_finding *finding =
-        mw_report(self->scratch, &(mw_findings){0}, &issue, "%s",
+        mw_report(self->scratch, NULL, &issue, "%s",
                   mw_redact(self->scratch, &self->secrets, mw_cstr(message)));
     self->record.health = MW_MAX(self->record.health, rules[rule].health);
-    finding = finding ? mw_sieve_pass(self->sieve, &audit->arena, &audit->findings, finding) : NULL;
+    finding =
+        finding ? mw_filter_add(self->filter, &audit->arena, &audit->findings, finding) : NULL;
     if (!finding)
         return;
     mw_push(&audit->arena, &self->findings, finding);
     audit->outcome = MW_MAX(audit->outcome, outcome_of(rule));
 }
 
-static void report_doubt(judge *self, mw_doubt doubt)
+static void report_unknown(judge *self, mw_unknown unknown)
 {
-    report(self, UNKNOWN, doubt.hint, "cannot tell whether %s is alive: %s", self->package->name,
-           doubt.reason);
+    report(self, UNKNOWN, unknown.hint, "cannot tell whether %s is alive: %s", self->package->name,
+           unknown.reason);
 }
 
 /* Keep the notice, and return it as the end of a message. */
@@ -184,10 +185,10 @@ static mw_str script_of(const mw_package *package, const mw_node *bin)
     return mw_string_bytes(is_only ? bin->first : mw_get(bin, command));
 }
 
-static void offer_direct_form(judge *self, const mw_release *release)
+static void suggest_direct_form(judge *self, const mw_release *release)
 {
     const mw_package *package = self->package;
-    const char *flag = self->subject->route.install_flag;
+    const char *flag = self->subject->lookup.install_flag;
     mw_str path = script_of(package, mw_json_tree(self->scratch, release->bin, 1));
     path = mw_str_skip(path, mw_starts_with(path, "./") ? 2 : 0);
     /* A script for bunx may need Bun. */
@@ -201,13 +202,13 @@ static void offer_direct_form(judge *self, const mw_release *release)
                              flag ? " " : "", mw_cstr(flag).ptr));
 }
 
-static void judge_absence(judge *self, mw_doubt if_absent)
+static void judge_absence(judge *self, mw_unknown if_absent)
 {
     const char *name = self->package->name, *origin = self->record.registry;
     if (if_absent.reason) {
         if_absent.reason =
             mw_format(self->scratch, "%s does not have it, but %s", origin, if_absent.reason);
-        report_doubt(self, if_absent);
+        report_unknown(self, if_absent);
         return;
     }
     report(self, MISSING_PACKAGE,
@@ -222,8 +223,8 @@ static void judge_no_release(judge *self, const mw_catalog *catalog, const char 
     const char *request = self->package->request;
     bool is_tag = self->package->ecosystem == MW_ECOSYSTEM_NPM && !strpbrk(request, "$%{<> ");
     if (!is_tag && catalog->versioning->match("0.0.0", request) == MW_MATCH_BAD_REQUEST)
-        report_doubt(
-            self, (mw_doubt){mw_format(self->scratch, "\"%s\" is no version", request), way_out});
+        report_unknown(
+            self, (mw_unknown){mw_format(self->scratch, "\"%s\" is no version", request), way_out});
     else
         report(self, MISSING_VERSION, way_out, "%s has no release that fits \"%s\"",
                self->package->name, *request ? request : "latest");
@@ -246,7 +247,7 @@ static void judge_upkeep(judge *self, const mw_catalog *catalog, const mw_releas
     if (!package->pinned)
         report(self, UNPINNED, advice(self, "write", release),
                "%s is not pinned, so any start may run a new release", package->name);
-    offer_direct_form(self, release);
+    suggest_direct_form(self, release);
 }
 
 static void judge_catalog(judge *self, const mw_catalog *catalog)
@@ -259,7 +260,7 @@ static void judge_catalog(judge *self, const mw_catalog *catalog)
         return;
     }
     const mw_release *latest = catalog->latest;
-    const char *tag = *package->request ? NULL : self->subject->route.tag;
+    const char *tag = *package->request ? NULL : self->subject->lookup.tag;
     const mw_release *release = tag ? mw_catalog_pick(catalog, tag) : NULL;
     /* npm does without its default tag where a package lacks it. */
     release = release ? release : mw_catalog_pick(catalog, package->request);
@@ -282,11 +283,11 @@ static void judge_catalog(judge *self, const mw_catalog *catalog)
         judge_upkeep(self, catalog, release, way_out);
 }
 
-static void learn_secrets(judge *self, const mw_case *subject)
+static void learn_secrets(judge *self, const mw_audit_subject *subject)
 {
     for (const char *const *secret = subject->entry->launch.secrets; secret && *secret; secret++)
         mw_secrets_add(self->scratch, &self->secrets, mw_cstr(*secret));
-    mw_each(registry, &subject->route.registries) {
+    mw_each(registry, &subject->lookup.registries) {
         mw_secrets_learn(self->scratch, &self->secrets, MW_STR(""), mw_cstr(registry->url));
         mw_secrets_learn(self->scratch, &self->secrets, MW_STR("Authorization"),
                          mw_cstr(registry->authorization));
@@ -295,11 +296,12 @@ static void learn_secrets(judge *self, const mw_case *subject)
     }
 }
 
-void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_sieve *sieve, const mw_case *subject)
+void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_finding_filter *filter,
+              const mw_audit_subject *subject)
 {
     const mw_package *package = &subject->package;
-    const mw_inquiry *inquiry = subject->inquiry;
-    judge self = {audit, scratch, sieve, package, .subject = subject};
+    const mw_query *query = subject->query;
+    judge self = {audit, scratch, filter, package, .subject = subject};
     learn_secrets(&self, subject);
     if (subject->unread) {
         self.record.entry = &subject->entry->base;
@@ -316,27 +318,26 @@ void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_sieve *sieve, const
         .name = keep(&self, package->name),
         .requested = keep(&self, package->request),
         .pinned = package->pinned,
-        .registry = keep(&self, inquiry ? inquiry->url.origin : NULL),
+        .registry = keep(&self, query ? query->url.origin : NULL),
     };
-    if (!inquiry || inquiry->doubt.reason)
-        report_doubt(&self, inquiry ? inquiry->doubt : subject->route.doubt);
-    else if (inquiry->is_absent)
+    if (!query || query->unknown.reason)
+        report_unknown(&self, query ? query->unknown : subject->lookup.unknown);
+    else if (query->is_absent)
         judge_absence(&self, subject->if_absent);
     else
-        judge_catalog(&self, &inquiry->catalog);
-    static const mcpw_finding *const none[] = {NULL};
-    self.record.findings = self.findings.items ? self.findings.items : none;
+        judge_catalog(&self, &query->catalog);
+    self.record.findings = mw_findings_array(&self.findings);
     mw_push(&audit->arena, &audit->packages, self.record);
     mw_push(&audit->arena, &audit->installs, self.install);
 }
 
-void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_sieve *sieve)
+void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_finding_filter *filter)
 {
     mw_each(item, &config->findings) {
         mcpw_finding finding = **item;
         finding.rule = rules[UNREAD_CONFIG].base.id;
         if (finding.severity == MCPW_SEVERITY_ERROR && !finding.server &&
-            mw_sieve_pass(sieve, &audit->arena, &audit->findings, &finding))
+            mw_filter_add(filter, &audit->arena, &audit->findings, &finding))
             audit->outcome = outcome_of(UNREAD_CONFIG);
     }
     if (config->entries.count == 0)

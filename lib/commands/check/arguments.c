@@ -72,11 +72,11 @@ void mw_check_command_line(mw_checker *self, mw_slot *slot)
     if (!is_clear && !mw_find(text, MW_STR(" --")))
         return;
     bool known = is_served || mw_check_knows(self, MW_FACT_COMMAND);
-    mw_issue issue = {.rule = MW_RULE_COMMAND_WITH_ARGUMENTS,
-                      .place = mw_slot_place(slot),
-                      .hint = slot->setting.node->key.ptr
-                                  ? "keep only the program here, and list its arguments in \"args\""
-                                  : "make each argument an item of its own"};
+    mw_issue issue =
+        mw_slot_issue(MW_RULE_COMMAND_WITH_ARGUMENTS, slot,
+                      slot->setting.node->key.ptr
+                          ? "keep only the program here, and list its arguments in \"args\""
+                          : "make each argument an item of its own");
     if (is_clear)
         issue.repair = move_to_args(self, slot, program);
     mw_check_report(self, known, issue,
@@ -101,9 +101,7 @@ void mw_check_joined(mw_checker *self, mw_slot *slot)
     bool holds_flag = mw_find(text, MW_STR(" --")) || (mw_str_is(first, "run") && is_launchers);
     if (!is_flag && !(holds_flag && (is_launchers || slot->use == MW_USE_FILE)))
         return;
-    mw_issue issue = {.rule = MW_RULE_JOINED_ARGUMENTS,
-                      .place = mw_slot_place(slot),
-                      .hint = "split it into separate items"};
+    mw_issue issue = mw_slot_issue(MW_RULE_JOINED_ARGUMENTS, slot, "split it into separate items");
     mw_str rest = mw_trim(mw_str_skip(text, first.len));
     /* What a server makes of its own arguments is unknown: --extra-args "--level debug". */
     if (is_flag && is_launchers && splits_plainly(text) && mw_until(rest, " ").len == rest.len &&
@@ -132,9 +130,8 @@ void mw_check_shell_syntax(mw_checker *self)
 {
     for (size_t i = 1; i < self->argv.count; i++) {
         const mw_slot *word = self->argv.items[i];
-        mw_issue issue = {.rule = MW_RULE_SHELL_SYNTAX,
-                          .place = mw_slot_place(word),
-                          .hint = "give the whole line to `sh -c`, as one argument"};
+        mw_issue issue = mw_slot_issue(MW_RULE_SHELL_SYNTAX, word,
+                                       "give the whole line to `sh -c`, as one argument");
         if (strands_arguments(self, i))
             mw_check_report(self, true, issue,
                             "the shell runs only this word, without the arguments after it");
@@ -154,11 +151,9 @@ static void check_module(mw_checker *self, const mw_slot *module)
     bool is_file = mw_ends_with(mw_cstr(name), ".py") || strpbrk(name, "/\\");
     if (is_file || strchr(name, '-'))
         mw_check_report(self, is_file,
-                        (mw_issue){.rule = MW_RULE_MODULE_NAME,
-                                   .place = mw_slot_place(module),
-                                   .hint = is_file
-                                               ? "remove -m to run a file"
-                                               : "a module usually has _ where its package has -"},
+                        mw_slot_issue(MW_RULE_MODULE_NAME, module,
+                                      is_file ? "remove -m to run a file"
+                                              : "a module usually has _ where its package has -"),
                         "-m takes the name of a module, not of a %s", is_file ? "file" : "package");
 }
 
@@ -171,9 +166,8 @@ void mw_check_launcher(mw_checker *self)
                                        mw_strv_has(MW_WORDS("-y", "--yes"), mw_run_word(self, 1)));
     if (is_bare && !run->words[0]->in_script && !self->entry->malformed)
         mw_check_report(self, false,
-                        (mw_issue){.rule = MW_RULE_NOTHING_TO_RUN,
-                                   .place = mw_slot_place(run->words[0]),
-                                   .hint = "add the server's script or package as an argument"},
+                        mw_slot_issue(MW_RULE_NOTHING_TO_RUN, run->words[0],
+                                      "add the server's script or package as an argument"),
                         "%s is given nothing to run", run->program);
     if (mw_starts_with(mw_cstr(run->program), "py"))
         for (size_t i = 1; i + 1 < run->count && *mw_run_word(self, i) == '-'; i++)

@@ -5,9 +5,8 @@ static const struct {
     mcpw_rule base;
     unsigned traits;
 } rules[] = {
-#define RULE(name, id, traits, summary, ...) {{name, summary}, traits},
+#define RULE(name, id, traits, step, summary) {{name, summary}, traits},
 #include "core/findings/check_rows.h"
-#undef RULE
 };
 
 const mcpw_rule *mcpw_check_rule_at(size_t index)

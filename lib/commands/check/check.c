@@ -1,27 +1,27 @@
 /* From findings to a verdict for each entry, and the public accessors. */
 #include "commands/check/checker.h"
 #include "core/base/error.h"
-#include "core/findings/rules.h"
+#include "core/findings/filter.h"
 
 typedef struct tally {
     mw_findings findings;
     bool broken;
 } tally;
 
-typedef struct bench {
+typedef struct verdicts {
     mcpw_check *check;
     mw_arena *scratch;
     mw_map tallies; /* by the address of an entry */
     mw_map refused; /* the set of file_key() that their clients load nothing from */
-} bench;
+} verdicts;
 
-static mw_str file_key(bench *self, const char *client, const mcpw_location *location)
+static mw_str file_key(verdicts *self, const char *client, const mcpw_location *location)
 {
     return mw_cstr(
         mw_format(self->scratch, "%s %s", mw_cstr(client).ptr, location ? location->file : ""));
 }
 
-static tally *tally_of(bench *self, const mw_entry *entry)
+static tally *tally_of(verdicts *self, const mw_entry *entry)
 {
     mw_str key = mw_address_key(self->scratch, entry);
     tally *found = mw_map_get(&self->tallies, key);
@@ -31,7 +31,7 @@ static tally *tally_of(bench *self, const mw_entry *entry)
 }
 
 /* `shown` is the remark's finding as the caller sees it, which may be stricter. */
-static void weigh(bench *self, const mw_remark *remark, const mcpw_finding *shown)
+static void count_finding(verdicts *self, const mw_remark *remark, const mcpw_finding *shown)
 {
     mcpw_check *check = self->check;
     const mcpw_finding *raw = remark->finding;
@@ -51,7 +51,8 @@ static void weigh(bench *self, const mw_remark *remark, const mcpw_finding *show
     }
 }
 
-static void sift(bench *self, const mw_sieve *sieve, const mw_remarks *remarks)
+static void filter_findings(verdicts *self, const mw_finding_filter *filter,
+                            const mw_remarks *remarks)
 {
     mcpw_check *check = self->check;
     const mcpw_finding **shown =
@@ -60,9 +61,9 @@ static void sift(bench *self, const mw_sieve *sieve, const mw_remarks *remarks)
         const mw_remark *remark = &remarks->items[i];
         shown[i] = remark->repeats
                        ? shown[remark->repeats - remarks->items]
-                       : mw_sieve_pass(sieve, &check->arena, &check->findings, remark->finding);
+                       : mw_filter_add(filter, &check->arena, &check->findings, remark->finding);
         if (shown[i])
-            weigh(self, remark, shown[i]);
+            count_finding(self, remark, shown[i]);
     }
 }
 
@@ -74,14 +75,14 @@ static bool is_inactive(const mw_entry *entry)
     return state == MCPW_ENTRY_DISABLED || state == MCPW_ENTRY_SHADOWED || only_a_switch;
 }
 
-static void add_verdict(bench *self, const mw_entry *entry)
+static void add_verdict(verdicts *self, const mw_entry *entry)
 {
-    static const mcpw_finding *const none[] = {NULL};
+
     const tally *own = tally_of(self, entry);
     if (!own)
         return;
     mcpw_entry_verdict verdict = {&entry->base, MCPW_VERDICT_LAUNCHABLE,
-                                  own->findings.count > 0 ? own->findings.items : none};
+                                  mw_findings_array(&own->findings)};
     if (!own->broken && is_inactive(entry))
         verdict.verdict = MCPW_VERDICT_INACTIVE;
     else if (own->broken ||
@@ -96,20 +97,19 @@ mcpw_status mcpw_check_run(mcpw_check **out, const mcpw_config *config,
     *out = NULL;
     mcpw_check_options chosen;
     MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
-    const mw_sieve sieve = {mcpw_check_rule_at, chosen.ignore, chosen.strict};
-    MW_TRY(mw_sieve_check(&sieve, error));
+    const mw_finding_filter filter = {mcpw_check_rule_at, chosen.ignore, chosen.strict};
+    MW_TRY(mw_filter_check(&filter, error));
     mw_auto(mcpw_check) *check = calloc(1, sizeof *check);
     if (!check)
         return mw_fail_memory(error);
 
-    mw_auto(mw_arena) scratch = {0};
-    bench self = {.check = check, .scratch = &scratch};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&check->arena);
+    verdicts self = {.check = check, .scratch = &scratch};
     mw_remarks remarks = mw_check_remarks(&scratch, config, chosen.portable);
     MW_TRY(mw_arena_status(&scratch, error));
-    sift(&self, &sieve, &remarks);
+    filter_findings(&self, &filter, &remarks);
     mw_each(entry, &config->entries)
         add_verdict(&self, *entry);
-    MW_TRY(mw_arena_status(&scratch, error));
     MW_TRY(mw_arena_status(&check->arena, error));
     *out = mw_take(&check);
     return MCPW_OK;

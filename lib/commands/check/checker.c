@@ -8,19 +8,6 @@ mw_str mw_address_key(mw_arena *arena, const void *address)
     return mw_str_dup(arena, (mw_str){(const char *)&address, sizeof address});
 }
 
-static mw_source *own_source(mw_checker *self, const mw_source *source)
-{
-    if (!source)
-        return NULL;
-    mw_str key = mw_address_key(self->arena, source);
-    mw_source *copy = mw_map_get(&self->sources, key);
-    if (!copy && (copy = mw_new(self->arena, mw_source))) {
-        *copy = *source;
-        mw_map_put(self->arena, &self->sources, key, copy);
-    }
-    return copy;
-}
-
 void mw_check_adopt(mw_checker *self, const mcpw_finding *finding)
 {
     if (finding)
@@ -36,9 +23,9 @@ static void add(mw_checker *self, mw_issue issue, const char *format, va_list ar
         issue.place = issue.place.source ? issue.place : mw_entry_place(self->entry);
     }
     issue.client = self->file ? self->file->client : NULL;
-    issue.place.source = own_source(self, issue.place.source);
-    issue.related.source = own_source(self, issue.related.source);
-    mw_check_adopt(self, mw_report(self->arena, &(mw_findings){0}, &issue, "%s", message));
+    issue.place.source = mw_source_copy(self->arena, &self->sources, issue.place.source);
+    issue.related.source = mw_source_copy(self->arena, &self->sources, issue.related.source);
+    mw_check_adopt(self, mw_report(self->arena, NULL, &issue, "%s", message));
 }
 
 void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
@@ -63,6 +50,11 @@ mw_place mw_slot_place(const mw_slot *slot)
 {
     return slot->in_script ? mw_setting_place(slot->setting)
                            : mw_slot_part(slot, slot->setting.written);
+}
+
+mw_issue mw_slot_issue(const char *rule, const mw_slot *slot, const char *hint)
+{
+    return (mw_issue){.rule = rule, .place = mw_slot_place(slot), .hint = hint};
 }
 
 static bool has_escapes(const mw_node *node)
@@ -139,22 +131,21 @@ bool mw_check_knows(const mw_checker *self, mw_fact fact)
            mw_equal(self->file->client, mw_generic_dialect.name);
 }
 
-bool mw_name_is_vital(mw_str name)
+bool mw_name_ends_in(mw_str name, const char *const *words)
 {
-    static const char *const addresses[] = {"url",      "uri",  "endpoint", "host",
-                                            "hostname", "addr", "address"};
-    if (mw_name_is_secret(name))
-        return true;
-    /* An empty proxy is the usual way to have none. */
-    if (mw_find_nocase(name, MW_STR("proxy")))
-        return false;
     mw_str last = MW_STR("");
     for (mw_str word; mw_next_word(&name, &word);)
         last = word;
-    for (size_t i = 0; i < MW_COUNT(addresses); i++)
-        if (mw_str_equal_nocase(last, mw_cstr(addresses[i])))
-            return true;
-    return false;
+    return mw_strv_has_nocase(words, last);
+}
+
+bool mw_name_is_vital(mw_str name)
+{
+    const char *const *addresses =
+        MW_WORDS("url", "uri", "endpoint", "host", "hostname", "addr", "address");
+    /* An empty proxy variable is the usual way to have no proxy. */
+    return mw_name_is_secret(name) ||
+           (mw_name_ends_in(name, addresses) && !mw_find_nocase(name, MW_STR("proxy")));
 }
 
 bool mw_is_variable_name(mw_str text)

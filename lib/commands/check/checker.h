@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "clients/launch/launchers.h"
 #include "clients/launch/package.h"
 #include "commands/check/check.h"
 
@@ -51,7 +52,8 @@ typedef mw_list(mw_slot *) mw_slots;
 typedef struct mw_run {
     mw_slot **words;
     size_t count;
-    const char *program; /* without folder and extension; "" if there is none */
+    const char *program;         /* without folder and extension; "" if there is none */
+    const mw_launcher *launcher; /* never NULL */
 } mw_run;
 
 /* The slots that `mcpw serve` reads. Each may be NULL. */
@@ -95,6 +97,8 @@ mw_str mw_address_key(mw_arena *arena, const void *address);
 /* The place of a slot, and of a part of its written text. */
 mw_place mw_slot_place(const mw_slot *slot);
 mw_place mw_slot_part(const mw_slot *slot, mw_str part);
+/* Start an issue that points at the whole of a value. */
+mw_issue mw_slot_issue(const char *rule, const mw_slot *slot, const char *hint);
 /* As a string of JSON, which is one of TOML too. */
 const char *mw_check_quote(mw_checker *self, mw_str text);
 /* The edit that puts `text`, which needs no escapes that `part` lacks, in place of `part`. */
@@ -108,6 +112,8 @@ const char *mw_check_does_not(const mw_checker *self, bool certain);
 bool mw_check_knows(const mw_checker *self, mw_fact fact);
 /* Whether a server is of no use without a value of this name: a credential or an address. */
 bool mw_name_is_vital(mw_str name);
+/* Whether the last word of a name is among `words`, in any case. */
+bool mw_name_ends_in(mw_str name, const char *const *words);
 bool mw_is_variable_name(mw_str text);
 /* In capitals, as the names of the environment usually are. */
 bool mw_is_conventional_name(mw_str text);
@@ -143,69 +149,36 @@ bool mw_runs_launcher(const mw_checker *self);
 /* Whether the wrappers leave the command's files where we would look for them. */
 bool mw_check_sees_files(const mw_checker *self);
 
-/* The rules, by file. */
-
-/* files.c */
-void mw_check_has_servers(mw_checker *self);
-void mw_check_file_place(mw_checker *self);
-void mw_check_stray_entries(mw_checker *self);
-void mw_check_duplicates(mw_checker *self);
-
-/* entries.c */
-void mw_check_state(mw_checker *self);
-void mw_check_server_name(mw_checker *self);
-void mw_check_keys(mw_checker *self);
-void mw_check_timeouts(mw_checker *self);
-
-/* spelling.c */
-void mw_check_escapes(mw_checker *self, mw_slot *slot);
-void mw_check_characters(mw_checker *self, mw_slot *slot);
-void mw_check_spaces(mw_checker *self, mw_slot *slot);
-void mw_check_quotes(mw_checker *self, mw_slot *slot);
-void mw_check_member_name(mw_checker *self, mw_slot *slot);
-
-/* values.c */
-void mw_check_placeholder(mw_checker *self, mw_slot *slot);
-void mw_check_empty(mw_checker *self, mw_slot *slot);
-void mw_check_secret(mw_checker *self, mw_slot *slot);
-void mw_check_url(mw_checker *self, mw_slot *slot);
-void mw_check_passable(mw_checker *self, mw_slot *slot);
-
 /* variables.c */
-void mw_check_references(mw_checker *self, mw_slot *slot);
-void mw_check_named_variables(mw_checker *self);
+
 /* How the client writes a variable in values of `role`; NULL if it expands none there. */
 const char *mw_check_spell_variable(const mw_checker *self, mw_role role, mw_str name);
 
 /* paths.c */
-void mw_check_tilde(mw_checker *self, mw_slot *slot);
-void mw_check_path(mw_checker *self, mw_slot *slot);
+
 /* The absolute path that a slot names; NULL where that cannot be known. */
 const char *mw_check_resolve(const mw_checker *self, const mw_slot *slot);
 /* Whether the path may be right in other projects, for which the entry is meant too. */
 bool mw_check_varies_by_project(const mw_checker *self, const mw_slot *slot);
 
 /* folders.c */
-void mw_check_folders(mw_checker *self);
+
 /* The index in `run` of the first folder that the reference file server is given, or 0. */
 size_t mw_check_served_folders(const mw_checker *self);
 
 /* served.c */
+
 void mw_check_read_served(mw_checker *self);
-void mw_check_served(mw_checker *self);
+
 /* For an entry without a file, in place of all other rules. */
 void mw_check_direct(mw_checker *self);
 
-/* arguments.c */
-void mw_check_command_line(mw_checker *self, mw_slot *slot);
-void mw_check_joined(mw_checker *self, mw_slot *slot);
-void mw_check_shell_syntax(mw_checker *self);
-void mw_check_launcher(mw_checker *self);
-void mw_check_package(mw_checker *self);
-
-/* misuse.c */
-void mw_check_mixups(mw_checker *self);
-void mw_check_bridge(mw_checker *self);
-
-/* docker.c */
-void mw_check_docker(mw_checker *self);
+/* The functions that the rows name. */
+#define RULE(name, id, traits, step, summary) step
+#define ON_FILE(n, function) void function(mw_checker *self);
+#define ON_ANY_ENTRY ON_FILE
+#define ON_ENTRY ON_FILE
+#define ON_VALUE(n, function) void function(mw_checker *self, mw_slot *slot);
+#define WITH(rule) _Static_assert(sizeof &(rule), "there must be such a rule");
+#define LOADER
+#include "core/findings/check_rows.h"

@@ -1,36 +1,39 @@
 /* Running the rules over a config, and putting their findings in order. */
 #include "commands/check/checker.h"
 
-typedef void (*rule)(mw_checker *self);
-typedef void (*slot_rule)(mw_checker *self, mw_slot *slot);
-
-static const rule file_rules[] = {
-    mw_check_has_servers,
-    mw_check_file_place,
-    mw_check_stray_entries,
-    mw_check_duplicates,
+enum {
+    MOST_STEPS = 32 /* of one kind */
 };
 
-/* Causes come before their effects, since the first to explain a slot ends its turn. */
-static const slot_rule slot_rules[] = {
-    mw_check_member_name, mw_check_passable,     mw_check_escapes,     mw_check_characters,
-    mw_check_spaces,      mw_check_quotes,       mw_check_placeholder, mw_check_references,
-    mw_check_empty,       mw_check_command_line, mw_check_joined,      mw_check_tilde,
-    mw_check_path,        mw_check_url,
+typedef void step_function(mw_checker *self);
+
+static const struct {
+    step_function *file[MOST_STEPS], *any_entry[MOST_STEPS], *entry[MOST_STEPS];
+    void (*value[MOST_STEPS])(mw_checker *self, mw_slot *slot);
+} steps = {
+#define RULE(name, id, traits, step, summary) step
+#define ON_FILE(n, function) .file[n] = (function),
+#define ON_ANY_ENTRY(n, function) .any_entry[n] = (function),
+#define ON_VALUE(n, function) .value[n] = (function),
+#define ON_ENTRY(n, function) .entry[n] = (function),
+#define WITH(rule)
+#define LOADER
+#include "core/findings/check_rows.h"
 };
 
-static const rule entry_rules[] = {
-    mw_check_server_name,  mw_check_keys,     mw_check_timeouts, mw_check_named_variables,
-    mw_check_shell_syntax, mw_check_launcher, mw_check_package,  mw_check_docker,
-    mw_check_folders,      mw_check_served,   mw_check_mixups,   mw_check_bridge,
-};
+static void run_steps(mw_checker *self, step_function *const functions[MOST_STEPS])
+{
+    for (size_t i = 0; i < MOST_STEPS; i++)
+        if (functions[i])
+            functions[i](self);
+}
 
 static void judge_file(mw_checker *self, mw_config_file *file)
 {
     self->file = file;
     self->dialect = file->dialect;
-    for (size_t i = 0; file->doc.root && i < MW_COUNT(file_rules); i++)
-        file_rules[i](self);
+    if (file->doc.root)
+        run_steps(self, steps.file);
 }
 
 static void judge_entry(mw_checker *self, const mw_entry *entry)
@@ -45,17 +48,15 @@ static void judge_entry(mw_checker *self, const mw_entry *entry)
     mw_check_read_entry(self);
     if (self->arena->failed)
         return;
-    mw_check_state(self);
-    mw_each(slot, &self->slots)
-        mw_check_secret(self, *slot);
+    run_steps(self, steps.any_entry);
     if (entry->base.state == MCPW_ENTRY_DISABLED || entry->base.state == MCPW_ENTRY_SHADOWED ||
         entry->node->kind != MW_OBJECT)
         return;
     mw_each(slot, &self->slots)
-        for (size_t i = 0; i < MW_COUNT(slot_rules) && !(*slot)->explained; i++)
-            slot_rules[i](self, *slot);
-    for (size_t i = 0; i < MW_COUNT(entry_rules); i++)
-        entry_rules[i](self);
+        for (size_t i = 0; i < MOST_STEPS && !(*slot)->explained; i++)
+            if (steps.value[i])
+                steps.value[i](self, *slot);
+    run_steps(self, steps.entry);
 }
 
 static void adopt_findings(mw_checker *self)

@@ -18,25 +18,9 @@ typedef struct container {
 } container;
 
 /* Every other long option takes a value. */
-static const char *const switches[] = {
-    "--rm",
-    "--init",
-    "--privileged",
-    "--read-only",
-    "--interactive",
-    "--tty",
-    "--detach",
-    "--publish-all",
-    "--quiet",
-    "--sig-proxy",
-    "--rmi",
-    "--no-healthcheck",
-    "--replace",
-    "--oom-kill-disable",
-    "--use-api-socket",
-    "--env-host",
-    NULL,
-};
+static const char switches[] = "--rm --init --privileged --read-only --interactive --tty --detach "
+                               "--publish-all --quiet --sig-proxy --rmi --no-healthcheck --replace "
+                               "--oom-kill-disable --use-api-socket --env-host";
 
 /* Returns whether the next word is the option's value. */
 static bool read_option(container *box, const mw_slot *slot)
@@ -57,7 +41,7 @@ static bool read_option(container *box, const mw_slot *slot)
                         (mw_str_is(name, "--env") && word[name.len]) ||
                         (mw_starts_with(name, "-e") && word[2]);
     if (is_long)
-        return !word[name.len] && !mw_strv_has(switches, word);
+        return !word[name.len] && !mw_is_listed(name, switches);
     return strlen(word) == letters.len + 2;
 }
 
@@ -90,16 +74,14 @@ static void check_streams(mw_checker *self, const container *box)
     const char *verb = box->verb->setting.text;
     const mw_node *node = box->verb->setting.node;
     if (box->detached) {
-        mw_check_report(self, true,
-                        (mw_issue){.rule = MW_RULE_DOCKER_STDIN,
-                                   .place = mw_slot_place(box->detached),
-                                   .hint = "run it in the foreground, with -i"},
-                        "a detached container has no stdin or stdout to speak MCP on");
+        mw_check_report(
+            self, true,
+            mw_slot_issue(MW_RULE_DOCKER_STDIN, box->detached, "run it in the foreground, with -i"),
+            "a detached container has no stdin or stdout to speak MCP on");
     } else if (!box->interactive) {
-        mw_issue issue = {.rule = MW_RULE_DOCKER_STDIN,
-                          .place = mw_slot_place(box->verb),
-                          .hint =
-                              mw_format(self->arena, "add -i after %s, before the image", verb)};
+        mw_issue issue =
+            mw_slot_issue(MW_RULE_DOCKER_STDIN, box->verb,
+                          mw_format(self->arena, "add -i after %s, before the image", verb));
         if (mw_str_is(node->text, verb))
             issue.repair = (mw_edit){{node->raw.ptr + node->raw.len, 0}, ", \"-i\""};
         mw_check_report(self, true, issue, "%s %s without -i closes the server's stdin",
@@ -107,8 +89,7 @@ static void check_streams(mw_checker *self, const container *box)
     }
     if (!box->tty)
         return;
-    mw_issue issue = {
-        .rule = MW_RULE_DOCKER_TTY, .place = mw_slot_place(box->tty), .hint = "use -i without -t"};
+    mw_issue issue = mw_slot_issue(MW_RULE_DOCKER_TTY, box->tty, "use -i without -t");
     if (mw_strv_has(MW_WORDS("-it", "-ti"), box->tty->setting.text))
         issue.repair = mw_slot_replace(self, box->tty, box->tty->setting.written, "-i");
     mw_check_report(self, mw_equal(self->run.program, "docker"), issue,
@@ -129,9 +110,8 @@ static void check_passed(mw_checker *self, const mw_slot *variable)
     bool is_optional = mw_ends_with(name, "_SESSION_TOKEN");
     mw_check_report(
         self, known && mw_name_is_secret(name) && !is_optional,
-        (mw_issue){.rule = MW_RULE_DOCKER_UNSET_VARIABLE,
-                   .place = mw_slot_place(variable),
-                   .hint = "give it a value in the entry's environment"},
+        mw_slot_issue(MW_RULE_DOCKER_UNSET_VARIABLE, variable,
+                      "give it a value in the entry's environment"),
         "-e passes on the variable %s, which %s", name.ptr,
         withheld ? mw_format(self->arena, "%s hand to servers", mw_check_does_not(self, known))
                  : "is not set");
@@ -180,11 +160,10 @@ static void check_mount(mw_checker *self, const mw_slot *mount)
         const char *path =
             mw_str_dup(self->arena, mw_str_skip(field, mw_until(field, "/").len)).ptr;
         if (is_source && mw_file_kind_of(path) == MW_FILE_MISSING)
-            mw_check_report(self, false,
-                            (mw_issue){.rule = MW_RULE_MISSING_PATH,
-                                       .place = mw_slot_place(mount),
-                                       .hint = "create it, or correct the path"},
-                            "the source of this mount does not exist");
+            mw_check_report(
+                self, false,
+                mw_slot_issue(MW_RULE_MISSING_PATH, mount, "create it, or correct the path"),
+                "the source of this mount does not exist");
     }
 }
 
@@ -203,7 +182,7 @@ static void check_files(mw_checker *self, const container *box)
 
 void mw_check_docker(mw_checker *self)
 {
-    if (!mw_strv_has(MW_WORDS("docker", "podman", "nerdctl"), self->run.program))
+    if (self->run.launcher->kind != MW_LAUNCHER_CONTAINER)
         return;
     container box = read_container(self);
     if (!box.verb)
@@ -212,9 +191,8 @@ void mw_check_docker(mw_checker *self)
     check_variables(self, &box);
     check_files(self, &box);
     if (!box.has_image)
-        mw_check_report(self, false,
-                        (mw_issue){.rule = MW_RULE_NOTHING_TO_RUN,
-                                   .place = mw_slot_place(box.verb),
-                                   .hint = "add the image after the options"},
-                        "%s is given no image", self->run.program);
+        mw_check_report(
+            self, false,
+            mw_slot_issue(MW_RULE_NOTHING_TO_RUN, box.verb, "add the image after the options"),
+            "%s is given no image", self->run.program);
 }

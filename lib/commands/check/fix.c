@@ -8,7 +8,7 @@
 #include "core/doc/edit.h"
 #include "core/doc/mend.h"
 #include "core/doc/unified.h"
-#include "core/findings/rules.h"
+#include "core/findings/filter.h"
 #include "core/os/file.h"
 
 /* A round makes all repairs that do not depend on each other, so few are needed. */
@@ -19,7 +19,7 @@ enum {
 MW_DEFINE_AUTO(mcpw_fix, mcpw_fix_free)
 
 /* One file on its way to being repaired. */
-typedef struct mending {
+typedef struct file_repair {
     mcpw_fix *fix;
     const mw_map *left_out;
     const mw_config_file *file;
@@ -27,9 +27,9 @@ typedef struct mending {
     mw_buf text;
     mw_strings rules;
     mcpw_config *parsed; /* of `text` */
-} mending;
+} file_repair;
 
-static void mending_cleanup(mending *self)
+static void file_repair_cleanup(file_repair *self)
 {
     mw_buf_cleanup(&self->text);
     mcpw_config_free(self->parsed);
@@ -48,20 +48,20 @@ static mw_map names_left_out(mw_arena *arena, const mcpw_config *config)
     return left_out;
 }
 
-static bool is_wanted(const mending *self, const mcpw_finding *finding)
+static bool is_wanted(const file_repair *self, const mcpw_finding *finding)
 {
-    return !mw_sieve_ignores(&(mw_sieve){.ignore = self->options->ignore}, finding) &&
+    return !mw_filter_ignores(&(mw_finding_filter){.ignore = self->options->ignore}, finding) &&
            !(finding->server && mw_map_get(self->left_out, mw_cstr(finding->server)));
 }
 
-static void record(mending *self, const char *rule)
+static void record(file_repair *self, const char *rule)
 {
     if (!mw_strv_has(mw_strv(&self->rules), rule))
         mw_push(&self->fix->arena, &self->rules, rule);
 }
 
 /* The finding of a file that does not parse names only the first of the errors that it mends. */
-static bool take_syntax_rules(mending *self, mw_arena *scratch)
+static bool take_syntax_rules(file_repair *self, mw_arena *scratch)
 {
     mw_strings rules = mw_mend_syntax(scratch, mw_buf_str(&self->text), self->file->toml).rules;
     mw_each(rule, &rules) {
@@ -72,7 +72,7 @@ static bool take_syntax_rules(mending *self, mw_arena *scratch)
     return true;
 }
 
-static mw_edits choose_edits(mending *self, mw_arena *scratch)
+static mw_edits choose_edits(file_repair *self, mw_arena *scratch)
 {
     mw_edits edits = {0};
     if (!self->parsed->files.items[0]->doc.root && !take_syntax_rules(self, scratch))
@@ -96,7 +96,7 @@ static mw_edits choose_edits(mending *self, mw_arena *scratch)
     return edits;
 }
 
-static mcpw_status mend_once(mending *self, bool *changed, mcpw_error **error)
+static mcpw_status mend_once(file_repair *self, bool *changed, mcpw_error **error)
 {
     mcpw_config_options options = {.size = sizeof options};
     options.dialect = self->file->dialect->name;
@@ -115,7 +115,7 @@ static mcpw_status mend_once(mending *self, bool *changed, mcpw_error **error)
     return mw_arena_status(&scratch, error);
 }
 
-static mcpw_status plan_file(mending *self, mcpw_error **error)
+static mcpw_status plan_file(file_repair *self, mcpw_error **error)
 {
     mw_arena *arena = &self->fix->arena;
     const mw_source *source = &self->file->source;
@@ -138,7 +138,8 @@ static mcpw_status plan_file(mending *self, mcpw_error **error)
     return MCPW_OK;
 }
 
-/* Discovery reports nothing about other settings, and mending them would put their rules in force.
+/* Discovery reports nothing about other settings, and file_repair them would put their rules in
+ * force.
  */
 static bool is_ours(const mw_config_file *file)
 {
@@ -156,8 +157,8 @@ mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
         return mw_fail_memory(error);
     fix->ctx = config->ctx;
     /* So that a misspelt rule in `ignore` stops it before anything is repaired. */
-    MW_TRY(
-        mw_sieve_check(&(mw_sieve){.rule_at = mcpw_check_rule_at, .ignore = chosen.ignore}, error));
+    MW_TRY(mw_filter_check(
+        &(mw_finding_filter){.rule_at = mcpw_check_rule_at, .ignore = chosen.ignore}, error));
     const mw_map left_out = names_left_out(&fix->arena, config);
     /* A file that several clients read is repaired once, for the client whose own file it is. */
     mw_strings seen = {0};
@@ -168,7 +169,7 @@ mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
             mw_file_kind_of(real) != MW_FILE_REGULAR)
             continue;
         mw_push(&fix->arena, &seen, real);
-        mw_auto(mending) self = {
+        mw_auto(file_repair) self = {
             .fix = fix, .left_out = &left_out, .file = *file, .options = &chosen};
         MW_TRY(plan_file(&self, error));
     }

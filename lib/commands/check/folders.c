@@ -25,11 +25,10 @@ static bool is_missing(const mw_checker *self, const mw_slot *slot)
 
 static void report_missing(mw_checker *self, const mw_slot *slot, bool certain)
 {
-    mw_check_report(self, certain && !mw_check_varies_by_project(self, slot),
-                    (mw_issue){.rule = MW_RULE_MISSING_PATH,
-                               .place = mw_slot_place(slot),
-                               .hint = "create the folder, or correct the path"},
-                    "the folder %.*s does not exist", MW_STR_ARG(slot->setting.written));
+    mw_check_report(
+        self, certain && !mw_check_varies_by_project(self, slot),
+        mw_slot_issue(MW_RULE_MISSING_PATH, slot, "create the folder, or correct the path"),
+        "the folder %.*s does not exist", MW_STR_ARG(slot->setting.written));
 }
 
 /* Old releases stop at any missing folder, and new ones only if none is left. */

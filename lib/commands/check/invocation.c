@@ -1,32 +1,7 @@
 /* The strings of an entry, and what each is for: the program behind wrappers, and its script. */
+#include "clients/launch/launchers.h"
 #include "commands/check/checker.h"
-#include "core/os/path.h"
-
-typedef struct launcher {
-    const char *const *programs; /* globs */
-    bool takes_script;           /* its first operand is a file, whatever its name */
-    bool takes_package;          /* its first operand is a package, even if it ends in .js */
-    const char *const *folder_flags;
-    const char *const *file_flags; /* their value must exist, as a file or a folder */
-    const char *const *code_flags; /* after these, no script follows */
-} launcher;
-
-static const launcher launchers[] = {
-    {MW_WORDS("node", "nodejs"), .takes_script = true, .file_flags = MW_WORDS("--env-file"),
-     .code_flags = MW_WORDS("-e", "-p", "--eval", "--print", "--run", "-")},
-    {MW_WORDS("python", "python3", "python3.*", "pythonw", "py"), .takes_script = true,
-     .code_flags = MW_WORDS("-m", "-c", "-")},
-    {MW_WORDS("ruby", "perl", "php"), .code_flags = MW_WORDS("-e", "-r", "-S")},
-    {MW_WORDS("sh", "bash", "zsh", "tsx", "ts-node", "deno", "java", "fastmcp"),
-     .code_flags = MW_WORDS("-cp", "-classpath", "--class-path")},
-    {MW_WORDS("uv", "poetry"), .folder_flags = MW_WORDS("--directory"),
-     .file_flags = MW_WORDS("--env-file", "--project"),
-     .code_flags = MW_WORDS("-m", "-c", "--module")},
-    {MW_WORDS("bun", "dotnet"), .folder_flags = MW_WORDS("--cwd"),
-     .file_flags = MW_WORDS("--project"), .code_flags = MW_WORDS("-e")},
-    {MW_WORDS("npx", "bunx", "uvx", "npm", "pnpm", "yarn"), .takes_package = true,
-     .folder_flags = MW_WORDS("--directory", "--dir", "--cwd"), .code_flags = MW_WORDS("-c", "-m")},
-};
+#include "core/shell/shell.h"
 
 /* Words between a launcher and its script. */
 static const char *const verbs[] = {"run",     "python",  "python3", "node", "tsx",
@@ -39,25 +14,9 @@ static const char *const script_patterns[] = {"*.js",  "*.mjs", "*.cjs", "*.ts",
                                               "*.py",  "*.rb",  "*.pl",  "*.php", "*.sh",
                                               "*.jar", "*.dll", NULL};
 
-static bool matches_any(const char *const *patterns, const char *text)
-{
-    for (; *patterns; patterns++)
-        if (mw_glob_match(*patterns, text))
-            return true;
-    return false;
-}
-
-static const launcher *launcher_of(const char *program)
-{
-    for (size_t i = 0; i < MW_COUNT(launchers); i++)
-        if (matches_any(launchers[i].programs, program))
-            return &launchers[i];
-    return NULL;
-}
-
 bool mw_runs_launcher(const mw_checker *self)
 {
-    return launcher_of(self->run.program) != NULL;
+    return self->run.launcher->script != NULL;
 }
 
 const char *mw_run_word(const mw_checker *self, size_t index)
@@ -79,16 +38,6 @@ static mw_slot *add_slot(mw_checker *self, mw_setting setting, mw_role role, mw_
     return slot;
 }
 
-static bool names_any(const mw_slot *word, const char *const *programs)
-{
-    const char *name = mw_path_name(word->setting.text);
-    name = strrchr(name, '\\') ? strrchr(name, '\\') + 1 : name;
-    for (; *programs; programs++)
-        if (mw_str_equal_nocase(mw_until(mw_cstr(name), "."), mw_cstr(*programs)))
-            return true;
-    return false;
-}
-
 /* Mark the words that a shell reads. True if it may load a profile, and with it another PATH. */
 static bool mark_shell_words(const mw_slots *argv)
 {
@@ -97,6 +46,7 @@ static bool mark_shell_words(const mw_slots *argv)
     bool profile = false;
     mw_each(item, argv) {
         const char *text = (*item)->setting.text;
+        mw_launcher_kind kind = mw_launcher_of(mw_cstr(text))->kind;
         bool is_flag = posix && text[0] == '-';
         (*item)->for_shell |= all;
         profile |= is_flag && !mw_equal(text, "-c");
@@ -105,10 +55,9 @@ static bool mark_shell_words(const mw_slots *argv)
             item[1]->for_shell = true;
             break;
         }
-        profile |= names_any(*item, MW_WORDS("zsh"));
-        posix = is_flag || names_any(*item, MW_WORDS("sh", "bash", "zsh", "dash", "ash", "fish"));
-        all |= item == argv->items &&
-               names_any(*item, MW_WORDS("cmd", "wsl", "ssh", "powershell", "pwsh"));
+        profile |= mw_is_program(mw_cstr(text), "zsh");
+        posix = is_flag || kind == MW_LAUNCHER_SHELL;
+        all |= item == argv->items && kind == MW_LAUNCHER_OTHER_SHELL;
     }
     return profile;
 }
@@ -121,7 +70,9 @@ static void find_run(mw_checker *self)
     size_t count = inner->argv.count;
     if (count == 0 || !self->argv.items || own->count != self->argv.count)
         return;
-    self->run = (mw_run){.count = count, .program = inner->program};
+    self->run = (mw_run){.count = count,
+                         .program = inner->program,
+                         .launcher = mw_launcher_of(mw_cstr(inner->program))};
     if (inner->argv.items + count == own->items + own->count) {
         self->run.words = self->argv.items + (own->count - count);
         return;
@@ -158,7 +109,7 @@ bool mw_check_sees_files(const mw_checker *self)
 static bool is_script_name(const char *word)
 {
     mw_str bare = mw_trim(mw_cstr(word));
-    return matches_any(script_patterns, word) && bare.ptr[0] != '@' && !strstr(word, "://") &&
+    return mw_strv_matches(script_patterns, word) && bare.ptr[0] != '@' && !strstr(word, "://") &&
            !mw_starts_with(bare, "npm:") && !mw_starts_with(bare, "jsr:");
 }
 
@@ -171,7 +122,7 @@ static void drop_object_name(mw_checker *self, mw_slot *slot)
             mw_str_dup(self->arena, mw_str_between(slot->setting.text, mark + strlen(".py"))).ptr;
 }
 
-static bool changes_folder(const mw_checker *self, const launcher *kind)
+static bool changes_folder(const mw_checker *self, const mw_script_syntax *kind)
 {
     for (size_t i = 1; i < self->run.count; i++)
         for (const char *const *flag = kind->folder_flags; flag && *flag; flag++)
@@ -180,7 +131,7 @@ static bool changes_folder(const mw_checker *self, const launcher *kind)
     return false;
 }
 
-static void find_script(mw_checker *self, const launcher *kind)
+static void find_script(mw_checker *self, const mw_script_syntax *kind)
 {
     bool stays = !changes_folder(self, kind);
     const mw_slot *folder = NULL;
@@ -244,7 +195,7 @@ static void read_command(mw_checker *self)
         return;
     self->run.words[0]->use = MW_USE_PROGRAM;
     if (mw_runs_launcher(self))
-        find_script(self, launcher_of(self->run.program));
+        find_script(self, self->run.launcher->script);
     for (size_t i = 0; i < self->run.count; i++)
         if (self->run.words[i]->in_script && self->run.words[i]->use != MW_USE_OTHER)
             mw_push(self->arena, &self->slots, self->run.words[i]);
@@ -257,7 +208,7 @@ void mw_check_read_entry(mw_checker *self)
     self->argv = (mw_slots){0};
     self->names = (mw_map){0};
     self->package = mw_entry_package(self->arena, entry);
-    self->run = (mw_run){.program = ""};
+    self->run = (mw_run){.program = "", .launcher = mw_launcher_of(MW_STR(""))};
     self->served = (mw_served){0};
     if (entry->base.remote) {
         add_slot(self, entry->roles[MW_ROLE_URL], MW_ROLE_URL, MW_USE_URL);

@@ -18,20 +18,7 @@ static const struct {
     {MW_WORDS("python", "python3"), "*.js", "cannot run JavaScript", "use node"},
 };
 
-void mw_check_mixups(mw_checker *self)
-{
-    for (size_t i = 0; i < MW_COUNT(mixups); i++)
-        if (mw_strv_has(mixups[i].programs, self->run.program) &&
-            mw_glob_match(mixups[i].first, mw_run_word(self, 1)) &&
-            !mw_starts_with(mw_cstr(mw_run_word(self, 1)), "--"))
-            mw_check_report(self, true,
-                            (mw_issue){.rule = MW_RULE_WRONG_ARGUMENT,
-                                       .place = mw_slot_place(self->run.words[1]),
-                                       .hint = mixups[i].hint},
-                            "%s %s", self->run.program, mixups[i].fault);
-}
-
-void mw_check_bridge(mw_checker *self)
+static void check_bridge(mw_checker *self)
 {
     size_t first = self->package.first_argument;
     mw_str url = mw_cstr(mw_run_word(self, first));
@@ -44,8 +31,20 @@ void mw_check_bridge(mw_checker *self)
         if (mw_equal(mw_run_word(self, i), "--allow-http"))
             return;
     mw_check_report(self, true,
-                    (mw_issue){.rule = MW_RULE_WRONG_ARGUMENT,
-                               .place = mw_slot_place(self->run.words[first]),
-                               .hint = "use https://, or add --allow-http on a network you trust"},
+                    mw_slot_issue(MW_RULE_WRONG_ARGUMENT, self->run.words[first],
+                                  "use https://, or add --allow-http on a network you trust"),
                     "mcp-remote refuses http:// for another host");
+}
+
+void mw_check_wrong_arguments(mw_checker *self)
+{
+    const char *first = mw_run_word(self, 1);
+    for (size_t i = 0; i < MW_COUNT(mixups); i++)
+        if (mw_strv_has(mixups[i].programs, self->run.program) &&
+            mw_glob_match(mixups[i].first, first) && !mw_starts_with(mw_cstr(first), "--"))
+            mw_check_report(
+                self, true,
+                mw_slot_issue(MW_RULE_WRONG_ARGUMENT, self->run.words[1], mixups[i].hint), "%s %s",
+                self->run.program, mixups[i].fault);
+    check_bridge(self);
 }

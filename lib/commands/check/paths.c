@@ -49,7 +49,7 @@ void mw_check_tilde(mw_checker *self, mw_slot *slot)
 }
 
 /* Where a ~ is left, the client may expand it, and a path that is missing even so is wrong. */
-static const char *benefit_of_doubt(const mw_checker *self, const char *path)
+static const char *with_home(const mw_checker *self, const char *path)
 {
     return starts_at_home(path) && self->ctx->home
                ? mw_format(self->arena, "%s%s", self->ctx->home, path + 1)
@@ -57,12 +57,12 @@ static const char *benefit_of_doubt(const mw_checker *self, const char *path)
 }
 
 /* A `cwd` that the client is not known to ignore. */
-static const char *doubtful_directory(const mw_checker *self)
+static const char *possible_cwd(const mw_checker *self)
 {
     const char *cwd = mw_string(mw_get(self->entry->node, "cwd"));
-    bool doubtful =
+    bool may_count =
         !self->entry->roles[MW_ROLE_CWD].node && !mw_dialect_verified(self->dialect, MW_FACT_KEYS);
-    return cwd && doubtful ? benefit_of_doubt(self, cwd) : NULL;
+    return cwd && may_count ? with_home(self, cwd) : NULL;
 }
 
 /* What a relative path in the slot starts from; NULL where that is unknown, or is itself wrong. */
@@ -71,10 +71,10 @@ static const char *directory_of(const mw_checker *self, const mw_slot *slot)
     const mw_entry *entry = self->entry;
     const char *folder = mw_client_directory(self->config, entry);
     const char *steps[] = {slot->role == MW_ROLE_CWD ? NULL : entry->roles[MW_ROLE_CWD].text,
-                           doubtful_directory(self), slot->base ? slot->base->setting.text : NULL};
+                           possible_cwd(self), slot->base ? slot->base->setting.text : NULL};
     for (size_t i = 0; i < MW_COUNT(steps); i++)
         if (steps[i])
-            folder = mw_path_resolve(self->arena, folder, benefit_of_doubt(self, steps[i]));
+            folder = mw_path_resolve(self->arena, folder, with_home(self, steps[i]));
     bool project_is_gone =
         entry->base.project && mw_file_kind_of(entry->workspace) != MW_FILE_FOLDER;
     return mw_file_kind_of(folder) == MW_FILE_FOLDER && !project_is_gone ? folder : NULL;
@@ -87,7 +87,7 @@ static bool is_relative(const char *path)
 
 const char *mw_check_resolve(const mw_checker *self, const mw_slot *slot)
 {
-    const char *path = benefit_of_doubt(self, slot->setting.text);
+    const char *path = with_home(self, slot->setting.text);
     bool for_windows = is_windows_path(path) || strchr(path, '\\');
     if (!*path || mw_has_reference(mw_cstr(path), MW_FORM_ANY) ||
         (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS) ||
@@ -106,7 +106,7 @@ bool mw_check_varies_by_project(const mw_checker *self, const mw_slot *slot)
 {
     return is_for_all_projects(self) &&
            (mw_has_reference(slot->setting.written, MW_FORM_WORKSPACE) ||
-            (slot->use == MW_USE_OTHER && is_relative(benefit_of_doubt(self, slot->setting.text))));
+            (slot->use == MW_USE_OTHER && is_relative(with_home(self, slot->setting.text))));
 }
 
 /* True if it is an error. */
@@ -117,11 +117,9 @@ static bool check_relative(mw_checker *self, const mw_slot *slot)
     bool undefined = self->dialect->start == MW_START_UNDEFINED;
     if (anchored || !(undefined || is_for_all_projects(self)))
         return false;
-    bool certain = undefined && !doubtful_directory(self);
+    bool certain = undefined && !possible_cwd(self);
     mw_check_report(self, certain,
-                    (mw_issue){.rule = MW_RULE_RELATIVE_PATH,
-                               .place = mw_slot_place(slot),
-                               .hint = "write the absolute path"},
+                    mw_slot_issue(MW_RULE_RELATIVE_PATH, slot, "write the absolute path"),
                     "this path is relative, but %s starts servers %s", self->dialect->title,
                     undefined ? "in an undefined folder" : "in whichever folder is open");
     return certain;
@@ -131,10 +129,7 @@ static bool exists_with_extension(mw_checker *self, const char *path, const char
 {
     mw_str rest = mw_cstr(extensions);
     for (mw_str extension; mw_split(&rest, ';', &extension);) {
-        mw_auto(mw_buf) lower = {0};
-        for (size_t i = 0; i < extension.len; i++)
-            mw_buf_putc(&lower, mw_to_lower(extension.ptr[i]));
-        const mw_str spellings[] = {extension, mw_buf_keep(self->arena, &lower)};
+        const mw_str spellings[] = {extension, mw_str_lower(self->arena, extension)};
         for (size_t i = 0; i < MW_COUNT(spellings); i++)
             if (mw_file_kind_of(mw_format(self->arena, "%s%.*s", path, MW_STR_ARG(spellings[i]))) ==
                 MW_FILE_REGULAR)
@@ -183,10 +178,9 @@ static void check_version_manager(mw_checker *self, const mw_slot *slot, const c
                 return;
         mw_check_report(
             self, false,
-            (mw_issue){.rule = MW_RULE_VERSION_MANAGER,
-                       .place = mw_slot_place(slot),
-                       .hint = mw_format(self->arena,
-                                         "write %s, and add its folder to PATH in \"env\"", path)},
+            mw_slot_issue(
+                MW_RULE_VERSION_MANAGER, slot,
+                mw_format(self->arena, "write %s, and add its folder to PATH in \"env\"", path)),
             "only a version manager's PATH has %s, and %s starts without your shell's PATH",
             slot->setting.text, self->dialect->title);
         return;
@@ -199,7 +193,7 @@ static void check_interpreter(mw_checker *self, const mw_slot *slot, const char 
     enum {
         LARGEST_SCRIPT = 1 << 16
     };
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
     mw_str text = {0};
     mcpw_status status = mw_file_read(&text, &scratch, path, LARGEST_SCRIPT, NULL);
     self->arena->failed |= status == MCPW_ERR_MEMORY;
@@ -237,10 +231,9 @@ static void check_program(mw_checker *self, const mw_slot *slot, const char *nam
             check_interpreter(self, slot, path);
         return;
     }
-    mw_issue issue = {.rule = status == MCPW_ERR_IO ? MW_RULE_NOT_EXECUTABLE
-                                                    : MW_RULE_COMMAND_NOT_FOUND,
-                      .place = mw_slot_place(slot),
-                      .hint = error ? error->hint : "install it, or give its full path"};
+    mw_issue issue =
+        mw_slot_issue(status == MCPW_ERR_IO ? MW_RULE_NOT_EXECUTABLE : MW_RULE_COMMAND_NOT_FOUND,
+                      slot, error ? error->hint : "install it, or give its full path");
     if (slot == self->served.program && strchr(name, '/'))
         issue.hint = "mcpw has moved or is gone: point the entry at this one with `mcpw slim "
                      "--apply`, or unwrap it with `mcpw slim --undo`";
@@ -276,20 +269,19 @@ static void check_exists(mw_checker *self, const mw_slot *slot, const char *path
     }
     if (is_windows_path(slot->setting.text))
         hint = "this path is for Windows";
-    else if (!is_folder && !self->entry->roles[MW_ROLE_CWD].node && !doubtful_directory(self) &&
+    else if (!is_folder && !self->entry->roles[MW_ROLE_CWD].node && !possible_cwd(self) &&
              mw_get(self->entry->node, "cwd") && !mw_path_is_absolute(slot->setting.text))
         hint = "write the absolute path; \"cwd\" does not count here";
-    mw_check_report(
-        self, !mw_check_varies_by_project(self, slot),
-        (mw_issue){.rule = MW_RULE_MISSING_PATH, .place = mw_slot_place(slot), .hint = hint},
-        "the %s %.*s %s", noun, MW_STR_ARG(slot->setting.written),
-        kind == MW_FILE_MISSING ? "does not exist"
-        : is_folder             ? "is a file"
-                                : "is a folder");
+    mw_check_report(self, !mw_check_varies_by_project(self, slot),
+                    mw_slot_issue(MW_RULE_MISSING_PATH, slot, hint), "the %s %.*s %s", noun,
+                    MW_STR_ARG(slot->setting.written),
+                    kind == MW_FILE_MISSING ? "does not exist"
+                    : is_folder             ? "is a file"
+                                            : "is a folder");
 }
 
 /* Whether the server's PATH holds a variable that its client may yet expand. */
-static bool path_is_doubtful(const mw_checker *self)
+static bool path_may_change(const mw_checker *self)
 {
     const char *folders = mw_env_lookup(self->entry->launch.environment, MW_STR("PATH"));
     return !mw_dialect_verified(self->dialect, MW_FACT_VARIABLES) &&
@@ -298,7 +290,7 @@ static bool path_is_doubtful(const mw_checker *self)
 
 void mw_check_path(mw_checker *self, mw_slot *slot)
 {
-    const char *path = benefit_of_doubt(self, slot->setting.text);
+    const char *path = with_home(self, slot->setting.text);
     if (slot->use == MW_USE_OTHER || slot->use == MW_USE_URL || !*path ||
         mw_has_reference(mw_cstr(path), MW_FORM_ANY))
         return;
@@ -309,7 +301,7 @@ void mw_check_path(mw_checker *self, mw_slot *slot)
     if ((relative && check_relative(self, slot)) || self->portable ||
         (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS))
         return;
-    if (is_program && !strchr(path, '/') && path_is_doubtful(self))
+    if (is_program && !strchr(path, '/') && path_may_change(self))
         return;
     const char *directory = relative ? directory_of(self, slot) : self->ctx->directory;
     if (directory && is_program)

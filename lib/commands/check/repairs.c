@@ -33,16 +33,9 @@ static mw_str name_of(const mw_slot *slot)
 
 bool mw_may_repair_path(const mw_checker *self, const mw_slot *slot)
 {
-    static const char *const endings[] = {"path", "dir",  "directory", "folder",
-                                          "file", "home", "root"};
-    mw_str name = name_of(slot);
-    mw_str last = MW_STR("");
-    for (mw_str word; mw_next_word(&name, &word);)
-        last = word;
-    for (size_t i = 0; i < MW_COUNT(endings); i++)
-        if (mw_str_equal_nocase(last, mw_cstr(endings[i])))
-            return true;
-    return mw_may_respell(self, slot);
+    const char *const *endings =
+        MW_WORDS("path", "dir", "directory", "folder", "file", "home", "root");
+    return mw_name_ends_in(name_of(slot), endings) || mw_may_respell(self, slot);
 }
 
 bool mw_may_expand(const mw_slot *slot, const mw_reference *reference)
@@ -63,11 +56,9 @@ bool mw_may_expand(const mw_slot *slot, const mw_reference *reference)
 
 bool mw_is_switch(const mw_slot *slot)
 {
-    static const char *const states[] = {"true", "false", "1", "0", "yes", "no", "on", "off"};
-    for (size_t i = 0; i < MW_COUNT(states); i++)
-        if (mw_str_equal_nocase(slot->setting.written, mw_cstr(states[i])))
-            return !mw_name_is_vital(mw_trim(slot->name));
-    return false;
+    const char *const *states = MW_WORDS("true", "false", "1", "0", "yes", "no", "on", "off");
+    return mw_strv_has_nocase(states, slot->setting.written) &&
+           !mw_name_is_vital(mw_trim(slot->name));
 }
 
 /* Whether a weaker file may have a list for this server, which a list here would replace. */

@@ -86,9 +86,8 @@ static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
     const char *tool = hidden_tool(self, policy);
     if (tool)
         mw_check_report(self, false,
-                        (mw_issue){.rule = MW_RULE_HIDDEN_PROXY_TOOL,
-                                   .place = mw_slot_place(self->served.policy),
-                                   .hint = "allow it too, or run `mcpw slim --apply` again"},
+                        mw_slot_issue(MW_RULE_HIDDEN_PROXY_TOOL, self->served.policy,
+                                      "allow it too, or run `mcpw slim --apply` again"),
                         "the client's list of allowed tools hides %s, which this policy needs",
                         tool);
 }
@@ -103,9 +102,8 @@ static void check_denials(mw_checker *self, const mcpw_policy *policy, const cha
         mw_file_read(&text, self->arena, path, self->ctx->max_file_bytes, NULL) == MCPW_OK &&
         mw_policy_is_untouched(text))
         mw_check_report(self, false,
-                        (mw_issue){.rule = MW_RULE_STALE_DENIAL,
-                                   .place = mw_slot_place(self->served.policy),
-                                   .hint = "run `mcpw slim --apply` again"},
+                        mw_slot_issue(MW_RULE_STALE_DENIAL, self->served.policy,
+                                      "run `mcpw slim --apply` again"),
                         "this policy still denies %s, which the client allows again", tools);
 }
 
@@ -122,10 +120,7 @@ static void check_policy(mw_checker *self)
         return;
     }
     self->arena->failed |= error->status == MCPW_ERR_MEMORY;
-    mw_check_report(self, true,
-                    (mw_issue){.rule = MW_RULE_BAD_POLICY,
-                               .place = mw_slot_place(self->served.policy),
-                               .hint = error->hint},
+    mw_check_report(self, true, mw_slot_issue(MW_RULE_BAD_POLICY, self->served.policy, error->hint),
                     "mcpw serve refuses this policy: %s", error->message);
 }
 
@@ -138,7 +133,7 @@ static void report_file(mw_checker *self, const char *rule, const mcpw_error *er
                       .client = self->entry->base.client,
                       .server = self->entry->file ? self->entry->base.name : NULL,
                       .hint = error->hint};
-    mw_check_adopt(self, mw_report(self->arena, &(mw_findings){0}, &issue, "%s", error->message));
+    mw_check_adopt(self, mw_report(self->arena, NULL, &issue, "%s", error->message));
 }
 
 static void check_manifest(mw_checker *self, const char *path)
@@ -181,8 +176,7 @@ void mw_check_served(mw_checker *self)
         check_manifest(self, manifest);
     if (self->served.program && !proxy->has_source)
         mw_check_report(self, true,
-                        (mw_issue){.rule = MW_RULE_NOTHING_TO_RUN,
-                                   .place = mw_slot_place(self->served.program),
-                                   .hint = "add -- and the server's command, or --config FILE"},
+                        mw_slot_issue(MW_RULE_NOTHING_TO_RUN, self->served.program,
+                                      "add -- and the server's command, or --config FILE"),
                         "mcpw serve is given no server");
 }

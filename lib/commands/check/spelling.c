@@ -67,11 +67,10 @@ static void check_dash(mw_checker *self, mw_slot *slot)
     if (slot->role != MW_ROLE_ARGS || code < HYPHEN || code > HORIZONTAL_BAR || rest.len == 0 ||
         !(mw_is_alpha(rest.ptr[0]) || rest.ptr[0] == '-'))
         return;
-    mw_check_report(self, false,
-                    (mw_issue){.rule = MW_RULE_TYPOGRAPHIC_DASH,
-                               .place = mw_slot_place(slot),
-                               .hint = "type - or --; word processors change them"},
-                    "this flag starts with the dash U+%04X, not with a hyphen", (unsigned)code);
+    mw_check_report(
+        self, false,
+        mw_slot_issue(MW_RULE_TYPOGRAPHIC_DASH, slot, "type - or --; word processors change them"),
+        "this flag starts with the dash U+%04X, not with a hyphen", (unsigned)code);
     slot->explained = true;
 }
 
@@ -168,10 +167,7 @@ void mw_check_quotes(mw_checker *self, mw_slot *slot)
 /* Note that the entry has this name. False if it had already, in any case of its letters. */
 static bool claim_name(mw_checker *self, mw_str name)
 {
-    mw_auto(mw_buf) lower = {0};
-    for (size_t i = 0; i < name.len; i++)
-        mw_buf_putc(&lower, mw_to_lower(name.ptr[i]));
-    mw_str key = mw_buf_keep(self->arena, &lower);
+    mw_str key = mw_str_lower(self->arena, name);
     bool is_new = !mw_map_get(&self->names, key);
     mw_map_put(self->arena, &self->names, key, key.ptr);
     return is_new;

@@ -3,47 +3,23 @@
 #include "core/os/file.h"
 
 typedef struct sample {
-    const char *pattern; /* a glob for the value in lower case, with - for _ and space, / for \ */
-    bool certain;        /* otherwise, someone may mean it */
+    const char *const *patterns;
+    bool certain; /* If not, someone may mean such a value. */
 } sample;
 
+/* Globs for a value in lower case, with - for _ and space, and / for \. The first match counts. */
 static const sample samples[] = {
-    {"*path/to/*", true},
-    {"*path-to-*", false},
-    {"*/absolute/path*", true},
-    {"*/full/path/*", true},
-    {"*/users/username/*", false},
-    {"*/home/username/*", false},
-    {"*yourusername*", true},
-    {"*yourtoken*", true},
-    {"*yourapikey*", true},
-    {"*key-here", true},
-    {"*token-here", true},
-    {"*secret-here", true},
-    {"*password-here", true},
-    {"*-goes-here", true},
-    {"*replace-me*", true},
-    {"replaceme", true},
-    {"replace-with-*", true},
-    {"replace-this*", true},
-    {"insert-*key*", true},
-    {"insert-*token*", true},
-    {"change-me*", false},
-    {"changeme", false},
-    {"placeholder", false},
-    {"todo", false},
-    {"tbd", false},
-    {"fixme", false},
-    {"xxx", false},
-    {"*-xxx", false},
-    {"*xxxxx*", false},
-    {"...", false},
-    {"sk-...", false},
-    {"ghp-...", false},
-    {"{{*}}", false},
-    {"bearer-{{*}}", false},
-    {"[*key]", false},
-    {"[*token]", false},
+    {MW_WORDS("*path/to/*"), true},
+    {MW_WORDS("*path-to-*"), false},
+    {MW_WORDS("*/absolute/path*", "*/full/path/*"), true},
+    {MW_WORDS("*/users/username/*", "*/home/username/*"), false},
+    {MW_WORDS("*yourusername*", "*yourtoken*", "*yourapikey*", "*key-here", "*token-here",
+              "*secret-here", "*password-here", "*-goes-here", "*replace-me*", "replaceme",
+              "replace-with-*", "replace-this*", "insert-*key*", "insert-*token*"),
+     true},
+    {MW_WORDS("change-me*", "changeme", "placeholder", "todo", "tbd", "fixme", "xxx", "*-xxx",
+              "*xxxxx*", "...", "sk-...", "ghp-...", "{{*}}", "bearer-{{*}}", "[*key]", "[*token]"),
+     false},
 };
 
 static const char *folded(mw_arena *arena, mw_str text)
@@ -95,7 +71,7 @@ static const sample *sample_in(mw_checker *self, const mw_slot *slot)
         return vital || slot->role == MW_ROLE_ARGS ? &sure : &likely;
     const char *plain = folded(self->arena, text);
     for (size_t i = 0; i < MW_COUNT(samples); i++)
-        if (mw_glob_match(samples[i].pattern, plain))
+        if (mw_strv_matches(samples[i].patterns, plain))
             return &samples[i];
     if (find_your(plain))
         return mw_name_is_secret(slot->name) || mw_find(text, MW_STR("YOUR")) ? &sure : &likely;
@@ -110,9 +86,7 @@ void mw_check_placeholder(mw_checker *self, mw_slot *slot)
         return;
     bool named = slot->name.len > 0;
     mw_check_report(self, found->certain,
-                    (mw_issue){.rule = MW_RULE_PLACEHOLDER,
-                               .place = mw_slot_place(slot),
-                               .hint = "replace it with your own value"},
+                    mw_slot_issue(MW_RULE_PLACEHOLDER, slot, "replace it with your own value"),
                     "%s%.*s looks like a placeholder", named ? "the value of " : "this value",
                     MW_STR_ARG(slot->name));
     slot->explained = found->certain;
@@ -139,9 +113,7 @@ void mw_check_empty(mw_checker *self, mw_slot *slot)
     if (slot->role == MW_ROLE_COMMAND && text.len == 0) {
         if (!is_written && !self->portable)
             mw_check_report(self, true,
-                            (mw_issue){.rule = MW_RULE_EMPTY_COMMAND,
-                                       .place = mw_slot_place(slot),
-                                       .hint = "give the variable a value"},
+                            mw_slot_issue(MW_RULE_EMPTY_COMMAND, slot, "give the variable a value"),
                             "the command is empty once its variable is expanded");
         slot->explained = true;
     }
@@ -151,9 +123,7 @@ void mw_check_empty(mw_checker *self, mw_slot *slot)
     bool vital = mw_name_is_vital(slot->name);
     if (!*slot->setting.text || (vital && (text.len == 0 || slot->role == MW_ROLE_HEADERS)))
         mw_check_report(self, vital && !is_local_password(self, slot),
-                        (mw_issue){.rule = MW_RULE_EMPTY_VALUE,
-                                   .place = mw_slot_place(slot),
-                                   .hint = "give it a value, or remove it"},
+                        mw_slot_issue(MW_RULE_EMPTY_VALUE, slot, "give it a value, or remove it"),
                         "%s is empty", slot->name.ptr);
 }
 
@@ -189,7 +159,7 @@ static bool assigns_secret(mw_str text)
     return false;
 }
 
-void mw_check_secret(mw_checker *self, mw_slot *slot)
+static void check_secret(mw_checker *self, mw_slot *slot)
 {
     mw_str text = slot->setting.written;
     if (slot->in_script || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE) ||
@@ -203,10 +173,14 @@ void mw_check_secret(mw_checker *self, mw_slot *slot)
         hint = mw_format(self->arena, "keep it in the environment, and write %s", variable);
     else if (self->dialect->keys[MW_ROLE_ENV_NAMES])
         hint = "keep it in the environment, and name it in env_vars or bearer_token_env_var";
-    mw_check_report(
-        self, false,
-        (mw_issue){.rule = MW_RULE_LITERAL_SECRET, .place = mw_slot_place(slot), .hint = hint},
-        "a secret is written in the file");
+    mw_check_report(self, false, mw_slot_issue(MW_RULE_LITERAL_SECRET, slot, hint),
+                    "a secret is written in the file");
+}
+
+void mw_check_secrets(mw_checker *self)
+{
+    mw_each(slot, &self->slots)
+        check_secret(self, *slot);
 }
 
 static const char *url_fault(mw_str url)
@@ -232,9 +206,8 @@ void mw_check_url(mw_checker *self, mw_slot *slot)
     if (slot->use != MW_USE_URL || mw_has_reference(url, MW_FORM_ANY) ||
         !(mw_starts_with_nocase(url, "http://") || mw_starts_with_nocase(url, "https://")))
         return;
-    mw_issue issue = {.rule = MW_RULE_BAD_URL,
-                      .place = mw_slot_place(slot),
-                      .hint = "write an address such as http://localhost:8080/mcp"};
+    mw_issue issue =
+        mw_slot_issue(MW_RULE_BAD_URL, slot, "write an address such as http://localhost:8080/mcp");
     if (url_fault(url))
         mw_check_report(self, true, issue, "the URL %s", url_fault(url));
 
@@ -261,9 +234,8 @@ void mw_check_passable(mw_checker *self, mw_slot *slot)
         return;
     mw_check_report(
         self, true,
-        (mw_issue){.rule = MW_RULE_UNPASSABLE_VALUE,
-                   .place = mw_slot_place(slot),
-                   .hint = breaks ? "remove the line break" : "pass a file instead"},
+        mw_slot_issue(MW_RULE_UNPASSABLE_VALUE, slot,
+                      breaks ? "remove the line break" : "pass a file instead"),
         "%s", breaks ? "a header cannot hold a line break" : "the value is longer than 1 MiB");
     slot->explained = true;
 }

@@ -100,12 +100,10 @@ static void check_set(mw_checker *self, mw_slot *slot, const mw_reference *refer
          (slot->for_shell || mw_env_lookup(entry->launch.environment, reference->name))))
         return;
     if (is_accidental(reference) && mw_name_is_secret(slot->name))
-        mw_check_report(self, false,
-                        (mw_issue){.rule = MW_RULE_UNSET_VARIABLE,
-                                   .place = mw_slot_place(slot),
-                                   .hint = "keep a value with a $ in the environment"},
-                        "%s takes the $ in this value for a variable, which is not set",
-                        self->dialect->title);
+        mw_check_report(
+            self, false,
+            mw_slot_issue(MW_RULE_UNSET_VARIABLE, slot, "keep a value with a $ in the environment"),
+            "%s takes the $ in this value for a variable, which is not set", self->dialect->title);
     else
         report_unset(self,
                      mw_check_knows(self, MW_FACT_VARIABLES) && is_vital(slot, reference->name),
@@ -132,11 +130,10 @@ static void check_reference(mw_checker *self, mw_slot *slot, const mw_reference 
         if (!is_for_child(slot, reference) && !is_accidental(reference))
             report_unexpanded(self, slot, reference);
     } else if (reference->fallback.ptr && mw_find(reference->fallback, MW_STR("${"))) {
-        mw_check_report(self, false,
-                        (mw_issue){.rule = MW_RULE_UNEXPANDED_VARIABLE,
-                                   .place = mw_slot_place(slot),
-                                   .hint = "write the default as plain text"},
-                        "%s expand a variable inside a default", mw_check_does_not(self, false));
+        mw_check_report(
+            self, false,
+            mw_slot_issue(MW_RULE_UNEXPANDED_VARIABLE, slot, "write the default as plain text"),
+            "%s expand a variable inside a default", mw_check_does_not(self, false));
         slot->explained = true;
     } else if (reference->form & ENVIRONMENT_FORMS) {
         check_set(self, slot, reference);

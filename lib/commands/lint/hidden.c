@@ -219,7 +219,7 @@ static bool may_match(mw_str sentence)
     return false;
 }
 
-static void check_orders(mw_inspection *self, const mw_node *at, mw_str text, const char *in)
+static void check_instructions(mw_inspection *self, const mw_node *at, mw_str text, const char *in)
 {
     for (mw_str sentence; mw_next_sentence(&text, &sentence);) {
         if (!may_match(sentence))
@@ -242,7 +242,7 @@ static void check_node(mw_inspection *self, const mw_node *node)
     if (node->kind == MW_STRING && !mw_str_is(node->key, "pattern"))
         check_characters(self, node, node->text, "");
     if (node->kind == MW_STRING)
-        check_orders(self, node, node->text, "");
+        check_instructions(self, node, node->text, "");
     mw_each_child(child, node)
         check_node(self, child);
 }
@@ -255,5 +255,5 @@ void mw_lint_hidden(mw_inspection *self)
 void mw_lint_instructions(mw_inspection *self, mw_str text)
 {
     check_characters(self, NULL, text, " in the server's instructions");
-    check_orders(self, NULL, text, " in the server's instructions");
+    check_instructions(self, NULL, text, " in the server's instructions");
 }

@@ -28,14 +28,14 @@ typedef struct mw_fault {
     int64_t least_tokens; /* waste below this, in the whole server, is not reported */
 } mw_fault;
 
-typedef struct mw_tool {
+typedef struct mw_linted_tool {
     const mw_node *node;
     mw_str name;
     const char *label; /* the name as it may be shown */
     int64_t tokens;
     mw_schema input;
     mw_schema output;
-} mw_tool;
+} mw_linted_tool;
 
 /* Set the first fields; the rest starts as zero. */
 typedef struct mw_inspection {
@@ -44,9 +44,9 @@ typedef struct mw_inspection {
     const char *reported_name; /* what the server calls itself, or NULL */
     mw_scale *scale;
 
-    mw_tool tool;     /* zero while the server as a whole is in hand */
-    mw_arena arena;   /* lasts for the server */
-    mw_arena scratch; /* lasts for the tool */
+    mw_linted_tool tool; /* zero while the server as a whole is in hand */
+    mw_arena arena;      /* lasts for the server */
+    mw_arena scratch;    /* lasts for the tool */
 
     /* What earlier tools had. */
     mw_map names;

@@ -38,109 +38,75 @@ static const mw_fault ref_loop = {
     .hint = "let one of the definitions describe a value",
 };
 
-static bool is_string(const mw_node *value)
-{
-    return value->kind == MW_STRING;
-}
-
-static bool is_bool(const mw_node *value)
-{
-    return value->kind == MW_BOOL;
-}
-
-static bool is_array(const mw_node *value)
-{
-    return value->kind == MW_ARRAY;
-}
-
-static bool is_object(const mw_node *value)
-{
-    return value->kind == MW_OBJECT;
-}
-
-/* JavaScript sends what is not finite on as null. */
-static bool is_number(const mw_node *value)
-{
-    double number = 0;
-    return mw_number(value, &number) && isfinite(number);
-}
-
-static bool is_positive(const mw_node *value)
-{
-    double number = 0;
-    return mw_number(value, &number) && number > 0;
-}
-
-static bool is_count(const mw_node *value)
-{
-    double number = 0;
-    return mw_number(value, &number) && number >= 0 &&
-           (number >= 0x1p53 || number == (double)(int64_t)number);
-}
-
 static bool is_strings(const mw_node *value)
 {
     mw_each_child(item, value)
-        if (!is_string(item))
+        if (item->kind != MW_STRING)
             return false;
-    return is_array(value);
+    return value->kind == MW_ARRAY;
 }
 
-static bool is_strings_map(const mw_node *value)
+static bool has_shape(const mw_node *value, mw_shape shape)
 {
-    mw_each_child(member, value)
-        if (!is_strings(member))
-            return false;
-    return is_object(value);
+    double number = 0;
+    bool is_number = mw_number(value, &number);
+    switch (shape) {
+    case MW_SHAPE_STRING:
+        return value->kind == MW_STRING;
+    case MW_SHAPE_BOOL:
+        return value->kind == MW_BOOL;
+    case MW_SHAPE_NUMBER: /* JavaScript turns a number that is not finite into null. */
+        return is_number && isfinite(number);
+    case MW_SHAPE_POSITIVE:
+        return is_number && number > 0;
+    case MW_SHAPE_COUNT:
+        return is_number && number >= 0 && (number >= 0x1p53 || number == (double)(int64_t)number);
+    case MW_SHAPE_ARRAY:
+        return value->kind == MW_ARRAY;
+    case MW_SHAPE_ID:
+        return value->kind == MW_STRING && mw_until(value->text, "#").len + 1 >= value->text.len;
+    case MW_SHAPE_NAMES:
+        return is_strings(value);
+    case MW_SHAPE_NAMES_MAP:
+        mw_each_child(member, value)
+            if (!is_strings(member))
+                return false;
+        return value->kind == MW_OBJECT;
+    case MW_SHAPE_TYPES:
+        return value->kind == MW_STRING || (is_strings(value) && value->first);
+    case MW_SHAPE_SCHEMA:
+        return value->kind == MW_OBJECT || value->kind == MW_BOOL;
+    case MW_SHAPE_SCHEMA_LIST:
+        return value->kind == MW_ARRAY && value->first;
+    case MW_SHAPE_SCHEMA_MAP:
+        return value->kind == MW_OBJECT;
+    }
+    return true;
 }
 
-static bool is_id(const mw_node *value)
-{
-    const char *mark = is_string(value) ? strchr(value->text.ptr, '#') : NULL;
-    return is_string(value) && (!mark || !mark[1]);
-}
-
-static bool is_types(const mw_node *value)
-{
-    return is_string(value) || (is_strings(value) && value->first);
-}
-
-static bool is_schema(const mw_node *value)
-{
-    return is_object(value) || is_bool(value);
-}
-
-static bool is_filled_array(const mw_node *value)
-{
-    return is_array(value) && value->first;
-}
-
-static const struct {
-    bool (*fits)(const mw_node *value);
-    const char *name;
-} shapes[] = {
-    [MW_SHAPE_STRING] = {is_string, "a string"},
-    [MW_SHAPE_BOOL] = {is_bool, "a boolean"},
-    [MW_SHAPE_NUMBER] = {is_number, "a number"},
-    [MW_SHAPE_POSITIVE] = {is_positive, "a number above 0"},
-    [MW_SHAPE_COUNT] = {is_count, "a whole number from 0"},
-    [MW_SHAPE_ARRAY] = {is_array, "an array"},
-    [MW_SHAPE_ID] = {is_id, "a URI without a fragment"},
-    [MW_SHAPE_NAMES] = {is_strings, "an array of strings"},
-    [MW_SHAPE_NAMES_MAP] = {is_strings_map, "an object of arrays of strings"},
-    [MW_SHAPE_TYPES] = {is_types, "the name of a type, or an array of them"},
-    [MW_SHAPE_SCHEMA] = {is_schema, "a schema"},
-    [MW_SHAPE_SCHEMA_LIST] = {is_filled_array, "an array of at least one schema"},
-    [MW_SHAPE_SCHEMA_MAP] = {is_object, "an object of schemas"},
+static const char *const shape_names[] = {
+    [MW_SHAPE_STRING] = "a string",
+    [MW_SHAPE_BOOL] = "a boolean",
+    [MW_SHAPE_NUMBER] = "a number",
+    [MW_SHAPE_POSITIVE] = "a number above 0",
+    [MW_SHAPE_COUNT] = "a whole number from 0",
+    [MW_SHAPE_ARRAY] = "an array",
+    [MW_SHAPE_ID] = "a URI without a fragment",
+    [MW_SHAPE_NAMES] = "an array of strings",
+    [MW_SHAPE_NAMES_MAP] = "an object of arrays of strings",
+    [MW_SHAPE_TYPES] = "the name of a type, or an array of them",
+    [MW_SHAPE_SCHEMA] = "a schema",
+    [MW_SHAPE_SCHEMA_LIST] = "an array of at least one schema",
+    [MW_SHAPE_SCHEMA_MAP] = "an object of schemas",
 };
 
 static const mw_fault *fault_for(const mw_node *member)
 {
-    if (is_bool(member) && mw_str_is(member->key, "required"))
+    if (member->kind == MW_BOOL && mw_str_is(member->key, "required"))
         return required_flag;
-    if (is_bool(member) && mw_starts_with(member->key, "exclusive"))
+    if (member->kind == MW_BOOL && mw_starts_with(member->key, "exclusive"))
         return exclusive_flag;
-    return is_array(member) && mw_str_is(member->key, "items") ? tuple_items : wrong_shape;
+    return member->kind == MW_ARRAY && mw_str_is(member->key, "items") ? tuple_items : wrong_shape;
 }
 
 static void check_type_name(mw_inspection *self, const mw_node *name, bool is_output)
@@ -169,13 +135,14 @@ static bool is_exempt(const mw_keyword *keyword, const mw_node *member, bool is_
     if (!is_output)
         return mw_equal(keyword->name, "additionalItems");
     return keyword->role == MW_KEYWORD_ANNOTATES || fault_for(member) == tuple_items ||
-           (keyword->shape == MW_SHAPE_ID && is_string(member));
+           (keyword->shape == MW_SHAPE_ID && member->kind == MW_STRING);
 }
 
 /* A form that an earlier draft has, so that the schema may well be what its `$schema` says. */
 static bool is_of_older_draft(const mw_keyword *keyword, const mw_node *member)
 {
-    return fault_for(member) != wrong_shape || (keyword->shape == MW_SHAPE_ID && is_string(member));
+    return fault_for(member) != wrong_shape ||
+           (keyword->shape == MW_SHAPE_ID && member->kind == MW_STRING);
 }
 
 static void check_keyword(mw_inspection *self, const mw_node *member, bool is_output)
@@ -183,18 +150,18 @@ static void check_keyword(mw_inspection *self, const mw_node *member, bool is_ou
     const mw_keyword *keyword = mw_schema_keyword(member->key);
     if (!keyword || is_exempt(keyword, member, is_output))
         return;
-    if (!shapes[keyword->shape].fits(member)) {
+    if (!has_shape(member, keyword->shape)) {
         const mw_fault *fault = fault_for(member);
         const char *verdict =
             !is_output && is_of_older_draft(keyword, member)
                 ? "providers want JSON Schema 2020-12 whatever `$schema` says, where"
                 : "the schema is invalid, as";
         mw_flag(self, &fault[is_output], member, "%s `%s` must be %s and is %s", verdict,
-                keyword->name, shapes[keyword->shape].name,
+                keyword->name, shape_names[keyword->shape],
                 fault == tuple_items ? mw_kind_name(member) : mw_quote(self, member->raw));
         return;
     }
-    if (keyword->shape == MW_SHAPE_TYPES && is_string(member))
+    if (keyword->shape == MW_SHAPE_TYPES && member->kind == MW_STRING)
         check_type_name(self, member, is_output);
     else if (keyword->shape == MW_SHAPE_TYPES)
         mw_each_child(name, member)
@@ -213,12 +180,12 @@ static bool names_meta_schema(mw_str ref)
 static void check_subschema(mw_inspection *self, const mw_subschema *sub, bool is_output)
 {
     /* A keyword that holds one schema has been judged as a keyword. */
-    if (sub->keyword && !is_schema(sub->node) &&
+    if (sub->keyword && !has_shape(sub->node, MW_SHAPE_SCHEMA) &&
         (sub->keyword->shape != MW_SHAPE_SCHEMA || !sub->node->key.ptr))
         mw_flag(self, &wrong_shape[is_output], sub->node,
                 "the schema is invalid, as `%s` must hold schema objects and holds %s",
                 sub->keyword->name, mw_kind_name(sub->node));
-    if (is_object(sub->node))
+    if (sub->node->kind == MW_OBJECT)
         mw_each_child(member, sub->node)
             check_keyword(self, member, is_output);
     if (sub->used && sub->ref && !sub->target && !names_meta_schema(sub->ref->text))

@@ -4,7 +4,7 @@
 #include "commands/lint/rules.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
-#include "core/findings/rules.h"
+#include "core/findings/filter.h"
 #include "gateway/connect/connect.h"
 #include "gateway/connect/survey.h"
 
@@ -12,14 +12,14 @@
 typedef struct draft {
     mcpw_linted_server server;
     mw_findings findings;
-    mw_offers offers;
+    mw_tool_meanings meanings;
 } draft;
 
 typedef struct linter {
     mw_arena arena;
     const mcpw_config *config;
     mw_scale scale;
-    mw_sieve sieve;
+    mw_finding_filter filter;
     draft *drafts; /* one for each entry */
 } linter;
 
@@ -77,18 +77,18 @@ static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, co
         mw_lint_annotations, mw_lint_waste,
     };
     mw_str name = mw_string_bytes(mw_get(node, "name"));
-    inspection->tool = (mw_tool){
+    inspection->tool = (mw_linted_tool){
         .node = node,
         .name = name,
         .label = name.len > 0 ? mw_label(inspection, name)
-                              : mw_format(&inspection->arena, "#%zu", row->offers.count + 1),
+                              : mw_format(&inspection->arena, "#%zu", row->meanings.count + 1),
     };
     /* A client reads the whole list before it filters, so a hidden tool can still lose it. */
     if (!mcpw_entry_allows_tool(row->server.entry, name.ptr)) {
         mw_lint_fields(inspection);
         return;
     }
-    mw_tool *tool = &inspection->tool;
+    mw_linted_tool *tool = &inspection->tool;
     tool->tokens = mw_weigh_tool(&self->scale, node).tokens;
     tool->input = mw_schema_index(&inspection->scratch, mw_get(node, "inputSchema"));
     tool->output = mw_schema_index(&inspection->scratch, mw_get(node, "outputSchema"));
@@ -97,12 +97,12 @@ static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, co
 
     row->server.tool_count++;
     row->server.tokens += tool->tokens;
-    mw_offer offer = {
+    mw_tool_meaning named = {
         .server = row->server.entry->name,
         .label = mw_strdup(&self->arena, tool->label),
         .meaning = mw_name_meaning(&self->arena, name.len > 0 ? name : mw_cstr(tool->label)),
     };
-    mw_push(&self->arena, &row->offers, offer);
+    mw_push(&self->arena, &row->meanings, named);
 }
 
 static void inspect_server(linter *self, draft *row, mcpw_client *client, const mw_node *tools)
@@ -111,10 +111,12 @@ static void inspect_server(linter *self, draft *row, mcpw_client *client, const 
         .entry = mw_entry_of(row->server.entry),
         .secrets = &mw_client_journal(client)->secrets,
         .scale = &self->scale,
+        .arena = MW_CHILD_OF(&self->arena),
+        .scratch = MW_CHILD_OF(&self->arena),
     };
     inspect_connection(&inspection, client);
     mw_each_child(tool, tools) {
-        self->arena.failed |= inspection.scratch.failed;
+
         mw_arena_reset(&inspection.scratch);
         inspect_tool(self, &inspection, row, tool);
     }
@@ -124,10 +126,10 @@ static void inspect_server(linter *self, draft *row, mcpw_client *client, const 
 static void on_listing(void *data, const mw_survey_result *listing)
 {
     linter *self = data;
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&self->arena);
     const mcpw_error *error = listing->error;
     const mw_node *tools = error ? NULL : mw_json_tree(&arena, listing->tools, 0);
-    self->arena.failed |= arena.failed || (error && error->status == MCPW_ERR_MEMORY);
+    self->arena.failed |= error && error->status == MCPW_ERR_MEMORY;
     for (size_t i = 0; i < listing->entry_count; i++) {
         draft *row = &self->drafts[listing->entries[i]];
         row->server.listed = !error;
@@ -142,11 +144,11 @@ static void on_listing(void *data, const mw_survey_result *listing)
 
 /* All servers */
 
-static mw_stack *stack_of(linter *self, mw_map *stacks, const mcpw_entry *entry)
+static mw_client_tools *stack_of(linter *self, mw_map *stacks, const mcpw_entry *entry)
 {
-    mw_stack *stack = mw_map_get(stacks, mw_cstr(entry->client));
+    mw_client_tools *stack = mw_map_get(stacks, mw_cstr(entry->client));
     if (!stack) {
-        stack = mw_new(&self->arena, mw_stack);
+        stack = mw_new(&self->arena, mw_client_tools);
         mw_map_put(&self->arena, stacks, mw_cstr(entry->client), stack);
     }
     return stack;
@@ -157,15 +159,15 @@ static void inspect_stacks(linter *self)
     mw_map stacks = {0};
     size_t count = self->config->entries.count;
     for (draft *row = self->drafts; row < self->drafts + count; row++) {
-        mw_stack *stack = stack_of(self, &stacks, row->server.entry);
+        mw_client_tools *stack = stack_of(self, &stacks, row->server.entry);
         if (!stack)
             return;
-        stack->tool_count += row->offers.count;
+        stack->tool_count += row->meanings.count;
     }
     for (draft *row = self->drafts; row < self->drafts + count && !self->arena.failed; row++) {
         mw_auto(mw_inspection) inspection = {.entry = mw_entry_of(row->server.entry)};
         mw_lint_stack(&inspection, &self->arena, stack_of(self, &stacks, row->server.entry),
-                      &row->offers);
+                      &row->meanings);
         mw_inspection_finish(&inspection, &self->arena, &row->findings);
     }
 }
@@ -202,15 +204,14 @@ static void publish_server(linter *self, mcpw_lint *lint, const draft *row)
     mw_each(each, &row->findings) {
         mcpw_finding finding = **each;
         finding.location = file.file ? &file : server.entry->location;
-        const mcpw_finding *copy = mw_sieve_pass(&self->sieve, &lint->arena, &kept, &finding);
+        const mcpw_finding *copy = mw_filter_add(&self->filter, &lint->arena, &kept, &finding);
         if (!copy)
             continue;
         server.savable_tokens += copy->tokens;
         mw_push(&lint->arena, &lint->findings, copy);
     }
     mw_sort(&kept, by_rank);
-    static const mcpw_finding *const none[] = {NULL};
-    server.findings = kept.count > 0 ? kept.items : none;
+    server.findings = mw_findings_array(&kept);
     mw_push(&lint->arena, &lint->servers, server);
 }
 
@@ -231,7 +232,7 @@ static void publish_lost_files(linter *self, mcpw_lint *lint)
         finding.message = "the servers of this file could not be listed";
         finding.hint = "`mcpw check` says what is wrong with it";
         finding.fixable = false;
-        mw_sieve_pass(&self->sieve, &lint->arena, &lint->findings, &finding);
+        mw_filter_add(&self->filter, &lint->arena, &lint->findings, &finding);
     }
 }
 
@@ -271,11 +272,11 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
     mw_auto(linter) self = {
         .config = config,
-        .sieve = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
+        .filter = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
     };
     mw_survey_options survey = {.on_listing = on_listing, .data = &self};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
-    MW_TRY(mw_sieve_check(&self.sieve, error));
+    MW_TRY(mw_filter_check(&self.filter, error));
     mw_scale_init(&self.scale, survey.scan.tokenizer);
     MW_TRY(mw_scale_status(&self.scale, error));
     MW_TRY(start_drafts(&self, error));

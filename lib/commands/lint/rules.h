@@ -23,20 +23,21 @@ void mw_lint_instructions(mw_inspection *self, mw_str text);
 mw_str mw_name_meaning(mw_arena *arena, mw_str name);
 
 /* What is kept of a tool once its server has gone. */
-typedef struct mw_offer {
+typedef struct mw_tool_meaning {
     const char *server;
     const char *label;
     mw_str meaning;
-} mw_offer;
+} mw_tool_meaning;
 
-typedef mw_list(mw_offer) mw_offers;
+typedef mw_list(mw_tool_meaning) mw_tool_meanings;
 
 /* The servers that one client has together. */
-typedef struct mw_stack {
+typedef struct mw_client_tools {
     size_t tool_count;
     size_t tools_judged;
-    mw_map offers; /* by meaning, of the servers judged so far */
-} mw_stack;
+    mw_map meanings; /* by meaning, of the servers judged so far */
+} mw_client_tools;
 
 /* Judge a server's tools as part of their stack. `arena` is that of the stack. */
-void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_stack *stack, const mw_offers *offers);
+void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_client_tools *stack,
+                   const mw_tool_meanings *meanings);

@@ -38,7 +38,7 @@ static const mw_fault rivals = {
 };
 
 /* The finding goes to the server that passes the limit. */
-static void check_count(mw_inspection *self, mw_stack *stack, size_t added)
+static void check_count(mw_inspection *self, mw_client_tools *stack, size_t added)
 {
     const mw_presentation *client = mw_presentation_of(self->entry->base.client);
     size_t limit = client->tool_limit ? client->tool_limit : USUAL_LIMIT;
@@ -53,17 +53,18 @@ static void check_count(mw_inspection *self, mw_stack *stack, size_t added)
                 "there are too many tools, %zu in all servers together", stack->tool_count);
 }
 
-void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_stack *stack, const mw_offers *offers)
+void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_client_tools *stack,
+                   const mw_tool_meanings *meanings)
 {
-    check_count(self, stack, offers->count);
-    mw_each(offer, offers) {
-        const mw_offer *like = mw_map_get(&stack->offers, offer->meaning);
-        self->tool.label = offer->label;
-        if (like && !mw_equal(like->server, offer->server))
+    check_count(self, stack, meanings->count);
+    mw_each(named, meanings) {
+        const mw_tool_meaning *like = mw_map_get(&stack->meanings, named->meaning);
+        self->tool.label = named->label;
+        if (like && !mw_equal(like->server, named->server))
             mw_flag(self, &rivals, NULL, "the name means the same as %s.%s", like->server,
                     like->label);
-        else if (like && !mw_equal(like->label, offer->label))
+        else if (like && !mw_equal(like->label, named->label))
             mw_flag(self, &synonyms, NULL, "the name means the same as %s", like->label);
-        mw_map_put(arena, &stack->offers, offer->meaning, offer);
+        mw_map_put(arena, &stack->meanings, named->meaning, named);
     }
 }

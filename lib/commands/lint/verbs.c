@@ -56,9 +56,7 @@ mw_str mw_name_meaning(mw_arena *arena, mw_str name)
         if (found && found->are_synonyms) {
             action = found;
         } else if (!mw_is_among(word, MW_STR("a|an|the"))) {
-            mw_buf_putc(&rest, ' ');
-            for (size_t i = 0; i < word.len; i++)
-                mw_buf_putc(&rest, mw_to_lower(word.ptr[i]));
+            mw_buf_printf(&rest, " %s", mw_str_lower(arena, word).ptr);
         }
     }
     /* Words are ASCII, so they do not tell other names apart. */

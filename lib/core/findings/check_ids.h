@@ -3,4 +3,3 @@
 
 #define RULE(name, ...) extern const char name[];
 #include "core/findings/check_rows.h"
-#undef RULE

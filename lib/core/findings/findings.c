@@ -4,6 +4,9 @@
 #include "core/base/unicode.h"
 #include "core/secret/conceal.h"
 
+#define RULE(name, id, ...) const char name[] = id;
+#include "core/findings/check_rows.h"
+
 enum {
     /* How much of a long line an excerpt keeps, before the span and from its start. */
     EXCERPT_BEFORE = 80,
@@ -16,6 +19,23 @@ typedef struct finding_record {
     mcpw_finding finding;
     mw_edit repair;
 } finding_record;
+
+const mcpw_finding *const *mw_findings_array(const mw_findings *findings)
+{
+    static const mcpw_finding *const none[] = {NULL};
+    return findings->items ? findings->items : none;
+}
+
+mw_source *mw_source_copy(mw_arena *arena, mw_map *copies, const mw_source *source)
+{
+    mw_str address = {(const char *)&source, sizeof(void *)};
+    mw_source *copy = mw_map_get(copies, address);
+    if (source && !copy && (copy = mw_new(arena, mw_source))) {
+        *copy = *source;
+        mw_map_put(arena, copies, mw_str_dup(arena, address), copy);
+    }
+    return copy;
+}
 
 static void index_lines(mw_arena *arena, mw_source *source)
 {
@@ -158,7 +178,8 @@ const mcpw_finding *mw_report(mw_arena *arena, mw_findings *findings, const mw_i
         .tokens = issue->tokens,
         .fixable = issue->repair.text != NULL,
     };
-    mw_push(arena, findings, finding);
+    if (findings)
+        mw_push(arena, findings, finding);
     return finding;
 }
 

@@ -1,6 +1,7 @@
 /* Collecting findings. Code keeps slices of a file's text; lines and columns are made here. */
 #pragma once
 
+#include "core/base/map.h"
 #include "core/findings/check_ids.h"
 #include "core/secret/redact.h"
 
@@ -50,12 +51,18 @@ typedef mw_list(const mcpw_finding *) mw_findings;
 /* Lists the rules of a command, and returns NULL after the last. */
 typedef const mcpw_rule *mw_rule_at(size_t index);
 
+/* The findings as an array that ends in NULL, even if there are none. */
+const mcpw_finding *const *mw_findings_array(const mw_findings *findings);
+
+/* Locating writes to a source, so a reader of a shared one uses a copy, which `copies` keeps. */
+mw_source *mw_source_copy(mw_arena *arena, mw_map *copies, const mw_source *source);
+
 /* NULL without a source. Always pass the same arena for one source, or a copy of the source. */
 const mcpw_location *mw_locate(mw_arena *arena, mw_place place);
 /* The same without an excerpt, whose masking is most of the work. */
 const mcpw_location *mw_locate_briefly(mw_arena *arena, mw_place place);
 
-/* Add a finding with its texts masked, and return it. NULL only if the arena has failed. */
+/* Make a finding with its texts masked, and add it to `findings`, if given. NULL without memory. */
 const mcpw_finding *mw_report(mw_arena *arena, mw_findings *findings, const mw_issue *issue,
                               const char *format, ...) MW_PRINTF(4, 5);
 

@@ -1,4 +1,4 @@
 lib_sources += files(
   'findings.c',
-  'rules.c',
+  'filter.c',
 )

@@ -1,25 +1,20 @@
 /* Which findings a caller wants, and how much they weigh. */
-#include "core/findings/rules.h"
+#include "core/findings/filter.h"
 
 #include "core/base/error.h"
-#include "core/findings/check_ids.h"
-
-#define RULE(name, id, ...) const char name[] = id;
-#include "core/findings/check_rows.h"
-#undef RULE
 
 static mw_str rule_of(const char *pattern)
 {
     return (mw_str){pattern, strcspn(pattern, ":")};
 }
 
-mcpw_status mw_sieve_check(const mw_sieve *sieve, mcpw_error **error)
+mcpw_status mw_filter_check(const mw_finding_filter *filter, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
     mw_strings ids = {0};
-    for (size_t i = 0; sieve->ignore && sieve->rule_at(i); i++)
-        mw_push(&arena, &ids, sieve->rule_at(i)->id);
-    for (const char *const *pattern = sieve->ignore; pattern && *pattern; pattern++) {
+    for (size_t i = 0; filter->ignore && filter->rule_at(i); i++)
+        mw_push(&arena, &ids, filter->rule_at(i)->id);
+    for (const char *const *pattern = filter->ignore; pattern && *pattern; pattern++) {
         const char *id = mw_str_dup(&arena, rule_of(*pattern)).ptr;
         MW_TRY(mw_arena_status(&arena, error));
         if (mw_strv_has(mw_strv(&ids), id))
@@ -32,9 +27,9 @@ mcpw_status mw_sieve_check(const mw_sieve *sieve, mcpw_error **error)
     return MCPW_OK;
 }
 
-bool mw_sieve_ignores(const mw_sieve *sieve, const mcpw_finding *finding)
+bool mw_filter_ignores(const mw_finding_filter *filter, const mcpw_finding *finding)
 {
-    for (const char *const *pattern = sieve->ignore; pattern && *pattern; pattern++) {
+    for (const char *const *pattern = filter->ignore; pattern && *pattern; pattern++) {
         const char *rest = *pattern + rule_of(*pattern).len;
         if (mw_str_is(rule_of(*pattern), finding->rule) &&
             (!*rest || mw_equal(rest + 1, finding->server)))
@@ -43,13 +38,13 @@ bool mw_sieve_ignores(const mw_sieve *sieve, const mcpw_finding *finding)
     return false;
 }
 
-const mcpw_finding *mw_sieve_pass(const mw_sieve *sieve, mw_arena *arena, mw_findings *kept,
-                                  const mcpw_finding *finding)
+const mcpw_finding *mw_filter_add(const mw_finding_filter *filter, mw_arena *arena,
+                                  mw_findings *kept, const mcpw_finding *finding)
 {
-    mcpw_finding *copy = mw_sieve_ignores(sieve, finding) ? NULL : mw_finding_dup(arena, finding);
+    mcpw_finding *copy = mw_filter_ignores(filter, finding) ? NULL : mw_finding_dup(arena, finding);
     if (!copy)
         return NULL;
-    if (sieve->strict && copy->severity == MCPW_SEVERITY_WARNING)
+    if (filter->strict && copy->severity == MCPW_SEVERITY_WARNING)
         copy->severity = MCPW_SEVERITY_ERROR;
     mw_push(arena, kept, copy);
     return copy;
