@@ -252,14 +252,8 @@ class Rules(Machine):
         sarif = json.loads(self.mcpw("check", "--format", "sarif", status=2).stdout)
         catalogue = [rule["id"] for rule in sarif["runs"][0]["tool"]["driver"]["rules"]]
         self.assertEqual([section[0] for section in SECTIONS], catalogue)
-        givers = (
-            r"rule =[^;,]*|(?:fault|file_issue|fail_here|mw_syntax_error\))[({][^\"(;]*\"[^\"]*\""
-        )
-        given = {
-            rule
-            for folder in ("doc", "config", "check", "rest")
-            for path in (ROOT / "lib" / folder).glob("*.c")
-            for giver in re.findall(givers, path.read_text().replace("(mw_str){0}", ""))
-            for rule in re.findall(r'"([a-z]+(?:-[a-z]+)*)"', giver)
-        }
-        self.assertEqual(given, set(catalogue))
+        source = "".join(path.read_text() for path in (ROOT / "lib").rglob("*.c"))
+        used = {name.lower().replace("_", "-") for name in re.findall(r"\bMW_RULE_(\w+)", source)}
+        self.assertEqual(used, set(catalogue))
+        for path in (ROOT / "lib/commands/check").glob("*.c"):
+            self.assertNotRegex(path.read_text(), r'\.rule = "', "use the rule's constant")

@@ -21,10 +21,10 @@ static bool splits_plainly(mw_str text)
 }
 
 /* One edit that leaves the program in `command`, and puts the other words first in `args`. */
-static mw_edit move_to_args(mw_checker *self, const mw_slot *slot, mw_str program)
+static mw_edit move_to_args(mw_checker *self, const mw_entry_value *value, mw_str program)
 {
-    mw_str text = slot->setting.written;
-    const mw_node *command = slot->setting.node;
+    mw_str text = value->setting.written;
+    const mw_node *command = value->setting.node;
     mw_setting args = self->entry->roles[MW_ROLE_ARGS];
     if (!splits_plainly(text) || mw_find(program, MW_STR("=")))
         return (mw_edit){0};
@@ -44,7 +44,7 @@ static mw_edit move_to_args(mw_checker *self, const mw_slot *slot, mw_str progra
     const char *end = command->raw.ptr + command->raw.len;
     if (!mw_get(self->entry->node, "args") && !args.node && !self->file->toml)
         return (mw_edit){command->raw, mw_format(self->arena, "%s, \"args\": [%s]", first, rest)};
-    if (!mw_is(args.node, MW_ARRAY) || args.file != slot->setting.file || args.node->raw.ptr < end)
+    if (!mw_is(args.node, MW_ARRAY) || args.file != value->setting.file || args.node->raw.ptr < end)
         return (mw_edit){0};
     mw_str between = mw_str_between(end, args.node->raw.ptr + 1);
     return (mw_edit){mw_str_between(command->raw.ptr, args.node->raw.ptr + 1),
@@ -52,19 +52,19 @@ static mw_edit move_to_args(mw_checker *self, const mw_slot *slot, mw_str progra
                                args.node->count > 0 ? ", " : "")};
 }
 
-void mw_check_command_line(mw_checker *self, mw_slot *slot)
+void mw_check_command_line(mw_checker *self, mw_entry_value *value)
 {
-    mw_str text = slot->setting.written;
+    mw_str text = value->setting.written;
     mw_str program = mw_until(text, " ");
-    bool is_served = slot == self->served.command;
+    bool is_served = value == self->served.command;
     bool stays_whole =
-        is_served || (slot->role == MW_ROLE_COMMAND && self->dialect->command != MW_COMMAND_LINE);
+        is_served || (value->role == MW_ROLE_COMMAND && self->dialect->command != MW_COMMAND_LINE);
     if (!stays_whole || program.len == 0 || program.len >= mw_trim(text).len)
         return;
     const char *folder = self->entry->launch.directory;
-    const char *first = mw_str_dup(self->arena, mw_until(mw_cstr(slot->setting.text), " ")).ptr;
+    const char *first = mw_str_dup(self->arena, mw_until(mw_cstr(value->setting.text), " ")).ptr;
     /* A path may hold spaces, so it takes more to tell. */
-    if (mw_file_kind_of(mw_path_resolve(self->arena, folder, slot->setting.text)) !=
+    if (mw_file_kind_of(mw_path_resolve(self->arena, folder, value->setting.text)) !=
         MW_FILE_MISSING)
         return;
     bool is_clear = !strpbrk(first, "/\\") ||
@@ -73,44 +73,45 @@ void mw_check_command_line(mw_checker *self, mw_slot *slot)
         return;
     bool known = is_served || mw_check_knows(self, MW_FACT_COMMAND);
     mw_issue issue =
-        mw_slot_issue(MW_RULE_COMMAND_WITH_ARGUMENTS, slot,
-                      slot->setting.node->key.ptr
-                          ? "keep only the program here, and list its arguments in \"args\""
-                          : "make each argument an item of its own");
+        mw_value_issue(MW_RULE_COMMAND_WITH_ARGUMENTS, value,
+                       value->setting.node->key.ptr
+                           ? "keep only the program here, and list its arguments in \"args\""
+                           : "make each argument an item of its own");
     if (is_clear)
-        issue.repair = move_to_args(self, slot, program);
+        issue.repair = move_to_args(self, value, program);
     mw_check_report(self, known, issue,
                     "%s split the command at spaces, and no program has this whole name",
                     is_served ? "mcpw serve does not" : mw_check_does_not(self, known));
-    slot->explained = known || !is_clear || strchr(first, '=');
-    slot->setting.text = first;
-    slot->setting.written = program;
+    value->explained = known || !is_clear || strchr(first, '=');
+    value->setting.text = first;
+    value->setting.written = program;
 }
 
-void mw_check_joined(mw_checker *self, mw_slot *slot)
+void mw_check_joined(mw_checker *self, mw_entry_value *value)
 {
-    mw_str text = mw_trim(slot->setting.written);
+    mw_str text = mw_trim(value->setting.written);
     mw_str first = mw_until(text, " ");
-    if (slot->role != MW_ROLE_ARGS || slot->for_shell || first.len == text.len)
+    if (value->role != MW_ROLE_ARGS || value->for_shell || first.len == text.len)
         return;
     bool is_flag = first.len > 1 && first.ptr[0] == '-' && mw_until(first, "=:").len == first.len &&
                    (mw_is_alpha(first.ptr[1]) || (first.len > 2 && first.ptr[1] == '-'));
     /* A launcher's first argument is its own; a later one may be a string for someone else. */
-    bool is_launchers = self->run.count > 1 && slot == self->run.words[1] &&
+    bool is_launchers = self->run.count > 1 && value == self->run.words[1] &&
                         (mw_runs_launcher(self) || mw_equal(self->run.program, "docker"));
     bool holds_flag = mw_find(text, MW_STR(" --")) || (mw_str_is(first, "run") && is_launchers);
-    if (!is_flag && !(holds_flag && (is_launchers || slot->use == MW_USE_FILE)))
+    if (!is_flag && !(holds_flag && (is_launchers || value->use == MW_USE_FILE)))
         return;
-    mw_issue issue = mw_slot_issue(MW_RULE_JOINED_ARGUMENTS, slot, "split it into separate items");
+    mw_issue issue =
+        mw_value_issue(MW_RULE_JOINED_ARGUMENTS, value, "split it into separate items");
     mw_str rest = mw_trim(mw_str_skip(text, first.len));
     /* What a server makes of its own arguments is unknown: --extra-args "--level debug". */
     if (is_flag && is_launchers && splits_plainly(text) && mw_until(rest, " ").len == rest.len &&
-        text.len == slot->setting.node->text.len)
-        issue.repair = (mw_edit){slot->setting.node->raw, mw_check_items(self, text)};
+        text.len == value->setting.node->text.len)
+        issue.repair = (mw_edit){value->setting.node->raw, mw_check_items(self, text)};
     mw_check_report(self, is_launchers && (!self->dialect->through_shell || self->served.command),
                     issue,
                     "nothing splits this at its spaces, so the program gets it as one argument");
-    slot->explained = true;
+    value->explained = true;
 }
 
 static bool is_operator(const char *word)
@@ -121,7 +122,7 @@ static bool is_operator(const char *word)
 /* As in ["-c", "npx", "server"], where the shell runs npx alone. */
 static bool strands_arguments(const mw_checker *self, size_t index)
 {
-    const mw_slot *script = self->argv.items[index];
+    const mw_entry_value *script = self->argv.items[index];
     return script->for_shell && index + 1 < self->argv.count &&
            !self->argv.items[index + 1]->for_shell && !strpbrk(script->setting.text, "$ ");
 }
@@ -129,9 +130,9 @@ static bool strands_arguments(const mw_checker *self, size_t index)
 void mw_check_shell_syntax(mw_checker *self)
 {
     for (size_t i = 1; i < self->argv.count; i++) {
-        const mw_slot *word = self->argv.items[i];
-        mw_issue issue = mw_slot_issue(MW_RULE_SHELL_SYNTAX, word,
-                                       "give the whole line to `sh -c`, as one argument");
+        const mw_entry_value *word = self->argv.items[i];
+        mw_issue issue = mw_value_issue(MW_RULE_SHELL_SYNTAX, word,
+                                        "give the whole line to `sh -c`, as one argument");
         if (strands_arguments(self, i))
             mw_check_report(self, true, issue,
                             "the shell runs only this word, without the arguments after it");
@@ -145,29 +146,29 @@ void mw_check_shell_syntax(mw_checker *self)
     }
 }
 
-static void check_module(mw_checker *self, const mw_slot *module)
+static void check_module(mw_checker *self, const mw_entry_value *module)
 {
     const char *name = module->setting.text;
     bool is_file = mw_ends_with(mw_cstr(name), ".py") || strpbrk(name, "/\\");
     if (is_file || strchr(name, '-'))
         mw_check_report(self, is_file,
-                        mw_slot_issue(MW_RULE_MODULE_NAME, module,
-                                      is_file ? "remove -m to run a file"
-                                              : "a module usually has _ where its package has -"),
+                        mw_value_issue(MW_RULE_MODULE_NAME, module,
+                                       is_file ? "remove -m to run a file"
+                                               : "a module usually has _ where its package has -"),
                         "-m takes the name of a module, not of a %s", is_file ? "file" : "package");
 }
 
 void mw_check_launcher(mw_checker *self)
 {
-    const mw_run *run = &self->run;
+    const mw_inner_command *run = &self->run;
     if (!mw_runs_launcher(self))
         return;
     bool is_bare = run->count == 1 || (run->count == 2 && mw_equal(run->program, "npx") &&
                                        mw_strv_has(MW_WORDS("-y", "--yes"), mw_run_word(self, 1)));
     if (is_bare && !run->words[0]->in_script && !self->entry->malformed)
         mw_check_report(self, false,
-                        mw_slot_issue(MW_RULE_NOTHING_TO_RUN, run->words[0],
-                                      "add the server's script or package as an argument"),
+                        mw_value_issue(MW_RULE_NOTHING_TO_RUN, run->words[0],
+                                       "add the server's script or package as an argument"),
                         "%s is given nothing to run", run->program);
     if (mw_starts_with(mw_cstr(run->program), "py"))
         for (size_t i = 1; i + 1 < run->count && *mw_run_word(self, i) == '-'; i++)

@@ -46,15 +46,15 @@ void mw_check_note(mw_checker *self, mw_issue issue, const char *format, ...)
     va_end(args);
 }
 
-mw_place mw_slot_place(const mw_slot *slot)
+mw_place mw_value_place(const mw_entry_value *value)
 {
-    return slot->in_script ? mw_setting_place(slot->setting)
-                           : mw_slot_part(slot, slot->setting.written);
+    return value->in_script ? mw_setting_place(value->setting)
+                            : mw_value_part(value, value->setting.written);
 }
 
-mw_issue mw_slot_issue(const char *rule, const mw_slot *slot, const char *hint)
+mw_issue mw_value_issue(const char *rule, const mw_entry_value *value, const char *hint)
 {
-    return (mw_issue){.rule = rule, .place = mw_slot_place(slot), .hint = hint};
+    return (mw_issue){.rule = rule, .place = mw_value_place(value), .hint = hint};
 }
 
 static bool has_escapes(const mw_node *node)
@@ -62,11 +62,11 @@ static bool has_escapes(const mw_node *node)
     return node->raw.len != node->text.len + 2;
 }
 
-mw_place mw_slot_part(const mw_slot *slot, mw_str part)
+mw_place mw_value_part(const mw_entry_value *value, mw_str part)
 {
-    const mw_node *node = slot->setting.node;
-    mw_place place = mw_setting_place(slot->setting);
-    if (!slot->in_script && !has_escapes(node) && part.len < node->text.len)
+    const mw_node *node = value->setting.node;
+    mw_place place = mw_setting_place(value->setting);
+    if (!value->in_script && !has_escapes(node) && part.len < node->text.len)
         place.span = (mw_str){node->raw.ptr + 1 + (part.ptr - node->text.ptr), part.len};
     return place;
 }
@@ -78,16 +78,17 @@ const char *mw_check_quote(mw_checker *self, mw_str text)
     return mw_buf_keep(self->arena, &quoted).ptr;
 }
 
-mw_edit mw_slot_replace(mw_checker *self, const mw_slot *slot, mw_str part, const char *text)
+mw_edit mw_value_replace(mw_checker *self, const mw_entry_value *value, mw_str part,
+                         const char *text)
 {
-    const mw_node *node = slot->setting.node;
-    if (slot->in_script || !text)
+    const mw_node *node = value->setting.node;
+    if (value->in_script || !text)
         return (mw_edit){0};
     size_t offset = (size_t)(part.ptr - node->text.ptr);
     if (!has_escapes(node))
         return (mw_edit){{node->raw.ptr + 1 + offset, part.len}, text};
     /* This edit holds the whole value, so a second one waits for the next round. */
-    if (slot->explained)
+    if (value->explained)
         return (mw_edit){0};
     mw_auto(mw_buf) whole = {0};
     mw_buf_add(&whole, (mw_str){node->text.ptr, offset});

@@ -35,33 +35,34 @@ typedef enum mw_use {
 } mw_use;
 
 /* One string of an entry, or one word of a shell's script. */
-typedef struct mw_slot {
+typedef struct mw_entry_value {
     mw_setting setting; /* `text` is never NULL */
     mw_role role;
     mw_str name; /* its key, or the flag before it; may be empty */
     mw_use use;
-    const struct mw_slot *base; /* the folder that a launcher changes to before it reads this */
-    bool for_shell;             /* a shell reads it, and takes its quotes and variables */
-    bool in_script;             /* it is a word of `setting.node`, not all of it */
-    bool explained;             /* it has a finding that would make later ones repetitions */
-} mw_slot;
+    const struct mw_entry_value
+        *base;      /* the folder that a launcher changes to before it reads this */
+    bool for_shell; /* a shell reads it, and takes its quotes and variables */
+    bool in_script; /* it is a word of `setting.node`, not all of it */
+    bool explained; /* it has a finding that would make later ones repetitions */
+} mw_entry_value;
 
-typedef mw_list(mw_slot *) mw_slots;
+typedef mw_list(mw_entry_value *) mw_entry_values;
 
-/* The slots of the command that an entry comes down to, behind `env`, `sh -c` and the like. */
-typedef struct mw_run {
-    mw_slot **words;
+/* The values of the command that an entry comes down to, behind `env`, `sh -c` and the like. */
+typedef struct mw_inner_command {
+    mw_entry_value **words;
     size_t count;
     const char *program;         /* without folder and extension; "" if there is none */
     const mw_launcher *launcher; /* never NULL */
-} mw_run;
+} mw_inner_command;
 
-/* The slots that `mcpw serve` reads. Each may be NULL. */
+/* The values that `mcpw serve` reads. Each may be NULL. */
 typedef struct mw_served {
-    const mw_slot *program;
-    const mw_slot *policy;
-    const mw_slot *manifest;
-    const mw_slot *command; /* the original one */
+    const mw_entry_value *program;
+    const mw_entry_value *policy;
+    const mw_entry_value *manifest;
+    const mw_entry_value *command; /* the original one */
 } mw_served;
 
 typedef struct mw_checker {
@@ -75,12 +76,12 @@ typedef struct mw_checker {
 
     mw_config_file *file;
     const mw_dialect *dialect;
-    const mw_entry *entry; /* NULL while a file is judged, and then so is the rest */
-    mw_slots slots;        /* all its strings */
-    mw_slots argv;
+    const mw_entry *entry;  /* NULL while a file is judged, and then so is the rest */
+    mw_entry_values values; /* all its strings */
+    mw_entry_values argv;
     mw_map names; /* of its variables or headers, in lower case; filled on first use */
     mw_package package;
-    mw_run run;
+    mw_inner_command run;
     mw_served served;
 } mw_checker;
 
@@ -94,15 +95,16 @@ void mw_check_note(mw_checker *self, mw_issue issue, const char *format, ...) MW
 void mw_check_adopt(mw_checker *self, const mcpw_finding *finding);
 /* A key for a map of things by their address. */
 mw_str mw_address_key(mw_arena *arena, const void *address);
-/* The place of a slot, and of a part of its written text. */
-mw_place mw_slot_place(const mw_slot *slot);
-mw_place mw_slot_part(const mw_slot *slot, mw_str part);
+/* The place of a value, and of a part of its written text. */
+mw_place mw_value_place(const mw_entry_value *value);
+mw_place mw_value_part(const mw_entry_value *value, mw_str part);
 /* Start an issue that points at the whole of a value. */
-mw_issue mw_slot_issue(const char *rule, const mw_slot *slot, const char *hint);
+mw_issue mw_value_issue(const char *rule, const mw_entry_value *value, const char *hint);
 /* As a string of JSON, which is one of TOML too. */
 const char *mw_check_quote(mw_checker *self, mw_str text);
 /* The edit that puts `text`, which needs no escapes that `part` lacks, in place of `part`. */
-mw_edit mw_slot_replace(mw_checker *self, const mw_slot *slot, mw_str part, const char *text);
+mw_edit mw_value_replace(mw_checker *self, const mw_entry_value *value, mw_str part,
+                         const char *text);
 mw_edit mw_check_rename(mw_checker *self, mw_setting member, mw_str name);
 /* The words of plain text as the items of an array: "a", "b". */
 const char *mw_check_items(mw_checker *self, mw_str words);
@@ -121,15 +123,15 @@ bool mw_is_conventional_name(mw_str text);
 /* repairs.c */
 
 /* Whether spaces, quotes or invisible characters around a value cannot be meant. */
-bool mw_may_respell(const mw_checker *self, const mw_slot *slot);
+bool mw_may_respell(const mw_checker *self, const mw_entry_value *value);
 /* The same for the control characters in what looks like a Windows path. */
-bool mw_may_repair_path(const mw_checker *self, const mw_slot *slot);
+bool mw_may_repair_path(const mw_checker *self, const mw_entry_value *value);
 /* Whether a reference in another syntax is surely for the client to expand. */
-bool mw_may_expand(const mw_slot *slot, const mw_reference *reference);
+bool mw_may_expand(const mw_entry_value *value, const mw_reference *reference);
 /* Whether a member may become `key`, whose role is MW_ROLE_COUNT if it has none. */
 bool mw_may_rename(const mw_checker *self, const mw_node *member, const char *key, mw_role role);
 /* Whether a variable looks like a switch, of which we cannot know whether it grants or confines. */
-bool mw_is_switch(const mw_slot *slot);
+bool mw_is_switch(const mw_entry_value *value);
 /*
  * The client does not read a key that may confine the current entry. Any repair could then start
  * it with more than its author allowed, so it gets only those that restore such a key.
@@ -140,7 +142,7 @@ void mw_hold_back_repairs(mw_checker *self);
 
 /* invocation.c */
 
-/* Fill in `slots`, `argv`, `package`, `run` and `served` for the current entry. */
+/* Fill in `values`, `argv`, `package`, `run` and `served` for the current entry. */
 void mw_check_read_entry(mw_checker *self);
 /* The text of a word of `run`; "" past the end. */
 const char *mw_run_word(const mw_checker *self, size_t index);
@@ -156,10 +158,10 @@ const char *mw_check_spell_variable(const mw_checker *self, mw_role role, mw_str
 
 /* paths.c */
 
-/* The absolute path that a slot names; NULL where that cannot be known. */
-const char *mw_check_resolve(const mw_checker *self, const mw_slot *slot);
+/* The absolute path that a value names; NULL where that cannot be known. */
+const char *mw_check_resolve(const mw_checker *self, const mw_entry_value *value);
 /* Whether the path may be right in other projects, for which the entry is meant too. */
-bool mw_check_varies_by_project(const mw_checker *self, const mw_slot *slot);
+bool mw_check_varies_by_project(const mw_checker *self, const mw_entry_value *value);
 
 /* folders.c */
 
@@ -178,7 +180,7 @@ void mw_check_direct(mw_checker *self);
 #define ON_FILE(n, function) void function(mw_checker *self);
 #define ON_ANY_ENTRY ON_FILE
 #define ON_ENTRY ON_FILE
-#define ON_VALUE(n, function) void function(mw_checker *self, mw_slot *slot);
+#define ON_VALUE(n, function) void function(mw_checker *self, mw_entry_value *value);
 #define WITH(rule) _Static_assert(sizeof &(rule), "there must be such a rule");
 #define LOADER
 #include "core/findings/check_rows.h"

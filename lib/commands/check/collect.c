@@ -9,7 +9,7 @@ typedef void step_function(mw_checker *self);
 
 static const struct {
     step_function *file[MOST_STEPS], *any_entry[MOST_STEPS], *entry[MOST_STEPS];
-    void (*value[MOST_STEPS])(mw_checker *self, mw_slot *slot);
+    void (*value[MOST_STEPS])(mw_checker *self, mw_entry_value *value);
 } steps = {
 #define RULE(name, id, traits, step, summary) step
 #define ON_FILE(n, function) .file[n] = (function),
@@ -52,10 +52,10 @@ static void judge_entry(mw_checker *self, const mw_entry *entry)
     if (entry->base.state == MCPW_ENTRY_DISABLED || entry->base.state == MCPW_ENTRY_SHADOWED ||
         entry->node->kind != MW_OBJECT)
         return;
-    mw_each(slot, &self->slots)
-        for (size_t i = 0; i < MOST_STEPS && !(*slot)->explained; i++)
+    mw_each(value, &self->values)
+        for (size_t i = 0; i < MOST_STEPS && !(*value)->explained; i++)
             if (steps.value[i])
-                steps.value[i](self, *slot);
+                steps.value[i](self, *value);
     run_steps(self, steps.entry);
 }
 

@@ -1,20 +1,19 @@
 /* Rules about servers in containers. */
-#include "clients/config/stages.h"
 #include "commands/check/checker.h"
 #include "core/os/file.h"
 
 /* The options of `docker run` or `docker exec`, which end at the image or container. */
 typedef struct container {
-    const mw_slot *verb;
-    const mw_slot *interactive;
-    const mw_slot *tty;
-    const mw_slot *detached;
+    const mw_entry_value *verb;
+    const mw_entry_value *interactive;
+    const mw_entry_value *tty;
+    const mw_entry_value *detached;
     bool has_image;
     bool has_env_file;
     bool passes_more; /* variables that we cannot see */
-    mw_slots variables;
-    mw_slots env_files;
-    mw_slots mounts;
+    mw_entry_values variables;
+    mw_entry_values env_files;
+    mw_entry_values mounts;
 } container;
 
 /* Every other long option takes a value. */
@@ -23,19 +22,19 @@ static const char switches[] = "--rm --init --privileged --read-only --interacti
                                "--oom-kill-disable --use-api-socket --env-host";
 
 /* Returns whether the next word is the option's value. */
-static bool read_option(container *box, const mw_slot *slot)
+static bool read_option(container *box, const mw_entry_value *value)
 {
-    const char *word = slot->setting.text;
+    const char *word = value->setting.text;
     mw_str name = mw_until(mw_cstr(word), "= ");
     bool is_long = word[1] == '-';
     bool off = mw_ends_with(mw_cstr(word), "=false");
     mw_str letters = {word + 1, is_long ? 0 : strspn(word + 1, "itdqP")};
     if (!off && (mw_str_is(name, "--interactive") || mw_find(letters, MW_STR("i"))))
-        box->interactive = slot;
+        box->interactive = value;
     if (!off && (mw_str_is(name, "--tty") || mw_find(letters, MW_STR("t"))))
-        box->tty = slot;
+        box->tty = value;
     if (!off && (mw_str_is(name, "--detach") || mw_find(letters, MW_STR("d"))))
-        box->detached = slot;
+        box->detached = value;
     box->has_env_file |= mw_str_is(name, "--env-file");
     box->passes_more |= mw_starts_with(name, "--env-") ||
                         (mw_str_is(name, "--env") && word[name.len]) ||
@@ -57,10 +56,10 @@ static container read_container(mw_checker *self)
     box.verb = self->run.words[at];
     for (at++; *mw_run_word(self, at) == '-'; at++) {
         const char *option = mw_run_word(self, at);
-        mw_slots *values = mw_strv_has(MW_WORDS("-e", "--env"), option) ? &box.variables
-                           : mw_equal(option, "--env-file")             ? &box.env_files
-                           : mw_equal(option, "--mount")                ? &box.mounts
-                                                                        : NULL;
+        mw_entry_values *values = mw_strv_has(MW_WORDS("-e", "--env"), option) ? &box.variables
+                                  : mw_equal(option, "--env-file")             ? &box.env_files
+                                  : mw_equal(option, "--mount")                ? &box.mounts
+                                                                               : NULL;
         at += read_option(&box, self->run.words[at]);
         if (values && at < self->run.count)
             mw_push(self->arena, values, self->run.words[at]);
@@ -74,14 +73,14 @@ static void check_streams(mw_checker *self, const container *box)
     const char *verb = box->verb->setting.text;
     const mw_node *node = box->verb->setting.node;
     if (box->detached) {
-        mw_check_report(
-            self, true,
-            mw_slot_issue(MW_RULE_DOCKER_STDIN, box->detached, "run it in the foreground, with -i"),
-            "a detached container has no stdin or stdout to speak MCP on");
+        mw_check_report(self, true,
+                        mw_value_issue(MW_RULE_DOCKER_STDIN, box->detached,
+                                       "run it in the foreground, with -i"),
+                        "a detached container has no stdin or stdout to speak MCP on");
     } else if (!box->interactive) {
         mw_issue issue =
-            mw_slot_issue(MW_RULE_DOCKER_STDIN, box->verb,
-                          mw_format(self->arena, "add -i after %s, before the image", verb));
+            mw_value_issue(MW_RULE_DOCKER_STDIN, box->verb,
+                           mw_format(self->arena, "add -i after %s, before the image", verb));
         if (mw_str_is(node->text, verb))
             issue.repair = (mw_edit){{node->raw.ptr + node->raw.len, 0}, ", \"-i\""};
         mw_check_report(self, true, issue, "%s %s without -i closes the server's stdin",
@@ -89,14 +88,14 @@ static void check_streams(mw_checker *self, const container *box)
     }
     if (!box->tty)
         return;
-    mw_issue issue = mw_slot_issue(MW_RULE_DOCKER_TTY, box->tty, "use -i without -t");
+    mw_issue issue = mw_value_issue(MW_RULE_DOCKER_TTY, box->tty, "use -i without -t");
     if (mw_strv_has(MW_WORDS("-it", "-ti"), box->tty->setting.text))
-        issue.repair = mw_slot_replace(self, box->tty, box->tty->setting.written, "-i");
+        issue.repair = mw_value_replace(self, box->tty, box->tty->setting.written, "-i");
     mw_check_report(self, mw_equal(self->run.program, "docker"), issue,
                     "-t asks for a terminal (TTY), but a client connects through pipes");
 }
 
-static void check_passed(mw_checker *self, const mw_slot *variable)
+static void check_passed(mw_checker *self, const mw_entry_value *variable)
 {
     const mw_entry *entry = self->entry;
     mw_str name = mw_cstr(variable->setting.text);
@@ -110,8 +109,8 @@ static void check_passed(mw_checker *self, const mw_slot *variable)
     bool is_optional = mw_ends_with(name, "_SESSION_TOKEN");
     mw_check_report(
         self, known && mw_name_is_secret(name) && !is_optional,
-        mw_slot_issue(MW_RULE_DOCKER_UNSET_VARIABLE, variable,
-                      "give it a value in the entry's environment"),
+        mw_value_issue(MW_RULE_DOCKER_UNSET_VARIABLE, variable,
+                       "give it a value in the entry's environment"),
         "-e passes on the variable %s, which %s", name.ptr,
         withheld ? mw_format(self->arena, "%s hand to servers", mw_check_does_not(self, known))
                  : "is not set");
@@ -149,7 +148,7 @@ static void check_variables(mw_checker *self, const container *box)
 }
 
 /* A warning only, since the daemon may be on another machine. */
-static void check_mount(mw_checker *self, const mw_slot *mount)
+static void check_mount(mw_checker *self, const mw_entry_value *mount)
 {
     mw_str rest = mw_cstr(mount->setting.text);
     if (mount->explained || !mw_find(rest, MW_STR("type=bind")) ||
@@ -162,7 +161,7 @@ static void check_mount(mw_checker *self, const mw_slot *mount)
         if (is_source && mw_file_kind_of(path) == MW_FILE_MISSING)
             mw_check_report(
                 self, false,
-                mw_slot_issue(MW_RULE_MISSING_PATH, mount, "create it, or correct the path"),
+                mw_value_issue(MW_RULE_MISSING_PATH, mount, "create it, or correct the path"),
                 "the source of this mount does not exist");
     }
 }
@@ -193,6 +192,6 @@ void mw_check_docker(mw_checker *self)
     if (!box.has_image)
         mw_check_report(
             self, false,
-            mw_slot_issue(MW_RULE_NOTHING_TO_RUN, box.verb, "add the image after the options"),
+            mw_value_issue(MW_RULE_NOTHING_TO_RUN, box.verb, "add the image after the options"),
             "%s is given no image", self->run.program);
 }

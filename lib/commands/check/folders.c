@@ -15,20 +15,20 @@ size_t mw_check_served_folders(const mw_checker *self)
     return arguments_of(self, "@modelcontextprotocol/server-filesystem", "mcp-server-filesystem");
 }
 
-static bool is_missing(const mw_checker *self, const mw_slot *slot)
+static bool is_missing(const mw_checker *self, const mw_entry_value *value)
 {
-    bool is_plain = !slot->explained && *slot->setting.text != '-' &&
-                    !(slot->for_shell && strpbrk(slot->setting.text, "$%*"));
-    const char *path = is_plain ? mw_check_resolve(self, slot) : NULL;
+    bool is_plain = !value->explained && *value->setting.text != '-' &&
+                    !(value->for_shell && strpbrk(value->setting.text, "$%*"));
+    const char *path = is_plain ? mw_check_resolve(self, value) : NULL;
     return path && mw_file_kind_of(path) == MW_FILE_MISSING;
 }
 
-static void report_missing(mw_checker *self, const mw_slot *slot, bool certain)
+static void report_missing(mw_checker *self, const mw_entry_value *value, bool certain)
 {
     mw_check_report(
-        self, certain && !mw_check_varies_by_project(self, slot),
-        mw_slot_issue(MW_RULE_MISSING_PATH, slot, "create the folder, or correct the path"),
-        "the folder %.*s does not exist", MW_STR_ARG(slot->setting.written));
+        self, certain && !mw_check_varies_by_project(self, value),
+        mw_value_issue(MW_RULE_MISSING_PATH, value, "create the folder, or correct the path"),
+        "the folder %.*s does not exist", MW_STR_ARG(value->setting.written));
 }
 
 /* Old releases stop at any missing folder, and new ones only if none is left. */

@@ -24,22 +24,23 @@ const char *mw_run_word(const mw_checker *self, size_t index)
     return index < self->run.count ? self->run.words[index]->setting.text : "";
 }
 
-static mw_slot *add_slot(mw_checker *self, mw_setting setting, mw_role role, mw_use use)
+static mw_entry_value *add_value(mw_checker *self, mw_setting setting, mw_role role, mw_use use)
 {
-    mw_slot *slot = mw_is(setting.node, MW_STRING) ? mw_new(self->arena, mw_slot) : NULL;
-    if (!slot)
+    mw_entry_value *value =
+        mw_is(setting.node, MW_STRING) ? mw_new(self->arena, mw_entry_value) : NULL;
+    if (!value)
         return NULL;
     if (!setting.text)
         setting.text = mw_str_dup(self->arena, setting.written).ptr;
-    *slot = (mw_slot){.setting = setting, .role = role, .name = MW_STR(""), .use = use};
+    *value = (mw_entry_value){.setting = setting, .role = role, .name = MW_STR(""), .use = use};
     if (role == MW_ROLE_ENV || role == MW_ROLE_HEADERS)
-        slot->name = setting.node->key;
-    mw_push(self->arena, &self->slots, slot);
-    return slot;
+        value->name = setting.node->key;
+    mw_push(self->arena, &self->values, value);
+    return value;
 }
 
 /* Mark the words that a shell reads. True if it may load a profile, and with it another PATH. */
-static bool mark_shell_words(const mw_slots *argv)
+static bool mark_shell_words(const mw_entry_values *argv)
 {
     bool all = false;
     bool posix = false;
@@ -62,7 +63,7 @@ static bool mark_shell_words(const mw_slots *argv)
     return profile;
 }
 
-/* The slots of the unwrapped words: the last of the entry's own, or new ones cut from a script. */
+/* The values of the unwrapped words: the last of the entry's own, or new ones cut from a script. */
 static void find_run(mw_checker *self)
 {
     const mw_invocation *inner = &self->package.invocation;
@@ -70,25 +71,25 @@ static void find_run(mw_checker *self)
     size_t count = inner->argv.count;
     if (count == 0 || !self->argv.items || own->count != self->argv.count)
         return;
-    self->run = (mw_run){.count = count,
-                         .program = inner->program,
-                         .launcher = mw_launcher_of(mw_cstr(inner->program))};
+    self->run = (mw_inner_command){.count = count,
+                                   .program = inner->program,
+                                   .launcher = mw_launcher_of(mw_cstr(inner->program))};
     if (inner->argv.items + count == own->items + own->count) {
         self->run.words = self->argv.items + (own->count - count);
         return;
     }
-    mw_slots words = {0};
+    mw_entry_values words = {0};
     mw_each(word, &inner->argv) {
-        mw_slot *slot = mw_new(self->arena, mw_slot);
-        if (!slot)
+        mw_entry_value *value = mw_new(self->arena, mw_entry_value);
+        if (!value)
             break;
-        *slot = (mw_slot){.setting = *word,
-                          .role = MW_ROLE_ARGS,
-                          .name = MW_STR(""),
-                          .for_shell = true,
-                          .in_script = true};
-        slot->setting.written = mw_cstr(word->text);
-        mw_push(self->arena, &words, slot);
+        *value = (mw_entry_value){.setting = *word,
+                                  .role = MW_ROLE_ARGS,
+                                  .name = MW_STR(""),
+                                  .for_shell = true,
+                                  .in_script = true};
+        value->setting.written = mw_cstr(word->text);
+        mw_push(self->arena, &words, value);
     }
     self->run.words = words.items;
     self->run.count = words.items ? words.count : 0;
@@ -114,12 +115,12 @@ static bool is_script_name(const char *word)
 }
 
 /* FastMCP takes FILE.py:OBJECT. */
-static void drop_object_name(mw_checker *self, mw_slot *slot)
+static void drop_object_name(mw_checker *self, mw_entry_value *value)
 {
-    const char *mark = strstr(slot->setting.text, ".py:");
+    const char *mark = strstr(value->setting.text, ".py:");
     if (mark && mw_is_variable_name(mw_cstr(mark + strlen(".py:"))))
-        slot->setting.text =
-            mw_str_dup(self->arena, mw_str_between(slot->setting.text, mark + strlen(".py"))).ptr;
+        value->setting.text =
+            mw_str_dup(self->arena, mw_str_between(value->setting.text, mark + strlen(".py"))).ptr;
 }
 
 static bool changes_folder(const mw_checker *self, const mw_script_syntax *kind)
@@ -134,31 +135,31 @@ static bool changes_folder(const mw_checker *self, const mw_script_syntax *kind)
 static void find_script(mw_checker *self, const mw_script_syntax *kind)
 {
     bool stays = !changes_folder(self, kind);
-    const mw_slot *folder = NULL;
+    const mw_entry_value *folder = NULL;
     bool wants_package = kind->takes_package;
     for (size_t i = 1; i < self->run.count; i++) {
-        mw_slot *slot = self->run.words[i];
+        mw_entry_value *value = self->run.words[i];
         if (mw_equal(mw_run_word(self, i - 1), "run"))
-            drop_object_name(self, slot);
-        const char *word = slot->setting.text;
+            drop_object_name(self, value);
+        const char *word = value->setting.text;
         const char *before = mw_run_word(self, i - 1);
         bool may_be_value =
             i > 1 && *before == '-' && !strchr(before, '=') && !mw_strv_has(switches, before);
-        bool is_code = slot->for_shell && !self->run.words[0]->for_shell;
+        bool is_code = value->for_shell && !self->run.words[0]->for_shell;
         if (is_code || mw_strv_has(kind->code_flags, word) ||
             mw_starts_with(mw_cstr(word), "--directory="))
             return;
         if (*word == '-' || mw_strv_has(preloads, before))
             continue;
         if (mw_strv_has(kind->folder_flags, before)) {
-            slot->use = MW_USE_FOLDER;
-            folder = slot;
+            value->use = MW_USE_FOLDER;
+            folder = value;
         } else if (mw_strv_has(kind->file_flags, before)) {
-            slot->use = stays ? MW_USE_PATH : MW_USE_OTHER;
+            value->use = stays ? MW_USE_PATH : MW_USE_OTHER;
         } else if ((is_script_name(word) && !wants_package) ||
                    (kind->takes_script && !may_be_value)) {
-            slot->use = MW_USE_FILE;
-            slot->base = folder;
+            value->use = MW_USE_FILE;
+            value->base = folder;
             return;
         } else if (mw_strv_has(verbs, mw_str_dup(self->arena, mw_until(mw_cstr(word), "@")).ptr)) {
             wants_package = false;
@@ -170,24 +171,24 @@ static void find_script(mw_checker *self, const mw_script_syntax *kind)
 
 static void read_command(mw_checker *self)
 {
-    const mw_slot *previous = NULL;
+    const mw_entry_value *previous = NULL;
     mw_each(word, &self->entry->argv) {
         bool first = word == self->entry->argv.items;
-        mw_slot *slot = add_slot(self, *word, first ? MW_ROLE_COMMAND : MW_ROLE_ARGS,
-                                 first ? MW_USE_PROGRAM : MW_USE_OTHER);
-        if (!slot && first)
+        mw_entry_value *value = add_value(self, *word, first ? MW_ROLE_COMMAND : MW_ROLE_ARGS,
+                                          first ? MW_USE_PROGRAM : MW_USE_OTHER);
+        if (!value && first)
             return;
-        if (slot && previous && *previous->setting.text == '-' && *slot->setting.text != '-' &&
+        if (value && previous && *previous->setting.text == '-' && *value->setting.text != '-' &&
             !strchr(previous->setting.text, '=') && !mw_equal(previous->setting.text, "--"))
-            slot->name = previous->setting.written;
-        if (slot)
-            mw_push(self->arena, &self->argv, slot);
-        previous = slot;
+            value->name = previous->setting.written;
+        if (value)
+            mw_push(self->arena, &self->argv, value);
+        previous = value;
     }
     size_t skipped = MW_MIN(mw_entry_wrapping(self->entry).original, self->argv.count);
-    bool has_profile =
-        self->argv.count > 0 && mark_shell_words(&(mw_slots){.items = self->argv.items + skipped,
-                                                             .count = self->argv.count - skipped});
+    bool has_profile = self->argv.count > 0 &&
+                       mark_shell_words(&(mw_entry_values){.items = self->argv.items + skipped,
+                                                           .count = self->argv.count - skipped});
     find_run(self);
     mw_check_read_served(self);
     if (self->run.count == 0 || (has_profile && self->run.words[0]->for_shell) ||
@@ -198,26 +199,26 @@ static void read_command(mw_checker *self)
         find_script(self, self->run.launcher->script);
     for (size_t i = 0; i < self->run.count; i++)
         if (self->run.words[i]->in_script && self->run.words[i]->use != MW_USE_OTHER)
-            mw_push(self->arena, &self->slots, self->run.words[i]);
+            mw_push(self->arena, &self->values, self->run.words[i]);
 }
 
 void mw_check_read_entry(mw_checker *self)
 {
     const mw_entry *entry = self->entry;
-    self->slots = (mw_slots){0};
-    self->argv = (mw_slots){0};
+    self->values = (mw_entry_values){0};
+    self->argv = (mw_entry_values){0};
     self->names = (mw_map){0};
     self->package = mw_entry_package(self->arena, entry);
-    self->run = (mw_run){.program = "", .launcher = mw_launcher_of(MW_STR(""))};
+    self->run = (mw_inner_command){.program = "", .launcher = mw_launcher_of(MW_STR(""))};
     self->served = (mw_served){0};
     if (entry->base.remote) {
-        add_slot(self, entry->roles[MW_ROLE_URL], MW_ROLE_URL, MW_USE_URL);
+        add_value(self, entry->roles[MW_ROLE_URL], MW_ROLE_URL, MW_USE_URL);
         mw_each(header, &entry->headers)
-            add_slot(self, *header, MW_ROLE_HEADERS, MW_USE_OTHER);
+            add_value(self, *header, MW_ROLE_HEADERS, MW_USE_OTHER);
         return;
     }
-    add_slot(self, entry->roles[MW_ROLE_CWD], MW_ROLE_CWD, MW_USE_FOLDER);
+    add_value(self, entry->roles[MW_ROLE_CWD], MW_ROLE_CWD, MW_USE_FOLDER);
     read_command(self);
     mw_each(variable, &entry->env)
-        add_slot(self, *variable, MW_ROLE_ENV, MW_USE_OTHER);
+        add_value(self, *variable, MW_ROLE_ENV, MW_USE_OTHER);
 }

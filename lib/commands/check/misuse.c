@@ -31,8 +31,8 @@ static void check_bridge(mw_checker *self)
         if (mw_equal(mw_run_word(self, i), "--allow-http"))
             return;
     mw_check_report(self, true,
-                    mw_slot_issue(MW_RULE_WRONG_ARGUMENT, self->run.words[first],
-                                  "use https://, or add --allow-http on a network you trust"),
+                    mw_value_issue(MW_RULE_WRONG_ARGUMENT, self->run.words[first],
+                                   "use https://, or add --allow-http on a network you trust"),
                     "mcp-remote refuses http:// for another host");
 }
 
@@ -44,7 +44,7 @@ void mw_check_wrong_arguments(mw_checker *self)
             mw_glob_match(mixups[i].first, first) && !mw_starts_with(mw_cstr(first), "--"))
             mw_check_report(
                 self, true,
-                mw_slot_issue(MW_RULE_WRONG_ARGUMENT, self->run.words[1], mixups[i].hint), "%s %s",
+                mw_value_issue(MW_RULE_WRONG_ARGUMENT, self->run.words[1], mixups[i].hint), "%s %s",
                 self->run.program, mixups[i].fault);
     check_bridge(self);
 }

@@ -1,5 +1,4 @@
 /* Rules about the program, the script and the folders that a launch needs. */
-#include "clients/config/stages.h"
 #include "commands/check/checker.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -16,36 +15,37 @@ static bool is_windows_path(const char *path)
     return (mw_is_alpha(path[0]) && path[1] == ':') || path[0] == '\\';
 }
 
-void mw_check_tilde(mw_checker *self, mw_slot *slot)
+void mw_check_tilde(mw_checker *self, mw_entry_value *value)
 {
-    mw_str text = slot->setting.written;
-    bool assigned = slot->role == MW_ROLE_ARGS && mw_starts_with(text, "-");
+    mw_str text = value->setting.written;
+    bool assigned = value->role == MW_ROLE_ARGS && mw_starts_with(text, "-");
     if (assigned)
         text = mw_str_skip(text, mw_until(text, "=").len + 1);
     if (!mw_starts_with(text, "~/") && !mw_starts_with(text, "~\\"))
         return;
     /* The reference file server expands it itself. */
-    if (slot->for_shell || (!assigned && *slot->setting.text != '~') ||
-        (slot->use == MW_USE_OTHER && slot->role == MW_ROLE_ARGS &&
+    if (value->for_shell || (!assigned && *value->setting.text != '~') ||
+        (value->use == MW_USE_OTHER && value->role == MW_ROLE_ARGS &&
          mw_check_served_folders(self) > 0))
         return;
     bool known = mw_dialect_verified(self->dialect, MW_FACT_VARIABLES | MW_FACT_TILDE);
-    bool certain = known && slot->use != MW_USE_OTHER;
+    bool certain = known && value->use != MW_USE_OTHER;
     bool windows = self->ctx->platform == MCPW_PLATFORM_WINDOWS;
     const char *home =
-        mw_dialect_forms(self->dialect, slot->role) & MW_FORM_EDITOR
+        mw_dialect_forms(self->dialect, value->role) & MW_FORM_EDITOR
             ? "${userHome}"
-            : mw_check_spell_variable(self, slot->role, mw_cstr(windows ? "USERPROFILE" : "HOME"));
+            : mw_check_spell_variable(self, value->role, mw_cstr(windows ? "USERPROFILE" : "HOME"));
     mw_str tilde = {text.ptr, 1};
-    mw_check_report(self, certain,
-                    (mw_issue){.rule = MW_RULE_LITERAL_TILDE,
-                               .place = mw_slot_part(slot, tilde),
-                               .hint = home ? mw_format(self->arena, "write %s in its place", home)
-                                            : "write the full path",
-                               .repair = mw_slot_replace(self, slot, tilde, certain ? home : NULL)},
-                    "%s expand ~, which then stays a literal tilde in the path",
-                    mw_check_does_not(self, known));
-    slot->explained = certain;
+    mw_check_report(
+        self, certain,
+        (mw_issue){.rule = MW_RULE_LITERAL_TILDE,
+                   .place = mw_value_part(value, tilde),
+                   .hint = home ? mw_format(self->arena, "write %s in its place", home)
+                                : "write the full path",
+                   .repair = mw_value_replace(self, value, tilde, certain ? home : NULL)},
+        "%s expand ~, which then stays a literal tilde in the path",
+        mw_check_does_not(self, known));
+    value->explained = certain;
 }
 
 /* Where a ~ is left, the client may expand it, and a path that is missing even so is wrong. */
@@ -65,13 +65,13 @@ static const char *possible_cwd(const mw_checker *self)
     return cwd && may_count ? with_home(self, cwd) : NULL;
 }
 
-/* What a relative path in the slot starts from; NULL where that is unknown, or is itself wrong. */
-static const char *directory_of(const mw_checker *self, const mw_slot *slot)
+/* What a relative path in the value starts from; NULL where that is unknown, or is itself wrong. */
+static const char *directory_of(const mw_checker *self, const mw_entry_value *value)
 {
     const mw_entry *entry = self->entry;
     const char *folder = mw_client_directory(self->config, entry);
-    const char *steps[] = {slot->role == MW_ROLE_CWD ? NULL : entry->roles[MW_ROLE_CWD].text,
-                           possible_cwd(self), slot->base ? slot->base->setting.text : NULL};
+    const char *steps[] = {value->role == MW_ROLE_CWD ? NULL : entry->roles[MW_ROLE_CWD].text,
+                           possible_cwd(self), value->base ? value->base->setting.text : NULL};
     for (size_t i = 0; i < MW_COUNT(steps); i++)
         if (steps[i])
             folder = mw_path_resolve(self->arena, folder, with_home(self, steps[i]));
@@ -85,15 +85,15 @@ static bool is_relative(const char *path)
     return !mw_path_is_absolute(path) && !is_windows_path(path) && !strstr(path, "://");
 }
 
-const char *mw_check_resolve(const mw_checker *self, const mw_slot *slot)
+const char *mw_check_resolve(const mw_checker *self, const mw_entry_value *value)
 {
-    const char *path = with_home(self, slot->setting.text);
+    const char *path = with_home(self, value->setting.text);
     bool for_windows = is_windows_path(path) || strchr(path, '\\');
     if (!*path || mw_has_reference(mw_cstr(path), MW_FORM_ANY) ||
         (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS) ||
         (is_relative(path) && self->dialect->start == MW_START_UNDEFINED))
         return NULL;
-    const char *directory = is_relative(path) ? directory_of(self, slot) : self->ctx->directory;
+    const char *directory = is_relative(path) ? directory_of(self, value) : self->ctx->directory;
     return directory ? mw_path_resolve(self->arena, directory, path) : NULL;
 }
 
@@ -102,24 +102,24 @@ static bool is_for_all_projects(const mw_checker *self)
     return self->entry->base.scope == MCPW_SCOPE_USER && self->file->site;
 }
 
-bool mw_check_varies_by_project(const mw_checker *self, const mw_slot *slot)
+bool mw_check_varies_by_project(const mw_checker *self, const mw_entry_value *value)
 {
     return is_for_all_projects(self) &&
-           (mw_has_reference(slot->setting.written, MW_FORM_WORKSPACE) ||
-            (slot->use == MW_USE_OTHER && is_relative(with_home(self, slot->setting.text))));
+           (mw_has_reference(value->setting.written, MW_FORM_WORKSPACE) ||
+            (value->use == MW_USE_OTHER && is_relative(with_home(self, value->setting.text))));
 }
 
 /* True if it is an error. */
-static bool check_relative(mw_checker *self, const mw_slot *slot)
+static bool check_relative(mw_checker *self, const mw_entry_value *value)
 {
     const mw_entry *entry = self->entry;
-    bool anchored = slot->base || (slot->role != MW_ROLE_CWD && entry->roles[MW_ROLE_CWD].node);
+    bool anchored = value->base || (value->role != MW_ROLE_CWD && entry->roles[MW_ROLE_CWD].node);
     bool undefined = self->dialect->start == MW_START_UNDEFINED;
     if (anchored || !(undefined || is_for_all_projects(self)))
         return false;
     bool certain = undefined && !possible_cwd(self);
     mw_check_report(self, certain,
-                    mw_slot_issue(MW_RULE_RELATIVE_PATH, slot, "write the absolute path"),
+                    mw_value_issue(MW_RULE_RELATIVE_PATH, value, "write the absolute path"),
                     "this path is relative, but %s starts servers %s", self->dialect->title,
                     undefined ? "in an undefined folder" : "in whichever folder is open");
     return certain;
@@ -160,12 +160,12 @@ static const char *find_on_windows(mw_checker *self, const mw_command *command)
     return NULL;
 }
 
-static void check_version_manager(mw_checker *self, const mw_slot *slot, const char *path)
+static void check_version_manager(mw_checker *self, const mw_entry_value *value, const char *path)
 {
     static const char *const managers[] = {"/.nvm/",   "/fnm",      "/.fnm/",   "/.volta/",
                                            "/.asdf/",  "/mise/",    "/.pyenv/", "/.nodenv/",
                                            "/.rbenv/", "/.sdkman/", "conda3/",  "/miniforge3/"};
-    if (!self->dialect->desktop || strchr(slot->setting.text, '/') ||
+    if (!self->dialect->desktop || strchr(value->setting.text, '/') ||
         mw_get(self->entry->roles[MW_ROLE_ENV].node, "PATH"))
         return;
     for (size_t i = 0; i < MW_COUNT(managers); i++) {
@@ -174,21 +174,21 @@ static void check_version_manager(mw_checker *self, const mw_slot *slot, const c
         for (const char *const *folder = MW_WORDS("/usr/local/bin", "/usr/bin", "/bin"); *folder;
              folder++)
             if (mw_file_is_executable(mw_format(self->arena, "%s%s/%s", self->ctx->system_root,
-                                                *folder, slot->setting.text)))
+                                                *folder, value->setting.text)))
                 return;
         mw_check_report(
             self, false,
-            mw_slot_issue(
-                MW_RULE_VERSION_MANAGER, slot,
+            mw_value_issue(
+                MW_RULE_VERSION_MANAGER, value,
                 mw_format(self->arena, "write %s, and add its folder to PATH in \"env\"", path)),
             "only a version manager's PATH has %s, and %s starts without your shell's PATH",
-            slot->setting.text, self->dialect->title);
+            value->setting.text, self->dialect->title);
         return;
     }
 }
 
 /* The system then says that the script itself does not exist, which misleads. */
-static void check_interpreter(mw_checker *self, const mw_slot *slot, const char *path)
+static void check_interpreter(mw_checker *self, const mw_entry_value *value, const char *path)
 {
     enum {
         LARGEST_SCRIPT = 1 << 16
@@ -201,7 +201,7 @@ static void check_interpreter(mw_checker *self, const mw_slot *slot, const char 
         return;
     mw_str line = mw_until(mw_str_skip(text, 2), "\n");
     const char *interpreter = mw_str_dup(self->arena, mw_until(mw_trim(line), " \t")).ptr;
-    mw_issue issue = {.rule = MW_RULE_NOT_EXECUTABLE, .place = mw_slot_place(slot)};
+    mw_issue issue = {.rule = MW_RULE_NOT_EXECUTABLE, .place = mw_value_place(value)};
     /* env -S takes a carriage return for a space. */
     if (mw_ends_with(line, "\r") && !mw_find(line, MW_STR(" -S"))) {
         issue.hint = "save the script with LF line ends";
@@ -213,7 +213,7 @@ static void check_interpreter(mw_checker *self, const mw_slot *slot, const char 
     }
 }
 
-static void check_program(mw_checker *self, const mw_slot *slot, const char *name,
+static void check_program(mw_checker *self, const mw_entry_value *value, const char *name,
                           const char *directory)
 {
     const mw_command command = {MW_WORDS(name), self->entry->launch.environment, directory};
@@ -226,15 +226,15 @@ static void check_program(mw_checker *self, const mw_slot *slot, const char *nam
         status = mw_command_find(&path, self->arena, &command, &error);
     self->arena->failed |= error && error->status == MCPW_ERR_MEMORY;
     if (path) {
-        check_version_manager(self, slot, path);
+        check_version_manager(self, value, path);
         if (self->ctx->platform != MCPW_PLATFORM_WINDOWS)
-            check_interpreter(self, slot, path);
+            check_interpreter(self, value, path);
         return;
     }
     mw_issue issue =
-        mw_slot_issue(status == MCPW_ERR_IO ? MW_RULE_NOT_EXECUTABLE : MW_RULE_COMMAND_NOT_FOUND,
-                      slot, error ? error->hint : "install it, or give its full path");
-    if (slot == self->served.program && strchr(name, '/'))
+        mw_value_issue(status == MCPW_ERR_IO ? MW_RULE_NOT_EXECUTABLE : MW_RULE_COMMAND_NOT_FOUND,
+                       value, error ? error->hint : "install it, or give its full path");
+    if (value == self->served.program && strchr(name, '/'))
         issue.hint = "mcpw has moved or is gone: point the entry at this one with `mcpw slim "
                      "--apply`, or unwrap it with `mcpw slim --undo`";
     else if (strstr(name, "://"))
@@ -242,39 +242,39 @@ static void check_program(mw_checker *self, const mw_slot *slot, const char *nam
     else if (error && (is_windows_path(name) || mw_equal(name, "cmd")))
         issue.hint = "this command is for Windows";
     /* As it is written, since an expanded variable may hold a secret. */
-    mw_check_report(self, !mw_check_varies_by_project(self, slot), issue, "%s: %.*s",
+    mw_check_report(self, !mw_check_varies_by_project(self, value), issue, "%s: %.*s",
                     status == MCPW_ERR_IO ? "command is not executable" : "command not found",
-                    MW_STR_ARG(slot->setting.written));
+                    MW_STR_ARG(value->setting.written));
 }
 
-static void check_exists(mw_checker *self, const mw_slot *slot, const char *path)
+static void check_exists(mw_checker *self, const mw_entry_value *value, const char *path)
 {
     static const char *const nouns[] = {[MW_USE_FILE] = "script",
                                         [MW_USE_INPUT] = "file",
                                         [MW_USE_FOLDER] = "folder",
                                         [MW_USE_PATH] = "path"};
     mw_file_kind kind = mw_file_kind_of(path);
-    bool is_folder = slot->use == MW_USE_FOLDER;
-    bool is_script = slot->use == MW_USE_FILE;
+    bool is_folder = value->use == MW_USE_FOLDER;
+    bool is_script = value->use == MW_USE_FILE;
     /* Node adds the extension, and both it and Python can run a folder. */
-    if (is_script || slot->use == MW_USE_PATH
+    if (is_script || value->use == MW_USE_PATH
             ? kind != MW_FILE_MISSING || (is_script && exists_with_extension(self, path, ".js"))
             : kind != MW_FILE_MISSING && (kind == MW_FILE_FOLDER) == is_folder)
         return;
-    const char *noun = nouns[slot->use];
+    const char *noun = nouns[value->use];
     const char *hint = is_script ? "correct the path, or build the server" : "correct the path";
-    if (slot == self->served.policy) {
+    if (value == self->served.policy) {
         noun = "policy";
         hint = "restore the file, correct the path, or unwrap the entry with `mcpw slim --undo`";
     }
-    if (is_windows_path(slot->setting.text))
+    if (is_windows_path(value->setting.text))
         hint = "this path is for Windows";
     else if (!is_folder && !self->entry->roles[MW_ROLE_CWD].node && !possible_cwd(self) &&
-             mw_get(self->entry->node, "cwd") && !mw_path_is_absolute(slot->setting.text))
+             mw_get(self->entry->node, "cwd") && !mw_path_is_absolute(value->setting.text))
         hint = "write the absolute path; \"cwd\" does not count here";
-    mw_check_report(self, !mw_check_varies_by_project(self, slot),
-                    mw_slot_issue(MW_RULE_MISSING_PATH, slot, hint), "the %s %.*s %s", noun,
-                    MW_STR_ARG(slot->setting.written),
+    mw_check_report(self, !mw_check_varies_by_project(self, value),
+                    mw_value_issue(MW_RULE_MISSING_PATH, value, hint), "the %s %.*s %s", noun,
+                    MW_STR_ARG(value->setting.written),
                     kind == MW_FILE_MISSING ? "does not exist"
                     : is_folder             ? "is a file"
                                             : "is a folder");
@@ -288,24 +288,24 @@ static bool path_may_change(const mw_checker *self)
            mw_has_reference(mw_cstr(folders), MW_FORM_ANY);
 }
 
-void mw_check_path(mw_checker *self, mw_slot *slot)
+void mw_check_path(mw_checker *self, mw_entry_value *value)
 {
-    const char *path = with_home(self, slot->setting.text);
-    if (slot->use == MW_USE_OTHER || slot->use == MW_USE_URL || !*path ||
+    const char *path = with_home(self, value->setting.text);
+    if (value->use == MW_USE_OTHER || value->use == MW_USE_URL || !*path ||
         mw_has_reference(mw_cstr(path), MW_FORM_ANY))
         return;
-    bool is_program = slot->use == MW_USE_PROGRAM;
+    bool is_program = value->use == MW_USE_PROGRAM;
     bool for_windows = is_windows_path(path) || strchr(path, '\\');
     bool relative = is_relative(path) && (!is_program || strchr(path, '/'));
     /* A Windows context on another system cannot look at its drives. */
-    if ((relative && check_relative(self, slot)) || self->portable ||
+    if ((relative && check_relative(self, value)) || self->portable ||
         (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS))
         return;
     if (is_program && !strchr(path, '/') && path_may_change(self))
         return;
-    const char *directory = relative ? directory_of(self, slot) : self->ctx->directory;
+    const char *directory = relative ? directory_of(self, value) : self->ctx->directory;
     if (directory && is_program)
-        check_program(self, slot, path, directory);
+        check_program(self, value, path, directory);
     else if (directory)
-        check_exists(self, slot, mw_path_resolve(self->arena, directory, path));
+        check_exists(self, value, mw_path_resolve(self->arena, directory, path));
 }

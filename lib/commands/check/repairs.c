@@ -7,58 +7,58 @@
 #include "commands/check/checker.h"
 #include "core/os/file.h"
 
-static bool is_launchers_word(const mw_checker *self, const mw_slot *slot)
+static bool is_launchers_word(const mw_checker *self, const mw_entry_value *value)
 {
-    return slot->role == MW_ROLE_ARGS && self->package.ecosystem != MW_ECOSYSTEM_NONE &&
-           (slot->setting.node == self->package.setting.node ||
-            (self->run.count > 1 && slot == self->run.words[1] && *slot->setting.text == '-'));
+    return value->role == MW_ROLE_ARGS && self->package.ecosystem != MW_ECOSYSTEM_NONE &&
+           (value->setting.node == self->package.setting.node ||
+            (self->run.count > 1 && value == self->run.words[1] && *value->setting.text == '-'));
 }
 
-bool mw_may_respell(const mw_checker *self, const mw_slot *slot)
+bool mw_may_respell(const mw_checker *self, const mw_entry_value *value)
 {
-    if (slot->use == MW_USE_OTHER)
-        return is_launchers_word(self, slot);
+    if (value->use == MW_USE_OTHER)
+        return is_launchers_word(self, value);
     /* However odd a name is, a file that has it is meant. */
-    const char *path = slot->use == MW_USE_URL ? NULL : mw_check_resolve(self, slot);
+    const char *path = value->use == MW_USE_URL ? NULL : mw_check_resolve(self, value);
     return !path || mw_file_kind_of(path) == MW_FILE_MISSING;
 }
 
 /* The key of a value, or its flag, which may be the start of the argument itself. */
-static mw_str name_of(const mw_slot *slot)
+static mw_str name_of(const mw_entry_value *value)
 {
-    mw_str text = slot->setting.written;
-    return slot->role == MW_ROLE_ARGS && mw_starts_with(text, "-") ? mw_until(text, "=")
-                                                                   : slot->name;
+    mw_str text = value->setting.written;
+    return value->role == MW_ROLE_ARGS && mw_starts_with(text, "-") ? mw_until(text, "=")
+                                                                    : value->name;
 }
 
-bool mw_may_repair_path(const mw_checker *self, const mw_slot *slot)
+bool mw_may_repair_path(const mw_checker *self, const mw_entry_value *value)
 {
     const char *const *endings =
         MW_WORDS("path", "dir", "directory", "folder", "file", "home", "root");
-    return mw_name_ends_in(name_of(slot), endings) || mw_may_respell(self, slot);
+    return mw_name_ends_in(name_of(value), endings) || mw_may_respell(self, value);
 }
 
-bool mw_may_expand(const mw_slot *slot, const mw_reference *reference)
+bool mw_may_expand(const mw_entry_value *value, const mw_reference *reference)
 {
-    if (slot->for_shell || slot->use != MW_USE_OTHER)
-        return !slot->for_shell;
+    if (value->for_shell || value->use != MW_USE_OTHER)
+        return !value->for_shell;
     /* Inside other text, or in a form that templates have too, it may be for the server. */
-    mw_str text = slot->setting.written;
+    mw_str text = value->setting.written;
     mw_str before = mw_str_between(text.ptr, reference->whole.ptr);
     mw_str after = mw_str_skip(text, before.len + reference->whole.len);
     bool is_first = before.len == 0 || mw_str_is(before, "Bearer ") ||
                     (mw_starts_with(before, "-") && before.len == mw_until(text, "=").len + 1);
     if (!is_first || (after.len > 0 && after.ptr[0] != '/') || reference->form == MW_FORM_BARE)
         return false;
-    return reference->form != MW_FORM_BRACED || mw_name_is_vital(name_of(slot)) ||
-           mw_str_equal(slot->name, reference->name);
+    return reference->form != MW_FORM_BRACED || mw_name_is_vital(name_of(value)) ||
+           mw_str_equal(value->name, reference->name);
 }
 
-bool mw_is_switch(const mw_slot *slot)
+bool mw_is_switch(const mw_entry_value *value)
 {
     const char *const *states = MW_WORDS("true", "false", "1", "0", "yes", "no", "on", "off");
-    return mw_strv_has_nocase(states, slot->setting.written) &&
-           !mw_name_is_vital(mw_trim(slot->name));
+    return mw_strv_has_nocase(states, value->setting.written) &&
+           !mw_name_is_vital(mw_trim(value->name));
 }
 
 /* Whether a weaker file may have a list for this server, which a list here would replace. */

@@ -10,26 +10,26 @@
 #include "gateway/rest/manifest.h"
 
 /* NULL for a word of a shell's script, whose meaning we cannot be sure of. */
-static mw_slot *slot_of(const mw_checker *self, mw_setting word, size_t *from)
+static mw_entry_value *value_of(const mw_checker *self, mw_setting word, size_t *from)
 {
     for (; word.written.ptr && *from < self->argv.count; ++*from) {
-        mw_slot *slot = self->argv.items[*from];
-        mw_str written = slot->setting.written;
-        if (slot->setting.node == word.node &&
+        mw_entry_value *value = self->argv.items[*from];
+        mw_str written = value->setting.written;
+        if (value->setting.node == word.node &&
             written.ptr + written.len == word.written.ptr + word.written.len)
-            return slot->for_shell ? NULL : slot;
+            return value->for_shell ? NULL : value;
     }
     return NULL;
 }
 
-static mw_slot *give_use(const mw_checker *self, mw_setting word, mw_use use, size_t *from)
+static mw_entry_value *give_use(const mw_checker *self, mw_setting word, mw_use use, size_t *from)
 {
-    mw_slot *slot = slot_of(self, word, from);
-    if (slot) {
-        slot->setting = word;
-        slot->use = use;
+    mw_entry_value *value = value_of(self, word, from);
+    if (value) {
+        value->setting = word;
+        value->use = use;
     }
-    return slot;
+    return value;
 }
 
 void mw_check_read_served(mw_checker *self)
@@ -52,9 +52,9 @@ void mw_check_read_served(mw_checker *self)
 }
 
 /* NULL unless the file can be read without waiting. */
-static const char *regular_file(const mw_checker *self, const mw_slot *slot)
+static const char *regular_file(const mw_checker *self, const mw_entry_value *value)
 {
-    const char *path = slot && !slot->explained ? mw_check_resolve(self, slot) : NULL;
+    const char *path = value && !value->explained ? mw_check_resolve(self, value) : NULL;
     return path && mw_file_kind_of(path) == MW_FILE_REGULAR ? path : NULL;
 }
 
@@ -86,8 +86,8 @@ static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
     const char *tool = hidden_tool(self, policy);
     if (tool)
         mw_check_report(self, false,
-                        mw_slot_issue(MW_RULE_HIDDEN_PROXY_TOOL, self->served.policy,
-                                      "allow it too, or run `mcpw slim --apply` again"),
+                        mw_value_issue(MW_RULE_HIDDEN_PROXY_TOOL, self->served.policy,
+                                       "allow it too, or run `mcpw slim --apply` again"),
                         "the client's list of allowed tools hides %s, which this policy needs",
                         tool);
 }
@@ -102,8 +102,8 @@ static void check_denials(mw_checker *self, const mcpw_policy *policy, const cha
         mw_file_read(&text, self->arena, path, self->ctx->max_file_bytes, NULL) == MCPW_OK &&
         mw_policy_is_untouched(text))
         mw_check_report(self, false,
-                        mw_slot_issue(MW_RULE_STALE_DENIAL, self->served.policy,
-                                      "run `mcpw slim --apply` again"),
+                        mw_value_issue(MW_RULE_STALE_DENIAL, self->served.policy,
+                                       "run `mcpw slim --apply` again"),
                         "this policy still denies %s, which the client allows again", tools);
 }
 
@@ -120,7 +120,8 @@ static void check_policy(mw_checker *self)
         return;
     }
     self->arena->failed |= error->status == MCPW_ERR_MEMORY;
-    mw_check_report(self, true, mw_slot_issue(MW_RULE_BAD_POLICY, self->served.policy, error->hint),
+    mw_check_report(self, true,
+                    mw_value_issue(MW_RULE_BAD_POLICY, self->served.policy, error->hint),
                     "mcpw serve refuses this policy: %s", error->message);
 }
 
@@ -176,7 +177,7 @@ void mw_check_served(mw_checker *self)
         check_manifest(self, manifest);
     if (self->served.program && !proxy->has_source)
         mw_check_report(self, true,
-                        mw_slot_issue(MW_RULE_NOTHING_TO_RUN, self->served.program,
-                                      "add -- and the server's command, or --config FILE"),
+                        mw_value_issue(MW_RULE_NOTHING_TO_RUN, self->served.program,
+                                       "add -- and the server's command, or --config FILE"),
                         "mcpw serve is given no server");
 }

@@ -54,77 +54,78 @@ static const char *find_your(const char *text)
 }
 
 /* NULL unless the value looks like one from a README. */
-static const sample *sample_in(mw_checker *self, const mw_slot *slot)
+static const sample *sample_in(mw_checker *self, const mw_entry_value *value)
 {
     enum {
         LONGEST = 256
     };
     static const sample sure = {.certain = true};
     static const sample likely = {.certain = false};
-    mw_str text = mw_trim(slot->setting.written);
-    bool vital = slot->use != MW_USE_OTHER || mw_name_is_vital(slot->name);
+    mw_str text = mw_trim(value->setting.written);
+    bool vital = value->use != MW_USE_OTHER || mw_name_is_vital(value->name);
     bool is_prose = !vital && !mw_starts_with(text, "<") && mw_until(text, " ").len < text.len &&
                     !mw_find(text, MW_STR("Bearer "));
     if (text.len > LONGEST || is_prose || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE))
         return NULL;
     if (has_angle_name(text))
-        return vital || slot->role == MW_ROLE_ARGS ? &sure : &likely;
+        return vital || value->role == MW_ROLE_ARGS ? &sure : &likely;
     const char *plain = folded(self->arena, text);
     for (size_t i = 0; i < MW_COUNT(samples); i++)
         if (mw_strv_matches(samples[i].patterns, plain))
             return &samples[i];
     if (find_your(plain))
-        return mw_name_is_secret(slot->name) || mw_find(text, MW_STR("YOUR")) ? &sure : &likely;
+        return mw_name_is_secret(value->name) || mw_find(text, MW_STR("YOUR")) ? &sure : &likely;
     return NULL;
 }
 
-void mw_check_placeholder(mw_checker *self, mw_slot *slot)
+void mw_check_placeholder(mw_checker *self, mw_entry_value *value)
 {
-    const sample *found = slot->in_script ? NULL : sample_in(self, slot);
-    const char *text = slot->setting.text;
+    const sample *found = value->in_script ? NULL : sample_in(self, value);
+    const char *text = value->setting.text;
     if (!found || (*text == '/' && mw_file_kind_of(text) != MW_FILE_MISSING))
         return;
-    bool named = slot->name.len > 0;
+    bool named = value->name.len > 0;
     mw_check_report(self, found->certain,
-                    mw_slot_issue(MW_RULE_PLACEHOLDER, slot, "replace it with your own value"),
+                    mw_value_issue(MW_RULE_PLACEHOLDER, value, "replace it with your own value"),
                     "%s%.*s looks like a placeholder", named ? "the value of " : "this value",
-                    MW_STR_ARG(slot->name));
-    slot->explained = found->certain;
+                    MW_STR_ARG(value->name));
+    value->explained = found->certain;
 }
 
 /* A database on this machine often has no password. */
-static bool is_local_password(const mw_checker *self, const mw_slot *slot)
+static bool is_local_password(const mw_checker *self, const mw_entry_value *value)
 {
-    if (!mw_find_nocase(slot->name, MW_STR("pass")) && !mw_find_nocase(slot->name, MW_STR("pwd")))
+    if (!mw_find_nocase(value->name, MW_STR("pass")) && !mw_find_nocase(value->name, MW_STR("pwd")))
         return false;
     /* DB_HOST for DB_PASSWORD */
-    size_t stem = slot->name.len;
-    while (stem > 0 && slot->name.ptr[stem - 1] != '_')
+    size_t stem = value->name.len;
+    while (stem > 0 && value->name.ptr[stem - 1] != '_')
         stem--;
-    const char *key = mw_format(self->arena, "%.*sHOST", (int)stem, slot->name.ptr);
+    const char *key = mw_format(self->arena, "%.*sHOST", (int)stem, value->name.ptr);
     return mw_strv_has(MW_WORDS("localhost", "127.0.0.1", "::1", "host.docker.internal"),
                        mw_env_lookup(self->entry->launch.environment, mw_cstr(key)));
 }
 
-void mw_check_empty(mw_checker *self, mw_slot *slot)
+void mw_check_empty(mw_checker *self, mw_entry_value *value)
 {
-    mw_str text = mw_trim(mw_cstr(slot->setting.text));
-    bool is_written = !mw_has_reference(slot->setting.written, MW_FORM_ANY);
-    if (slot->role == MW_ROLE_COMMAND && text.len == 0) {
+    mw_str text = mw_trim(mw_cstr(value->setting.text));
+    bool is_written = !mw_has_reference(value->setting.written, MW_FORM_ANY);
+    if (value->role == MW_ROLE_COMMAND && text.len == 0) {
         if (!is_written && !self->portable)
-            mw_check_report(self, true,
-                            mw_slot_issue(MW_RULE_EMPTY_COMMAND, slot, "give the variable a value"),
-                            "the command is empty once its variable is expanded");
-        slot->explained = true;
+            mw_check_report(
+                self, true,
+                mw_value_issue(MW_RULE_EMPTY_COMMAND, value, "give the variable a value"),
+                "the command is empty once its variable is expanded");
+        value->explained = true;
     }
-    bool is_member = slot->role == MW_ROLE_ENV || slot->role == MW_ROLE_HEADERS;
+    bool is_member = value->role == MW_ROLE_ENV || value->role == MW_ROLE_HEADERS;
     if (!is_member || !is_written || (text.len > 0 && !mw_str_is(text, "Bearer")))
         return;
-    bool vital = mw_name_is_vital(slot->name);
-    if (!*slot->setting.text || (vital && (text.len == 0 || slot->role == MW_ROLE_HEADERS)))
-        mw_check_report(self, vital && !is_local_password(self, slot),
-                        mw_slot_issue(MW_RULE_EMPTY_VALUE, slot, "give it a value, or remove it"),
-                        "%s is empty", slot->name.ptr);
+    bool vital = mw_name_is_vital(value->name);
+    if (!*value->setting.text || (vital && (text.len == 0 || value->role == MW_ROLE_HEADERS)))
+        mw_check_report(self, vital && !is_local_password(self, value),
+                        mw_value_issue(MW_RULE_EMPTY_VALUE, value, "give it a value, or remove it"),
+                        "%s is empty", value->name.ptr);
 }
 
 static bool is_secret(mw_str name, mw_str value)
@@ -159,28 +160,28 @@ static bool assigns_secret(mw_str text)
     return false;
 }
 
-static void check_secret(mw_checker *self, mw_slot *slot)
+static void check_secret(mw_checker *self, mw_entry_value *value)
 {
-    mw_str text = slot->setting.written;
-    if (slot->in_script || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE) ||
-        !(is_secret(slot->name, text) || assigns_secret(text) || mw_shape_is_secret(text)) ||
-        sample_in(self, slot))
+    mw_str text = value->setting.written;
+    if (value->in_script || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE) ||
+        !(is_secret(value->name, text) || assigns_secret(text) || mw_shape_is_secret(text)) ||
+        sample_in(self, value))
         return;
-    mw_str name = slot->role == MW_ROLE_ENV ? slot->name : MW_STR("NAME");
-    const char *variable = mw_check_spell_variable(self, slot->role, name);
+    mw_str name = value->role == MW_ROLE_ENV ? value->name : MW_STR("NAME");
+    const char *variable = mw_check_spell_variable(self, value->role, name);
     const char *hint = "keep this file private, and out of version control";
     if (variable)
         hint = mw_format(self->arena, "keep it in the environment, and write %s", variable);
     else if (self->dialect->keys[MW_ROLE_ENV_NAMES])
         hint = "keep it in the environment, and name it in env_vars or bearer_token_env_var";
-    mw_check_report(self, false, mw_slot_issue(MW_RULE_LITERAL_SECRET, slot, hint),
+    mw_check_report(self, false, mw_value_issue(MW_RULE_LITERAL_SECRET, value, hint),
                     "a secret is written in the file");
 }
 
 void mw_check_secrets(mw_checker *self)
 {
-    mw_each(slot, &self->slots)
-        check_secret(self, *slot);
+    mw_each(value, &self->values)
+        check_secret(self, *value);
 }
 
 static const char *url_fault(mw_str url)
@@ -200,14 +201,14 @@ static const char *url_fault(mw_str url)
     return NULL;
 }
 
-void mw_check_url(mw_checker *self, mw_slot *slot)
+void mw_check_url(mw_checker *self, mw_entry_value *value)
 {
-    mw_str url = mw_cstr(slot->setting.text);
-    if (slot->use != MW_USE_URL || mw_has_reference(url, MW_FORM_ANY) ||
+    mw_str url = mw_cstr(value->setting.text);
+    if (value->use != MW_USE_URL || mw_has_reference(url, MW_FORM_ANY) ||
         !(mw_starts_with_nocase(url, "http://") || mw_starts_with_nocase(url, "https://")))
         return;
-    mw_issue issue =
-        mw_slot_issue(MW_RULE_BAD_URL, slot, "write an address such as http://localhost:8080/mcp");
+    mw_issue issue = mw_value_issue(MW_RULE_BAD_URL, value,
+                                    "write an address such as http://localhost:8080/mcp");
     if (url_fault(url))
         mw_check_report(self, true, issue, "the URL %s", url_fault(url));
 
@@ -223,19 +224,19 @@ void mw_check_url(mw_checker *self, mw_slot *slot)
                         http ? "SSE" : "Streamable HTTP");
 }
 
-void mw_check_passable(mw_checker *self, mw_slot *slot)
+void mw_check_passable(mw_checker *self, mw_entry_value *value)
 {
     enum {
         LONGEST = 1 << 20
     };
-    mw_str text = mw_trim(mw_cstr(slot->setting.text));
-    bool breaks = slot->role == MW_ROLE_HEADERS && mw_until(text, "\r\n").len < text.len;
+    mw_str text = mw_trim(mw_cstr(value->setting.text));
+    bool breaks = value->role == MW_ROLE_HEADERS && mw_until(text, "\r\n").len < text.len;
     if (!breaks && text.len <= LONGEST)
         return;
     mw_check_report(
         self, true,
-        mw_slot_issue(MW_RULE_UNPASSABLE_VALUE, slot,
-                      breaks ? "remove the line break" : "pass a file instead"),
+        mw_value_issue(MW_RULE_UNPASSABLE_VALUE, value,
+                       breaks ? "remove the line break" : "pass a file instead"),
         "%s", breaks ? "a header cannot hold a line break" : "the value is longer than 1 MiB");
-    slot->explained = true;
+    value->explained = true;
 }

@@ -13,16 +13,18 @@ const char *mw_check_spell_variable(const mw_checker *self, mw_role role, mw_str
     return opening ? mw_format(self->arena, "%s%.*s}", opening, MW_STR_ARG(name)) : NULL;
 }
 
-static bool is_vital(const mw_slot *slot, mw_str variable)
+static bool is_vital(const mw_entry_value *value, mw_str variable)
 {
-    return slot->use != MW_USE_OTHER || mw_name_is_vital(slot->name) || mw_name_is_vital(variable);
+    return value->use != MW_USE_OTHER || mw_name_is_vital(value->name) ||
+           mw_name_is_vital(variable);
 }
 
 /* Whether something after the client expands it: a shell, or a bridge that does so in headers. */
-static bool is_for_child(const mw_slot *slot, const mw_reference *reference)
+static bool is_for_child(const mw_entry_value *value, const mw_reference *reference)
 {
     return reference->form & (MW_FORM_BARE | MW_FORM_BRACED) &&
-           (slot->for_shell || (slot->role == MW_ROLE_ARGS && mw_str_is(slot->name, "--header")));
+           (value->for_shell ||
+            (value->role == MW_ROLE_ARGS && mw_str_is(value->name, "--header")));
 }
 
 /* A $ inside a word is more often part of a password or a pattern. */
@@ -42,21 +44,22 @@ static const char *advice_without_variables(const mw_checker *self, mw_role role
                                : "name the variable in bearer_token_env_var or env_http_headers";
 }
 
-static void report_unexpanded(mw_checker *self, mw_slot *slot, const mw_reference *reference)
+static void report_unexpanded(mw_checker *self, mw_entry_value *value,
+                              const mw_reference *reference)
 {
     /* A password that starts with a dollar sign. */
-    if (reference->form == MW_FORM_BARE && mw_name_is_secret(slot->name) &&
+    if (reference->form == MW_FORM_BARE && mw_name_is_secret(value->name) &&
         mw_secret_part(reference->whole).len > 0)
         return;
     bool known = mw_dialect_verified(self->dialect, MW_FACT_VARIABLES);
     bool is_variable = reference->form & ENVIRONMENT_FORMS;
     const char *own =
-        mw_check_spell_variable(self, slot->role, is_variable ? reference->name : MW_STR("NAME"));
+        mw_check_spell_variable(self, value->role, is_variable ? reference->name : MW_STR("NAME"));
     /* A server may have templates of its own, and an editor more variables than we know. */
     bool is_meant = reference->form != MW_FORM_BRACED || mw_is_conventional_name(reference->name);
     mw_issue issue = {.rule = MW_RULE_UNEXPANDED_VARIABLE,
-                      .place = mw_slot_part(slot, reference->whole),
-                      .hint = advice_without_variables(self, slot->role)};
+                      .place = mw_value_part(value, reference->whole),
+                      .hint = advice_without_variables(self, value->role)};
     if (own)
         issue.hint = mw_format(
             self->arena, is_variable ? "write %s" : "write the value itself, or a variable as %s",
@@ -65,12 +68,12 @@ static void report_unexpanded(mw_checker *self, mw_slot *slot, const mw_referenc
     bool is_certain = reference->form != MW_FORM_BARE ||
                       mw_env_lookup(self->config->ctx->environment, reference->name);
     if (known && is_variable && is_meant && is_certain && !reference->fallback.ptr &&
-        mw_may_expand(slot, reference))
-        issue.repair = mw_slot_replace(self, slot, reference->whole, own);
-    mw_check_report(self, known && is_meant && is_vital(slot, reference->name), issue,
+        mw_may_expand(value, reference))
+        issue.repair = mw_value_replace(self, value, reference->whole, own);
+    mw_check_report(self, known && is_meant && is_vital(value, reference->name), issue,
                     "%s expand %.*s, which then stays literal text", mw_check_does_not(self, known),
                     MW_STR_ARG(reference->whole));
-    slot->explained = true;
+    value->explained = true;
 }
 
 static bool awaits_env_file(const mw_checker *self)
@@ -88,88 +91,89 @@ static void report_unset(mw_checker *self, bool certain, mw_place place, mw_str 
                     "the variable %.*s is not set", MW_STR_ARG(name));
 }
 
-static void check_set(mw_checker *self, mw_slot *slot, const mw_reference *reference)
+static void check_set(mw_checker *self, mw_entry_value *value, const mw_reference *reference)
 {
     const mw_entry *entry = self->entry;
     if (reference->fallback.ptr || !mw_map_get(&entry->unset, reference->name))
         return;
-    slot->explained = true;
+    value->explained = true;
     /* Claude Code sets these itself, for the config of a plugin. */
     if (awaits_env_file(self) || mw_starts_with(reference->name, "CLAUDE_PLUGIN_") ||
-        (is_for_child(slot, reference) &&
-         (slot->for_shell || mw_env_lookup(entry->launch.environment, reference->name))))
+        (is_for_child(value, reference) &&
+         (value->for_shell || mw_env_lookup(entry->launch.environment, reference->name))))
         return;
-    if (is_accidental(reference) && mw_name_is_secret(slot->name))
-        mw_check_report(
-            self, false,
-            mw_slot_issue(MW_RULE_UNSET_VARIABLE, slot, "keep a value with a $ in the environment"),
-            "%s takes the $ in this value for a variable, which is not set", self->dialect->title);
+    if (is_accidental(reference) && mw_name_is_secret(value->name))
+        mw_check_report(self, false,
+                        mw_value_issue(MW_RULE_UNSET_VARIABLE, value,
+                                       "keep a value with a $ in the environment"),
+                        "%s takes the $ in this value for a variable, which is not set",
+                        self->dialect->title);
     else
         report_unset(self,
-                     mw_check_knows(self, MW_FACT_VARIABLES) && is_vital(slot, reference->name),
-                     mw_slot_part(slot, reference->whole), reference->name);
+                     mw_check_knows(self, MW_FACT_VARIABLES) && is_vital(value, reference->name),
+                     mw_value_part(value, reference->whole), reference->name);
 }
 
-static void check_input(mw_checker *self, mw_slot *slot, const mw_reference *reference)
+static void check_input(mw_checker *self, mw_entry_value *value, const mw_reference *reference)
 {
-    const mw_node *root = slot->setting.file->doc.root;
+    const mw_node *root = value->setting.file->doc.root;
     const mw_node *inputs = mw_get(root, "inputs");
     mw_each_child(input, inputs ? inputs : mw_get_path(root, "mcp.inputs"))
         if (mw_str_equal(mw_string_bytes(mw_get(input, "id")), reference->name))
             return;
     mw_check_report(self, mw_dialect_verified(self->dialect, MW_FACT_VARIABLES),
                     (mw_issue){.rule = MW_RULE_UNDECLARED_INPUT,
-                               .place = mw_slot_part(slot, reference->whole),
+                               .place = mw_value_part(value, reference->whole),
                                .hint = "add an item with this \"id\" to \"inputs\""},
                     "the input \"%.*s\" is not declared", MW_STR_ARG(reference->name));
 }
 
-static void check_reference(mw_checker *self, mw_slot *slot, const mw_reference *reference)
+static void check_reference(mw_checker *self, mw_entry_value *value, const mw_reference *reference)
 {
-    if (!(reference->form & mw_dialect_forms(self->dialect, slot->role))) {
-        if (!is_for_child(slot, reference) && !is_accidental(reference))
-            report_unexpanded(self, slot, reference);
+    if (!(reference->form & mw_dialect_forms(self->dialect, value->role))) {
+        if (!is_for_child(value, reference) && !is_accidental(reference))
+            report_unexpanded(self, value, reference);
     } else if (reference->fallback.ptr && mw_find(reference->fallback, MW_STR("${"))) {
         mw_check_report(
             self, false,
-            mw_slot_issue(MW_RULE_UNEXPANDED_VARIABLE, slot, "write the default as plain text"),
+            mw_value_issue(MW_RULE_UNEXPANDED_VARIABLE, value, "write the default as plain text"),
             "%s expand a variable inside a default", mw_check_does_not(self, false));
-        slot->explained = true;
+        value->explained = true;
     } else if (reference->form & ENVIRONMENT_FORMS) {
-        check_set(self, slot, reference);
+        check_set(self, value, reference);
     } else if (reference->form == MW_FORM_INPUT) {
-        check_input(self, slot, reference);
+        check_input(self, value, reference);
     }
 }
 
 /* %NAME%, which only cmd.exe expands. A URL's escapes are too short to match. */
-static void check_percent(mw_checker *self, mw_slot *slot)
+static void check_percent(mw_checker *self, mw_entry_value *value)
 {
-    mw_str text = slot->setting.written;
+    mw_str text = value->setting.written;
     mw_str rest = mw_str_skip(text, mw_until(text, "%").len + 1);
     mw_str name = mw_until(rest, "%");
-    if (slot->for_shell || name.len == rest.len || name.len < 4 || !mw_is_conventional_name(name) ||
-        mw_is_digit(name.ptr[1]))
+    if (value->for_shell || name.len == rest.len || name.len < 4 ||
+        !mw_is_conventional_name(name) || mw_is_digit(name.ptr[1]))
         return;
     mw_str whole = {name.ptr - 1, name.len + 2};
-    const char *own = mw_check_spell_variable(self, slot->role, name);
+    const char *own = mw_check_spell_variable(self, value->role, name);
     mw_check_report(self, false,
                     (mw_issue){.rule = MW_RULE_UNEXPANDED_VARIABLE,
-                               .place = mw_slot_part(slot, whole),
+                               .place = mw_value_part(value, whole),
                                .hint = own ? mw_format(self->arena, "write %s", own)
-                                           : advice_without_variables(self, slot->role)},
+                                           : advice_without_variables(self, value->role)},
                     "%s expand %.*s", mw_check_does_not(self, false), MW_STR_ARG(whole));
-    slot->explained = true;
+    value->explained = true;
 }
 
-void mw_check_references(mw_checker *self, mw_slot *slot)
+void mw_check_references(mw_checker *self, mw_entry_value *value)
 {
-    if (slot->in_script)
+    if (value->in_script)
         return;
-    mw_str rest = slot->setting.written;
+    mw_str rest = value->setting.written;
     for (mw_reference reference; mw_next_reference(&rest, MW_FORM_ANY, &reference);)
-        check_reference(self, slot, &reference);
-    check_percent(self, slot);
+        check_reference(self, value, &reference);
+    check_percent(self, value);
 }
 
 static void check_named(mw_checker *self, mw_setting setting, bool needed)

@@ -183,20 +183,21 @@ static words words_of(mw_arena *arena, mw_str sentence)
 
 static bool matches(mw_str phrase, const mw_str *word, const mw_str *end)
 {
-    mw_str slot;
-    if (!mw_split(&phrase, ' ', &slot))
+    mw_str choices;
+    if (!mw_split(&phrase, ' ', &choices))
         return true;
-    if (mw_str_is(slot, "*")) {
+    if (mw_str_is(choices, "*")) {
         for (size_t gap = 0; gap <= LONGEST_GAP && gap < (size_t)(end - word); gap++)
             if (matches(phrase, word + gap, end))
                 return true;
         return false;
     }
-    bool fits = word < end && mw_is_among(*word, mw_str_skip(slot, mw_is_one_of(*slot.ptr, "?!")));
-    if (*slot.ptr == '!')
+    bool fits =
+        word < end && mw_is_among(*word, mw_str_skip(choices, mw_is_one_of(*choices.ptr, "?!")));
+    if (*choices.ptr == '!')
         return !fits && matches(phrase, word, end);
     return (fits && matches(phrase, word + 1, end)) ||
-           (*slot.ptr == '?' && matches(phrase, word, end));
+           (*choices.ptr == '?' && matches(phrase, word, end));
 }
 
 static const mw_fault *judge(const words *sentence)
