@@ -361,6 +361,9 @@ class Registries(Audit):
             (f"@a:registry={self.b.url}", ["x"]),
             (f"registry={self.b.url}", []),
             (f"registry={self.a.url}/", ["@a/x", "x"]),
+            (f"registry={self.a.url.upper()}", ["@a/x", "x"]),
+            (f"registry={self.a.url}/other", []),
+            (f"registry={self.a.url.replace('//', '//me:word@')}", []),
         ]:
             self.a.seen.clear()
             self.write(".npmrc", line)

@@ -89,12 +89,13 @@ class Manual(Linting):
 
     def test_the_catalogue_has_every_rule_in_the_source(self):
         lib = HERE.parents[1] / "lib"
-        listed = set(re.findall(r'\{"([a-z-]+)",', (lib / "lint/catalogue.c").read_text()))
-        source = "".join(
-            p.read_text() for d in ("lint", "rpc", "mcp") for p in lib.glob(d + "/*.c")
-        )
+        listed = set(re.findall(r'\{"([a-z-]+)",', (lib / "commands/lint/catalogue.c").read_text()))
+        folders = ("commands/lint", "protocol/rpc", "protocol/client")
+        source = "".join(p.read_text() for d in folders for p in lib.glob(d + "/*.c"))
         marks = r"(?:\.rule = |IN_BOTH\(|warn_quoting\(\w+, |mw_journal_warn\(\w+, )"
-        self.assertLessEqual(set(re.findall(marks + r'"([a-z-]+)"', source)), listed)
+        given = set(re.findall(marks + r'"([a-z-]+)"', source))
+        self.assertLessEqual({"large-enum", "stdout-noise"}, given)
+        self.assertLessEqual(given, listed)
 
 
 class Clients(Linting):
