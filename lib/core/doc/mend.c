@@ -48,9 +48,8 @@ static bool parses(const mender *self, mw_str text)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
     mw_doc doc;
-    mcpw_status status = self->toml ? mw_toml_read(&doc, &scratch, text)
-                                    : mw_json_read(&doc, &scratch, text, MW_JSON_FILE);
-    return status == MCPW_OK;
+    return (self->toml ? mw_toml_read(&doc, &scratch, text)
+                       : mw_json_read(&doc, &scratch, text, MW_JSON_FILE)) == MCPW_OK;
 }
 
 /* Each of the next three gives the length of what `text` starts with, or 0. */
@@ -210,13 +209,10 @@ static bool mend_string(mender *self)
 
 static size_t word_length(mw_str text)
 {
-    size_t len = 0;
-    while (len < text.len && (mw_is_alnum(text.ptr[len]) || mw_is_one_of(text.ptr[len], "_-+")))
-        len++;
-    return len;
+    return mw_span(text, mw_is_alnum, "_-+").len;
 }
 
-/* A word, or a quote that touches the last, is more likely inside a string whose quotes are bare.
+/* A bare word, or a quote right after another, more likely follows an unescaped quote in a string.
  */
 static bool lacks_comma(const mender *self)
 {

@@ -57,7 +57,7 @@ mcpw_status mw_toml_fail_in_key(mw_toml_scanner *s, const char *expected)
     return status;
 }
 
-/* True at the end of the text too. */
+/* Whether a control character or the end of the text comes next. */
 static bool at_control(const mw_toml_scanner *s)
 {
     char c = mw_toml_peek(s);
@@ -66,8 +66,7 @@ static bool at_control(const mw_toml_scanner *s)
 
 void mw_toml_skip_spaces(mw_toml_scanner *s)
 {
-    while (mw_is_one_of(mw_toml_peek(s), " \t"))
-        s->at++;
+    s->at += mw_span(mw_toml_rest(s), NULL, " \t").len;
 }
 
 void mw_toml_skip_comment(mw_toml_scanner *s)
@@ -243,11 +242,10 @@ mcpw_status mw_toml_scan_key(mw_toml_scanner *s, mw_str *key)
         return mw_toml_fail_here(s, "a key cannot be in triple quotes", "use one pair of quotes");
     if (mw_is_one_of(mw_toml_peek(s), "\"'"))
         return mw_toml_scan_string(s, key);
-    const char *start = s->at;
-    while (mw_is_alnum(mw_toml_peek(s)) || mw_is_one_of(mw_toml_peek(s), "-_"))
-        s->at++;
-    if (s->at == start)
+    mw_str bare = mw_span(mw_toml_rest(s), mw_is_alnum, "-_");
+    if (bare.len == 0)
         return mw_toml_fail_in_key(s, "a key");
-    *key = mw_str_dup(s->arena, mw_str_between(start, s->at));
+    s->at += bare.len;
+    *key = mw_str_dup(s->arena, bare);
     return MCPW_OK;
 }

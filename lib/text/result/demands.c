@@ -7,34 +7,29 @@ enum {
     MOST_SCHEMAS = 200
 };
 
-/* Keywords whose verdict we cannot foresee, by the kind of value that they judge. */
-static const char *const freeze_any[] = {"enum",        "const",         "not", "if",
-                                         "$dynamicRef", "$recursiveRef", NULL};
-static const char *const freeze_string[] = {"pattern", "format", "contentEncoding", NULL};
-static const char *const freeze_array[] = {"contains", NULL};
-static const char *const freeze_object[] = {"dependencies", "dependentRequired", "dependentSchemas",
-                                            NULL};
-static const char *const closing[] = {"additionalProperties",
-                                      "unevaluatedProperties",
-                                      "patternProperties",
-                                      "propertyNames",
-                                      "maxProperties",
-                                      "maxLength",
-                                      "oneOf",
-                                      NULL};
+/* We cannot foresee whether a smaller value still passes these keywords, so it stays whole. */
+static const char freeze_any[] = "enum const not if $dynamicRef $recursiveRef";
+static const char freeze_string[] = "pattern format contentEncoding";
+static const char freeze_array[] = "contains";
+static const char freeze_object[] = "dependencies dependentRequired dependentSchemas";
+/* These keywords may forbid a new member, or a longer string. */
+static const char closing[] = "additionalProperties unevaluatedProperties patternProperties "
+                              "propertyNames maxProperties maxLength oneOf";
 
-static bool has_any(const mw_node *schema, const char *const *keywords)
+static bool has_keyword(const mw_node *schema, const char *keywords)
 {
-    for (; *keywords; keywords++)
-        if (mw_get(schema, *keywords))
+    mw_str rest = mw_cstr(keywords);
+    for (mw_str keyword; mw_split(&rest, ' ', &keyword);)
+        if (mw_get_str(schema, keyword))
             return true;
     return false;
 }
 
 static bool closes(const mw_node *schema)
 {
-    for (const char *const *keyword = closing; *keyword; keyword++) {
-        const mw_node *rule = mw_get(schema, *keyword);
+    mw_str rest = mw_cstr(closing);
+    for (mw_str keyword; mw_split(&rest, ' ', &keyword);) {
+        const mw_node *rule = mw_get_str(schema, keyword);
         bool allows_all = mw_is_true(rule) || (mw_is(rule, MW_OBJECT) && rule->count == 0);
         if (rule && !allows_all)
             return true;
@@ -83,10 +78,8 @@ static void apply(mw_arena *arena, mw_demands *d, const mw_subschema *sub, const
 
     bool is_string = value->kind == MW_STRING;
     bool is_array = value->kind == MW_ARRAY;
-    d->is_frozen |=
-        has_any(sub->node, freeze_any) || has_any(sub->node, is_string  ? freeze_string
-                                                             : is_array ? freeze_array
-                                                                        : freeze_object);
+    const char *freezing = is_string ? freeze_string : is_array ? freeze_array : freeze_object;
+    d->is_frozen |= has_keyword(sub->node, freeze_any) || has_keyword(sub->node, freezing);
     d->items_frozen |= is_array && mw_is_true(mw_get(sub->node, "uniqueItems"));
     d->is_open &= !closes(sub->node);
     double least = 0;

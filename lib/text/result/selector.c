@@ -13,12 +13,10 @@ enum {
 
 static mw_str skip_dots(mw_str rest)
 {
-    while (mw_starts_with(rest, "."))
-        rest = mw_str_skip(rest, 1);
-    return rest;
+    return mw_str_skip(rest, mw_span(rest, NULL, ".").len);
 }
 
-/* "[*]" or "[]": each item. */
+/* Take "[*]" or "[]", which stand for every item, off `rest`. */
 static bool take_each(mw_str *rest)
 {
     size_t length = mw_starts_with(*rest, "[*]") ? 3 : mw_starts_with(*rest, "[]") ? 2 : 0;
@@ -98,15 +96,14 @@ const char *mw_selector_join(mw_arena *arena, const char *base, mw_str key)
     return mw_buf_keep(arena, &path).ptr;
 }
 
-/* "[3]", "3", or "[-1]" for the last of `count`. An index outside them gives `count`. */
+/* Take "[3]", "3" or "[-1]" (the last item) off `rest`. An index out of range gives `count`. */
 static bool take_index(mw_str *rest, size_t count, size_t *index)
 {
     bool bracket = mw_starts_with(*rest, "[");
     bool backwards = mw_starts_with(*rest, "[-");
-    mw_str digits = {mw_str_skip(*rest, (size_t)bracket + backwards).ptr, 0};
-    mw_str after = mw_str_skip(*rest, (size_t)bracket + backwards);
-    for (; after.len > 0 && mw_is_digit(after.ptr[0]); digits.len++)
-        after = mw_str_skip(after, 1);
+    mw_str inside = mw_str_skip(*rest, (size_t)bracket + backwards);
+    mw_str digits = mw_span(inside, mw_is_digit, "");
+    mw_str after = mw_str_skip(inside, digits.len);
     uint64_t number;
     bool closed =
         bracket ? mw_starts_with(after, "]") : after.len == 0 || mw_is_one_of(after.ptr[0], ".[");

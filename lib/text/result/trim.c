@@ -19,6 +19,8 @@
 enum {
     MOST_NAMED_PATH_BYTES = 100,
     MOST_NAMED_MEMBERS = 4,
+    ONE_SHORT_TEXT_SHARE = 8,  /* A text within an eighth of the budget stays as it is. */
+    ALL_SHORT_TEXTS_SHARE = 4, /* Together, such texts may take a quarter. */
 };
 
 typedef struct trimmer {
@@ -79,12 +81,13 @@ static bool keep_applies_to(const trimmer *t, mw_str text)
 static void choose_replaced(trimmer *t)
 {
     bool blames_structured = t->parts.structured && text_tokens(t, t->budget / 2) <= t->budget / 2;
-    int64_t most = blames_structured ? t->budget / 2 : t->budget / 8;
+    int64_t most = blames_structured ? t->budget / 2 : t->budget / ONE_SHORT_TEXT_SHARE;
     mw_each(part, &t->parts.texts) {
         mw_str text = part->text->text;
         part->is_replaced = !mw_fits(&t->meter, text, most) || keep_applies_to(t, text);
     }
-    bool all = !blames_structured && text_tokens(t, t->budget / 4) > t->budget / 4;
+    int64_t together = t->budget / ALL_SHORT_TEXTS_SHARE;
+    bool all = !blames_structured && text_tokens(t, together) > together;
     mw_each(part, &t->parts.texts) {
         part->is_replaced |= all;
         t->replaced += part->is_replaced;

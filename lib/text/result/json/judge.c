@@ -84,10 +84,8 @@ typedef struct survey {
 
 static bool is_hash(mw_str text)
 {
-    bool is_hex = text.len == SHA1_DIGITS || text.len == SHA256_DIGITS;
-    for (size_t i = 0; is_hex && i < text.len; i++)
-        is_hex = mw_is_digit(text.ptr[i]) || mw_is_one_of(text.ptr[i], "abcdef");
-    return is_hex;
+    return (text.len == SHA1_DIGITS || text.len == SHA256_DIGITS) &&
+           mw_span(text, mw_is_digit, "abcdef").len == text.len;
 }
 
 static survey survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, bool by_first_line)
