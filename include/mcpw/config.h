@@ -106,6 +106,16 @@ MCPW_API mcpw_status mcpw_trust_revoke(mcpw_context *ctx, size_t *count, mcpw_er
 /** The names of the known clients, for `clients` and `dialect`. NULL past the end. */
 MCPW_API const char *mcpw_dialect_name(size_t index);
 
+/** How a client writes its transcripts; see usage.h. */
+typedef enum mcpw_transcript_format {
+    MCPW_TRANSCRIPT_AUTO = 0,   /**< Judge each record by its shape. */
+    MCPW_TRANSCRIPT_SIMPLE = 1, /**< OpenAI-style messages. */
+    MCPW_TRANSCRIPT_CLAUDE_CODE = 2,
+    MCPW_TRANSCRIPT_CODEX = 3,
+    MCPW_TRANSCRIPT_GEMINI_CLI = 4,
+    MCPW_TRANSCRIPT_COPILOT_CLI = 5
+} mcpw_transcript_format;
+
 MCPW_END_DECLS
 
 #endif

@@ -17,15 +17,6 @@ MCPW_BEGIN_DECLS
 
 typedef struct mcpw_usage mcpw_usage;
 
-typedef enum mcpw_transcript_format {
-    MCPW_TRANSCRIPT_AUTO = 0,   /**< Judge each record by its shape. */
-    MCPW_TRANSCRIPT_SIMPLE = 1, /**< OpenAI-style messages. */
-    MCPW_TRANSCRIPT_CLAUDE_CODE = 2,
-    MCPW_TRANSCRIPT_CODEX = 3,
-    MCPW_TRANSCRIPT_GEMINI_CLI = 4,
-    MCPW_TRANSCRIPT_COPILOT_CLI = 5
-} mcpw_transcript_format;
-
 typedef struct mcpw_usage_options {
     size_t size;
     /** Files, folders, or "-" for standard input; ends in NULL. Default: the clients' folders. */

@@ -1,6 +1,8 @@
 /* What each client makes of a server's tools on their way to the model. */
 #include "clients/presentation.h"
 
+#include "clients/ai_client.h"
+#include "clients/config/config.h"
 #include "core/base/digest.h"
 #include "core/base/unicode.h"
 
@@ -13,99 +15,9 @@ enum {
     LABEL_HASH_DIGITS = 8,
 };
 
-static const mw_presentation presentations[] = {
-    {
-        .client = "claude-code",
-        .prefix = "mcp__",
-        .separator = "__",
-        .symbols = "_-",
-        .replacement = '_',
-        .name_limit = 128,
-        .deferral = MW_DEFER_NAMES,
-        .eager_meta = "anthropic/alwaysLoad",
-        .description_limit = 4096,
-    },
-    {.client = "claude-desktop", .name_limit = 64},
-    {
-        .client = "codex",
-        .prefix = "mcp__",
-        .separator = "__",
-        .symbols = "_",
-        .replacement = '_',
-        .deferral = MW_DEFER_WHOLLY,
-    },
-    {
-        .client = "gemini-cli",
-        .prefix = "mcp_",
-        .separator = "_",
-        .symbols = "_-.:",
-        .replacement = '_',
-        .name_limit = 63,
-        .overflow = MW_OVERFLOW_ELIDED,
-        .added_bytes = 260,
-        .added_argument = "wait_for_previous",
-        .tool_limit = 512,
-    },
-    {
-        .client = "antigravity",
-        .prefix = "mcp_",
-        .separator = "_",
-        .deferral = MW_DEFER_NAMES,
-        .eager_meta = "antigravity/alwaysLoad",
-        .tool_limit = 100,
-    },
-    {.client = "cursor", .separator = "", .name_limit = 60, .deferral = MW_DEFER_NAMES},
-    {.client = "opencode", .separator = "_", .symbols = "_-", .replacement = '_'},
-    {
-        .client = "vscode",
-        .prefix = "mcp_",
-        .separator = "_",
-        .symbols = "_-",
-        .replacement = '_',
-        .server_length = 13,
-        .name_limit = 64,
-        .overflow = MW_OVERFLOW_CUT,
-        .tool_limit = 128,
-    },
-    {
-        .client = "copilot-cli",
-        .separator = "-",
-        .symbols = "_-",
-        .replacement = '-',
-        .name_limit = 64,
-        .overflow = MW_OVERFLOW_CUT,
-        .deferral = MW_DEFER_NAMES,
-        .defers_from = 30,
-        .omits_instructions = true,
-    },
-    {.client = "windsurf", .tool_limit = 100},
-    {.client = "zed", .name_limit = 64, .overflow = MW_OVERFLOW_CUT},
-    {
-        .client = "cline",
-        .separator = "__",
-        .symbols = "_-",
-        .replacement = '_',
-        .name_limit = 64,
-        .overflow = MW_OVERFLOW_HASHED,
-    },
-    {
-        .client = "roo-code",
-        .prefix = "mcp--",
-        .separator = "--",
-        .symbols = "_-",
-        .name_limit = 64,
-        .overflow = MW_OVERFLOW_CUT,
-    },
-    {.client = "kiro", .separator = "_", .name_limit = 64},
-};
-
 const mw_presentation *mw_presentation_of(const char *client)
 {
-    static const mw_presentation unchanged = {0};
-    for (size_t i = 0; i < MW_COUNT(presentations); i++)
-        if (mw_equal(presentations[i].client, client))
-            return &presentations[i];
-    return &unchanged;
+    return &mw_ai_client_of(client)->model_view;
 }
 
 static const char *joined_name(mw_arena *arena, const mw_presentation *rule, const char *server,
@@ -161,8 +73,8 @@ const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentati
 
 bool mw_is_added_argument(const char *name)
 {
-    for (size_t i = 0; i < MW_COUNT(presentations); i++)
-        if (presentations[i].added_argument && mw_equal(presentations[i].added_argument, name))
+    mw_each_ai_client(client)
+        if (client->model_view.added_argument && mw_equal(client->model_view.added_argument, name))
             return true;
     return false;
 }
@@ -198,22 +110,9 @@ const char *mw_server_label(mw_arena *arena, const char *server)
                                                          : mw_hashed_server_label(arena, server);
 }
 
-/* ENABLE_TOOL_SEARCH is true, false, auto, or auto:N for a share of the window other than 10%. */
-static bool claude_code_defers(const mcpw_context *ctx, mw_client_load load)
-{
-    mw_str setting = mw_cstr(mw_getenv(ctx, "ENABLE_TOOL_SEARCH"));
-    if (!mw_starts_with(setting, "auto"))
-        return !mw_str_is(setting, "false");
-    uint64_t percent = 10;
-    mw_parse_u64(mw_str_skip(setting, strlen("auto:")), &percent);
-    return load.tokens * 100 >= load.context_window * (int64_t)MW_MIN(percent, 100);
-}
-
 bool mw_entry_is_deferred(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load)
 {
     const mw_presentation *presentation = mw_presentation_of(entry->base.client);
-    if (mw_equal(entry->base.client, "claude-code"))
-        return claude_code_defers(ctx, load) && !mw_is_true(mw_entry_get(entry, "alwaysLoad").node);
     return presentation->deferral != MW_DEFER_NEVER && load.tools >= presentation->defers_from &&
-           !mw_equal(mw_string(mw_entry_get(entry, "deferTools").node), "never");
+           (!presentation->defers || presentation->defers(ctx, entry, load));
 }

@@ -1,7 +1,11 @@
 /* What each client makes of a server's tools on their way to the model. */
 #pragma once
 
-#include "clients/config/config.h"
+#include "core/base/arena.h"
+
+#include <mcpw/context.h>
+
+struct mw_entry;
 
 typedef enum mw_deferral {
     MW_DEFER_NEVER,
@@ -17,9 +21,27 @@ typedef enum mw_overflow {
     MW_OVERFLOW_HASHED, /* a hash replaces its end, also when any character was replaced */
 } mw_overflow;
 
-typedef struct mw_presentation {
-    const char *client;
+/* Which definitions of tools the client, or the provider that it always uses, is sure to refuse. */
+typedef enum mw_strictness {
+    MW_LIKE_TYPESCRIPT_SDK = 1 << 0, /* it validates the list of tools as that SDK does */
+    MW_LIKE_ANTHROPIC_API = 1 << 1,  /* it passes schemas on to that API as they are */
+    MW_LIKE_GEMINI_API = 1 << 2,
+    MW_LIKE_OPENAI_API = 1 << 3,
+    MW_REFUSES_ODD_NAMES = 1 << 4,        /* with other characters than letters, digits, _ and - */
+    MW_REFUSES_LONG_NAMES = 1 << 5,       /* of more than 64 characters */
+    MW_REFUSES_ROOT_COMBINATORS = 1 << 6, /* anyOf, oneOf or allOf at the root of a schema */
+    MW_REFUSES_UNTYPED_ARRAYS = 1 << 7,   /* without `items` */
+    MW_DROPS_UNUSUAL_TOOLS = 1 << 8, /* without a description, or whose name is no identifier */
+} mw_strictness;
 
+/* All that a client's servers offer, which some clients weigh before they decide to defer. */
+typedef struct mw_client_load {
+    int64_t tools;
+    int64_t tokens;
+    int64_t context_window;
+} mw_client_load;
+
+typedef struct mw_presentation {
     /* The model sees prefix + server + separator + tool; without a separator, only the tool. */
     const char *prefix;
     const char *separator;
@@ -38,6 +60,10 @@ typedef struct mw_presentation {
     bool omits_instructions;
 
     const char *added_argument; /* to each tool, and then passed on to the server */
+    unsigned strictness;        /* a set of mw_strictness */
+
+    /* Whether its settings let it defer an entry's tools. Without this hook, they always do. */
+    bool (*defers)(const mcpw_context *ctx, const struct mw_entry *entry, mw_client_load load);
 } mw_presentation;
 
 /* For a client that is not known, tools pass as they are. */
@@ -55,12 +81,6 @@ const char *mw_hashed_server_label(mw_arena *arena, const char *server);
 /* Whether some client adds an argument of this name to every tool. */
 bool mw_is_added_argument(const char *name);
 
-/* All that a client's servers offer, which some clients weigh before they decide to defer. */
-typedef struct mw_client_load {
-    int64_t tools;
-    int64_t tokens;
-    int64_t context_window;
-} mw_client_load;
-
 /* Whether the entry's client defers its definitions, given the settings of both. */
-bool mw_entry_is_deferred(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load);
+bool mw_entry_is_deferred(const mcpw_context *ctx, const struct mw_entry *entry,
+                          mw_client_load load);

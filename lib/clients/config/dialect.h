@@ -2,9 +2,11 @@
 #pragma once
 
 #include "clients/config/reference.h"
+#include "core/base/arena.h"
 
 #include <mcpw/config.h>
 
+struct mw_ai_client;
 struct mw_config_file;
 
 /* What a key of an entry is for, whatever a client calls it. */
@@ -109,15 +111,28 @@ typedef enum mw_start {
     MW_START_UNDEFINED, /* anywhere, so relative paths are unsafe; we use the working folder */
 } mw_start;
 
+typedef enum mw_time_unit {
+    MW_MILLISECONDS,
+    MW_SECONDS,
+} mw_time_unit;
+
+/* A key of an entry that sets a timeout. */
+typedef struct mw_timeout_key {
+    const char *key;
+    mw_time_unit unit;
+} mw_timeout_key;
+
 typedef struct mw_dialect {
-    const char *name;
-    const char *title;
-    unsigned unverified; /* a set of mw_fact */
+    const struct mw_ai_client *client;
+    const char *name, *title; /* SWEEP */
+    unsigned unverified;      /* a set of mw_fact */
 
     /* Files. A pattern is a lower-case glob for the last parts of a path. */
     const mw_site *sites;          /* weakest first; ends in a row without paths */
     const char *const *aliases;    /* patterns of its files wherever they lie */
     const char *const *lookalikes; /* patterns of files that get its name, but generic rules */
+    const char *folder;            /* a folder in which people mistakenly put files of servers */
+    const char *usual_file;        /* where we then advise them to put the servers */
     bool toml;
     bool general_file; /* the file holds the client's other settings too */
     mw_stance bom;
@@ -136,6 +151,8 @@ typedef struct mw_dialect {
     mcpw_transport bare_url;
     const char *http_key;             /* a key for the URL that also says Streamable HTTP */
     const char *const *other_schemes; /* URLs that the client reaches, but we do not */
+    const mw_timeout_key *timeouts;
+    bool refuses_long_timeouts; /* of more than an hour */
     mw_command_shape command;
     mw_stance scalars;   /* a number, boolean or null as a value of `env` */
     bool null_is_absent; /* although it refuses scalars */
@@ -160,26 +177,32 @@ typedef struct mw_dialect {
     bool env_by_name;      /* a value of `env` that names a set variable becomes its value */
     /* The nearest such file, upwards or at home, supplies variables that are not set. */
     const char *const *env_files;
+    const char *plugin_variables; /* the prefix of those that it sets for a plugin's config */
 
     /* The child process. */
     mw_inherit inherit;
-    const char *baseline_switch;    /* a variable that, when 1, asks for MW_INHERIT_BASELINE */
-    const char *const *extra_env;   /* "NAME=value" */
-    const char *directory_variable; /* is given the folder in which the client runs */
-    bool appends_path;              /* PATH in `env` is added to the client's */
-    bool desktop;                   /* started without a login shell's PATH */
-    bool through_shell;             /* a shell may read the command and its arguments */
+    const char *baseline_switch;     /* a variable that, when 1, asks for MW_INHERIT_BASELINE */
+    const char *const *extra_env;    /* "NAME=value" */
+    const char *directory_variable;  /* is given the folder in which the client runs */
+    const char *workspaces_variable; /* is given the open folders, with commas between them */
+    bool appends_path;               /* PATH in `env` is added to the client's */
+    bool desktop;                    /* started without a login shell's PATH */
+    bool through_shell;              /* a shell may read the command and its arguments */
     mw_start start;
 
     /* What only this client does: finding more entries in a file; approving and switching off. */
     void (*collect)(mcpw_config *config, struct mw_config_file *file);
     void (*review)(mcpw_config *config, const struct mw_dialect *dialect);
+    /* Files that it may merge with the user's file `own`, in another project or profile. */
+    mw_strings (*other_layers)(mw_arena *arena, const mcpw_context *ctx,
+                               const struct mw_config_file *own);
 } mw_dialect;
 
 /* The known clients, in the order of reports. Ends in NULL. */
 extern const mw_dialect *const mw_dialects[];
 /* Any other file with servers. It knows every client's keys and types. */
-extern const mw_dialect mw_generic_dialect;
+#define mw_generic_dialect (*mw_generic_config)
+extern const mw_dialect *const mw_generic_config;
 
 /* A known client, the generic dialect for "custom", or NULL. */
 const mw_dialect *mw_dialect_find(const char *name);

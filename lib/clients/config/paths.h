@@ -28,3 +28,6 @@ static inline const char *mw_first_path(mw_arena *arena, const mcpw_context *ctx
     mw_process_view view = mw_own_view(ctx);
     return mw_first_path_for(arena, &view, paths, project);
 }
+
+/* Returns the first of a user's `paths` whose variable is set, even if nothing is there yet. */
+const char *mw_expected_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths);

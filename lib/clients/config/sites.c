@@ -54,6 +54,15 @@ static const char *resolve(mw_arena *arena, const mw_process_view *view, const c
                 : NULL;
 }
 
+const char *mw_expected_path(mw_arena *arena, const mcpw_context *ctx, const char *const *paths)
+{
+    mw_process_view view = mw_own_view(ctx);
+    const char *path = NULL;
+    for (; *paths && !path; paths++)
+        path = resolve(arena, &view, *paths, NULL);
+    return path;
+}
+
 const char *mw_first_path_for(mw_arena *arena, const mw_process_view *view,
                               const char *const *paths, const char *project)
 {

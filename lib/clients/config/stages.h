@@ -33,21 +33,6 @@ void mw_entry_gather(mcpw_config *config, mw_entry *entry);
 void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *format, ...)
     MW_PRINTF(4, 5);
 
-/* review.c and a file for each client: the hooks of the table of dialects. */
-
-void mw_claude_code_collect(mcpw_config *config, mw_config_file *file);
-void mw_claude_code_review(mcpw_config *config, const mw_dialect *dialect);
-void mw_codex_review(mcpw_config *config, const mw_dialect *dialect);
-void mw_copilot_review(mcpw_config *config, const mw_dialect *dialect);
-void mw_gemini_review(mcpw_config *config, const mw_dialect *dialect);
-void mw_opencode_review(mcpw_config *config, const mw_dialect *dialect);
-bool mw_array_has(const mw_node *array, const char *text);
-/* Whether a folder that a client has recorded is `folder`, or holds it. Links are followed. */
-bool mw_folder_is(mcpw_config *config, const char *recorded, const char *folder);
-bool mw_folder_holds(mcpw_config *config, const char *recorded, const char *folder);
-/* `name` with _ for all but letters, digits, _ and -, as clients name tools. */
-const char *mw_tool_name(mw_arena *arena, const char *name);
-
 /* validate.c: whether the client can use an entry as it is written. */
 
 void mw_validate(mcpw_config *config, mw_entry *entry);

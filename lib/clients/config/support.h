@@ -20,3 +20,10 @@ mw_entry *mw_add_entry(mcpw_config *config, const mw_entry *model, const mw_node
 /* Give a ready entry another state. An entry that was stopped before keeps its first reason. */
 void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state, const char *hint,
                    const char *format, ...) MW_PRINTF(5, 6);
+
+bool mw_array_has(const mw_node *array, const char *text);
+/* Whether a folder that a client has recorded is `folder`, or holds it. Links are followed. */
+bool mw_folder_is(mcpw_config *config, const char *recorded, const char *folder);
+bool mw_folder_holds(mcpw_config *config, const char *recorded, const char *folder);
+/* `name` with _ for all but letters, digits, _ and -, as clients name tools. */
+const char *mw_tool_name(mw_arena *arena, const char *name);

@@ -64,7 +64,7 @@ static bool list_shows(const question *asked, mw_str text)
     return !uses_server;
 }
 
-/* OpenCode maps globs to verdicts, in JSON or YAML, and the last that matches decides. */
+/* Globs map to verdicts, in JSON or YAML, and the last that matches decides. */
 static bool verdicts_show(const question *asked, mw_str rest)
 {
     bool shown = true;
@@ -81,7 +81,7 @@ static bool verdicts_show(const question *asked, mw_str rest)
     return shown || !uses_server;
 }
 
-static bool opencode_shows(const question *asked, mw_str text)
+static bool agents_verdicts_show(const question *asked, mw_str text)
 {
     mw_doc doc = {0};
     if (mw_json_read(&doc, asked->arena, text, MW_JSON_FILE) != MCPW_OK)
@@ -92,29 +92,6 @@ static bool opencode_shows(const question *asked, mw_str text)
     return true;
 }
 
-/* clang-format off */
-#define OPENCODE(folder) folder "/agent", folder "/agents", folder "/opencode.json", \
-    folder "/opencode.jsonc"
-
-static const struct {
-    const char *client;
-    bool (*shows)(const question *asked, mw_str text);
-    const char *const *paths; /* of files, or of folders of them */
-} places[] = {
-    {"claude-code", list_shows,
-     MW_WORDS("$CLAUDE_CONFIG_DIR/agents", "~/.claude/agents", ".claude/agents")},
-    {"gemini-cli", list_shows,
-     MW_WORDS("$GEMINI_CLI_HOME/.gemini/agents", "~/.gemini/agents", ".gemini/agents")},
-    {"copilot-cli", list_shows,
-     MW_WORDS("$COPILOT_HOME/agents", "~/.copilot/agents", ".github/agents")},
-    {"vscode", list_shows, MW_WORDS(".github/agents")},
-    {"kiro", list_shows, MW_WORDS("~/.kiro/agents", ".kiro/agents")},
-    {"opencode", opencode_shows,
-     MW_WORDS(OPENCODE("$XDG_CONFIG_HOME/opencode"), OPENCODE("~/.config/opencode"),
-              OPENCODE(".opencode"), "opencode.json", "opencode.jsonc")},
-};
-/* clang-format on */
-
 bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
                     const char *tool)
 {
@@ -122,20 +99,19 @@ bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *en
     const char *prefix =
         mw_format(arena, "%s_", mw_plain_spelling(arena, mw_cstr(entry->base.name)));
     question asked = {arena, prefix, mw_format(arena, "%s%s", prefix, tool)};
-    for (size_t i = 0; i < MW_COUNT(places); i++) {
-        if (!mw_equal(places[i].client, entry->base.client))
-            continue;
-        for (const char *const *place = places[i].paths; *place; place++) {
-            const char *path = mw_first_path(arena, ctx, MW_WORDS(*place), project);
-            mw_strings files = path ? mw_files_below(arena, path) : (mw_strings){0};
-            if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
-                mw_push(arena, &files, path);
-            mw_str text;
-            mw_each(file, &files)
-                if (mw_file_read(&text, arena, *file, ctx->max_file_bytes, NULL) == MCPW_OK &&
-                    !places[i].shows(&asked, text))
-                    return false;
-        }
+    const mw_client_permissions *permissions = &mw_ai_client_of(entry->base.client)->permissions;
+    bool (*shows)(const question *, mw_str) =
+        permissions->agent_format == MW_AGENT_VERDICTS ? agents_verdicts_show : list_shows;
+    for (const char *const *place = permissions->agents; place && *place; place++) {
+        const char *path = mw_first_path(arena, ctx, MW_WORDS(*place), project);
+        mw_strings files = path ? mw_files_below(arena, path) : (mw_strings){0};
+        if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
+            mw_push(arena, &files, path);
+        mw_str text;
+        mw_each(file, &files)
+            if (mw_file_read(&text, arena, *file, ctx->max_file_bytes, NULL) == MCPW_OK &&
+                !shows(&asked, text))
+                return false;
     }
     return true;
 }

@@ -36,10 +36,11 @@ static void add_matcher_for(reader *self, mw_str matcher, const char *server)
 {
     mw_guard_note(self, MW_GUARD_REGEX, matcher, self->client, server);
     /* The hooks of some clients see other names than the model does. */
-    if (mw_equal(self->client, "cursor"))
-        mw_guard_note(self, MW_GUARD_REGEX, matcher, NULL, "MCP:");
-    else if (!mw_equal(self->client, "claude-code"))
-        mw_guard_note(self, MW_GUARD_REGEX, matcher, "claude-code", server);
+    const mw_ai_client *client = mw_ai_client_of(self->client);
+    if (client->permissions.hook_prefix)
+        mw_guard_note(self, MW_GUARD_REGEX, matcher, NULL, client->permissions.hook_prefix);
+    else if (client != mw_most_copied_client)
+        mw_guard_note(self, MW_GUARD_REGEX, matcher, mw_most_copied_client->id, server);
 }
 
 static void add_matcher(reader *self, mw_str matcher)

@@ -160,9 +160,8 @@ static mw_strings existing(reader *self, const char *const *patterns)
     return found;
 }
 
-static void read_place(reader *self, const mw_guard_place *place)
+static void read_place(reader *self, const mw_permission_place *place)
 {
-    self->client = place->client;
     mw_strings folders = existing(self, place->folders);
     reader at_home = {.ctx = self->ctx, .scratch = self->scratch};
     mw_push(self->scratch, &at_home.projects, self->ctx->home ? self->ctx->home : "/");
@@ -212,6 +211,14 @@ static void add_projects(reader *self, const char *folder)
             mw_push(self->scratch, &self->projects, folder);
 }
 
+static void add_projects_in(reader *self, const char *variable, char separator)
+{
+    mw_str rest = mw_cstr(variable ? mw_getenv(self->ctx, variable) : NULL);
+    for (mw_str folder; mw_split(&rest, separator, &folder);)
+        if (mw_starts_with(folder, "/"))
+            add_projects(self, mw_str_dup(self->scratch, folder).ptr);
+}
+
 const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
@@ -221,18 +228,19 @@ const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const 
     self.plain_entry = entry ? mw_plain_spelling(self.scratch, mw_cstr(entry)) : NULL;
     /* An entry's `cwd` moves the proxy, but the client's own folder may still be in a variable. */
     add_projects(&self, ctx->directory);
-    for (const char *const *name = MW_WORDS("CLAUDE_PROJECT_DIR", "PWD"); *name; name++)
-        if (mw_starts_with(mw_cstr(mw_getenv(ctx, *name)), "/"))
-            add_projects(&self, mw_getenv(ctx, *name));
-    /* Cursor starts a user's servers at home, and may name the open folders here. */
-    for (mw_str rest = mw_cstr(mw_getenv(ctx, "WORKSPACE_FOLDER_PATHS")), folder;
-         mw_split(&rest, ',', &folder);)
-        if (mw_starts_with(folder, "/"))
-            add_projects(&self, mw_str_dup(&scratch, folder).ptr);
-    for (const mw_guard_place *place = mw_guard_places; place->client; place++)
-        read_place(&self, place);
-    for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
-        read_configs(&self, *dialect);
+    mw_each_ai_client(client)
+        add_projects_in(&self, client->config.directory_variable, '\0');
+    add_projects_in(&self, "PWD", '\0');
+    mw_each_ai_client(client)
+        add_projects_in(&self, client->config.workspaces_variable, ',');
+    mw_each_ai_client(client) {
+        self.client = client->id;
+        for (const mw_permission_place *place = client->permissions.places; place && place->folders;
+             place++)
+            read_place(&self, place);
+    }
+    mw_each_ai_client(client)
+        read_configs(&self, &client->config);
     return self.guards;
 }
 
@@ -263,9 +271,9 @@ const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
     reader self = {.ctx = proxy, .scratch = arena};
     mw_push(arena, &self.projects, proxy->directory);
     const char *lost = NULL;
-    for (const mw_guard_place *place = mw_guard_places; !lost && place->client; place++)
-        if (mw_equal(place->client, dialect->name))
-            lost = lost_among(&self, ctx, place->folders);
+    for (const mw_permission_place *place = dialect->client->permissions.places;
+         !lost && place && place->folders; place++)
+        lost = lost_among(&self, ctx, place->folders);
     for (const mw_site *site = dialect->sites; !lost && site && site->paths; site++)
         if (has_rules_in_entries(dialect) && (!site->platform || site->platform == ctx->platform))
             lost = lost_among(&self, ctx, site->paths);

@@ -1,44 +1,8 @@
-/* Where clients name tools (places.c), what was found there (read.c), and its use (guard.c). */
+/* The permission rules that were found in the places that clients list. */
 #pragma once
 
-#include "clients/config/dialect.h"
+#include "clients/ai_client.h"
 #include "clients/permissions/guard.h"
-
-/* How a place names tools. */
-typedef enum mw_notation {
-    MW_NAMES_TOOL,      /* a name or glob, without the server */
-    MW_NAMES_QUALIFIED, /* the same after the server's name, in whatever punctuation */
-    MW_NAMES_PREFIXED,  /* the same after "mcp", among rules for other things */
-    MW_NAMES_EITHER,    /* with or without the server */
-    MW_NAMES_LOOSELY,   /* with or without a name for the server that we cannot know */
-    MW_NAMES_HOOKS,     /* a map from events to hooks, with matchers and commands */
-    MW_NAMES_CONDITION, /* a condition on calls, in a rule of Gemini CLI */
-    MW_NAMES_HEADER,    /* a Markdown file, in whose front matter prefixed names count */
-} mw_notation;
-
-/* Some values in a document. */
-typedef struct mw_selector {
-    /*
-     * Keys with slashes between them. * is every child, and @ the member for our server. It ends at
-     * a string, an array of them, or an object whose keys count.
-     */
-    const char *path;
-    mw_notation notation;
-    const char *server_key; /* a key beside the last that, if present, says which server is meant */
-} mw_selector;
-
-typedef struct mw_guard_place {
-    const char *client;
-    const char *const *folders; /* as the paths of an mw_site, but all count */
-    const char *const
-        *files; /* below each folder; any part may be a glob, and ** any folders before the last */
-    const mw_selector *selectors; /* ends in a row without a path */
-} mw_guard_place;
-
-/* Ends in a row without a client. */
-extern const mw_guard_place mw_guard_places[];
-/* Within a server's entry, in any client's config. */
-extern const mw_selector mw_entry_selectors[];
 
 typedef enum mw_guard_kind {
     MW_GUARD_GLOB,  /* for the plain spelling of server and tool; see mw_plain_spelling() */

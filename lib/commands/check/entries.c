@@ -245,43 +245,24 @@ void mw_check_timeouts(mw_checker *self)
     enum {
         HOUR = 3600
     };
-    static const struct {
-        const char *client;
-        const char *key;
-        bool seconds;
-    } timeouts[] = {
-        {"claude-code", "timeout", false},
-        {"gemini-cli", "timeout", false},
-        {"opencode", "timeout", false},
-        {"copilot-cli", "timeout", false},
-        {"codex", "startup_timeout_ms", false},
-        {"codex", "startup_timeout_sec", true},
-        {"codex", "tool_timeout_sec", true},
-        {"zed", "timeout", true},
-        {"cline", "timeout", true},
-        {"roo-code", "timeout", true},
-    };
     const mw_dialect *dialect = self->dialect;
-    for (size_t i = 0; i < MW_COUNT(timeouts); i++) {
-        if (!mw_equal(timeouts[i].client, dialect->name))
-            continue;
-        mw_setting timeout = mw_entry_get(self->entry, timeouts[i].key);
+    for (const mw_timeout_key *known = dialect->timeouts; known && known->key; known++) {
+        mw_setting timeout = mw_entry_get(self->entry, known->key);
         mw_issue issue = {.rule = MW_RULE_TIMEOUT_UNIT, .place = mw_setting_place(timeout)};
-        bool seconds = timeouts[i].seconds;
+        bool seconds = known->unit == MW_SECONDS;
         double value = 0;
         if (mw_is(timeout.node, MW_STRING)) {
             issue.rule = MW_RULE_WRONG_TYPE;
             issue.hint = "write a number, without quotes or a unit";
             mw_check_report(self, dialect->drops_file, issue,
-                            "\"%s\" must be a number, not a string%s", timeouts[i].key,
+                            "\"%s\" must be a number, not a string%s", known->key,
                             dialect->drops_file ? "; this makes the client refuse the whole file"
                                                 : "");
         } else if (mw_number(timeout.node, &value) &&
                    (seconds ? value > HOUR : value > 0 && value < 1000)) {
             issue.hint = seconds ? "divide it by 1000" : "multiply it by 1000";
-            /* Roo Code refuses more than an hour. */
-            mw_check_report(self, mw_equal(dialect->name, "roo-code"), issue,
-                            "%s reads \"%s\" in %s, so this is %s", dialect->title, timeouts[i].key,
+            mw_check_report(self, dialect->refuses_long_timeouts, issue,
+                            "%s reads \"%s\" in %s, so this is %s", dialect->title, known->key,
                             seconds ? "seconds" : "milliseconds",
                             seconds ? "more than an hour" : "less than a second");
         }

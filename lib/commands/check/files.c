@@ -1,4 +1,5 @@
 /* Rules about a file as a whole. */
+#include "clients/ai_client.h"
 #include "commands/check/checker.h"
 #include "core/os/path.h"
 
@@ -16,34 +17,19 @@ void mw_check_has_servers(mw_checker *self)
 /* A warning only, since most clients can be told to read any file. */
 void mw_check_file_place(mw_checker *self)
 {
-    static const struct {
-        const char *folder;
-        const char *client;
-        const char *right;
-    } homes[] = {
-        {".claude", "claude-code", ".mcp.json in the project, or ~/.claude.json"},
-        {".codex", "codex", ".codex/config.toml"},
-        {".gemini", "gemini-cli", ".gemini/settings.json"},
-        {".cursor", "cursor", ".cursor/mcp.json"},
-        {".vscode", "vscode", ".vscode/mcp.json"},
-        {".copilot", "copilot-cli", "~/.copilot/mcp-config.json"},
-        {".kiro", "kiro", ".kiro/settings/mcp.json"},
-        {".roo", "roo-code", ".roo/mcp.json"},
-        {".zed", "zed", ".zed/settings.json"},
-        {".windsurf", "windsurf", "~/.codeium/windsurf/mcp_config.json"},
-    };
     mw_config_file *file = self->file;
     const char *folder = mw_path_parent(self->arena, file->source.path);
     bool unplaced = file->dialect == &mw_generic_dialect || mw_equal(file->project, folder);
-    for (size_t i = 0; folder && unplaced && file->server_count > 0 && i < MW_COUNT(homes); i++)
-        if (mw_equal(mw_path_name(folder), homes[i].folder))
+    if (!folder || !unplaced || file->server_count == 0)
+        return;
+    mw_each_ai_client(client)
+        if (mw_equal(mw_path_name(folder), client->config.folder))
             mw_check_report(self, false,
                             (mw_issue){.rule = MW_RULE_WRONG_FILE,
                                        .place = {&file->source, {0}},
                                        .hint = mw_format(self->arena, "move the servers to %s",
-                                                         homes[i].right)},
-                            "%s is not known to read servers from this file",
-                            mw_dialect_find(homes[i].client)->title);
+                                                         client->config.usual_file)},
+                            "%s is not known to read servers from this file", client->title);
 }
 
 void mw_check_stray_entries(mw_checker *self)

@@ -1,4 +1,5 @@
 /* Rules about variables: whether the client expands them, and whether they have a value. */
+#include "clients/ai_client.h"
 #include "commands/check/checker.h"
 
 #define ENVIRONMENT_FORMS (MW_FORM_BARE | MW_FORM_BRACED | MW_FORM_ENV | MW_FORM_PLAIN_ENV)
@@ -97,8 +98,7 @@ static void check_set(mw_checker *self, mw_entry_value *value, const mw_referenc
     if (reference->fallback.ptr || !mw_map_get(&entry->unset, reference->name))
         return;
     value->explained = true;
-    /* Claude Code sets these itself, for the config of a plugin. */
-    if (awaits_env_file(self) || mw_starts_with(reference->name, "CLAUDE_PLUGIN_") ||
+    if (awaits_env_file(self) || mw_is_plugin_variable(reference->name) ||
         (is_for_child(value, reference) &&
          (value->for_shell || mw_env_lookup(entry->launch.environment, reference->name))))
         return;

@@ -29,7 +29,7 @@ static const mw_fault boolean_property = {
 static const mw_fault no_description = {
     .rule = "no-description",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_kiro,
+    .rejection = &mw_by_picky_clients,
     .hint = "say in a sentence what it does; a model chooses tools by that",
 };
 

@@ -14,25 +14,23 @@ enum {
 };
 
 const mw_rejection mw_by_typescript_sdk = {
-    .sentence =
-        "clients on the TypeScript SDK, such as Claude Code and Cursor, lose the whole list",
-    .clients = MW_WORDS("claude-code", "claude-desktop", "cursor", "windsurf", "gemini-cli",
-                        "opencode", "cline", "roo-code", "copilot-cli"),
+    .sentence = "clients on the TypeScript SDK lose the whole list",
+    .only = MW_LIKE_TYPESCRIPT_SDK,
 };
 const mw_rejection mw_by_providers = {
     .sentence = "providers such as Anthropic and OpenAI reject the whole request",
 };
 const mw_rejection mw_by_anthropic = {
     .sentence = "Anthropic's API rejects the whole request",
-    .clients = MW_WORDS("claude-code", "claude-desktop"),
+    .only = MW_LIKE_ANTHROPIC_API,
 };
 const mw_rejection mw_by_gemini = {
     .sentence = "Gemini's API rejects the whole request",
-    .clients = MW_WORDS("gemini-cli", "antigravity"),
+    .only = MW_LIKE_GEMINI_API,
 };
-const mw_rejection mw_by_kiro = {
-    .sentence = "Kiro drops the tool",
-    .clients = MW_WORDS("kiro"),
+const mw_rejection mw_by_picky_clients = {
+    .sentence = "CLIENTS drops the tool",
+    .only = MW_DROPS_UNUSUAL_TOOLS,
     .is_rare = true,
 };
 
@@ -232,10 +230,25 @@ static void add_others(mw_buf *out, const mw_cause *cause)
     mw_buf_putc(out, ')');
 }
 
+static void add_rejection(mw_buf *out, const mw_rejection *by)
+{
+    const char *mark = strstr(by->sentence, "CLIENTS");
+    mw_buf_puts(out, "; ");
+    if (mark) {
+        mw_buf_add(out, mw_str_between(by->sentence, mark));
+        size_t named = 0;
+        mw_each_ai_client(client)
+            if (client->model_view.strictness & by->only)
+                mw_buf_printf(out, "%s%s", named++ ? " and " : "", client->title);
+    }
+    mw_buf_puts(out, mark ? mark + strlen("CLIENTS") : by->sentence);
+}
+
 static mcpw_severity severity_of(const mw_inspection *self, const mw_fault *fault)
 {
     const mw_rejection *by = fault->rejection;
-    bool is_hit = !by || !by->clients || mw_strv_has(by->clients, self->entry->base.client) ||
+    bool is_hit = !by || !by->only ||
+                  (mw_presentation_of(self->entry->base.client)->strictness & by->only) ||
                   (!mw_client_is_known(self) && !by->is_rare);
     return is_hit ? fault->severity : MW_MIN(fault->severity, MCPW_SEVERITY_WARNING);
 }
@@ -252,7 +265,7 @@ void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *fin
         add_path(self, &message, cause->lead.tool, cause->lead.at);
         add_others(&message, cause);
         if (fault->rejection)
-            mw_buf_printf(&message, "; %s", fault->rejection->sentence);
+            add_rejection(&message, fault->rejection);
         mw_issue issue = {
             .rule = fault->rule,
             .severity = severity_of(self, fault),

@@ -4,19 +4,21 @@
  */
 #pragma once
 
+#include "clients/ai_client.h"
 #include "clients/config/config.h"
 #include "core/doc/schema.h"
 #include "gateway/connect/scale.h"
 
 /* Those who refuse a fault. */
 typedef struct mw_rejection {
-    const char *sentence;       /* who they are, and what is lost */
-    const char *const *clients; /* certain to be hit; NULL for all. For others it is a warning. */
-    bool is_rare;               /* it is also a warning where the client is not known */
+    const char *sentence; /* who they are, and what is lost; CLIENTS stands for the titles */
+    mw_strictness
+        only;     /* of the clients that are sure to be hit; 0 for all. Others get a warning. */
+    bool is_rare; /* it is also a warning where the client is not known */
 } mw_rejection;
 
 extern const mw_rejection mw_by_typescript_sdk, mw_by_providers, mw_by_anthropic, mw_by_gemini,
-    mw_by_kiro;
+    mw_by_picky_clients;
 
 /* One way to break a rule. */
 typedef struct mw_fault {

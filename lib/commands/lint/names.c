@@ -13,9 +13,9 @@ static const mw_fault bad_characters = {
     .severity = MCPW_SEVERITY_ERROR,
     .rejection =
         &(const mw_rejection){
-            .sentence = "Claude Desktop and Kiro refuse it, and so do Anthropic's and OpenAI's "
+            .sentence = "CLIENTS refuse it, and so do Anthropic's and OpenAI's "
                         "APIs unless the client rewrites it",
-            .clients = MW_WORDS("claude-desktop", "kiro"),
+            .only = MW_REFUSES_ODD_NAMES,
         },
     .hint = "use only A-Z, a-z, 0-9, _ and -",
     .is_one_cause = true,
@@ -23,7 +23,7 @@ static const mw_fault bad_characters = {
 static const mw_fault not_an_identifier = {
     .rule = "name-characters",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_kiro,
+    .rejection = &mw_by_picky_clients,
     .hint = "start with a letter, and use only letters, digits and _",
 };
 static const mw_fault too_long = {
@@ -31,8 +31,8 @@ static const mw_fault too_long = {
     .severity = MCPW_SEVERITY_ERROR,
     .rejection =
         &(const mw_rejection){
-            .sentence = "OpenAI's API and Claude Desktop reject a name longer than 64",
-            .clients = MW_WORDS("claude-desktop", "codex"),
+            .sentence = "CLIENTS reject a name longer than 64, as does OpenAI's API",
+            .only = MW_REFUSES_LONG_NAMES,
         },
     .hint = "shorten it, and leave room for the prefix that clients add",
     .is_one_cause = true,
@@ -83,7 +83,7 @@ static void check_characters(mw_inspection *self)
             return;
         }
     }
-    if (mw_strv_has(mw_by_kiro.clients, self->entry->base.client) &&
+    if ((mw_presentation_of(self->entry->base.client)->strictness & MW_DROPS_UNUSUAL_TOOLS) &&
         (!mw_is_alpha(*name.ptr) || mw_find(name, MW_STR("-"))))
         mw_flag(self, &not_an_identifier, NULL, "the name has a hyphen, or starts with no letter");
 }
@@ -101,7 +101,7 @@ static void check_length(mw_inspection *self, mw_str presented)
     size_t bare = mw_utf8_length(self->tool.name);
     /* For a client that is not known, assume the most common prefix. */
     if (!mw_client_is_known(self))
-        presented = presented_by(self, "claude-code");
+        presented = presented_by(self, mw_most_copied_client->id);
     size_t full = mw_utf8_length(presented);
     if (limit > 0 && full > limit)
         mw_flag(self, &too_long_for_client, NULL,

@@ -7,7 +7,7 @@ static const mw_fault lookaround = {
     .rejection =
         &(const mw_rejection){
             .sentence = "OpenAI's API rejects the whole request on some models and routes",
-            .clients = (const char *const[]){NULL},
+            .only = MW_LIKE_OPENAI_API,
         },
     .hint = "leave the pattern out, and check the value in the server",
 };

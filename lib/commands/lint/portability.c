@@ -5,9 +5,9 @@ enum {
     LONGEST_KEY = 64
 };
 
-static const mw_rejection by_openai_and_vscode = {
-    .sentence = "VS Code and OpenAI's API reject the whole request",
-    .clients = MW_WORDS("vscode"),
+static const mw_rejection by_array_checkers = {
+    .sentence = "CLIENTS and OpenAI's API reject the whole request",
+    .only = MW_REFUSES_UNTYPED_ARRAYS,
 };
 
 static const mw_fault root_combinator = {
@@ -17,7 +17,7 @@ static const mw_fault root_combinator = {
         &(const mw_rejection){
             .sentence = "Anthropic's and OpenAI's APIs reject the whole request, unless the client "
                         "flattens the schema",
-            .clients = MW_WORDS("claude-desktop"),
+            .only = MW_REFUSES_ROOT_COMBINATORS,
         },
     .hint = "list all properties at the root, and state the condition in the description",
 };
@@ -27,7 +27,7 @@ static const mw_fault root_restriction = {
     .rejection =
         &(const mw_rejection){
             .sentence = "OpenAI's API rejects the whole request",
-            .clients = (const char *const[]){NULL},
+            .only = MW_LIKE_OPENAI_API,
         },
     .hint = "state the condition in the description",
 };
@@ -40,13 +40,13 @@ static const mw_fault no_properties = {
 static const mw_fault no_items = {
     .rule = "array-without-items",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &by_openai_and_vscode,
+    .rejection = &by_array_checkers,
     .hint = "say what the array holds, such as \"items\": {\"type\": \"string\"}",
 };
 static const mw_fault items_elsewhere = {
     .rule = "array-without-items",
     .severity = MCPW_SEVERITY_WARNING,
-    .rejection = &(const mw_rejection){.sentence = "VS Code and OpenAI's API may reject that"},
+    .rejection = &(const mw_rejection){.sentence = "OpenAI's API and some clients may reject that"},
     .hint = "add `items` beside \"type\": \"array\"",
 };
 static const mw_fault bad_key = {

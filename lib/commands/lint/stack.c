@@ -19,8 +19,8 @@ static const mw_fault over_usual_limit = {
     .severity = MCPW_SEVERITY_ERROR,
     .rejection =
         &(const mw_rejection){
-            .sentence = "OpenAI's API and VS Code reject a request with more than 128",
-            .clients = (const char *const[]){NULL},
+            .sentence = "OpenAI's API and some clients reject a request with more than 128",
+            .only = MW_LIKE_OPENAI_API,
         },
     .hint = FEWER,
 };

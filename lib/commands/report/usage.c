@@ -216,7 +216,7 @@ static const char *format_seen(const mcpw_usage *usage)
             continue;
         if (seen)
             return "mixed";
-        seen = writer == MCPW_TRANSCRIPT_SIMPLE ? "simple" : mw_writer_names[writer];
+        seen = writer == MCPW_TRANSCRIPT_SIMPLE ? "simple" : mw_writer_name(writer);
     }
     return seen ? seen : "none";
 }

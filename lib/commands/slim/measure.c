@@ -1,7 +1,7 @@
 /* Launching entries with other command lines than they have, and weighing what they list. */
+#include "clients/ai_client.h"
 #include "clients/presentation.h"
 #include "commands/slim/slim.h"
-#include "commands/usage/prompts.h"
 #include "commands/weigh/snapshot.h"
 #include "core/doc/json.h"
 #include "gateway/connect/scale.h"
@@ -41,7 +41,9 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
     round self = {slim, launches, on_listing};
     mw_survey_options options = {.scan = slim->scan, .on_listing = pass_on, .data = &self};
     mw_each(launch, launches)
-        options.count_extras |= !launch->row->listed && mw_hides_prompts(launch->row->base.client);
+        options.count_extras |=
+            !launch->row->listed &&
+            mw_ai_client_of(launch->row->base.client)->transcripts.hides_prompts;
     MW_TRY(mw_survey_run(slim->ctx, targets, &options, error));
     return mw_arena_status(arena, error);
 }

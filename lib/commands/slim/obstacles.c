@@ -1,4 +1,5 @@
 /* What keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
+#include "clients/ai_client.h"
 #include "clients/config/stages.h"
 #include "commands/slim/slim.h"
 #include "commands/slim/splice.h"
@@ -92,8 +93,8 @@ static const char *our_words(inquiry *self)
     return NULL;
 }
 
-/* The file itself, or those in a folder whose names end in `suffix`. */
-static mw_strings files_at(inquiry *self, const char *pattern, const char *suffix)
+/* The file itself, or the JSON files in a folder. */
+static mw_strings files_at(inquiry *self, const char *pattern)
 {
     mw_arena *scratch = &self->scratch;
     const char *path =
@@ -101,7 +102,7 @@ static mw_strings files_at(inquiry *self, const char *pattern, const char *suffi
     mw_strings files = {0};
     mw_strings names = path ? mw_folder_list(scratch, path) : files;
     mw_each(name, &names)
-        if (mw_ends_with(mw_cstr(*name), suffix))
+        if (mw_ends_with(mw_cstr(*name), ".json"))
             mw_push(scratch, &files, mw_path_resolve(scratch, path, *name));
     if (path)
         mw_push(scratch, &files, path);
@@ -111,52 +112,31 @@ static mw_strings files_at(inquiry *self, const char *pattern, const char *suffi
 /* A list that knows servers by their command would block ours, or stop blocking theirs. */
 static const char *lists_by_command(inquiry *self)
 {
-    const struct {
-        const char *client;
-        const char *key;
-        const char *const *places;
-    } lists[] = {
-        {"claude-code", "\"serverCommand\"",
-         MW_WORDS("/etc/claude-code", "/etc/claude-code/managed-settings.d",
-                  "/Library/Application Support/ClaudeCode",
-                  "/Library/Application Support/ClaudeCode/managed-settings.d",
-                  "$CLAUDE_CONFIG_DIR/settings.json", "~/.claude/settings.json", ".claude")},
-        {"copilot-cli", "\"serverCommand\"", MW_WORDS("/etc/github-copilot")},
-        {"codex", "mcp_servers", MW_WORDS("/etc/codex/requirements.toml")},
-    };
-    for (size_t i = 0; i < MW_COUNT(lists); i++) {
-        if (!mw_equal(lists[i].client, self->entry->base.client))
-            continue;
-        for (const char *const *place = lists[i].places; *place; place++) {
-            mw_strings files = files_at(self, *place, ".json");
-            mw_each(file, &files)
-                if (mw_find(text_of(self, *file), mw_cstr(lists[i].key)))
-                    return about_file(self, *file, "allows or denies servers by their command");
-        }
+    const mw_client_permissions *lists = &mw_ai_client_of(self->entry->base.client)->permissions;
+    for (const char *const *place = lists->command_lists; place && *place; place++) {
+        mw_strings files = files_at(self, *place);
+        mw_each(file, &files)
+            if (mw_find(text_of(self, *file), mw_cstr(lists->command_list_mark)))
+                return about_file(self, *file, "allows or denies servers by their command");
     }
     return NULL;
 }
 
-/* In another project or profile, Codex would combine our command with that file's arguments. */
+/* In another project or profile, the client would join our command and other arguments. */
 static const char *other_layers(inquiry *self)
 {
     const mw_config_file *own = self->row->layer->file;
     mw_arena *scratch = &self->scratch;
-    if (!self->entry->dialect->deep_merge || !own->toml || own->project)
+    const mw_dialect *dialect = self->entry->dialect;
+    if (!dialect->other_layers || own->project)
         return NULL;
-    mw_strings files = files_at(self, "$CODEX_HOME", ".config.toml");
-    if (files.count == 0)
-        files = files_at(self, "~/.codex", ".config.toml");
-    mw_each_child(project, mw_get(own->doc.root, "projects"))
-        if (project->key.ptr)
-            mw_push(scratch, &files,
-                    mw_path_resolve(scratch, project->key.ptr, ".codex/config.toml"));
+    mw_strings files = dialect->other_layers(scratch, self->slim->ctx, own);
     mw_each(file, &files) {
         mw_doc doc = {0};
         if (mw_equal(mw_path_real(scratch, *file), mw_path_real(scratch, own->source.path)) ||
             mw_toml_read(&doc, scratch, text_of(self, *file)) != MCPW_OK)
             continue;
-        const mw_node *layer = mw_get(mw_get(doc.root, "mcp_servers"), self->entry->base.name);
+        const mw_node *layer = mw_get(mw_get(doc.root, dialect->roots[0]), self->entry->base.name);
         if (!mw_get(layer, "command") != !mw_get(layer, "args"))
             return about_file(self, *file, "replaces a part of its command line");
     }

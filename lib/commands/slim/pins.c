@@ -1,6 +1,6 @@
 /* The tools that stay listed: those that are used, or that instructions, rules or hooks name. */
+#include "clients/ai_client.h"
 #include "clients/config/stages.h"
-#include "clients/presentation.h"
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -69,7 +69,7 @@ static void read_document(pinner *self, const char *path, int depth)
 static void read_places(pinner *self, const char *const *places, const char *project)
 {
     mw_arena *scratch = &self->scratch;
-    for (; *places; places++) {
+    for (; places && *places; places++) {
         const char *path = mw_first_path(scratch, self->slim->ctx, MW_WORDS(*places), project);
         if (!path)
             continue;
@@ -87,11 +87,8 @@ static void read_project(pinner *self, const char *folder)
     for (; folder && mw_path_within(folder, root) && !mw_map_get(&self->seen, mw_cstr(folder));
          folder = mw_path_parent(scratch, folder)) {
         mw_map_put(scratch, &self->seen, mw_cstr(folder), folder);
-        read_places(self,
-                    MW_WORDS("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules",
-                             "AGENTS.md", "GEMINI.md", ".cursorrules", ".cursor/rules",
-                             ".github/copilot-instructions.md"),
-                    folder);
+        mw_each_ai_client(client)
+            read_places(self, client->instructions.project, folder);
     }
 }
 
@@ -100,13 +97,17 @@ static const char *document_naming(pinner *self, const mw_slim_row *row, const c
 {
     mw_arena *scratch = &self->scratch;
     bool is_word = tool[strspn(tool, "abcdefghijklmnopqrstuvwxyz")] == '\0';
-    const char *const *spellings = MW_WORDS(
-        is_word ? mw_format(scratch, "%s tool", tool) : tool, mw_format(scratch, "`%s`", tool),
-        mw_format(scratch, "%s__%s", row->base.name, tool),
-        mw_format(scratch, "%s.%s", row->base.name, tool),
-        mw_presented_name(scratch, mw_presentation_of("gemini-cli"), row->base.name, NULL, tool));
+    mw_strings spellings = {0};
+    mw_push(scratch, &spellings, is_word ? mw_format(scratch, "%s tool", tool) : tool);
+    mw_push(scratch, &spellings, mw_format(scratch, "`%s`", tool));
+    mw_push(scratch, &spellings, mw_format(scratch, "%s__%s", row->base.name, tool));
+    mw_push(scratch, &spellings, mw_format(scratch, "%s.%s", row->base.name, tool));
+    mw_each_ai_client(client)
+        if (client->instructions.project && client->model_view.prefix)
+            mw_push(scratch, &spellings,
+                    mw_presented_name(scratch, &client->model_view, row->base.name, NULL, tool));
     mw_each(each, &self->documents)
-        for (const char *const *spelling = spellings; *spelling; spelling++)
+        mw_each(spelling, &spellings)
             if (mw_text_names_tool(each->text, *spelling))
                 return each->path;
     return NULL;
@@ -186,11 +187,8 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
     mw_each(row, &slim->rows)
         if ((*row)->listed && (*row)->entry->workspace)
             read_project(&self, (*row)->entry->workspace);
-    read_places(&self,
-                MW_WORDS("$CLAUDE_CONFIG_DIR/CLAUDE.md", "~/.claude/CLAUDE.md", "~/.claude/rules",
-                         "$CODEX_HOME/AGENTS.md", "~/.codex/AGENTS.md", "~/.gemini/GEMINI.md",
-                         "~/.config/opencode/AGENTS.md"),
-                NULL);
+    mw_each_ai_client(client)
+        read_places(&self, client->instructions.user, NULL);
     mw_map done = {0};
     mw_each(row, &slim->rows)
         if ((*row)->listed && !(*row)->owner->base.reason)

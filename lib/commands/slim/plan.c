@@ -1,6 +1,6 @@
 /* Deciding what to do with each entry. */
+#include "clients/ai_client.h"
 #include "commands/slim/slim.h"
-#include "commands/usage/prompts.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -157,7 +157,8 @@ static void note_use(mcpw_slim *slim, const mcpw_usage *usage, mw_slim_row *row)
     if (!period || !row->entry->base.endpoint)
         return;
     server->use = mcpw_usage_of(usage, server->client, server->name, NULL, &server->calls);
-    if (server->use == MCPW_USE_UNUSED && row->has_prompts && mw_hides_prompts(server->client))
+    if (server->use == MCPW_USE_UNUSED && row->has_prompts &&
+        mw_ai_client_of(server->client)->transcripts.hides_prompts)
         server->use = MCPW_USE_UNKNOWN;
     if (server->use == MCPW_USE_UNKNOWN)
         server->calls = -1;

@@ -28,7 +28,7 @@ bool mw_note_resource_tool(mw_reader *reader, const mw_node *id, mw_str name, co
     mw_str server = mw_json_text(&reader->scratch, mw_get(input, "server"));
     if (server.len == 0)
         server = mw_json_text(&reader->scratch, mw_get(input, "serverName"));
-    /* Gemini CLI takes SERVER:URI. */
+    /* Otherwise the input may be SERVER:URI. */
     if (server.len == 0)
         server = mw_until(mw_json_text(&reader->scratch, mw_get(input, "uri")), ":");
     note_server(reader, mw_id_or_new(reader, id), server.len > 0 ? server : MW_STR(ANY_SERVER));

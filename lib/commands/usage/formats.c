@@ -56,10 +56,12 @@ static mw_call *note_pair(mw_reader *reader, const mw_node *id, const mw_node *o
     mw_spelling spelling = {.server = text_at(reader, object, server_key),
                             .name = text_at(reader, object, tool_key)};
     const mw_node *input = get(object, "arguments");
-    /* Codex logs its own tools for resources as if they were the server's. */
-    if (reader->writer != MCPW_TRANSCRIPT_CODEX || !mw_is_resource_tool(spelling.name))
+    /* A client may log its own tools for resources as if they were a server's. */
+    const mw_ai_client *client = mw_writer_client(reader->writer);
+    const char *own_server = client ? client->transcripts.own_server : NULL;
+    if (!own_server || !mw_is_resource_tool(spelling.name))
         return mw_note_call(reader, id, spelling, input);
-    if (mw_str_is(spelling.server, "codex"))
+    if (mw_str_is(spelling.server, own_server))
         mw_note_resource_tool(reader, id, spelling.name, input);
     else
         mw_note_feature(reader, mw_id_or_new(reader, id), (mw_spelling){.server = spelling.server});
@@ -288,7 +290,9 @@ static mw_writer writer_of(const mw_reader *reader, const mw_node *record)
     if (memchr(type.ptr, '.', type.len) && get(record, "data"))
         return MCPW_TRANSCRIPT_COPILOT_CLI;
     if (get(record, "role") || mw_ends_with(type, "_call") || mw_ends_with(type, "_call_output"))
-        return mw_equal(reader->client, "codex") ? MCPW_TRANSCRIPT_CODEX : MCPW_TRANSCRIPT_SIMPLE;
+        return mw_ai_client_of(reader->client)->transcripts.format == MCPW_TRANSCRIPT_CODEX
+                   ? MCPW_TRANSCRIPT_CODEX
+                   : MCPW_TRANSCRIPT_SIMPLE;
     if (mw_str_is(type, "gemini") || get(record, "toolCalls") ||
         (mw_str_is(type, "user") && get(record, "id") && get(record, "content")))
         return MCPW_TRANSCRIPT_GEMINI_CLI;

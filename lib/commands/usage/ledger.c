@@ -1,13 +1,19 @@
 /* The calls that were read. */
 #include "commands/usage/ledger.h"
 
-const char *const mw_writer_names[MW_WRITER_COUNT] = {
-    [MCPW_TRANSCRIPT_SIMPLE] = "other",
-    [MCPW_TRANSCRIPT_CLAUDE_CODE] = "claude-code",
-    [MCPW_TRANSCRIPT_CODEX] = "codex",
-    [MCPW_TRANSCRIPT_GEMINI_CLI] = "gemini-cli",
-    [MCPW_TRANSCRIPT_COPILOT_CLI] = "copilot-cli",
-};
+const mw_ai_client *mw_writer_client(mw_writer writer)
+{
+    mw_each_ai_client(client)
+        if (writer != MCPW_TRANSCRIPT_AUTO && client->transcripts.format == writer)
+            return client;
+    return NULL;
+}
+
+const char *mw_writer_name(mw_writer writer)
+{
+    const mw_ai_client *client = mw_writer_client(writer);
+    return client ? client->id : writer == MCPW_TRANSCRIPT_SIMPLE ? "other" : NULL;
+}
 
 void mw_ledger_cleanup(mw_ledger *ledger)
 {

@@ -1,6 +1,7 @@
 /* What transcripts say, before any name is mapped back: each call once, in a few bytes. */
 #pragma once
 
+#include "clients/ai_client.h"
 #include "core/base/map.h"
 
 #include <mcpw/usage.h>
@@ -12,8 +13,10 @@ enum {
     MW_WRITER_COUNT = MCPW_TRANSCRIPT_COPILOT_CLI + 1
 };
 
-/* The client of each writer. */
-extern const char *const mw_writer_names[MW_WRITER_COUNT];
+/* The client that writes a format, or NULL. */
+const mw_ai_client *mw_writer_client(mw_writer writer);
+/* That client's id, "other" for plain messages, or NULL for MCPW_TRANSCRIPT_AUTO. */
+const char *mw_writer_name(mw_writer writer);
 
 #define mw_each_writer(writer) \
     for (mw_writer writer = MCPW_TRANSCRIPT_SIMPLE; (int)(writer) < MW_WRITER_COUNT; (writer)++)

@@ -23,7 +23,10 @@ enum {
 /* Other programs join names in all manners, so their keys follow the rule that loses most. */
 static const mw_presentation *rule_of(mw_writer writer)
 {
-    return mw_presentation_of(writer == MCPW_TRANSCRIPT_SIMPLE ? "codex" : mw_writer_names[writer]);
+    static const mw_presentation lossiest = {
+        .prefix = "mcp__", .separator = "__", .symbols = "_", .replacement = '_'};
+    const mw_ai_client *client = mw_writer_client(writer);
+    return client ? &client->model_view : &lossiest;
 }
 
 /* The presented name, but never shortened. */

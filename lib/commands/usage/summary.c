@@ -1,7 +1,7 @@
 /* From the ledger to rows: by tool, by server, and what was never called. */
+#include "clients/ai_client.h"
 #include "clients/config/dialect.h"
 #include "commands/usage/names.h"
-#include "commands/usage/prompts.h"
 #include "commands/usage/usage.h"
 #include "commands/weigh/snapshot.h"
 
@@ -91,7 +91,7 @@ static const mcpw_entry *entry_at(const summary *self, size_t index)
 /* Teach a glossary the servers of its own client, or those of the others. */
 static void teach(const summary *self, mw_glossary *glossary, bool own)
 {
-    const char *client = mw_writer_names[glossary->writer];
+    const char *client = mw_writer_name(glossary->writer);
     const mcpw_server_weight *server = NULL;
     for (int weighed = 1; weighed >= 0; weighed--) {
         for (size_t i = 0; (server = server_at(self, i)); i++) {
@@ -125,12 +125,12 @@ static mw_reading interpret(summary *self, const mw_spelling *spelling, mw_strin
 static mw_known shown_as(const summary *self, mw_writer writer, const mw_reading *reading)
 {
     const mw_known *known = reading->known_tool ? reading->known_tool : reading->known_server;
-    mw_known names = {mw_writer_names[writer], reading->server, reading->tool, -1, NULL};
+    mw_known names = {mw_writer_name(writer), reading->server, reading->tool, -1, NULL};
     if (reading->known_tool)
         names = *known;
     if (known) {
         names.server = known->server;
-        names.client = self->usage->any_client ? known->client : mw_writer_names[writer];
+        names.client = self->usage->any_client ? known->client : mw_writer_name(writer);
     }
     return names;
 }
@@ -148,7 +148,7 @@ static void list_servers(summary *self)
         if (server->status == MCPW_SERVER_DISABLED || server->status == MCPW_SERVER_SHADOWED)
             continue;
         mw_arena *lasting = &self->usage->arena;
-        if (server->prompts > 0 && mw_hides_prompts(server->client))
+        if (server->prompts > 0 && mw_ai_client_of(server->client)->transcripts.hides_prompts)
             mw_map_put(lasting, &self->usage->untraceable,
                        mw_cstr(mw_format(lasting, "%s\n%s", server->client, server->name)),
                        self->usage);
@@ -348,7 +348,7 @@ void mw_usage_summarize(mcpw_usage *usage, mw_ledger *ledger, const mcpw_usage_o
     {
         usage->shows_period[writer] =
             usage->periods[writer].conversations > 0 &&
-            (usage->any_client || is_among(options->clients, mw_writer_names[writer]));
+            (usage->any_client || is_among(options->clients, mw_writer_name(writer)));
     }
     clear_scratch(&self);
     mw_arena_cleanup(&self.scratch);

@@ -26,8 +26,7 @@ static mcpw_status prepare(mcpw_usage *usage, const mcpw_usage_options *options,
         return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown transcript format %d",
                        (int)options->format);
     for (const char *const *client = options->clients; client && *client; client++)
-        if (!mw_dialect_find(*client) &&
-            !mw_equal(*client, mw_writer_names[MCPW_TRANSCRIPT_SIMPLE]))
+        if (!mw_dialect_find(*client) && !mw_equal(*client, mw_writer_name(MCPW_TRANSCRIPT_SIMPLE)))
             return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown client \"%s\"", *client);
     usage->read_at_ms = mw_unix_ms();
     usage->since_ms = -1;
@@ -42,8 +41,10 @@ static mcpw_status prepare(mcpw_usage *usage, const mcpw_usage_options *options,
         usage->scanner_version = mw_strdup(arena, options->snapshot->tool_version);
     }
     for (size_t i = 0; i < MW_WRITER_COUNT; i++)
-        usage->periods[i] = (mcpw_usage_period){
-            .client = mw_writer_names[i], .first_ms = -1, .last_ms = -1, .complete = true};
+        usage->periods[i] = (mcpw_usage_period){.client = mw_writer_name((mw_writer)i),
+                                                .first_ms = -1,
+                                                .last_ms = -1,
+                                                .complete = true};
     return mw_arena_status(arena, error);
 }
 
@@ -84,7 +85,7 @@ void mcpw_usage_free(mcpw_usage *usage)
 static bool speaks_for(const mcpw_usage *usage, mw_writer writer, const char *client)
 {
     return usage->periods[writer].conversations > 0 &&
-           (usage->any_client || mw_equal(mw_writer_names[writer], client));
+           (usage->any_client || mw_equal(mw_writer_name(writer), client));
 }
 
 const mcpw_usage_period *mcpw_usage_period_of(const mcpw_usage *usage, const char *client)

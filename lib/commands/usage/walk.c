@@ -1,4 +1,6 @@
 /* Finding transcripts: in the paths that were named, or where the clients keep them. */
+#include "clients/ai_client.h"
+#include "clients/config/paths.h"
 #include "commands/usage/reader.h"
 #include "core/base/error.h"
 #include "core/os/clock.h"
@@ -6,28 +8,12 @@
 #include "core/os/input.h"
 #include "core/os/path.h"
 
-typedef struct site {
-    const char *client;
-    const char *variable; /* a folder that takes the place of `in_home` */
-    const char *in_home;
-    const char *below;
-    const char *pattern; /* for the rest of a transcript's path */
-} site;
-
-static const site sites[] = {
-    {"claude-code", "CLAUDE_CONFIG_DIR", ".claude", "projects", "*.jsonl*"},
-    {"codex", "CODEX_HOME", ".codex", "sessions", "*"},
-    {"codex", "CODEX_HOME", ".codex", "archived_sessions", "*"},
-    {"gemini-cli", "GEMINI_CLI_HOME", ".", ".gemini/tmp", "*/chats/*"},
-    {"copilot-cli", "COPILOT_HOME", ".copilot", "session-state", "*/events.jsonl*"},
-    {"opencode", "XDG_DATA_HOME", ".local/share", "opencode/opencode.db", "*"},
-};
-
 typedef struct walk {
     mw_reader *reader;
     mw_arena arena;
-    mw_map visited;   /* by identity, so that links neither loop nor count a file twice */
-    const site *site; /* NULL for a named path */
+    mw_map visited;             /* by identity, so that links neither loop nor count a file twice */
+    const mw_ai_client *client; /* NULL for a named path */
+    const mw_transcript_place *place;
     const char *root;
 } walk;
 
@@ -57,19 +43,30 @@ void mw_note_unread(mw_reader *reader, const char *format, ...)
     mark_incomplete(reader);
 }
 
+/* The client whose transcripts have such names, or NULL. */
+static const mw_ai_client *client_by_file_name(const char *path)
+{
+    mw_each_ai_client(client)
+        if (client->transcripts.file_name &&
+            mw_glob_match(client->transcripts.file_name, mw_path_name(path)))
+            return client;
+    return NULL;
+}
+
 static bool is_transcript(const walk *self, const char *path)
 {
-    static const char *const names[] = {"*.jsonl",     "*.ndjson",   "*.json",
-                                        "*.jsonl.zst", "*.jsonl.gz", "opencode.db"};
-    const char *below = mw_path_below(path, self->root);
-    /* Claude Code keeps large results there, and they may hold anything. */
-    if (mw_glob_match("*/tool-results/*", below ? below : "") ||
-        (self->site && !mw_glob_match(self->site->pattern, below ? below : "")))
+    const char *below = mw_cstr(mw_path_below(path, self->root)).ptr;
+    if (self->place && !mw_glob_match(self->place->pattern, below))
         return false;
-    for (size_t i = 0; i < MW_COUNT(names); i++)
-        if (mw_glob_match(names[i], mw_path_name(path)))
-            return true;
-    return false;
+    mw_each_ai_client(client)
+        if (client->transcripts.not_transcripts &&
+            mw_glob_match(client->transcripts.not_transcripts, below))
+            return false;
+    /* A history that we cannot read counts too, so that the report says what it lacks. */
+    const mw_ai_client *client = client_by_file_name(path);
+    return (client && !client->transcripts.format) ||
+           mw_strv_matches(MW_WORDS("*.jsonl", "*.ndjson", "*.json", "*.jsonl.zst", "*.jsonl.gz"),
+                           mw_path_name(path));
 }
 
 static bool is_first_visit(walk *self, const mw_file_facts *facts)
@@ -84,11 +81,8 @@ static bool is_first_visit(walk *self, const mw_file_facts *facts)
 /* Outside the clients' folders, only a file's name can tell before it is read. */
 static const char *client_of(const walk *self, const char *path)
 {
-    if (self->site)
-        return self->site->client;
-    if (mw_glob_match("rollout-*", mw_path_name(path)))
-        return "codex";
-    return mw_equal(mw_path_name(path), "opencode.db") ? "opencode" : NULL;
+    const mw_ai_client *client = self->client ? self->client : client_by_file_name(path);
+    return client ? client->id : NULL;
 }
 
 static mcpw_status read_file(walk *self, const char *path, const char *shown, int64_t modified_ms,
@@ -127,7 +121,7 @@ static mcpw_status visit(walk *self, const char *path, const char *shown, bool i
     if (facts.is_folder)
         return is_first_visit(self, &facts) ? visit_folder(self, path, shown, error) : MCPW_OK;
     /* A copy may have any time, but a client's own file is no older than its last line. */
-    bool is_too_old = self->site && facts.modified_ms + 1000 < self->reader->usage->since_ms;
+    bool is_too_old = self->place && facts.modified_ms + 1000 < self->reader->usage->since_ms;
     bool is_wanted = is_named || (facts.is_regular && is_transcript(self, path) && !is_too_old);
     if (!is_wanted || !is_first_visit(self, &facts))
         return MCPW_OK;
@@ -150,17 +144,14 @@ static mcpw_status visit_found(walk *self, const char *path, const char *shown, 
     return MCPW_OK;
 }
 
-static mcpw_status visit_site(walk *self, const site *place, mcpw_error **error)
+static mcpw_status visit_place(walk *self, const mw_transcript_place *place, mcpw_error **error)
 {
     const mcpw_context *ctx = self->reader->ctx;
     mw_arena *arena = &self->arena;
-    const char *moved = mw_getenv(ctx, place->variable);
-    if (!moved && !ctx->home)
+    self->place = place;
+    self->root = mw_expected_path(arena, ctx, place->paths);
+    if (!self->root)
         return MCPW_OK;
-    const char *base = moved ? mw_path_resolve(arena, ctx->directory, moved)
-                             : mw_path_resolve(arena, ctx->home, place->in_home);
-    self->site = place;
-    self->root = mw_path_resolve(arena, base, place->below);
     const char *shown = mw_path_shorten(arena, self->root, NULL, ctx->home);
     MW_TRY(mw_arena_status(arena, error));
     return visit_found(self, self->root, shown, error);
@@ -181,8 +172,12 @@ static mcpw_status visit_named(walk *self, const char *path, mcpw_error **error)
 mcpw_status mw_read_paths(mw_reader *reader, const char *const *paths, mcpw_error **error)
 {
     mw_auto(walk) self = {.reader = reader};
-    for (size_t i = 0; !paths && i < MW_COUNT(sites); i++)
-        MW_TRY(visit_site(&self, &sites[i], error));
+    mw_each_ai_client(client) {
+        self.client = paths ? NULL : client;
+        for (const mw_transcript_place *place = client->transcripts.places;
+             !paths && place && place->paths; place++)
+            MW_TRY(visit_place(&self, place, error));
+    }
     for (; paths && *paths; paths++)
         MW_TRY(visit_named(&self, *paths, error));
     return mw_arena_status(&self.arena, error);

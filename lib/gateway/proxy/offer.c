@@ -1,6 +1,7 @@
 /* The cache of what servers offer: a private file for each way to launch one. */
 #include "gateway/proxy/offer.h"
 
+#include "clients/ai_client.h"
 #include "clients/config/config.h"
 #include "core/doc/json.h"
 #include "core/doc/members.h"
@@ -77,14 +78,13 @@ static bool is_incidental(const char *pair)
         "WINDOWID=*", "TERM_SESSION_ID=*", "ITERM_*", "KITTY_*", "WEZTERM_*", "ALACRITTY_*",
         "GNOME_TERMINAL_*", "KONSOLE_*", "WT_SESSION=*", "WSL_INTEROP=*", "STARSHIP_SESSION_KEY=*",
         "XDG_SESSION_ID=*", "SECURITYSESSIONID=*", "LaunchInstanceID=*", "INVOCATION_ID=*",
-        "JOURNAL_STREAM=*", "SYSTEMD_EXEC_PID=*", "VSCODE_*", "CURSOR_TRACE_ID=*", "CLAUDE_CODE_*",
-        "CLAUDE_PID=*", "GEMINI_CLI_*", "OPENCODE_PID=*", "OPENCODE_RUN_ID=*", "COPILOT_*SESSION*",
+        "JOURNAL_STREAM=*", "SYSTEMD_EXEC_PID=*",
     };
     /* clang-format on */
     for (size_t i = 0; i < MW_COUNT(patterns); i++)
         if (mw_glob_match(patterns[i], pair))
             return true;
-    return false;
+    return mw_is_session_variable(pair);
 }
 
 /*

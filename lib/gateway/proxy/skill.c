@@ -1,4 +1,6 @@
 /* Installing the agent skill. */
+#include "clients/ai_client.h"
+#include "clients/config/paths.h"
 #include "clients/config/rewrite.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -40,13 +42,15 @@ mcpw_status mcpw_skill_install(char **paths, const mcpw_context *ctx, const char
 {
     *paths = NULL;
     mw_auto(mw_buf) written = {0};
-    const char *claude = mw_getenv(ctx, "CLAUDE_CONFIG_DIR");
+    mw_auto(mw_arena) arena = MW_CHILD_OF(&written);
     if (folder) {
         MW_TRY(install(&written, ctx, ctx->directory, folder, error));
     } else if (ctx->home) {
         MW_TRY(install(&written, ctx, ctx->home, ".agents/skills", error));
-        MW_TRY(install(&written, ctx, claude ? claude : ctx->home,
-                       claude ? "skills" : ".claude/skills", error));
+        mw_each_ai_client(client)
+            if (client->instructions.skills)
+                MW_TRY(install(&written, ctx, ctx->home,
+                               mw_expected_path(&arena, ctx, client->instructions.skills), error));
     } else {
         return mw_fail(error, MCPW_ERR_NOT_FOUND,
                        "HOME is not set, so name a folder for the skill");

@@ -1,7 +1,17 @@
-/* What only Claude Code has: servers for each project in the user's file, approvals and policy. */
-#include "clients/config/stages.h"
+/* What we know of Claude Code. */
+#include "clients/config/support.h"
+#include "clients/notation.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
+
+#define IN_USER(path) "$CLAUDE_CONFIG_DIR" path, "~/.claude" path
+#define PROJECT_FOLDER ".claude"
+#define LINUX_FOLDER "/etc/claude-code"
+#define MACOS_FOLDER "/Library/Application Support/ClaudeCode"
+#define WINDOWS_FOLDER "$ProgramFiles/ClaudeCode"
+#define PLUGIN "plugins/cache/*/*/*/"
+
+/* The user's file holds servers for each project, and settings approve or deny servers. */
 
 static bool is_current(mcpw_config *config, const mw_node *project)
 {
@@ -21,7 +31,7 @@ static void apply_switch(mcpw_config *config, mw_entry *entry, const mw_node *pr
                       "it is listed in disabledMcpServers for this project");
 }
 
-void mw_claude_code_collect(mcpw_config *config, mw_config_file *file)
+static void collect(mcpw_config *config, mw_config_file *file)
 {
     mw_each_child(project, projects_of(file)) {
         const mw_node *servers = mw_get(project, "mcpServers");
@@ -191,10 +201,110 @@ static void review_entry(mcpw_config *config, policy *self, mw_entry *entry)
         apply_switch(config, entry, self->current);
 }
 
-void mw_claude_code_review(mcpw_config *config, const mw_dialect *dialect)
+static void review(mcpw_config *config, const mw_dialect *dialect)
 {
     policy self = read_policy(config, dialect);
     mw_each(entry, &config->entries)
         if ((*entry)->dialect == dialect)
             review_entry(config, &self, *entry);
 }
+
+/* ENABLE_TOOL_SEARCH is true, false, auto, or auto:N for another share of the window. */
+static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load)
+{
+    enum {
+        DEFAULT_PERCENT = 10
+    };
+    if (mw_is_true(mw_entry_get(entry, "alwaysLoad").node))
+        return false;
+    mw_str setting = mw_cstr(mw_getenv(ctx, "ENABLE_TOOL_SEARCH"));
+    if (!mw_starts_with(setting, "auto"))
+        return !mw_str_is(setting, "false");
+    uint64_t percent = DEFAULT_PERCENT;
+    mw_parse_u64(mw_str_skip(setting, strlen("auto:")), &percent);
+    return load.tokens * 100 >= load.context_window * (int64_t)MW_MIN(percent, 100);
+}
+
+const mw_ai_client *const mw_most_copied_client = &mw_claude_code_client;
+
+/* clang-format off */
+const mw_ai_client mw_claude_code_client = {
+    .id = "claude-code", .title = "Claude Code",
+    .initialize_name = "claude-code",
+    .session_variables = MW_WORDS("CLAUDE_CODE_*", "CLAUDE_PID=*"),
+    .config = {
+        .client = &mw_claude_code_client,
+        .name = "claude-code", .title = "Claude Code", /* SWEEP */
+        .sites = SITES(
+            {USER("$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json")},
+            {USER(IN_USER("/settings.json")), .kind = MW_SITE_SETTINGS},
+            {PROJECT(".mcp.json"), .reach = MW_REACH_ANCESTORS},
+            {PROJECT(PROJECT_FOLDER "/settings.json"), .kind = MW_SITE_SETTINGS},
+            {PROJECT(PROJECT_FOLDER "/settings.local.json"), .kind = MW_SITE_SETTINGS},
+            SYSTEM_SITES("/managed-settings.json", MW_SITE_SETTINGS),
+            SYSTEM_SITES("/managed-mcp.json", MW_SITE_SERVERS)),
+        STRICT_JSON, .bom = MW_ACCEPTS,
+        .roots = MW_WORDS("mcpServers"),
+        KEY(TYPE, "type"), COMMAND_KEYS, URL_KEYS,
+        .other_keys = MW_WORDS("headersHelper", "timeout", "alwaysLoad", "oauth"),
+        .ignored_keys = MW_WORDS("cwd", "disabled"),
+        .types = TYPES(STDIO("stdio"), HTTP("http"), HTTP("streamable-http"), SSE("sse"),
+                       {.name = "ws", .unsupported = true}),
+        .type_required = MW_IN(URL),
+        .scalars = MW_REFUSES,
+        .reserved_names = MW_WORDS("workspace", "claude-in-chrome", "computer-use", "Claude Preview",
+                                   "Claude Browser"),
+        .forms = MW_FORM_BRACED, .expanded = VALUES,
+        .baseline_switch = "CLAUDE_CODE_MCP_ALLOWLIST_ENV",
+        .extra_env = MW_WORDS("CLAUDECODE=1"), .directory_variable = "CLAUDE_PROJECT_DIR",
+        .collect = collect, .review = review,
+        .timeouts = TIMEOUTS({"timeout", MW_MILLISECONDS}),
+        .plugin_variables = "CLAUDE_PLUGIN_",
+        .folder = PROJECT_FOLDER, .usual_file = ".mcp.json in the project, or ~/.claude.json",
+    },
+    .model_view = {
+        .prefix = "mcp__", .separator = "__", .symbols = "_-", .replacement = '_',
+        .name_limit = 128, .deferral = MW_DEFER_NAMES, .eager_meta = "anthropic/alwaysLoad",
+        .description_limit = 4096,
+        .defers = defers,
+        .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API,
+    },
+    .results = {
+        .excess = MW_EXCESS_TO_FILE, .tokens = 25000, .tokens_variable = "MAX_MCP_OUTPUT_TOKENS",
+        .limit_meta = "anthropic/maxResultSizeChars",
+    },
+    .permissions = {
+        .places = PLACES(
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
+             MW_WORDS("settings.json", "settings.local.json"),
+             SELECT(HOOKS, AT("permissions/*", PREFIXED))},
+            {MW_WORDS(IN_SYSTEM("")),
+             MW_WORDS("managed-settings.json", "managed-settings.d/*.json"),
+             SELECT(HOOKS, AT("permissions/*", PREFIXED))},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
+             MW_WORDS(PLUGIN "hooks/hooks.json", PLUGIN ".claude-plugin/plugin.json"),
+             SELECT(HOOKS)},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
+             MW_WORDS("agents/**/*.md", "commands/**/*.md", "skills/*/SKILL.md",
+                      PLUGIN "agents/**/*.md", PLUGIN "commands/**/*.md",
+                      PLUGIN "skills/*/SKILL.md"),
+             SELECT(AT("", HEADER))}),
+        .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
+        .command_lists = MW_WORDS(IN_SYSTEM(""), IN_SYSTEM("/managed-settings.d"),
+                                  IN_USER("/settings.json"), PROJECT_FOLDER),
+        .command_list_mark = "\"serverCommand\"",
+    },
+    .instructions = {
+        .project = MW_WORDS("CLAUDE.md", "CLAUDE.local.md", PROJECT_FOLDER "/CLAUDE.md",
+                            PROJECT_FOLDER "/rules"),
+        .user = MW_WORDS(IN_USER("/CLAUDE.md"), IN_USER("/rules")),
+        .skills = MW_WORDS(IN_USER("/skills")),
+    },
+    .transcripts = {
+        .format = MCPW_TRANSCRIPT_CLAUDE_CODE,
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/projects")), "*.jsonl*"}),
+        /* Large results are kept there, and they may hold anything. */
+        .not_transcripts = "*/tool-results/*",
+    },
+};
+/* clang-format on */

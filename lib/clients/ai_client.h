@@ -1,0 +1,134 @@
+/*
+ * All that we know of one AI client. Each has a file in this folder, which defines one
+ * mw_ai_client. A field that is left out means "none" or "not known". docs/configs.md shows how to
+ * add a client.
+ *
+ * A path is a pattern for mw_first_path(). It starts at the value of $VARIABLE, at the home folder
+ * (~), at the system's folder for the settings of applications (@), at the root (/), or else in a
+ * project. A list of strings ends in NULL, and a list of rows in an empty row.
+ */
+#pragma once
+
+#include "clients/config/dialect.h"
+#include "clients/presentation.h"
+
+/* What a client does with a result that is larger than its limit. */
+typedef enum mw_result_excess {
+    MW_EXCESS_UNKNOWN,
+    MW_EXCESS_CUT,     /* the model gets only a part */
+    MW_EXCESS_TO_FILE, /* the model gets the path of a file that holds the result */
+} mw_result_excess;
+
+typedef struct mw_result_limits {
+    mw_result_excess excess;
+    unsigned tokens;             /* the limit, by the client's own count */
+    const char *tokens_variable; /* a variable that sets another limit */
+    const char *limit_meta;      /* a key of a tool's `_meta` that sets the tool's own limit */
+    bool reads_only_workspace;   /* the model cannot open a file elsewhere, such as a ref's */
+} mw_result_limits;
+
+/* How a permission rule names tools. */
+typedef enum mw_notation {
+    MW_NAMES_TOOL,      /* a name or glob, without the server */
+    MW_NAMES_QUALIFIED, /* the same after the server's name, in whatever punctuation */
+    MW_NAMES_PREFIXED,  /* the same after "mcp", among rules for other things */
+    MW_NAMES_EITHER,    /* with or without the server */
+    MW_NAMES_LOOSELY,   /* with or without a name for the server that we cannot know */
+    MW_NAMES_HOOKS,     /* a map from events to hooks, with matchers and commands */
+    MW_NAMES_CONDITION, /* a condition on the annotations or arguments of calls */
+    MW_NAMES_HEADER,    /* a Markdown file, in whose front matter prefixed names count */
+} mw_notation;
+
+/* Selects the values of a document that name tools. */
+typedef struct mw_selector {
+    /*
+     * Keys with slashes between them. * is every child, and @ the member for our server. The path
+     * ends at a string, an array of strings, or an object whose keys count.
+     */
+    const char *path;
+    mw_notation notation;
+    const char *server_key; /* a key beside the last that, if present, says which server is meant */
+} mw_selector;
+
+/* Files that may hold permission rules or hooks. */
+typedef struct mw_permission_place {
+    const char *const *folders; /* all that exist count */
+    const char *const *files;   /* globs below each folder; ** is any depth, "" the path itself */
+    const mw_selector *selectors;
+} mw_permission_place;
+
+/* How the file of an agent says which tools the agent has. */
+typedef enum mw_agent_format {
+    MW_AGENT_TOOL_LIST, /* a list under `tools` */
+    MW_AGENT_VERDICTS,  /* a map from globs to verdicts, of which the last that matches decides */
+} mw_agent_format;
+
+/* Where the client's settings name tools or commands, which the proxy must not get around. */
+typedef struct mw_client_permissions {
+    const mw_permission_place *places;
+    const char *hook_prefix; /* hooks see this and the bare tool, and not the model's name for it */
+    const char *const *agents; /* files of agents with tools of their own, or folders of those */
+    mw_agent_format agent_format;
+    const char *const *command_lists; /* files, or folders of JSON files, that may allow or deny */
+    const char *command_list_mark;    /* servers by their command, and text that shows they do */
+    /* Whether settings that no field describes let the model see a tool of the entry. */
+    bool (*shows_tool)(mw_arena *arena, const mcpw_context *ctx, const struct mw_entry *entry,
+                       const char *tool);
+} mw_client_permissions;
+
+/* The text that the user writes for the model. Each path is a file or a folder of files. */
+typedef struct mw_client_instructions {
+    const char *const *project;
+    const char *const *user;
+    const char *const
+        *skills; /* the folder of skills, for a client that ignores ~/.agents/skills */
+} mw_client_instructions;
+
+typedef struct mw_transcript_place {
+    const char *const *paths; /* the first whose variable is set counts */
+    const char *pattern;      /* a glob for the rest of a transcript's path */
+} mw_transcript_place;
+
+/* Transcripts spell tools as `model_view` says. The format's reader knows resources and prompts. */
+typedef struct mw_client_transcripts {
+    mcpw_transcript_format format; /* without one, its transcripts are reported as unread */
+    const mw_transcript_place *places;
+    const char *file_name;       /* a glob that tells the client's transcripts wherever they lie */
+    const char *not_transcripts; /* a glob for the paths of other files among them */
+    const char *own_server;      /* the server that they name for the client's own resource tools */
+    bool hides_prompts;          /* they do not say which server a prompt came from */
+} mw_client_transcripts;
+
+typedef struct mw_ai_client {
+    const char *id;              /* as in --client and in reports */
+    const char *title;           /* as in sentences */
+    const char *initialize_name; /* `clientInfo.name` in its `initialize` request */
+    /* Globs for the NAME=value pairs that it sets anew for each conversation or window. */
+    const char *const *session_variables;
+    mw_dialect config;          /* its config files and how it starts servers: config/dialect.h */
+    mw_presentation model_view; /* what it shows its model: presentation.h */
+    mw_result_limits results;
+    mw_client_permissions permissions;
+    mw_client_instructions instructions;
+    mw_client_transcripts transcripts;
+} mw_ai_client;
+
+/* The known clients, in the order of reports. */
+extern const mw_ai_client *const mw_ai_clients[];
+/* Stands for any other client. It is not in the list. */
+extern const mw_ai_client mw_generic_client;
+/* The client whose names for tools, mcp__SERVER__TOOL, most others copy or accept in hooks. */
+extern const mw_ai_client *const mw_most_copied_client;
+/* The rules within a server's entry, in any client's config. */
+extern const mw_selector mw_entry_selectors[];
+
+#define mw_each_ai_client(client)                                                      \
+    for (const mw_ai_client *const *client##_at = mw_ai_clients, *client; /* NOLINT */ \
+         ((client) = *client##_at); client##_at++)
+
+/* The client with this id, or else the generic one. */
+const mw_ai_client *mw_ai_client_of(const char *id);
+/* Whether some client sets the variable of a NAME=value pair anew for each conversation. */
+bool mw_is_session_variable(const char *pair);
+/* Whether some client sets this variable itself for the config of a plugin. */
+bool mw_is_plugin_variable(mw_str name);

@@ -1,0 +1,40 @@
+/* What we know of Antigravity. */
+#include "clients/notation.h"
+
+#define USER_FOLDER "~/.gemini/config"
+#define CLI_FOLDER "~/.gemini/antigravity-cli"
+#define PROJECT_FOLDER ".agents"
+
+/* clang-format off */
+const mw_ai_client mw_antigravity_client = {
+    .id = "antigravity", .title = "Antigravity",
+    .config = {
+        .client = &mw_antigravity_client,
+        .name = "antigravity", .title = "Antigravity", /* SWEEP */
+        .unverified = MW_FACT_ALL,
+        .sites = SITES(
+            {USER("~/.antigravity/settings.json"), .kind = MW_SITE_RUMOURED},
+            {PROJECT(".antigravity/settings.json"), .kind = MW_SITE_RUMOURED},
+            {USER(USER_FOLDER "/mcp_config.json", "~/.gemini/antigravity/mcp_config.json",
+                  CLI_FOLDER "/mcp_config.json")},
+            {PROJECT(PROJECT_FOLDER "/mcp_config.json")}),
+        .roots = MW_WORDS("mcpServers"),
+        COMMAND_KEYS, KEY(CWD, "cwd"), KEY(URL, "serverUrl", "url"), KEY(HEADERS, "headers"),
+        KEY(DISABLED, "disabled"), KEY(ALLOW_TOOLS, "enabledTools"), KEY(DENY_TOOLS, "disabledTools"),
+        .other_keys = MW_WORDS("type", "oauth", "authProviderType", "timeoutSeconds", "tools"),
+        .forms = MW_FORM_BRACED, .expanded = MW_IN(HEADERS),
+        .desktop = true,
+    },
+    .model_view = {
+        .prefix = "mcp_", .separator = "_", .deferral = MW_DEFER_NAMES,
+        .eager_meta = "antigravity/alwaysLoad", .tool_limit = 100,
+        .strictness = MW_LIKE_GEMINI_API,
+    },
+    .permissions = {
+        .places = PLACES(
+            {MW_WORDS(CLI_FOLDER, USER_FOLDER, PROJECT_FOLDER),
+             MW_WORDS("settings.json", "hooks.json"),
+             SELECT(HOOKS, AT("permissions/*", PREFIXED))}),
+    },
+};
+/* clang-format on */

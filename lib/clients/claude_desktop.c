@@ -1,0 +1,30 @@
+/* What we know of Claude Desktop. */
+#include "clients/notation.h"
+
+/* clang-format off */
+const mw_ai_client mw_claude_desktop_client = {
+    .id = "claude-desktop", .title = "Claude Desktop",
+    .initialize_name = "claude-ai",
+    .config = {
+        .client = &mw_claude_desktop_client,
+        .name = "claude-desktop", .title = "Claude Desktop", /* SWEEP */
+        .unverified = MW_FACT_KEYS | MW_FACT_VARIABLES | MW_FACT_ENVIRONMENT | MW_FACT_COMMAND,
+        .sites = SITES(
+            {USER("@/Claude/claude_desktop_config.json",
+                  "~/AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/"
+                  "claude_desktop_config.json")}),
+        .aliases = MW_WORDS("*claude_desktop_config*"),
+        .general_file = true, STRICT_JSON, .bom = MW_REFUSES,
+        .roots = MW_WORDS("mcpServers"),
+        COMMAND_KEYS,
+        .other_keys = MW_WORDS("type"),
+        .scalars = MW_REFUSES,
+        .inherit = MW_INHERIT_BASELINE, .desktop = true, .start = MW_START_UNDEFINED,
+    },
+    .model_view = {
+        .name_limit = 64,
+        .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API | MW_REFUSES_ODD_NAMES |
+                      MW_REFUSES_LONG_NAMES | MW_REFUSES_ROOT_COMBINATORS,
+    },
+};
+/* clang-format on */

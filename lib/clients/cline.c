@@ -1,0 +1,40 @@
+/* What we know of Cline. */
+#include "clients/notation.h"
+
+#define SETTINGS "/settings/cline_mcp_settings.json"
+
+/* clang-format off */
+const mw_ai_client mw_cline_client = {
+    .id = "cline", .title = "Cline",
+    .initialize_name = "Cline",
+    .config = {
+        .client = &mw_cline_client,
+        .name = "cline", .title = "Cline", /* SWEEP */
+        .unverified = MW_FACT_DIRECTORY,
+        .sites = SITES(
+            {USER("$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR" SETTINGS,
+                  "$CLINE_DIR/data" SETTINGS, "~/.cline/data" SETTINGS,
+                  "@/Code/User/globalStorage/saoudrizwan.claude-dev" SETTINGS)}),
+        .aliases = MW_WORDS("cline_mcp_settings.json"),
+        STRICT_JSON,
+        .roots = MW_WORDS("mcpServers"),
+        KEY(TYPE, "transport.type", "type", "transportType"),
+        KEY(COMMAND, "transport.command", "command"), KEY(ARGS, "transport.args", "args"),
+        KEY(ENV, "transport.env", "env"), KEY(CWD, "transport.cwd", "cwd"),
+        KEY(URL, "transport.url", "url"), KEY(HEADERS, "transport.headers", "headers"),
+        KEY(DISABLED, "disabled"),
+        .other_keys = MW_WORDS("timeout", "autoApprove"),
+        .types = TYPES(STDIO("stdio"), HTTP("streamableHttp"), SSE("sse")),
+        .bare_url = MCPW_TRANSPORT_SSE,
+        .scalars = MW_REFUSES, .drops_file = true,
+        .forms = MW_FORM_ENV, .expanded = ALL_VALUES,
+        .inherit = MW_INHERIT_BASELINE,
+        .timeouts = TIMEOUTS({"timeout", MW_SECONDS}),
+    },
+    .model_view = {
+        .separator = "__", .symbols = "_-", .replacement = '_', .name_limit = 64,
+        .overflow = MW_OVERFLOW_HASHED,
+        .strictness = MW_LIKE_TYPESCRIPT_SDK,
+    },
+};
+/* clang-format on */

@@ -1,0 +1,128 @@
+/* What we know of Codex. */
+#include "clients/config/support.h"
+#include "clients/notation.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
+
+#define IN_USER(path) "$CODEX_HOME" path, "~/.codex" path
+#define PROJECT_FOLDER ".codex"
+#define LINUX_FOLDER "/etc/codex"
+#define MACOS_FOLDER LINUX_FOLDER
+#define WINDOWS_FOLDER "$ProgramData/OpenAI/Codex"
+
+/* A project's file counts once the user trusts its folder, or else its repository. */
+static const char *trust_level(mcpw_config *config, const mw_dialect *dialect, const char *folder)
+{
+    const char *level = NULL;
+    mw_each(file, &config->files) {
+        const mw_node *projects = mw_get((*file)->doc.root, "projects");
+        if ((*file)->dialect != dialect || (*file)->project || !mw_is(projects, MW_OBJECT))
+            continue;
+        mw_each_child(project, projects) {
+            const char *recorded = mw_string(mw_get(project, "trust_level"));
+            if (recorded && mw_folder_is(config, project->key.ptr, folder))
+                return recorded;
+            if (recorded && mw_folder_is(config, project->key.ptr, config->root))
+                level = recorded;
+        }
+    }
+    return level;
+}
+
+static void review(mcpw_config *config, const mw_dialect *dialect)
+{
+    const mw_config_file *judged = NULL;
+    const char *level = NULL;
+    mw_each(item, &config->entries) {
+        mw_entry *entry = *item;
+        if (entry->dialect != dialect || !entry->file->project || !config->discovered)
+            continue;
+        if (entry->file != judged)
+            level = trust_level(config, dialect, entry->file->project);
+        judged = entry->file;
+        entry->approval =
+            mw_equal(level, "trusted") ? MW_APPROVAL_GIVEN : MW_APPROVAL_FOLDER_UNTRUSTED;
+        entry->approval_hint = "trust this folder in Codex";
+        if (mw_equal(level, "untrusted")) {
+            entry->approval = MW_APPROVAL_REJECTED;
+            mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, entry->approval_hint,
+                          "Codex ignores this project's file: its trust_level is \"untrusted\"");
+        }
+    }
+}
+
+/* The files of profiles, and of all projects that the user's file knows. */
+static mw_strings other_layers(mw_arena *arena, const mcpw_context *ctx, const mw_config_file *own)
+{
+    const char *folder = mw_first_path(arena, ctx, MW_WORDS(IN_USER("")), NULL);
+    mw_strings files = {0};
+    mw_strings names = folder ? mw_folder_list(arena, folder) : files;
+    mw_each(name, &names)
+        if (mw_ends_with(mw_cstr(*name), ".config.toml"))
+            mw_push(arena, &files, mw_path_resolve(arena, folder, *name));
+    mw_each_child(project, mw_get(own->doc.root, "projects"))
+        if (project->key.ptr)
+            mw_push(arena, &files,
+                    mw_path_resolve(arena, project->key.ptr, PROJECT_FOLDER "/config.toml"));
+    return files;
+}
+
+/* clang-format off */
+const mw_ai_client mw_codex_client = {
+    .id = "codex", .title = "Codex",
+    .initialize_name = "codex-mcp-client",
+    .config = {
+        .client = &mw_codex_client,
+        .name = "codex", .title = "Codex", /* SWEEP */
+        .sites = SITES(
+            SYSTEM_SITES("/config.toml", MW_SITE_SERVERS),
+            {USER(IN_USER("/config.toml"))},
+            {PROJECT(PROJECT_FOLDER "/config.toml"), .reach = MW_REACH_REPOSITORY},
+            {SYSTEM_ON(LINUX, LINUX_FOLDER "/managed_config.toml")},
+            {SYSTEM_ON(MACOS, MACOS_FOLDER "/managed_config.toml")}),
+        .aliases = MW_WORDS(".codex/*.config.toml"),
+        .toml = true, .general_file = true,
+        .roots = MW_WORDS("mcp_servers"),
+        COMMAND_KEYS, KEY(ENV_NAMES, "env_vars"), KEY(CWD, "cwd"),
+        KEY(URL, "url"), KEY(HEADERS, "http_headers"), KEY(HEADER_NAMES, "env_http_headers"),
+        KEY(TOKEN_NAME, "bearer_token_env_var"), KEY(ENABLED, "enabled"),
+        KEY(ALLOW_TOOLS, "enabled_tools"), KEY(DENY_TOOLS, "disabled_tools"),
+        .other_keys = MW_WORDS("http_headers_helper", "oauth", "scopes", "startup_timeout_sec",
+                               "startup_timeout_ms", "tool_timeout_sec", "required", "tools"),
+        .ignored_keys = MW_WORDS("disabled", "type", "headers"),
+        .refused_keys = MW_WORDS("bearer_token"),
+        .refused_hint = "put the token in a variable, and name that in \"bearer_token_env_var\"",
+        .bare_url = MCPW_TRANSPORT_HTTP,
+        .scalars = MW_REFUSES, .unmixed = true, .drops_file = true,
+        .name_symbols = "-_:@/.", .deep_merge = true,
+        .inherit = MW_INHERIT_LOCALE,
+        .review = review,
+        .other_layers = other_layers,
+        .timeouts = TIMEOUTS({"startup_timeout_ms", MW_MILLISECONDS},
+                             {"startup_timeout_sec", MW_SECONDS}, {"tool_timeout_sec", MW_SECONDS}),
+        .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/config.toml",
+    },
+    .model_view = {
+        .prefix = "mcp__", .separator = "__", .symbols = "_", .replacement = '_',
+        .deferral = MW_DEFER_WHOLLY,
+        .strictness = MW_REFUSES_LONG_NAMES,
+    },
+    .results = {.excess = MW_EXCESS_CUT},
+    .permissions = {
+        .places = PLACES(
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM("")), MW_WORDS("hooks.json", "*.toml"),
+             SELECT(HOOKS, AT("mcp_servers/@/tools", TOOL), AT("mcp_servers/@/enabled_tools", TOOL),
+                    AT("mcp_servers/@/disabled_tools", TOOL))}),
+        .command_lists = MW_WORDS(IN_SYSTEM("/requirements.toml")),
+        .command_list_mark = "mcp_servers",
+    },
+    .instructions = {.project = MW_WORDS("AGENTS.md"), .user = MW_WORDS(IN_USER("/AGENTS.md"))},
+    .transcripts = {
+        .format = MCPW_TRANSCRIPT_CODEX,
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/sessions")), "*"},
+                              {MW_WORDS(IN_USER("/archived_sessions")), "*"}),
+        .file_name = "rollout-*",
+        .own_server = "codex",
+    },
+};
+/* clang-format on */

@@ -1,0 +1,92 @@
+/* What we know of Copilot CLI. */
+#include "clients/config/support.h"
+#include "clients/notation.h"
+
+#define IN_USER(path) "$COPILOT_HOME" path, "~/.copilot" path
+#define PROJECT_FOLDER ".github"
+
+static bool is_trusted(mcpw_config *config)
+{
+    const mw_node *state = mw_read_state(config, MW_WORDS(IN_USER("/config.json")));
+    mw_each_child(folder, mw_get(state, "trustedFolders"))
+        if (mw_folder_holds(config, mw_string(folder), config->ctx->directory))
+            return true;
+    return false;
+}
+
+static void review(mcpw_config *config, const mw_dialect *dialect)
+{
+    const mw_node *settings = mw_read_state(config, MW_WORDS(IN_USER("/settings.json")));
+    bool trusted = is_trusted(config);
+    mw_each(item, &config->entries) {
+        mw_entry *entry = *item;
+        if (entry->dialect != dialect || !config->discovered)
+            continue;
+        if (entry->file->project) {
+            entry->approval = trusted ? MW_APPROVAL_GIVEN : MW_APPROVAL_FOLDER_UNTRUSTED;
+            entry->approval_hint = "trust this folder in Copilot CLI";
+        }
+        if (mw_array_has(mw_get(settings, "disabledMcpServers"), entry->base.name))
+            mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED,
+                          "switch it on with /mcp in Copilot CLI",
+                          "it is listed in disabledMcpServers");
+    }
+}
+
+static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load)
+{
+    (void)ctx, (void)load;
+    return !mw_equal(mw_string(mw_entry_get(entry, "deferTools").node), "never");
+}
+
+/* clang-format off */
+const mw_ai_client mw_copilot_cli_client = {
+    .id = "copilot-cli", .title = "Copilot CLI",
+    .session_variables = MW_WORDS("COPILOT_*SESSION*"),
+    .config = {
+        .client = &mw_copilot_cli_client,
+        .name = "copilot-cli", .title = "Copilot CLI", /* SWEEP */
+        .unverified = MW_FACT_TYPES,
+        .sites = SITES(
+            {USER(IN_USER("/mcp-config.json"))},
+            {PROJECT(PROJECT_FOLDER "/mcp.json"), .reach = MW_REACH_REPOSITORY,
+             .unless = ".mcp.json"},
+            {PROJECT(".mcp.json"), .reach = MW_REACH_REPOSITORY, .kind = MW_SITE_BORROWED}),
+        JSONC,
+        .roots = MW_WORDS("mcpServers", ""),
+        KEY(TYPE, "type"), COMMAND_KEYS, KEY(CWD, "cwd"), URL_KEYS,
+        KEY(DISABLED, "disabled"), KEY(ALLOW_TOOLS, "tools"),
+        .other_keys = MW_WORDS("timeout", "deferTools"),
+        .types = TYPES(STDIO("local"), STDIO("stdio"), HTTP("http"), HTTP("streamable-http"),
+                       SSE("sse")),
+        .forms = MW_FORM_BARE | MW_FORM_BRACED, .expanded = ALL_VALUES, .env_by_name = true,
+        .review = review,
+        .timeouts = TIMEOUTS({"timeout", MW_MILLISECONDS}),
+        .folder = ".copilot", .usual_file = "~/.copilot/mcp-config.json",
+    },
+    .model_view = {
+        .separator = "-", .symbols = "_-", .replacement = '-', .name_limit = 64,
+        .overflow = MW_OVERFLOW_CUT, .deferral = MW_DEFER_NAMES, .defers_from = 30,
+        .omits_instructions = true,
+        .defers = defers,
+        .strictness = MW_LIKE_TYPESCRIPT_SDK,
+    },
+    .results = {.excess = MW_EXCESS_TO_FILE},
+    .permissions = {
+        .places = PLACES(
+            {MW_WORDS(IN_USER("")), MW_WORDS("permissions-config.json"),
+             SELECT({"locations/*/tool_approvals/*/toolName", MW_NAMES_TOOL, "serverName"})},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
+             MW_WORDS("settings.json", "copilot/settings*.json", "hooks/*.json"),
+             SELECT(HOOKS, AT("permissions/*", QUALIFIED))}),
+        .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
+        .command_lists = MW_WORDS("/etc/github-copilot"),
+        .command_list_mark = "\"serverCommand\"",
+    },
+    .instructions = {.project = MW_WORDS(PROJECT_FOLDER "/copilot-instructions.md")},
+    .transcripts = {
+        .format = MCPW_TRANSCRIPT_COPILOT_CLI,
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/session-state")), "*/events.jsonl*"}),
+    },
+};
+/* clang-format on */
