@@ -1,4 +1,4 @@
-/* The outcome of a login or a logout. */
+/* Reports the outcome of a login or a logout. */
 #include "commands/report/page.h"
 #include "core/doc/record.h"
 
@@ -32,9 +32,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_access_render(char **out, const mcpw_access *access,
                                const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, access, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, access, &renderers, options, error);
 }

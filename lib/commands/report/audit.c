@@ -1,4 +1,4 @@
-/* The report of an audit. */
+/* Reports an audit. */
 #include "commands/audit/audit.h"
 
 #include "commands/report/ci.h"
@@ -159,11 +159,7 @@ static void write_annotations(mw_page *page, const void *subject)
 mcpw_status mcpw_audit_render(char **out, const mcpw_audit *audit,
                               const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-        [MCPW_FORMAT_SARIF] = write_sarif,
-        [MCPW_FORMAT_GITHUB] = write_annotations,
-    };
-    return mw_render(out, audit, by_format, options, error);
+    mw_renderers renderers = {
+        .text = write_text, .json = write_json, .sarif = write_sarif, .github = write_annotations};
+    return mw_render(out, audit, &renderers, options, error);
 }

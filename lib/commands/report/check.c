@@ -1,4 +1,4 @@
-/* The report of a check: its findings, a verdict for each entry, and the count. */
+/* Reports a check: its findings, a verdict for each entry, and the count. */
 #include "commands/check/check.h"
 
 #include "commands/report/ci.h"
@@ -154,11 +154,7 @@ static void write_annotations(mw_page *page, const void *subject)
 mcpw_status mcpw_check_render(char **out, const mcpw_check *check,
                               const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-        [MCPW_FORMAT_SARIF] = write_sarif,
-        [MCPW_FORMAT_GITHUB] = write_annotations,
-    };
-    return mw_render(out, check, by_format, options, error);
+    mw_renderers renderers = {
+        .text = write_text, .json = write_json, .sarif = write_sarif, .github = write_annotations};
+    return mw_render(out, check, &renderers, options, error);
 }

@@ -1,11 +1,11 @@
-/* Findings as SARIF 2.1.0, and as workflow commands for GitHub Actions. */
+/* Writes findings as SARIF 2.1.0, and as workflow commands for GitHub Actions. */
 #include "commands/report/ci.h"
 
 #include "core/os/context.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/* Relative to the repository where it is inside it, since that is how both find a file. */
+/* Both formats find a file by its path within the repository. */
 static const char *path_in_repository(mw_page *page, const char *path)
 {
     const mcpw_context *ctx = page->options.ctx;

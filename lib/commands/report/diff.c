@@ -1,4 +1,4 @@
-/* The report of a diff. Its JSON is mcp-weight's, with more keys. */
+/* Reports a diff. The JSON is that of mcp-weight, with more keys. */
 #include "commands/weigh/diff.h"
 
 #include "commands/report/table.h"
@@ -183,10 +183,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_diff_render(char **out, const mcpw_diff *diff, const mcpw_render_options *options,
                              mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-        [MCPW_FORMAT_MARKDOWN] = write_text,
-    };
-    return mw_render(out, diff, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json, .markdown = write_text};
+    return mw_render(out, diff, &renderers, options, error);
 }

@@ -1,4 +1,4 @@
-/* The report of config entries, which is also what a user sees before agreeing to one. */
+/* Reports config entries. A user sees this report before agreeing to an entry. */
 #include "commands/report/finding.h"
 #include "core/doc/record.h"
 
@@ -67,9 +67,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_entries_render(char **out, const mcpw_entry *const *entries, size_t count,
                                 const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, &(entry_list){entries, count}, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, &(entry_list){entries, count}, &renderers, options, error);
 }

@@ -1,4 +1,4 @@
-/* An error, for a terminal. */
+/* Writes an error for a terminal. */
 #include "commands/report/page.h"
 #include "core/secret/redact.h"
 
@@ -14,6 +14,6 @@ static void write_text(mw_page *page, const void *subject)
 mcpw_status mcpw_error_render(char **out, const mcpw_error *shown,
                               const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {[MCPW_FORMAT_TEXT] = write_text};
-    return mw_render(out, shown, by_format, options, error);
+    mw_renderers renderers = {.text = write_text};
+    return mw_render(out, shown, &renderers, options, error);
 }

@@ -1,4 +1,4 @@
-/* One finding, as text and as JSON. */
+/* Writes a finding as text or as JSON. */
 #include "commands/report/finding.h"
 
 #include "core/base/unicode.h"
@@ -17,7 +17,7 @@ static const mw_style severity_styles[] = {
     [MCPW_SEVERITY_ERROR] = MW_RED,
 };
 
-/* As it will appear, so that its width places the caret. */
+/* Returns the text as it will appear, so that its width can place the caret. */
 static mw_str on_screen(mw_page *page, mw_str text)
 {
     mw_auto(mw_buf) shown = {0};
@@ -149,9 +149,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_finding_render(char **out, const mcpw_finding *finding,
                                 const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, finding, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, finding, &renderers, options, error);
 }

@@ -1,14 +1,14 @@
-/* One finding, for the reports that are made of them. */
+/* Writes a finding, for the reports that are made of findings. */
 #pragma once
 
 #include "commands/report/page.h"
 #include "core/doc/value.h"
 #include "core/findings/findings.h"
 
-/* By mcpw_severity. */
+/* The index is an mcpw_severity. */
 extern const char *const mw_severity_names[];
 
-/* As a compiler would: the place, the cause, the source line with a caret, and the hint. */
+/* Write as a compiler would: the place, the cause, the source line with a caret, and the hint. */
 void mw_finding_write(mw_page *page, const mcpw_finding *finding);
 json_t *mw_finding_value(const mcpw_finding *finding);
 json_t *mw_findings_value(const mw_findings *findings);

@@ -1,4 +1,4 @@
-/* The report of repairs. */
+/* Reports the repairs of a fix. */
 #include "commands/check/fix.h"
 
 #include "commands/report/page.h"
@@ -37,9 +37,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_fix_render(char **out, const mcpw_fix *fix, const mcpw_render_options *options,
                             mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, fix, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, fix, &renderers, options, error);
 }

@@ -1,4 +1,4 @@
-/* A lint, as text, JSON, SARIF and annotations. */
+/* Reports a lint as text, JSON, SARIF or annotations. */
 #include "commands/lint/lint.h"
 
 #include "commands/report/ci.h"
@@ -149,11 +149,7 @@ static void write_annotations(mw_page *page, const void *subject)
 mcpw_status mcpw_lint_render(char **out, const mcpw_lint *lint, const mcpw_render_options *options,
                              mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-        [MCPW_FORMAT_SARIF] = write_sarif,
-        [MCPW_FORMAT_GITHUB] = write_annotations,
-    };
-    return mw_render(out, lint, by_format, options, error);
+    mw_renderers renderers = {
+        .text = write_text, .json = write_json, .sarif = write_sarif, .github = write_annotations};
+    return mw_render(out, lint, &renderers, options, error);
 }

@@ -1,4 +1,4 @@
-/* A report being written. */
+/* Builds a report, and escapes its text for the chosen format. */
 #include "commands/report/page.h"
 
 #include "core/base/error.h"
@@ -10,24 +10,28 @@
 
 #include <inttypes.h>
 
-mcpw_status mw_render(char **out, const void *subject, const mw_renderer by_format[MW_FORMAT_COUNT],
+mcpw_status mw_render(char **out, const void *subject, const mw_renderers *renderers,
                       const mcpw_render_options *options, mcpw_error **error)
 {
+    const mw_renderer by_format[] = {
+        [MCPW_FORMAT_TEXT] = renderers->text,         [MCPW_FORMAT_JSON] = renderers->json,
+        [MCPW_FORMAT_MARKDOWN] = renderers->markdown, [MCPW_FORMAT_SARIF] = renderers->sarif,
+        [MCPW_FORMAT_GITHUB] = renderers->github,     [MCPW_FORMAT_HTML] = renderers->html,
+    };
     *out = NULL;
-    mw_page page = {0};
+    mw_page page = {.arena = MW_CHILD_OF(&page.out)};
     MW_TRY(mw_options_copy(&page.options, sizeof page.options, options, error));
     unsigned format = page.options.format;
-    if (format >= MW_FORMAT_COUNT || !by_format[format])
+    if (format >= MW_COUNT(by_format) || !by_format[format])
         return mw_fail(error, MCPW_ERR_ARGUMENT, "this report does not come in that format");
     if (format != MCPW_FORMAT_TEXT) {
         page.options.color = false;
         page.options.width = 0;
     }
     by_format[format](&page, subject);
-    page.out.failed |= page.arena.failed;
+    mw_arena_cleanup(&page.arena);
     mcpw_status status = mw_buf_finish(&page.out, out, error);
     mw_buf_cleanup(&page.out);
-    mw_arena_cleanup(&page.arena);
     return status;
 }
 
@@ -52,8 +56,7 @@ const char *mw_page_printable(mw_page *page, mw_str text)
     return mw_buf_keep(&page->arena, &printable).ptr;
 }
 
-/* Whether `at` would make GitHub link an address, a user or an issue; backslashes do not stop that.
- */
+/* Whether `at` would make GitHub link an address, a user or an issue, even after a backslash. */
 static bool starts_autolink(const char *text, const char *at)
 {
     return *at == '@' || (*at == '#' && mw_is_digit(at[1])) || mw_starts_with(mw_cstr(at), "://") ||
@@ -134,7 +137,7 @@ void mw_page_line(mw_page *page, mw_style style, const char *format, ...)
     mw_page_raw(page, "\n");
 }
 
-/* As many whole words as fit, and at least one. */
+/* Returns as many whole words as fit, and at least one word. */
 static mw_str first_line(mw_str text, size_t room)
 {
     mw_str line = {text.ptr, 0};

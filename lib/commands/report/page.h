@@ -1,4 +1,4 @@
-/* A report being written. All text goes through here, and is escaped for the format on its way. */
+/* Builds a report. All text goes through here, and is escaped for the format on its way. */
 #pragma once
 
 #include "core/base/arena.h"
@@ -7,7 +7,7 @@
 
 typedef struct mw_page {
     mw_buf out;
-    mw_arena arena; /* for the pieces that a renderer puts together */
+    mw_arena arena; /* It holds the pieces that a renderer puts together. */
     mcpw_render_options options;
 } mw_page;
 
@@ -21,33 +21,34 @@ typedef enum mw_style {
     MW_CYAN,
 } mw_style;
 
-enum {
-    MW_FORMAT_COUNT = MCPW_FORMAT_HTML + 1
-};
-
 typedef void (*mw_renderer)(mw_page *page, const void *subject);
 
-/* The body of each public `_render`: run the renderer that `by_format` has for the format. */
-mcpw_status mw_render(char **out, const void *subject, const mw_renderer by_format[MW_FORMAT_COUNT],
+/* The functions that write one kind of report. A format that it does not come in is NULL. */
+typedef struct mw_renderers {
+    mw_renderer text, json, markdown, sarif, github, html;
+} mw_renderers;
+
+/* Every public `_render` function calls this to run the renderer of the chosen format. */
+mcpw_status mw_render(char **out, const void *subject, const mw_renderers *renderers,
                       const mcpw_render_options *options, mcpw_error **error);
 
 bool mw_page_is_markdown(const mw_page *page);
 
-/* Text that stays text: it cannot move a cursor, end a line or become markup. */
+/* Write text, escaped so that it cannot move a cursor, end a line or become markup. */
 void mw_page_put(mw_page *page, mw_style style, const char *format, ...) MW_PRINTF(3, 4);
-/* The same, as a line. */
+/* Write such text and end the line. */
 void mw_page_line(mw_page *page, mw_style style, const char *format, ...) MW_PRINTF(3, 4);
-/* The same, as lines that are indented and broken at spaces to fit the width. */
+/* Write such text as lines that are indented and broken at spaces to fit the width. */
 void mw_page_paragraph(mw_page *page, size_t indent, mw_style style, const char *format, ...)
     MW_PRINTF(4, 5);
-/* HTML, in which each %s (no other conversion) stands for text, also inside a quoted attribute. */
+/* Write HTML. Only %s is allowed; its text is escaped, also for use in a quoted attribute. */
 void mw_page_html(mw_page *page, const char *markup, ...) MW_PRINTF(2, 3);
-/* A unified diff of the file at `path`, from its hunks. */
+/* Write a unified diff of the file at `path`, given its hunks. */
 void mw_page_diff(mw_page *page, const char *path, const char *diff);
-/* Our own layout or markup, as it is. */
+/* Write our own layout or markup as it is. */
 void mw_page_raw(mw_page *page, const char *text);
 
-/* Pieces of text, which live as long as the page. */
+/* The functions below return pieces of text that live as long as the page. */
 /* In the formats that are made to be passed on, this also writes the home folder as ~. */
 const char *mw_page_printable(mw_page *page, mw_str text);
 const char *mw_page_path(mw_page *page, const char *path);

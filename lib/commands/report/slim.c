@@ -1,4 +1,4 @@
-/* The report of `slim`: a plan, or what applying it did. */
+/* Reports a plan of `slim`, or what applying it did. */
 #include "commands/slim/slim.h"
 
 #include "commands/report/table.h"
@@ -42,8 +42,6 @@ static const char *listed(mw_page *page, const mw_strings *names)
         mw_buf_printf(&text, " and %zu more", names->count - shown);
     return mw_buf_keep(&page->arena, &text).ptr;
 }
-
-/* The plan. */
 
 static mw_cell use_cell(mw_page *page, const mcpw_slim_server *server)
 {
@@ -218,7 +216,7 @@ static size_t count_of(const mcpw_slim *slim, mcpw_slim_action action)
     return count;
 }
 
-/* Such as "wrap 3 servers and update 1 server", with `past` for "wrapped". Empty for nothing. */
+/* Returns a text such as "wrap 3 servers and update 1 server", or "" if nothing changes. */
 static const char *summary_of(mw_page *page, const mcpw_slim *slim, bool past)
 {
     static const struct {
@@ -290,8 +288,6 @@ static void write_plan(mw_page *page, const mcpw_slim *slim)
     else
         mw_page_paragraph(page, 0, MW_BOLD, "The plan is to %s.", summary);
 }
-
-/* What was done. */
 
 static void write_outcome(mw_page *page, const mcpw_slim *slim)
 {
@@ -386,9 +382,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_slim_render(char **out, const mcpw_slim *slim, const mcpw_render_options *options,
                              mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, slim, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, slim, &renderers, options, error);
 }

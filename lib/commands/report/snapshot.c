@@ -1,4 +1,4 @@
-/* The report of a scan. */
+/* Reports a scan. */
 #include "commands/report/html/html.h"
 #include "commands/report/table.h"
 
@@ -196,11 +196,7 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_snapshot_render(char **out, const mcpw_snapshot *snapshot,
                                  const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-        [MCPW_FORMAT_MARKDOWN] = write_text,
-        [MCPW_FORMAT_HTML] = mw_html_write,
-    };
-    return mw_render(out, snapshot, by_format, options, error);
+    mw_renderers renderers = {
+        .text = write_text, .json = write_json, .markdown = write_text, .html = mw_html_write};
+    return mw_render(out, snapshot, &renderers, options, error);
 }

@@ -1,4 +1,4 @@
-/* A snapshot arranged for reading. */
+/* Arranges a snapshot for reading. */
 #include "commands/report/stack.h"
 
 #include "core/base/map.h"
@@ -51,7 +51,7 @@ static mcpw_use use_of(mw_page *page, const mw_stack_server *server, const char 
 {
     mcpw_use use = mcpw_usage_of(page->options.usage, server->weight->client, server->weight->name,
                                  tool, calls);
-    /* With all transcripts read, only a lack of memory leaves it unknown. */
+    /* If all transcripts were read, the use is unknown only when memory ran out. */
     page->arena.failed |= server->is_judged && use == MCPW_USE_UNKNOWN;
     return use;
 }

@@ -1,4 +1,4 @@
-/* A snapshot arranged for reading: by window, heaviest first, with what was never used. */
+/* Arranges a snapshot for reading: by window, heaviest first, with what was never used. */
 #pragma once
 
 #include "commands/report/page.h"
@@ -18,38 +18,39 @@ typedef struct mw_unused {
 
 typedef struct mw_stack_server {
     const mcpw_server_weight *weight;
-    size_t number; /* its place in the snapshot */
-    size_t color;  /* the same for one name in all clients; 0 for the heaviest */
+    size_t number; /* Its index in the snapshot. */
+    size_t color;  /* A name has one color in all clients. The heaviest has 0. */
     const char *origin;
     mw_list(mw_stack_tool) tools;
     mcpw_use use;
-    bool is_judged; /* all of its client's transcripts were read */
+    bool is_judged; /* All of its client's transcripts were read. */
     mw_unused unused;
 } mw_stack_server;
 
 typedef struct mw_stack_window {
     const mcpw_totals *totals;
-    mw_list(const mw_stack_server *) servers;  /* those that were weighed */
-    mw_list(const mw_stack_server *) wasteful; /* those with unused tools, most tokens first */
+    mw_list(const mw_stack_server *) servers; /* Only the servers that were weighed. */
+    mw_list(const mw_stack_server *)
+        wasteful; /* The servers with unused tools, most tokens first. */
     bool is_judged;
     mw_unused unused;
 } mw_stack_window;
 
 typedef struct mw_stack {
     const mcpw_snapshot *snapshot;
-    mw_list(mw_stack_server *) listed; /* in the snapshot's order */
+    mw_list(mw_stack_server *) listed; /* These keep the snapshot's order. */
     mw_list(mw_stack_server *) servers;
-    mw_list(mw_stack_window) windows; /* those in which a server was weighed */
-    int64_t heaviest;                 /* the tokens of the heaviest server */
+    mw_list(mw_stack_window) windows; /* Only the windows in which a server was weighed. */
+    int64_t heaviest;                 /* The tokens of the heaviest server. */
 } mw_stack;
 
-/* It lives as long as the page. */
+/* The result lives as long as the page. */
 mw_stack mw_stack_arrange(mw_page *page, const mcpw_snapshot *snapshot);
 
 /* A qsort() comparison of mw_stack_tool. */
 int mw_heavier_tool(const void *a, const void *b);
 
-/* From 0 to 1; 0 of nothing. */
+/* Returns a share from 0 to 1, or 0 if `whole` is 0. */
 double mw_share_of(int64_t part, int64_t whole);
 /* "12.5%" */
 const char *mw_stack_share(mw_page *page, const mw_stack *stack, int64_t tokens);
@@ -59,7 +60,7 @@ const char *mw_stack_in_project(mw_page *page, const char *client, const char *p
 const char *mw_stack_tool_note(const mw_stack_tool *tool);
 /* "3 of 9 tools", or "the whole server". */
 const char *mw_stack_unused_part(mw_page *page, const mw_stack_server *server);
-/* One sentence on what was never used in a window, or on why that is not known. */
+/* Returns a sentence on what was never used in a window, or on why that is not known. */
 const char *mw_stack_verdict(mw_page *page, const mw_stack_window *window);
 /* Whether a server has an error or a warning that the reader should see. */
 bool mw_stack_has_remarks(const mw_page *page, const mcpw_server_weight *server);

@@ -1,4 +1,4 @@
-/* A table that fits the terminal, or is written as Markdown. */
+/* Writes a table that fits the terminal, or a Markdown table. */
 #include "commands/report/table.h"
 
 #include "core/base/unicode.h"
@@ -94,7 +94,7 @@ static const char *cut_to(mw_page *page, const char *text, size_t width)
 static void write_text_row(const mw_table *table, const size_t *widths, const mw_cell *row)
 {
     mw_page *page = table->page;
-    size_t spaces = 0; /* owed, and written only if text follows */
+    size_t spaces = 0; /* Padding is written only if text follows it. */
     for (size_t i = 0; i < table->column_count; i++) {
         if (widths[i] == 0)
             continue;

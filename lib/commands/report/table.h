@@ -1,20 +1,20 @@
-/* A table that fits the terminal, or is written as Markdown. */
+/* Writes a table that fits the terminal, or a Markdown table. */
 #pragma once
 
 #include "commands/report/page.h"
 
 typedef struct mw_column {
     const char *title;
-    bool numeric; /* aligned to the right */
-    bool shrinks; /* its cells may be cut short, when dropping columns is not enough */
-    /* In a narrow terminal, columns go in this order, from 1. With 0 it always stays. */
+    bool numeric; /* Numbers are aligned to the right. */
+    bool shrinks; /* Its cells may be cut short when dropping columns is not enough. */
+    /* A narrow terminal drops columns in this order, from 1. A column with 0 always stays. */
     unsigned drop_order;
 } mw_column;
 
 typedef struct mw_cell {
-    const char *text; /* NULL leaves the cell empty */
+    const char *text; /* NULL leaves the cell empty. */
     mw_style style;
-    double bar; /* above 0: a bar in place of text, where 1 is the longest */
+    double bar; /* Above 0, a bar replaces the text. The longest bar is 1. */
 } mw_cell;
 
 enum {

@@ -1,4 +1,4 @@
-/* The report of `count`. */
+/* Reports the token counts of files. */
 #include "commands/weigh/tally.h"
 
 #include "commands/report/page.h"
@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-/* Not printf(), which would take most of the time for the millions of ids of a large file. */
+/* printf() would take most of the time for the millions of ids of a large file. */
 static void write_ids(mw_buf *out, const mcpw_file_tokens *file)
 {
     for (int64_t i = 0; i < file->tokens; i++) {
@@ -76,9 +76,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_tally_render(char **out, const mcpw_tally *tally,
                               const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, tally, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, tally, &renderers, options, error);
 }

@@ -1,10 +1,11 @@
-/* The reports of `tools` and `call`. */
+/* Reports a list of tools, and the answer to a call. */
 #include "gateway/tools/catalog.h"
 
 #include "commands/report/page.h"
 #include "core/doc/stringify.h"
+#include "core/doc/writer.h"
 
-/* Text whose line ends and tabs are meant. */
+/* Writes text and keeps its line ends and tabs. */
 static void write_lines(mw_page *page, const char *indent, mw_str text)
 {
     text.len -= mw_ends_with(text, "\n");
@@ -63,25 +64,24 @@ static void write_catalog(mw_page *page, const void *subject)
     }
 }
 
-/* Not through jansson, which cannot hold every definition that a server may send. */
+/* This avoids jansson, which cannot hold every definition that a server may send. */
 static void write_tool_json(mw_buf *out, const mw_tool *tool)
 {
     static const char *const keys[] = {"name", "server", "client", "signature", "summary", NULL};
     const mcpw_tool *base = &tool->base;
     const char *values[] = {base->name, base->server, base->client, base->signature, base->summary};
-    for (size_t i = 0; keys[i]; i++) {
-        mw_buf_printf(out, "%c\"%s\":", i == 0 ? '{' : ',', keys[i]);
-        mw_stringify_string(out, mw_cstr(values[i]));
+    mw_auto(mw_buf) json = MW_CHILD_OF(out);
+    mw_put_object(&json, NULL) {
+        for (size_t i = 0; keys[i]; i++)
+            mw_put_text(&json, keys[i], mw_cstr(values[i]));
+        mw_each_child(member, tool->node) {
+            mw_auto(mw_buf) value = MW_CHILD_OF(out);
+            mw_stringify(&value, member);
+            if (!mw_strv_has(keys, member->key.ptr))
+                mw_put_json(&json, member->key.ptr, mw_buf_str(&value));
+        }
     }
-    mw_each_child(member, tool->node) {
-        if (mw_strv_has(keys, member->key.ptr))
-            continue;
-        mw_buf_putc(out, ',');
-        mw_stringify_string(out, member->key);
-        mw_buf_putc(out, ':');
-        mw_stringify(out, member);
-    }
-    mw_buf_putc(out, '}');
+    mw_buf_add(out, mw_buf_str(&json));
 }
 
 static void write_catalog_json(mw_page *page, const void *subject)
@@ -98,11 +98,8 @@ static void write_catalog_json(mw_page *page, const void *subject)
 mcpw_status mcpw_catalog_render(char **out, const mcpw_catalog *catalog,
                                 const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_catalog,
-        [MCPW_FORMAT_JSON] = write_catalog_json,
-    };
-    return mw_render(out, catalog, by_format, options, error);
+    mw_renderers renderers = {.text = write_catalog, .json = write_catalog_json};
+    return mw_render(out, catalog, &renderers, options, error);
 }
 
 static void write_answer(mw_page *page, const void *subject)
@@ -120,9 +117,6 @@ static void write_answer_json(mw_page *page, const void *subject)
 mcpw_status mcpw_answer_render(char **out, const mcpw_answer *answer,
                                const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_answer,
-        [MCPW_FORMAT_JSON] = write_answer_json,
-    };
-    return mw_render(out, answer, by_format, options, error);
+    mw_renderers renderers = {.text = write_answer, .json = write_answer_json};
+    return mw_render(out, answer, &renderers, options, error);
 }

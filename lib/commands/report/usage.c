@@ -1,4 +1,4 @@
-/* A usage, as text and JSON. */
+/* Reports the use of tools as text or JSON. */
 #include "commands/usage/usage.h"
 
 #include "commands/report/table.h"
@@ -21,7 +21,7 @@ static int64_t total_calls(const mcpw_usage *usage)
     return calls;
 }
 
-/* NULL for a time that is not known. */
+/* Returns NULL for a time that is not known. */
 static const char *time_of(mw_page *page, int64_t ms)
 {
     return ms < 0 ? NULL : mw_format_time(&page->arena, ms);
@@ -139,8 +139,9 @@ static void write_text(mw_page *page, const void *subject)
     write_rows(page, &usage->unused, BRIEF_ROWS);
     write_notes(page, &usage->errors);
     write_notes(page, &usage->unread);
-    mw_each_writer(writer) if (usage->shows_period[writer])
-        write_period(page, &usage->periods[writer]);
+    mw_each_writer(writer)
+        if (usage->shows_period[writer])
+            write_period(page, &usage->periods[writer]);
     if (usage->files == 0 && !usage->paths)
         mw_page_line(page, MW_BOLD,
                      "Found no transcripts of Claude Code, Codex, Gemini CLI or Copilot CLI; name "
@@ -193,8 +194,7 @@ static json_t *periods_value(mw_page *page, const mcpw_usage *usage)
         {0},
     };
     json_t *values = json_array();
-    mw_each_writer(writer)
-    {
+    mw_each_writer(writer) {
         const mcpw_usage_period *period = &usage->periods[writer];
         if (!usage->shows_period[writer])
             continue;
@@ -206,12 +206,11 @@ static json_t *periods_value(mw_page *page, const mcpw_usage *usage)
     return values;
 }
 
-/* As in mcp-weight, it is the format of the calls, not of the other records. */
+/* As in mcp-weight, only the records that hold calls decide the format. */
 static const char *format_seen(const mcpw_usage *usage)
 {
     const char *seen = NULL;
-    mw_each_writer(writer)
-    {
+    mw_each_writer(writer) {
         if (!usage->has_calls[writer])
             continue;
         if (seen)
@@ -259,9 +258,6 @@ static void write_json(mw_page *page, const void *subject)
 mcpw_status mcpw_usage_render(char **out, const mcpw_usage *usage,
                               const mcpw_render_options *options, mcpw_error **error)
 {
-    static const mw_renderer by_format[MW_FORMAT_COUNT] = {
-        [MCPW_FORMAT_TEXT] = write_text,
-        [MCPW_FORMAT_JSON] = write_json,
-    };
-    return mw_render(out, usage, by_format, options, error);
+    mw_renderers renderers = {.text = write_text, .json = write_json};
+    return mw_render(out, usage, &renderers, options, error);
 }

@@ -1,7 +1,5 @@
-/*
- * Carrying out a plan. What an entry needs is in place before its config changes: the program, its
- * policy, then its record. So a run may be killed at any point.
- */
+/* Carries out a plan. The program, the policy and the record of an entry are written before its
+ * config changes, so a run may be killed at any point. */
 #include "clients/config/rewrite.h"
 #include "commands/slim/slim.h"
 #include "commands/slim/splice.h"
@@ -38,8 +36,6 @@ static bool changes(const mw_slim_row *row)
     return does(row, MCPW_SLIM_WRAP) || does(row, MCPW_SLIM_UPDATE);
 }
 
-/* Verifying. */
-
 static const char *trial_policy(mcpw_slim *slim, const mw_slim_row *row)
 {
     return mw_format(&slim->arena, "%s.trial", row->base.policy);
@@ -57,15 +53,15 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
         mw_map_put(scratch, &names, mw_string_bytes(mw_get(tool, "name")), tool);
     mw_each_child(tool, row->tools) {
         mw_str name = mw_string_bytes(mw_get(tool, "name"));
-        bool due = (row->base.mode == MCPW_MODE_FULL && !row->policy_is_edited) ||
-                   mw_guards_naming(row->guards, name.ptr);
-        if (due && mw_rules_allow(&rules, name.ptr) && !mw_map_get(&names, name))
+        bool is_expected = (row->base.mode == MCPW_MODE_FULL && !row->policy_is_edited) ||
+                           mw_guards_naming(row->guards, name.ptr);
+        if (is_expected && mw_rules_allow(&rules, name.ptr) && !mw_map_get(&names, name))
             return name.ptr;
     }
     return NULL;
 }
 
-static void judge_trial(mcpw_slim *slim, mw_slim_row *row, const mw_survey_result *listing)
+static void check_trial(mcpw_slim *slim, mw_slim_row *row, const mw_survey_result *listing)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     const char *missing =
@@ -96,13 +92,11 @@ static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)
             status = mw_file_write(policy, (*row)->new_policy, MW_FILE_PRIVATE, error);
     }
     if (status == MCPW_OK)
-        status = mw_slim_launch(slim, &launches, judge_trial, error);
+        status = mw_slim_launch(slim, &launches, check_trial, error);
     mw_each(launch, &launches)
         mw_file_remove(trial_policy(slim, launch->row), NULL);
     return status;
 }
-
-/* Writing. */
 
 static mcpw_status put_policy(mcpw_slim *slim, const mw_slim_row *row, mcpw_error **error)
 {
@@ -123,8 +117,8 @@ static mcpw_status put_policy(mcpw_slim *slim, const mw_slim_row *row, mcpw_erro
     return MCPW_OK;
 }
 
-static bool is_in(const mcpw_slim *slim, const mw_slim_row *row, const mw_slim_target *target,
-                  mw_arena *scratch)
+static bool edits_target(const mcpw_slim *slim, const mw_slim_row *row,
+                         const mw_slim_target *target, mw_arena *scratch)
 {
     return changes(row) && (!row->wrapper_words || mw_slim_repoints(slim, row)) &&
            mw_equal(row->layer->file->dialect->name, target->dialect) &&
@@ -139,7 +133,7 @@ static mw_str canonical(mw_arena *arena, const mw_entry *entry)
     return mw_buf_keep(arena, &text);
 }
 
-/* Of an entry that is wrapped already, only its earlier record can have the former bytes. */
+/* If an entry is wrapped already, only its earlier record can have the original bytes. */
 static void inherit_original(mw_revision *self, const mw_slim_row *row, mw_wrap_record *record)
 {
     mw_wrap_record earlier =
@@ -178,14 +172,14 @@ static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const m
                : MCPW_OK;
 }
 
-/* Only an entry that still says what was verified, however its client has laid it out since. */
+/* Wraps the entries that still say what was verified, however the file has been laid out since. */
 static mcpw_status wrap_entries(mw_revision *self, mcpw_error **error)
 {
     mw_map fresh = {0};
     mw_each(entry, &self->config->entries)
         mw_map_put(&self->arena, &fresh, canonical(&self->arena, *entry), *entry);
     mw_each(row, &self->slim->rows) {
-        if (!is_in(self->slim, *row, self->target, &self->arena))
+        if (!edits_target(self->slim, *row, self->target, &self->arena))
             continue;
         const mw_entry *entry = mw_map_get(&fresh, canonical(&self->arena, (*row)->layer));
         MW_TRY(mw_arena_status(&self->arena, error));
@@ -212,7 +206,7 @@ mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error)
         if (mw_stops_run(mw_slim_revise(slim, target, wrap_entries, &cause)))
             return mw_fail_with(error, cause);
         mw_each(row, &slim->rows)
-            if (cause && is_in(slim, *row, target, &slim->arena))
+            if (cause && edits_target(slim, *row, target, &slim->arena))
                 mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
     }
     mw_each(row, &slim->rows)

@@ -1,4 +1,4 @@
-/* Whether wrapping is worth it. No timing counts, so the same input gives the same plan. */
+/* Decides whether wrapping is worth it. Timings are ignored, so that a plan is repeatable. */
 #include "clients/launch/launchers.h"
 #include "clients/launch/package.h"
 #include "commands/slim/slim.h"
@@ -6,10 +6,10 @@
 #include "core/os/process.h"
 
 enum {
-    /* Below this, read_ref alone makes a listing over a tenth longer. */
+    /* Below this many tokens, read_ref alone makes a listing over a tenth longer. */
     TINY_LISTING = 600,
-    /* Fewer small results say little about the next one. */
-    TELLING_CALLS = 10,
+    /* With fewer calls than this, small results say little about the next result. */
+    ENOUGH_CALLS = 10,
     LARGEST_SCRIPT = 16 << 20,
 };
 
@@ -50,8 +50,8 @@ static const char *why_no_trimming(const mw_slim_row *row, const mcpw_usage *usa
         return "its client would hide read_ref, so results must stay whole";
     if (use && use->result_tokens > MW_DEFAULT_RESULT_BUDGET)
         return NULL;
-    bool is_telling = use && use->calls >= TELLING_CALLS && !row->shared;
-    return is_telling || row->direct_tokens < TINY_LISTING
+    bool has_evidence = use && use->calls >= ENOUGH_CALLS && !row->shared;
+    return has_evidence || row->direct_tokens < TINY_LISTING
                ? "no result was seen that is large enough to trim"
                : NULL;
 }

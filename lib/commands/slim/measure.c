@@ -1,20 +1,21 @@
-/* Launching entries with other command lines than they have, and weighing what they list. */
+/* Launches entries, with or without the proxy, and weighs what they list. */
 #include "clients/ai_client.h"
 #include "clients/presentation.h"
 #include "commands/slim/slim.h"
 #include "commands/weigh/snapshot.h"
 #include "core/doc/json.h"
+#include "core/doc/writer.h"
 #include "gateway/connect/scale.h"
 
-typedef struct round {
+typedef struct launch_batch {
     mcpw_slim *slim;
     const mw_launches *launches;
     mw_launch_fn on_listing;
-} round;
+} launch_batch;
 
-static void pass_on(void *data, const mw_survey_result *listing)
+static void report_to_rows(void *data, const mw_survey_result *listing)
 {
-    const round *self = data;
+    const launch_batch *self = data;
     self->slim->arena.failed |= listing->error && listing->error->status == MCPW_ERR_MEMORY;
     for (size_t i = 0; i < listing->entry_count; i++)
         self->on_listing(self->slim, self->launches->items[listing->entries[i]].row, listing);
@@ -38,8 +39,8 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
         mw_push(arena, &targets, target);
     }
     MW_TRY(mw_arena_status(arena, error));
-    round self = {slim, launches, on_listing};
-    mw_survey_options options = {.scan = slim->scan, .on_listing = pass_on, .data = &self};
+    launch_batch self = {slim, launches, on_listing};
+    mw_survey_options options = {.scan = slim->scan, .on_listing = report_to_rows, .data = &self};
     mw_each(launch, launches)
         options.count_extras |=
             !launch->row->listed &&
@@ -64,14 +65,12 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
         return;
     }
     mw_auto(mw_buf) shown = {0};
-    mw_buf_putc(&shown, '[');
-    mw_each_child(tool, mw_json_tree(arena, listing->tools, 2)) {
-        if (!mcpw_entry_allows_tool(&row->entry->base, mw_string_bytes(mw_get(tool, "name")).ptr))
-            continue;
-        mw_buf_puts(&shown, shown.len > 1 ? "," : "");
-        mw_buf_add(&shown, tool->raw);
+    mw_put_array(&shown, NULL) {
+        mw_each_child(tool, mw_json_tree(arena, listing->tools, 2))
+            if (mcpw_entry_allows_tool(&row->entry->base,
+                                       mw_string_bytes(mw_get(tool, "name")).ptr))
+                mw_put_json(&shown, NULL, tool->raw);
     }
-    mw_buf_putc(&shown, ']');
     row->tools_json = mw_buf_keep(arena, &shown);
     row->tools = mw_json_tree(arena, row->tools_json, 0);
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));

@@ -1,4 +1,4 @@
-/* Deciding what to do with each entry. */
+/* Decides what to do with each entry. */
 #include "clients/ai_client.h"
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
@@ -74,8 +74,6 @@ bool mw_is_our_policy(mw_str path)
     return mw_starts_with(path, "/") && mw_find(path, MW_STR("/mcpw/" MW_POLICY_FOLDER)) &&
            !mw_find(path, MW_STR("/../"));
 }
-
-/* The stages, in their order. */
 
 static void read_policy(mcpw_slim *slim, mw_slim_row *row)
 {

@@ -1,4 +1,4 @@
-/* The policy of a wrapped entry. */
+/* Names and writes the policy of a wrapped entry. Its layout is for people, who may edit it. */
 #include "commands/slim/slim.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"

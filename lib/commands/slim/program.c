@@ -1,4 +1,4 @@
-/* Our own copy of the program, which outlives an upgrade, a build folder or a venv. */
+/* Installs our own copy of the program, which outlives an upgrade, a build folder or a venv. */
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 #include "core/os/capture.h"
@@ -20,7 +20,7 @@ static bool is_system_library(const char *path)
     return false;
 }
 
-/* Without the caller's environment, whose library path a client would not pass on. */
+/* The caller's environment is left out, because a client would not pass its library path on. */
 static mcpw_status run(mw_str *output, mw_arena *arena, const char *program,
                        const char *const *environment, mcpw_error **error)
 {
@@ -31,7 +31,7 @@ static mcpw_status run(mw_str *output, mw_arena *arena, const char *program,
     return status;
 }
 
-/* The loaders of glibc and macOS each print one a line. Others say nothing. */
+/* The loaders of glibc and macOS print one library on each line. Other loaders print nothing. */
 static mw_strings libraries_of(mw_arena *arena, const char *program)
 {
     mw_str rest;
@@ -138,7 +138,7 @@ mcpw_status mw_program_install(const mcpw_context *ctx, const char *program, con
         MW_TRY(find_program(&program, &arena, ctx, error));
     program = mw_path_real(&arena, mw_path_resolve(&arena, ctx->directory, program));
     const char *bin = mw_path_parent(&arena, copy);
-    /* Entries that are wrapped already depend on the copy, so a new one is tried beside it. */
+    /* Wrapped entries depend on the old copy, so the new copy is first tried beside it. */
     const char *trial = mw_format(&arena, "%s.trial", copy);
     MW_TRY(mw_arena_status(&arena, error));
     MW_TRY(copy_file(ctx, program, trial, error));

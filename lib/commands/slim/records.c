@@ -1,4 +1,4 @@
-/* One private file for each wrapped entry, in the state folder. Undoing also works without them. */
+/* Keeps a private record of each wrapped entry in the state folder. Undo also works without it. */
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"

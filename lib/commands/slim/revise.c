@@ -1,6 +1,6 @@
-/* Changing a config that its client may be writing too, and that the user may have agreed to. */
+/* Changes a config that its client may be writing too, and keeps the user's consent to it. */
+#include "clients/config/consents.h"
 #include "clients/config/rewrite.h"
-#include "clients/config/stages.h"
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 #include "core/doc/unified.h"
@@ -33,7 +33,7 @@ static mcpw_status parse(mcpw_config **out, const mw_revision *self, mw_str text
 
 /* The user's consent to an entry is to its exact text, so it has to be carried over. */
 typedef struct consents {
-    mcpw_context *ctx; /* in the file's project */
+    mcpw_context *ctx; /* Its folder is the file's project. */
     mcpw_config *before;
     mw_str old_text;
     mw_str new_text;
@@ -45,7 +45,7 @@ static void consents_cleanup(consents *self)
     mcpw_context_free(self->ctx);
 }
 
-static bool rests_on(const mw_entry *entry, mw_str text)
+static bool comes_from(const mw_entry *entry, mw_str text)
 {
     while (entry && !mw_str_equal(entry->file->source.text, text))
         entry = entry->extends;
@@ -59,7 +59,8 @@ static bool was_agreed_to(void *data, const mcpw_entry *entry)
         if ((*old)->base.endpoint && mw_equal((*old)->base.name, entry->name) &&
             mw_equal((*old)->base.client, entry->client) &&
             mw_equal((*old)->file->source.path, mw_entry_of(entry)->file->source.path))
-            return rests_on(*old, self->old_text) && rests_on(mw_entry_of(entry), self->new_text);
+            return comes_from(*old, self->old_text) &&
+                   comes_from(mw_entry_of(entry), self->new_text);
     return false;
 }
 
@@ -91,7 +92,7 @@ static void renew_consents(consents *self)
         mcpw_config_load(&after, self->ctx, &options, NULL);
 }
 
-static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *overtaken,
+static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *must_retry,
                            mcpw_error **error)
 {
     mcpw_slim *slim = self->slim;
@@ -100,7 +101,7 @@ static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *overtake
     MW_TRY(mw_file_read(&before, &self->arena, path, slim->ctx->max_file_bytes, error));
     /* A client that writes in place leaves the file cut short for a moment. */
     mcpw_status status = parse(&self->config, self, before, error);
-    *overtaken = status == MCPW_ERR_SYNTAX;
+    *must_retry = status == MCPW_ERR_SYNTAX;
     MW_TRY(status);
     MW_TRY(reviser(self, error));
     if (self->edits.count == 0)
@@ -119,7 +120,7 @@ static mcpw_status attempt(mw_revision *self, mw_reviser reviser, bool *overtake
         MW_TRY(note_consents(&agreed, self, error));
         status =
             mw_config_rewrite(&file.backup, &slim->arena, slim->ctx, path, before, after, error);
-        *overtaken = status == MCPW_ERR_IO && !mw_file_holds(path, before);
+        *must_retry = status == MCPW_ERR_IO && !mw_file_holds(path, before);
         MW_TRY(status);
         renew_consents(&agreed);
     }
@@ -133,10 +134,10 @@ mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_rev
     for (int attempts = 1;; attempts++) {
         mw_auto(mw_revision) revision = {.slim = slim, .target = target};
         mw_auto(mcpw_error) *cause = NULL;
-        bool overtaken = false;
-        if (attempt(&revision, reviser, &overtaken, &cause) == MCPW_OK)
+        bool must_retry = false;
+        if (attempt(&revision, reviser, &must_retry, &cause) == MCPW_OK)
             return MCPW_OK;
-        if (!overtaken || attempts == MOST_ATTEMPTS)
+        if (!must_retry || attempts == MOST_ATTEMPTS)
             return mw_fail_with(error, cause);
         MW_TRY(mw_poll(NULL, 0, PAUSE_MS, error));
     }

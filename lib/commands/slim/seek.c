@@ -1,11 +1,11 @@
-/* Looking for a wrapped config whose project was moved or renamed. */
+/* Looks for a wrapped config whose project was moved or renamed. */
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
 enum {
-    /* How far below each starting point to look, and at how many folders. */
-    DEEPEST = 3,
+    /* These limit how far below each starting point we look, and at how many folders. */
+    MAX_DEPTH = 3,
     MOST_FOLDERS = 5000,
     /* The longest path of a config within its project is like .kiro/settings/mcp.json. */
     MOST_PARTS = 3,
@@ -20,12 +20,12 @@ bool mw_file_names_policy(const mcpw_context *ctx, const char *path, const char 
            mw_find(text, mw_cstr(mw_path_name(policy)));
 }
 
-/* Level by level, so that the nearest are among them if there are too many. */
+/* Goes level by level, so that the nearest folders are included if there are too many. */
 static mw_strings folders_from(mw_arena *arena, const char *start)
 {
     mw_strings folders = {0};
     mw_push(arena, &folders, start);
-    for (size_t depth = 0, next = 0; depth < DEEPEST; depth++) {
+    for (size_t depth = 0, next = 0; depth < MAX_DEPTH; depth++) {
         for (size_t end = folders.count; next < end && folders.count < MOST_FOLDERS; next++) {
             mw_strings names = mw_folder_list(arena, folders.items[next]);
             mw_each(name, &names) {

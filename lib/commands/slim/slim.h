@@ -1,4 +1,4 @@
-/* The inside of a plan, and the stages that fill it in and carry it out. */
+/* Defines the inside of a plan, and the stages that fill it in and carry it out. */
 #pragma once
 
 #include "clients/launch/wrapped.h"
@@ -10,21 +10,21 @@
 
 #include <mcpw/slim.h>
 
-/* Below the XDG config folder. A policy there marks a wrapped entry as ours. */
+/* This is below the XDG config folder. A policy there marks a wrapped entry as ours. */
 #define MW_POLICY_FOLDER "policies/"
 
 typedef struct mw_slim_row {
     mcpw_slim_server base;
-    const mw_entry *entry; /* NULL in a plan to undo */
-    const mw_entry *layer; /* that of a merged entry which holds the command */
-    /* Of all clients that read the same text, the one whose row decides; it may be this one. */
+    const mw_entry *entry; /* This is NULL in a plan to undo. */
+    const mw_entry *layer; /* The part of a merged entry that holds the command. */
+    /* Where several clients read one entry, the owner's row decides for all. It may be this row. */
     struct mw_slim_row *owner;
     bool shared;
-    size_t wrapper_words;        /* of an entry that we have wrapped, otherwise 0 */
-    const char *borrowed_policy; /* the one that it names, if it was copied, renamed or moved */
+    size_t wrapper_words;        /* How many words we put before the command, or 0. */
+    const char *borrowed_policy; /* The policy of an entry that was copied, renamed or moved. */
     bool lacks_wrapper;
 
-    /* What the server lists, less what the client hides. */
+    /* These hold what the server lists, without the tools that the client hides. */
     bool listed;
     bool has_prompts;
     bool runs_tasks;
@@ -35,18 +35,18 @@ typedef struct mw_slim_row {
 
     const mw_guards *guards;
     mw_list(mcpw_slim_pin) pins;
-    mw_strings pinned; /* those of them that the policy must name */
+    mw_strings pinned; /* The pins that the policy must name. */
     int64_t pinned_tokens;
     const char *why_only_full;
     bool cannot_trim;
 
-    mw_str old_policy; /* `ptr` is NULL without a file */
+    mw_str old_policy; /* `ptr` is NULL if there is no file. */
     bool old_policy_is_borrowed;
     bool policy_is_edited;
     mw_str new_policy;
 } mw_slim_row;
 
-/* What a client's transcripts cover. */
+/* The conversations that a client's transcripts cover. */
 typedef struct mw_slim_period {
     const char *client;
     int64_t conversations;
@@ -78,10 +78,10 @@ struct mcpw_slim {
     mw_slim_phase phase;
     mcpw_slim_options options;
     mcpw_scan_options scan;
-    const char *wrapper;        /* our copy of the program */
-    const char *const *servers; /* those to unwrap; none stands for all */
+    const char *wrapper;        /* The path of our copy of the program. */
+    const char *const *servers; /* The servers to unwrap. An empty list means all. */
     mw_list(mw_slim_target) targets;
-    mw_strings missing; /* the policies of entries to unwrap that were not found */
+    mw_strings missing; /* The policies of entries that were to be unwrapped, but were not found. */
     mw_list(mw_slim_row *) rows;
     mw_list(mcpw_slim_file) files;
     mw_list(mw_slim_period) periods;
@@ -97,9 +97,9 @@ mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const char *name, const char *clie
 /* Set the action and the reason of a row. */
 void mw_slim_refuse(mcpw_slim *slim, mw_slim_row *row, mcpw_slim_action action, const char *format,
                     ...) MW_PRINTF(4, 5);
-/* Give the other readers of an entry what was decided for it. */
+/* Copy each owner's decision to the rows of the other clients that read its entry. */
 void mw_slim_share(mcpw_slim *slim);
-/* Add a target unless its file is one already. */
+/* Add a target, unless its file is a target already. */
 void mw_slim_add_target(mcpw_slim *slim, mw_slim_target target);
 const char *mw_slim_short_path(mcpw_slim *slim, const char *path);
 /* Whether an entry has the form that we write, with a policy anywhere. */
@@ -108,7 +108,7 @@ bool mw_is_our_policy(mw_str path);
 
 /* obstacles.c */
 
-/* Why the entry cannot be wrapped safely, or NULL. Also sets the limits of the row's owner. */
+/* Returns why the entry cannot be wrapped safely, or NULL. Also limits the modes of its owner. */
 const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row);
 
 /* The context in which the entry's proxy will run. It owns nothing, and can only find files. */
@@ -116,10 +116,10 @@ void mw_slim_proxy_context(mcpw_context *out, const mcpw_slim *slim, const mw_en
 
 /* gain.c */
 
-/* Why wrapping would not help, or NULL. */
+/* Returns why wrapping would not help, or NULL. */
 const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, const mcpw_usage *usage);
 
-/* tracked.c. True in doubt. Runs nothing. */
+/* tracked.c runs no program, and answers true if it cannot tell. */
 
 bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path);
 
@@ -136,9 +136,9 @@ typedef void (*mw_launch_fn)(mcpw_slim *slim, mw_slim_row *row, const mw_survey_
 
 mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_launch_fn on_listing,
                            mcpw_error **error);
-/* The entry's command line without our wrapper; NULL for a remote one. */
+/* Returns the entry's command line without our wrapper, or NULL for a remote entry. */
 const char *const *mw_slim_original(const mw_slim_row *row);
-/* List and weigh the servers as they are without us. */
+/* List and weigh the servers as they are without the proxy. */
 mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error);
 
 /* pins.c */
@@ -149,25 +149,25 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage);
 /* policy_file.c */
 
 mcpw_status mw_slim_policy_path(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
-/* What the name of a server's policy has before its dash. */
+/* Returns the part before the dash in the file name of a server's policy. */
 const char *mw_policy_stem(mw_arena *arena, const char *server);
-/* The row's policy in `mode`. Of one that was edited, nothing else changes. */
+/* Returns the row's policy in `mode`. In a policy that the user edited, only the mode changes. */
 mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mode);
 
 /* program.c */
 
-/* Put a copy of `program` at `copy`, unless it would not run without the original's folder. */
+/* Copy `program`, or mcpw if it is NULL, to `copy`. Fails if the copy would not run on its own. */
 mcpw_status mw_program_install(const mcpw_context *ctx, const char *program, const char *copy,
                                mcpw_error **error);
 
-/* records.c: what gives back an entry's exact bytes, and finds its file from any folder. */
+/* records.c stores what undo needs to find an entry's file and to restore its exact bytes. */
 
 typedef struct mw_wrap_record {
-    const char *file; /* NULL if there is no record */
+    const char *file; /* This is NULL if there is no record. */
     const char *dialect;
-    const char *original; /* the entry's span before, */
-    const char *wrapped;  /* and the digest of what replaced it */
-    bool closed; /* the entry is gone from that file, and only copies of it need the record */
+    const char *original; /* The entry's text before it was wrapped. */
+    const char *wrapped;  /* The digest of the text that replaced it. */
+    bool closed;          /* The entry has left the file, and only copies of it need the record. */
 } mw_wrap_record;
 
 /* A record is known by the name of its entry's policy. */
@@ -176,13 +176,13 @@ mcpw_status mw_wrap_record_write(const mcpw_context *ctx, const char *policy,
                                  const mw_wrap_record *record, mcpw_error **error);
 /* Close a record, unless its file still has an entry with that policy. */
 mcpw_status mw_wrap_record_close(const mcpw_context *ctx, const char *policy, mcpw_error **error);
-/* The names of the policies that have records. */
+/* Returns the names of the policies that have records. */
 mw_strings mw_wrap_record_names(mw_arena *arena, const mcpw_context *ctx);
 
 /* seek.c */
 
 bool mw_file_names_policy(const mcpw_context *ctx, const char *path, const char *policy);
-/* Whether a target has the entry that left its record's file. Looks nearby, and adds targets. */
+/* Look nearby for an entry that left its record's file. Returns whether a target now holds it. */
 bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *policy);
 
 /* revise.c */
@@ -192,22 +192,20 @@ typedef struct mw_revision {
     mcpw_slim *slim;
     const mw_slim_target *target;
     mw_arena arena;
-    mcpw_config *config; /* of this file alone, with all its entries */
+    mcpw_config *config; /* It holds this file alone, with all its entries. */
     mw_edits edits;
 } mw_revision;
 
 typedef mcpw_status (*mw_reviser)(mw_revision *revision, mcpw_error **error);
 
-/*
- * Add the file, with the edits that `reviser` makes, to the plan's; and if `writes`, replace it.
- * Starts over when somebody else writes in between.
- */
+/* Let `reviser` edit the file, and add the diff to the plan. When applying, also replace the file,
+ * and start over if another program writes it in between. */
 mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_reviser reviser,
                            mcpw_error **error);
 
 /* apply.c and undo.c */
 
-/* The words that go in front of the row's command. */
+/* Returns the words that go in front of the row's command. */
 mw_strings mw_slim_words(mcpw_slim *slim, const mw_slim_row *row, const char *policy);
 /* Each of these fills `files` anew. A file that cannot be changed fails only its rows. */
 mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error);
@@ -220,7 +218,7 @@ static inline bool mw_slim_repoints(const mcpw_slim *slim, const mw_slim_row *ro
            (row->lacks_wrapper && !mw_equal(row->entry->launch.argv[0], slim->wrapper));
 }
 
-/* Whether a failure is one of the whole run, and not of an entry or a file. */
+/* Whether a failure ends the whole run, and not only the change to one entry or file. */
 static inline bool mw_stops_run(mcpw_status status)
 {
     return status == MCPW_ERR_MEMORY || status == MCPW_ERR_CANCELLED;

@@ -1,4 +1,4 @@
-/* The edits that wrap and unwrap an entry, in JSON and TOML alike. */
+/* Makes the edits that wrap and unwrap an entry, in JSON and TOML alike. */
 #include "commands/slim/splice.h"
 
 #include "clients/launch/wrapped.h"
@@ -55,7 +55,7 @@ static const char *back_over_blanks(mw_str text, const char *at)
     return at;
 }
 
-/* The line end and indentation before `at` if it starts a line, otherwise a space. */
+/* Returns the line end and indentation before `at` if it starts a line, otherwise a space. */
 static mw_str gap_before(mw_str text, const char *at)
 {
     const char *start = back_over_blanks(text, at);
@@ -65,7 +65,7 @@ static mw_str gap_before(mw_str text, const char *at)
     return mw_str_between(start - (mw_ends_with(before, "\r\n") ? 2 : 1), at);
 }
 
-/* Where a TOML key starts, given its last part. */
+/* Returns the start of a TOML key, given its last part. */
 static const char *start_of_dotted_key(mw_str text, const char *part)
 {
     for (;;) {
@@ -94,7 +94,7 @@ static bool is_in_braces(const mw_node *table, const char *at)
     return false;
 }
 
-/* What goes between the command and the array of a new `args`. */
+/* Writes what goes between the command and the array of a new `args`. */
 static void write_args_key(mw_buf *out, const mw_config_file *file, const mw_node *command)
 {
     mw_str text = file->source.text;
@@ -110,7 +110,7 @@ static void write_args_key(mw_buf *out, const mw_config_file *file, const mw_nod
     mw_buf_puts(out, file->toml ? "args = " : "\"args\": ");
 }
 
-/* The command as items of an array. One that the client splits becomes its words. */
+/* Writes the command as items of an array, split into words if the client would split it. */
 static void write_command(mw_buf *out, mw_arena *arena, const mw_entry *entry)
 {
     mw_each(word, &entry->argv) {
@@ -186,7 +186,7 @@ static const char *past_space(const char *at)
     return at;
 }
 
-/* Within an array that parsed, so every comment ends. */
+/* The array has been parsed, so every comment in it has an end. */
 static const char *past_comments(const char *at)
 {
     for (at = past_space(at); mw_is_one_of(*at, "#/"); at = past_space(at))

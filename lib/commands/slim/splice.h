@@ -1,13 +1,13 @@
-/* Putting words in front of an entry's command, and taking them away, with all else untouched. */
+/* Puts words in front of an entry's command and takes them away, leaving all else untouched. */
 #pragma once
 
 #include "clients/config/config.h"
 #include "core/doc/edit.h"
 
-/* False where `args` is not beside the command, so that no edit is right for every reader. */
+/* This is false if `args` is not beside the command, since no edit then suits every client. */
 bool mw_splice_is_possible(const mw_entry *entry);
 
-/* The text from the command to the arguments, in which all edits of an entry lie. */
+/* Returns the text from the command to the arguments, in which all edits of an entry lie. */
 mw_str mw_splice_span(const mw_entry *entry);
 
 /* `words` starts with the new program, and ends in NULL. */

@@ -1,4 +1,4 @@
-/* Whether git tracks a file. The index is read here, since git may run what a repository names. */
+/* Reads git's index to tell whether a file is tracked. Git itself may run a repository's code. */
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -26,7 +26,7 @@ static size_t big_endian(const char *at, size_t bytes)
     return value;
 }
 
-/* From version 4, a name starts by saying how much of the one before to drop. */
+/* From version 4, a name starts by saying how much of the previous name to drop. */
 static size_t take_dropped(mw_str *rest)
 {
     size_t value = 0;
@@ -112,8 +112,7 @@ static bool repository_has(mw_arena *arena, const char *folder, const char *path
     return false;
 }
 
-/* People keep their dotfiles in a bare repository whose work tree is the home, as yadm and vcsh do.
- */
+/* Tools such as yadm and vcsh keep dotfiles in a bare repository whose work tree is the home. */
 static bool dotfiles_have(mw_arena *arena, const char *home, const char *path)
 {
     const char *const *places = MW_WORDS(".", ".config", ".local/share", ".local/share/yadm",

@@ -1,12 +1,11 @@
-/* Unwrapping. An entry holds all that this needs; its record adds the exact former bytes. */
+/* Unwraps entries. An entry holds all that this needs; its record adds the exact former bytes. */
 #include "commands/slim/slim.h"
 #include "commands/slim/splice.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/* An entry that was renamed also answers to the name it was wrapped under, unless another has it.
- */
+/* A renamed entry is also selected by its former name, unless another entry now has that name. */
 static bool is_selected(const mw_revision *self, const mw_entry *entry, const mw_wrapping *wrapping)
 {
     const char *const *servers = self->slim->servers;
@@ -41,7 +40,7 @@ static bool holds_another(const mcpw_config *config, const mw_entry *entry, mw_s
 static mcpw_status unwrap_entries(mw_revision *self, mcpw_error **error)
 {
     mcpw_slim *slim = self->slim;
-    /* The rows of an attempt that was overtaken. */
+    /* Drop the rows of an earlier attempt, which another program's write interrupted. */
     while (slim->rows.count > 0 && !slim->rows.items[slim->rows.count - 1]->base.action)
         slim->rows.count--;
     mw_each(each, &self->config->entries) {
@@ -118,7 +117,7 @@ static void find_moved(mcpw_slim *slim, const mw_strings *policies, const char *
     }
 }
 
-/* The files that may hold wrapped entries: those with records, the usual, and moved ones. */
+/* Finds the files that may hold wrapped entries: recorded, discovered and moved files. */
 static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcpw_error **error)
 {
     mw_auto(mcpw_config) *config = NULL;
@@ -142,7 +141,8 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
     return mw_arena_status(&slim->arena, error);
 }
 
-/* A file that is gone may come back with its disk, so it is named each time; an entry only once. */
+/* A missing file is reported each time, as its disk may return. A missing entry is reported once.
+ */
 static mcpw_status report_missing(mcpw_slim *slim, const char *policy, mcpw_error **error)
 {
     mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, policy);
@@ -160,8 +160,7 @@ static mcpw_status report_missing(mcpw_slim *slim, const char *policy, mcpw_erro
                                                    : MCPW_OK;
 }
 
-/* Policies, records and our program all stay: a copy of the entry that needs them may be anywhere.
- */
+/* Policies, records and our program all stay, because a copy of the entry may still need them. */
 static mcpw_status close_records(mcpw_slim *slim, mcpw_error **error)
 {
     mw_each(row, &slim->rows) {

@@ -1,7 +1,8 @@
-/* Just enough of a shell to tell a command that is run from one that is only mentioned. */
+/* Reads enough of a shell script to tell a command that is run from one that is only mentioned. */
 #include "commands/usage/shell.h"
 
 #include "clients/launch/launchers.h"
+#include "clients/launch/serve.h"
 #include "core/shell/shell.h"
 
 enum {
@@ -11,12 +12,12 @@ enum {
 typedef struct shell {
     mw_arena *arena;
     mw_words *targets;
-    unsigned depth; /* of scripts inside scripts */
+    unsigned depth; /* How deep this script is nested in other scripts. */
 } shell;
 
 static void read_script(shell outer, mw_str script);
 
-/* What may stand before the program: keywords, assignments, and launchers with their options. */
+/* Keywords, assignments, and launchers with their options may stand before the program. */
 static bool is_preamble(mw_str word)
 {
     return word.len == 0 || word.ptr[0] == '-' || mw_is_digit(word.ptr[0]) ||
@@ -30,13 +31,10 @@ static void read_call(shell self, const mw_str *words, size_t count)
     for (size_t i = 0; i < count; i++)
         if (mw_is_listed(words[i], "--help -h"))
             return;
-    /* The target is the first operand, and each of our options but these takes a value. */
+    /* The target is the first operand. */
     size_t at = 0;
-    while (at < count && mw_starts_with(words[at], "-")) {
-        bool stands_alone = mw_is_listed(words[at], "--json --trust-project") ||
-                            memchr(words[at].ptr, '=', words[at].len);
-        at += stands_alone ? 1 : 2;
-    }
+    while (at < count && mw_starts_with(words[at], "-"))
+        at += mw_option_awaits_value(words[at]) ? 2 : 1;
     if (at < count && memchr(words[at].ptr, '.', words[at].len))
         mw_push(self.arena, self.targets, words[at]);
 }

@@ -1,4 +1,4 @@
-/* Cutting a file into records: one a line, or one document that spans many. */
+/* Cuts a file into records: one on each line, or one document that spans many lines. */
 #include "commands/usage/reader.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum {
-    READ_SIZE = 128 << 10, /* small enough to be scanned while it is still in the cache */
+    READ_SIZE = 128 << 10, /* A piece is scanned while it is still in the cache. */
     MOST_ERRORS = 1000,
 };
 
@@ -16,9 +16,9 @@ typedef struct stream {
     mw_reader *reader;
     mw_input input;
     mw_buf *buffer;
-    size_t taken; /* of `buffer` */
+    size_t taken; /* How many bytes of `buffer` were taken. */
     bool ended;
-    int64_t line; /* the number of the last one taken */
+    int64_t line; /* The number of the last line that was taken. */
 } stream;
 
 static void stream_cleanup(stream *self)
@@ -42,7 +42,7 @@ static mcpw_status read_more(stream *self, mcpw_error **error)
     return MCPW_OK;
 }
 
-/* Until more than `count` bytes are waiting, or all. */
+/* Reads until more than `count` bytes are waiting, or the file ends. */
 static mcpw_status read_past(stream *self, size_t count, mcpw_error **error)
 {
     while (!self->ended && waiting(self).len <= count)
@@ -111,7 +111,7 @@ static mcpw_status read_lines(stream *self, mcpw_error **error)
 {
     size_t limit = self->reader->ctx->max_message_bytes;
     size_t searched = 0;
-    size_t dropped = 0; /* of a line that is too long */
+    size_t dropped = 0; /* This counts the bytes of a line that is too long. */
     for (;;) {
         mw_str rest = waiting(self);
         const char *end = memchr(rest.ptr + searched, '\n', rest.len - searched);
@@ -169,7 +169,7 @@ static mcpw_status read_document(stream *self, mcpw_error **error)
         read_root(reader, doc.root, text, 1);
     } else if (status != MCPW_ERR_MEMORY &&
                (mw_find(text, MW_STR("\n{\"")) || mw_find(text, MW_STR("\n[{")))) {
-        /* It has a record a line after all, and the first is damaged. */
+        /* The file has a record on each line after all, and the first is damaged. */
         MW_TRY(finish_record(reader, error));
         return read_lines(self, error);
     } else {

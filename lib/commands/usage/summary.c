@@ -1,34 +1,34 @@
-/* From the ledger to rows: by tool, by server, and what was never called. */
+/* Sums the recorded calls into rows by tool and by server, and lists what was never called. */
 #include "clients/ai_client.h"
 #include "clients/config/dialect.h"
+#include "clients/launch/serve.h"
 #include "commands/usage/names.h"
 #include "commands/usage/usage.h"
 #include "commands/weigh/snapshot.h"
 
 typedef struct row {
     mcpw_usage_row shown;
-    size_t order;          /* in which rows were made */
-    uint32_t conversation; /* the last that was counted */
-    bool is_listed;        /* a server whose tools a snapshot has */
+    size_t order;          /* Rows are numbered as they are made. */
+    uint32_t conversation; /* The last conversation that was counted. */
+    bool is_listed;        /* A snapshot lists this server's tools. */
 } row;
 
-/* What the calls of one spelling count towards: a tool, its server, and a proxy in front of that.
- */
-typedef struct account {
+/* The calls under one name count towards a tool, its server, and a proxy in front of that. */
+typedef struct spelling_rows {
     row *rows[3];
     int64_t calls;
-    bool only_costs; /* they are no use of the server, but their results take room */
-} account;
+    bool only_costs; /* The calls do not count as use, but their results take room. */
+} spelling_rows;
 
 typedef struct summary {
     mcpw_usage *usage;
     mw_ledger *ledger;
     const mcpw_usage_options *options;
-    mw_arena *arena; /* the ledger's */
+    mw_arena *arena; /* It lasts until the summary is done. */
     mw_arena scratch;
     mw_glossary glossaries[MW_WRITER_COUNT];
     mw_map rows;
-    row spare; /* stands in for one that could not be made */
+    row spare; /* This stands in for a row that could not be allocated. */
 } summary;
 
 static row *row_of(summary *self, mw_usage_rows *list, mw_known names)
@@ -53,12 +53,6 @@ static row *row_of(summary *self, mw_usage_rows *list, mw_known names)
     mw_map_put(self->arena, &self->rows, mw_str_dup(self->arena, key), found);
     mw_push(lasting, list, &found->shown);
     return found;
-}
-
-static void clear_scratch(summary *self)
-{
-    self->arena->failed |= self->scratch.failed;
-    mw_arena_reset(&self->scratch);
 }
 
 static mw_known known_server(const mcpw_server_weight *server)
@@ -88,8 +82,8 @@ static const mcpw_entry *entry_at(const summary *self, size_t index)
     return self->options->config ? mcpw_config_entry_at(self->options->config, index) : NULL;
 }
 
-/* Teach a glossary the servers of its own client, or those of the others. */
-static void teach(const summary *self, mw_glossary *glossary, bool own)
+/* Add the servers of the glossary's own client, or those of the other clients. */
+static void add_known_names(const summary *self, mw_glossary *glossary, bool own)
 {
     const char *client = mw_writer_name(glossary->writer);
     const mcpw_server_weight *server = NULL;
@@ -114,14 +108,14 @@ static mw_reading interpret(summary *self, const mw_spelling *spelling, mw_strin
     mw_glossary *glossary = &self->glossaries[spelling->writer];
     if (!glossary->arena) {
         *glossary = (mw_glossary){.arena = self->arena, .writer = spelling->writer};
-        teach(self, glossary, true);
+        add_known_names(self, glossary, true);
         if (self->usage->any_client || spelling->writer == MCPW_TRANSCRIPT_SIMPLE)
-            teach(self, glossary, false);
+            add_known_names(self, glossary, false);
     }
     return mw_interpret(glossary, &self->scratch, spelling, keys);
 }
 
-/* The names under which a reading is shown: the original ones, as far as they are known. */
+/* Returns the names to show, which are the original names as far as they are known. */
 static mw_known shown_as(const summary *self, mw_writer writer, const mw_reading *reading)
 {
     const mw_known *known = reading->known_tool ? reading->known_tool : reading->known_server;
@@ -182,23 +176,22 @@ static void index_calls(summary *self, mw_writer writer, const mw_strings *keys,
     }
 }
 
-static void open_account(summary *self, account *opened, const mw_spelling *spelling)
+static void find_rows(summary *self, spelling_rows *found, const mw_spelling *spelling)
 {
     mw_strings keys = {0};
     mw_reading reading = interpret(self, spelling, &keys);
-    index_calls(self, spelling->writer, &keys, opened->calls);
+    index_calls(self, spelling->writer, &keys, found->calls);
     mw_known names = shown_as(self, spelling->writer, &reading);
-    opened->only_costs = reading.is_plumbing;
-    /* What looks like a server's name in a message may be any text, so it must be a known one. */
+    found->only_costs = reading.is_plumbing;
+    /* What looks like a server's name in a message may be any text, so only known servers count. */
     if (spelling->is_feature && !reading.known_server && !reading.known_entry)
         return;
-    if (!opened->only_costs && !spelling->is_feature)
-        opened->rows[0] = row_of(self, &self->usage->rows, names);
+    if (!found->only_costs && !spelling->is_feature)
+        found->rows[0] = row_of(self, &self->usage->rows, names);
     if (*names.server)
-        opened->rows[1] = server_row(self, names.client, names.server);
+        found->rows[1] = server_row(self, names.client, names.server);
     if (reading.known_entry && !mw_equal(reading.known_entry->server, names.server))
-        opened->rows[2] =
-            server_row(self, reading.known_entry->client, reading.known_entry->server);
+        found->rows[2] = server_row(self, reading.known_entry->client, reading.known_entry->server);
 }
 
 static void count_call(row *total, const mw_call *call, bool only_costs)
@@ -229,22 +222,22 @@ static int by_conversation(const void *a, const void *b)
 static void count_calls(summary *self)
 {
     mw_ledger *ledger = self->ledger;
-    account *accounts = mw_new_array(self->arena, account, ledger->spellings.count);
-    if (!accounts || ledger->call_count == 0)
+    spelling_rows *by_spelling = mw_new_array(self->arena, spelling_rows, ledger->spellings.count);
+    if (!by_spelling || ledger->call_count == 0)
         return;
     for (uint32_t i = 0; i < ledger->call_count; i++)
-        accounts[ledger->calls[i].spelling].calls += ledger->calls[i].in_period;
+        by_spelling[ledger->calls[i].spelling].calls += ledger->calls[i].in_period;
     for (size_t i = 0; i < ledger->spellings.count; i++) {
-        if (accounts[i].calls > 0)
-            open_account(self, &accounts[i], &ledger->spellings.items[i]);
-        clear_scratch(self);
+        if (by_spelling[i].calls > 0)
+            find_rows(self, &by_spelling[i], &ledger->spellings.items[i]);
+        mw_arena_reset(&self->scratch);
     }
     qsort(ledger->calls, ledger->call_count, sizeof *ledger->calls, by_conversation);
     for (const mw_call *call = ledger->calls; call < ledger->calls + ledger->call_count; call++)
-        for (size_t i = 0; i < MW_COUNT(accounts->rows); i++)
-            if (call->in_period && accounts[call->spelling].rows[i])
-                count_call(accounts[call->spelling].rows[i], call,
-                           accounts[call->spelling].only_costs);
+        for (size_t i = 0; i < MW_COUNT(by_spelling->rows); i++)
+            if (call->in_period && by_spelling[call->spelling].rows[i])
+                count_call(by_spelling[call->spelling].rows[i], call,
+                           by_spelling[call->spelling].only_costs);
 }
 
 static mcpw_use judge(summary *self, mw_known names, int64_t *calls)
@@ -258,14 +251,14 @@ static void list_if_unused(summary *self, mw_known names)
     int64_t calls = 0;
     if (judge(self, names, &calls) == MCPW_USE_UNUSED)
         row_of(self, &self->usage->unused, names)->shown.use = MCPW_USE_UNUSED;
-    clear_scratch(self);
+    mw_arena_reset(&self->scratch);
 }
 
 /* Other servers have a search_tools or a call_tool too. */
 static bool is_behind_proxy(const mcpw_server_weight *server)
 {
     for (size_t i = 0; i < server->tool_count; i++)
-        if (mw_strv_has(MW_WORDS("read_ref", "call_readonly", "shell_tools"),
+        if (mw_strv_has(MW_WORDS(MW_TOOL_READ_REF, MW_TOOL_CALL_READONLY, MW_TOOL_SHELL),
                         server->tools[i]->name))
             return true;
     return false;
@@ -294,7 +287,8 @@ static void list_unused(summary *self)
     }
 }
 
-/* A server may have been called under a name that was shown as another's, where the call counts. */
+/* A server without calls may still be used, if a call that fits it is shown under another server.
+ */
 static void judge_servers(summary *self)
 {
     mw_each(item, &self->usage->servers) {
@@ -303,7 +297,7 @@ static void judge_servers(summary *self)
             server->use = judge(
                 self, (mw_known){.client = server->client, .server = mw_cstr(server->server).ptr},
                 &(int64_t){0});
-        clear_scratch(self);
+        mw_arena_reset(&self->scratch);
     }
 }
 
@@ -318,7 +312,7 @@ static int by_rank(const void *a, const void *b)
     return order_of((int64_t)left->order, (int64_t)right->order);
 }
 
-static bool is_among(const char *const *wanted, const char *name)
+static bool is_selected(const char *const *wanted, const char *name)
 {
     return mw_strv_count(wanted) == 0 || (name && mw_strv_has(wanted, name));
 }
@@ -327,8 +321,8 @@ static void narrow_and_sort(summary *self, mw_usage_rows *rows)
 {
     size_t kept = 0;
     mw_each(item, rows)
-        if (is_among(self->options->clients, (*item)->client) &&
-            is_among(self->options->servers, (*item)->server))
+        if (is_selected(self->options->clients, (*item)->client) &&
+            is_selected(self->options->servers, (*item)->server))
             rows->items[kept++] = *item;
     rows->count = kept;
     mw_sort(rows, by_rank);
@@ -336,7 +330,11 @@ static void narrow_and_sort(summary *self, mw_usage_rows *rows)
 
 void mw_usage_summarize(mcpw_usage *usage, mw_ledger *ledger, const mcpw_usage_options *options)
 {
-    summary self = {.usage = usage, .ledger = ledger, .options = options, .arena = &ledger->arena};
+    summary self = {.usage = usage,
+                    .ledger = ledger,
+                    .options = options,
+                    .arena = &ledger->arena,
+                    .scratch = MW_CHILD_OF(&ledger->arena)};
     list_servers(&self);
     count_calls(&self);
     list_unused(&self);
@@ -344,12 +342,10 @@ void mw_usage_summarize(mcpw_usage *usage, mw_ledger *ledger, const mcpw_usage_o
     narrow_and_sort(&self, &usage->rows);
     narrow_and_sort(&self, &usage->unused);
     narrow_and_sort(&self, &usage->servers);
-    mw_each_writer(writer)
-    {
+    mw_each_writer(writer) {
         usage->shows_period[writer] =
             usage->periods[writer].conversations > 0 &&
-            (usage->any_client || is_among(options->clients, mw_writer_name(writer)));
+            (usage->any_client || is_selected(options->clients, mw_writer_name(writer)));
     }
-    clear_scratch(&self);
     mw_arena_cleanup(&self.scratch);
 }

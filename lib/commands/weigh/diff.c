@@ -1,4 +1,4 @@
-/* Comparing two snapshots, and the gate on their difference. */
+/* Compares two snapshots, and checks their difference against a gate. */
 #include "commands/weigh/diff.h"
 
 #include "core/base/error.h"
@@ -17,7 +17,7 @@ const char *const mw_change_names[] = {
     NULL,
 };
 
-/* Stands in for the missing side of an added or removed server. */
+/* This stands in for the missing side of an added or removed server. */
 static const mcpw_server_weight absent = {0};
 
 double mw_growth_percent(int64_t baseline, int64_t growth)
@@ -27,18 +27,18 @@ double mw_growth_percent(int64_t baseline, int64_t growth)
     return (double)growth * 100 / (double)baseline;
 }
 
-/* Items by name. A name may repeat; each item is then taken once, in order. */
-typedef struct pool {
+/* Finds items by name. If a name repeats, each of its items is taken once, in order. */
+typedef struct name_index {
     mw_arena *arena;
     mw_map queues;
-} pool;
+} name_index;
 
 typedef struct queue {
     mw_list(size_t) indices;
     size_t taken;
 } queue;
 
-static void pool_add(pool *self, const char *name, size_t index)
+static void index_add(name_index *self, const char *name, size_t index)
 {
     queue *same = mw_map_get(&self->queues, mw_cstr(name));
     if (!same && (same = mw_new(self->arena, queue)))
@@ -47,7 +47,7 @@ static void pool_add(pool *self, const char *name, size_t index)
         mw_push(self->arena, &same->indices, index);
 }
 
-static bool pool_take(pool *self, const char *name, size_t *index)
+static bool index_take(name_index *self, const char *name, size_t *index)
 {
     queue *same = mw_map_get(&self->queues, mw_cstr(name));
     if (!same || same->taken == same->indices.count)
@@ -103,17 +103,17 @@ static int by_growth(const void *a, const void *b)
 static void compare_tools(mw_arena *arena, mcpw_server_change *row,
                           const mcpw_server_weight *before, const mcpw_server_weight *after)
 {
-    pool earlier = {.arena = arena};
+    name_index earlier = {.arena = arena};
     for (size_t i = 0; i < before->tool_count; i++)
-        pool_add(&earlier, before->tools[i]->name, i);
+        index_add(&earlier, before->tools[i]->name, i);
     tool_changes changes = {0};
     size_t match = 0;
     for (size_t i = 0; i < after->tool_count; i++) {
-        bool existed = before->tools && pool_take(&earlier, after->tools[i]->name, &match);
+        bool existed = before->tools && index_take(&earlier, after->tools[i]->name, &match);
         compare_tool(arena, &changes, existed ? before->tools[match] : NULL, after->tools[i]);
     }
     for (size_t i = 0; i < before->tool_count; i++)
-        if (pool_take(&earlier, before->tools[i]->name, &match))
+        if (index_take(&earlier, before->tools[i]->name, &match))
             compare_tool(arena, &changes, before->tools[match], NULL);
     mw_sort(&changes, by_growth);
     row->tools = changes.items;
@@ -148,7 +148,7 @@ static const char *key_of(mw_arena *arena, const mcpw_server_weight *server)
     return mw_format(arena, "%s/%s", server->client, server->name);
 }
 
-/* Where a key repeats, rows from one place belong together. */
+/* Where a key repeats, the rows from the same file and project belong together. */
 static const char *place_of(mw_arena *arena, const mcpw_server_weight *server)
 {
     return mw_format(arena, "%s\n%s\n%s", key_of(arena, server), mw_cstr(server->source_path).ptr,
@@ -167,18 +167,18 @@ static void add_row(mcpw_diff *diff, const mcpw_server_weight *server, bool is_b
 
 typedef mw_list(const mcpw_server_weight *) server_list;
 
-/* Give each row that lacks one a later server of the same name; return the servers left over. */
+/* Pairs each unpaired row with a later server of the same name. Returns the servers left over. */
 static server_list pair_by(mcpw_diff *diff, const server_list *later,
                            const char *(*name_of)(mw_arena *, const mcpw_server_weight *))
 {
-    pool unpaired = {.arena = &diff->arena};
+    name_index unpaired = {.arena = &diff->arena};
     for (size_t i = 0; i < diff->servers.count; i++)
         if (!diff->servers.items[i].after)
-            pool_add(&unpaired, name_of(&diff->arena, diff->servers.items[i].before), i);
+            index_add(&unpaired, name_of(&diff->arena, diff->servers.items[i].before), i);
     server_list left = {0};
     mw_each(server, later) {
         size_t index = 0;
-        if (pool_take(&unpaired, name_of(&diff->arena, *server), &index))
+        if (index_take(&unpaired, name_of(&diff->arena, *server), &index))
             diff->servers.items[index].after = *server;
         else
             mw_push(&diff->arena, &left, *server);
@@ -186,7 +186,7 @@ static server_list pair_by(mcpw_diff *diff, const server_list *later,
     return left;
 }
 
-/* A shadowed row is left out: the one that shadows it carries the weight of that name. */
+/* A shadowed row is left out, because the row that shadows it has the weight of that name. */
 static void pair_servers(mcpw_diff *diff)
 {
     mw_each(server, &diff->before->servers)
@@ -254,7 +254,7 @@ int64_t mcpw_diff_growth(const mcpw_diff *diff)
     return diff->growth;
 }
 
-/* Over the comparable servers of `client`; NULL stands for all. */
+/* Checks the comparable servers of `client`, or of all clients if it is NULL. */
 static mcpw_status check_growth(const mcpw_diff *diff, const mcpw_gate *limits, const char *client,
                                 mcpw_error **error)
 {
@@ -291,7 +291,7 @@ mcpw_status mcpw_diff_check_gate(const mcpw_diff *diff, const mcpw_gate *gate, m
     /* Each client has its own window, so a saving in one makes no room in another. */
     mw_each(window, &diff->after->clients)
         MW_TRY(check_growth(diff, &limits, window->client, error));
-    /* Also if it failed before: a server that always fails could else grow unseen for ever. */
+    /* This holds even if it failed before, or a server that always fails could grow unseen. */
     mw_each(row, &diff->servers)
         if (row->after && mw_server_is_unweighed(row->after))
             return mw_fail(error, MCPW_ERR_INCOMPLETE,

@@ -1,4 +1,4 @@
-/* The inside of a diff. */
+/* Defines the inside of a diff. */
 #pragma once
 
 #include "commands/weigh/snapshot.h"
@@ -10,12 +10,12 @@ struct mcpw_diff {
     const mcpw_snapshot *before;
     const mcpw_snapshot *after;
     mw_list(mcpw_server_change) servers;
-    /* Of the comparable servers: their weight before, and how it changed. */
+    /* These are the earlier weight of the comparable servers, and its change. */
     int64_t baseline;
     int64_t growth;
 };
 
-/* By mcpw_change. */
+/* The index is an mcpw_change. */
 extern const char *const mw_change_names[];
 
 /* Growth from nothing is 100%, as in mcp-weight. */

@@ -1,4 +1,4 @@
-/* A scan: a survey of the servers, whose answers become the rows of a snapshot. */
+/* Surveys the servers of a config, and turns their answers into the rows of a snapshot. */
 #include <mcpw/scan.h>
 
 #include "clients/presentation.h"
@@ -17,15 +17,14 @@ enum {
     BYTES_PER_TOKEN = 4,
 };
 
-/* What a row's visible tools cost up front. Which one applies is known only after all servers. */
+/* What a row's visible tools cost up front. Whether they are deferred is known only at the end. */
 typedef struct upfront {
     int64_t tools;
     int64_t loaded;
     int64_t deferred;
 } upfront;
 
-/* Its snapshot has one row for each entry of the config, in the same order, and so has `upfront`.
- */
+/* `snapshot` and `upfront` both have one row for each entry of the config, in the same order. */
 struct mcpw_scan {
     const mcpw_config *config;
     mcpw_snapshot *snapshot;
@@ -71,7 +70,7 @@ static mcpw_server_weight row_for(mw_arena *arena, const mw_entry *inner)
     };
 }
 
-/* Files from which no server could be read: their servers are missing, not gone. */
+/* Lists the files that gave no server, so that a diff does not take their servers for removed. */
 static const char *const *list_file_errors(mw_arena *arena, const mcpw_config *config)
 {
     mw_strings errors = {0};
@@ -199,7 +198,7 @@ static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name
         mw_is_true(mw_get(mw_get(tool, "_meta"), presentation->eager_meta)))
         cost->deferred += loaded;
     else if (presentation->deferral == MW_DEFER_NAMES)
-        cost->deferred += name_tokens + 1; /* one a line */
+        cost->deferred += name_tokens + 1; /* Each name takes a line. */
 }
 
 /* The weights are shared by identical entries, but each has its own filters and its own client. */
@@ -235,17 +234,14 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
     const mcpw_server_info *info = mcpw_client_info(listing->client);
     int64_t wire = 0;
     tool_weights weights = weigh_tools(scan, &scratch, tools, &wire);
-    int64_t instructions =
-        mw_weigh_text(&scan->scale, (mw_str){info->instructions, info->instructions_len});
+    mw_str text = {info->instructions, info->instructions_len};
+    int64_t instructions = mw_weigh_text(&scan->scale, text);
     for (size_t i = 0; i < listing->entry_count; i++) {
         mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
         record_tools(scan, listing->entries[i], listing, tools, &weights);
         row->wire_tokens = wire;
         row->instruction_tokens = instructions;
-        row->instructions_hash = info->instructions_len > 0
-                                     ? hash_of(&scan->snapshot->arena,
-                                               (mw_str){info->instructions, info->instructions_len})
-                                     : NULL;
+        row->instructions_hash = text.len > 0 ? hash_of(&scan->snapshot->arena, text) : NULL;
         row->prompts = listing->prompts;
         row->resources = listing->resources;
         row->startup_ms = listing->startup_ms;
@@ -266,7 +262,7 @@ static void on_listing(void *data, const mw_survey_result *listing)
         record_success(scan, listing);
 }
 
-static void settle_upfront(mcpw_scan *scan, size_t index)
+static void choose_upfront_cost(mcpw_scan *scan, size_t index)
 {
     const mcpw_snapshot *snapshot = scan->snapshot;
     mcpw_server_weight *row = snapshot->servers.items[index];
@@ -341,7 +337,7 @@ mcpw_status mcpw_scan_finish(mcpw_snapshot **out, mcpw_scan *scan, mcpw_error **
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the scan is not done, or its snapshot was taken");
     for (size_t i = 0; i < scan->snapshot->servers.count; i++)
         if (scan->snapshot->servers.items[i]->status == MCPW_SERVER_OK)
-            settle_upfront(scan, i);
+            choose_upfront_cost(scan, i);
     mw_snapshot_sum(scan->snapshot);
     MW_TRY(mw_arena_status(&scan->snapshot->arena, error));
     *out = mw_take(&scan->snapshot);

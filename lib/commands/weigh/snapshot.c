@@ -1,4 +1,4 @@
-/* A snapshot in memory: its rows, their sums, and the budget. */
+/* Holds a snapshot in memory, sums its rows and checks it against a budget. */
 #include "commands/weigh/snapshot.h"
 
 #include "core/base/date.h"

@@ -1,4 +1,4 @@
-/* The inside of a snapshot. */
+/* Defines the inside of a snapshot. */
 #pragma once
 
 #include "core/doc/value.h"
@@ -7,7 +7,7 @@
 
 struct mcpw_snapshot {
     mw_arena arena;
-    const char *tool_name; /* what wrote it */
+    const char *tool_name; /* The program that wrote the snapshot. */
     const char *tool_version;
     const char *tokenizer;
     const char *scanned_at;
@@ -24,10 +24,10 @@ enum {
     MW_DEFAULT_CONTEXT_WINDOW = 200000
 };
 
-/* By mcpw_server_status. */
+/* The index is an mcpw_server_status. */
 extern const char *const mw_server_status_names[];
 
-/* It should have run, but has no weight. */
+/* Whether a server should have run but has no weight. */
 bool mw_server_is_unweighed(const mcpw_server_weight *server);
 
 /* A project's window holds its own servers, and the client's others that it does not replace. */
@@ -37,8 +37,8 @@ bool mw_is_in_window(const mcpw_snapshot *snapshot, const mcpw_totals *window,
 /* Work out `clients` and `totals` from `servers`. */
 void mw_snapshot_sum(mcpw_snapshot *snapshot);
 
-/* In percent, to one decimal. */
+/* Returns a percentage, rounded to one decimal. */
 double mw_window_share(const mcpw_snapshot *snapshot, int64_t tokens);
 
-/* The snapshot in its file format. */
+/* Returns the snapshot in its file format. */
 json_t *mw_snapshot_value(const mcpw_snapshot *snapshot);

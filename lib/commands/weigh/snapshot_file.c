@@ -1,4 +1,4 @@
-/* The snapshot format: mcp-weight's schemaVersion 1 with more keys, so each reads the other's. */
+/* Reads and writes snapshots. The format extends mcp-weight's, so each tool reads the other's. */
 #include "commands/weigh/snapshot.h"
 
 #include "core/base/error.h"
@@ -224,14 +224,14 @@ mcpw_status mcpw_snapshot_load(mcpw_snapshot **out, mcpw_context *ctx, const cha
     return MCPW_OK;
 }
 
-/* The folders whose names differ from one machine to the next. */
-typedef struct anchors {
+/* The names of these folders differ from one machine to the next. */
+typedef struct local_folders {
     mw_arena *arena;
     const char *project;
     const char *home;
-} anchors;
+} local_folders;
 
-/* `text` with `name` wherever it has the path `folder`. */
+/* Replaces the path `folder` in `text` with `name`. */
 static const char *rename_folder(mw_arena *arena, const char *text, const char *folder,
                                  const char *name)
 {
@@ -253,7 +253,7 @@ static const char *rename_folder(mw_arena *arena, const char *text, const char *
     return mw_buf_keep(arena, &out).ptr;
 }
 
-static const char *portable(const anchors *from, const char *text)
+static const char *portable(const local_folders *from, const char *text)
 {
     bool home_is_nearer = from->home && (mw_equal(from->home, from->project) ||
                                          mw_path_below(from->home, from->project));
@@ -263,8 +263,8 @@ static const char *portable(const anchors *from, const char *text)
     return text ? mw_redact_home(from->arena, from->home, mw_cstr(text)).ptr : NULL;
 }
 
-/* A shallow copy without what changes from run to run, or from machine to machine. */
-static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const anchors *from)
+/* Returns a shallow copy without what changes from run to run, or from machine to machine. */
+static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const local_folders *from)
 {
     mw_arena *arena = from->arena;
     mcpw_snapshot copy = {
@@ -282,7 +282,7 @@ static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const anchors 
         *row = **server;
         row->startup_ms = -1;
         row->stderr_tail = NULL;
-        row->warnings = NULL; /* they quote logs */
+        row->warnings = NULL; /* They quote logs. */
         row->source_path = portable(from, row->source_path);
         row->project = portable(from, row->project);
         row->error = portable(from, row->error);
@@ -324,7 +324,7 @@ mcpw_status mcpw_snapshot_save(const mcpw_snapshot *snapshot, mcpw_context *ctx,
                                mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
-    anchors from = {&arena, mw_repository_root(&arena, ctx->directory), ctx->home};
+    local_folders from = {&arena, mw_repository_root(&arena, ctx->directory), ctx->home};
     mcpw_snapshot committed = fit_to_commit(snapshot, &from);
     path = mw_path_resolve(&arena, ctx->directory, path);
     MW_TRY(mw_arena_status(&arena, error));

@@ -1,4 +1,4 @@
-/* Counting the tokens of files. */
+/* Counts the tokens of files. */
 #include "commands/weigh/tally.h"
 
 #include "core/os/context.h"

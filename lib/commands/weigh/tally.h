@@ -1,4 +1,4 @@
-/* The inside of a tally. */
+/* Defines the inside of a tally. */
 #pragma once
 
 #include "core/base/arena.h"

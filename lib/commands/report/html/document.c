@@ -1,4 +1,4 @@
-/* The frame of the page, and the names that its sections share. */
+/* Writes the frame of the page, and makes the names that its sections share. */
 #include "clients/config/dialect.h"
 #include "commands/report/html/html.h"
 #include "core/base/base64.h"

@@ -1,4 +1,4 @@
-/* A scan as one HTML page. It is complete without its script, which adds sorting and filtering. */
+/* Writes a scan as one HTML page. Its script only adds sorting and filtering. */
 #pragma once
 
 #include "commands/report/stack.h"
@@ -6,10 +6,10 @@
 extern const char mw_html_style[];
 extern const char mw_html_script[];
 
-/* The renderer of an mcpw_snapshot. */
+/* `subject` is an mcpw_snapshot. */
 void mw_html_write(mw_page *page, const void *subject);
 
-/* Its sections. */
+/* Each of these writes a section of the page. */
 void mw_html_windows(mw_page *page, const mw_stack *stack);
 void mw_html_remarks(mw_page *page, const mw_stack *stack);
 void mw_html_unused(mw_page *page, const mw_stack *stack);
@@ -18,10 +18,10 @@ void mw_html_tools(mw_page *page, const mw_stack *stack);
 
 /* "Claude Code" for "claude-code". */
 const char *mw_html_client(const char *client);
-/* With its project, if it has one. */
+/* The name includes the window's project, if it has one. */
 const char *mw_html_window_name(mw_page *page, const mw_stack_window *window);
-/* The id of a server's row, and the class that gives it its colour. */
+/* These return the id of a server's row, and the class that gives it its colour. */
 const char *mw_html_id(mw_page *page, const mw_stack_server *server);
 const char *mw_html_color(const mw_stack_server *server);
-/* A share from 0 to 1 as a CSS percentage, whatever the locale. */
+/* Returns a share from 0 to 1 as a CSS percentage, whatever the locale. */
 const char *mw_html_length(mw_page *page, double share);

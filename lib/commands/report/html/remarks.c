@@ -1,4 +1,4 @@
-/* What calls for action: servers that failed, and tools that were never used. */
+/* Writes what calls for action: servers that failed, and tools that were never used. */
 #include "commands/report/html/html.h"
 
 static void write_remarks(mw_page *page, const mw_stack_server *server)

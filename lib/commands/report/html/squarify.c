@@ -1,10 +1,10 @@
-/* Lay rows of boxes along the shorter side of the space that is left. */
+/* Lays rows of boxes along the shorter side of the space that is left. */
 #include "commands/report/html/squarify.h"
 
 #include <math.h>
 #include <stdbool.h>
 
-/* How many weights make the row whose most oblong box is least so; `sum` gets their sum. */
+/* Returns how many weights make the row with the squarest boxes, and their total in `sum`. */
 static size_t best_row(double *sum, const double *weights, size_t count, double side_squared)
 {
     double best = INFINITY;

@@ -1,4 +1,4 @@
-/* The squarified treemap of Bruls, Huizing and van Wijk. */
+/* Lays out the squarified treemap of Bruls, Huizing and van Wijk. */
 #pragma once
 
 #include <stddef.h>

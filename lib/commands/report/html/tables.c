@@ -1,4 +1,4 @@
-/* The tables of servers and of tools. */
+/* Writes the tables of servers and of tools. */
 #include "commands/report/html/html.h"
 #include "core/base/unicode.h"
 
@@ -8,7 +8,7 @@ enum {
     LONGEST_REPEATED_NAME = 100
 };
 
-/* The classes: `n` holds numbers; a narrow screen drops `wide`, and then `medium`. */
+/* The class `n` marks numbers. A narrow screen drops the class `wide`, and then `medium`. */
 typedef struct column {
     const char *title;
     const char *classes;

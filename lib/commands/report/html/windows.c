@@ -1,11 +1,11 @@
-/* Each context window as a bar, and the part that tools fill as a treemap of servers and tools. */
+/* Draws each context window as a bar, and its servers and tools as a treemap. */
 #include "commands/report/html/html.h"
 #include "commands/report/html/squarify.h"
 
 /* Tiles stretch with the map. It is wider than this on a desktop, which suits their labels. */
 static const mw_box map_space = {.width = 600, .height = 220};
 
-/* Areas in that space. Smaller tools share a tile, which bounds the size of a map. */
+/* These are areas of the map. Smaller tools share a tile, which limits the size of the page. */
 enum {
     SMALLEST_TILE = 100,
     SMALLEST_LABEL = 500,
@@ -13,7 +13,7 @@ enum {
 
 typedef mw_list(double) weight_list;
 
-/* NULL if memory ran out. */
+/* Returns NULL if memory ran out. */
 static const mw_box *lay_out(mw_page *page, const weight_list *weights, mw_box space)
 {
     mw_box *boxes = mw_new_array(&page->arena, mw_box, weights->count + 1);
@@ -43,7 +43,7 @@ static bool is_separator(char c)
     return mw_is_one_of(c, "_-.");
 }
 
-/* The length of the words that start every tool's name, such as "browser_". */
+/* Returns the length of the words that start every tool's name, such as "browser_". */
 static size_t shared_prefix(const mw_stack_server *server)
 {
     if (server->tools.count < 2)
@@ -62,7 +62,7 @@ static size_t shared_prefix(const mw_stack_server *server)
     return len;
 }
 
-/* A name as words, which can wrap in a small tile. */
+/* Returns a name as words, which can wrap in a small tile. */
 static const char *label_of(mw_page *page, const char *name)
 {
     mw_auto(mw_buf) label = {0};
@@ -71,7 +71,7 @@ static const char *label_of(mw_page *page, const char *name)
     return mw_buf_keep(&page->arena, &label).ptr;
 }
 
-/* One tool, or several that are too small to draw. */
+/* A tile shows one tool, or several that are too small to draw. */
 typedef struct tile {
     const mw_stack_tool *tool;
     int64_t count;
@@ -85,7 +85,7 @@ static void write_tile(mw_page *page, const tile *shown, mw_box box, mw_box spac
     bool is_crowd = shown->count > 1;
     const char *note = is_crowd && !shown->unused ? NULL : mw_stack_tool_note(tool);
     mw_page_html(page, "<div class=\"tool%s%s\" style=\"%s\" title=\"%s: %s%s%s\">",
-                 is_crowd ? " crowd" : "", shown->unused ? " unused" : "", inset(page, box, space),
+                 is_crowd ? " merged" : "", shown->unused ? " unused" : "", inset(page, box, space),
                  is_crowd ? mw_page_plural(page, shown->count, "small tool") : tool->weight->name,
                  mw_page_plural(page, shown->tokens, "token"), note ? ", " : "", note ? note : "");
     if (area(box) >= SMALLEST_LABEL)
@@ -99,18 +99,18 @@ static void write_tile(mw_page *page, const tile *shown, mw_box box, mw_box spac
 static void write_tools(mw_page *page, const mw_stack_server *server, mw_box space)
 {
     mw_list(tile) tiles = {0};
-    tile crowds[2] = {0}; /* by whether they are unused */
+    tile small_tools[2] = {0}; /* The index is whether they are unused. */
     mw_each(tool, &server->tools) {
         tile own = {tool, 1, tool->weight->tokens, tool->use == MCPW_USE_UNUSED};
-        tile *crowd = &crowds[own.unused];
+        tile *merged = &small_tools[own.unused];
         if (area(space) * mw_share_of(own.tokens, server->weight->tokens) >= SMALLEST_TILE)
             mw_push(&page->arena, &tiles, own);
         else
-            *crowd = (tile){tool, crowd->count + 1, crowd->tokens + own.tokens, own.unused};
+            *merged = (tile){tool, merged->count + 1, merged->tokens + own.tokens, own.unused};
     }
-    for (size_t i = 0; i < MW_COUNT(crowds); i++)
-        if (crowds[i].tokens > 0)
-            mw_push(&page->arena, &tiles, crowds[i]);
+    for (size_t i = 0; i < MW_COUNT(small_tools); i++)
+        if (small_tools[i].tokens > 0)
+            mw_push(&page->arena, &tiles, small_tools[i]);
     weight_list weights = {0};
     mw_each(each, &tiles)
         mw_push(&page->arena, &weights, (double)each->tokens);
@@ -161,7 +161,7 @@ static void write_map(mw_page *page, const mw_stack *stack, const mw_stack_windo
     mw_page_raw(page, "</div>");
 }
 
-/* The bar stands for the window, or for the tools if they are more; a mark then shows its end. */
+/* The bar stands for the window. If the tools exceed it, a mark shows where the window ends. */
 static void write_chart(mw_page *page, const mw_stack *stack, const mw_stack_window *window)
 {
     int64_t tokens = window->totals->tokens;
