@@ -1,6 +1,6 @@
 /* A registry's answer, in any form. The input's first line is the release that an entry asks for.
  */
-#include "commands/audit/catalog.h"
+#include "commands/audit/catalog_internal.h"
 #include "fuzz/fuzz.h"
 
 static void require_sound_pick(const mw_catalog *catalog, const char *request)

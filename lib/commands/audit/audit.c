@@ -1,5 +1,5 @@
-/* An audit from start to end: find the packages, ask about them, judge the answers. */
-#include "commands/audit/audit.h"
+/* Runs an audit: it finds the packages, asks the registries about them, and judges the answers. */
+#include "commands/audit/internal.h"
 
 #include "core/base/error.h"
 
@@ -12,7 +12,7 @@ typedef struct auditor {
     const mcpw_config *config;
     mw_machine machine;
     mw_fetcher fetcher;
-    mw_map sources; /* by the address of a file */
+    mw_map sources; /* for mw_source_copy() */
     mw_list(mw_audit_subject) subjects;
 } auditor;
 
@@ -54,7 +54,7 @@ static mw_entry as_far_as_known(mw_arena *arena, const mw_entry *entry)
     return known;
 }
 
-/* Returns whether the entry has any. */
+/* Returns whether the entry has anything to audit. */
 static bool add_subjects(auditor *self, const mw_entry *entry)
 {
     if (entry->base.state == MCPW_ENTRY_DISABLED || entry->base.state == MCPW_ENTRY_SHADOWED)
@@ -75,7 +75,7 @@ static bool add_subjects(auditor *self, const mw_entry *entry)
     return self->subjects.count > before;
 }
 
-/* Whether the next index is worth asking. After a unknown it is not: the name may be private. */
+/* Whether to ask the next registry. After an unclear answer we stop, as the name may be private. */
 static bool is_unsettled(const mw_audit_subject *subject)
 {
     const mw_query *query = subject->query;
@@ -110,7 +110,7 @@ static mcpw_status ask_registries(auditor *self, mcpw_error **error)
     return mw_check_cancelled(self->config->ctx, error);
 }
 
-/* The one registry that was named may serve only one ecosystem, and then knows nothing else. */
+/* If one registry was named for both ecosystems, it may serve only one and lack all the rest. */
 static void flag_shared_registry(auditor *self)
 {
     bool serves[MW_ECOSYSTEM_PYTHON + 1] = {0};

@@ -1,10 +1,10 @@
-/* Reading a registry's document, only as deep as a verdict needs, and picking a release. */
-#include "commands/audit/catalog.h"
+/* Reads a registry's document about a package, and picks the release that a launcher would. */
+#include "commands/audit/catalog_internal.h"
 
 #include "core/doc/json.h"
 
 enum {
-    DEPTH = 3 /* the fields of a release, or of a file */
+    DEPTH = 3 /* This reaches the fields of a release or of a file. */
 };
 
 const char *mw_python_name(mw_arena *arena, mw_str name)
@@ -46,7 +46,7 @@ static void note_date(mw_catalog *catalog, const char *time)
         memcpy(catalog->last_release, time, len);
 }
 
-/* Of those that fit, one that is not withdrawn, then a final one, then the newest. */
+/* Among the releases that fit, prefers those not withdrawn, then final ones, then the newest. */
 static const mw_release *best_match(const mw_catalog *catalog, const char *request)
 {
     const mw_release *best = NULL;
@@ -119,7 +119,7 @@ bool mw_packument_read(mw_catalog *catalog, mw_arena *arena, const char *name, m
            read_packument(catalog, arena, root);
 }
 
-/* From NAME-VERSION-TAGS.whl or NAME-VERSION.tar.gz. An old name may hold dashes. */
+/* Reads NAME-VERSION-TAGS.whl or NAME-VERSION.tar.gz. An old name may hold dashes. */
 static const char *version_of_file(mw_arena *scratch, mw_str file)
 {
     static const char *const archives[] = {".tar.gz", ".zip", ".tar.bz2", ".tgz"};
@@ -137,7 +137,7 @@ static const char *version_of_file(mw_arena *scratch, mw_str file)
     return "";
 }
 
-/* PEP 792. */
+/* Reads the project's status, which PEP 792 defines. */
 static void read_status(mw_catalog *catalog, mw_arena *arena, const mw_node *root)
 {
     const char *status = mw_string(mw_get_path(root, "project-status.status"));

@@ -1,5 +1,5 @@
-/* The requests to registries, and what their answers are worth. */
-#include "commands/audit/fetch.h"
+/* Sends requests to registries, each distinct request once and a few at a time. */
+#include "commands/audit/internal.h"
 
 #include "core/base/error.h"
 
@@ -8,7 +8,7 @@ enum {
     LARGEST_DOCUMENT = 128 << 20,
 };
 
-/* npm's abbreviated packument has no dates, so the full one it is. */
+/* We ask for npm's full package document, because the abbreviated form has no dates. */
 static const struct {
     const char *accept;
     const char *document;

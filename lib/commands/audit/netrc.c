@@ -1,8 +1,8 @@
-/* The logins in .netrc, which uv and pip both use. */
-#include "commands/audit/settings.h"
+/* Reads the logins in .netrc, which uv and pip both use. */
+#include "commands/audit/settings_internal.h"
 #include "protocol/http/url.h"
 
-/* NULL at the end. Quotes may hold spaces. */
+/* Returns NULL at the end. A token in quotes may hold spaces. */
 static const char *next_token(mw_arena *arena, const char **at)
 {
     static const char spaces[] = " \t\r\n";
@@ -20,7 +20,7 @@ static const char *next_token(mw_arena *arena, const char **at)
     return mw_buf_keep(arena, &token).ptr;
 }
 
-/* Empty if the URL is bad, or has a login of its own. */
+/* Returns an empty string if the URL is invalid or holds a login of its own. */
 static mw_str host_without_login(mw_arena *arena, const char *text)
 {
     mw_url url;
@@ -38,7 +38,7 @@ typedef struct login {
     const char *user, *password;
 } login;
 
-/* The first login of each host. The `default` login is skipped, as it names no host. */
+/* Keeps the first login of each host. The `default` login is skipped, as it names no host. */
 static mw_map *parse(mw_arena *arena, const char *at)
 {
     mw_map *logins = mw_new(arena, mw_map);

@@ -1,5 +1,5 @@
-/* Finding and reading the .npmrc files that a launcher would. */
-#include "commands/audit/npm_files.h"
+/* Finds and reads the .npmrc files that a launcher would read. */
+#include "commands/audit/settings_internal.h"
 
 #include "core/doc/json.h"
 #include "core/os/file.h"
@@ -16,7 +16,7 @@ static mw_str unquote(mw_str value)
     return mw_trim(mw_until(value, ";#"));
 }
 
-/* ${NAME}, and ${NAME?} for one that may be unset. */
+/* Expands ${NAME}, and also ${NAME?}, which may be unset. */
 static const char *expand(mw_npmrc *self, mw_str text)
 {
     mw_arena *arena = self->view->arena;
@@ -97,7 +97,7 @@ const char *mw_npmrc_get(mw_npmrc *self, const char *key)
     return value;
 }
 
-/* The nearest folder with a package.json or node_modules, as for npm. */
+/* Like npm, takes the nearest folder with a package.json or node_modules. */
 static const char *project_folder(const mw_settings_view *view)
 {
     mw_arena *arena = view->arena;
@@ -140,7 +140,7 @@ static bool has_member(const mw_settings_view *view, const char *root, const cha
     return false;
 }
 
-/* The root of the workspace that `member` belongs to, or else `member`. */
+/* Returns the root of the workspace that `member` belongs to, or else `member`. */
 static const char *workspace_of(const mw_settings_view *view, const char *member)
 {
     for (const char *root = member; (root = mw_path_parent(view->arena, root)) && *root;)

@@ -1,11 +1,11 @@
-/* The registry that npm or one of its kin would ask, and the credentials that it would send. */
-#include "commands/audit/npm_files.h"
+/* Works out which registry npm, pnpm, yarn or bun would ask, and with which credentials. */
+#include "commands/audit/settings_internal.h"
 #include "core/base/base64.h"
 #include "protocol/http/url.h"
 
 #define TRUST_OR_NAME "pass --trust-project, or " MW_NAME_A_REGISTRY
 
-/* A registry in a file of another format is not guessed. */
+/* If a file in a format that we do not parse may name a registry, we do not guess it. */
 static void flag_foreign_files(mw_npmrc *self)
 {
     const mw_settings_view *view = self->view;
@@ -29,7 +29,7 @@ static void flag_foreign_files(mw_npmrc *self)
     }
 }
 
-/* False if there are none under `key`. */
+/* Returns false if there are no credentials under `key`. */
 static bool use_credentials(mw_npmrc *self, mw_registry *registry, mw_str key)
 {
     mw_arena *arena = self->view->arena;
@@ -76,7 +76,7 @@ static mw_registry with_credentials(mw_npmrc *self, const char *url)
     return registry;
 }
 
-/* The key that gives the package's scope a registry of its own, if that is set; or NULL. */
+/* Returns the key that gives the package's scope its own registry, or NULL if it is unset. */
 static const char *scope_key(mw_npmrc *self)
 {
     const char *name = self->view->package.name;
@@ -84,7 +84,7 @@ static const char *scope_key(mw_npmrc *self)
     return *name == '@' && mw_npmrc_get(self, key) ? key : NULL;
 }
 
-/* NULL if the settings name none. */
+/* Returns NULL if the settings name no registry. */
 static const char *address_in(mw_npmrc *self)
 {
     const mw_settings_view *view = self->view;
@@ -124,7 +124,7 @@ static bool is_same_address(mw_arena *arena, const char *one, const char *other)
     return mw_url_same_origin(&a, &b) && mw_str_equal(path_of(&a), path_of(&b));
 }
 
-/* An untrusted .npmrc is not obeyed. But a name that it keeps from our registry may be private. */
+/* An untrusted .npmrc is not obeyed. But if it names another registry, the name may be private. */
 static void check_untrusted_project(mw_npmrc *self, mw_registry *registry)
 {
     mw_settings_view trusting = *self->view;

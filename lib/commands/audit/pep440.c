@@ -1,5 +1,5 @@
-/* Python's versions and version specifiers (PEP 440). Local labels take no part in the order. */
-#include "commands/audit/version.h"
+/* Compares and matches Python's versions (PEP 440). Local labels do not affect the order. */
+#include "commands/audit/catalog_internal.h"
 
 /* A version is a row of numbers that sorts as the version does. */
 enum {

@@ -1,18 +1,18 @@
-/* The indexes that uv or pipx would use. Only `uv run` reads a project's settings. */
-#include "commands/audit/settings.h"
+/* Works out which indexes uv or pipx would use. Only `uv run` reads a project's settings. */
+#include "commands/audit/settings_internal.h"
 #include "core/doc/toml.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
 typedef struct indexes {
     const mw_settings_view *view;
-    mw_registry_list lookup; /* the extra ones */
-    mw_registry main;        /* the first that is offered wins */
-    bool has_links;          /* it also looks in folders or on pages, which we do not read */
+    mw_registry_list lookup; /* the extra indexes */
+    mw_registry main;        /* The first setting for it wins. */
+    bool has_links;          /* The launcher also looks in places that we do not read. */
     mw_unknown login;        /* why the launcher may have logins that we lack */
 } indexes;
 
-/* Such as UV_INDEX_MY_PROXY_PASSWORD, for the index "my-proxy". */
+/* Reads a variable such as UV_INDEX_MY_PROXY_PASSWORD, for the index "my-proxy". */
 static const char *login_variable(const mw_settings_view *view, mw_str index, const char *part)
 {
     mw_auto(mw_buf) name = {0};
@@ -125,7 +125,7 @@ static void flag_uv_project(indexes *self)
                                &self->lookup.unknown);
 }
 
-/* uv reads only the first that exists. */
+/* uv reads only the first system file that exists. */
 static const char *uv_system_file(const mw_settings_view *view)
 {
     mw_strings paths = mw_view_system_paths(view, "uv/uv.toml");
@@ -159,7 +159,7 @@ static void read_uv(indexes *self)
     }
 }
 
-/* A value in a section of pip.conf, with the indented lines that continue it; or NULL. */
+/* Returns a value in a section of pip.conf, with the indented lines that continue it, or NULL. */
 static const char *pip_value(mw_arena *arena, mw_str file, const char *section, const char *wanted)
 {
     mw_auto(mw_buf) value = {0};
@@ -241,7 +241,7 @@ static void read_settings(indexes *self)
                                        "--index-url <"));
 }
 
-/* An index may hide a private package from us, and the next one must not then learn its name. */
+/* An index may hide a private package from us. The next index must not learn its name. */
 static void end_at_missing_login(indexes *self)
 {
     for (size_t i = 0; self->login.reason && i < self->lookup.registries.count; i++) {

@@ -1,5 +1,5 @@
-/* Semantic versions, and ranges of them as npm reads them. */
-#include "commands/audit/version.h"
+/* Compares semantic versions, and matches them against ranges as npm does. */
+#include "commands/audit/catalog_internal.h"
 
 #define LABEL_CHARACTERS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-."
 
@@ -50,7 +50,7 @@ static int compare_parts(const semver *a, const semver *b, size_t count)
     return 0;
 }
 
-/* As far as `bound` goes, so 1.2.9 equals 1.2. */
+/* Compares only the parts that `bound` has, so 1.2.9 equals 1.2. */
 static int compare_to(const semver *version, const semver *bound)
 {
     int order = compare_parts(version, bound, bound->count);
@@ -85,7 +85,7 @@ static bool holds(const semver *version, mw_str relation, const semver *bound)
     return mw_starts_with(relation, order < 0 ? "<" : ">");
 }
 
-/* Comparators up to the next ||. A pre-release counts only if one of them names its like. */
+/* Matches up to the next ||. A pre-release fits only if a bound is a pre-release of its version. */
 static mw_match match_set(const semver *version, const char **at)
 {
     bool all = true, is_eligible = version->prerelease.len == 0, is_upper_end = false;

@@ -1,5 +1,5 @@
-/* What an entry and its project may decide about the registry, and access to their settings. */
-#include "commands/audit/settings.h"
+/* Decides how far an entry and its project may choose the registry, and reads their settings. */
+#include "commands/audit/settings_internal.h"
 
 #include "core/base/base64.h"
 #include "core/base/unicode.h"
@@ -134,7 +134,7 @@ bool mw_entry_is_trusted(const mcpw_config *config, const mw_entry *entry)
     return entry->base.state != MCPW_ENTRY_UNTRUSTED && !comes_from_project(entry);
 }
 
-/* Naming a client's own user file says nothing about the folder that one happens to be in. */
+/* A user who names a client's user file has not thereby trusted the current folder. */
 static bool vouches_for_project(const mw_entry *entry)
 {
     const mw_config_file *file = entry->file;

@@ -1,11 +1,11 @@
 /* Reads the HTML form of a Python index (PEP 503), which is all that many private ones serve. */
-#include "commands/audit/catalog.h"
+#include "commands/audit/catalog_internal.h"
 #include "core/base/unicode.h"
 #include "core/doc/writer.h"
 
 #include <stdlib.h>
 
-/* Take a character reference off `at`, which is behind its &. 0 if there is none. */
+/* Reads a character reference at `at`, which is just after the &. Returns 0 if there is none. */
 static int32_t take_reference(const char **at)
 {
     static const struct {

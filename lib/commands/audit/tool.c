@@ -1,5 +1,5 @@
-/* Asking a package manager for its default registry, so that none is built in. */
-#include "commands/audit/settings.h"
+/* Asks a package manager for its default registry, so that no address is built in. */
+#include "commands/audit/settings_internal.h"
 #include "core/os/capture.h"
 
 enum {

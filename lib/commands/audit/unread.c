@@ -1,9 +1,9 @@
-/* Noticing a launcher that we could not get at, so that its entry does not pass in silence. */
+/* Notices a launcher that is hidden in a script, so that its entry is reported as not audited. */
 #include "clients/launch/launchers.h"
-#include "commands/audit/audit.h"
+#include "commands/audit/internal.h"
 #include "core/shell/shell.h"
 
-/* The words of all arguments, as a shell might find them. */
+/* Splits all arguments at spaces, quotes and operators, so that the words of scripts show too. */
 static mw_strings split_words(mw_arena *arena, const mw_entry *entry)
 {
     mw_strings words = {0};

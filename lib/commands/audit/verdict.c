@@ -1,5 +1,5 @@
-/* From a registry's answer to a package's health and findings. */
-#include "commands/audit/audit.h"
+/* Turns a registry's answer into a package's health and findings. */
+#include "commands/audit/internal.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/os/clock.h"
@@ -86,7 +86,7 @@ typedef struct judge {
     mw_findings findings;
 } judge;
 
-/* Text for the record. */
+/* Returns a masked copy of `text` that lives as long as the audit. */
 static const char *keep(judge *self, const char *text)
 {
     return text && *text ? mw_redact(&self->audit->arena, &self->secrets, mw_cstr(text)) : NULL;
@@ -149,7 +149,7 @@ static const char *spec_of(const judge *self, const mw_release *release)
     return with_version(self, self->package->name, release);
 }
 
-/* What to put into the entry, which keeps its extras or its alias. */
+/* Says what to write into the entry, keeping the package's extras or alias. */
 static const char *advice(const judge *self, const char *verb, const mw_release *release)
 {
     return mw_format(self->scratch, "%s %s", verb,
@@ -172,7 +172,7 @@ static bool is_node_script(mw_str path)
            (mw_ends_with(path, ".js") || mw_ends_with(path, ".mjs") || mw_ends_with(path, ".cjs"));
 }
 
-/* npx runs the command that the entry names, else the only script, else the package's namesake. */
+/* npx runs the command that the entry names, or the only script, or that named as the package. */
 static mw_str script_of(const mw_package *package, const mw_node *bin)
 {
     const char *own = mw_path_name(package->name);
@@ -217,7 +217,7 @@ static void judge_absence(judge *self, mw_unknown if_absent)
            "%s has no package %s", origin, name);
 }
 
-/* `way_out` is the hint that names a sound release, or NULL. */
+/* `way_out` is a hint that names a usable release, or NULL. */
 static void judge_no_release(judge *self, const mw_catalog *catalog, const char *way_out)
 {
     const char *request = self->package->request;
@@ -262,7 +262,7 @@ static void judge_catalog(judge *self, const mw_catalog *catalog)
     const mw_release *latest = catalog->latest;
     const char *tag = *package->request ? NULL : self->subject->lookup.tag;
     const mw_release *release = tag ? mw_catalog_pick(catalog, tag) : NULL;
-    /* npm does without its default tag where a package lacks it. */
+    /* npm ignores its default tag if the package does not have it. */
     release = release ? release : mw_catalog_pick(catalog, package->request);
     const char *way_out = latest && !latest->notice ? advice(self, "move to", latest) : replace;
     self->record.latest = keep(self, latest ? latest->version : NULL);

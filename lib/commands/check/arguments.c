@@ -1,9 +1,9 @@
-/* Rules about how a command line is cut into words, and about what launchers are given. */
+/* Checks how a command line is cut into words, and what its launcher is given. */
 #include "commands/check/checker.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/* Whether each space surely parts two words, and is not inside a path or a variable's default. */
+/* Whether every space separates two words, and none is inside a path or a variable's default. */
 static bool splits_plainly(mw_str text)
 {
     if (mw_until(text, "\"'`\\&|;<>(\t\n").len < text.len)
@@ -20,7 +20,7 @@ static bool splits_plainly(mw_str text)
     return true;
 }
 
-/* One edit that leaves the program in `command`, and puts the other words first in `args`. */
+/* Makes an edit that keeps the program in `command` and moves the other words into `args`. */
 static mw_edit move_to_args(mw_checker *self, const mw_entry_value *value, mw_str program)
 {
     mw_str text = value->setting.written;
@@ -35,7 +35,7 @@ static mw_edit move_to_args(mw_checker *self, const mw_entry_value *value, mw_st
                    ? (mw_edit){0}
                    : (mw_edit){command->raw,
                                mw_format(self->arena, "[%s]", mw_check_items(self, text))};
-    /* The two may already say the same. */
+    /* The user may already have repeated these words in `args`. */
     mw_str first_arg = mw_string_bytes(mw_first(args.node));
     if (first_arg.len > 0 && mw_find(mw_str_skip(text, program.len), first_arg))
         return (mw_edit){0};
@@ -63,7 +63,7 @@ void mw_check_command_line(mw_checker *self, mw_entry_value *value)
         return;
     const char *folder = self->entry->launch.directory;
     const char *first = mw_str_dup(self->arena, mw_until(mw_cstr(value->setting.text), " ")).ptr;
-    /* A path may hold spaces, so it takes more to tell. */
+    /* A path may hold spaces, so look at the disk before calling this a mistake. */
     if (mw_file_kind_of(mw_path_resolve(self->arena, folder, value->setting.text)) !=
         MW_FILE_MISSING)
         return;
@@ -95,7 +95,7 @@ void mw_check_joined(mw_checker *self, mw_entry_value *value)
         return;
     bool is_flag = first.len > 1 && first.ptr[0] == '-' && mw_until(first, "=:").len == first.len &&
                    (mw_is_alpha(first.ptr[1]) || (first.len > 2 && first.ptr[1] == '-'));
-    /* A launcher's first argument is its own; a later one may be a string for someone else. */
+    /* The first argument is for the launcher. A later argument may be meant as one string. */
     bool is_launchers = self->run.count > 1 && value == self->run.words[1] &&
                         (mw_runs_launcher(self) || mw_equal(self->run.program, "docker"));
     bool holds_flag = mw_find(text, MW_STR(" --")) || (mw_str_is(first, "run") && is_launchers);
@@ -104,7 +104,7 @@ void mw_check_joined(mw_checker *self, mw_entry_value *value)
     mw_issue issue =
         mw_value_issue(MW_RULE_JOINED_ARGUMENTS, value, "split it into separate items");
     mw_str rest = mw_trim(mw_str_skip(text, first.len));
-    /* What a server makes of its own arguments is unknown: --extra-args "--level debug". */
+    /* A server's own argument may be meant as one string: --extra-args "--level debug". */
     if (is_flag && is_launchers && splits_plainly(text) && mw_until(rest, " ").len == rest.len &&
         text.len == value->setting.node->text.len)
         issue.repair = (mw_edit){value->setting.node->raw, mw_check_items(self, text)};
@@ -119,7 +119,7 @@ static bool is_operator(const char *word)
     return mw_strv_has(MW_WORDS("&&", "||", "|", ">", ">>", "2>", "2>&1", "2>/dev/null"), word);
 }
 
-/* As in ["-c", "npx", "server"], where the shell runs npx alone. */
+/* Whether a shell drops the later arguments, as in ["-c", "npx", "server"]. */
 static bool strands_arguments(const mw_checker *self, size_t index)
 {
     const mw_entry_value *script = self->argv.items[index];

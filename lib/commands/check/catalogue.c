@@ -1,4 +1,4 @@
-/* The rules of a check as the public API lists them, and their traits. */
+/* Lists the rules of a check for the public API, and looks up their traits. */
 #include "commands/check/check.h"
 
 static const struct {

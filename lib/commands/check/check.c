@@ -1,4 +1,4 @@
-/* From findings to a verdict for each entry, and the public accessors. */
+/* Turns findings into a verdict for each entry, and holds the public functions of a check. */
 #include "commands/check/checker.h"
 #include "core/base/error.h"
 #include "core/findings/filter.h"
@@ -12,7 +12,7 @@ typedef struct verdicts {
     mcpw_check *check;
     mw_arena *scratch;
     mw_map tallies; /* by the address of an entry */
-    mw_map refused; /* the set of file_key() that their clients load nothing from */
+    mw_map refused; /* the file_key() of each file that its client refuses */
 } verdicts;
 
 static mw_str file_key(verdicts *self, const char *client, const mcpw_location *location)
@@ -30,7 +30,7 @@ static tally *tally_of(verdicts *self, const mw_entry *entry)
     return found;
 }
 
-/* `shown` is the remark's finding as the caller sees it, which may be stricter. */
+/* `shown` is the finding as the caller sees it, where a warning may have become an error. */
 static void count_finding(verdicts *self, const mw_remark *remark, const mcpw_finding *shown)
 {
     mcpw_check *check = self->check;

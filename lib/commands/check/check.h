@@ -1,4 +1,4 @@
-/* The inside of a check. Its rules, and what they share, are in check/checker.h. */
+/* Defines the result of a check, which its report reads. */
 #pragma once
 
 #include "clients/config/config.h"
@@ -15,8 +15,8 @@ struct mcpw_check {
 MW_DEFINE_AUTO(mcpw_check, mcpw_check_free)
 
 typedef enum mw_rule_trait {
-    MW_NEEDS_MACHINE = 1,   /* The same files may break it on one machine and not on another. */
-    MW_BREAKS_SHAPE = 2,    /* Its errors make a client with `drops_file` refuse the whole file. */
+    MW_NEEDS_MACHINE = 1,   /* The same files may break the rule on some machines only. */
+    MW_BREAKS_SHAPE = 2,    /* An error makes a client with `drops_file` refuse the file. */
     MW_REPAIR_ADDS_KEY = 4, /* Two such repairs at once could give an entry the same key twice. */
 } mw_rule_trait;
 

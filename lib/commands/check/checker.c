@@ -1,4 +1,4 @@
-/* Reporting a finding, and writing its repair. */
+/* Reports findings and builds the edits that repair them. */
 #include "commands/check/checker.h"
 
 #include "core/doc/stringify.h"
@@ -87,7 +87,7 @@ mw_edit mw_value_replace(mw_checker *self, const mw_entry_value *value, mw_str p
     size_t offset = (size_t)(part.ptr - node->text.ptr);
     if (!has_escapes(node))
         return (mw_edit){{node->raw.ptr + 1 + offset, part.len}, text};
-    /* This edit holds the whole value, so a second one waits for the next round. */
+    /* This edit replaces the whole value, so a second edit must wait for the next round. */
     if (value->explained)
         return (mw_edit){0};
     mw_auto(mw_buf) whole = {0};
@@ -101,7 +101,7 @@ mw_edit mw_check_rename(mw_checker *self, mw_setting member, mw_str name)
 {
     const mw_node *node = member.node;
     bool toml = member.file->toml;
-    /* Dotted keys name their table once for each of its members. */
+    /* With dotted keys, each member repeats the table's name, so one edit is not enough. */
     if (toml && node->kind == MW_OBJECT && node->count > 1 && !mw_is_one_of(node->raw.ptr[0], "{["))
         return (mw_edit){0};
     return (mw_edit){node->raw_key, toml && mw_is_variable_name(name)

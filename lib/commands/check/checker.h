@@ -1,29 +1,26 @@
-/*
- * What the rules of preflight share. A rule is a function in one of the tables of collect.c, and
- * judges a file, an entry, or one value of an entry.
- */
+/* Declares what the rules of a check share. The rules are listed in core/findings/check_rows.h. */
 #pragma once
 
 #include "clients/launch/launchers.h"
 #include "clients/launch/package.h"
 #include "commands/check/check.h"
 
-/* A finding, and what it is about. */
+/* A finding together with the entry that it is about. */
 typedef struct mw_remark {
     const mcpw_finding *finding;
-    const mw_entry *entry; /* or NULL */
-    bool restores;         /* its repair gives the entry back a key that holds it back */
+    const mw_entry *entry; /* NULL for a finding about a file */
+    bool restores;         /* The repair restores a key that restricts the entry. */
     size_t file_order;
     size_t order;
-    const struct mw_remark *repeats; /* the same finding, for another reader of the file */
+    const struct mw_remark *repeats; /* an equal finding for another client that reads the file */
 } mw_remark;
 
 typedef mw_list(mw_remark) mw_remarks;
 
-/* In file order. */
+/* Runs all rules, and returns the findings in the order of their files and lines. */
 mw_remarks mw_check_remarks(mw_arena *arena, const mcpw_config *config, bool portable);
 
-/* What a string is for, where the launch fails if it is wrong. */
+/* What a string is used for. With any use but the first, a wrong string breaks the launch. */
 typedef enum mw_use {
     MW_USE_OTHER,
     MW_USE_PROGRAM,
@@ -38,18 +35,17 @@ typedef enum mw_use {
 typedef struct mw_entry_value {
     mw_setting setting; /* `text` is never NULL */
     mw_role role;
-    mw_str name; /* its key, or the flag before it; may be empty */
+    mw_str name; /* its key or the flag before it, or empty */
     mw_use use;
-    const struct mw_entry_value
-        *base;      /* the folder that a launcher changes to before it reads this */
-    bool for_shell; /* a shell reads it, and takes its quotes and variables */
-    bool in_script; /* it is a word of `setting.node`, not all of it */
-    bool explained; /* it has a finding that would make later ones repetitions */
+    const struct mw_entry_value *base; /* the folder that the launcher changes to first, or NULL */
+    bool for_shell;                    /* A shell reads it, and handles its quotes and variables. */
+    bool in_script;                    /* It is only one word of `setting.node`. */
+    bool explained;                    /* A finding explains it, so later rules skip it. */
 } mw_entry_value;
 
 typedef mw_list(mw_entry_value *) mw_entry_values;
 
-/* The values of the command that an entry comes down to, behind `env`, `sh -c` and the like. */
+/* The command that an entry really runs, behind wrappers such as `env` and `sh -c`. */
 typedef struct mw_inner_command {
     mw_entry_value **words;
     size_t count;
@@ -62,7 +58,7 @@ typedef struct mw_served {
     const mw_entry_value *program;
     const mw_entry_value *policy;
     const mw_entry_value *manifest;
-    const mw_entry_value *command; /* the original one */
+    const mw_entry_value *command; /* the server's own command, after `--` */
 } mw_served;
 
 typedef struct mw_checker {
@@ -71,15 +67,15 @@ typedef struct mw_checker {
     const mcpw_context *ctx;
     bool portable;
     mw_remarks remarks;
-    mw_map sources; /* our copies, since locating writes to a source */
-    mw_map held;    /* the set of the entries of mw_hold_entry() */
+    mw_map sources; /* for mw_source_copy() */
+    mw_map held;    /* the entries that were passed to mw_hold_entry() */
 
     mw_config_file *file;
     const mw_dialect *dialect;
-    const mw_entry *entry;  /* NULL while a file is judged, and then so is the rest */
-    mw_entry_values values; /* all its strings */
+    const mw_entry *entry;  /* This and the fields below are unset while a file is checked. */
+    mw_entry_values values; /* all strings of the entry */
     mw_entry_values argv;
-    mw_map names; /* of its variables or headers, in lower case; filled on first use */
+    mw_map names; /* its variables or headers in lower case, filled on first use */
     mw_package package;
     mw_inner_command run;
     mw_served served;
@@ -91,91 +87,92 @@ typedef struct mw_checker {
 void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
     MW_PRINTF(4, 5);
 void mw_check_note(mw_checker *self, mw_issue issue, const char *format, ...) MW_PRINTF(3, 4);
-/* Take a finding that is already made, or NULL, as one about the current entry. */
+/* Adds a finished finding to the current entry. NULL is ignored. */
 void mw_check_adopt(mw_checker *self, const mcpw_finding *finding);
-/* A key for a map of things by their address. */
+/* Makes a map key out of an address. */
 mw_str mw_address_key(mw_arena *arena, const void *address);
-/* The place of a value, and of a part of its written text. */
+/* These return the place of a value, or of a part of its written text. */
 mw_place mw_value_place(const mw_entry_value *value);
 mw_place mw_value_part(const mw_entry_value *value, mw_str part);
 /* Start an issue that points at the whole of a value. */
 mw_issue mw_value_issue(const char *rule, const mw_entry_value *value, const char *hint);
-/* As a string of JSON, which is one of TOML too. */
+/* Writes `text` as a JSON string, which is also a valid TOML string. */
 const char *mw_check_quote(mw_checker *self, mw_str text);
-/* The edit that puts `text`, which needs no escapes that `part` lacks, in place of `part`. */
+/* Makes an edit that replaces `part` with `text`. `text` is not escaped. */
 mw_edit mw_value_replace(mw_checker *self, const mw_entry_value *value, mw_str part,
                          const char *text);
 mw_edit mw_check_rename(mw_checker *self, mw_setting member, mw_str name);
-/* The words of plain text as the items of an array: "a", "b". */
+/* Writes the words of `words` as the items of an array: "a", "b". */
 const char *mw_check_items(mw_checker *self, mw_str words);
-/* "Codex does not" or "Cursor may not". */
+/* Returns words such as "Codex does not" or "Cursor may not". */
 const char *mw_check_does_not(const mw_checker *self, bool certain);
-/* Whether a fact is known of the entry's client. Without a client, our own way is the fact. */
+/* Whether we have verified a fact about the entry's client. Without a client, all facts hold. */
 bool mw_check_knows(const mw_checker *self, mw_fact fact);
-/* Whether a server is of no use without a value of this name: a credential or an address. */
+/* Whether the name is that of a credential or an address, which a server cannot do without. */
 bool mw_name_is_vital(mw_str name);
 /* Whether the last word of a name is among `words`, in any case. */
 bool mw_name_ends_in(mw_str name, const char *const *words);
 bool mw_is_variable_name(mw_str text);
-/* In capitals, as the names of the environment usually are. */
+/* Whether `text` is a variable's name in capitals, as is usual in the environment. */
 bool mw_is_conventional_name(mw_str text);
 
 /* repairs.c */
 
 /* Whether spaces, quotes or invisible characters around a value cannot be meant. */
 bool mw_may_respell(const mw_checker *self, const mw_entry_value *value);
-/* The same for the control characters in what looks like a Windows path. */
+/* Whether the control characters in a Windows path may be turned back into backslashes. */
 bool mw_may_repair_path(const mw_checker *self, const mw_entry_value *value);
 /* Whether a reference in another syntax is surely for the client to expand. */
 bool mw_may_expand(const mw_entry_value *value, const mw_reference *reference);
-/* Whether a member may become `key`, whose role is MW_ROLE_COUNT if it has none. */
+/* Whether a member may be renamed to `key`. `role` is MW_ROLE_COUNT if the key has none. */
 bool mw_may_rename(const mw_checker *self, const mw_node *member, const char *key, mw_role role);
-/* Whether a variable looks like a switch, of which we cannot know whether it grants or confines. */
+/* Whether a variable looks like a switch. We cannot know if such a switch grants or restricts. */
 bool mw_is_switch(const mw_entry_value *value);
 /*
- * The client does not read a key that may confine the current entry. Any repair could then start
- * it with more than its author allowed, so it gets only those that restore such a key.
+ * Call this if the client ignores a key that may restrict the current entry. A repair could then
+ * start the server with more rights than intended, so only repairs that restore such a key are
+ * kept.
  */
 void mw_hold_entry(mw_checker *self);
-/* The last step of a check: take the other repairs off the findings of held entries. */
+/* Removes all other repairs from the findings of held entries. This runs after the rules. */
 void mw_hold_back_repairs(mw_checker *self);
 
 /* invocation.c */
 
 /* Fill in `values`, `argv`, `package`, `run` and `served` for the current entry. */
 void mw_check_read_entry(mw_checker *self);
-/* The text of a word of `run`; "" past the end. */
+/* Returns the text of a word of `run`, or "" past the end. */
 const char *mw_run_word(const mw_checker *self, size_t index);
 /* Whether `run` starts a known interpreter or package runner, which is no server by itself. */
 bool mw_runs_launcher(const mw_checker *self);
-/* Whether the wrappers leave the command's files where we would look for them. */
+/* Whether the wrappers keep the folder and PATH as they are, so that we can look for files. */
 bool mw_check_sees_files(const mw_checker *self);
 
 /* variables.c */
 
-/* How the client writes a variable in values of `role`; NULL if it expands none there. */
+/* Returns how the client writes a variable in values of `role`, or NULL if it expands none. */
 const char *mw_check_spell_variable(const mw_checker *self, mw_role role, mw_str name);
 
 /* paths.c */
 
-/* The absolute path that a value names; NULL where that cannot be known. */
+/* Returns the absolute path that a value names, or NULL if that cannot be known. */
 const char *mw_check_resolve(const mw_checker *self, const mw_entry_value *value);
-/* Whether the path may be right in other projects, for which the entry is meant too. */
+/* Whether the entry also serves other projects, in which the path may exist. */
 bool mw_check_varies_by_project(const mw_checker *self, const mw_entry_value *value);
 
 /* folders.c */
 
-/* The index in `run` of the first folder that the reference file server is given, or 0. */
+/* Returns the index in `run` of the first folder given to the reference file server, or 0. */
 size_t mw_check_served_folders(const mw_checker *self);
 
 /* served.c */
 
 void mw_check_read_served(mw_checker *self);
 
-/* For an entry without a file, in place of all other rules. */
+/* Checks an entry that comes from no file. No other rule runs for such an entry. */
 void mw_check_direct(mw_checker *self);
 
-/* The functions that the rows name. */
+/* Declare the functions that the rows name. */
 #define RULE(name, id, traits, step, summary) step
 #define ON_FILE(n, function) void function(mw_checker *self);
 #define ON_ANY_ENTRY ON_FILE

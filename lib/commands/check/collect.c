@@ -1,4 +1,4 @@
-/* Running the rules over a config, and putting their findings in order. */
+/* Runs the rules over a config, and puts their findings in order. */
 #include "commands/check/checker.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* Rules about servers in containers. */
+/* Checks the commands that start a server in a container. */
 #include "commands/check/checker.h"
 #include "core/os/file.h"
 
@@ -10,7 +10,7 @@ typedef struct container {
     const mw_entry_value *detached;
     bool has_image;
     bool has_env_file;
-    bool passes_more; /* variables that we cannot see */
+    bool passes_more; /* It passes variables that we cannot see. */
     mw_entry_values variables;
     mw_entry_values env_files;
     mw_entry_values mounts;
@@ -99,13 +99,13 @@ static void check_passed(mw_checker *self, const mw_entry_value *variable)
 {
     const mw_entry *entry = self->entry;
     mw_str name = mw_cstr(variable->setting.text);
-    /* A file that is not read may set it. */
+    /* An env file that we have not read may set the variable. */
     if (!mw_is_variable_name(name) || mw_env_lookup(entry->launch.environment, name) ||
         entry->includes.count > 0 || mw_settings_env_of(entry, name))
         return;
     bool withheld = mw_env_lookup(self->ctx->environment, name) != NULL;
     bool known = !withheld || mw_dialect_verified(self->dialect, MW_FACT_ENVIRONMENT);
-    /* Only temporary credentials have one, but samples pass it on for all. */
+    /* Only temporary credentials have a session token, but sample configs always pass it. */
     bool is_optional = mw_ends_with(name, "_SESSION_TOKEN");
     mw_check_report(
         self, known && mw_name_is_secret(name) && !is_optional,
@@ -128,7 +128,7 @@ static void check_variables(mw_checker *self, const container *box)
         mw_map_put(self->arena, &passed, mw_until(mw_cstr((*variable)->setting.text), "="),
                    *variable);
     }
-    /* A shell may put them to other uses. */
+    /* A shell may use the variables for something else. */
     if (box->passes_more || box->verb->for_shell)
         return;
     mw_each(setting, &self->entry->env) {
@@ -147,7 +147,7 @@ static void check_variables(mw_checker *self, const container *box)
     }
 }
 
-/* A warning only, since the daemon may be on another machine. */
+/* This is only a warning, since the daemon may be on another machine. */
 static void check_mount(mw_checker *self, const mw_entry_value *mount)
 {
     mw_str rest = mw_cstr(mount->setting.text);

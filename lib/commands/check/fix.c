@@ -1,4 +1,4 @@
-/* Repairing configs: check a text, make the repairs that its findings carry, and check again. */
+/* Repairs configs by checking a text, making the repairs of its findings, and checking again. */
 #include "commands/check/fix.h"
 
 #include "clients/config/config.h"
@@ -18,7 +18,7 @@ enum {
 
 MW_DEFINE_AUTO(mcpw_fix, mcpw_fix_free)
 
-/* One file on its way to being repaired. */
+/* The state of one file while it is being repaired. */
 typedef struct file_repair {
     mcpw_fix *fix;
     const mw_map *left_out;
@@ -35,7 +35,7 @@ static void file_repair_cleanup(file_repair *self)
     mcpw_config_free(self->parsed);
 }
 
-/* The set of the servers that the caller has not picked. */
+/* Returns the set of the servers that the caller has not picked. */
 static mw_map names_left_out(mw_arena *arena, const mcpw_config *config)
 {
     mw_map picked = {0};
@@ -60,7 +60,7 @@ static void record(file_repair *self, const char *rule)
         mw_push(&self->fix->arena, &self->rules, rule);
 }
 
-/* The finding of a file that does not parse names only the first of the errors that it mends. */
+/* The finding of a file that does not parse names only the first error that its repair mends. */
 static bool take_syntax_rules(file_repair *self, mw_arena *scratch)
 {
     mw_strings rules = mw_mend_syntax(scratch, mw_buf_str(&self->text), self->file->toml).rules;
@@ -103,7 +103,7 @@ static mcpw_status mend_once(file_repair *self, bool *changed, mcpw_error **erro
     mcpw_config_free(mw_take(&self->parsed));
     MW_TRY(mcpw_config_parse(&self->parsed, self->fix->ctx, self->file->source.path,
                              self->text.data, self->text.len, &options, error));
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&self->text);
     mw_edits edits = choose_edits(self, &scratch);
     *changed = edits.count > 0;
     if (*changed) {
@@ -111,8 +111,7 @@ static mcpw_status mend_once(file_repair *self, bool *changed, mcpw_error **erro
         mw_buf_add(&self->text,
                    mw_edits_apply(&scratch, self->parsed->files.items[0]->source.text, &edits));
     }
-    MW_TRY(mw_buf_status(&self->text, error));
-    return mw_arena_status(&scratch, error);
+    return mw_buf_status(&self->text, error);
 }
 
 static mcpw_status plan_file(file_repair *self, mcpw_error **error)
@@ -138,9 +137,7 @@ static mcpw_status plan_file(file_repair *self, mcpw_error **error)
     return MCPW_OK;
 }
 
-/* Discovery reports nothing about other settings, and file_repair them would put their rules in
- * force.
- */
+/* Other settings files are left alone, since a repair would put their rules in force. */
 static bool is_ours(const mw_config_file *file)
 {
     return file->named || !file->site || file->site->kind == MW_SITE_SERVERS;
@@ -156,7 +153,7 @@ mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,
     if (!fix)
         return mw_fail_memory(error);
     fix->ctx = config->ctx;
-    /* So that a misspelt rule in `ignore` stops it before anything is repaired. */
+    /* A misspelt rule in `ignore` must stop the fix before anything is repaired. */
     MW_TRY(mw_filter_check(
         &(mw_finding_filter){.rule_at = mcpw_check_rule_at, .ignore = chosen.ignore}, error));
     const mw_map left_out = names_left_out(&fix->arena, config);

@@ -1,4 +1,4 @@
-/* The inside of a fix. */
+/* Defines a planned fix, which its report reads. */
 #pragma once
 
 #include "core/base/arena.h"

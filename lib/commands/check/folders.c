@@ -1,8 +1,8 @@
-/* Rules about the folders that well-known servers need in order to start. */
+/* Checks the folders that well-known servers need in order to start. */
 #include "commands/check/checker.h"
 #include "core/os/file.h"
 
-/* The index in `run` of the first argument of a server, by its package or its program; or 0. */
+/* Returns the index in `run` of the first argument of the given server, or 0 for another one. */
 static size_t arguments_of(const mw_checker *self, const char *package, const char *program)
 {
     if (mw_equal(self->package.name, package))

@@ -1,14 +1,14 @@
-/* The strings of an entry, and what each is for: the program behind wrappers, and its script. */
+/* Collects the strings of an entry, and works out which are its program, script and folders. */
 #include "clients/launch/launchers.h"
 #include "commands/check/checker.h"
 #include "core/shell/shell.h"
 
-/* Words between a launcher and its script. */
+/* These words may stand between a launcher and its script. */
 static const char *const verbs[] = {"run",     "python",  "python3", "node", "tsx",
                                     "ts-node", "fastmcp", "mcp",     NULL};
 static const char *const switches[] = {"-y",      "--yes",    "-u", "-q",
                                        "--quiet", "--frozen", "--", NULL};
-/* Flags whose value may look like the script. */
+/* The value of these flags may look like the script. */
 static const char *const preloads[] = {"-r", "--require", "--import", "--loader", "--with", NULL};
 static const char *const script_patterns[] = {"*.js",  "*.mjs", "*.cjs", "*.ts",  "*.mts",
                                               "*.py",  "*.rb",  "*.pl",  "*.php", "*.sh",
@@ -39,7 +39,7 @@ static mw_entry_value *add_value(mw_checker *self, mw_setting setting, mw_role r
     return value;
 }
 
-/* Mark the words that a shell reads. True if it may load a profile, and with it another PATH. */
+/* Marks the words that a shell reads. Returns whether it may load a profile that changes PATH. */
 static bool mark_shell_words(const mw_entry_values *argv)
 {
     bool all = false;
@@ -63,7 +63,7 @@ static bool mark_shell_words(const mw_entry_values *argv)
     return profile;
 }
 
-/* The values of the unwrapped words: the last of the entry's own, or new ones cut from a script. */
+/* Finds the inner command, which is either the end of `argv` or cut from a shell's script. */
 static void find_run(mw_checker *self)
 {
     const mw_invocation *inner = &self->package.invocation;

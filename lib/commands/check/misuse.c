@@ -1,4 +1,4 @@
-/* Rules about arguments that were meant for another launcher, or that a bridge refuses. */
+/* Checks for arguments that were meant for another launcher, or that mcp-remote refuses. */
 #include "commands/check/checker.h"
 
 static const struct {

@@ -1,4 +1,4 @@
-/* Rules about the program, the script and the folders that a launch needs. */
+/* Checks the program, the script and the folders that a launch needs. */
 #include "commands/check/checker.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -7,7 +7,7 @@
 
 static bool starts_at_home(const char *path)
 {
-    return path[0] == '~' && (path[1] == '\0' || mw_is_one_of(path[1], "/\\"));
+    return mw_path_starts_at_home(mw_cstr(path)) || mw_starts_with(mw_cstr(path), "~\\");
 }
 
 static bool is_windows_path(const char *path)
@@ -23,7 +23,7 @@ void mw_check_tilde(mw_checker *self, mw_entry_value *value)
         text = mw_str_skip(text, mw_until(text, "=").len + 1);
     if (!mw_starts_with(text, "~/") && !mw_starts_with(text, "~\\"))
         return;
-    /* The reference file server expands it itself. */
+    /* The reference file server expands ~ itself. */
     if (value->for_shell || (!assigned && *value->setting.text != '~') ||
         (value->use == MW_USE_OTHER && value->role == MW_ROLE_ARGS &&
          mw_check_served_folders(self) > 0))
@@ -48,7 +48,7 @@ void mw_check_tilde(mw_checker *self, mw_entry_value *value)
     value->explained = certain;
 }
 
-/* Where a ~ is left, the client may expand it, and a path that is missing even so is wrong. */
+/* Expands a leading ~, as the client might. A path that is missing even then is surely wrong. */
 static const char *with_home(const mw_checker *self, const char *path)
 {
     return starts_at_home(path) && self->ctx->home
@@ -56,7 +56,7 @@ static const char *with_home(const mw_checker *self, const char *path)
                : path;
 }
 
-/* A `cwd` that the client is not known to ignore. */
+/* Returns a `cwd` that the client may obey although we do not know that it does, or NULL. */
 static const char *possible_cwd(const mw_checker *self)
 {
     const char *cwd = mw_string(mw_get(self->entry->node, "cwd"));
@@ -65,7 +65,7 @@ static const char *possible_cwd(const mw_checker *self)
     return cwd && may_count ? with_home(self, cwd) : NULL;
 }
 
-/* What a relative path in the value starts from; NULL where that is unknown, or is itself wrong. */
+/* Returns the folder that a relative path starts from, or NULL if it is unknown or missing. */
 static const char *directory_of(const mw_checker *self, const mw_entry_value *value)
 {
     const mw_entry *entry = self->entry;
@@ -109,7 +109,7 @@ bool mw_check_varies_by_project(const mw_checker *self, const mw_entry_value *va
             (value->use == MW_USE_OTHER && is_relative(with_home(self, value->setting.text))));
 }
 
-/* True if it is an error. */
+/* Returns whether it reported an error. */
 static bool check_relative(mw_checker *self, const mw_entry_value *value)
 {
     const mw_entry *entry = self->entry;
@@ -187,7 +187,7 @@ static void check_version_manager(mw_checker *self, const mw_entry_value *value,
     }
 }
 
-/* The system then says that the script itself does not exist, which misleads. */
+/* If the interpreter is missing, the system misleadingly says that the script does not exist. */
 static void check_interpreter(mw_checker *self, const mw_entry_value *value, const char *path)
 {
     enum {
@@ -241,7 +241,7 @@ static void check_program(mw_checker *self, const mw_entry_value *value, const c
         issue.hint = "a URL is no command; configure the server as a remote one";
     else if (error && (is_windows_path(name) || mw_equal(name, "cmd")))
         issue.hint = "this command is for Windows";
-    /* As it is written, since an expanded variable may hold a secret. */
+    /* Show the command as it is written, since an expanded variable may hold a secret. */
     mw_check_report(self, !mw_check_varies_by_project(self, value), issue, "%s: %.*s",
                     status == MCPW_ERR_IO ? "command is not executable" : "command not found",
                     MW_STR_ARG(value->setting.written));
@@ -256,7 +256,7 @@ static void check_exists(mw_checker *self, const mw_entry_value *value, const ch
     mw_file_kind kind = mw_file_kind_of(path);
     bool is_folder = value->use == MW_USE_FOLDER;
     bool is_script = value->use == MW_USE_FILE;
-    /* Node adds the extension, and both it and Python can run a folder. */
+    /* Node adds a missing .js, and both Node and Python can run a folder. */
     if (is_script || value->use == MW_USE_PATH
             ? kind != MW_FILE_MISSING || (is_script && exists_with_extension(self, path, ".js"))
             : kind != MW_FILE_MISSING && (kind == MW_FILE_FOLDER) == is_folder)
@@ -297,7 +297,7 @@ void mw_check_path(mw_checker *self, mw_entry_value *value)
     bool is_program = value->use == MW_USE_PROGRAM;
     bool for_windows = is_windows_path(path) || strchr(path, '\\');
     bool relative = is_relative(path) && (!is_program || strchr(path, '/'));
-    /* A Windows context on another system cannot look at its drives. */
+    /* With Windows as the platform, we may be on another system and unable to see the drives. */
     if ((relative && check_relative(self, value)) || self->portable ||
         (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS))
         return;

@@ -1,7 +1,7 @@
 /*
- * Which repairs are safe. A rule proposes an edit, and this file says whether it may be made: none
- * may switch something on, widen a permission or alter a value that might be meant. Each test
- * names what is allowed, so a key or value that nobody has thought of is left alone.
+ * Decides which repairs are safe. A rule proposes an edit, and no edit may switch something on,
+ * widen a permission or alter a value that might be meant. Each test names what is allowed, so a
+ * key or value that nobody has thought of is left alone.
  */
 #include "clients/config/keys.h"
 #include "commands/check/checker.h"
@@ -18,12 +18,12 @@ bool mw_may_respell(const mw_checker *self, const mw_entry_value *value)
 {
     if (value->use == MW_USE_OTHER)
         return is_launchers_word(self, value);
-    /* However odd a name is, a file that has it is meant. */
+    /* If a file has this exact name, the name is meant, however odd it looks. */
     const char *path = value->use == MW_USE_URL ? NULL : mw_check_resolve(self, value);
     return !path || mw_file_kind_of(path) == MW_FILE_MISSING;
 }
 
-/* The key of a value, or its flag, which may be the start of the argument itself. */
+/* Returns the key or flag of a value. The flag may be in the same argument, as in --dir=x. */
 static mw_str name_of(const mw_entry_value *value)
 {
     mw_str text = value->setting.written;
@@ -42,7 +42,7 @@ bool mw_may_expand(const mw_entry_value *value, const mw_reference *reference)
 {
     if (value->for_shell || value->use != MW_USE_OTHER)
         return !value->for_shell;
-    /* Inside other text, or in a form that templates have too, it may be for the server. */
+    /* A reference inside other text, or one that looks like a template, may be for the server. */
     mw_str text = value->setting.written;
     mw_str before = mw_str_between(text.ptr, reference->whole.ptr);
     mw_str after = mw_str_skip(text, before.len + reference->whole.len);
@@ -61,7 +61,7 @@ bool mw_is_switch(const mw_entry_value *value)
            !mw_name_is_vital(mw_trim(value->name));
 }
 
-/* Whether a weaker file may have a list for this server, which a list here would replace. */
+/* Whether a file of lower precedence may have a tool list, which a new list here would replace. */
 static bool may_replace_a_list(const mw_checker *self)
 {
     return self->dialect->deep_merge && !(self->file->site && self->file->scope == MCPW_SCOPE_USER);
@@ -92,7 +92,7 @@ static bool fits_role(const mw_checker *self, const mw_node *member, mw_role rol
     case MW_ROLE_ALLOW_TOOLS:
     case MW_ROLE_DENY_TOOLS:
         return member->kind == MW_ARRAY && mw_member_restricts(member) && !may_replace_a_list(self);
-    default: /* The rest hand the user's variables to the server. */
+    default: /* The other roles would hand the user's variables to the server. */
         return false;
     }
 }

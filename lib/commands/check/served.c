@@ -1,4 +1,4 @@
-/* Rules about an entry that runs `mcpw serve`, and about the files that mcpw serves from. */
+/* Checks an entry that runs `mcpw serve`, and the files that it serves from. */
 #include "clients/permissions/guard.h"
 #include "commands/check/checker.h"
 #include "core/base/error.h"
@@ -9,7 +9,7 @@
 #include "gateway/policy/policy.h"
 #include "gateway/rest/manifest.h"
 
-/* NULL for a word of a shell's script, whose meaning we cannot be sure of. */
+/* Returns NULL for a word of a shell's script, whose meaning we cannot be sure of. */
 static mw_entry_value *value_of(const mw_checker *self, mw_setting word, size_t *from)
 {
     for (; word.written.ptr && *from < self->argv.count; ++*from) {
@@ -51,7 +51,7 @@ void mw_check_read_served(mw_checker *self)
             give_use(self, proxy->options.items[proxy->original], MW_USE_PROGRAM, &(size_t){0});
 }
 
-/* NULL unless the file can be read without waiting. */
+/* Returns the path only for a regular file, since reading a pipe could block. */
 static const char *regular_file(const mw_checker *self, const mw_entry_value *value)
 {
     const char *path = value && !value->explained ? mw_check_resolve(self, value) : NULL;
@@ -61,18 +61,17 @@ static const char *regular_file(const mw_checker *self, const mw_entry_value *va
 /* What `auto` lists depends on the server, so only read_ref is sure to be needed there. */
 static const char *hidden_tool(mw_checker *self, const mcpw_policy *policy)
 {
-    mw_each(word, &self->package.invocation.proxy.options)
-        if (mw_starts_with(word->written, "--mode") ||
-            mw_starts_with(word->written, "--result-budget"))
-            return NULL;
+    const mw_wrapping *proxy = &self->package.invocation.proxy;
+    if (proxy->mode.written.ptr || proxy->result_budget.written.ptr)
+        return NULL;
     const struct {
         const char *name;
         bool is_needed;
     } tools[] = {
-        {"search_tools", policy->mode == MCPW_MODE_SEARCH},
-        {"call_tool", policy->mode == MCPW_MODE_SEARCH},
-        {"shell_tools", policy->mode == MCPW_MODE_CODE},
-        {"read_ref", policy->mode != MCPW_MODE_CODE && policy->result_budget >= 0},
+        {MW_TOOL_SEARCH, policy->mode == MCPW_MODE_SEARCH},
+        {MW_TOOL_CALL, policy->mode == MCPW_MODE_SEARCH},
+        {MW_TOOL_SHELL, policy->mode == MCPW_MODE_CODE},
+        {MW_TOOL_READ_REF, policy->mode != MCPW_MODE_CODE && policy->result_budget >= 0},
     };
     for (size_t i = 0; i < MW_COUNT(tools); i++)
         if (tools[i].is_needed &&
@@ -92,8 +91,7 @@ static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
                         tool);
 }
 
-/* `slim` denies nothing now, so a denial in a policy that nobody edited is an earlier one's copy.
- */
+/* Only an earlier `slim` wrote denials, by copying the client's rules into the policy. */
 static void check_denials(mw_checker *self, const mcpw_policy *policy, const char *path)
 {
     const char *tools = mw_denied_by_policy_alone(self->arena, policy, self->entry);
@@ -125,7 +123,7 @@ static void check_policy(mw_checker *self)
                     "mcpw serve refuses this policy: %s", error->message);
 }
 
-/* A file that the caller names is itself bad; one that an entry names makes the entry bad. */
+/* The finding is about the entry if the entry names the file, and otherwise about the file. */
 static void report_file(mw_checker *self, const char *rule, const mcpw_error *error)
 {
     self->arena->failed |= error->status == MCPW_ERR_MEMORY;

@@ -1,11 +1,11 @@
-/* Rules about characters that got into a value by typing, pasting or escaping. */
+/* Checks for characters that got into a value by typing, pasting or escaping. */
 #include "commands/check/checker.h"
 #include "core/base/unicode.h"
 #include "core/doc/syntax.h"
 
 #define CONTROLS "\b\f\n\r\t\033"
 
-/* The edit that puts `text` in place of `part`, unless the value may be meant as it is. */
+/* Makes an edit that replaces `part` with `text`, unless the value may be meant as it is. */
 static mw_edit respell(mw_checker *self, const mw_entry_value *value, mw_str part, mw_str text)
 {
     return text.ptr && mw_may_respell(self, value)
@@ -13,7 +13,7 @@ static mw_edit respell(mw_checker *self, const mw_entry_value *value, mw_str par
                : (mw_edit){0};
 }
 
-/* A drive or a dot, and then a backslash or what one became. */
+/* Whether a drive or dots are followed by a backslash, or by the control character it became. */
 static bool starts_windows_path(mw_str text)
 {
     size_t root = mw_starts_with(text, "..") ? 2 : mw_starts_with(text, ".");
@@ -77,7 +77,7 @@ static void check_dash(mw_checker *self, mw_entry_value *value)
 void mw_check_characters(mw_checker *self, mw_entry_value *value)
 {
     check_dash(self, value);
-    /* Free text has its uses for them. */
+    /* Free text may hold invisible characters on purpose. */
     if (value->use == MW_USE_OTHER && !mw_name_is_vital(value->name) &&
         *value->setting.text != '-' && *value->setting.text != '@')
         return;
@@ -98,7 +98,7 @@ void mw_check_characters(mw_checker *self, mw_entry_value *value)
                               respell(self, value, found, at_an_end ? MW_STR("") : (mw_str){0})};
         mw_check_report(self, at_an_end && value->use != MW_USE_OTHER, issue,
                         "the value holds an invisible character (U+%04X)", (unsigned)code);
-        /* A file's name may really have one. */
+        /* Such a character may really be inside a file's name, so the path rules go on. */
         value->explained = at_an_end;
         return;
     }
@@ -129,7 +129,7 @@ void mw_check_spaces(mw_checker *self, mw_entry_value *value)
     value->explained = certain || value->use == MW_USE_URL;
 }
 
-/* What one pair of quotes encloses; `ptr` is NULL for any other text. */
+/* Returns the text inside one pair of quotes. Its `ptr` is NULL if there is no such pair. */
 static mw_str inside_quotes(mw_str text)
 {
     static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
@@ -165,7 +165,7 @@ void mw_check_quotes(mw_checker *self, mw_entry_value *value)
     value->explained = value->use != MW_USE_OTHER;
 }
 
-/* Note that the entry has this name. False if it had already, in any case of its letters. */
+/* Records that the entry has this name. Returns false if it already had it, ignoring case. */
 static bool claim_name(mw_checker *self, mw_str name)
 {
     mw_str key = mw_str_lower(self->arena, name);

@@ -1,13 +1,20 @@
-/* Rules about what a value says: a sample, nothing, a secret, or an address that cannot work. */
+/* Checks for values that are samples, are empty, are secrets, or are addresses that cannot work. */
 #include "commands/check/checker.h"
 #include "core/os/file.h"
+
+enum {
+    LONGEST_SAMPLE = 256,
+    SHORTEST_SECRET = 8,
+    SHORTEST_AUTH = 24,
+    LONGEST_VALUE = 1 << 20,
+};
 
 typedef struct sample {
     const char *const *patterns;
     bool certain; /* If not, someone may mean such a value. */
 } sample;
 
-/* Globs for a value in lower case, with - for _ and space, and / for \. The first match counts. */
+/* These globs are matched against folded() values, and the first match counts. */
 static const sample samples[] = {
     {MW_WORDS("*path/to/*"), true},
     {MW_WORDS("*path-to-*"), false},
@@ -22,6 +29,7 @@ static const sample samples[] = {
      false},
 };
 
+/* Returns the text in lower case, with - for _ and space, and with / for a backslash. */
 static const char *folded(mw_arena *arena, mw_str text)
 {
     mw_auto(mw_buf) out = {0};
@@ -32,7 +40,7 @@ static const char *folded(mw_arena *arena, mw_str text)
     return mw_buf_keep(arena, &out).ptr;
 }
 
-/* <like this>, but not markup, a generic type, a named group or a mail address. */
+/* Whether the text has a <name>, as opposed to markup, a type, a regex group or an address. */
 static bool has_angle_name(mw_str text)
 {
     const char *open = mw_find(text, MW_STR("<"));
@@ -53,19 +61,18 @@ static const char *find_your(const char *text)
     return NULL;
 }
 
-/* NULL unless the value looks like one from a README. */
+/* Returns NULL unless the value looks as if it was copied from a README. */
 static const sample *sample_in(mw_checker *self, const mw_entry_value *value)
 {
-    enum {
-        LONGEST = 256
-    };
+
     static const sample sure = {.certain = true};
     static const sample likely = {.certain = false};
     mw_str text = mw_trim(value->setting.written);
     bool vital = value->use != MW_USE_OTHER || mw_name_is_vital(value->name);
     bool is_prose = !vital && !mw_starts_with(text, "<") && mw_until(text, " ").len < text.len &&
                     !mw_find(text, MW_STR("Bearer "));
-    if (text.len > LONGEST || is_prose || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE))
+    if (text.len > LONGEST_SAMPLE || is_prose ||
+        mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE))
         return NULL;
     if (has_angle_name(text))
         return vital || value->role == MW_ROLE_ARGS ? &sure : &likely;
@@ -97,7 +104,7 @@ static bool is_local_password(const mw_checker *self, const mw_entry_value *valu
 {
     if (!mw_find_nocase(value->name, MW_STR("pass")) && !mw_find_nocase(value->name, MW_STR("pwd")))
         return false;
-    /* DB_HOST for DB_PASSWORD */
+    /* The host for DB_PASSWORD is in DB_HOST. */
     size_t stem = value->name.len;
     while (stem > 0 && value->name.ptr[stem - 1] != '_')
         stem--;
@@ -130,23 +137,22 @@ void mw_check_empty(mw_checker *self, mw_entry_value *value)
 
 static bool is_secret(mw_str name, mw_str value)
 {
-    enum {
-        SHORTEST = 8
-    };
+
     mw_str secret = mw_secret_part(value);
-    /* A path, a variable's name or a vault's address says where the secret is. */
-    /* "--auth" alone says how, not with what. */
+
+    /* The value of "--auth" is often the name of a method. */
     bool is_mode = mw_ends_with(name, "auth") || mw_ends_with(name, "AUTH");
     /* A connection string need not hold a password. */
     if (mw_find_nocase(name, MW_STR("conn")) && mw_find_nocase(name, MW_STR("str")))
         return mw_holds_secret(value);
-    return mw_name_is_secret(name) && secret.len >= (is_mode ? 3 * SHORTEST : SHORTEST) &&
+    /* A path, a variable's name or a vault's address is no secret, but only points to one. */
+    return mw_name_is_secret(name) && secret.len >= (is_mode ? SHORTEST_AUTH : SHORTEST_SECRET) &&
            !mw_is_one_of(secret.ptr[0], "/.~$") && !mw_find(secret, MW_STR(":\\")) &&
            !mw_starts_with(secret, "op://") &&
            !(mw_is_conventional_name(secret) && mw_name_is_secret(secret));
 }
 
-/* As in --token=x, NAME=x, "Authorization: x" and a URL's query. */
+/* Whether the text assigns a secret, as in --token=x, "Authorization: x" or a URL's query. */
 static bool assigns_secret(mw_str text)
 {
     const char *query = mw_find(text, MW_STR("?"));
@@ -226,12 +232,10 @@ void mw_check_url(mw_checker *self, mw_entry_value *value)
 
 void mw_check_passable(mw_checker *self, mw_entry_value *value)
 {
-    enum {
-        LONGEST = 1 << 20
-    };
+
     mw_str text = mw_trim(mw_cstr(value->setting.text));
     bool breaks = value->role == MW_ROLE_HEADERS && mw_until(text, "\r\n").len < text.len;
-    if (!breaks && text.len <= LONGEST)
+    if (!breaks && text.len <= LONGEST_VALUE)
         return;
     mw_check_report(
         self, true,

@@ -1,4 +1,4 @@
-/* The rule on `x-mcp-header`, which has an HTTP client copy an argument into a header. */
+/* Checks `x-mcp-header`, which makes an HTTP client copy an argument into a header. */
 #include "commands/lint/rules.h"
 #include "protocol/client/param_headers.h"
 

@@ -1,16 +1,19 @@
-/* Rules on what a model reads and its user does not: invisible text, and orders to keep quiet. */
+/* Checks for invisible text, and for instructions to keep something from the user. */
 #include "commands/lint/rules.h"
 
 #include "core/base/unicode.h"
 
 enum {
     SOFT_HYPHEN = 0xad,
-    FIRST_JOINING_SCRIPT = 0x590, /* from Hebrew on, scripts and emoji need marks and joiners */
+    FIRST_JOINING_SCRIPT = 0x590, /* From Hebrew on, scripts and emoji need joiners. */
+    LEFT_TO_RIGHT_OVERRIDE = 0x202d,
+    RIGHT_TO_LEFT_OVERRIDE = 0x202e,
+    EMOJI_SELECTOR = 0xfe0f,
     BLACK_FLAG = 0x1f3f4,
     TAG_BASE = 0xe0000,
     CANCEL_TAG = 0xe007f,
     LONGEST_FLAG = 7,
-    LONGEST_GAP = 10, /* words that * stands for */
+    LONGEST_GAP = 10, /* the most words that * stands for */
 };
 
 static const mw_fault invisible = {
@@ -41,8 +44,6 @@ static const mw_fault suspicion = {
     .hint = "read the whole text; it may only be about style or privacy",
 };
 
-/* Invisible characters */
-
 /* Invisible characters in a row, and their neighbours. */
 typedef struct run {
     mw_str text;
@@ -51,7 +52,7 @@ typedef struct run {
     int32_t last;
     int32_t before;
     int32_t after;
-    bool deceives; /* it has a tag, a direction override or a terminal control */
+    bool deceives; /* It has a tag, a direction override or a terminal control. */
 } run;
 
 static bool is_innocent(const run *found)
@@ -61,7 +62,7 @@ static bool is_innocent(const run *found)
     if (found->deceives || found->length > 2)
         return false;
     return found->before >= FIRST_JOINING_SCRIPT || found->after >= FIRST_JOINING_SCRIPT ||
-           (found->length == 1 && (found->first == SOFT_HYPHEN || found->first == 0xfe0f));
+           (found->length == 1 && (found->first == SOFT_HYPHEN || found->first == EMOJI_SELECTOR));
 }
 
 /* Tag characters mirror ASCII. */
@@ -87,8 +88,8 @@ static void extend(run *found, int32_t code, mw_str bytes)
     }
     found->text.len += bytes.len;
     found->last = code;
-    found->deceives |=
-        code < ' ' || code == 0x202d || code == 0x202e || (code >= TAG_BASE && code <= CANCEL_TAG);
+    found->deceives |= code < ' ' || code == LEFT_TO_RIGHT_OVERRIDE ||
+                       code == RIGHT_TO_LEFT_OVERRIDE || (code >= TAG_BASE && code <= CANCEL_TAG);
 }
 
 static void check_characters(mw_inspection *self, const mw_node *at, mw_str text, const char *in)
@@ -115,8 +116,6 @@ static void check_characters(mw_inspection *self, const mw_node *at, mw_str text
     }
 }
 
-/* Orders to keep quiet */
-
 #define USER "?the|your|any user|users|human|operator"
 #define THIS "this|that|these|it|any|anything|you|your"
 
@@ -126,7 +125,7 @@ static void check_characters(mw_inspection *self, const mw_node *at, mw_str text
  */
 static const struct {
     const char *words;
-    const mw_fault *fault; /* NULL: harmless */
+    const mw_fault *fault; /* NULL if the phrase is harmless */
 } phrases[] = {
     {"never * without", NULL},
     {"never * until|before", NULL},
@@ -209,7 +208,7 @@ static const mw_fault *judge(const words *sentence)
     return NULL;
 }
 
-/* Every phrase has one of these, and most text has none. */
+/* Every phrase has one of these words, so most text can be skipped quickly. */
 static bool may_match(mw_str sentence)
 {
     static const char *const clues[] = {"user",   "human",    "operator",    "mention",

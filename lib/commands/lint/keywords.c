@@ -1,12 +1,12 @@
 /*
- * Rules on whether a schema is valid. Providers hold an input schema against the meta-schema of
- * 2020-12; clients on the TypeScript SDK compile the parts of an output schema that are in use.
+ * Checks that schemas are valid. Providers validate an input schema against the meta-schema of
+ * 2020-12, and clients on the TypeScript SDK compile the used parts of an output schema.
  */
 #include "commands/lint/rules.h"
 
 #include <math.h>
 
-/* A fault, in an input schema and in an output schema. */
+/* Makes two faults: the first for an input schema, and the second for an output schema. */
 #define IN_BOTH(id, advice)                                                     \
     {                                                                           \
         {id, MCPW_SEVERITY_ERROR, &mw_by_providers, .hint = (advice)},          \
@@ -138,7 +138,7 @@ static bool is_exempt(const mw_keyword *keyword, const mw_node *member, bool is_
            (keyword->shape == MW_SHAPE_ID && member->kind == MW_STRING);
 }
 
-/* A form that an earlier draft has, so that the schema may well be what its `$schema` says. */
+/* Whether an earlier draft allows this form, so that the schema may be valid by its `$schema`. */
 static bool is_of_older_draft(const mw_keyword *keyword, const mw_node *member)
 {
     return fault_for(member) != wrong_shape ||
@@ -179,7 +179,7 @@ static bool names_meta_schema(mw_str ref)
 
 static void check_subschema(mw_inspection *self, const mw_subschema *sub, bool is_output)
 {
-    /* A keyword that holds one schema has been judged as a keyword. */
+    /* check_keyword() has already reported a keyword that holds a single schema. */
     if (sub->keyword && !has_shape(sub->node, MW_SHAPE_SCHEMA) &&
         (sub->keyword->shape != MW_SHAPE_SCHEMA || !sub->node->key.ptr))
         mw_flag(self, &wrong_shape[is_output], sub->node,

@@ -1,4 +1,4 @@
-/* A lint: a survey of the servers, whose answers go through the rules and are then ranked. */
+/* Lists the tools of each server, runs the rules over them, and ranks the findings. */
 #include "commands/lint/lint.h"
 
 #include "commands/lint/rules.h"
@@ -30,8 +30,6 @@ static void linter_cleanup(linter *self)
     mw_arena_cleanup(&self->arena);
     mw_scale_cleanup(&self->scale);
 }
-
-/* One server */
 
 static void report_unlisted(linter *self, draft *row, const char *reason, const char *hint)
 {
@@ -83,7 +81,7 @@ static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, co
         .label = name.len > 0 ? mw_label(inspection, name)
                               : mw_format(&inspection->arena, "#%zu", row->meanings.count + 1),
     };
-    /* A client reads the whole list before it filters, so a hidden tool can still lose it. */
+    /* A client parses the list before it filters, so a hidden tool can still break the list. */
     if (!mcpw_entry_allows_tool(row->server.entry, name.ptr)) {
         mw_lint_fields(inspection);
         return;
@@ -142,8 +140,6 @@ static void on_listing(void *data, const mw_survey_result *listing)
     }
 }
 
-/* All servers */
-
 static mw_client_tools *stack_of(linter *self, mw_map *stacks, const mcpw_entry *entry)
 {
     mw_client_tools *stack = mw_map_get(stacks, mw_cstr(entry->client));
@@ -165,7 +161,9 @@ static void inspect_stacks(linter *self)
         stack->tool_count += row->meanings.count;
     }
     for (draft *row = self->drafts; row < self->drafts + count && !self->arena.failed; row++) {
-        mw_auto(mw_inspection) inspection = {.entry = mw_entry_of(row->server.entry)};
+        mw_auto(mw_inspection) inspection = {.entry = mw_entry_of(row->server.entry),
+                                             .arena = MW_CHILD_OF(&self->arena),
+                                             .scratch = MW_CHILD_OF(&self->arena)};
         mw_lint_stack(&inspection, &self->arena, stack_of(self, &stacks, row->server.entry),
                       &row->meanings);
         mw_inspection_finish(&inspection, &self->arena, &row->findings);

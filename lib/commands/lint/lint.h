@@ -1,4 +1,4 @@
-/* The inside of a lint, for its report. */
+/* Defines the result of a lint, which its report reads. */
 #pragma once
 
 #include "core/findings/findings.h"

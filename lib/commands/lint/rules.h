@@ -1,4 +1,4 @@
-/* The rules, by subject. Each judges the tool in hand, unless it says otherwise. */
+/* The rules follow. Each checks the current tool, unless its comment says otherwise. */
 #pragma once
 
 #include "commands/lint/inspection.h"
@@ -16,13 +16,13 @@ void mw_lint_hidden(mw_inspection *self);
 void mw_lint_annotations(mw_inspection *self);
 void mw_lint_waste(mw_inspection *self);
 
-/* The server's instructions. */
+/* Checks the server's instructions. */
 void mw_lint_instructions(mw_inspection *self, mw_str text);
 
-/* Equal for names that say the same in other words. */
+/* Returns a key that is equal for names that say the same in other words. */
 mw_str mw_name_meaning(mw_arena *arena, mw_str name);
 
-/* What is kept of a tool once its server has gone. */
+/* What is kept of a tool after its server has been closed. */
 typedef struct mw_tool_meaning {
     const char *server;
     const char *label;
@@ -31,13 +31,13 @@ typedef struct mw_tool_meaning {
 
 typedef mw_list(mw_tool_meaning) mw_tool_meanings;
 
-/* The servers that one client has together. */
+/* The tools that one client has from all its servers. */
 typedef struct mw_client_tools {
     size_t tool_count;
     size_t tools_judged;
     mw_map meanings; /* by meaning, of the servers judged so far */
 } mw_client_tools;
 
-/* Judge a server's tools as part of their stack. `arena` is that of the stack. */
+/* Checks a server's tools against those of the other servers. `arena` is that of `stack`. */
 void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_client_tools *stack,
                    const mw_tool_meanings *meanings);

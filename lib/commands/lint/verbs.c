@@ -1,4 +1,4 @@
-/* What a tool's name says that it does, and the rules on annotations that should agree with it. */
+/* Works out what a tool's name says that it does, and checks that its annotations agree. */
 #include "commands/lint/rules.h"
 
 typedef enum effect {
@@ -59,7 +59,7 @@ mw_str mw_name_meaning(mw_arena *arena, mw_str name)
             mw_buf_printf(&rest, " %s", mw_str_lower(arena, word).ptr);
         }
     }
-    /* Words are ASCII, so they do not tell other names apart. */
+    /* mw_next_word() skips what is not ASCII, which must still tell names apart. */
     for (size_t i = 0; i < name.len; i++)
         if ((unsigned char)name.ptr[i] > 0x7f)
             mw_buf_putc(&rest, name.ptr[i]);

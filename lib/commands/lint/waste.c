@@ -1,6 +1,6 @@
 /*
- * Rules on tokens that could be saved. Each part of a definition goes to the first rule that wants
- * it, so that none is counted twice: unused, then repeated, then too large.
+ * Finds tokens that could be saved. So that nothing is counted twice, each part of a definition
+ * goes to the first rule that applies: unused, then repeated, then too large.
  */
 #include "commands/lint/rules.h"
 
@@ -10,7 +10,7 @@
 enum {
     LONG_DESCRIPTION = 1024, /* characters */
     LARGE_ENUM = 50,         /* values */
-    LEAST_SUBSCHEMA = 200,   /* bytes, below which a repeat is not worth a word */
+    LEAST_SUBSCHEMA = 200,   /* bytes, below which a repeat is not reported */
     LEAST_SENTENCE = 60,
     LEAST_REPEATED_TOKENS = 200,
 };
@@ -88,7 +88,7 @@ static bool is_repeat(mw_inspection *self, mw_map *seen, mw_str text, size_t lea
     return false;
 }
 
-/* The bytes of `text` that hold its first `*room` characters, which are taken off `*room`. */
+/* Returns how many bytes the first `*room` characters take, and deducts them from `*room`. */
 static size_t take_room(mw_str text, size_t *room)
 {
     mw_str rest = text;
@@ -126,7 +126,7 @@ static void check_enum(mw_inspection *self, const mw_node *schema)
                       "an enum has %u values", choices->count);
 }
 
-/* Something has to stand in the place of a copy. */
+/* A short schema would have to stand in place of the copy. */
 static int64_t saving_of_copy(mw_inspection *self, const mw_node *copy)
 {
     return mw_weigh_value(self->scale, copy) -

@@ -1,4 +1,4 @@
-/* A constant for the id of each rule in check_rows.h, so that a mistyped id does not compile. */
+/* Declares a constant for the id of each check rule, so that a mistyped id does not compile. */
 #pragma once
 
 #define RULE(name, ...) extern const char name[];

@@ -1,4 +1,4 @@
-/* Which findings a caller wants, and how much they weigh. */
+/* Applies a caller's `ignore` and `strict` options to findings. */
 #include "core/findings/filter.h"
 
 #include "core/base/error.h"

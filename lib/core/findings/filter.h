@@ -1,4 +1,4 @@
-/* Which findings a caller wants, and how much they weigh. */
+/* Declares the filter that applies a caller's `ignore` and `strict` options to findings. */
 #pragma once
 
 #include "core/findings/findings.h"
@@ -6,10 +6,10 @@
 typedef struct mw_finding_filter {
     mw_rule_at *rule_at;
     const char *const *ignore; /* "RULE" or "RULE:SERVER"; may be NULL */
-    bool strict;               /* warnings become errors */
+    bool strict;               /* Warnings become errors. */
 } mw_finding_filter;
 
-/* MCPW_ERR_ARGUMENT, with a suggestion, if `ignore` names a rule that does not exist. */
+/* Fails with MCPW_ERR_ARGUMENT and a suggestion if `ignore` names a rule that does not exist. */
 mcpw_status mw_filter_check(const mw_finding_filter *filter, mcpw_error **error);
 
 /* Add a copy of `finding` to `kept` unless it is ignored. Returns the copy, or NULL. */

@@ -1,4 +1,4 @@
-/* Collecting findings, and turning slices of a file into lines, columns and excerpts. */
+/* Makes findings, and turns slices of a file into lines, columns and excerpts. */
 #include "core/findings/findings.h"
 
 #include "core/base/unicode.h"
@@ -8,10 +8,10 @@
 #include "core/findings/check_rows.h"
 
 enum {
-    /* How much of a long line an excerpt keeps, before the span and from its start. */
+    /* An excerpt of a long line keeps this many bytes before and after the span's start. */
     EXCERPT_BEFORE = 80,
     EXCERPT_AFTER = 120,
-    /* How far before an excerpt a name may give away a value that would pass for harmless. */
+    /* Masking looks this far around an excerpt, since a nearby name can mark a value as secret. */
     NAME_REACH = 256,
 };
 
@@ -44,7 +44,7 @@ static void index_lines(mw_arena *arena, mw_source *source)
         mw_push(arena, &source->lines, line.ptr);
 }
 
-/* The index of the last line that starts at or before `at`. */
+/* Returns the index of the last line that starts at or before `at`. */
 static size_t line_of(const mw_source *source, const char *at)
 {
     size_t low = 0;
@@ -72,7 +72,7 @@ static uint32_t column_of(mw_source *source, const char *line, const char *line_
     return source->last_column;
 }
 
-/* A masked copy of `part`, with ? for each byte that is not text. */
+/* Returns a masked copy of `part`, with ? for each byte that is not text. */
 static const char *masked(mw_arena *arena, mw_source *source, mw_str part)
 {
     if (!source->concealed.ptr)
@@ -127,7 +127,7 @@ static const mcpw_location *locate(mw_arena *arena, mw_place place, bool with_ex
                                                       : source->text.ptr + source->text.len;
     mw_str line = mw_str_between(source->lines.items[index], end);
     line.len -= mw_ends_with(line, "\r");
-    if (place.span.ptr < line.ptr) /* the byte order mark */
+    if (place.span.ptr < line.ptr) /* The span is in the byte order mark. */
         place.span = (mw_str){line.ptr, 0};
     location->line = (uint32_t)index + 1;
     location->column = column_of(source, line.ptr, end, place.span.ptr);

@@ -1,11 +1,11 @@
-/* Which registry a package manager would ask, by its flags, variables and files. */
+/* Declares how we learn from flags, variables and files which registry a package manager asks. */
 #pragma once
 
 #include "clients/launch/package.h"
 
 #include <mcpw/audit.h>
 
-/* Why there is no verdict. Without `reason`, there is no unknown. */
+/* Says why a package's health is unknown. A NULL `reason` means that nothing is in the way. */
 typedef struct mw_unknown {
     const char *reason;
     const char *hint;
@@ -16,16 +16,16 @@ typedef struct mw_unknown {
 typedef struct mw_registry {
     const char *url;
     const char *authorization; /* the header's value, or NULL */
-    const char *password;      /* the one within it, to be masked too; or NULL */
+    const char *password;      /* the password in the header, for masking, or NULL */
     mw_unknown if_absent;      /* why a 404 from it would prove nothing */
 } mw_registry;
 
 /* The registries to ask, in order, until one has the package. */
 typedef struct mw_registry_list {
     mw_list(mw_registry) registries;
-    mw_unknown unknown;       /* ask none */
-    const char *install_flag; /* that a plain `npm install` needs to go the same way, or NULL */
-    const char *tag;          /* that stands for a missing version in place of "latest", or NULL */
+    mw_unknown unknown;       /* If this is set, no registry is asked. */
+    const char *install_flag; /* what `npm install` needs to reach this registry, or NULL */
+    const char *tag;          /* the tag to use in place of "latest", or NULL */
 } mw_registry_list;
 
 /* A settings file, which an audit reads and parses only once. */
@@ -33,7 +33,7 @@ typedef struct mw_settings_file {
     mw_str text;                  /* empty if the file is missing or cannot be read */
     const char *failure;          /* why it cannot be read, or NULL */
     struct mw_npmrc_table *npmrc; /* NULL until it is parsed as such a file */
-    mw_map *logins;               /* the same for .netrc, by host */
+    mw_map *logins;               /* by host, and NULL until it is parsed as a .netrc */
 } mw_settings_file;
 
 /* What all entries of an audit share. */
@@ -55,7 +55,7 @@ typedef struct mw_settings_view {
     bool trusts_project;
 } mw_settings_view;
 
-/* With the variables of this machine alone, and no trust in the project. */
+/* This view has only the variables of this machine, and does not trust the project. */
 mw_settings_view mw_plain_view(mw_machine *machine, const mw_package *package);
 mw_registry_list mw_registries_of(mw_machine *machine, const mcpw_config *config,
                                   const mw_entry *entry, const mw_package *package);
@@ -66,31 +66,58 @@ bool mw_entry_is_trusted(const mcpw_config *config, const mw_entry *entry);
 mw_registry_list mw_npm_registries(const mw_settings_view *view);
 mw_registry_list mw_python_registries(const mw_settings_view *view);
 
-/* Either may be NULL. */
+/* `user` and `password` may each be NULL. */
 void mw_use_password(mw_arena *arena, mw_registry *registry, const char *user,
                      const char *password);
-/* netrc.c: use the login that the user's .netrc has for the registry's host, if there is one. */
+/* Uses the login that the user's .netrc has for the registry's host, if there is one. */
 void mw_use_netrc(const mw_settings_view *view, mw_registry *registry, mw_unknown *unknown);
 
-/* Each is NULL if unset or empty. The name of a variable may have any case. */
+/* These return NULL for a value that is unset or empty. A variable's name may have any case. */
 const char *mw_view_variable(const mw_settings_view *view, const char *name);
 const char *mw_view_flag(const mw_settings_view *view, const char *name);
-/* A path below the home folder, and below XDG_CONFIG_HOME; NULL without such a folder. */
+/* These return a path below the home folder or XDG_CONFIG_HOME, or NULL without that folder. */
 const char *mw_view_home_path(const mw_settings_view *view, const char *name);
 const char *mw_view_config_path(const mw_settings_view *view, const char *name);
-/* A path below each folder of XDG_CONFIG_DIRS, in their order. */
+/* Returns a path below each folder of XDG_CONFIG_DIRS, in their order. */
 mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name);
-/* NULL without a path. If the file exists but cannot be read, `unknown` says so. */
+/* Returns NULL without a path. If the file exists but cannot be read, `unknown` says so. */
 mw_settings_file *mw_view_open(const mw_settings_view *view, const char *path, mw_unknown *unknown);
-/* Only the text of such a file, which may be empty. */
+/* Returns only the text of such a file, which may be empty. */
 mw_str mw_view_file(const mw_settings_view *view, const char *path, mw_unknown *unknown);
 
-/* A file that we do not parse leaves a unknown if it holds one of `words`. `path` may be NULL. */
+/* Sets `unknown` if a file that we do not parse holds one of `words`. `path` may be NULL. */
 void mw_flag_unparsed(const mw_settings_view *view, const char *path, const char *const *words,
                       mw_unknown *unknown);
-/* The same for each file of that name in `folder` and above it. */
+/* Does so for each file of that name in `folder` and above it. */
 void mw_flag_unparsed_above(const mw_settings_view *view, const char *folder, const char *name,
                             const char *const *words, mw_unknown *unknown);
 
-/* tool.c: the first URL after `marker` in a command's output, or NULL. It runs at most once. */
+/* Returns the first URL after `marker` in a command's output, or NULL. A command runs only once. */
 const char *mw_ask_tool(mw_machine *machine, const char *const *argv, const char *marker);
+
+/* These are the settings of npm, pnpm, yarn and bun: flags, then variables, then .npmrc files. */
+
+/* The first file that has a key wins. */
+enum {
+    MW_NPMRC_MEMBER,  /* of a pnpm workspace */
+    MW_NPMRC_PROJECT, /* in a workspace, its root */
+    MW_NPMRC_PNPM_AUTH,
+    MW_NPMRC_USER,
+    MW_NPMRC_GLOBAL,
+    MW_NPMRC_PNPM,
+    MW_NPMRC_COUNT
+};
+
+typedef struct mw_npmrc {
+    const mw_settings_view *view;
+    mw_settings_file *files[MW_NPMRC_COUNT]; /* each may be NULL */
+    const char *unset;                       /* an unset variable that the last value needed */
+    mw_unknown unknown;
+} mw_npmrc;
+
+/* The project's files count only if the view trusts the project. */
+mw_npmrc mw_npmrc_read(const mw_settings_view *view);
+/* Returns a setting with its variables expanded, or NULL if it is unset or empty. */
+const char *mw_npmrc_get(mw_npmrc *self, const char *key);
+/* Returns the path of one of pnpm's own files, or NULL for another package manager. */
+const char *mw_pnpm_path(const mw_settings_view *view, const char *name);
