@@ -1,6 +1,6 @@
 /* Loads a config by running the stages in their order, and gives public access to it. */
+#include "clients/config/internal.h"
 #include "clients/config/proxied.h"
-#include "clients/config/stages.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
 

@@ -1,5 +1,5 @@
 /* Adds an entry for a server that the caller gives as an endpoint, without a file. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/os/path.h"

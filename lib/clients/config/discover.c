@@ -1,5 +1,5 @@
 /* Finds the files to read: those that the caller names, or those in the clients' usual places. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 

@@ -1,5 +1,5 @@
 /* Turns a member of a map of servers into an entry, with its values sorted by role. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
 #include "core/os/path.h"

@@ -1,5 +1,5 @@
 /* Builds a server's environment from its client's variables, its env file and its entry. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
 #include "core/os/path.h"

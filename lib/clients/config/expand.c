@@ -1,5 +1,5 @@
 /* Replaces the references in an entry's values, as its client does. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/os/path.h"
 
 /* This is more than any system passes to a process in one string. */

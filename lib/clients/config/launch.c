@@ -1,5 +1,5 @@
 /* Builds the endpoint that an entry's client would use. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"

@@ -3,6 +3,8 @@
 
 #include "core/os/context.h"
 
+#include <mcpw/endpoint.h>
+
 /* The variables and the working folder of a process on the machine that `ctx` describes. */
 typedef struct mw_process_view {
     const mcpw_context *ctx;
@@ -13,6 +15,13 @@ typedef struct mw_process_view {
 static inline mw_process_view mw_own_view(const mcpw_context *ctx)
 {
     return (mw_process_view){ctx, ctx->environment, ctx->directory};
+}
+
+/* Returns the view of the process that `launch` starts. */
+static inline mw_process_view mw_launch_view(const mcpw_context *ctx, const mcpw_endpoint *launch)
+{
+    return (mw_process_view){ctx, launch->environment ? launch->environment : ctx->environment,
+                             launch->directory ? launch->directory : ctx->directory};
 }
 
 /* Returns NULL if the variable is unset or empty. */

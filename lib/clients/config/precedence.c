@@ -1,5 +1,5 @@
 /* Decides which of a client's entries of one name counts, and gives that entry an endpoint. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/os/path.h"
 
 typedef mw_list(mw_entry *) entry_group;

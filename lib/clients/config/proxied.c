@@ -1,7 +1,7 @@
 /* Finding a running proxy by its id. */
 #include "clients/config/proxied.h"
 
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/doc/value.h"

@@ -1,6 +1,6 @@
 /* Reads a file, finds its maps of servers, and reports what its client would refuse. */
+#include "clients/config/internal.h"
 #include "clients/config/keys.h"
-#include "clients/config/stages.h"
 #include "core/base/error.h"
 #include "core/doc/edit.h"
 #include "core/doc/json.h"

@@ -1,5 +1,5 @@
 /* What the clients' hooks share, and the tool filters that they add to. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 

@@ -1,5 +1,5 @@
 /* Turns a client's usual places into paths on this machine, and a path back into its client. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 

@@ -5,7 +5,7 @@
  * So a value is masked only for its own name or shape, never for being equal to another, and for
  * consent nothing is masked that could be a command, a path, a package or a variable.
  */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/unicode.h"
 #include "core/os/path.h"
 #include "core/secret/harmless.h"

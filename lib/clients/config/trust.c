@@ -4,7 +4,7 @@
  * Discovery reads files that came with a repository. If such a file holds an entry, is merged into
  * it or is pulled in by it, the entry gets no endpoint until the user agrees to its exact text.
  */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/stringify.h"

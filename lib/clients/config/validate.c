@@ -1,5 +1,5 @@
 /* Checks whether an entry's client can use it as it is written, and reports every fault. */
-#include "clients/config/stages.h"
+#include "clients/config/internal.h"
 #include "core/doc/edit.h"
 
 typedef struct validator {

@@ -1,6 +1,6 @@
 /* Agents with a list of tools of their own, which hides the tools that the proxy adds. */
-#include "clients/config/stages.h"
-#include "clients/permissions/rules.h"
+#include "clients/config/paths.h"
+#include "clients/permissions/internal.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
 #include "core/os/tree.h"

@@ -1,10 +1,10 @@
-/* Whether a rule names a tool. */
+/* Decides whether a rule names a tool. */
+#include "clients/permissions/internal.h"
 #include "clients/permissions/regex.h"
-#include "clients/permissions/rules.h"
 #include "clients/presentation.h"
 
-/* What a rule for the whole server catches: our own tools, and one that nobody has. */
-static const char *const any_tools[] = {"call_tool", "call_readonly", "q0"};
+/* A rule that catches all of these is taken to be for the whole server. */
+static const char *const any_tools[] = {"call_tool", "call_readonly", MW_ARBITRARY_NAME};
 
 const char *mw_plain_spelling(mw_arena *arena, mw_str name)
 {
@@ -55,14 +55,16 @@ bool mw_text_names_tool(mw_str text, const char *tool)
     return false;
 }
 
-static mw_match glob_catches(mw_arena *scratch, const mw_guard *rule, const char *plain_tool)
+static mw_regex_result glob_catches(mw_arena *scratch, const mw_permission_rule *rule,
+                                    const char *plain_tool)
 {
     const char *name =
         *rule->server ? mw_format(scratch, "%s%s", rule->server, plain_tool) : plain_tool;
-    return mw_glob_match(rule->pattern.ptr, name) ? MW_MATCH_YES : MW_MATCH_NO;
+    return mw_glob_match(rule->pattern.ptr, name) ? MW_REGEX_YES : MW_REGEX_NO;
 }
 
-static mw_match regex_catches(mw_arena *scratch, const mw_guard *rule, const char *tool)
+static mw_regex_result regex_catches(mw_arena *scratch, const mw_permission_rule *rule,
+                                     const char *tool)
 {
     const char *name = rule->client ? mw_presented_name(scratch, mw_presentation_of(rule->client),
                                                         rule->server, NULL, tool)
@@ -70,62 +72,62 @@ static mw_match regex_catches(mw_arena *scratch, const mw_guard *rule, const cha
     return mw_regex_search(rule->pattern.ptr, mw_cstr(name));
 }
 
-static mw_match catches(mw_arena *scratch, const mw_guard *rule, const char *tool,
-                        const char *plain_tool)
+static mw_regex_result catches(mw_arena *scratch, const mw_permission_rule *rule, const char *tool,
+                               const char *plain_tool)
 {
-    if (rule->kind == MW_GUARD_ALL)
-        return MW_MATCH_YES;
-    if (rule->kind == MW_GUARD_TEXT)
-        return mw_text_names_tool(rule->pattern, tool) ? MW_MATCH_YES : MW_MATCH_NO;
-    return rule->kind == MW_GUARD_GLOB ? glob_catches(scratch, rule, plain_tool)
-                                       : regex_catches(scratch, rule, tool);
+    if (rule->kind == MW_PERMISSION_ALL)
+        return MW_REGEX_YES;
+    if (rule->kind == MW_PERMISSION_TEXT)
+        return mw_text_names_tool(rule->pattern, tool) ? MW_REGEX_YES : MW_REGEX_NO;
+    return rule->kind == MW_PERMISSION_GLOB ? glob_catches(scratch, rule, plain_tool)
+                                            : regex_catches(scratch, rule, tool);
 }
 
-bool mw_guard_is_for_whole_server(const mw_guard *rule, mw_arena *scratch)
+bool mw_is_for_whole_server(const mw_permission_rule *rule, mw_arena *scratch)
 {
-    if (rule->kind == MW_GUARD_TEXT || rule->kind == MW_GUARD_ALL)
+    if (rule->kind == MW_PERMISSION_TEXT || rule->kind == MW_PERMISSION_ALL)
         return false;
     for (size_t i = 0; i < MW_COUNT(any_tools); i++)
-        if (catches(scratch, rule, any_tools[i], any_tools[i]) != MW_MATCH_YES)
+        if (catches(scratch, rule, any_tools[i], any_tools[i]) != MW_REGEX_YES)
             return false;
     /* A lookahead may exempt the tools that it spells out. */
     const char *exempt = strstr(rule->pattern.ptr, "(?!");
     for (mw_str rest = mw_cstr(exempt), name; mw_next_name(&rest, &name);)
-        if (regex_catches(scratch, rule, mw_str_dup(scratch, name).ptr) != MW_MATCH_YES)
+        if (regex_catches(scratch, rule, mw_str_dup(scratch, name).ptr) != MW_REGEX_YES)
             return false;
     return true;
 }
 
-static const char *naming(const mw_guards *guards, const char *tool, const char *project_of)
+static const char *naming(const mw_guards *permissions, const char *tool, const char *project_of)
 {
-    if (!guards)
+    if (!permissions)
         return NULL;
     mw_auto(mw_arena) scratch = {0};
     const char *plain = mw_plain_spelling(&scratch, mw_cstr(tool));
-    mw_each(rule, &guards->rules)
+    mw_each(rule, &permissions->rules)
         if ((!project_of || mw_equal(rule->project_of, project_of)) &&
-            (catches(&scratch, rule, tool, plain) != MW_MATCH_NO || scratch.failed))
+            (catches(&scratch, rule, tool, plain) != MW_REGEX_NO || scratch.failed))
             return rule->file;
     return NULL;
 }
 
-const char *mw_guards_naming(const mw_guards *guards, const char *tool)
+const char *mw_guards_naming(const mw_guards *permissions, const char *tool)
 {
-    return naming(guards, tool, NULL);
+    return naming(permissions, tool, NULL);
 }
 
-const char *mw_guards_naming_in_project(const mw_guards *guards, const char *client,
+const char *mw_guards_naming_in_project(const mw_guards *permissions, const char *client,
                                         const char *tool)
 {
-    return naming(guards, tool, client);
+    return naming(permissions, tool, client);
 }
 
-const char *mw_guards_naming_all(const mw_guards *guards, const char **why)
+const char *mw_guards_naming_all(const mw_guards *permissions, const char **why)
 {
-    if (!guards)
+    if (!permissions)
         return NULL;
-    mw_each(rule, &guards->rules)
-        if (rule->kind == MW_GUARD_ALL) {
+    mw_each(rule, &permissions->rules)
+        if (rule->kind == MW_PERMISSION_ALL) {
             *why = rule->pattern.ptr;
             return rule->file;
         }

@@ -1,35 +1,36 @@
 /*
- * The tools that clients' permission rules and hooks name. Such a rule would miss a call made under
- * another name, so the proxy offers these tools only under their own.
- *
- * A rule for a whole server names no tool, since it also catches `call_tool`; but one that then
- * looks at the name or the input names all. In doubt, a tool is named.
+ * Finds the tools that clients' permission rules and hooks name. Such a rule would miss a call made
+ * through `call_tool`, so the proxy lists these tools under their own names. A rule for a whole
+ * server names no tool, since it catches `call_tool` too, unless it goes on to inspect the name or
+ * the input. When we cannot tell, a tool counts as named.
  */
 #pragma once
 
 #include "clients/config/config.h"
+#include "clients/config/paths.h"
 
 #include <mcpw/policy.h>
 
 typedef struct mw_guards mw_guards;
 
 /*
- * `entry` is the name under which clients know the proxy, or NULL if that is unknown (then any name
- * counts). Never fails but for memory, which stays in the arena.
+ * Read the rules that a proxy finds. `entry` is the name under which clients know the proxy; if it
+ * is NULL, any name counts. Only memory can fail, and the arena records that.
  */
 const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry);
-/* The file whose rule or hook names `tool` (the name that the proxy advertises), or NULL. */
-const char *mw_guards_naming(const mw_guards *guards, const char *tool);
-/* The same, among the files that `client` has in a project. */
-const char *mw_guards_naming_in_project(const mw_guards *guards, const char *client,
+/* Do the same for a proxy that runs with other variables or in another folder. */
+const mw_guards *mw_guards_read_for(mw_arena *arena, mw_process_view proxy, const char *entry);
+/* Returns the file whose rule or hook names `tool`, as the proxy lists it; or NULL. */
+const char *mw_guards_naming(const mw_guards *permissions, const char *tool);
+/* Do the same, but only among the files that `client` has in a project. */
+const char *mw_guards_naming_in_project(const mw_guards *permissions, const char *client,
                                         const char *tool);
-/* A file that names every tool, or NULL; `why` then goes on from "FILE has". */
-const char *mw_guards_naming_all(const mw_guards *guards, const char **why);
+/* Returns a file that names every tool, or NULL. `why` completes "FILE has ...". */
+const char *mw_guards_naming_all(const mw_guards *permissions, const char **why);
 
-/* A variable that leads to a client's rules in `ctx`, but not in the context of its proxy; or NULL.
- */
+/* Returns a variable that leads us to a client's rules but that `proxy` lacks, or NULL. */
 const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
-                                    const mcpw_context *ctx, const mcpw_context *proxy);
+                                    mw_process_view proxy);
 
 /* Whether the client would show a tool that the proxy adds to the entry's own. */
 bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,

@@ -1,13 +1,13 @@
 /*
- * Hooks. One names the tools that its matcher picks or its script spells out. One that judges each
- * call to a server before it runs names them all, since in `call_tool` it would see neither the
- * name nor the input where it looks for them.
+ * Finds the tools that hooks depend on. A hook names the tools that its matcher picks or its script
+ * spells out. A hook that judges every call to a server names all tools, because behind `call_tool`
+ * it would not find the tool's name and input where it expects them.
  */
-#include "clients/config/stages.h"
-#include "clients/permissions/reader.h"
+#include "clients/permissions/reader_internal.h"
 #include "clients/permissions/regex.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
+#include "core/shell/shell.h"
 
 enum {
     LARGEST_SCRIPT = 256 << 10
@@ -15,13 +15,47 @@ enum {
 
 static const char why_all[] = "a hook that judges MCP calls before they run";
 
-typedef mw_guard_reader reader;
+/*
+ * We cannot run a hook, so we look for these signs in its text. Case is ignored. A wrong guess that
+ * a hook matters only keeps more tools listed under their own names.
+ */
+static const struct {
+    const char *const *pattern_tests;
+    const char *const *verdicts;
+    const char *const *passive_programs;
+    const char *const *tool_events;
+    const char *const *early_events;
+    const char *const *mcp_matchers;
+} signs = {
+    /* A script compares a name with a pattern or with a part of a name. */
+    .pattern_tests =
+        MW_WORDS("search(", "match", "compile(", /* Python's and JavaScript's regexes */
+                 "test(",                        /* JavaScript's and jq's */
+                 "=~",                           /* Bash's and Perl's */
+                 "startswith(", "endswith(", "includes(", "contains("),
+    /* A command that runs only passive programs can still allow or deny a call. */
+    .verdicts = MW_WORDS("`",        /* It runs a further command. */
+                         "decision", /* It prints "decision" or "permissionDecision". */
+                         "halt",     /* jq's halt_error sets the exit status. */
+                         " -e"),     /* So does jq -e. */
+    /* These programs only print or record. They must match a whole word, in its case. */
+    .passive_programs =
+        MW_WORDS("echo", "printf", "cat", "tee", "date", "logger", "true", "exit", "jq"),
+    /* An event concerns a tool call, as PostToolUse and beforeMCPExecution do. */
+    .tool_events = MW_WORDS("tool", "mcp", "permission"),
+    /* An event comes before the call runs, as PreToolUse and PermissionRequest do. */
+    .early_events = MW_WORDS("pre", "before", "request"),
+    /* A matcher or an event is meant for MCP tools. Kiro writes those as @server/tool. */
+    .mcp_matchers = MW_WORDS("mcp", "@"),
+};
+
+typedef mw_permission_reader reader;
 
 /* What the handlers under one matcher were seen to do. */
-typedef struct conduct {
+typedef struct behaviour {
     bool may_judge;
-    bool speaks_of_mcp;
-} conduct;
+    bool matches_mcp_names;
+} behaviour;
 
 static bool has_any(mw_str text, const char *const *parts)
 {
@@ -34,13 +68,13 @@ static bool has_any(mw_str text, const char *const *parts)
 
 static void add_matcher_for(reader *self, mw_str matcher, const char *server)
 {
-    mw_guard_note(self, MW_GUARD_REGEX, matcher, self->client, server);
+    mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, self->client, server);
     /* The hooks of some clients see other names than the model does. */
     const mw_ai_client *client = mw_ai_client_of(self->client);
     if (client->permissions.hook_prefix)
-        mw_guard_note(self, MW_GUARD_REGEX, matcher, NULL, client->permissions.hook_prefix);
+        mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, NULL, client->permissions.hook_prefix);
     else if (client != mw_most_copied_client)
-        mw_guard_note(self, MW_GUARD_REGEX, matcher, mw_most_copied_client->id, server);
+        mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, mw_most_copied_client->id, server);
 }
 
 static void add_matcher(reader *self, mw_str matcher)
@@ -48,14 +82,14 @@ static void add_matcher(reader *self, mw_str matcher)
     if (matcher.len == 0 || mw_str_is(matcher, "*"))
         return;
     if (matcher.len > MW_LONGEST_RULE) {
-        mw_guard_text(self, matcher);
+        mw_collect_text(self, matcher);
         return;
     }
     if (mw_starts_with(matcher, "@")) {
-        mw_guard_name(self, matcher, MW_NAMES_QUALIFIED);
+        mw_collect_name(self, matcher, MW_NAMES_QUALIFIED);
         return;
     }
-    add_matcher_for(self, matcher, self->entry ? self->entry : "q0");
+    add_matcher_for(self, matcher, self->entry ? self->entry : MW_ARBITRARY_NAME);
     if (self->entry || !mw_find(matcher, MW_STR("_")))
         return;
     /* Any start of a word in the matcher may be the server's name. */
@@ -76,7 +110,7 @@ static bool covers_server(reader *self, mw_str matcher, const char *server)
     return self->met_whole_server;
 }
 
-/* The server that a word of a matcher may stand for; NULL if the word goes on to a tool. */
+/* Returns the server that a word of a matcher may stand for, or NULL if the word names a tool. */
 static const char *server_in(reader *self, mw_str word)
 {
     bool closed = mw_ends_with(word, "_");
@@ -97,16 +131,16 @@ static bool covers(reader *self, mw_str matcher)
         return true;
     if (mw_starts_with(matcher, "@")) {
         matcher.len -= mw_ends_with(matcher, "/*") ? strlen("/*") : 0;
-        return !has_any(matcher, MW_WORDS("/", "@builtin")) && mw_guard_is_for_us(self, matcher);
+        return !has_any(matcher, MW_WORDS("/", "@builtin")) && mw_names_our_server(self, matcher);
     }
-    if (covers_server(self, matcher, self->entry ? self->entry : "q0"))
+    if (covers_server(self, matcher, self->entry ? self->entry : MW_ARBITRARY_NAME))
         return true;
     if (self->entry || !mw_find(matcher, MW_STR("mcp")))
         return false;
     for (mw_str rest = matcher, word; mw_next_name(&rest, &word);) {
         const char *server = server_in(self, word);
-        /* What matches by itself, as in Bash|mcp__a__b, is a tool. */
-        if (server && mw_regex_search(matcher.ptr, mw_cstr(server)) == MW_MATCH_NO &&
+        /* A word that the matcher accepts on its own, as Bash in Bash|mcp__a__b, is a tool. */
+        if (server && mw_regex_search(matcher.ptr, mw_cstr(server)) == MW_REGEX_NO &&
             covers_server(self, matcher, server))
             return true;
     }
@@ -115,8 +149,8 @@ static bool covers(reader *self, mw_str matcher)
 
 /* Commands and their scripts. */
 
-/* Whether it may pick MCP tools in another way than by their whole names, which count anyway. */
-static bool speaks_of_mcp(mw_str text)
+/* Whether code may pick MCP tools by a pattern. Whole names in it are collected anyway. */
+static bool matches_mcp_names(mw_str text)
 {
     bool has_names = false;
     mw_str rest = text;
@@ -135,41 +169,40 @@ static bool speaks_of_mcp(mw_str text)
         has_names = true;
         rest = from;
     }
-    return has_names && has_any(text, MW_WORDS("search(", "match", "compile(", "test(", "=~",
-                                               "swith(", "includes(", "contains("));
+    return has_names && has_any(text, signs.pattern_tests);
 }
 
-static void add_code(reader *self, conduct *seen, mw_str text)
+static void add_code(reader *self, behaviour *seen, mw_str text)
 {
-    mw_guard_text(self, text);
-    seen->speaks_of_mcp |= speaks_of_mcp(text);
+    mw_collect_text(self, text);
+    seen->matches_mcp_names |= matches_mcp_names(text);
 }
 
-static void read_script(reader *self, conduct *seen, const char *path)
+static void read_script(reader *self, behaviour *seen, const char *path)
 {
     if (!path || mw_file_kind_of(path) != MW_FILE_REGULAR)
         return;
     const char *key = mw_format(self->scratch, "%s\n%s", self->file, path);
-    conduct *known = mw_map_get(&self->scripts, mw_cstr(key));
-    if (!known && (known = mw_new(self->scratch, conduct))) {
+    behaviour *known = mw_map_get(&self->scripts, mw_cstr(key));
+    if (!known && (known = mw_new(self->scratch, behaviour))) {
         mw_str text;
         mw_map_put(self->scratch, &self->scripts, mw_cstr(key), known);
         if (mw_file_read(&text, self->scratch, path, LARGEST_SCRIPT, NULL) == MCPW_OK &&
             !memchr(text.ptr, '\0', text.len))
             add_code(self, known, text);
     }
-    seen->speaks_of_mcp |= known && known->speaks_of_mcp;
+    seen->matches_mcp_names |= known && known->matches_mcp_names;
 }
 
 /* Variables in the word are taken to stand for a project, the home folder or the hook's own. */
-static void read_scripts_named(reader *self, conduct *seen, const char *word)
+static void read_scripts_named(reader *self, behaviour *seen, const char *word)
 {
     const char *slash = strchr(word, '/');
     const char *path = slash && mw_is_one_of(*word, "$~") ? slash + 1 : word;
     if (!strpbrk(word, "/."))
         return;
     const char *folder = mw_path_parent(self->scratch, self->file);
-    const char *bases[] = {self->ctx->home, folder,
+    const char *bases[] = {self->view.ctx->home, folder,
                            folder ? mw_path_parent(self->scratch, folder) : NULL};
     for (size_t i = 0; i < MW_COUNT(bases); i++)
         if (bases[i])
@@ -179,41 +212,29 @@ static void read_scripts_named(reader *self, conduct *seen, const char *word)
 }
 
 /* A hook for all tools may pick some by itself, in its command or in a script. */
-static void add_command(reader *self, conduct *seen, mw_str command)
+static void add_command(reader *self, behaviour *seen, mw_str command)
 {
     if (command.len == 0)
         return;
     add_code(self, seen, command);
-    mw_auto(mw_buf) word = {0};
-    char quote = '\0';
-    for (size_t i = 0; i <= command.len; i++) {
-        char c = (char)(i < command.len ? command.ptr[i] : '\0');
-        if (quote ? c == quote : mw_is_one_of(c, "\"'")) {
-            quote = (char)(quote ? '\0' : c);
-        } else if (c && (quote || !mw_is_one_of(c, " \t\n;|&"))) {
-            mw_buf_putc(&word, c);
-        } else {
-            read_scripts_named(self, seen, mw_buf_keep(self->scratch, &word).ptr);
-            mw_buf_resize(&word, 0);
-        }
+    for (mw_str rest = command; rest.len > 0; rest = mw_str_skip(rest, 1)) {
+        mw_auto(mw_buf) word = {0};
+        mw_shell_take_word(&word, &rest, MW_SHELL_POSIX, ";|&");
+        read_scripts_named(self, seen, mw_buf_keep(self->scratch, &word).ptr);
     }
 }
 
-/* Whether a command does the same whatever the call is, such as to log it. */
-static bool is_blind(mw_str command)
+/* Whether a command does the same for every call, such as writing it to a log. */
+static bool is_passive(mw_str command)
 {
-    if (has_any(command, MW_WORDS("`", "ecision", "halt", " -e")))
+    if (has_any(command, signs.verdicts))
         return false;
     bool starts = true;
     for (mw_str rest = command, word; rest.len > 0; rest = mw_str_skip(rest, 1)) {
         mw_str ahead = rest;
         if (starts && !mw_is_space(*rest.ptr) && !mw_is_one_of(*rest.ptr, "&|")) {
             mw_next_name(&ahead, &word);
-            const char *const *program =
-                MW_WORDS("echo", "printf", "cat", "tee", "date", "logger", "true", "exit", "jq");
-            while (*program && !mw_str_is(word, *program))
-                program++;
-            if (!*program || word.ptr != rest.ptr)
+            if (!mw_strv_has_str(signs.passive_programs, word) || word.ptr != rest.ptr)
                 return false;
             starts = false;
         }
@@ -222,13 +243,13 @@ static bool is_blind(mw_str command)
     return true;
 }
 
-static void add_handler(reader *self, conduct *seen, const mw_node *handler)
+static void add_handler(reader *self, behaviour *seen, const mw_node *handler)
 {
-    conduct own = {.may_judge = mw_get(handler, "url") || mw_get(handler, "tool")};
+    behaviour own = {.may_judge = mw_get(handler, "url") || mw_get(handler, "tool")};
     for (const char *const *key = MW_WORDS("command", "bash", "prompt"); *key; key++) {
         mw_str text = mw_string_bytes(mw_get(handler, *key));
         add_command(self, &own, text);
-        own.may_judge |= !is_blind(text);
+        own.may_judge |= !is_passive(text);
     }
     mw_each_child(argument, mw_get(handler, "args")) {
         add_command(self, &own, mw_string_bytes(argument));
@@ -240,38 +261,35 @@ static void add_handler(reader *self, conduct *seen, const mw_node *handler)
     bool is_for_others = condition.len > 0 && !has_any(condition, MW_WORDS("mcp"));
     if (!is_for_others && !mw_is_true(mw_get(handler, "async"))) {
         seen->may_judge |= own.may_judge;
-        seen->speaks_of_mcp |= own.speaks_of_mcp;
+        seen->matches_mcp_names |= own.matches_mcp_names;
     }
 }
 
 /* Events. */
 
-static bool picks_mcp(mw_str matcher)
-{
-    return has_any(matcher, MW_WORDS("mcp", "@"));
-}
-
 /* A matcher with a list of handlers, or with the keys of a single one beside it. */
 static void add_group(reader *self, mw_str event, const mw_node *group)
 {
     mw_str matcher = mw_string_bytes(mw_get(group, "matcher"));
-    conduct seen = {0};
+    behaviour seen = {0};
     add_matcher(self, matcher);
     add_handler(self, &seen, group);
     mw_each_child(handler, mw_get(group, "hooks"))
         add_handler(self, &seen, handler);
-    bool comes_first = has_any(event, MW_WORDS("pre", "before", "request"));
+    bool comes_first = has_any(event, signs.early_events);
     if (comes_first && seen.may_judge &&
-        (seen.speaks_of_mcp || picks_mcp(matcher) || picks_mcp(event)) && covers(self, matcher))
-        mw_guard_all(self, why_all);
+        (seen.matches_mcp_names || has_any(matcher, signs.mcp_matchers) ||
+         has_any(event, signs.mcp_matchers)) &&
+        covers(self, matcher))
+        mw_collect_all_tools(self, why_all);
 }
 
-void mw_guard_hooks(reader *self, const mw_node *events)
+void mw_collect_hooks(reader *self, const mw_node *events)
 {
     mw_each_child(event, events) {
         if (mw_str_is(event->key, "hooks"))
-            mw_guard_hooks(self, event);
-        if (!has_any(event->key, MW_WORDS("tool", "mcp", "permission")))
+            mw_collect_hooks(self, event);
+        if (!has_any(event->key, signs.tool_events))
             continue;
         if (event->kind == MW_OBJECT)
             add_group(self, event->key, event);
@@ -281,7 +299,7 @@ void mw_guard_hooks(reader *self, const mw_node *events)
     }
 }
 
-void mw_guard_header_hooks(reader *self, mw_str header)
+void mw_collect_header_hooks(reader *self, mw_str header)
 {
     bool comes_first = false;
     for (mw_str value, key; mw_split(&header, '\n', &value);) {
@@ -295,10 +313,10 @@ void mw_guard_header_hooks(reader *self, mw_str header)
         if (value.len > 1 && mw_is_one_of(*value.ptr, "\"'"))
             value = (mw_str){value.ptr + 1, value.len - 2};
         mw_str matcher = mw_str_dup(self->scratch, value);
-        if (!picks_mcp(matcher))
+        if (!has_any(matcher, signs.mcp_matchers))
             continue;
         add_matcher(self, matcher);
         if (comes_first && covers(self, matcher))
-            mw_guard_all(self, why_all);
+            mw_collect_all_tools(self, why_all);
     }
 }

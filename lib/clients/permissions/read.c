@@ -1,21 +1,20 @@
-/* Collecting the rules from all places that exist. */
-#include "clients/config/stages.h"
-#include "clients/permissions/reader.h"
+/* Collects the rules from all the files in which clients keep them. */
+#include "clients/permissions/reader_internal.h"
 #include "core/doc/json.h"
 #include "core/doc/toml.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 #include "core/os/tree.h"
 
-typedef mw_guard_reader reader;
+typedef mw_permission_reader reader;
 
-/* False unless it is a file that can be read. */
+/* Returns false unless `path` is a file that can be read. */
 static bool open_file(reader *self, const char *path, mw_str *text)
 {
     if (!path || mw_file_kind_of(path) != MW_FILE_REGULAR)
         return false;
     self->file = mw_strdup(self->arena, path);
-    return mw_file_read(text, self->scratch, path, self->ctx->max_file_bytes, NULL) == MCPW_OK;
+    return mw_file_read(text, self->scratch, path, self->view.ctx->max_file_bytes, NULL) == MCPW_OK;
 }
 
 static const mw_node *parse(reader *self, mw_str text)
@@ -24,7 +23,7 @@ static const mw_node *parse(reader *self, mw_str text)
     if ((mw_ends_with(mw_cstr(self->file), ".toml")
              ? mw_toml_read(&doc, self->scratch, text)
              : mw_json_read(&doc, self->scratch, text, MW_JSON_FILE)) != MCPW_OK)
-        mw_guard_text(self, text);
+        mw_collect_text(self, text);
     return doc.root;
 }
 
@@ -37,7 +36,7 @@ static void add_hooks(reader *self, const mw_node *node)
         mw_each_child(item, node)
             add_hooks(self, item);
     else if (node->kind != MW_STRING)
-        mw_guard_hooks(self, node);
+        mw_collect_hooks(self, node);
     else if (open_file(
                  self,
                  mw_path_resolve(self->scratch,
@@ -45,7 +44,7 @@ static void add_hooks(reader *self, const mw_node *node)
                                            mw_cstr(mw_path_parent(self->scratch, manifest)).ptr),
                                  node->text.ptr),
                  &text))
-        mw_guard_hooks(self, parse(self, text));
+        mw_collect_hooks(self, parse(self, text));
     self->file = manifest;
 }
 
@@ -54,14 +53,14 @@ static void add_values(reader *self, const mw_node *node, mw_notation notation)
     if (notation == MW_NAMES_HOOKS)
         add_hooks(self, node);
     else if (node->kind == MW_STRING)
-        mw_guard_name(self, node->text, notation);
+        mw_collect_name(self, node->text, notation);
     else
         mw_each_child(item, node)
-            mw_guard_name(self, node->kind == MW_OBJECT ? item->key : mw_string_bytes(item),
-                          notation);
+            mw_collect_name(self, node->kind == MW_OBJECT ? item->key : mw_string_bytes(item),
+                            notation);
 }
 
-/* For a whole server, it would be asked of `call_tool` in place of the tool. */
+/* A condition on a whole server would be tested on `call_tool` and not on the real tool. */
 static void add_condition(reader *self, const mw_node *rule)
 {
     const mw_node *names = mw_get(rule, "toolName");
@@ -69,7 +68,7 @@ static void add_condition(reader *self, const mw_node *rule)
     if (names)
         add_values(self, names, MW_NAMES_EITHER);
     if (self->met_whole_server)
-        mw_guard_all(self, "a rule that picks tools by their annotations or arguments");
+        mw_collect_all_tools(self, "a rule that picks tools by their annotations or arguments");
 }
 
 static void select_values(reader *self, const mw_node *node, const mw_selector *selector,
@@ -79,10 +78,10 @@ static void select_values(reader *self, const mw_node *node, const mw_selector *
     bool last = path[key.len] == '\0';
     const mw_node *server =
         last && selector->server_key ? mw_get(node, selector->server_key) : NULL;
-    if (mw_string(server) && !mw_guard_is_for_us(self, mw_string_bytes(server)))
+    if (mw_string(server) && !mw_names_our_server(self, mw_string_bytes(server)))
         return;
     mw_each_child(child, node) {
-        if (mw_str_is(key, "@") ? !mw_guard_is_for_us(self, child->key)
+        if (mw_str_is(key, "@") ? !mw_names_our_server(self, child->key)
                                 : !mw_str_is(key, "*") && !mw_str_equal(key, child->key))
             continue;
         if (last && selector->notation == MW_NAMES_CONDITION)
@@ -112,8 +111,8 @@ static void read_file(reader *self, const char *path, const mw_selector *selecto
     const char *end = mw_find(text, MW_STR("\n---"));
     if (!end)
         return;
-    mw_guard_prefixed_words(self, mw_str_between(text.ptr, end));
-    mw_guard_header_hooks(self, mw_str_between(text.ptr, end));
+    mw_collect_prefixed_words(self, mw_str_between(text.ptr, end));
+    mw_collect_header_hooks(self, mw_str_between(text.ptr, end));
 }
 
 static void read_matching(reader *self, const char *folder, const char *pattern,
@@ -144,14 +143,14 @@ static void read_matching(reader *self, const char *folder, const char *pattern,
             read_matching(self, mw_path_resolve(self->scratch, folder, *name), rest, selectors);
 }
 
-/* All that exist of a site's paths, of which those in a project count for each project. */
+/* Returns all the paths that exist. A relative pattern is tried in each project. */
 static mw_strings existing(reader *self, const char *const *patterns)
 {
     mw_strings found = {0};
     for (; *patterns; patterns++)
         mw_each(project, &self->projects) {
             const char *path =
-                mw_first_path(self->scratch, self->ctx, MW_WORDS(*patterns), *project);
+                mw_first_path_for(self->scratch, &self->view, MW_WORDS(*patterns), *project);
             if (path && !mw_strv_has(mw_strv(&found), path))
                 mw_push(self->scratch, &found, path);
             if (mw_is_one_of(**patterns, "$~@/"))
@@ -163,8 +162,8 @@ static mw_strings existing(reader *self, const char *const *patterns)
 static void read_place(reader *self, const mw_permission_place *place)
 {
     mw_strings folders = existing(self, place->folders);
-    reader at_home = {.ctx = self->ctx, .scratch = self->scratch};
-    mw_push(self->scratch, &at_home.projects, self->ctx->home ? self->ctx->home : "/");
+    reader at_home = {.view = self->view, .scratch = self->scratch};
+    mw_push(self->scratch, &at_home.projects, self->view.ctx->home ? self->view.ctx->home : "/");
     mw_strings general = existing(&at_home, place->folders);
     mw_each(folder, &folders) {
         self->in_project = !mw_strv_has(mw_strv(&general), *folder);
@@ -180,7 +179,7 @@ static void read_entries(reader *self, const mw_dialect *dialect, const char *pa
     const mw_node *root = open_file(self, path, &text) ? parse(self, text) : NULL;
     for (const char *const *key = dialect->roots; root && *key; key++)
         mw_each_child(entry, **key ? mw_get_path(root, *key) : root)
-            if (mw_guard_is_for_us(self, entry->key))
+            if (mw_names_our_server(self, entry->key))
                 select_all(self, entry, mw_entry_selectors);
 }
 
@@ -195,7 +194,7 @@ static void read_configs(reader *self, const mw_dialect *dialect)
     if (!has_rules_in_entries(dialect))
         return;
     for (const mw_site *site = dialect->sites; site->paths; site++) {
-        if (site->platform && site->platform != self->ctx->platform)
+        if (site->platform && site->platform != self->view.ctx->platform)
             continue;
         mw_strings files = existing(self, site->paths);
         mw_each(file, &files)
@@ -213,21 +212,21 @@ static void add_projects(reader *self, const char *folder)
 
 static void add_projects_in(reader *self, const char *variable, char separator)
 {
-    mw_str rest = mw_cstr(variable ? mw_getenv(self->ctx, variable) : NULL);
+    mw_str rest = mw_cstr(variable ? mw_getenv(self->view.ctx, variable) : NULL);
     for (mw_str folder; mw_split(&rest, separator, &folder);)
         if (mw_starts_with(folder, "/"))
             add_projects(self, mw_str_dup(self->scratch, folder).ptr);
 }
 
-const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
+const mw_guards *mw_guards_read_for(mw_arena *arena, mw_process_view proxy, const char *entry)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    reader self = {arena, mw_new(arena, mw_guards), ctx, &scratch, .entry = entry};
-    if (!self.guards)
+    reader self = {arena, mw_new(arena, mw_guards), proxy, &scratch, .entry = entry};
+    if (!self.permissions)
         return NULL;
     self.plain_entry = entry ? mw_plain_spelling(self.scratch, mw_cstr(entry)) : NULL;
     /* An entry's `cwd` moves the proxy, but the client's own folder may still be in a variable. */
-    add_projects(&self, ctx->directory);
+    add_projects(&self, proxy.directory);
     mw_each_ai_client(client)
         add_projects_in(&self, client->config.directory_variable, '\0');
     add_projects_in(&self, "PWD", '\0');
@@ -241,16 +240,22 @@ const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const 
     }
     mw_each_ai_client(client)
         read_configs(&self, &client->config);
-    return self.guards;
+    return self.permissions;
 }
 
-static const char *lost_among(reader *proxy, const mcpw_context *ctx, const char *const *patterns)
+const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
+{
+    return mw_guards_read_for(arena, mw_own_view(ctx), entry);
+}
+
+static const char *lost_among(reader *proxy, const char *const *patterns)
 {
     mw_strings found = existing(proxy, patterns);
     for (; *patterns; patterns++) {
-        const char *path = mw_is_one_of(**patterns, "$@")
-                               ? mw_first_path(proxy->scratch, ctx, MW_WORDS(*patterns), NULL)
-                               : NULL;
+        const char *path =
+            mw_is_one_of(**patterns, "$@")
+                ? mw_first_path(proxy->scratch, proxy->view.ctx, MW_WORDS(*patterns), NULL)
+                : NULL;
         bool is_found = !path;
         mw_each(other, &found)
             is_found = is_found || mw_equal(mw_path_real(proxy->scratch, *other),
@@ -266,16 +271,17 @@ static const char *lost_among(reader *proxy, const mcpw_context *ctx, const char
 }
 
 const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
-                                    const mcpw_context *ctx, const mcpw_context *proxy)
+                                    mw_process_view proxy)
 {
-    reader self = {.ctx = proxy, .scratch = arena};
-    mw_push(arena, &self.projects, proxy->directory);
+    reader self = {.view = proxy, .scratch = arena};
+    mw_push(arena, &self.projects, proxy.directory);
     const char *lost = NULL;
     for (const mw_permission_place *place = dialect->client->permissions.places;
          !lost && place && place->folders; place++)
-        lost = lost_among(&self, ctx, place->folders);
+        lost = lost_among(&self, place->folders);
     for (const mw_site *site = dialect->sites; !lost && site && site->paths; site++)
-        if (has_rules_in_entries(dialect) && (!site->platform || site->platform == ctx->platform))
-            lost = lost_among(&self, ctx, site->paths);
+        if (has_rules_in_entries(dialect) &&
+            (!site->platform || site->platform == proxy.ctx->platform))
+            lost = lost_among(&self, site->paths);
     return lost;
 }

@@ -1,4 +1,7 @@
-/* Each part of a pattern maps the offsets where it may start to those where it may end. */
+/*
+ * Matches a regular expression without backtracking. Each part of a pattern maps the set of offsets
+ * where it may start to the set of offsets where it may end.
+ */
 #include "clients/permissions/regex.h"
 
 enum {
@@ -16,7 +19,7 @@ typedef struct matcher {
     mw_str name;
     unsigned steps;
     unsigned depth;
-    bool lost;
+    bool gave_up;
 } matcher;
 
 static bool has(const offsets *set, size_t offset)
@@ -58,18 +61,18 @@ static bool take_character(matcher *self, char c)
 {
     bool escaped = accept(self, "\\");
     char own = *self->at;
-    self->lost |= own == '\0';
+    self->gave_up |= own == '\0';
     self->at += own != '\0';
     if (!escaped || !mw_is_alnum(own))
         return own == c;
     char kind = mw_to_lower(own);
-    self->lost |= !mw_is_one_of(kind, "wds");
+    self->gave_up |= !mw_is_one_of(kind, "wds");
     bool inside =
         kind == 'w' ? mw_is_alnum(c) || c == '_' : (kind == 'd' ? mw_is_digit(c) : mw_is_space(c));
     return inside == mw_is_lower(own);
 }
 
-/* The same for a dot and a class too. */
+/* Do the same, but also for a dot or a class in brackets. */
 static bool take_class(matcher *self, char c)
 {
     if (accept(self, "."))
@@ -78,11 +81,11 @@ static bool take_class(matcher *self, char c)
         return take_character(self, c);
     bool negated = accept(self, "^");
     bool found = false;
-    while (!self->lost && !accept(self, "]")) {
+    while (!self->gave_up && !accept(self, "]")) {
         const char *at = self->at;
         if (at[0] && at[0] != '\\' && at[1] == '-' && at[2] && at[2] != ']') {
             found |= at[0] <= c && c <= at[2];
-            self->lost |= at[2] == '\\';
+            self->gave_up |= at[2] == '\\';
             self->at += 3;
         } else {
             found |= take_character(self, c);
@@ -95,9 +98,9 @@ static offsets match_choice(matcher *self, offsets from);
 
 static offsets match_group(matcher *self, offsets from)
 {
-    self->lost |= ++self->depth > MOST_DEPTH;
+    self->gave_up |= ++self->depth > MOST_DEPTH;
     offsets to = match_choice(self, from);
-    self->lost |= !accept(self, ")");
+    self->gave_up |= !accept(self, ")");
     self->depth--;
     return to;
 }
@@ -106,7 +109,7 @@ static offsets match_lookahead(matcher *self, offsets from, bool wanted)
 {
     const char *start = self->at;
     offsets to = match_group(self, (offsets){0});
-    for (size_t i = 0; i <= self->name.len && !self->lost; i++) {
+    for (size_t i = 0; i <= self->name.len && !self->gave_up; i++) {
         if (!has(&from, i))
             continue;
         offsets here = {0};
@@ -121,7 +124,7 @@ static offsets match_lookahead(matcher *self, offsets from, bool wanted)
 static offsets match_atom(matcher *self, offsets from)
 {
     offsets to = {0};
-    self->lost |= ++self->steps > MOST_STEPS || mw_is_one_of(*self->at, "*+?");
+    self->gave_up |= ++self->steps > MOST_STEPS || mw_is_one_of(*self->at, "*+?");
     if (accept(self, "(?=") || accept(self, "(?!"))
         return match_lookahead(self, from, self->at[-1] == '=');
     if (accept(self, "(?:") || accept(self, "("))
@@ -150,11 +153,11 @@ static offsets match_repeat(matcher *self, offsets from)
     const char *start = self->at;
     offsets to = match_atom(self, from);
     char repeat = *self->at;
-    self->lost |= repeat == '{';
+    self->gave_up |= repeat == '{';
     if (!mw_is_one_of(repeat, "*+?"))
         return to;
     const char *end = self->at + (self->at[1] == '?' ? 2 : 1);
-    for (offsets last = to; repeat != '?' && !self->lost;) {
+    for (offsets last = to; repeat != '?' && !self->gave_up;) {
         self->at = start;
         last = match_atom(self, last);
         if (!unite(&to, last))
@@ -171,23 +174,23 @@ static offsets match_choice(matcher *self, offsets from)
     offsets to = {0};
     do {
         offsets reached = from;
-        while (!self->lost && *self->at && *self->at != '|' && *self->at != ')')
+        while (!self->gave_up && *self->at && *self->at != '|' && *self->at != ')')
             reached = match_repeat(self, reached);
         unite(&to, reached);
-    } while (!self->lost && accept(self, "|"));
+    } while (!self->gave_up && accept(self, "|"));
     return to;
 }
 
-mw_match mw_regex_search(const char *pattern, mw_str name)
+mw_regex_result mw_regex_search(const char *pattern, mw_str name)
 {
     if (name.len > LONGEST_NAME)
-        return MW_MATCH_UNKNOWN;
+        return MW_REGEX_UNKNOWN;
     matcher self = {.at = pattern, .name = name};
     offsets anywhere = {0};
     for (size_t i = 0; i <= name.len; i++)
         put(&anywhere, i);
     offsets ends = match_choice(&self, anywhere);
-    if (self.lost || *self.at)
-        return MW_MATCH_UNKNOWN;
-    return is_empty(ends) ? MW_MATCH_NO : MW_MATCH_YES;
+    if (self.gave_up || *self.at)
+        return MW_REGEX_UNKNOWN;
+    return is_empty(ends) ? MW_REGEX_NO : MW_REGEX_YES;
 }

@@ -1,6 +1,6 @@
 /* Where a client's lists of allowed and denied tools disagree with the proxy. */
-#include "clients/config/stages.h"
-#include "clients/permissions/rules.h"
+#include "clients/config/support.h"
+#include "clients/permissions/internal.h"
 #include "gateway/policy/policy.h"
 
 bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,

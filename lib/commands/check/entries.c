@@ -1,6 +1,5 @@
 /* Rules about an entry's standing in its client, and about its keys. */
 #include "clients/config/keys.h"
-#include "clients/config/stages.h"
 #include "commands/check/checker.h"
 
 void mw_check_state(mw_checker *self)

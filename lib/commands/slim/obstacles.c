@@ -1,6 +1,6 @@
 /* What keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
 #include "clients/ai_client.h"
-#include "clients/config/stages.h"
+#include "clients/config/paths.h"
 #include "commands/slim/slim.h"
 #include "commands/slim/splice.h"
 #include "core/base/unicode.h"
@@ -150,20 +150,6 @@ static bool passes_on_its_folder(const mw_dialect *dialect)
            !dialect->desktop && dialect->start == MW_START_LAUNCH;
 }
 
-void mw_slim_proxy_context(mcpw_context *out, const mcpw_slim *slim, const mw_entry *entry)
-{
-    const mcpw_context *ctx = slim->ctx;
-    const mcpw_endpoint *launch = &entry->launch;
-    *out = (mcpw_context){
-        .environment = launch->environment ? launch->environment : ctx->environment,
-        .directory = launch->directory ? launch->directory : ctx->directory,
-        .home = ctx->home,
-        .system_root = ctx->system_root,
-        .platform = ctx->platform,
-        .max_file_bytes = ctx->max_file_bytes,
-    };
-}
-
 static bool shows(inquiry *self, const char *tool)
 {
     return mw_client_shows(&self->scratch, self->slim->ctx, self->entry, tool);
@@ -172,10 +158,8 @@ static bool shows(inquiry *self, const char *tool)
 static void set_limits(inquiry *self, mw_slim_row *owner)
 {
     const mw_entry *entry = self->entry;
-    mcpw_context proxy;
-    mw_slim_proxy_context(&proxy, self->slim, entry);
-    const char *lost =
-        mw_guards_lost_variable(&self->scratch, entry->dialect, self->slim->ctx, &proxy);
+    mw_process_view proxy = mw_launch_view(self->slim->ctx, &entry->launch);
+    const char *lost = mw_guards_lost_variable(&self->scratch, entry->dialect, proxy);
     if (lost)
         owner->why_only_full = mw_format(&self->slim->arena,
                                          "your %s does not reach the proxy, which would miss "

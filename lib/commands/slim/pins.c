@@ -1,6 +1,6 @@
 /* The tools that stay listed: those that are used, or that instructions, rules or hooks name. */
 #include "clients/ai_client.h"
-#include "clients/config/stages.h"
+#include "clients/config/paths.h"
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -152,10 +152,9 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
     mw_auto(mcpw_policy) *policy = NULL;
     mw_server_rules earlier = earlier_rules(&policy, owner);
     /* As the proxy reads them: in the entry's environment, and by its name if that can be found. */
-    mcpw_context proxy;
-    mw_slim_proxy_context(&proxy, self->slim, row->entry);
+    mw_process_view proxy = mw_launch_view(self->slim->ctx, &row->entry->launch);
     row->guards =
-        mw_guards_read(arena, &proxy, row->entry->file->site ? row->entry->base.name : NULL);
+        mw_guards_read_for(arena, proxy, row->entry->file->site ? row->entry->base.name : NULL);
     check_denials(self->slim, row);
     mw_each_child(tool, row->tools) {
         const char *name = mw_string_bytes(mw_get(tool, "name")).ptr;

@@ -111,9 +111,6 @@ bool mw_is_our_policy(mw_str path);
 /* Returns why the entry cannot be wrapped safely, or NULL. Also limits the modes of its owner. */
 const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row);
 
-/* The context in which the entry's proxy will run. It owns nothing, and can only find files. */
-void mw_slim_proxy_context(mcpw_context *out, const mcpw_slim *slim, const mw_entry *entry);
-
 /* gain.c */
 
 /* Returns why wrapping would not help, or NULL. */

@@ -1,1 +1,1 @@
-unit_tests += 'clients/permissions/guards'
+unit_tests += 'clients/permissions/permissions'

@@ -192,21 +192,21 @@ static void matchers_follow_javascript(void **state)
     (void)state;
     static const struct {
         const char *pattern;
-        mw_match match;
+        mw_regex_result match;
     } cases[] = {
-        {"get", MW_MATCH_YES},
-        {"^get", MW_MATCH_NO},
-        {"^a_(?:get|put)+_\\d\\d?$", MW_MATCH_YES},
-        {"^[^_]_[e-t]*?_[\\d-]+$", MW_MATCH_YES},
-        {"^a_(?=put)", MW_MATCH_NO},
-        {"^(.*)*x", MW_MATCH_NO},
-        {"a\\.get", MW_MATCH_NO},
-        {"x|", MW_MATCH_YES},
-        {"(get", MW_MATCH_UNKNOWN},
-        {"get)", MW_MATCH_UNKNOWN},
-        {"[get", MW_MATCH_UNKNOWN},
-        {"get\\", MW_MATCH_UNKNOWN},
-        {"(a{999}){999}", MW_MATCH_UNKNOWN},
+        {"get", MW_REGEX_YES},
+        {"^get", MW_REGEX_NO},
+        {"^a_(?:get|put)+_\\d\\d?$", MW_REGEX_YES},
+        {"^[^_]_[e-t]*?_[\\d-]+$", MW_REGEX_YES},
+        {"^a_(?=put)", MW_REGEX_NO},
+        {"^(.*)*x", MW_REGEX_NO},
+        {"a\\.get", MW_REGEX_NO},
+        {"x|", MW_REGEX_YES},
+        {"(get", MW_REGEX_UNKNOWN},
+        {"get)", MW_REGEX_UNKNOWN},
+        {"[get", MW_REGEX_UNKNOWN},
+        {"get\\", MW_REGEX_UNKNOWN},
+        {"(a{999}){999}", MW_REGEX_UNKNOWN},
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++)
         if (mw_regex_search(cases[i].pattern, MW_STR("a_get_42")) != cases[i].match)

@@ -1,0 +1,45 @@
+/* The permission rules that were found in the places that clients list. */
+#pragma once
+
+#include "clients/ai_client.h"
+#include "clients/permissions/guard.h"
+
+/* This stands for any server or tool in a test of a rule, since no real rule spells it out. */
+#define MW_ARBITRARY_NAME "q0"
+
+typedef enum mw_permission_kind {
+    MW_PERMISSION_GLOB,  /* It matches server and tool in mw_plain_spelling(). */
+    MW_PERMISSION_REGEX, /* It matches the name that `client` gives a tool of `server`. */
+    MW_PERMISSION_TEXT,  /* It is a script, or a file that does not parse. */
+    MW_PERMISSION_ALL,   /* It names every tool, and the pattern says why. */
+} mw_permission_kind;
+
+typedef struct mw_permission_rule {
+    mw_permission_kind kind;
+    const char *file;
+    mw_str pattern;
+    const char *client;
+    const char *server;     /* For a glob, this is what precedes the tool's name. */
+    const char *project_of; /* The client, if the file belongs to a project. */
+} mw_permission_rule;
+
+struct mw_guards {
+    mw_list(mw_permission_rule) rules;
+};
+
+/*
+ * Returns `name` in lower case, with one _ for each inner run of punctuation other than * and ?.
+ * The many ways to write server and tool, such as Mcp(a:b), mcp__a__b and @a/b, then nearly
+ * coincide.
+ */
+const char *mw_plain_spelling(mw_arena *arena, mw_str name);
+
+/* Take the next run of letters, digits, _ and - off `rest`. */
+bool mw_next_name(mw_str *rest, mw_str *word);
+
+/* Whether each agent that has some of the entry's tools in its list also has `tool`. */
+bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
+                    const char *tool);
+
+/* Whether a rule catches `call_tool` as it does any other tool, and so names none. */
+bool mw_is_for_whole_server(const mw_permission_rule *rule, mw_arena *scratch);
