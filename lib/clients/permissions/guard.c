@@ -1,10 +1,11 @@
 /* Decides whether a rule names a tool. */
+#include "clients/launch/serve.h"
 #include "clients/permissions/internal.h"
 #include "clients/permissions/regex.h"
 #include "clients/presentation.h"
 
 /* A rule that catches all of these is taken to be for the whole server. */
-static const char *const any_tools[] = {"call_tool", "call_readonly", MW_ARBITRARY_NAME};
+static const char *const any_tools[] = {MW_TOOL_CALL, MW_TOOL_CALL_READONLY, MW_ARBITRARY_NAME};
 
 const char *mw_plain_spelling(mw_arena *arena, mw_str name)
 {
