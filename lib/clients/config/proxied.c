@@ -1,4 +1,4 @@
-/* Finding a running proxy by its id. */
+/* Finds a running proxy by its id. */
 #include "clients/config/proxied.h"
 
 #include "clients/config/internal.h"
@@ -18,7 +18,7 @@ static mw_proxy_files files_in(mw_arena *arena, const char *folder, mw_str id)
                             mw_format(arena, "%s/%.*s" NAMES_SUFFIX, folder, MW_STR_ARG(id))};
 }
 
-/* Below the home if there is one, since a client passes its servers little else of the shell's. */
+/* The home folder is preferred, since a client may not pass XDG_STATE_HOME on to its servers. */
 static mcpw_status find_folder(const char **folder, mw_arena *arena, const mcpw_context *ctx,
                                mcpw_error **error)
 {
@@ -28,7 +28,7 @@ static mcpw_status find_folder(const char **folder, mw_arena *arena, const mcpw_
     return mw_arena_status(arena, error);
 }
 
-static mcpw_status knock(const mw_proxy_files *files)
+static mcpw_status try_connect(const mw_proxy_files *files)
 {
     int fd = -1;
     mcpw_status status = mw_local_connect(&fd, files->socket, NULL);
@@ -55,7 +55,7 @@ mcpw_status mw_proxy_files_place(mw_proxy_files *files, mw_arena *arena, const m
             continue;
         mw_proxy_files other =
             files_in(arena, folder, (mw_str){file.ptr, file.len - strlen(NAMES_SUFFIX)});
-        if (!arena->failed && knock(&other) == MCPW_ERR_CONNECTION)
+        if (!arena->failed && try_connect(&other) == MCPW_ERR_CONNECTION)
             mw_proxy_files_remove(&other);
     }
     *files = files_in(arena, folder, mw_cstr(id));
@@ -78,7 +78,7 @@ mcpw_status mw_proxy_files_find(mw_proxy_files *files, mw_arena *arena, const mc
     MW_TRY(find_folder(&folder, arena, ctx, error));
     *files = files_in(arena, folder, mw_cstr(id));
     MW_TRY(mw_arena_status(arena, error));
-    if (*id && !strpbrk(id, "/.") && knock(files) != MCPW_ERR_CONNECTION)
+    if (*id && !strpbrk(id, "/.") && try_connect(files) != MCPW_ERR_CONNECTION)
         return MCPW_OK;
     mw_error_set(error, MCPW_ERR_CONNECTION, "no proxy with the id \"%s\" is running", id);
     mw_error_hint(error, "call its tool shell_tools again, which gives the current id");

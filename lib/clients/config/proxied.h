@@ -1,4 +1,4 @@
-/* Finding a running proxy by its id: a socket, and beside it the names of its servers. */
+/* Finds a running proxy by its id. Each proxy has a socket and a file of its servers' names. */
 #pragma once
 
 #include "clients/config/config.h"
@@ -8,14 +8,14 @@ typedef struct mw_proxy_files {
     const char *names;
 } mw_proxy_files;
 
-/* Where a new proxy puts them. Makes the folder, and clears it of what dead proxies left. */
+/* Choose the paths for a new proxy. This makes the folder and removes dead proxies' files. */
 mcpw_status mw_proxy_files_place(mw_proxy_files *files, mw_arena *arena, const mcpw_context *ctx,
                                  const char *id, mcpw_error **error);
 mcpw_status mw_proxy_files_announce(const mw_proxy_files *files, const char *const *servers,
                                     mcpw_error **error);
 void mw_proxy_files_remove(const mw_proxy_files *files);
 
-/* MCPW_ERR_CONNECTION unless that proxy is running. */
+/* Fails with MCPW_ERR_CONNECTION unless that proxy is running. */
 mcpw_status mw_proxy_files_find(mw_proxy_files *files, mw_arena *arena, const mcpw_context *ctx,
                                 const char *id, mcpw_error **error);
 /* Add an entry for each server of the proxy that the config's options name. */
