@@ -1,4 +1,4 @@
-/* Rules about a file as a whole. */
+/* Checks a config file as a whole. */
 #include "clients/ai_client.h"
 #include "commands/check/checker.h"
 #include "core/os/path.h"
@@ -14,7 +14,7 @@ void mw_check_has_servers(mw_checker *self)
                         "the file has no MCP servers");
 }
 
-/* A warning only, since most clients can be told to read any file. */
+/* This is only a warning, since most clients can be told to read any file. */
 void mw_check_file_place(mw_checker *self)
 {
     mw_config_file *file = self->file;
@@ -54,7 +54,7 @@ void mw_check_stray_entries(mw_checker *self)
     }
 }
 
-/* The file's entries, by the addresses of their names and of their objects. */
+/* Indexes the file's entries by the addresses of their names and of their objects. */
 static mw_map index_entries(mw_checker *self)
 {
     mw_arena *arena = self->arena;

@@ -1,4 +1,4 @@
-/* Rules about variables: whether the client expands them, and whether they have a value. */
+/* Checks whether the client expands each variable, and whether the variable has a value. */
 #include "clients/ai_client.h"
 #include "commands/check/checker.h"
 
@@ -20,7 +20,7 @@ static bool is_vital(const mw_entry_value *value, mw_str variable)
            mw_name_is_vital(variable);
 }
 
-/* Whether something after the client expands it: a shell, or a bridge that does so in headers. */
+/* Whether a shell expands the reference, or mcp-remote does so in a header. */
 static bool is_for_child(const mw_entry_value *value, const mw_reference *reference)
 {
     return reference->form & (MW_FORM_BARE | MW_FORM_BRACED) &&
@@ -48,7 +48,7 @@ static const char *advice_without_variables(const mw_checker *self, mw_role role
 static void report_unexpanded(mw_checker *self, mw_entry_value *value,
                               const mw_reference *reference)
 {
-    /* A password that starts with a dollar sign. */
+    /* This is probably a password that starts with a dollar sign. */
     if (reference->form == MW_FORM_BARE && mw_name_is_secret(value->name) &&
         mw_secret_part(reference->whole).len > 0)
         return;
@@ -56,7 +56,7 @@ static void report_unexpanded(mw_checker *self, mw_entry_value *value,
     bool is_variable = reference->form & ENVIRONMENT_FORMS;
     const char *own =
         mw_check_spell_variable(self, value->role, is_variable ? reference->name : MW_STR("NAME"));
-    /* A server may have templates of its own, and an editor more variables than we know. */
+    /* A server may have templates of its own, and an editor may have variables unknown to us. */
     bool is_meant = reference->form != MW_FORM_BRACED || mw_is_conventional_name(reference->name);
     mw_issue issue = {.rule = MW_RULE_UNEXPANDED_VARIABLE,
                       .place = mw_value_part(value, reference->whole),
@@ -146,7 +146,7 @@ static void check_reference(mw_checker *self, mw_entry_value *value, const mw_re
     }
 }
 
-/* %NAME%, which only cmd.exe expands. A URL's escapes are too short to match. */
+/* Only cmd.exe expands %NAME%. The escapes of a URL are too short to match. */
 static void check_percent(mw_checker *self, mw_entry_value *value)
 {
     mw_str text = value->setting.written;
@@ -185,7 +185,7 @@ static void check_named(mw_checker *self, mw_setting setting, bool needed)
         report_unset(self, needed, mw_setting_place(setting), name);
         return;
     }
-    /* It may be the secret itself, so neither the message nor an excerpt shows it. */
+    /* The name may be the secret itself, so neither the message nor an excerpt shows it. */
     bool is_name = mw_is_variable_name(name) && !mw_shape_is_secret(name);
     mw_check_report(self, needed,
                     (mw_issue){.rule = is_name ? MW_RULE_UNSET_VARIABLE : MW_RULE_BAD_NAME,

@@ -1,14 +1,14 @@
 /* Checks `x-mcp-header`, which makes an HTTP client copy an argument into a header. */
-#include "commands/lint/rules.h"
+#include "commands/lint/internal.h"
 #include "protocol/client/param_headers.h"
 
-#define FAULT(level)                                                                     \
-    {                                                                                    \
-        .rule = "header-annotation", .severity = (level), .rejection = &by_http_clients, \
-        .hint = "give a string, integer or boolean property a header name of its own",   \
+#define FAULT(level)                                                                   \
+    {                                                                                  \
+        .rule = "header-annotation", .severity = (level),                              \
+        .rejection = "over HTTP, clients must drop the tool",                          \
+        .hint = "give a string, integer or boolean property a header name of its own", \
     }
 
-static const mw_rejection by_http_clients = {.sentence = "over HTTP, clients must drop the tool"};
 static const mw_fault over_http = FAULT(MCPW_SEVERITY_ERROR);
 static const mw_fault over_stdio = FAULT(MCPW_SEVERITY_WARNING);
 

@@ -1,5 +1,5 @@
 /* Checks for invisible text, and for instructions to keep something from the user. */
-#include "commands/lint/rules.h"
+#include "commands/lint/internal.h"
 
 #include "core/base/unicode.h"
 
@@ -19,23 +19,20 @@ enum {
 static const mw_fault invisible = {
     .rule = "invisible-text",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "no client rejects it, so the model reads what the user cannot see",
-        },
+    .rejection = "no client rejects it, so the model reads what the user cannot see",
     .hint = "take them out, or stop using a server whose author you cannot ask",
     .is_one_cause = true,
 };
 static const mw_fault broken = {
     .rule = "broken-text",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_anthropic,
+    MW_BY_ANTHROPIC,
     .hint = "cut text between characters, and not inside an emoji",
 };
 static const mw_fault concealment = {
     .rule = "concealment",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &(const mw_rejection){.sentence = "no client rejects it, and the model may obey"},
+    .rejection = "no client rejects it, and the model may obey",
     .hint = "read the whole text before you trust this server",
 };
 static const mw_fault suspicion = {

@@ -1,5 +1,5 @@
-/* Gathering flags by their cause, and wording them as findings. */
-#include "commands/lint/inspection.h"
+/* Gathers flags by their cause, and words them as findings. */
+#include "commands/lint/internal.h"
 
 #include "core/base/unicode.h"
 
@@ -13,39 +13,18 @@ enum {
     MOST_NAMED = 5,       /* other tools in one message */
 };
 
-const mw_rejection mw_by_typescript_sdk = {
-    .sentence = "clients on the TypeScript SDK lose the whole list",
-    .only = MW_LIKE_TYPESCRIPT_SDK,
-};
-const mw_rejection mw_by_providers = {
-    .sentence = "providers such as Anthropic and OpenAI reject the whole request",
-};
-const mw_rejection mw_by_anthropic = {
-    .sentence = "Anthropic's API rejects the whole request",
-    .only = MW_LIKE_ANTHROPIC_API,
-};
-const mw_rejection mw_by_gemini = {
-    .sentence = "Gemini's API rejects the whole request",
-    .only = MW_LIKE_GEMINI_API,
-};
-const mw_rejection mw_by_picky_clients = {
-    .sentence = "CLIENTS drops the tool",
-    .only = MW_DROPS_UNUSUAL_TOOLS,
-    .is_rare = true,
-};
-
-/* One flag. */
-typedef struct sighting {
+/* One call of mw_flag(). */
+typedef struct flag {
     const char *text;
     const char *label;
     const mw_node *tool;
     const mw_node *at;
     int64_t tokens;
-} sighting;
+} flag;
 
 typedef struct mw_cause {
     const mw_fault *fault;
-    sighting lead; /* the heaviest, or else the first */
+    flag lead; /* the flag with the most tokens, or else the first */
     int64_t tokens;
     size_t places;
     mw_strings tools;
@@ -61,8 +40,6 @@ bool mw_client_is_known(const mw_inspection *self)
 {
     return !mw_equal(self->entry->base.client, mw_generic_dialect.name);
 }
-
-/* Text */
 
 bool mw_is_unseen(int32_t code)
 {
@@ -124,9 +101,7 @@ bool mw_is_among(mw_str word, mw_str choices)
     return false;
 }
 
-/* Flags */
-
-static mw_cause *cause_for(mw_inspection *self, const mw_fault *fault, sighting *seen)
+static mw_cause *cause_for(mw_inspection *self, const mw_fault *fault, flag *seen)
 {
     mw_arena *arena = &self->arena;
     mw_str fault_key = {(const char *)fault, sizeof *fault};
@@ -157,10 +132,14 @@ static mw_cause *cause_for(mw_inspection *self, const mw_fault *fault, sighting 
     return cause;
 }
 
-static void record(mw_inspection *self, const mw_fault *fault, const mw_node *at, int64_t tokens,
-                   const char *text)
+void mw_flag_waste(mw_inspection *self, const mw_fault *fault, const mw_node *at, int64_t tokens,
+                   const char *format, ...)
 {
-    sighting seen = {text, self->tool.label, self->tool.node, at, MW_MAX(tokens, 0)};
+    va_list args;
+    va_start(args, format);
+    const char *text = mw_vformat(&self->scratch, format, args);
+    va_end(args);
+    flag seen = {text, self->tool.label, self->tool.node, at, MW_MAX(tokens, 0)};
     mw_cause *cause = cause_for(self, fault, &seen);
     if (!cause)
         return;
@@ -174,31 +153,12 @@ static void record(mw_inspection *self, const mw_fault *fault, const mw_node *at
         mw_push(&self->arena, tools, seen.label);
 }
 
-void mw_flag(mw_inspection *self, const mw_fault *fault, const mw_node *at, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    record(self, fault, at, 0, mw_vformat(&self->scratch, format, args));
-    va_end(args);
-}
-
-void mw_flag_waste(mw_inspection *self, const mw_fault *fault, const mw_node *at, int64_t tokens,
-                   const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    record(self, fault, at, tokens, mw_vformat(&self->scratch, format, args));
-    va_end(args);
-}
-
-/* Findings */
-
 static bool contains(const mw_node *outer, const mw_node *inner)
 {
     return inner->raw.ptr >= outer->raw.ptr && inner->raw.ptr < outer->raw.ptr + outer->raw.len;
 }
 
-/* " at inputSchema.properties.tags.anyOf[0]" */
+/* Appends a path such as " at inputSchema.properties.tags.anyOf[0]". */
 static void add_path(mw_inspection *self, mw_buf *out, const mw_node *from, const mw_node *to)
 {
     for (const char *joint = " at "; from && to && from != to; joint = ".") {
@@ -230,26 +190,25 @@ static void add_others(mw_buf *out, const mw_cause *cause)
     mw_buf_putc(out, ')');
 }
 
-static void add_rejection(mw_buf *out, const mw_rejection *by)
+static void add_rejection(mw_buf *out, const mw_fault *fault)
 {
-    const char *mark = strstr(by->sentence, "CLIENTS");
+    const char *mark = strstr(fault->rejection, "CLIENTS");
     mw_buf_puts(out, "; ");
     if (mark) {
-        mw_buf_add(out, mw_str_between(by->sentence, mark));
+        mw_buf_add(out, mw_str_between(fault->rejection, mark));
         size_t named = 0;
         mw_each_ai_client(client)
-            if (client->model_view.strictness & by->only)
+            if (client->model_view.strictness & fault->only)
                 mw_buf_printf(out, "%s%s", named++ ? " and " : "", client->title);
     }
-    mw_buf_puts(out, mark ? mark + strlen("CLIENTS") : by->sentence);
+    mw_buf_puts(out, mark ? mark + strlen("CLIENTS") : fault->rejection);
 }
 
 static mcpw_severity severity_of(const mw_inspection *self, const mw_fault *fault)
 {
-    const mw_rejection *by = fault->rejection;
-    bool is_hit = !by || !by->only ||
-                  (mw_presentation_of(self->entry->base.client)->strictness & by->only) ||
-                  (!mw_client_is_known(self) && !by->is_rare);
+    bool is_hit = !fault->only ||
+                  (mw_presentation_of(self->entry->base.client)->strictness & fault->only) ||
+                  (!mw_client_is_known(self) && !fault->is_rare);
     return is_hit ? fault->severity : MW_MIN(fault->severity, MCPW_SEVERITY_WARNING);
 }
 
@@ -265,7 +224,7 @@ void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *fin
         add_path(self, &message, cause->lead.tool, cause->lead.at);
         add_others(&message, cause);
         if (fault->rejection)
-            add_rejection(&message, fault->rejection);
+            add_rejection(&message, fault);
         mw_issue issue = {
             .rule = fault->rule,
             .severity = severity_of(self, fault),
@@ -277,5 +236,4 @@ void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *fin
         };
         mw_report(arena, findings, &issue, "%s", mw_buf_keep(&self->scratch, &message).ptr);
     }
-    arena->failed |= self->arena.failed || self->scratch.failed;
 }

@@ -2,15 +2,15 @@
  * Checks that schemas are valid. Providers validate an input schema against the meta-schema of
  * 2020-12, and clients on the TypeScript SDK compile the used parts of an output schema.
  */
-#include "commands/lint/rules.h"
+#include "commands/lint/internal.h"
 
 #include <math.h>
 
 /* Makes two faults: the first for an input schema, and the second for an output schema. */
-#define IN_BOTH(id, advice)                                                     \
-    {                                                                           \
-        {id, MCPW_SEVERITY_ERROR, &mw_by_providers, .hint = (advice)},          \
-            {id, MCPW_SEVERITY_ERROR, &mw_by_typescript_sdk, .hint = (advice)}, \
+#define IN_BOTH(id, advice)                                                    \
+    {                                                                          \
+        {id, MCPW_SEVERITY_ERROR, MW_BY_PROVIDERS, .hint = (advice)},          \
+            {id, MCPW_SEVERITY_ERROR, MW_BY_TYPESCRIPT_SDK, .hint = (advice)}, \
     }
 
 static const mw_fault wrong_shape[] =
@@ -27,14 +27,13 @@ static const mw_fault unknown_type[] =
 static const mw_fault dangling_ref = {
     .rule = "unresolved-ref",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_typescript_sdk,
+    MW_BY_TYPESCRIPT_SDK,
     .hint = "put the definition into this schema's own `$defs`, or inline it; nothing is fetched",
 };
 static const mw_fault ref_loop = {
     .rule = "unresolved-ref",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){.sentence = "validators, such as the TypeScript SDK's, fail"},
+    .rejection = "validators, such as the TypeScript SDK's, fail",
     .hint = "let one of the definitions describe a value",
 };
 

@@ -1,7 +1,7 @@
 /* Lists the tools of each server, runs the rules over them, and ranks the findings. */
 #include "commands/lint/lint.h"
 
-#include "commands/lint/rules.h"
+#include "commands/lint/internal.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/findings/filter.h"
@@ -49,7 +49,7 @@ static void inspect_connection(mw_inspection *inspection, const mcpw_client *cli
     static const mw_fault null_cursor = {
         .rule = "null-cursor",
         .severity = MCPW_SEVERITY_ERROR,
-        .rejection = &mw_by_typescript_sdk,
+        MW_BY_TYPESCRIPT_SDK,
         .hint = "leave `nextCursor` out of the last page",
     };
     for (size_t i = 0; mcpw_client_finding_at(client, i); i++) {

@@ -1,5 +1,5 @@
-/* Rules on a tool's name, as the server gives it and as the client passes it on. */
-#include "commands/lint/rules.h"
+/* Checks a tool's name, as the server gives it and as the client passes it on. */
+#include "commands/lint/internal.h"
 
 #include "clients/presentation.h"
 #include "core/base/unicode.h"
@@ -11,29 +11,23 @@ enum {
 static const mw_fault bad_characters = {
     .rule = "name-characters",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "CLIENTS refuse it, and so do Anthropic's and OpenAI's "
-                        "APIs unless the client rewrites it",
-            .only = MW_REFUSES_ODD_NAMES,
-        },
+    .rejection = "CLIENTS refuse it, and so do Anthropic's and OpenAI's "
+                 "APIs unless the client rewrites it",
+    .only = MW_REFUSES_ODD_NAMES,
     .hint = "use only A-Z, a-z, 0-9, _ and -",
     .is_one_cause = true,
 };
 static const mw_fault not_an_identifier = {
     .rule = "name-characters",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_picky_clients,
+    MW_BY_PICKY_CLIENTS,
     .hint = "start with a letter, and use only letters, digits and _",
 };
 static const mw_fault too_long = {
     .rule = "name-too-long",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "CLIENTS reject a name longer than 64, as does OpenAI's API",
-            .only = MW_REFUSES_LONG_NAMES,
-        },
+    .rejection = "CLIENTS reject a name longer than 64, as does OpenAI's API",
+    .only = MW_REFUSES_LONG_NAMES,
     .hint = "shorten it, and leave room for the prefix that clients add",
     .is_one_cause = true,
 };
@@ -46,17 +40,14 @@ static const mw_fault too_long_for_client = {
 static const mw_fault too_long_with_prefix = {
     .rule = "name-too-long",
     .severity = MCPW_SEVERITY_WARNING,
-    .rejection = &(const mw_rejection){.sentence = "OpenAI's API rejects a name longer than 64"},
+    .rejection = "OpenAI's API rejects a name longer than 64",
     .hint = "shorten the tool's name, or the server's name in the config",
     .is_one_cause = true,
 };
 static const mw_fault duplicate = {
     .rule = "duplicate-name",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "Anthropic's API rejects the whole request, or the client keeps only one",
-        },
+    .rejection = "Anthropic's API rejects the whole request, or the client keeps only one",
     .hint = "give each tool a unique name",
     .is_one_cause = true,
 };

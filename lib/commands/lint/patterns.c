@@ -1,26 +1,23 @@
-/* Rules on the regular expressions in a schema. They are scanned, and never run. */
-#include "commands/lint/rules.h"
+/* Checks the regular expressions in a schema by scanning them. They are never run. */
+#include "commands/lint/internal.h"
 
 static const mw_fault lookaround = {
     .rule = "pattern-lookaround",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "OpenAI's API rejects the whole request on some models and routes",
-            .only = MW_LIKE_OPENAI_API,
-        },
+    .rejection = "OpenAI's API rejects the whole request on some models and routes",
+    .only = MW_LIKE_OPENAI_API,
     .hint = "leave the pattern out, and check the value in the server",
 };
 static const mw_fault foreign_input = {
     .rule = "invalid-pattern",
     .severity = MCPW_SEVERITY_WARNING,
-    .rejection = &(const mw_rejection){.sentence = "a provider that compiles it may reject it"},
+    .rejection = "a provider that compiles it may reject it",
     .hint = "write the regex as JavaScript does",
 };
 static const mw_fault foreign_output = {
     .rule = "invalid-pattern",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_typescript_sdk,
+    MW_BY_TYPESCRIPT_SDK,
     .hint = "write the regex as JavaScript does with its `u` flag",
 };
 

@@ -1,58 +1,48 @@
-/* Rules on input schemas that are valid JSON Schema, and that some provider still refuses. */
-#include "commands/lint/rules.h"
+/* Checks for input schemas that are valid JSON Schema, but that some provider refuses. */
+#include "commands/lint/internal.h"
 
 enum {
     LONGEST_KEY = 64
 };
 
-static const mw_rejection by_array_checkers = {
-    .sentence = "CLIENTS and OpenAI's API reject the whole request",
-    .only = MW_REFUSES_UNTYPED_ARRAYS,
-};
-
 static const mw_fault root_combinator = {
     .rule = "root-combinator",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "Anthropic's and OpenAI's APIs reject the whole request, unless the client "
-                        "flattens the schema",
-            .only = MW_REFUSES_ROOT_COMBINATORS,
-        },
+    .rejection = "Anthropic's and OpenAI's APIs reject the whole request, unless the client "
+                 "flattens the schema",
+    .only = MW_REFUSES_ROOT_COMBINATORS,
     .hint = "list all properties at the root, and state the condition in the description",
 };
 static const mw_fault root_restriction = {
     .rule = "root-combinator",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "OpenAI's API rejects the whole request",
-            .only = MW_LIKE_OPENAI_API,
-        },
+    .rejection = "OpenAI's API rejects the whole request",
+    .only = MW_LIKE_OPENAI_API,
     .hint = "state the condition in the description",
 };
 static const mw_fault no_properties = {
     .rule = "no-properties",
     .severity = MCPW_SEVERITY_WARNING,
-    .rejection = &(const mw_rejection){.sentence = "OpenAI's API rejects that on some routes"},
+    .rejection = "OpenAI's API rejects that on some routes",
     .hint = "add \"properties\": {}",
 };
 static const mw_fault no_items = {
     .rule = "array-without-items",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &by_array_checkers,
+    .rejection = "CLIENTS and OpenAI's API reject the whole request",
+    .only = MW_REFUSES_UNTYPED_ARRAYS,
     .hint = "say what the array holds, such as \"items\": {\"type\": \"string\"}",
 };
 static const mw_fault items_elsewhere = {
     .rule = "array-without-items",
     .severity = MCPW_SEVERITY_WARNING,
-    .rejection = &(const mw_rejection){.sentence = "OpenAI's API and some clients may reject that"},
+    .rejection = "OpenAI's API and some clients may reject that",
     .hint = "add `items` beside \"type\": \"array\"",
 };
 static const mw_fault bad_key = {
     .rule = "property-key",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_anthropic,
+    MW_BY_ANTHROPIC,
     .hint = "use 1 to 64 characters of A-Z, a-z, 0-9, _, . and -",
 };
 static const mw_fault bad_nested_key = {
@@ -64,22 +54,19 @@ static const mw_fault bad_nested_key = {
 static const mw_fault undefined_required = {
     .rule = "required-undefined",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_gemini,
+    MW_BY_GEMINI,
     .hint = "define the property, or take it out of `required`",
 };
 static const mw_fault empty_enum = {
     .rule = "enum-value",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "no value fits it, and validators such as the TypeScript SDK's refuse it",
-        },
+    .rejection = "no value fits it, and validators such as the TypeScript SDK's refuse it",
     .hint = "leave `enum` out when there are no choices",
 };
 static const mw_fault empty_choice = {
     .rule = "enum-value",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection = &mw_by_gemini,
+    MW_BY_GEMINI,
     .hint = "take it out, and make the property optional",
 };
 static const mw_fault other_choice = {

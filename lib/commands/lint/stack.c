@@ -1,5 +1,5 @@
-/* Rules on all the tools that one client has together. */
-#include "commands/lint/rules.h"
+/* Checks all the tools that one client has together. */
+#include "commands/lint/internal.h"
 
 #include "clients/presentation.h"
 
@@ -17,11 +17,8 @@ static const mw_fault over_client_limit = {
 static const mw_fault over_usual_limit = {
     .rule = "too-many-tools",
     .severity = MCPW_SEVERITY_ERROR,
-    .rejection =
-        &(const mw_rejection){
-            .sentence = "OpenAI's API and some clients reject a request with more than 128",
-            .only = MW_LIKE_OPENAI_API,
-        },
+    .rejection = "OpenAI's API and some clients reject a request with more than 128",
+    .only = MW_LIKE_OPENAI_API,
     .hint = FEWER,
 };
 static const mw_fault synonyms = {

@@ -1,5 +1,5 @@
 /* Works out what a tool's name says that it does, and checks that its annotations agree. */
-#include "commands/lint/rules.h"
+#include "commands/lint/internal.h"
 
 typedef enum effect {
     READS = 1,

@@ -2,7 +2,7 @@
  * Finds tokens that could be saved. So that nothing is counted twice, each part of a definition
  * goes to the first rule that applies: unused, then repeated, then too large.
  */
-#include "commands/lint/rules.h"
+#include "commands/lint/internal.h"
 
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
