@@ -1,5 +1,5 @@
 /* Checks how a command line is cut into words, and what its launcher is given. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 

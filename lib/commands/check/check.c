@@ -1,5 +1,5 @@
 /* Turns findings into a verdict for each entry, and holds the public functions of a check. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/base/error.h"
 #include "core/findings/filter.h"
 

@@ -1,5 +1,5 @@
 /* Reports findings and builds the edits that repair them. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 
 #include "core/doc/stringify.h"
 

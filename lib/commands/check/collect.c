@@ -1,5 +1,5 @@
 /* Runs the rules over a config, and puts their findings in order. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 
 enum {
     MOST_STEPS = 32 /* of one kind */

@@ -1,5 +1,5 @@
 /* Checks the commands that start a server in a container. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/os/file.h"
 
 /* The options of `docker run` or `docker exec`, which end at the image or container. */

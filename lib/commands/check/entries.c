@@ -1,6 +1,12 @@
-/* Rules about an entry's standing in its client, and about its keys. */
+/* Checks whether the client starts an entry, and whether it reads each of its keys. */
 #include "clients/config/keys.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
+
+enum {
+    HOUR_SECONDS = 3600,
+    SECOND_MS = 1000,
+    MOST_TYPOS = 2,
+};
 
 void mw_check_state(mw_checker *self)
 {
@@ -33,7 +39,7 @@ void mw_check_server_name(mw_checker *self)
                       self->dialect->title, symbols);
 }
 
-/* What people write for a role, although no client reads it. */
+/* People write these keys for a role, although no client reads them. */
 static const char *const *const synonyms[MW_ROLE_COUNT] = {
     [MW_ROLE_COMMAND] = MW_WORDS("cmd", "executable", "program"),
     [MW_ROLE_ARGS] = MW_WORDS("arguments", "argv"),
@@ -52,7 +58,7 @@ static bool has_key(const char *const *paths, const char *key)
     return false;
 }
 
-/* MW_ROLE_COUNT if the client has no role for it. */
+/* Returns MW_ROLE_COUNT if the key has no role. */
 static mw_role role_of(const char *const *const keys[MW_ROLE_COUNT], const char *key)
 {
     mw_role role = 0;
@@ -93,8 +99,8 @@ static bool is_loss(const mw_checker *self, mw_role role)
            !self->entry->roles[role].node && mw_dialect_verified(self->dialect, MW_FACT_KEYS);
 }
 
-/* After the finding of a member that was meant for `role`. Arguments and variables confine too. */
-static void weigh_unread(mw_checker *self, const mw_node *member, mw_role role)
+/* Holds the entry if the member just reported may restrict it, as arguments and variables can. */
+static void hold_if_restricting(mw_checker *self, const mw_node *member, mw_role role)
 {
     bool is_lost = (role == MW_ROLE_ARGS || role == MW_ROLE_ENV) && member->count > 0 &&
                    !self->entry->base.remote && !self->entry->roles[role].node;
@@ -150,7 +156,7 @@ static void report_ignored(mw_checker *self, mw_setting member, mw_role role)
     }
     mw_check_report(self, is_loss(self, role), issue, "%s read \"%s\"",
                     mw_check_does_not(self, known), key);
-    weigh_unread(self, member.node, role);
+    hold_if_restricting(self, member.node, role);
 }
 
 static const char *meant_key(mw_checker *self, mw_str key)
@@ -164,7 +170,7 @@ static const char *meant_key(mw_checker *self, mw_str key)
         mw_push(self->arena, &own, *name);
     const char *word = mw_str_dup(self->arena, mw_trim(key)).ptr;
     const char *meant = mw_nearest(word, mw_strv(&own));
-    return meant && mw_edit_distance(mw_cstr(word), mw_cstr(meant)) <= 2 ? meant : NULL;
+    return meant && mw_edit_distance(mw_cstr(word), mw_cstr(meant)) <= MOST_TYPOS ? meant : NULL;
 }
 
 static void check_unknown_key(mw_checker *self, mw_setting member)
@@ -182,7 +188,7 @@ static void check_unknown_key(mw_checker *self, mw_setting member)
             issue.repair = mw_check_rename(self, member, mw_cstr(meant));
         mw_check_report(self, is_loss(self, role), issue, "unknown key \"%s\"%s", key.ptr,
                         mw_trim(key).len < key.len ? ", with a space in its quotes" : "");
-        weigh_unread(self, member.node, role);
+        hold_if_restricting(self, member.node, role);
     } else if (mw_is_conventional_name(key) && member.node->kind == MW_STRING) {
         issue.rule = MW_RULE_IGNORED_KEY;
         issue.hint = mw_format(self->arena, "if it is a variable, move it into \"%s\"",
@@ -207,7 +213,7 @@ static void check_key(mw_checker *self, mw_setting member)
     const mw_dialect *reader = some_reader(key);
     bool has_transport = entry->roles[MW_ROLE_COMMAND].node || entry->base.remote;
     mw_role role = role_of(mw_generic_dialect.keys, key);
-    /* Without a transport, the config has already pointed at these. */
+    /* Without a transport, the loader has already reported these keys. */
     if (!has_transport && (role == MW_ROLE_URL || mw_looks_like_server(member.node)))
         return;
     role = role < MW_ROLE_COUNT ? role : role_of(synonyms, key);
@@ -241,9 +247,7 @@ void mw_check_keys(mw_checker *self)
 
 void mw_check_timeouts(mw_checker *self)
 {
-    enum {
-        HOUR = 3600
-    };
+
     const mw_dialect *dialect = self->dialect;
     for (const mw_timeout_key *known = dialect->timeouts; known && known->key; known++) {
         mw_setting timeout = mw_entry_get(self->entry, known->key);
@@ -258,7 +262,7 @@ void mw_check_timeouts(mw_checker *self)
                             dialect->drops_file ? "; this makes the client refuse the whole file"
                                                 : "");
         } else if (mw_number(timeout.node, &value) &&
-                   (seconds ? value > HOUR : value > 0 && value < 1000)) {
+                   (seconds ? value > HOUR_SECONDS : value > 0 && value < SECOND_MS)) {
             issue.hint = seconds ? "divide it by 1000" : "multiply it by 1000";
             mw_check_report(self, dialect->refuses_long_timeouts, issue,
                             "%s reads \"%s\" in %s, so this is %s", dialect->title, known->key,

@@ -1,6 +1,6 @@
 /* Checks a config file as a whole. */
 #include "clients/ai_client.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/os/path.h"
 
 void mw_check_has_servers(mw_checker *self)

@@ -3,7 +3,7 @@
 
 #include "clients/config/config.h"
 #include "clients/config/rewrite.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/base/error.h"
 #include "core/doc/edit.h"
 #include "core/doc/mend.h"

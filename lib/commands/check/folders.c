@@ -1,5 +1,5 @@
 /* Checks the folders that well-known servers need in order to start. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/os/file.h"
 
 /* Returns the index in `run` of the first argument of the given server, or 0 for another one. */

@@ -1,6 +1,6 @@
 /* Collects the strings of an entry, and works out which are its program, script and folders. */
 #include "clients/launch/launchers.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/shell/shell.h"
 
 /* These words may stand between a launcher and its script. */

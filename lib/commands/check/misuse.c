@@ -1,5 +1,5 @@
 /* Checks for arguments that were meant for another launcher, or that mcp-remote refuses. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 
 static const struct {
     const char *const *programs;

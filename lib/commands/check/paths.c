@@ -1,5 +1,5 @@
 /* Checks the program, the script and the folders that a launch needs. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"

@@ -4,7 +4,7 @@
  * key or value that nobody has thought of is left alone.
  */
 #include "clients/config/keys.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/os/file.h"
 
 static bool is_launchers_word(const mw_checker *self, const mw_entry_value *value)

@@ -1,6 +1,6 @@
 /* Checks an entry that runs `mcpw serve`, and the files that it serves from. */
 #include "clients/permissions/guard.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"

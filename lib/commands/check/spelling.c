@@ -1,5 +1,5 @@
 /* Checks for characters that got into a value by typing, pasting or escaping. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/base/unicode.h"
 #include "core/doc/syntax.h"
 

@@ -1,5 +1,5 @@
 /* Checks for values that are samples, are empty, are secrets, or are addresses that cannot work. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "core/os/file.h"
 
 enum {

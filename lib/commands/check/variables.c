@@ -1,6 +1,6 @@
 /* Checks whether the client expands each variable, and whether the variable has a value. */
 #include "clients/ai_client.h"
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 
 #define ENVIRONMENT_FORMS (MW_FORM_BARE | MW_FORM_BRACED | MW_FORM_ENV | MW_FORM_PLAIN_ENV)
 

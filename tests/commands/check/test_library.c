@@ -1,5 +1,5 @@
 /* What only the library can show of a check: other platforms, and the text of repairs. */
-#include "commands/check/checker.h"
+#include "commands/check/internal.h"
 #include "support/scratch.h"
 
 static mcpw_config *parse(scratch *box, const char *path, const char *text)

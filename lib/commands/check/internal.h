@@ -148,25 +148,20 @@ bool mw_runs_launcher(const mw_checker *self);
 /* Whether the wrappers keep the folder and PATH as they are, so that we can look for files. */
 bool mw_check_sees_files(const mw_checker *self);
 
-/* variables.c */
+/* variables.c, paths.c, folders.c and served.c */
 
 /* Returns how the client writes a variable in values of `role`, or NULL if it expands none. */
 const char *mw_check_spell_variable(const mw_checker *self, mw_role role, mw_str name);
-
-/* paths.c */
 
 /* Returns the absolute path that a value names, or NULL if that cannot be known. */
 const char *mw_check_resolve(const mw_checker *self, const mw_entry_value *value);
 /* Whether the entry also serves other projects, in which the path may exist. */
 bool mw_check_varies_by_project(const mw_checker *self, const mw_entry_value *value);
 
-/* folders.c */
-
 /* Returns the index in `run` of the first folder given to the reference file server, or 0. */
 size_t mw_check_served_folders(const mw_checker *self);
 
-/* served.c */
-
+/* Fills in `served`, and gives the files that `mcpw serve` reads their use. */
 void mw_check_read_served(mw_checker *self);
 
 /* Checks an entry that comes from no file. No other rule runs for such an entry. */
