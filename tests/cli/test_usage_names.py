@@ -3,6 +3,7 @@
 import json
 import re
 
+import harness
 import test_usage as made_up
 from test_usage import claude, claude_result, codex, codex_item, copilot, gemini, openai
 
@@ -130,6 +131,19 @@ class Names(made_up.Transcripts):
             ]
             self.assertEqual(self.mapped(*records, **{server: ["find"]}), {f"{server}/find": 3})
             self.assertEqual(self.unused(), [])
+
+    def test_names_that_the_proxy_cut_or_hashed(self):
+        stack = {"wiki": ["x" * 70, "a/b"], "s" * 40: ["t" * 40], "a.b": ["one"], "a_b": ["two"]}
+        servers = {name: self.server(*map(harness.tool, tools)) for name, tools in stack.items()}
+        config = self.config(**servers)
+        serve = harness.MCPW, "serve", "--mode", "full", "--config", config
+        listed = [row["name"] for row in self.json("scan", "--", *serve)["servers"][0]["tools"]]
+        listed.remove("read_ref")
+        self.assertGreaterEqual(sum(bool(re.search("[0-9a-f]{8}", name)) for name in listed), 4)
+        calls = self.mapped(*(claude(f"mcp__hub__{name}") for name in listed), **stack)
+        self.assertEqual(calls, {f"{name}/{own}": 1 for name in stack for own in stack[name]})
+        self.assertEqual(self.unused(), [])
+        self.assertEqual({self.verdicts(*self.args)[name] for name in stack}, {"used"})
 
     def test_a_servers_own_tools_of_such_names(self):
         calls = self.mapped(

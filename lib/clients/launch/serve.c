@@ -6,8 +6,6 @@
 enum {
     LONGEST_NAME = 64, /* that model providers accept */
     HASH_DIGITS = 8,
-    /* In a name that is cut, this leaves room for the start of the tool's own name. */
-    LONGEST_CUT_LABEL = 32,
 };
 
 bool mw_option_awaits_value(mw_str word)
@@ -64,7 +62,7 @@ const char *mw_hashed_tool_name(mw_arena *arena, const char *label, const char *
                                 const char *tool)
 {
     mw_digest hash = mw_sha256(mw_cstr(mw_format(arena, "%s\n%s", server, tool)));
-    const char *start = mw_format(arena, "%.*s" MW_NAME_SEPARATOR "%s", LONGEST_CUT_LABEL, label,
+    const char *start = mw_format(arena, "%.*s" MW_NAME_SEPARATOR "%s", MW_LONGEST_CUT_LABEL, label,
                                   valid_name(arena, tool));
     return mw_format(arena, "%.*s_%.*s", LONGEST_NAME - HASH_DIGITS - 1, start, HASH_DIGITS,
                      hash.hex);

@@ -36,6 +36,8 @@ mw_strings mw_serve_words(mw_arena *arena, const char *program, const char *name
 
 /* In front of several servers, this stands between a server's label and the name of its tool. */
 #define MW_NAME_SEPARATOR "__"
+/* A name that is cut keeps this much of the label, to leave room for the tool's own name. */
+#define MW_LONGEST_CUT_LABEL 32
 
 /* "label__tool", or mw_hashed_tool_name() if model providers would refuse that name. */
 const char *mw_proxied_tool_name(mw_arena *arena, const char *label, const char *server,

@@ -131,6 +131,20 @@ static void write_totals(mw_page *page, const mcpw_usage *usage)
     mw_page_raw(page, "\n");
 }
 
+/* Returns a text such as "A, B or C". */
+static const char *readable_clients(mw_page *page)
+{
+    const char *text = NULL;
+    mw_each_writer(writer) {
+        const mw_ai_client *client = mw_writer_client(writer);
+        const char *separator = writer + 1 == MW_WRITER_COUNT ? " or " : ", ";
+        if (client)
+            text = text ? mw_format(&page->arena, "%s%s%s", text, separator, client->title)
+                        : client->title;
+    }
+    return text;
+}
+
 static void write_text(mw_page *page, const void *subject)
 {
     const mcpw_usage *usage = subject;
@@ -143,9 +157,8 @@ static void write_text(mw_page *page, const void *subject)
         if (usage->shows_period[writer])
             write_period(page, &usage->periods[writer]);
     if (usage->files == 0 && !usage->paths)
-        mw_page_line(page, MW_BOLD,
-                     "Found no transcripts of Claude Code, Codex, Gemini CLI or Copilot CLI; name "
-                     "others as arguments");
+        mw_page_line(page, MW_BOLD, "Found no transcripts of %s; name others as arguments",
+                     readable_clients(page));
     else if (usage->periods[MCPW_TRANSCRIPT_AUTO].conversations == 0)
         mw_page_line(page, MW_BOLD, "Found no conversation%s in %s",
                      usage->since_ms < 0

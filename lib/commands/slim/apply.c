@@ -11,21 +11,6 @@
 #include "core/os/lock.h"
 #include "core/os/path.h"
 
-mw_strings mw_slim_words(mcpw_slim *slim, const mw_slim_row *row, const char *policy)
-{
-    mw_arena *arena = &slim->arena;
-    const char *name = row->base.name;
-    bool joined = *name == '-';
-    const char *const *all =
-        MW_WORDS(slim->wrapper, "serve", joined ? mw_format(arena, "--name=%s", name) : "--name");
-    mw_strings words = {0};
-    for (; *all; all++)
-        mw_push(arena, &words, *all);
-    for (all = MW_WORDS(name, "--policy", policy, "--") + joined; *all; all++)
-        mw_push(arena, &words, *all);
-    return words;
-}
-
 static bool does(const mw_slim_row *row, mcpw_slim_action action)
 {
     return row->owner == row && row->base.action == action;
@@ -83,7 +68,7 @@ static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)
         if (!changes(*row) || status != MCPW_OK)
             continue;
         const char *policy = trial_policy(slim, *row);
-        mw_strings argv = mw_slim_words(slim, *row, policy);
+        mw_strings argv = mw_serve_words(&slim->arena, slim->wrapper, (*row)->base.name, policy);
         for (const char *const *word = mw_slim_original(*row); *word; word++)
             mw_push(&slim->arena, &argv, *word);
         mw_push(&slim->arena, &launches, (mw_launch){*row, mw_strv(&argv)});
@@ -148,7 +133,8 @@ static void inherit_original(mw_revision *self, const mw_slim_row *row, mw_wrap_
 static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const mw_entry *entry,
                               mcpw_error **error)
 {
-    mw_strings words = mw_slim_words(self->slim, row, row->base.policy);
+    mw_strings words =
+        mw_serve_words(&self->slim->arena, self->slim->wrapper, row->base.name, row->base.policy);
     MW_TRY(mw_arena_status(&self->slim->arena, error));
     mw_edits edits = {0};
     /* An edited policy may have rules under the former name. */

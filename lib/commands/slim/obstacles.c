@@ -1,4 +1,4 @@
-/* What keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
+/* Finds what keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
 #include "clients/ai_client.h"
 #include "clients/config/paths.h"
 #include "commands/slim/slim.h"
@@ -8,27 +8,19 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-typedef struct inquiry {
+typedef struct entry_check {
     mcpw_slim *slim;
     const mw_slim_row *row;
     const mw_entry *entry;
     mw_arena scratch;
-} inquiry;
+} entry_check;
 
-static mw_str text_of(inquiry *self, const char *path)
-{
-    mw_str text = MW_STR("");
-    if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
-        mw_file_read(&text, &self->scratch, path, self->slim->ctx->max_file_bytes, NULL);
-    return text;
-}
-
-static const char *about_file(inquiry *self, const char *path, const char *problem)
+static const char *about_file(entry_check *self, const char *path, const char *problem)
 {
     return mw_format(&self->slim->arena, "%s %s", mw_slim_short_path(self->slim, path), problem);
 }
 
-static const char *kind_of_entry(inquiry *self)
+static const char *kind_of_entry(entry_check *self)
 {
     const mw_entry *entry = self->entry;
     if (entry->base.remote)
@@ -47,7 +39,7 @@ static const char *kind_of_entry(inquiry *self)
                                                    : "its arguments are not beside its command";
 }
 
-static const char *state_of_file(inquiry *self)
+static const char *state_of_file(entry_check *self)
 {
     const mw_config_file *file = self->row->layer->file;
     const char *path = file->source.path;
@@ -68,15 +60,16 @@ static const char *state_of_file(inquiry *self)
     return NULL;
 }
 
-static const char *our_words(inquiry *self)
+static const char *our_words(entry_check *self)
 {
     const mw_dialect *dialect = self->entry->dialect;
-    mw_strings words = mw_slim_words(self->slim, self->row, self->row->base.policy);
+    mw_strings words = mw_serve_words(&self->scratch, self->slim->wrapper, self->row->base.name,
+                                      self->row->base.policy);
     for (const char *const *word = mw_strv(&words); *word; word++) {
         const char *verb = NULL;
         if (mw_utf8_find_invalid(mw_cstr(*word)))
             verb = "garble";
-        /* Any form, since several clients may read one file. */
+        /* Every form of variable counts, since several clients may read one file. */
         else if (dialect->forms && mw_has_reference(mw_cstr(*word), MW_FORM_ANY))
             verb = "expand";
         else if (dialect->through_shell && strpbrk(*word, " \t\n\"'`$\\&|;<>()*?[]{}#!"))
@@ -93,8 +86,8 @@ static const char *our_words(inquiry *self)
     return NULL;
 }
 
-/* The file itself, or the JSON files in a folder. */
-static mw_strings files_at(inquiry *self, const char *pattern)
+/* Returns the file at `pattern`, or the JSON files in the folder there. */
+static mw_strings files_at(entry_check *self, const char *pattern)
 {
     mw_arena *scratch = &self->scratch;
     const char *path =
@@ -109,21 +102,22 @@ static mw_strings files_at(inquiry *self, const char *pattern)
     return files;
 }
 
-/* A list that knows servers by their command would block ours, or stop blocking theirs. */
-static const char *lists_by_command(inquiry *self)
+/* A list that knows servers by their command would block the proxy, or stop blocking the server. */
+static const char *lists_by_command(entry_check *self)
 {
     const mw_client_permissions *lists = &mw_ai_client_of(self->entry->base.client)->permissions;
     for (const char *const *place = lists->command_lists; place && *place; place++) {
         mw_strings files = files_at(self, *place);
         mw_each(file, &files)
-            if (mw_find(text_of(self, *file), mw_cstr(lists->command_list_mark)))
+            if (mw_find(mw_slim_text_of(&self->scratch, self->slim->ctx, *file),
+                        mw_cstr(lists->command_list_mark)))
                 return about_file(self, *file, "allows or denies servers by their command");
     }
     return NULL;
 }
 
 /* In another project or profile, the client would join our command and other arguments. */
-static const char *other_layers(inquiry *self)
+static const char *other_layers(entry_check *self)
 {
     const mw_config_file *own = self->row->layer->file;
     mw_arena *scratch = &self->scratch;
@@ -134,7 +128,8 @@ static const char *other_layers(inquiry *self)
     mw_each(file, &files) {
         mw_doc doc = {0};
         if (mw_equal(mw_path_real(scratch, *file), mw_path_real(scratch, own->source.path)) ||
-            mw_toml_read(&doc, scratch, text_of(self, *file)) != MCPW_OK)
+            mw_toml_read(&doc, scratch, mw_slim_text_of(&self->scratch, self->slim->ctx, *file)) !=
+                MCPW_OK)
             continue;
         const mw_node *layer = mw_get(mw_get(doc.root, dialect->roots[0]), self->entry->base.name);
         if (!mw_get(layer, "command") != !mw_get(layer, "args"))
@@ -143,19 +138,19 @@ static const char *other_layers(inquiry *self)
     return NULL;
 }
 
-/* In PWD, for a client that is started from a shell in the project. */
+/* A client that is started from a shell in the project passes that folder on in PWD. */
 static bool passes_on_its_folder(const mw_dialect *dialect)
 {
     return (dialect->inherit == MW_INHERIT_ALL || dialect->inherit == MW_INHERIT_PUBLIC) &&
            !dialect->desktop && dialect->start == MW_START_LAUNCH;
 }
 
-static bool shows(inquiry *self, const char *tool)
+static bool shows(entry_check *self, const char *tool)
 {
     return mw_client_shows(&self->scratch, self->slim->ctx, self->entry, tool);
 }
 
-static void set_limits(inquiry *self, mw_slim_row *owner)
+static void set_limits(entry_check *self, mw_slim_row *owner)
 {
     const mw_entry *entry = self->entry;
     mw_process_view proxy = mw_launch_view(self->slim->ctx, &entry->launch);
@@ -168,8 +163,8 @@ static void set_limits(inquiry *self, mw_slim_row *owner)
                                          entry->dialect->keys[MW_ROLE_ENV_NAMES]
                                              ? *entry->dialect->keys[MW_ROLE_ENV_NAMES]
                                              : "env");
-    owner->cannot_trim |= !shows(self, "read_ref");
-    if (!shows(self, "search_tools") || !shows(self, "call_tool"))
+    owner->cannot_trim |= !shows(self, MW_TOOL_READ_REF);
+    if (!shows(self, MW_TOOL_SEARCH) || !shows(self, MW_TOOL_CALL))
         owner->why_only_full = "its client's list of allowed tools would hide the proxy's own";
     if (mw_strv_has(entry->base.env_keys, "HOME"))
         owner->why_only_full = "with its own HOME the proxy would miss your permission rules";
@@ -179,19 +174,19 @@ static void set_limits(inquiry *self, mw_slim_row *owner)
 
 const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row)
 {
-    static const char *(*const questions[])(inquiry *) = {
+    static const char *(*const checks[])(entry_check *) = {
         kind_of_entry, state_of_file, our_words, lists_by_command, other_layers,
     };
-    inquiry self = {.slim = slim, .row = row, .entry = row->entry};
+    entry_check self = {
+        .slim = slim, .row = row, .entry = row->entry, .scratch = MW_CHILD_OF(&slim->arena)};
     const char *found = NULL;
-    for (size_t i = 0; !found && !row->wrapper_words && i < MW_COUNT(questions); i++)
-        found = questions[i](&self);
+    for (size_t i = 0; !found && !row->wrapper_words && i < MW_COUNT(checks); i++)
+        found = checks[i](&self);
     if (mw_slim_repoints(slim, row)) {
         found = state_of_file(&self);
         found = found ? found : our_words(&self);
     }
     set_limits(&self, row->owner);
-    slim->arena.failed |= self.scratch.failed;
     mw_arena_cleanup(&self.scratch);
     return found;
 }

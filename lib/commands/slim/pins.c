@@ -1,4 +1,4 @@
-/* The tools that stay listed: those that are used, or that instructions, rules or hooks name. */
+/* Chooses the tools that stay listed: those that are used, or that instructions or rules name. */
 #include "clients/ai_client.h"
 #include "clients/config/paths.h"
 #include "commands/slim/slim.h"
@@ -28,7 +28,7 @@ typedef struct pinner {
 
 static void read_document(pinner *self, const char *path, int depth);
 
-/* An @ before a path takes that file in. */
+/* An @ before a path imports that file. */
 static void read_imports(pinner *self, const char *path, mw_str text, int depth)
 {
     mw_arena *scratch = &self->scratch;
@@ -41,10 +41,7 @@ static void read_imports(pinner *self, const char *path, mw_str text, int depth)
         mw_str name = {at + 1, strcspn(at + 1, " \t\r\n#),;@")};
         name.len -= mw_ends_with(name, ".") || mw_ends_with(name, ":");
         const char *target = mw_str_dup(scratch, name).ptr;
-        bool at_home = mw_starts_with(name, "~/") && self->slim->ctx->home;
-        read_document(self,
-                      at_home ? mw_path_resolve(scratch, self->slim->ctx->home, target + 2)
-                              : mw_path_resolve(scratch, folder, target),
+        read_document(self, mw_path_expand(scratch, self->slim->ctx->home, folder, target),
                       depth + 1);
     }
 }
@@ -159,7 +156,7 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
     mw_each_child(tool, row->tools) {
         const char *name = mw_string_bytes(mw_get(tool, "name")).ptr;
         mw_str key = mw_cstr(mw_format(&self->scratch, "%p%s", (void *)owner, name));
-        const char *guard = mw_guards_naming(row->guards, name);
+        const char *rule_file = mw_guards_naming(row->guards, name);
         check_reach(self->slim, row, name);
         bool used = self->usage && mcpw_usage_of(self->usage, row->base.client, row->base.name,
                                                  name, NULL) == MCPW_USE_USED;
@@ -168,10 +165,10 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
         if (!wanted && mw_rules_pin(&earlier, name))
             file = owner->base.policy;
         wanted |= mw_rules_pin(&earlier, name);
-        if (mw_map_get(done, key) || !(wanted || guard))
+        if (mw_map_get(done, key) || !(wanted || rule_file))
             continue;
         mw_map_put(&self->scratch, done, key, name);
-        mw_push(arena, &owner->pins, (mcpw_slim_pin){name, wanted ? file : guard});
+        mw_push(arena, &owner->pins, (mcpw_slim_pin){name, wanted ? file : rule_file});
         owner->pinned_tokens += mw_weigh_tool(&self->scale, tool).tokens;
         if (wanted)
             mw_push(arena, &owner->pinned, name);
@@ -180,7 +177,7 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
 
 void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
 {
-    pinner self = {.slim = slim, .usage = usage};
+    pinner self = {.slim = slim, .usage = usage, .scratch = MW_CHILD_OF(&slim->arena)};
     mw_scale_init(&self.scale, slim->scan.tokenizer);
     read_project(&self, slim->ctx->directory);
     mw_each(row, &slim->rows)
@@ -195,7 +192,7 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
     mw_each(row, &slim->rows)
         if ((*row)->pins.count > 0)
             (*row)->base.pins = (*row)->pins.items;
-    slim->arena.failed |= self.scratch.failed || self.scale.error;
+    slim->arena.failed |= self.scale.error != NULL;
     mw_scale_cleanup(&self.scale);
     mw_arena_cleanup(&self.scratch);
 }

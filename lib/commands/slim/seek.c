@@ -11,13 +11,19 @@ enum {
     MOST_PARTS = 3,
 };
 
+mw_str mw_slim_text_of(mw_arena *arena, const mcpw_context *ctx, const char *path)
+{
+    mw_str text = MW_STR("");
+    if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
+        mw_file_read(&text, arena, path, ctx->max_file_bytes, NULL);
+    return text;
+}
+
 bool mw_file_names_policy(const mcpw_context *ctx, const char *path, const char *policy)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_str text;
-    return mw_file_kind_of(path) == MW_FILE_REGULAR &&
-           mw_file_read(&text, &arena, path, ctx->max_file_bytes, NULL) == MCPW_OK &&
-           mw_find(text, mw_cstr(mw_path_name(policy)));
+    mw_str text = mw_slim_text_of(&arena, ctx, path);
+    return text.len > 0 && mw_find(text, mw_cstr(mw_path_name(policy)));
 }
 
 /* Goes level by level, so that the nearest folders are included if there are too many. */

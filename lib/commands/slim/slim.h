@@ -1,6 +1,7 @@
 /* Defines the inside of a plan, and the stages that fill it in and carry it out. */
 #pragma once
 
+#include "clients/launch/serve.h"
 #include "clients/launch/wrapped.h"
 #include "clients/permissions/guard.h"
 #include "core/doc/edit.h"
@@ -178,6 +179,8 @@ mw_strings mw_wrap_record_names(mw_arena *arena, const mcpw_context *ctx);
 
 /* seek.c */
 
+/* Returns the text of a regular file, or "" if there is none or it cannot be read. */
+mw_str mw_slim_text_of(mw_arena *arena, const mcpw_context *ctx, const char *path);
 bool mw_file_names_policy(const mcpw_context *ctx, const char *path, const char *policy);
 /* Look nearby for an entry that left its record's file. Returns whether a target now holds it. */
 bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *policy);
@@ -202,8 +205,6 @@ mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_rev
 
 /* apply.c and undo.c */
 
-/* Returns the words that go in front of the row's command. */
-mw_strings mw_slim_words(mcpw_slim *slim, const mw_slim_row *row, const char *policy);
 /* Each of these fills `files` anew. A file that cannot be changed fails only its rows. */
 mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error);
 mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error);

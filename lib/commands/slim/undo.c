@@ -64,14 +64,6 @@ static mcpw_status unwrap_entries(mw_revision *self, mcpw_error **error)
     return mw_arena_status(&slim->arena, error);
 }
 
-static mw_str text_of(mcpw_slim *slim, mw_arena *arena, const char *path)
-{
-    mw_str text = MW_STR("");
-    if (mw_file_kind_of(path) == MW_FILE_REGULAR)
-        mw_file_read(&text, arena, path, slim->ctx->max_file_bytes, NULL);
-    return text;
-}
-
 static mcpw_status unwrap_file(mcpw_slim *slim, const mw_slim_target *target, mcpw_error **error)
 {
     size_t first = slim->rows.count;
@@ -168,7 +160,7 @@ static mcpw_status close_records(mcpw_slim *slim, mcpw_error **error)
         if (server->action != MCPW_SLIM_UNWRAP)
             continue;
         MW_TRY(mw_wrap_record_close(slim->ctx, server->policy, error));
-        mw_str policy = text_of(slim, &slim->arena, server->policy);
+        mw_str policy = mw_slim_text_of(&slim->arena, slim->ctx, server->policy);
         if (policy.len > 0 && !mw_policy_is_untouched(policy))
             server->note = mw_format(&slim->arena, "your edits stay in %s, but no longer apply",
                                      mw_slim_short_path(slim, server->policy));

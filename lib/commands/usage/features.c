@@ -1,18 +1,17 @@
-/* Uses of a server's resources and prompts. They count for the server, and for none of its tools.
- */
+/* Notes uses of resources and prompts, which count for a server but for none of its tools. */
 #include "commands/usage/reader.h"
 
-/* Stands for the server of a request that lists the resources of all. */
+/* This stands for the server of a request that lists the resources of all servers. */
 #define ANY_SERVER "*"
-/* What ends a word in a JSON string that still has its escapes. */
+/* These end a word in a JSON string that still has its escapes. */
 #define WORD_ENDS " \\\"<"
 
-static mw_call *note_server(mw_reader *reader, uint64_t id, mw_str server)
+static mw_logged_call *note_server(mw_reader *reader, uint64_t id, mw_str server)
 {
-    return server.len > 0 ? mw_note_feature(reader, id, (mw_spelling){.server = server}) : NULL;
+    return server.len > 0 ? mw_note_feature(reader, id, (mw_logged_name){.server = server}) : NULL;
 }
 
-/* Such as ReadMcpResourceTool and list_mcp_resource_templates, but no tool of a server. */
+/* This matches names such as ReadMcpResourceTool and list_mcp_resource_templates. */
 bool mw_is_resource_tool(mw_str name)
 {
     return (mw_starts_with_nocase(name, "list") || mw_starts_with_nocase(name, "read")) &&
@@ -35,13 +34,13 @@ bool mw_note_resource_tool(mw_reader *reader, const mw_node *id, mw_str name, co
     return true;
 }
 
-void mw_note_listed_servers(mw_reader *reader, const mw_call *call, const mw_node *result)
+void mw_note_listed_servers(mw_reader *reader, const mw_logged_call *call, const mw_node *result)
 {
     static const struct {
         const char *before;
         const char *ends;
     } forms[] = {{"\"server", "\\\""}, {"\\n- ", "\\\":"}};
-    const mw_spelling *spelling = &reader->ledger.spellings.items[call->spelling];
+    const mw_logged_name *spelling = &reader->log.spellings.items[call->spelling];
     if (!spelling->is_feature || !mw_str_is(spelling->server, ANY_SERVER))
         return;
     uint64_t id = call->id;
@@ -72,7 +71,7 @@ void mw_note_prompt(mw_reader *reader, const mw_node *id, mw_str command)
     while (colon > command.ptr && *--colon != ':')
         continue;
     if (mw_starts_with(command, "mcp__"))
-        mw_note_feature(reader, mw_id_or_new(reader, id), (mw_spelling){.name = command});
+        mw_note_feature(reader, mw_id_or_new(reader, id), (mw_logged_name){.name = command});
     else if (colon > command.ptr)
         note_server(reader, mw_id_or_new(reader, id), mw_str_between(command.ptr, colon));
 }

@@ -1,9 +1,8 @@
-/* Where each client's transcripts keep calls and results. Records of other kinds are passed over.
- */
+/* Finds calls and results in the records of each transcript format, and skips other records. */
 #include "commands/usage/reader.h"
 #include "core/base/date.h"
 
-/* mw_get(), but inlined: each record is asked for a dozen keys whose lengths are known here. */
+/* This is mw_get(), inlined because each record is asked for a dozen keys of known length. */
 static inline const mw_node *get(const mw_node *object, const char *key)
 {
     size_t len = strlen(key);
@@ -49,12 +48,12 @@ static bool note_built_in(mw_reader *reader, const mw_node *id, mw_str name, con
            mw_note_resource_tool(reader, id, name, input);
 }
 
-/* A call that has the names of its server and its tool under the given keys. */
-static mw_call *note_pair(mw_reader *reader, const mw_node *id, const mw_node *object,
-                          const char *server_key, const char *tool_key)
+/* Notes a call that has the names of its server and its tool under the given keys. */
+static mw_logged_call *note_pair(mw_reader *reader, const mw_node *id, const mw_node *object,
+                                 const char *server_key, const char *tool_key)
 {
-    mw_spelling spelling = {.server = text_at(reader, object, server_key),
-                            .name = text_at(reader, object, tool_key)};
+    mw_logged_name spelling = {.server = text_at(reader, object, server_key),
+                               .name = text_at(reader, object, tool_key)};
     const mw_node *input = get(object, "arguments");
     /* A client may log its own tools for resources as if they were a server's. */
     const mw_ai_client *client = mw_writer_client(reader->writer);
@@ -64,7 +63,8 @@ static mw_call *note_pair(mw_reader *reader, const mw_node *id, const mw_node *o
     if (mw_str_is(spelling.server, own_server))
         mw_note_resource_tool(reader, id, spelling.name, input);
     else
-        mw_note_feature(reader, mw_id_or_new(reader, id), (mw_spelling){.server = spelling.server});
+        mw_note_feature(reader, mw_id_or_new(reader, id),
+                        (mw_logged_name){.server = spelling.server});
     return mw_noted_call(reader, id);
 }
 
@@ -74,7 +74,7 @@ static void read_tool_use(mw_reader *reader, const mw_node *block)
 {
     const mw_node *id = get(block, "id");
     const mw_node *input = get(block, "input");
-    mw_spelling spelling = {.name = text_at(reader, block, "name")};
+    mw_logged_name spelling = {.name = text_at(reader, block, "name")};
     if (note_built_in(reader, id, spelling.name, input))
         return;
     if (mw_str_is(spelling.name, "Skill") || mw_str_is(spelling.name, "SlashCommand"))
@@ -95,7 +95,7 @@ static void read_blocks(mw_reader *reader, const mw_node *record, const mw_node 
     mw_each_child(block, get(message, "content")) {
         if (has(block, "type", "tool_use") && !has(message, "role", "user"))
             read_tool_use(reader, block);
-        mw_call *call = mw_noted_call(reader, get(block, "tool_use_id"));
+        mw_logged_call *call = mw_noted_call(reader, get(block, "tool_use_id"));
         if (!call)
             continue;
         bool failed = mw_is_true(get(block, "is_error"));
@@ -118,7 +118,7 @@ static void read_claude_code(mw_reader *reader, const mw_node *record)
     if (has(attachment, "type", "deferred_tools_delta"))
         mw_each_child(name, get(attachment, "addedNames"))
             if (mw_starts_with(mw_string_bytes(name), "mcp__"))
-                mw_note_offer(reader, mw_string_bytes(name));
+                mw_note_listed_tool(reader, mw_string_bytes(name));
 }
 
 /* Codex, and the items of OpenAI's Responses API */
@@ -128,7 +128,7 @@ static void read_function_call(mw_reader *reader, const mw_node *item)
     const mw_node *id = either(item, "call_id", "id");
     const mw_node *input = either(item, "arguments", "input");
     mw_str space = text_at(reader, item, "namespace");
-    mw_spelling spelling = {.name = text_at(reader, item, "name")};
+    mw_logged_name spelling = {.name = text_at(reader, item, "name")};
     if (mw_starts_with(space, "mcp__")) {
         spelling.name =
             mw_cstr(mw_format(&reader->scratch, "%.*s%s%.*s", MW_STR_ARG(space),
@@ -152,7 +152,7 @@ static void read_item(mw_reader *reader, const mw_node *item)
         mw_note_result(reader, mw_noted_call(reader, call_id), get(item, "output"),
                        MW_OUTCOME_FINE);
     } else if (mw_str_is(type, "mcp_call")) {
-        mw_call *call = note_pair(reader, get(item, "id"), item, "server_label", "name");
+        mw_logged_call *call = note_pair(reader, get(item, "id"), item, "server_label", "name");
         mw_note_result(reader, call, either(item, "output", "error"),
                        outcome_of(text_at(reader, item, "status"), either(item, "error", "error")));
     }
@@ -164,13 +164,14 @@ static void read_codex(mw_reader *reader, const mw_node *record)
     const mw_node *item = get(payload, "item");
     const mw_node *invocation = get(payload, "invocation");
     if (has(item, "type", "McpToolCall")) {
-        mw_call *call = note_pair(reader, get(item, "id"), item, "server", "tool");
+        mw_logged_call *call = note_pair(reader, get(item, "id"), item, "server", "tool");
         bool failed = mw_is_true(mw_get_path(item, "result.isError"));
         mw_note_result(reader, call, either(item, "result", "error"),
                        outcome_of(text_at(reader, item, "status"), failed));
     } else if (invocation) {
         const mw_node *result = get(payload, "result");
-        mw_call *call = note_pair(reader, get(payload, "call_id"), invocation, "server", "tool");
+        mw_logged_call *call =
+            note_pair(reader, get(payload, "call_id"), invocation, "server", "tool");
         bool failed = get(result, "Err") || mw_is_true(mw_get_path(result, "Ok.isError"));
         mw_note_result(reader, call, either(result, "Ok", "Err"), outcome_of(MW_STR(""), failed));
     } else if (!payload || has(record, "type", "response_item")) {
@@ -181,8 +182,8 @@ static void read_codex(mw_reader *reader, const mw_node *record)
 
 /* Gemini CLI */
 
-/* The original names, from "TOOL (SERVER MCP Server)". */
-static bool read_display_name(mw_spelling *spelling, mw_str shown)
+/* Reads the original names from "TOOL (SERVER MCP Server)". */
+static bool read_display_name(mw_logged_name *spelling, mw_str shown)
 {
     mw_str ending = MW_STR(" MCP Server)");
     if (!mw_ends_with(shown, ending.ptr))
@@ -203,7 +204,7 @@ static void read_gemini_cli(mw_reader *reader, const mw_node *record)
     mw_each_child(entry, get(record, "toolCalls")) {
         const mw_node *id = get(entry, "id");
         const mw_node *input = get(entry, "args");
-        mw_spelling spelling = {.name = text_at(reader, entry, "name")};
+        mw_logged_name spelling = {.name = text_at(reader, entry, "name")};
         if (read_display_name(&spelling, text_at(reader, entry, "displayName")) ||
             mw_starts_with(spelling.name, "mcp_"))
             mw_note_call(reader, id, spelling, input);
@@ -246,7 +247,7 @@ static void read_simple(mw_reader *reader, const mw_node *record)
         mw_each_child(entry, get(message, "tool_calls")) {
             const mw_node *function = get(entry, "function") ? get(entry, "function") : entry;
             const mw_node *input = get(function, "arguments");
-            mw_spelling spelling = {.name = text_at(reader, function, "name")};
+            mw_logged_name spelling = {.name = text_at(reader, function, "name")};
             if (!note_built_in(reader, get(entry, "id"), spelling.name, input))
                 mw_note_call(reader, get(entry, "id"), spelling, input);
         }
@@ -258,7 +259,7 @@ static void read_simple(mw_reader *reader, const mw_node *record)
     read_item(reader, record);
 }
 
-/* Telling them apart */
+/* The functions below tell the formats apart. */
 
 static mw_writer writer_of_turn(const mw_reader *reader, const mw_node *record, mw_str type,
                                 const mw_node *message)
@@ -320,7 +321,7 @@ static void read_list(mw_reader *reader, const mw_node *list)
             mw_read_record(reader, record);
 }
 
-/* A record that only holds others: a whole conversation, a response, or a subagent's progress. */
+/* Reads a record that only holds others: a conversation, a response, or a subagent's progress. */
 static void read_holder(mw_reader *reader, const mw_node *record)
 {
     static const char *const lists[] = {"messages", "$set.messages", "choices", "input", "output"};
@@ -340,7 +341,7 @@ void mw_read_record(mw_reader *reader, const mw_node *record)
         [MCPW_TRANSCRIPT_COPILOT_CLI] = read_copilot_cli,
     };
     if (mw_is(record, MW_ARRAY) || (get(record, "messages") && !get(record, "type")))
-        mw_enter_chapter(reader);
+        mw_enter_section(reader);
     read_list(reader, record);
     if (!mw_is(record, MW_OBJECT))
         return;

@@ -1,7 +1,7 @@
 lib_sources += files(
+  'call_log.c',
   'features.c',
   'formats.c',
-  'ledger.c',
   'names.c',
   'records.c',
   'shell.c',

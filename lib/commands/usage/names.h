@@ -1,48 +1,48 @@
 /*
- * From the name in a transcript back to a server and a tool.
+ * Maps the name in a transcript back to a server and a tool.
  *
- * Clients' names are lossy, so a name has several readings. One is chosen for the report, by what
- * is known. A question about any pair is answered by key: its name under the writer's rule.
+ * Clients lose characters when they join names, so a name may have several matches. The report
+ * shows the likeliest. Calls are looked up by key, which is a tool's name as the client joins it.
  */
 #pragma once
 
-#include "commands/usage/ledger.h"
+#include "commands/usage/call_log.h"
 
 /* A tool, or a whole server, that a snapshot or a config has. */
 typedef struct mw_known {
     const char *client;
     const char *server;
-    const char *tool; /* NULL for the server */
+    const char *tool; /* This is NULL for a whole server. */
     int64_t tokens;
-    const struct mw_known *namesake; /* the next one under the same key */
+    const struct mw_known *namesake; /* The next tool or server under the same key. */
 } mw_known;
 
-/* What the names of one writer may mean. Set the first two fields; the rest starts as zero. */
-typedef struct mw_glossary {
+/* Holds what the names of one writer may mean. Set the first two fields, and zero the rest. */
+typedef struct mw_known_names {
     mw_arena *arena;
     mw_writer writer;
     mw_map known;
-} mw_glossary;
+} mw_known_names;
 
-/* Of two that a name fits, the earlier wins. */
-void mw_glossary_add(mw_glossary *glossary, mw_known known);
+/* If a name fits two tools, the one that was added first wins. */
+void mw_known_names_add(mw_known_names *known_names, mw_known known);
 
-typedef struct mw_reading {
-    const char *entry;  /* the server that the client called, which may be our proxy */
-    const char *server; /* "" if the name has none */
+typedef struct mw_name_match {
+    const char *entry;  /* The server that the client called, which may be our proxy. */
+    const char *server; /* This is "" if the name has no server. */
     const char *tool;
     const mw_known *known_entry;
     const mw_known *known_server;
     const mw_known *known_tool;
-    bool is_plumbing; /* a tool of our proxy's that only tells of other tools */
+    bool is_discovery; /* It is a tool of our proxy that only describes other tools. */
     int preference;
-} mw_reading;
+} mw_name_match;
 
-/* The likeliest reading; and in `keys` all that a call so spelled should be found under. */
-mw_reading mw_interpret(const mw_glossary *glossary, mw_arena *arena, const mw_spelling *spelling,
-                        mw_strings *keys);
+/* Returns the likeliest match, and adds to `keys` each key that should find such a call. */
+mw_name_match mw_interpret(const mw_known_names *known_names, mw_arena *arena,
+                           const mw_logged_name *spelling, mw_strings *keys);
 
-/* The keys of a tool, or with NULL of a server. No call is under two of them. */
+/* Returns the keys of a tool, or of a server if `tool` is NULL. No call is under two of them. */
 mw_strings mw_keys_of(mw_arena *arena, mw_writer writer, const char *server, const char *tool);
 
 /* Whether our proxy may have added a tool of this name. */
@@ -51,5 +51,5 @@ bool mw_is_proxy_tool(const char *name);
 /* The action by which a model asks a group of our proxy about its tools. */
 #define MW_HELP_ACTION "help"
 
-/* If a name ends like a tool by which our proxy reaches others, the parameter that names those. */
+/* For a proxy tool that calls other tools, returns the parameter that names them; else NULL. */
 const char *mw_routing_key(mw_str name);

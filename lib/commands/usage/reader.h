@@ -1,4 +1,4 @@
-/* The way from paths to the ledger: walk.c, stream.c, formats.c, records.c, in that order. */
+/* Declares the stages from a path to the call log: walk.c, stream.c, formats.c and records.c. */
 #pragma once
 
 #include "commands/usage/usage.h"
@@ -9,26 +9,26 @@ typedef struct mw_reader {
     mcpw_usage *usage;
     mcpw_context *ctx;
     const mcpw_tokenizer *tokenizer;
-    mcpw_transcript_format format; /* the only one to read, unless it is auto */
-    mw_ledger ledger;
-    mw_arena scratch; /* for one line */
+    mcpw_transcript_format format; /* Only this format is read, unless it is auto. */
+    mw_call_log log;
+    mw_arena scratch; /* It is emptied after each line. */
     mw_buf buffer;
-    mcpw_error *failure; /* of the tokenizer */
+    mcpw_error *failure; /* The tokenizer's error, if any. */
 
     /* The file being read. */
-    const char *path;   /* for people */
-    const char *client; /* whose it is by its place or its name, or NULL */
+    const char *path;   /* The path as it is shown. */
+    const char *client; /* The client that its place or its name suggests, or NULL. */
     uint32_t file;
     int64_t modified_ms;
 
     /* The record being read, which inherits what it does not say from those before it. */
     mw_writer writer;
     mw_buf session;
-    uint32_t chapter;      /* a number for each file, and each list of messages in one */
-    uint32_t conversation; /* 0 until it is needed */
+    uint32_t section;      /* Each file, and each list of messages in a file, has a number. */
+    uint32_t conversation; /* This is 0 until it is needed. */
     int64_t time_ms;
-    const char *record; /* where it starts */
-    const char *faulty; /* the first record of a line or document whose call has no name */
+    const char *record; /* The start of its text. */
+    const char *faulty; /* The first record of a line or document whose call has no name. */
 
     uint64_t calls_without_id;
 } mw_reader;
@@ -55,12 +55,12 @@ void mw_read_record(mw_reader *reader, const mw_node *record);
 bool mw_is_resource_tool(mw_str name);
 /* If `name` is a client's own tool that lists or reads resources, note it and return true. */
 bool mw_note_resource_tool(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input);
-/* If `call` listed the resources of all servers, note those that had some. Outdates `call`. */
-void mw_note_listed_servers(mw_reader *reader, const mw_call *call, const mw_node *result);
+/* If `call` listed the resources of all servers, note those that had some. `call` may then move. */
+void mw_note_listed_servers(mw_reader *reader, const mw_logged_call *call, const mw_node *result);
 void mw_note_mention(mw_reader *reader, mw_str server, mw_str uri);
-/* A slash command, which may be a server's prompt. */
+/* Note a slash command, which may be a server's prompt. */
 void mw_note_prompt(mw_reader *reader, const mw_node *id, mw_str command);
-/* What the user typed, as a string or a list of parts: its slash command, and each @SERVER:URI. */
+/* Note the slash command and each @SERVER:URI in a user's message, which may be a list of parts. */
 void mw_note_typed(mw_reader *reader, const mw_node *id, const mw_node *content);
 
 /* records.c: what the formats have in common. Nodes are skimmed ones, and may be NULL. */
@@ -68,22 +68,23 @@ void mw_note_typed(mw_reader *reader, const mw_node *id, const mw_node *content)
 /* Go on in the conversation that `id` names, if it names one. */
 void mw_enter_session(mw_reader *reader, const mw_node *id);
 /* Start a conversation that has no id. */
-void mw_enter_chapter(mw_reader *reader);
+void mw_enter_section(mw_reader *reader);
 /* Count the record towards the period of `writer`. False if its format is not wanted. */
 bool mw_enter_record(mw_reader *reader, mw_writer writer);
 
-/* A call of an MCP tool, or of what may be one. `input` is an object, or JSON in a string. */
-mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling,
-                      const mw_node *input);
-mw_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_spelling spelling);
-/* The ledger's id for that of a call; a new one if it has none. */
+/* Note a call that may be of an MCP tool. `input` is an object, or JSON in a string. */
+mw_logged_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_logged_name spelling,
+                             const mw_node *input);
+mw_logged_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_logged_name spelling);
+/* Returns the log's id for a call, or a new id if the call has none. */
 uint64_t mw_id_or_new(mw_reader *reader, const mw_node *id);
 /* Some formats keep the input as JSON inside a string. NULL if that is not an object. */
 const mw_node *mw_input_object(mw_reader *reader, const mw_node *input);
 /* If `name` is a tool that runs commands, note each `mcpw call` among them and return true. */
 bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input);
-void mw_note_offer(mw_reader *reader, mw_str name);
-/* The call that was noted under `id`, or NULL. */
-mw_call *mw_noted_call(const mw_reader *reader, const mw_node *id);
+void mw_note_listed_tool(mw_reader *reader, mw_str name);
+/* Returns the call that was noted under `id`, or NULL. */
+mw_logged_call *mw_noted_call(const mw_reader *reader, const mw_node *id);
 /* Only the first result of a call is counted. `call` may be NULL. */
-void mw_note_result(mw_reader *reader, mw_call *call, const mw_node *result, mw_outcome outcome);
+void mw_note_result(mw_reader *reader, mw_logged_call *call, const mw_node *result,
+                    mw_outcome outcome);

@@ -1,4 +1,4 @@
-/* From the parts of a record, whatever its format, to entries in the ledger. */
+/* Adds the parts of a record to the call log, whatever the record's format. */
 #include "commands/usage/names.h"
 #include "commands/usage/reader.h"
 #include "commands/usage/shell.h"
@@ -18,14 +18,13 @@ void mw_enter_session(mw_reader *reader, const mw_node *id)
         return;
     mw_buf_resize(&reader->session, 0);
     mw_buf_add(&reader->session, text);
-    reader->scratch.failed |= reader->session.failed;
     reader->conversation = 0;
 }
 
-void mw_enter_chapter(mw_reader *reader)
+void mw_enter_section(mw_reader *reader)
 {
     mw_buf_resize(&reader->session, 0);
-    reader->chapter++;
+    reader->section++;
     reader->conversation = 0;
 }
 
@@ -35,16 +34,16 @@ static bool is_in_period(const mw_reader *reader)
     return latest >= reader->usage->since_ms;
 }
 
-/* Counted once in all, and once for each writer. */
+/* A conversation counts once in the total, and once for each writer. */
 static void enter_conversation(mw_reader *reader)
 {
     mw_str session = mw_buf_str(&reader->session);
     const mw_writer writers[] = {reader->writer, MCPW_TRANSCRIPT_AUTO};
     for (size_t i = 0; i < MW_COUNT(writers); i++) {
         const char *key = mw_format(&reader->scratch, "%d %u %.*s", (int)writers[i],
-                                    session.len > 0 ? 0 : reader->chapter, MW_STR_ARG(session));
+                                    session.len > 0 ? 0 : reader->section, MW_STR_ARG(session));
         bool is_new = false;
-        reader->conversation = mw_ledger_conversation(&reader->ledger, mw_cstr(key), &is_new);
+        reader->conversation = mw_call_log_conversation(&reader->log, mw_cstr(key), &is_new);
         reader->usage->periods[writers[i]].conversations += is_new;
     }
 }
@@ -77,7 +76,7 @@ bool mw_enter_record(mw_reader *reader, mw_writer writer)
     return true;
 }
 
-/* A name in a field for names. A config may give a server spaces and accents. */
+/* Whether a field holds a usable name. A config may give a server spaces and accents. */
 static bool is_label(mw_str text)
 {
     for (size_t i = 0; i < text.len; i++)
@@ -110,7 +109,7 @@ static mw_str inner_name(mw_reader *reader, mw_str name, const mw_node *input)
 {
     const char *key = mw_routing_key(name);
     input = key ? mw_input_object(reader, input) : NULL;
-    /* A server's own tool of such a name has other parameters. Clients add some of theirs. */
+    /* A server's own tool of such a name has other parameters. Clients may add a few parameters. */
     mw_each_child(member, mw_get(input, "arguments") ? NULL : input)
         if (!mw_str_is(member->key, key) && !mw_str_is(member->key, "wait_for_previous") &&
             !mw_str_is(member->key, "full") && !mw_str_is(member->key, "help"))
@@ -124,13 +123,13 @@ static mw_str inner_name(mw_reader *reader, mw_str name, const mw_node *input)
 static uint64_t id_of(const mw_reader *reader, mw_str text)
 {
     bool is_local = reader->writer == MCPW_TRANSCRIPT_SIMPLE && text.len < SHORTEST_RANDOM_ID;
-    return mw_call_id(text, is_local ? reader->chapter : 0);
+    return mw_call_id(text, is_local ? reader->section : 0);
 }
 
-mw_call *mw_noted_call(const mw_reader *reader, const mw_node *id)
+mw_logged_call *mw_noted_call(const mw_reader *reader, const mw_node *id)
 {
     mw_str text = mw_string_bytes(id);
-    return text.len > 0 ? mw_ledger_find(&reader->ledger, id_of(reader, text)) : NULL;
+    return text.len > 0 ? mw_call_log_find(&reader->log, id_of(reader, text)) : NULL;
 }
 
 uint64_t mw_id_or_new(mw_reader *reader, const mw_node *id)
@@ -139,30 +138,31 @@ uint64_t mw_id_or_new(mw_reader *reader, const mw_node *id)
     return text.len > 0 ? id_of(reader, text) : mw_call_id(text, reader->calls_without_id++);
 }
 
-static mw_call *enter_call(mw_reader *reader, mw_writer format, uint64_t id, mw_spelling spelling)
+static mw_logged_call *enter_call(mw_reader *reader, mw_writer format, uint64_t id,
+                                  mw_logged_name spelling)
 {
-    uint32_t index = mw_ledger_spell(&reader->ledger, spelling);
+    uint32_t index = mw_call_log_name(&reader->log, spelling);
     reader->usage->has_calls[format] |= is_in_period(reader) && !spelling.is_feature;
-    mw_call *call = mw_ledger_find(&reader->ledger, id);
+    mw_logged_call *call = mw_call_log_find(&reader->log, id);
     if (call && call->file == reader->file && spelling.server.len > 0)
         call->spelling = index;
-    /* A fork repeats the name too; where the name differs, two files only share an id. */
+    /* A forked conversation repeats the name too. If it differs, two files merely share an id. */
     if (call &&
         (call->file == reader->file || call->spelling == index || call->first_spelling == index))
         return call;
-    return mw_ledger_add(&reader->ledger, (mw_call){
-                                              .id = id,
-                                              .time_ms = reader->time_ms,
-                                              .spelling = index,
-                                              .first_spelling = index,
-                                              .conversation = reader->conversation,
-                                              .file = reader->file,
-                                              .in_period = is_in_period(reader),
-                                          });
+    return mw_call_log_add(&reader->log, (mw_logged_call){
+                                             .id = id,
+                                             .time_ms = reader->time_ms,
+                                             .spelling = index,
+                                             .first_spelling = index,
+                                             .conversation = reader->conversation,
+                                             .file = reader->file,
+                                             .in_period = is_in_period(reader),
+                                         });
 }
 
-mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling,
-                      const mw_node *input)
+mw_logged_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_logged_name spelling,
+                             const mw_node *input)
 {
     if (spelling.name.len == 0 || !is_label(spelling.name) || !is_label(spelling.server) ||
         (spelling.server.len == 0 && memchr(spelling.name.ptr, ' ', spelling.name.len))) {
@@ -176,14 +176,14 @@ mw_call *mw_note_call(mw_reader *reader, const mw_node *id, mw_spelling spelling
         spelling.writer = writer;
         return enter_call(reader, writer, hash, spelling);
     }
-    /* The record has the shape of one writer's, and the name is another's. */
+    /* The record has one writer's shape, but the name follows another writer's rule. */
     enter_writer(reader, spelling.writer);
-    mw_call *call = enter_call(reader, writer, hash, spelling);
+    mw_logged_call *call = enter_call(reader, writer, hash, spelling);
     enter_writer(reader, writer);
     return call;
 }
 
-mw_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_spelling spelling)
+mw_logged_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_logged_name spelling)
 {
     spelling.writer = reader->writer;
     spelling.is_feature = true;
@@ -192,11 +192,11 @@ mw_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_spelling spelling)
                : NULL;
 }
 
-void mw_note_offer(mw_reader *reader, mw_str name)
+void mw_note_listed_tool(mw_reader *reader, mw_str name)
 {
     if (is_in_period(reader) && is_name(name))
-        mw_ledger_spell(&reader->ledger,
-                        (mw_spelling){.writer = reader->writer, .name = name, .offered = true});
+        mw_call_log_name(&reader->log,
+                         (mw_logged_name){.writer = reader->writer, .name = name, .offered = true});
 }
 
 bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
@@ -229,7 +229,7 @@ bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const m
         if (!is_name(*target))
             continue;
         enter_call(reader, reader->writer, hash,
-                   (mw_spelling){.writer = reader->writer, .name = *target, .dotted = true});
+                   (mw_logged_name){.writer = reader->writer, .name = *target, .dotted = true});
         hash = mw_call_id(MW_STR("next"), hash);
     }
     return true;
@@ -245,7 +245,7 @@ static uint64_t tokens_of_text(mw_reader *reader, mw_str text)
     return tokens;
 }
 
-/* The text inside the wrappers of all formats. Images and audio have none. */
+/* Finds the text inside the wrappers of all formats. Images and audio have no text. */
 static uint64_t tokens_of(mw_reader *reader, const mw_node *result)
 {
     static const char *const wrappers[] = {
@@ -266,7 +266,8 @@ static uint64_t tokens_of(mw_reader *reader, const mw_node *result)
                                                        : tokens;
 }
 
-void mw_note_result(mw_reader *reader, mw_call *call, const mw_node *result, mw_outcome outcome)
+void mw_note_result(mw_reader *reader, mw_logged_call *call, const mw_node *result,
+                    mw_outcome outcome)
 {
     if (!call || !call->in_period)
         return;
@@ -276,6 +277,6 @@ void mw_note_result(mw_reader *reader, mw_call *call, const mw_node *result, mw_
     uint64_t tokens = tokens_of(reader, result);
     call->result_tokens = (uint32_t)MW_MIN(tokens, UINT32_MAX);
     call->answered = true;
-    if (!reader->ledger.arena.failed)
+    if (!reader->log.arena.failed)
         mw_note_listed_servers(reader, call, result);
 }

@@ -88,7 +88,7 @@ static mcpw_status finish_record(mw_reader *reader, mcpw_error **error)
         return mw_fail_with(error, reader->failure);
     MW_TRY(mw_arena_status(&reader->scratch, error));
     mw_arena_reset(&reader->scratch);
-    return mw_arena_status(&reader->ledger.arena, error);
+    return mw_arena_status(&reader->log.arena, error);
 }
 
 static mcpw_status read_line(stream *self, mw_str line, mcpw_error **error)
@@ -219,6 +219,6 @@ mcpw_status mw_read_stream(mw_reader *reader, const char *path, mcpw_error **err
     reader->usage->files++;
     reader->writer = MCPW_TRANSCRIPT_AUTO;
     reader->time_ms = -1;
-    mw_enter_chapter(reader);
+    mw_enter_section(reader);
     return opens_document(waiting(&self)) ? read_document(&self, error) : read_lines(&self, error);
 }

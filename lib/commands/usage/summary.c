@@ -22,11 +22,11 @@ typedef struct spelling_rows {
 
 typedef struct summary {
     mcpw_usage *usage;
-    mw_ledger *ledger;
+    mw_call_log *log;
     const mcpw_usage_options *options;
     mw_arena *arena; /* It lasts until the summary is done. */
     mw_arena scratch;
-    mw_glossary glossaries[MW_WRITER_COUNT];
+    mw_known_names known_names[MW_WRITER_COUNT];
     mw_map rows;
     row spare; /* This stands in for a row that could not be allocated. */
 } summary;
@@ -82,45 +82,45 @@ static const mcpw_entry *entry_at(const summary *self, size_t index)
     return self->options->config ? mcpw_config_entry_at(self->options->config, index) : NULL;
 }
 
-/* Add the servers of the glossary's own client, or those of the other clients. */
-static void add_known_names(const summary *self, mw_glossary *glossary, bool own)
+/* Add the servers of the writer's own client, or those of the other clients. */
+static void add_known_names(const summary *self, mw_known_names *known_names, bool own)
 {
-    const char *client = mw_writer_name(glossary->writer);
+    const char *client = mw_writer_name(known_names->writer);
     const mcpw_server_weight *server = NULL;
     for (int weighed = 1; weighed >= 0; weighed--) {
         for (size_t i = 0; (server = server_at(self, i)); i++) {
             if (mw_equal(server->client, client) != own ||
                 (server->status == MCPW_SERVER_OK) != weighed)
                 continue;
-            mw_glossary_add(glossary, known_server(server));
+            mw_known_names_add(known_names, known_server(server));
             for (size_t j = 0; j < server->tool_count; j++)
-                mw_glossary_add(glossary, known_tool(server, server->tools[j]));
+                mw_known_names_add(known_names, known_tool(server, server->tools[j]));
         }
     }
     const mcpw_entry *entry = NULL;
     for (size_t i = 0; (entry = entry_at(self, i)); i++)
         if (mw_equal(entry->client, client) == own)
-            mw_glossary_add(glossary, known_entry(entry));
+            mw_known_names_add(known_names, known_entry(entry));
 }
 
-static mw_reading interpret(summary *self, const mw_spelling *spelling, mw_strings *keys)
+static mw_name_match interpret(summary *self, const mw_logged_name *spelling, mw_strings *keys)
 {
-    mw_glossary *glossary = &self->glossaries[spelling->writer];
-    if (!glossary->arena) {
-        *glossary = (mw_glossary){.arena = self->arena, .writer = spelling->writer};
-        add_known_names(self, glossary, true);
+    mw_known_names *known_names = &self->known_names[spelling->writer];
+    if (!known_names->arena) {
+        *known_names = (mw_known_names){.arena = self->arena, .writer = spelling->writer};
+        add_known_names(self, known_names, true);
         if (self->usage->any_client || spelling->writer == MCPW_TRANSCRIPT_SIMPLE)
-            add_known_names(self, glossary, false);
+            add_known_names(self, known_names, false);
     }
-    return mw_interpret(glossary, &self->scratch, spelling, keys);
+    return mw_interpret(known_names, &self->scratch, spelling, keys);
 }
 
 /* Returns the names to show, which are the original names as far as they are known. */
-static mw_known shown_as(const summary *self, mw_writer writer, const mw_reading *reading)
+static mw_known shown_as(const summary *self, mw_writer writer, const mw_name_match *match)
 {
-    const mw_known *known = reading->known_tool ? reading->known_tool : reading->known_server;
-    mw_known names = {mw_writer_name(writer), reading->server, reading->tool, -1, NULL};
-    if (reading->known_tool)
+    const mw_known *known = match->known_tool ? match->known_tool : match->known_server;
+    mw_known names = {mw_writer_name(writer), match->server, match->tool, -1, NULL};
+    if (match->known_tool)
         names = *known;
     if (known) {
         names.server = known->server;
@@ -176,25 +176,25 @@ static void index_calls(summary *self, mw_writer writer, const mw_strings *keys,
     }
 }
 
-static void find_rows(summary *self, spelling_rows *found, const mw_spelling *spelling)
+static void find_rows(summary *self, spelling_rows *found, const mw_logged_name *spelling)
 {
     mw_strings keys = {0};
-    mw_reading reading = interpret(self, spelling, &keys);
+    mw_name_match match = interpret(self, spelling, &keys);
     index_calls(self, spelling->writer, &keys, found->calls);
-    mw_known names = shown_as(self, spelling->writer, &reading);
-    found->only_costs = reading.is_plumbing;
+    mw_known names = shown_as(self, spelling->writer, &match);
+    found->only_costs = match.is_discovery;
     /* What looks like a server's name in a message may be any text, so only known servers count. */
-    if (spelling->is_feature && !reading.known_server && !reading.known_entry)
+    if (spelling->is_feature && !match.known_server && !match.known_entry)
         return;
     if (!found->only_costs && !spelling->is_feature)
         found->rows[0] = row_of(self, &self->usage->rows, names);
     if (*names.server)
         found->rows[1] = server_row(self, names.client, names.server);
-    if (reading.known_entry && !mw_equal(reading.known_entry->server, names.server))
-        found->rows[2] = server_row(self, reading.known_entry->client, reading.known_entry->server);
+    if (match.known_entry && !mw_equal(match.known_entry->server, names.server))
+        found->rows[2] = server_row(self, match.known_entry->client, match.known_entry->server);
 }
 
-static void count_call(row *total, const mw_call *call, bool only_costs)
+static void count_call(row *total, const mw_logged_call *call, bool only_costs)
 {
     mcpw_usage_row *shown = &total->shown;
     shown->result_tokens += call->result_tokens;
@@ -216,24 +216,25 @@ static int order_of(int64_t a, int64_t b)
 
 static int by_conversation(const void *a, const void *b)
 {
-    return order_of(((const mw_call *)a)->conversation, ((const mw_call *)b)->conversation);
+    return order_of(((const mw_logged_call *)a)->conversation,
+                    ((const mw_logged_call *)b)->conversation);
 }
 
 static void count_calls(summary *self)
 {
-    mw_ledger *ledger = self->ledger;
-    spelling_rows *by_spelling = mw_new_array(self->arena, spelling_rows, ledger->spellings.count);
-    if (!by_spelling || ledger->call_count == 0)
+    mw_call_log *log = self->log;
+    spelling_rows *by_spelling = mw_new_array(self->arena, spelling_rows, log->spellings.count);
+    if (!by_spelling || log->call_count == 0)
         return;
-    for (uint32_t i = 0; i < ledger->call_count; i++)
-        by_spelling[ledger->calls[i].spelling].calls += ledger->calls[i].in_period;
-    for (size_t i = 0; i < ledger->spellings.count; i++) {
+    for (uint32_t i = 0; i < log->call_count; i++)
+        by_spelling[log->calls[i].spelling].calls += log->calls[i].in_period;
+    for (size_t i = 0; i < log->spellings.count; i++) {
         if (by_spelling[i].calls > 0)
-            find_rows(self, &by_spelling[i], &ledger->spellings.items[i]);
+            find_rows(self, &by_spelling[i], &log->spellings.items[i]);
         mw_arena_reset(&self->scratch);
     }
-    qsort(ledger->calls, ledger->call_count, sizeof *ledger->calls, by_conversation);
-    for (const mw_call *call = ledger->calls; call < ledger->calls + ledger->call_count; call++)
+    qsort(log->calls, log->call_count, sizeof *log->calls, by_conversation);
+    for (const mw_logged_call *call = log->calls; call < log->calls + log->call_count; call++)
         for (size_t i = 0; i < MW_COUNT(by_spelling->rows); i++)
             if (call->in_period && by_spelling[call->spelling].rows[i])
                 count_call(by_spelling[call->spelling].rows[i], call,
@@ -274,12 +275,12 @@ static void list_unused(summary *self)
                 !(proxied && mw_is_proxy_tool(server->tools[j]->name)))
                 list_if_unused(self, known_tool(server, server->tools[j]));
     }
-    mw_each(spelling, &self->ledger->spellings) {
+    mw_each(spelling, &self->log->spellings) {
         if (!spelling->offered)
             continue;
         mw_strings keys = {0};
-        mw_reading reading = interpret(self, spelling, &keys);
-        mw_known names = shown_as(self, spelling->writer, &reading);
+        mw_name_match match = interpret(self, spelling, &keys);
+        mw_known names = shown_as(self, spelling->writer, &match);
         /* A snapshot knows better what a server offers today. */
         if (*names.server && !server_row(self, names.client, names.server)->is_listed &&
             !mw_is_proxy_tool(names.tool))
@@ -328,13 +329,13 @@ static void narrow_and_sort(summary *self, mw_usage_rows *rows)
     mw_sort(rows, by_rank);
 }
 
-void mw_usage_summarize(mcpw_usage *usage, mw_ledger *ledger, const mcpw_usage_options *options)
+void mw_usage_summarize(mcpw_usage *usage, mw_call_log *log, const mcpw_usage_options *options)
 {
     summary self = {.usage = usage,
-                    .ledger = ledger,
+                    .log = log,
                     .options = options,
-                    .arena = &ledger->arena,
-                    .scratch = MW_CHILD_OF(&ledger->arena)};
+                    .arena = &log->arena,
+                    .scratch = MW_CHILD_OF(&log->arena)};
     list_servers(&self);
     count_calls(&self);
     list_unused(&self);

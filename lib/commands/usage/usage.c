@@ -1,4 +1,4 @@
-/* Making a usage, and asking it. */
+/* Reads transcripts into a usage, and answers questions about it. */
 #include "commands/usage/usage.h"
 
 #include "clients/config/dialect.h"
@@ -12,7 +12,7 @@
 
 void mw_reader_cleanup(mw_reader *reader)
 {
-    mw_ledger_cleanup(&reader->ledger);
+    mw_call_log_cleanup(&reader->log);
     mw_arena_cleanup(&reader->scratch);
     mw_buf_cleanup(&reader->buffer);
     mw_buf_cleanup(&reader->session);
@@ -64,12 +64,15 @@ mcpw_status mcpw_usage_run(mcpw_usage **out, mcpw_context *ctx, const mcpw_usage
         return mw_fail_memory(error);
     MW_TRY(prepare(usage, &chosen, error));
 
-    mw_auto(mw_reader) reader = {
-        .usage = usage, .ctx = ctx, .tokenizer = chosen.tokenizer, .format = chosen.format};
+    mw_auto(mw_reader) reader = {.usage = usage,
+                                 .ctx = ctx,
+                                 .tokenizer = chosen.tokenizer,
+                                 .format = chosen.format,
+                                 .session = MW_CHILD_OF(&reader.scratch)};
     MW_TRY(mw_read_paths(&reader, usage->paths, error));
     MW_TRY(mw_arena_status(&reader.scratch, error));
-    mw_usage_summarize(usage, &reader.ledger, &chosen);
-    MW_TRY(mw_arena_status(&reader.ledger.arena, error));
+    mw_usage_summarize(usage, &reader.log, &chosen);
+    MW_TRY(mw_arena_status(&reader.log.arena, error));
     MW_TRY(mw_arena_status(&usage->arena, error));
     *out = mw_take(&usage);
     return MCPW_OK;
@@ -90,8 +93,9 @@ static bool speaks_for(const mcpw_usage *usage, mw_writer writer, const char *cl
 
 const mcpw_usage_period *mcpw_usage_period_of(const mcpw_usage *usage, const char *client)
 {
-    mw_each_writer(writer) if (speaks_for(usage, writer, client)) return &usage
-        ->periods[usage->any_client ? MCPW_TRANSCRIPT_AUTO : writer];
+    mw_each_writer(writer)
+        if (speaks_for(usage, writer, client))
+            return &usage->periods[usage->any_client ? MCPW_TRANSCRIPT_AUTO : writer];
     return NULL;
 }
 
@@ -99,11 +103,10 @@ mcpw_use mw_usage_judge(const mcpw_usage *usage, mw_arena *scratch, const char *
                         const char *server, const char *tool, int64_t *calls)
 {
     *calls = 0;
-    /* Its key would be that of the whole server. */
+    /* An empty tool name would have the key of the whole server. */
     if (tool && !*tool)
         return MCPW_USE_UNKNOWN;
-    mw_each_writer(writer)
-    {
+    mw_each_writer(writer) {
         if (!speaks_for(usage, writer, client))
             continue;
         mw_strings keys = mw_keys_of(scratch, writer, server, tool);

@@ -1,4 +1,4 @@
-/* Finding transcripts: in the paths that were named, or where the clients keep them. */
+/* Finds transcripts in the paths that were named, or where the clients keep them. */
 #include "clients/ai_client.h"
 #include "clients/config/paths.h"
 #include "commands/usage/reader.h"
@@ -8,11 +8,14 @@
 #include "core/os/input.h"
 #include "core/os/path.h"
 
+/* Some file systems round times down to the second. */
+#define FILE_TIME_SLACK_MS 1000
+
 typedef struct walk {
     mw_reader *reader;
     mw_arena arena;
-    mw_map visited;             /* by identity, so that links neither loop nor count a file twice */
-    const mw_ai_client *client; /* NULL for a named path */
+    mw_map visited;             /* Keyed by identity, so that links neither loop nor count twice. */
+    const mw_ai_client *client; /* This is NULL for a named path. */
     const mw_transcript_place *place;
     const char *root;
 } walk;
@@ -26,9 +29,10 @@ static void mark_incomplete(mw_reader *reader)
 {
     mcpw_usage_period *periods = reader->usage->periods;
     periods[MCPW_TRANSCRIPT_AUTO].complete = false;
-    mw_each_writer(writer) if (!reader->client || reader->usage->any_client ||
-                               mw_equal(reader->client, periods[writer].client)) periods[writer]
-        .complete = false;
+    mw_each_writer(writer)
+        if (!reader->client || reader->usage->any_client ||
+            mw_equal(reader->client, periods[writer].client))
+            periods[writer].complete = false;
 }
 
 void mw_note_unread(mw_reader *reader, const char *format, ...)
@@ -78,7 +82,7 @@ static bool is_first_visit(walk *self, const mw_file_facts *facts)
     return true;
 }
 
-/* Outside the clients' folders, only a file's name can tell before it is read. */
+/* Outside the clients' folders, only a file's name can tell its client before it is read. */
 static const char *client_of(const walk *self, const char *path)
 {
     const mw_ai_client *client = self->client ? self->client : client_by_file_name(path);
@@ -121,14 +125,15 @@ static mcpw_status visit(walk *self, const char *path, const char *shown, bool i
     if (facts.is_folder)
         return is_first_visit(self, &facts) ? visit_folder(self, path, shown, error) : MCPW_OK;
     /* A copy may have any time, but a client's own file is no older than its last line. */
-    bool is_too_old = self->place && facts.modified_ms + 1000 < self->reader->usage->since_ms;
+    bool is_too_old =
+        self->place && facts.modified_ms + FILE_TIME_SLACK_MS < self->reader->usage->since_ms;
     bool is_wanted = is_named || (facts.is_regular && is_transcript(self, path) && !is_too_old);
     if (!is_wanted || !is_first_visit(self, &facts))
         return MCPW_OK;
     return read_file(self, path, shown, facts.modified_ms, error);
 }
 
-/* What we came upon ourselves does not end the run by being unreadable, or by being gone. */
+/* A file that the user did not name may be unreadable or gone without ending the run. */
 static mcpw_status visit_found(walk *self, const char *path, const char *shown, mcpw_error **error)
 {
     mw_auto(mcpw_error) *failure = NULL;

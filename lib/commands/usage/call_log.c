@@ -1,5 +1,5 @@
-/* The calls that were read. */
-#include "commands/usage/ledger.h"
+/* Stores the calls that were read, and finds them by their id. */
+#include "commands/usage/call_log.h"
 
 const mw_ai_client *mw_writer_client(mw_writer writer)
 {
@@ -15,11 +15,11 @@ const char *mw_writer_name(mw_writer writer)
     return client ? client->id : writer == MCPW_TRANSCRIPT_SIMPLE ? "other" : NULL;
 }
 
-void mw_ledger_cleanup(mw_ledger *ledger)
+void mw_call_log_cleanup(mw_call_log *log)
 {
-    free(ledger->calls);
-    free(ledger->slots);
-    mw_arena_cleanup(&ledger->arena);
+    free(log->calls);
+    free(log->slots);
+    mw_arena_cleanup(&log->arena);
 }
 
 /* Numbers the keys of a map in the order in which they come, from 0. */
@@ -34,9 +34,9 @@ static uint32_t number_of(mw_arena *arena, mw_map *map, mw_str key, bool *is_new
     return number ? *number : 0;
 }
 
-uint32_t mw_ledger_spell(mw_ledger *ledger, mw_spelling spelling)
+uint32_t mw_call_log_name(mw_call_log *log, mw_logged_name spelling)
 {
-    mw_arena *arena = &ledger->arena;
+    mw_arena *arena = &log->arena;
     mw_auto(mw_buf) key = MW_CHILD_OF(arena);
     mw_buf_putc(&key, (char)(spelling.writer << 3 | spelling.is_feature << 2 |
                              spelling.dotted << 1 | spelling.offered));
@@ -46,18 +46,18 @@ uint32_t mw_ledger_spell(mw_ledger *ledger, mw_spelling spelling)
         mw_buf_putc(&key, '\n');
     }
     bool is_new = false;
-    uint32_t index = number_of(arena, &ledger->spelling_indexes, mw_buf_str(&key), &is_new);
+    uint32_t index = number_of(arena, &log->spelling_indexes, mw_buf_str(&key), &is_new);
     if (is_new) {
         for (size_t i = 0; i < MW_COUNT(parts); i++)
             *parts[i] = mw_str_dup(arena, *parts[i]);
-        mw_push(arena, &ledger->spellings, spelling);
+        mw_push(arena, &log->spellings, spelling);
     }
     return index;
 }
 
-uint32_t mw_ledger_conversation(mw_ledger *ledger, mw_str key, bool *is_new)
+uint32_t mw_call_log_conversation(mw_call_log *log, mw_str key, bool *is_new)
 {
-    return number_of(&ledger->arena, &ledger->conversations, key, is_new) + 1;
+    return number_of(&log->arena, &log->conversations, key, is_new) + 1;
 }
 
 static uint64_t mix(uint64_t bits)
@@ -78,47 +78,47 @@ uint64_t mw_call_id(mw_str text, uint64_t scope)
     return hash;
 }
 
-static uint32_t *slot_for(const mw_ledger *ledger, uint64_t id)
+static uint32_t *slot_for(const mw_call_log *log, uint64_t id)
 {
     for (uint64_t i = id;; i++) {
-        uint32_t *slot = &ledger->slots[i & (2ULL * ledger->call_capacity - 1)];
-        if (*slot == 0 || ledger->calls[*slot - 1].id == id)
+        uint32_t *slot = &log->slots[i & (2ULL * log->call_capacity - 1)];
+        if (*slot == 0 || log->calls[*slot - 1].id == id)
             return slot;
     }
 }
 
-mw_call *mw_ledger_find(const mw_ledger *ledger, uint64_t id)
+mw_logged_call *mw_call_log_find(const mw_call_log *log, uint64_t id)
 {
-    uint32_t slot = ledger->call_count > 0 ? *slot_for(ledger, id) : 0;
-    return slot > 0 ? &ledger->calls[slot - 1] : NULL;
+    uint32_t slot = log->call_count > 0 ? *slot_for(log, id) : 0;
+    return slot > 0 ? &log->calls[slot - 1] : NULL;
 }
 
-static bool grow(mw_ledger *ledger)
+static bool grow(mw_call_log *log)
 {
-    size_t capacity = MW_MAX((size_t)ledger->call_capacity * 2, 64);
-    if (capacity > INT32_MAX / sizeof(mw_call))
+    size_t capacity = MW_MAX((size_t)log->call_capacity * 2, 64);
+    if (capacity > INT32_MAX / sizeof(mw_logged_call))
         return false;
-    mw_call *calls = realloc(ledger->calls, capacity * sizeof *calls);
+    mw_logged_call *calls = realloc(log->calls, capacity * sizeof *calls);
     if (!calls)
         return false;
-    ledger->calls = calls;
+    log->calls = calls;
     uint32_t *slots = calloc(capacity * 2, sizeof *slots);
     if (!slots)
         return false;
-    free(ledger->slots);
-    ledger->slots = slots;
-    ledger->call_capacity = (uint32_t)capacity;
-    for (uint32_t i = 0; i < ledger->call_count; i++)
-        *slot_for(ledger, calls[i].id) = i + 1;
+    free(log->slots);
+    log->slots = slots;
+    log->call_capacity = (uint32_t)capacity;
+    for (uint32_t i = 0; i < log->call_count; i++)
+        *slot_for(log, calls[i].id) = i + 1;
     return true;
 }
 
-mw_call *mw_ledger_add(mw_ledger *ledger, mw_call call)
+mw_logged_call *mw_call_log_add(mw_call_log *log, mw_logged_call call)
 {
-    ledger->arena.failed |= ledger->call_count == ledger->call_capacity && !grow(ledger);
-    if (ledger->arena.failed)
+    log->arena.failed |= log->call_count == log->call_capacity && !grow(log);
+    if (log->arena.failed)
         return NULL;
-    ledger->calls[ledger->call_count++] = call;
-    *slot_for(ledger, call.id) = ledger->call_count;
-    return &ledger->calls[ledger->call_count - 1];
+    log->calls[log->call_count++] = call;
+    *slot_for(log, call.id) = log->call_count;
+    return &log->calls[log->call_count - 1];
 }
