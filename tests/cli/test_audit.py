@@ -320,6 +320,16 @@ class Registries(Audit):
         self.assertEqual(self.asked(entry(f"npx --registry={b} x", npm_config_registry=a)), b)
         self.assertEqual(log.read_text(), "/ config get registry\n")
 
+    def test_the_last_line_of_an_npmrc_wins_whatever_variables_its_key_has(self):
+        a, b = self.a.url, self.b.url
+        self.write("~/.npmrc", f"${{EARLY}}={b}\nregistry={b}\nregistry={a}\n${{LATE}}={b}")
+        servers = [
+            entry("npx x"),
+            entry("npx x", LATE="registry"),
+            entry("npx x", EARLY="registry"),
+        ]
+        self.assertEqual([p["registry"] for p in self.audit(servers)], [a, b, a])
+
     def test_a_token_goes_only_to_its_registry(self):
         self.env["T"] = "opaque-word"
         self.b.pages["@a/echo"] = packument("1.0.0", deprecated={"1.0.0": "is opaque-word"})

@@ -78,7 +78,7 @@ static bool add_subjects(auditor *self, const mw_entry *entry)
 /* Whether to ask the next registry. After an unclear answer we stop, as the name may be private. */
 static bool is_unsettled(const mw_audit_subject *subject)
 {
-    const mw_query *query = subject->query;
+    const mw_registry_query *query = subject->query;
     if (subject->lookup.unknown.reason || subject->asked == subject->lookup.registries.count)
         return false;
     if (!query || query->is_absent)
@@ -98,7 +98,7 @@ static mcpw_status ask_registries(auditor *self, mcpw_error **error)
             if (!is_unsettled(subject))
                 continue;
             const mw_registry *registry = &subject->lookup.registries.items[subject->asked++];
-            subject->pending = mw_query_add(&self->fetcher, &subject->package, registry);
+            subject->pending = mw_ask_registry(&self->fetcher, &subject->package, registry);
             subject->if_absent = registry->if_absent;
             is_asking = true;
         }

@@ -20,7 +20,7 @@ static const struct {
                              "a page of a Python simple index, version 1,", mw_simple_index_read},
 };
 
-static const char *page_of(mw_arena *arena, const mw_query *query, const char *base)
+static const char *page_of(mw_arena *arena, const mw_registry_query *query, const char *base)
 {
     const char *name = query->name, *slash = strchr(name, '/');
     if (slash)
@@ -29,14 +29,14 @@ static const char *page_of(mw_arena *arena, const mw_query *query, const char *b
                      query->ecosystem == MW_ECOSYSTEM_PYTHON ? "/" : "");
 }
 
-const mw_query *mw_query_add(mw_fetcher *fetcher, const mw_package *package,
-                             const mw_registry *registry)
+const mw_registry_query *mw_ask_registry(mw_fetcher *fetcher, const mw_package *package,
+                                         const mw_registry *registry)
 {
     mw_arena *arena = fetcher->machine->arena;
-    mw_query *query = mw_new(arena, mw_query);
+    mw_registry_query *query = mw_new(arena, mw_registry_query);
     if (!query)
         return NULL;
-    *query = (mw_query){.fetcher = fetcher, .ecosystem = package->ecosystem};
+    *query = (mw_registry_query){.fetcher = fetcher, .ecosystem = package->ecosystem};
     query->name = package->ecosystem == MW_ECOSYSTEM_PYTHON
                       ? mw_python_name(arena, mw_cstr(package->name))
                       : package->name;
@@ -44,7 +44,7 @@ const mw_query *mw_query_add(mw_fetcher *fetcher, const mw_package *package,
         query->header = mw_format(arena, "Authorization: %s", registry->authorization);
     const char *page = page_of(arena, query, registry->url);
     mw_str question = mw_cstr(mw_format(arena, "%s\n%s", page, mw_cstr(query->header).ptr));
-    const mw_query *earlier = mw_map_get(&fetcher->by_question, question);
+    const mw_registry_query *earlier = mw_map_get(&fetcher->by_question, question);
     if (earlier)
         return earlier;
     mw_map_put(arena, &fetcher->by_question, question, query);
@@ -58,14 +58,14 @@ const mw_query *mw_query_add(mw_fetcher *fetcher, const mw_package *package,
     return query;
 }
 
-static void note_failure(mw_query *query, const mcpw_error *error)
+static void note_failure(mw_registry_query *query, const mcpw_error *error)
 {
     mw_arena *arena = query->fetcher->machine->arena;
     arena->failed |= error->status == MCPW_ERR_MEMORY;
     query->unknown = (mw_unknown){mw_strdup(arena, error->message), mw_strdup(arena, error->hint)};
 }
 
-static void read_response(mw_query *query, const mw_http_response *response)
+static void read_response(mw_registry_query *query, const mw_http_response *response)
 {
     mw_arena *arena = query->fetcher->machine->arena;
     unsigned status = response->status;
@@ -88,7 +88,7 @@ static void read_response(mw_query *query, const mw_http_response *response)
 
 static void on_done(void *data, const mw_http_response *response, const mcpw_error *error)
 {
-    mw_query *query = data;
+    mw_registry_query *query = data;
     query->http = NULL;
     query->fetcher->running--;
     if (error)
@@ -97,7 +97,7 @@ static void on_done(void *data, const mw_http_response *response, const mcpw_err
         read_response(query, response);
 }
 
-static void start(mw_query *query, mcpw_loop *loop)
+static void start(mw_registry_query *query, mcpw_loop *loop)
 {
     mw_auto(mcpw_error) *error = NULL;
     mw_http_request request = {

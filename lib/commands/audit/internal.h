@@ -7,7 +7,7 @@
 #include "core/findings/filter.h"
 #include "protocol/http/http.h"
 
-typedef struct mw_query {
+typedef struct mw_registry_query {
     struct mw_fetcher *fetcher;
     mw_ecosystem ecosystem;
     const char *name;
@@ -18,20 +18,20 @@ typedef struct mw_query {
     mw_unknown unknown;
     bool is_absent;
     mw_catalog catalog;
-} mw_query;
+} mw_registry_query;
 
 /* Set `machine`; the rest starts as zero. */
 typedef struct mw_fetcher {
     mw_machine *machine;
     mw_map by_question;
-    mw_list(mw_query *) queries;
+    mw_list(mw_registry_query *) queries;
     size_t started;
     size_t running;
 } mw_fetcher;
 
 /* Queues a request for the next mw_fetch_all(). Returns NULL only if the arena has failed. */
-const mw_query *mw_query_add(mw_fetcher *fetcher, const mw_package *package,
-                             const mw_registry *registry);
+const mw_registry_query *mw_ask_registry(mw_fetcher *fetcher, const mw_package *package,
+                                         const mw_registry *registry);
 mcpw_status mw_fetch_all(mw_fetcher *fetcher, mcpw_loop *loop, mcpw_error **error);
 
 /* One entry's package, and what has been learnt about it. */
@@ -42,9 +42,9 @@ typedef struct mw_audit_subject {
     bool is_alone;      /* The entry installs nothing else. */
     const char *unread; /* If set, it says why the packages are not known. */
     mw_registry_list lookup;
-    size_t asked;          /* how many registries have been asked */
-    const mw_query *query; /* the most useful answer so far, or NULL */
-    const mw_query *pending;
+    size_t asked;                   /* how many registries have been asked */
+    const mw_registry_query *query; /* the most useful answer so far, or NULL */
+    const mw_registry_query *pending;
     mw_unknown if_absent;
 } mw_audit_subject;
 

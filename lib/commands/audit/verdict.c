@@ -300,7 +300,7 @@ void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_finding_filter *fil
               const mw_audit_subject *subject)
 {
     const mw_package *package = &subject->package;
-    const mw_query *query = subject->query;
+    const mw_registry_query *query = subject->query;
     judge self = {audit, scratch, filter, package, .subject = subject};
     learn_secrets(&self, subject);
     if (subject->unread) {

@@ -173,6 +173,6 @@ void mw_check_direct(mw_checker *self);
 #define ON_ANY_ENTRY ON_FILE
 #define ON_ENTRY ON_FILE
 #define ON_VALUE(n, function) void function(mw_checker *self, mw_entry_value *value);
-#define WITH(rule) _Static_assert(sizeof &(rule), "there must be such a rule");
+#define WITH(rule) _Static_assert(sizeof((rule)[0]), "there must be such a rule");
 #define LOADER
 #include "core/findings/check_rows.h"
