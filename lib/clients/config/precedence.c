@@ -121,19 +121,12 @@ static void insert_by_rank(mw_arena *arena, entry_group *group, mw_entry *entry)
     }
 }
 
-/* Entries with equal keys may hide each other. */
-static mw_str group_key(mcpw_config *config, const mw_entry *entry)
-{
-    mw_auto(mw_buf) key = {0};
-    mw_buf_printf(&key, "%s/", entry->base.client);
-    for (const char *c = entry->base.name; *c; c++)
-        mw_buf_putc(&key, (char)(entry->dialect->names_ignore_case ? mw_to_lower(*c) : *c));
-    return mw_buf_keep(&config->arena, &key);
-}
-
+/* Entries in one group may hide each other. */
 static entry_group *group_of(mcpw_config *config, mw_map *groups, const mw_entry *entry)
 {
-    mw_str key = group_key(config, entry);
+    mw_str key = mw_cstr(mw_format(&config->arena, "%s/%s", entry->base.client, entry->base.name));
+    if (entry->dialect->names_ignore_case)
+        key = mw_str_lower(&config->arena, key);
     entry_group *group = mw_map_get(groups, key);
     if (!group) {
         group = mw_new(&config->arena, entry_group);

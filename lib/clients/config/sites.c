@@ -199,17 +199,9 @@ static void match_dialect(search *self, const mw_dialect *dialect, bool borrowed
     }
 }
 
-static const char *lower_case(mw_arena *arena, const char *text)
-{
-    mw_auto(mw_buf) lower = {0};
-    for (; *text; text++)
-        mw_buf_putc(&lower, mw_to_lower(*text));
-    return mw_buf_keep(arena, &lower).ptr;
-}
-
 mw_config_file mw_recognize(mcpw_config *config, const char *path, const mw_dialect *only)
 {
-    search self = {config, path, lower_case(&config->arena, path), 0,
+    search self = {config, path, mw_str_lower(&config->arena, mw_cstr(path)).ptr, 0,
                    mw_file_at_site(only ? only : &mw_generic_dialect, NULL, path, NULL)};
     if (only)
         match_dialect(&self, only, true);
