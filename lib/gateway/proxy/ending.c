@@ -9,7 +9,7 @@
 #include "protocol/rpc/peer.h"
 
 enum {
-    /* Too much can change to be told of it all, so we look, soon at first and then less often. */
+    /* Many things can end the wait, so it is polled: often at first, and then at this interval. */
     LONGEST_PAUSE_MS = 50,
 };
 
@@ -20,48 +20,48 @@ static mw_child *child_of(const mw_upstream *upstream)
 }
 
 /* A request may need several of a server's answers, or may go on to another server. */
-static bool may_go_on(const mw_relay *relay)
+static bool may_go_on(const mw_forward *forward)
 {
-    const char *method = relay->call.method;
+    const char *method = forward->call.method;
     if (!method || mw_ends_with(mw_cstr(method), "/list"))
         return true;
-    return relay->proxy->upstream_count > 1 && !mw_equal(method, "tools/call");
+    return forward->upstream->pool->servers.count > 1 && !mw_equal(method, "tools/call");
 }
 
 /* Whether something that the client has sent may still have to be written to this server. */
 static bool has_more_for(mcpw_proxy *proxy, const mw_upstream *server)
 {
-    mw_each_upstream(upstream, proxy)
-        mw_each_linked(mw_relay, relay, &upstream->relays, link)
-            if (may_go_on(relay) || (upstream == server && !relay->job))
+    mw_each(upstream, &proxy->pool.servers)
+        mw_each_linked(mw_forward, forward, &upstream->forwards, link)
+            if (may_go_on(forward) || (upstream == server && !forward->job))
                 return true;
-    return mw_links_first(&proxy->held) != NULL;
+    return mw_links_first(&proxy->primary.held) != NULL;
 }
 
 static void pass_on_leave(mcpw_proxy *proxy)
 {
     static const mcpw_error left = {MCPW_ERR_CANCELLED, "the client has left", NULL};
-    mw_each_upstream(upstream, proxy) {
+    mw_each(upstream, &proxy->pool.servers) {
         mw_child *child = child_of(upstream);
         /* Nobody will answer a question, so a server that has asked one would wait for ever. */
-        bool is_stuck = upstream->stage == MW_UPSTREAM_LIVE && mw_links_first(&upstream->errands);
+        bool is_stuck = upstream->state == MW_UPSTREAM_LIVE && mw_links_first(&upstream->questions);
         if (!upstream->client || (!is_stuck && has_more_for(proxy, upstream)))
             continue;
-        if (child && upstream->stage == MW_UPSTREAM_LIVE)
+        if (child && upstream->state == MW_UPSTREAM_LIVE)
             mw_child_end_input(child);
-        else if (is_stuck || !mw_links_first(&upstream->relays))
+        else if (is_stuck || !mw_links_first(&upstream->forwards))
             mw_upstream_stop(upstream, &left);
     }
 }
 
 static bool is_over(mcpw_proxy *proxy)
 {
-    bool is_owed =
-        mw_links_first(&proxy->held) || mw_server_backlog(proxy->server) != MW_BACKLOG_NONE;
-    mw_each_upstream(upstream, proxy) {
+    bool is_owed = mw_links_first(&proxy->primary.held) || mw_links_first(&proxy->results) ||
+                   mw_server_backlog(proxy->primary.server) != MW_BACKLOG_NONE;
+    mw_each(upstream, &proxy->pool.servers) {
         if (child_of(upstream))
             return false;
-        is_owed |= mw_links_first(&upstream->relays) != NULL;
+        is_owed |= mw_links_first(&upstream->forwards) != NULL;
     }
     /* A client that has sent a signal waits for processes, but no longer for answers. */
     return proxy->ending.was_signalled || !is_owed;
@@ -75,20 +75,20 @@ static void review(mw_timer *timer)
         pass_on_leave(proxy);
     ending->pause_ms = MW_MIN(ending->pause_ms + 1, LONGEST_PAUSE_MS);
     if (is_over(proxy))
-        mw_server_finish(proxy->server);
+        mw_server_finish(proxy->primary.server);
     else
         mw_timer_start(timer, proxy->loop, ending->pause_ms, review);
 }
 
 static void review_soon(mcpw_proxy *proxy)
 {
+    proxy->pool.is_ending = true;
     proxy->ending.pause_ms = 0;
     mw_defer(&proxy->ending.review, proxy->loop, review);
 }
 
-void mw_ending_note_leave(void *data)
+void mw_ending_note_leave(mcpw_proxy *proxy)
 {
-    mcpw_proxy *proxy = data;
     proxy->ending.has_client_left = true;
     review_soon(proxy);
 }
@@ -101,7 +101,7 @@ static void on_signal(mw_watch *watch, MW_UNUSED unsigned events)
     if (mw_stream_read(watch->fd, &number, 1, &count) != MW_FLOW_MOVED)
         return;
     proxy->ending.was_signalled = true;
-    mw_each_upstream(upstream, proxy)
+    mw_each(upstream, &proxy->pool.servers)
         if (child_of(upstream))
             mw_child_signal(child_of(upstream), number);
     review_soon(proxy);

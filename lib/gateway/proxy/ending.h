@@ -17,11 +17,5 @@ typedef struct mw_ending {
 
 mcpw_status mw_ending_init(mcpw_proxy *proxy, mcpw_error **error);
 void mw_ending_cleanup(mw_ending *ending);
-/* The server's `on_leave` hook. */
-void mw_ending_note_leave(void *data);
-
-/* From then on, a server's end is no failure. */
-static inline bool mw_ending_has_begun(const mw_ending *ending)
-{
-    return ending->has_client_left || ending->was_signalled;
-}
+/* The primary client has hung up or stopped reading. */
+void mw_ending_note_leave(mcpw_proxy *proxy);

@@ -1,3 +1,4 @@
+/* Pruning the caches while a proxy runs, and keeping its latest refs out of that. */
 #include "gateway/proxy/upkeep.h"
 
 #include "core/os/prune.h"

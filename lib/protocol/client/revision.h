@@ -7,7 +7,10 @@
 
 /* The start of the keys that MCP reserves in `_meta`. */
 #define MW_META "io.modelcontextprotocol/"
-#define MW_CLIENT_INFO "{\"name\":\"mcpw\",\"version\":\"" MCPW_VERSION_STRING "\"}"
+/* A client whose `clientInfo` sets this to true never gets a proxy's cached lists. Ours does. */
+#define MW_LIVE_LISTS_KEY "mcpw/liveLists"
+#define MW_CLIENT_INFO \
+    "{\"name\":\"mcpw\",\"version\":\"" MCPW_VERSION_STRING "\",\"" MW_LIVE_LISTS_KEY "\":true}"
 
 /* Errors that only a modern server sends. */
 enum {

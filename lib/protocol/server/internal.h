@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/map.h"
 #include "core/doc/json.h"
-#include "core/doc/members.h"
+#include "core/doc/writer.h"
 #include "protocol/client/revision.h"
 #include "protocol/rpc/envelope.h"
 #include "protocol/rpc/peer.h"
@@ -13,7 +13,7 @@
 typedef struct mw_served_tool {
     mcpw_tool_spec spec; /* with its own texts, of which only the name, aliases and definition */
     bool is_removed;
-    bool is_shown; /* when it was last asked */
+    bool is_shown; /* when its visibility was last checked */
 } mw_served_tool;
 
 typedef struct mw_toolset {
@@ -53,7 +53,7 @@ struct mcpw_server {
 
     bool has_hung_up;
     bool is_done;
-    mw_timer farewell;
+    mw_timer end;
 };
 
 struct mcpw_request {
@@ -71,10 +71,10 @@ struct mcpw_request {
     void *cancel_data;
 
     /* A modern client is asked by an `input_required` result, and comes back under a new id. */
-    mw_str id;         /* empty while it is away */
-    const char *state; /* by which we know it again */
+    mw_str id;         /* empty between the two */
+    const char *state; /* the requestState that ties the two together */
     mw_timer round;
-    mw_str held_answer; /* that came while it was away */
+    mw_str held_answer; /* that was ready before the client came back */
     bool is_held_error;
 };
 

@@ -5,13 +5,14 @@ enum {
     MAX_OPEN_REQUESTS = 10000,
 };
 
-static void write_description(mw_buf *out, const mcpw_server *server)
+static void put_description(mw_buf *out, const mcpw_server *server)
 {
-    static const char *const ours[] = {"tools", NULL};
-    mw_buf_puts(out, "\"capabilities\":{");
-    mw_write_members(out, server->capabilities, ours);
-    mw_buf_puts(out, "\"tools\":{\"listChanged\":true}},");
-    mw_write_text_member(out, "instructions", server->instructions);
+    mw_put_object(out, "capabilities") {
+        mw_put_members(out, server->capabilities, MW_WORDS("tools"));
+        mw_put_object(out, "tools")
+            mw_put_bool(out, "listChanged", true);
+    }
+    mw_put_text(out, "instructions", server->instructions);
 }
 
 static void initialize(mcpw_request *request)
@@ -23,32 +24,34 @@ static void initialize(mcpw_request *request)
     mw_arena_reset(&server->session);
     mw_str declared = request->capabilities ? request->capabilities->raw : MW_STR("{}");
     server->declared = mw_json_tree(&server->session, mw_str_dup(&server->session, declared), 1);
-
-    mw_buf_printf(&result, "{\"protocolVersion\":\"%s\",",
-                  revision ? revision : mw_revision_newest(MCPW_PROTOCOL_LEGACY));
-    write_description(&result, server);
-    mw_write_member(&result, "serverInfo", server->info);
-    mw_write_end(&result, '}');
-    result.failed |= server->session.failed;
-    mw_request_reply_with(request, &result);
+    mw_put_object(&result, NULL) {
+        mw_put_string(&result, "protocolVersion",
+                      revision ? revision : mw_revision_newest(MCPW_PROTOCOL_LEGACY));
+        put_description(&result, server);
+        mw_put_json(&result, "serverInfo", server->info);
+    }
+    if (server->session.failed)
+        mw_request_fail_memory(request);
+    else
+        mw_request_reply_with(request, &result);
 }
 
-static void write_revisions(mw_buf *out, const char *key)
+static void put_revisions(mw_buf *out, const char *key)
 {
-    mw_buf_printf(out, "\"%s\":[", key);
-    for (const char *const *name = mw_revisions(MCPW_PROTOCOL_MODERN); *name; name++)
-        mw_buf_printf(out, "\"%s\",", *name);
-    mw_write_end(out, ']');
-    mw_buf_putc(out, ',');
+    mw_put_array(out, key)
+        for (const char *const *name = mw_revisions(MCPW_PROTOCOL_MODERN); *name; name++)
+            mw_put_string(out, NULL, *name);
 }
 
 static void discover(mcpw_request *request)
 {
     mw_auto(mw_buf) result = {0};
-    mw_buf_putc(&result, '{');
-    write_revisions(&result, "supportedVersions");
-    write_description(&result, request->server);
-    mw_buf_printf(&result, "\"_meta\":{\"" MW_META "serverInfo\":%s}}", request->server->info.ptr);
+    mw_put_object(&result, NULL) {
+        put_revisions(&result, "supportedVersions");
+        put_description(&result, request->server);
+        mw_put_object(&result, "_meta")
+            mw_put_json(&result, MW_META "serverInfo", request->server->info);
+    }
     mw_request_reply_with(request, &result);
 }
 
@@ -79,18 +82,29 @@ static const struct method {
     {"logging/setLevel", mw_notices_set_level, LEGACY, "logging"},
 };
 
-void mw_request_dispatch(mcpw_request *request)
+bool mw_request_serve_builtin(mcpw_request *request)
 {
     mcpw_server *server = request->server;
     const struct method *known = methods;
     while (known < methods + MW_COUNT(methods) && !mw_equal(known->name, request->method))
         known++;
-    bool is_known = known < methods + MW_COUNT(methods);
-    if (is_known && known->eras & (request->is_modern ? MODERN : LEGACY) &&
+    if (known == methods + MW_COUNT(methods))
+        return false;
+    if (known->eras & (request->is_modern ? MODERN : LEGACY) &&
         (!known->capability || mw_get_path(server->capabilities, known->capability)))
         known->handle(request);
-    else if (!is_known && server->options.on_request)
-        server->options.on_request(server->options.data, request);
+    else
+        mw_request_refuse_method(request);
+    return true;
+}
+
+static void dispatch(mcpw_request *request)
+{
+    const mcpw_server_options *options = &request->server->options;
+    if (mw_request_serve_builtin(request))
+        return;
+    if (options->on_request)
+        options->on_request(options->data, request);
     else
         mw_request_refuse_method(request);
 }
@@ -98,10 +112,14 @@ void mw_request_dispatch(mcpw_request *request)
 static void refuse_revision(mcpw_request *request, const mw_node *wanted)
 {
     mw_auto(mw_buf) error = {0};
-    mw_buf_printf(&error, "{\"code\":%d,\"message\":\"Unsupported protocol version\",\"data\":{",
-                  MW_CODE_UNSUPPORTED_REVISION);
-    write_revisions(&error, "supported");
-    mw_buf_printf(&error, "\"requested\":%.*s}}", MW_STR_ARG(wanted->raw));
+    mw_put_object(&error, NULL) {
+        mw_put_integer(&error, "code", MW_CODE_UNSUPPORTED_REVISION);
+        mw_put_string(&error, "message", "Unsupported protocol version");
+        mw_put_object(&error, "data") {
+            put_revisions(&error, "supported");
+            mw_put_json(&error, "requested", wanted->raw);
+        }
+    }
     if (error.failed)
         mw_request_fail_memory(request);
     else
@@ -127,7 +145,7 @@ static void receive_request(mcpw_request *request)
     else if (server->hooks.intercept)
         server->hooks.intercept(server->options.data, request);
     else
-        mw_request_dispatch(request);
+        dispatch(request);
 }
 
 static void cancel(mcpw_server *server, const char *params)

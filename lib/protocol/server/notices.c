@@ -77,11 +77,12 @@ mw_strings mw_server_watched(const mcpw_server *server, mw_arena *arena)
 static mcpw_status tell_subscriber(const mcpw_request *subscription, const char *method,
                                    const mw_node *params, mcpw_error **error)
 {
-    static const char *const meta_key[] = {"_meta", NULL};
     mw_auto(mw_buf) tagged = {0};
-    mw_buf_putc(&tagged, '{');
-    mw_write_members(&tagged, params, meta_key);
-    mw_buf_printf(&tagged, "\"_meta\":{\"" MW_META "subscriptionId\":%s}}", subscription->id.ptr);
+    mw_put_object(&tagged, NULL) {
+        mw_put_members(&tagged, params, MW_WORDS("_meta"));
+        mw_put_object(&tagged, "_meta")
+            mw_put_json(&tagged, MW_META "subscriptionId", subscription->id);
+    }
     MW_TRY(mw_buf_status(&tagged, error));
     return mw_rpc_tell(subscription->server->rpc, method, mw_buf_str(&tagged), error);
 }
@@ -98,16 +99,17 @@ void mw_notices_listen(mcpw_request *request)
     const mw_node *wanted =
         mw_json_tree(arena, mw_raw(mw_get(request->params, "notifications")), 1);
     mw_auto(mw_buf) text = {0};
-    mw_buf_puts(&text, "{\"notifications\":{");
-    for (const struct topic *topic = topics; topic < topics + MW_COUNT(topics); topic++) {
-        const mw_node *wish = mw_get(wanted, topic->key);
-        if ((mw_is_true(wish) || mw_is(wish, MW_ARRAY)) &&
-            (!topic->capability ||
-             mw_is_true(mw_get_path(server->capabilities, topic->capability))))
-            mw_write_member(&text, topic->key, wish->raw);
+    mw_put_object(&text, NULL) {
+        mw_put_object(&text, "notifications") {
+            for (const struct topic *topic = topics; topic < topics + MW_COUNT(topics); topic++) {
+                const mw_node *filter = mw_get(wanted, topic->key);
+                if ((mw_is_true(filter) || mw_is(filter, MW_ARRAY)) &&
+                    (!topic->capability ||
+                     mw_is_true(mw_get_path(server->capabilities, topic->capability))))
+                    mw_put_json(&text, topic->key, filter->raw);
+            }
+        }
     }
-    mw_write_end(&text, '}');
-    mw_buf_putc(&text, '}');
     const mw_node *accepted = mw_json_tree(arena, mw_buf_keep(arena, &text), 0);
     if (arena->failed || tell_subscriber(request, "notifications/subscriptions/acknowledged",
                                          accepted, NULL) != MCPW_OK) {
@@ -130,11 +132,11 @@ static bool covers(const char *watched, const mw_node *params)
 static bool wants(const mcpw_request *subscription, const struct topic *topic,
                   const mw_node *params)
 {
-    const mw_node *wish = mw_get(subscription->arguments, topic->key);
-    mw_each_child(uri, wish)
+    const mw_node *filter = mw_get(subscription->arguments, topic->key);
+    mw_each_child(uri, filter)
         if (covers(mw_string(uri), params))
             return true;
-    return mw_is_true(wish);
+    return mw_is_true(filter);
 }
 
 /* A modern client asks for logs with each request, and gets them while that is open. */

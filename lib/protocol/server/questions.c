@@ -12,7 +12,7 @@
 
 enum {
     /* A modern client that never comes back does not say so. */
-    AWAY_MS = 60 * 60 * 1000,
+    RETRY_TIMEOUT_MS = 60 * 60 * 1000,
 };
 
 typedef struct question {
@@ -21,14 +21,14 @@ typedef struct question {
     mcpw_server *server;
     mcpw_request *request; /* may be NULL in the legacy era */
     int64_t ticket;
-    bool has_own_life; /* its asker holds the ticket */
-    int64_t wire_id;   /* once a legacy client has it */
+    bool outlives_request; /* because its asker holds the ticket */
+    int64_t wire_id;       /* once a legacy client has it */
     const char *method;
     mw_str params;
     mw_handler handler;
 } question;
 
-static mw_handler retire(question *self)
+static mw_handler release(question *self)
 {
     mw_handler handler = self->handler;
     mw_link_remove(&self->link);
@@ -38,7 +38,7 @@ static mw_handler retire(question *self)
 
 static void on_answer(void *data, const mcpw_reply *reply)
 {
-    mw_handler handler = retire(data);
+    mw_handler handler = release(data);
     handler.on_reply(handler.data, reply);
 }
 
@@ -47,10 +47,13 @@ static void withdraw(question *self)
     mcpw_rpc *rpc = self->server->rpc;
     if (self->wire_id) {
         mw_rpc_withdraw(rpc, self->wire_id);
-        const char *params = mw_format(&self->arena, "{\"requestId\":%" PRId64 "}", self->wire_id);
-        (void)mw_rpc_tell(rpc, "notifications/cancelled", mw_cstr(params), NULL);
+        mw_auto(mw_buf) params = {0};
+        mw_put_object(&params, NULL)
+            mw_put_integer(&params, "requestId", self->wire_id);
+        if (!params.failed)
+            (void)mw_rpc_tell(rpc, "notifications/cancelled", mw_buf_str(&params), NULL);
     }
-    mw_handler handler = retire(self);
+    mw_handler handler = release(self);
     mw_handler_drop(&handler);
 }
 
@@ -79,7 +82,7 @@ void mw_asking_forget(mcpw_server *server, const mcpw_request *request)
 void mw_asking_outlast(const mcpw_request *request)
 {
     mw_each_linked(question, self, &request->server->questions, link)
-        if (self->request == request && !self->has_own_life)
+        if (self->request == request && !self->outlives_request)
             withdraw(self);
 }
 
@@ -106,6 +109,15 @@ static void give_up(mw_timer *timer)
     mw_request_cancel(MW_CONTAINER(timer, mcpw_request, round));
 }
 
+static void put_question(mw_buf *out, const question *self)
+{
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
+    mw_put_object(out, mw_format(&arena, "%" PRId64, self->ticket)) {
+        mw_put_string(out, "method", self->method);
+        mw_put_json(out, "params", self->params);
+    }
+}
+
 static void start_round(mw_timer *timer)
 {
     mcpw_request *request = MW_CONTAINER(timer, mcpw_request, round);
@@ -113,22 +125,21 @@ static void start_round(mw_timer *timer)
     if (!find(server, 0, request))
         return;
     mw_auto(mw_buf) result = {0};
-    mw_buf_printf(&result,
-                  "{\"resultType\":\"input_required\",\"requestState\":\"%s\",\"inputRequests\":{",
-                  request->state);
-    mw_each_linked(question, self, &server->questions, link)
-        if (self->request == request)
-            mw_buf_printf(&result, "\"%" PRId64 "\":{\"method\":\"%s\",\"params\":%s},",
-                          self->ticket, self->method, self->params.ptr);
-    mw_write_end(&result, '}');
-    mw_buf_putc(&result, '}');
+    mw_put_object(&result, NULL) {
+        mw_put_string(&result, "resultType", "input_required");
+        mw_put_string(&result, "requestState", request->state);
+        mw_put_object(&result, "inputRequests")
+            mw_each_linked(question, self, &server->questions, link)
+                if (self->request == request)
+                    put_question(&result, self);
+    }
     if (result.failed) {
         mw_rpc_fail(server->rpc, &mw_no_memory, MW_SETBACK_FINAL);
         return;
     }
     mw_request_send(request, mw_buf_str(&result), false);
     request->id = MW_STR("");
-    mw_timer_start(&request->round, server->loop, AWAY_MS, give_up);
+    mw_timer_start(&request->round, server->loop, RETRY_TIMEOUT_MS, give_up);
 }
 
 /* A handler may end the request, and with it the other questions. */
@@ -205,7 +216,7 @@ mcpw_status mw_server_ask(mcpw_server *server, mcpw_request *request, const char
     if (!self)
         return mw_fail_memory(error);
     *self = (question){.arena = arena, .server = server, .request = request, .handler = handler};
-    self->has_own_life = ticket != NULL;
+    self->outlives_request = ticket != NULL;
     self->ticket = ++server->last_ticket;
     self->method = mw_strdup(&self->arena, method);
     self->params = mw_str_dup(&self->arena, params);
@@ -216,7 +227,7 @@ mcpw_status mw_server_ask(mcpw_server *server, mcpw_request *request, const char
     else if (status == MCPW_OK && server->is_initialized)
         status = send_request(self, error);
     if (status != MCPW_OK)
-        (void)retire(self);
+        (void)release(self);
     else if (ticket)
         *ticket = self->ticket;
     return status;

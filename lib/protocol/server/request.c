@@ -2,7 +2,6 @@
 #include "protocol/server/internal.h"
 
 #include "core/base/unicode.h"
-#include "core/doc/stringify.h"
 
 enum {
     LEGACY_UNKNOWN_RESOURCE = -32002,
@@ -94,27 +93,27 @@ static bool is_cacheable(const char *method)
            mw_equal(method, "resources/read");
 }
 
-/* What 2026-07-28 wants of an answer, in front of the members that it has. */
+/* Write an answer with the members that revision 2026-07-28 requires in front. */
 static void modernize(mw_buf *out, const mcpw_request *request, mw_str json, bool is_error)
 {
-    static const char *const code_key[] = {"code", NULL};
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *root = mw_json_tree(&arena, json, 1);
     int64_t code = 0;
     bool is_recoded =
         is_error && mw_integer(mw_get(root, "code"), &code) && code == LEGACY_UNKNOWN_RESOURCE;
-    mw_buf_putc(out, '{');
-    if (is_recoded)
-        mw_buf_printf(out, "\"code\":%d,", MW_RPC_INVALID_PARAMS);
-    if (!is_error && !mw_get(root, "resultType")) {
-        mw_buf_puts(out, "\"resultType\":\"complete\",");
-        bool needs_hints = is_cacheable(request->method);
-        mw_buf_puts(out, needs_hints && !mw_get(root, "ttlMs") ? "\"ttlMs\":0," : "");
-        mw_buf_puts(out, needs_hints && !mw_get(root, "cacheScope") ? "\"cacheScope\":\"private\","
-                                                                    : "");
+    bool needs_type = !is_error && !mw_get(root, "resultType");
+    bool needs_hints = needs_type && is_cacheable(request->method);
+    mw_put_object(out, NULL) {
+        if (is_recoded)
+            mw_put_integer(out, "code", MW_RPC_INVALID_PARAMS);
+        if (needs_type)
+            mw_put_string(out, "resultType", "complete");
+        if (needs_hints && !mw_get(root, "ttlMs"))
+            mw_put_integer(out, "ttlMs", 0);
+        if (needs_hints && !mw_get(root, "cacheScope"))
+            mw_put_string(out, "cacheScope", "private");
+        mw_put_members(out, root, is_recoded ? MW_WORDS("code") : NULL);
     }
-    mw_write_members(out, root, is_recoded ? code_key : NULL);
-    mw_write_end(out, '}');
 }
 
 void mw_request_send(mcpw_request *request, mw_str json, bool is_error)
@@ -165,9 +164,10 @@ void mw_request_refuse(mcpw_request *request, int code, const char *format, ...)
     va_start(args, format);
     const char *message = mw_vformat(&request->arena, format, args);
     va_end(args);
-    mw_buf_printf(&error, "{\"code\":%d,", code);
-    mw_write_text_member(&error, "message", mw_utf8_clean(&request->arena, mw_cstr(message)));
-    mw_write_end(&error, '}');
+    mw_put_object(&error, NULL) {
+        mw_put_integer(&error, "code", code);
+        mw_put_text(&error, "message", mw_utf8_clean(&request->arena, mw_cstr(message)));
+    }
     mw_request_reply(request,
                      error.failed || request->arena.failed ? NO_MEMORY : mw_buf_str(&error), true);
 }
@@ -180,9 +180,16 @@ void mw_request_refuse_method(mcpw_request *request)
 void mw_request_reply_text(mcpw_request *request, mw_str text, bool failed)
 {
     mw_auto(mw_buf) result = {0};
-    mw_buf_puts(&result, "{\"content\":[{\"type\":\"text\",\"text\":");
-    mw_stringify_string(&result, mw_utf8_clean(&request->arena, text));
-    mw_buf_puts(&result, failed ? "}],\"isError\":true}" : "}]}");
+    mw_put_object(&result, NULL) {
+        mw_put_array(&result, "content") {
+            mw_put_object(&result, NULL) {
+                mw_put_string(&result, "type", "text");
+                mw_put_text(&result, "text", mw_utf8_clean(&request->arena, text));
+            }
+        }
+        if (failed)
+            mw_put_bool(&result, "isError", true);
+    }
     mw_request_reply_with(request, &result);
 }
 
@@ -204,38 +211,35 @@ mcpw_status mcpw_request_reply(mcpw_request *request, const char *json, bool is_
     return status;
 }
 
-static void send_progress(mcpw_request *request, mw_buf *members)
+static void send_progress(mcpw_request *request, const mw_buf *params)
 {
-    mw_write_member(members, "progressToken", request->progress_token);
-    mw_write_end(members, '}');
-    if (request->server && request->id.len > 0 && request->progress_token.ptr && !members->failed)
-        (void)mw_rpc_tell(request->server->rpc, "notifications/progress", mw_buf_str(members),
-                          NULL);
+    if (request->server && request->id.len > 0 && request->progress_token.ptr && !params->failed)
+        (void)mw_rpc_tell(request->server->rpc, "notifications/progress", mw_buf_str(params), NULL);
 }
 
 void mw_request_relay_progress(mcpw_request *request, const mw_node *params)
 {
-    static const char *const token_key[] = {"progressToken", NULL};
-    mw_auto(mw_buf) members = {0};
-    mw_buf_putc(&members, '{');
-    mw_write_members(&members, params, token_key);
-    send_progress(request, &members);
+    mw_auto(mw_buf) ours = {0};
+    mw_put_object(&ours, NULL) {
+        mw_put_members(&ours, params, MW_WORDS("progressToken"));
+        mw_put_json(&ours, "progressToken", request->progress_token);
+    }
+    send_progress(request, &ours);
 }
 
 void mcpw_request_progress(mcpw_request *request, double done, double total, const char *message)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_auto(mw_buf) members = {0};
-    mw_buf_puts(&members, "{\"progress\":");
-    mw_stringify_number(&members, done);
-    if (total > 0) {
-        mw_buf_puts(&members, ",\"total\":");
-        mw_stringify_number(&members, total);
+    mw_auto(mw_buf) params = {0};
+    mw_put_object(&params, NULL) {
+        mw_put_number(&params, "progress", done);
+        if (total > 0)
+            mw_put_number(&params, "total", total);
+        if (message)
+            mw_put_text(&params, "message", mw_utf8_clean(&arena, mw_cstr(message)));
+        mw_put_json(&params, "progressToken", request->progress_token);
     }
-    mw_buf_putc(&members, ',');
-    if (message)
-        mw_write_text_member(&members, "message", mw_utf8_clean(&arena, mw_cstr(message)));
-    send_progress(request, &members);
+    send_progress(request, &params);
 }
 
 const char *mcpw_request_method(const mcpw_request *request)

@@ -4,8 +4,8 @@
 #include "protocol/rpc/descriptors.h"
 
 enum {
-    /* For the answers that are under way when the client hangs up. It allows two seconds in all. */
-    FAREWELL_MS = 400,
+    /* Open requests get this long after a hang-up. Clients give a server two seconds to end. */
+    HANG_UP_GRACE_MS = 400,
     STANDARD_INPUT = 0,
     STANDARD_OUTPUT = 1,
 };
@@ -35,11 +35,10 @@ static mcpw_status describe_as_told(mcpw_server *server, mcpw_error **error)
     const mw_node *offered = NULL;
     if (options->capabilities)
         MW_TRY(mw_read_object(&offered, &arena, options->capabilities, "`capabilities`", error));
-    mw_buf_putc(&info, '{');
-    mw_write_text_member(&info, "name", mw_cstr(options->name ? options->name : "mcpw"));
-    mw_write_text_member(&info, "version",
-                         mw_cstr(options->version ? options->version : mcpw_version()));
-    mw_write_end(&info, '}');
+    mw_put_object(&info, NULL) {
+        mw_put_string(&info, "name", options->name ? options->name : "mcpw");
+        mw_put_string(&info, "version", options->version ? options->version : mcpw_version());
+    }
     MW_TRY(mw_buf_status(&info, error));
     return mw_server_describe(server, mw_buf_str(&info), mw_cstr(options->instructions),
                               offered ? offered->raw : MW_STR("{}"), error);
@@ -81,12 +80,12 @@ static void cancel_all(mcpw_server *server)
         for (mw_link *link; (link = mw_links_first(lists[i]));)
             mw_request_cancel(MW_CONTAINER(link, mcpw_request, link));
     mw_asking_forget(server, NULL);
-    mw_timer_stop(&server->farewell);
+    mw_timer_stop(&server->end);
 }
 
 static void finish(mw_timer *timer)
 {
-    mcpw_server *server = MW_CONTAINER(timer, mcpw_server, farewell);
+    mcpw_server *server = MW_CONTAINER(timer, mcpw_server, end);
     cancel_all(server);
     if (server->hooks.on_done)
         server->hooks.on_done(server->options.data);
@@ -95,7 +94,7 @@ static void finish(mw_timer *timer)
 void mw_server_finish(mcpw_server *server)
 {
     if (!server->is_done)
-        mw_defer(&server->farewell, server->loop, finish);
+        mw_defer(&server->end, server->loop, finish);
 }
 
 static void on_end(void *data)
@@ -132,7 +131,7 @@ static void on_hang_up(mw_receiver *receiver)
     }
     server->has_hung_up = true;
     if (!server->is_done)
-        mw_timer_start(&server->farewell, server->loop, FAREWELL_MS, finish);
+        mw_timer_start(&server->end, server->loop, HANG_UP_GRACE_MS, finish);
     mw_server_note_end(server);
 }
 

@@ -10,10 +10,8 @@ MW_DEFINE_AUTO(mcpw_server, mcpw_server_free)
 
 /* Each gets the `data` of the options, and may be NULL. */
 typedef struct mw_server_hooks {
-    /* Sees each request first. It answers it, or passes it to mw_request_dispatch(), in its time.
-     */
+    /* Gets each request in place of the server, and may use mw_request_serve_builtin(). */
     mcpw_request_fn intercept;
-    mcpw_request_fn on_unknown_tool;
     /* mw_server_watched() has changed. */
     void (*on_watch)(void *data);
     /* The client has left. The server may be freed here. */
@@ -32,8 +30,6 @@ mcpw_status mw_server_describe(mcpw_server *server, mw_str info, mw_str instruct
 mw_strings mw_server_watched(const mcpw_server *server, mw_arena *arena);
 mcpw_status mw_server_tell(mcpw_server *server, const char *method, mw_str params,
                            mcpw_error **error);
-/* Whether the client has seen the list of tools, and so has to hear of changes. */
-bool mw_server_has_listed(const mcpw_server *server);
 mw_backlog mw_server_backlog(const mcpw_server *server);
 /* Stop reading from the client, or go on. */
 void mw_server_pause(mcpw_server *server, bool is_paused);
@@ -41,10 +37,6 @@ void mw_server_pause(mcpw_server *server, bool is_paused);
 void mw_server_finish(mcpw_server *server);
 /* End the session, so that mcpw_server_run() fails with `cause`. */
 void mw_server_fail(mcpw_server *server, const mcpw_error *cause);
-
-/* Like mcpw_server_add_tool(), but an alias that is taken is left out. */
-mcpw_status mw_server_add_tool(mcpw_server *server, const mcpw_tool_spec *tool, mcpw_error **error);
-void mw_server_clear_tools(mcpw_server *server);
 
 /*
  * Ask the client. A modern one can be asked only through a `request`, whose end drops the handler;
@@ -55,8 +47,8 @@ mcpw_status mw_server_ask(mcpw_server *server, mcpw_request *request, const char
 /* Take a question back, and drop its handler. */
 void mw_server_withdraw(mcpw_server *server, int64_t ticket);
 
-/* Let the server handle a request, as if nobody had intercepted it. */
-void mw_request_dispatch(mcpw_request *request);
+/* If the server itself knows the method, such as `ping`, handle the request and return true. */
+bool mw_request_serve_builtin(mcpw_request *request);
 
 /* These live as long as the request, and are one level deep. */
 const mw_node *mw_request_params(const mcpw_request *request);

@@ -9,11 +9,6 @@ static mw_served_tool *find(const mw_toolset *set, mw_str name)
     return tool && !tool->is_removed ? tool : NULL;
 }
 
-bool mw_server_has_listed(const mcpw_server *server)
-{
-    return server->known_list.len > 0;
-}
-
 static bool is_shown(const mw_served_tool *tool)
 {
     return !tool->is_removed && (!tool->spec.visibility ||
@@ -22,14 +17,15 @@ static bool is_shown(const mw_served_tool *tool)
 
 static void write_list(mw_buf *out, mcpw_server *server)
 {
-    mw_buf_puts(out, "{\"tools\":[");
-    mw_each(tool, &server->tools.all) {
-        (*tool)->is_shown = is_shown(*tool);
-        if ((*tool)->is_shown)
-            mw_write_item(out, mw_cstr((*tool)->spec.definition));
+    mw_put_object(out, NULL) {
+        mw_put_array(out, "tools") {
+            mw_each(tool, &server->tools.all) {
+                (*tool)->is_shown = is_shown(*tool);
+                if ((*tool)->is_shown)
+                    mw_put_json(out, NULL, mw_cstr((*tool)->spec.definition));
+            }
+        }
     }
-    mw_write_end(out, ']');
-    mw_buf_putc(out, '}');
     server->tools_changed = false;
 }
 
@@ -38,7 +34,7 @@ static void review(mw_timer *timer)
     mcpw_server *server = MW_CONTAINER(timer, mcpw_server, review);
     mw_each(tool, &server->tools.all)
         server->tools_changed |= (*tool)->is_shown != is_shown(*tool);
-    if (!server->tools_changed || !mw_server_has_listed(server))
+    if (!server->tools_changed || server->known_list.len == 0)
         return;
     mw_auto(mw_buf) before = server->known_list;
     server->known_list = (mw_buf){0};
@@ -49,7 +45,7 @@ static void review(mw_timer *timer)
 
 void mcpw_server_refresh(mcpw_server *server)
 {
-    if (!server->is_done)
+    if (!server->is_done && server->known_list.len > 0)
         mw_defer(&server->review, server->loop, review);
 }
 
@@ -82,25 +78,18 @@ static void insert(mw_toolset *set, const mcpw_tool_spec *spec)
             mw_map_put(arena, &set->by_name, mw_cstr(*alias), tool);
 }
 
-mcpw_status mw_server_add_tool(mcpw_server *server, const mcpw_tool_spec *tool, mcpw_error **error)
-{
-    insert(&server->tools, tool);
-    note_change(server);
-    return mw_arena_status(&server->tools.arena, error);
-}
-
 static mcpw_status write_definition(mw_buf *out, const mcpw_tool_spec *spec, mcpw_error **error)
 {
-    static const char *const name_key[] = {"name", NULL};
+
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *object = NULL;
-    mw_buf_putc(out, '{');
-    mw_write_text_member(out, "name", mw_cstr(spec->name));
+    mw_put_open(out, NULL, '{');
+    mw_put_text(out, "name", mw_cstr(spec->name));
     if (spec->definition) {
         MW_TRY(mw_read_object(&object, &arena, spec->definition, "`definition`", error));
-        mw_write_members(out, object, name_key);
+        mw_put_members(out, object, MW_WORDS("name"));
     } else if (spec->description) {
-        mw_write_text_member(out, "description", mw_utf8_clean(&arena, mw_cstr(spec->description)));
+        mw_put_text(out, "description", mw_utf8_clean(&arena, mw_cstr(spec->description)));
     }
     const char *const parts[][2] = {
         {"inputSchema",
@@ -112,9 +101,9 @@ static mcpw_status write_definition(mw_buf *out, const mcpw_tool_spec *spec, mcp
         if (!parts[i][1])
             continue;
         MW_TRY(mw_read_object(&object, &arena, parts[i][1], parts[i][0], error));
-        mw_write_member(out, parts[i][0], object->raw);
+        mw_put_json(out, parts[i][0], object->raw);
     }
-    mw_write_end(out, '}');
+    mw_buf_putc(out, '}');
     return mw_buf_status(out, error);
 }
 
@@ -140,14 +129,9 @@ mcpw_status mcpw_server_add_tool(mcpw_server *server, const mcpw_tool_spec *tool
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`on_call` is NULL");
     MW_TRY(write_definition(&definition, &spec, error));
     spec.definition = definition.data;
-    return mw_server_add_tool(server, &spec, error);
-}
-
-void mw_server_clear_tools(mcpw_server *server)
-{
-    mw_arena_cleanup(&server->tools.arena);
-    server->tools = (mw_toolset){0};
+    insert(&server->tools, &spec);
     note_change(server);
+    return mw_arena_status(&server->tools.arena, error);
 }
 
 /* An arena gives nothing back, so the tools move out of one that is mostly dead. */
@@ -210,8 +194,6 @@ void mw_tools_call(mcpw_request *request)
         mw_request_refuse(request, MW_RPC_INVALID_PARAMS, "The call has no \"name\"");
     else if (tool)
         tool->spec.on_call(tool->spec.data, request);
-    else if (server->hooks.on_unknown_tool)
-        server->hooks.on_unknown_tool(server->options.data, request);
     else
         refuse_unknown(request, name->text.ptr);
 }

@@ -95,9 +95,8 @@ static mcpw_status load(mcpw_tokenizer **out, mw_str location, mw_pattern patter
     return status;
 }
 
-mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_error **error)
+static mcpw_status open_named(mcpw_tokenizer **out, const char *name, mcpw_error **error)
 {
-    *out = NULL;
     for (const struct built_in *b = built_ins; b < built_ins + MW_COUNT(built_ins); b++)
         if (!name || mw_equal(name, b->name))
             return mcpw_tokenizer_new(out, b->name, b->ops, (void *)&b->bpe, error);
@@ -111,4 +110,12 @@ mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_err
                    "unknown tokenizer \"%s\"; use cl100k_base, o200k_base, chars4, or a rank file "
                    "as PATH:cl100k_base, PATH:o200k_base or PATH:r50k_base",
                    name);
+}
+
+mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_error **error)
+{
+    *out = NULL;
+    MW_TRY(open_named(out, name, error));
+    mw_tokenizer_allow_sharing(*out);
+    return MCPW_OK;
 }

@@ -4,11 +4,14 @@
 #include "core/base/buf.h"
 #include "core/base/error.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 struct mcpw_tokenizer {
     mcpw_tokenizer_ops ops;
     void *self;
+    bool may_be_shared;
+    atomic_uint references;
     char name[];
 };
 
@@ -27,14 +30,31 @@ mcpw_status mcpw_tokenizer_new(mcpw_tokenizer **out, const char *name,
         return mw_fail_memory(error);
     tokenizer->ops = copy;
     tokenizer->self = self;
+    tokenizer->may_be_shared = false;
+    atomic_init(&tokenizer->references, 1);
     memcpy(tokenizer->name, name, name_size);
     *out = tokenizer;
     return MCPW_OK;
 }
 
+void mw_tokenizer_allow_sharing(mcpw_tokenizer *tokenizer)
+{
+    tokenizer->may_be_shared = true;
+}
+
+mcpw_tokenizer *mw_tokenizer_share(const mcpw_tokenizer *tokenizer)
+{
+    mcpw_tokenizer *shared = tokenizer->may_be_shared ? (mcpw_tokenizer *)tokenizer : NULL;
+    if (shared)
+        shared->references++;
+    return shared;
+}
+
 void mcpw_tokenizer_free(mcpw_tokenizer *tokenizer)
 {
-    if (tokenizer && tokenizer->ops.destroy)
+    if (!tokenizer || --tokenizer->references > 0)
+        return;
+    if (tokenizer->ops.destroy)
         tokenizer->ops.destroy(tokenizer->self);
     free(tokenizer);
 }

@@ -9,3 +9,11 @@ MW_DEFINE_AUTO(mcpw_tokenizer, mcpw_tokenizer_free)
 
 /* Release the pages of a built-in vocabulary. This suits a process that seldom counts tokens. */
 void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer);
+
+/*
+ * One more reference for another thread, to be released with mcpw_tokenizer_free(). It is NULL for
+ * a caller's own tokenizer, whose functions may not be safe there.
+ */
+mcpw_tokenizer *mw_tokenizer_share(const mcpw_tokenizer *tokenizer);
+/* Allow that for a tokenizer that we have just made from our own functions. */
+void mw_tokenizer_allow_sharing(mcpw_tokenizer *tokenizer);

@@ -1,7 +1,6 @@
 lib_sources += files(
   'estimate.c',
   'groups.c',
-  'guide.c',
   'listing.c',
   'names.c',
   'own_tools.c',

@@ -1,5 +1,5 @@
 /* Texts that tell a model about the tools that it was not shown. */
-#include "gateway/proxy/internal.h"
+#include "gateway/proxy/session/internal.h"
 
 #include "core/base/unicode.h"
 #include "gateway/tools/parameters.h"
@@ -15,12 +15,12 @@ enum {
 
 static void write_line(mw_buf *out, const mw_route *route)
 {
-    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *tool = mw_route_tree(&arena, route);
     mw_parameters parameters = mw_parameters_of(&arena, tool);
     mw_str whole = mw_cstr(mw_signature(&arena, &parameters));
     mw_str signature = mw_utf8_prefix(whole, LONGEST_SIGNATURE);
-    mw_auto(mw_buf) line = {0};
+    mw_auto(mw_buf) line = MW_CHILD_OF(out);
     mw_buf_printf(&line, "%s%.*s%s%s%s %s%s", route->name, MW_STR_ARG(signature),
                   signature.len < whole.len ? "...)" : "",
                   route->is_read_only ? " [read-only]" : "",
@@ -28,7 +28,6 @@ static void write_line(mw_buf *out, const mw_route *route)
                   mw_summary(&arena, tool));
     mw_buf_add_printable(out, mw_trim(mw_buf_str(&line)));
     mw_buf_putc(out, '\n');
-    out->failed |= arena.failed || line.failed;
 }
 
 typedef mw_list(const mw_route *) ranking;
@@ -56,7 +55,7 @@ static void write_failures(mw_buf *out, const mw_listing *listing)
 {
     for (size_t i = 0; i < listing->server_count; i++) {
         const mw_upstream *upstream = mw_upstream_of(listing->servers[i]);
-        if (mw_upstream_has_offer(upstream))
+        if (mw_upstream_has_tools(upstream))
             continue;
         if (upstream->failure)
             mw_buf_printf(out, "Not available: %s\n", upstream->failure->message);
@@ -65,26 +64,29 @@ static void write_failures(mw_buf *out, const mw_listing *listing)
     }
 }
 
-static void write_instructions(mw_buf *out, const mw_listed_server *server)
+static void write_instructions(mw_buf *out, mw_session *session, const mw_listed_server *server)
 {
     if (server->instructions.len == 0)
         return;
     mw_buf_printf(out, "\nInstructions of %s:\n", server->name);
     mw_buf_add(out, server->instructions);
-    mw_upstream_of(server)->has_instructed = true;
+    mw_view_of(session, mw_upstream_of(server))->has_instructions = true;
 }
 
-void mw_guide_define(mw_buf *out, const mw_listing *listing, const mw_route *route)
+void mw_guide_define(mw_buf *out, mw_session *session, const mw_route *route)
 {
+    const mw_listing *listing = &session->proxy->listing;
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_buf_add(out, mw_route_define(&arena, route, route->name));
-    mw_changes_note_shown(mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->own_name);
-    if (listing->mode != MCPW_MODE_FULL && !mw_upstream_of(route->server)->has_instructed)
-        write_instructions(out, route->server);
+    mw_changes_note_shown(session, mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->own_name);
+    if (listing->mode != MCPW_MODE_FULL &&
+        !mw_view_of(session, mw_upstream_of(route->server))->has_instructions)
+        write_instructions(out, session, route->server);
 }
 
-void mw_guide_introduce(mw_buf *out, const mw_listing *listing, const mw_listed_server *server)
+void mw_guide_introduce(mw_buf *out, mw_session *session, const mw_listed_server *server)
 {
+    const mw_listing *listing = &session->proxy->listing;
     size_t count = 0;
     mw_each(route, &listing->routes)
         if (route->server == server && mw_route_is_findable(route) && ++count <= MOST_INTRODUCED)
@@ -93,11 +95,12 @@ void mw_guide_introduce(mw_buf *out, const mw_listing *listing, const mw_listed_
         mw_buf_printf(out, "And %zu more.\n", count - MOST_INTRODUCED);
     if (count == 0)
         write_failures(out, listing);
-    write_instructions(out, server);
+    write_instructions(out, session, server);
 }
 
-static void write_hits(mw_buf *out, const mw_listing *listing, const char *query)
+static void write_hits(mw_buf *out, mw_session *session, const char *query)
 {
+    const mw_listing *listing = &session->proxy->listing;
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     ranking best = rank(&arena, listing, NULL, query);
     mw_each(route, &best)
@@ -111,14 +114,16 @@ static void write_hits(mw_buf *out, const mw_listing *listing, const char *query
             was_hit |= (*route)->server == server;
         if (best.count == 0)
             mw_buf_printf(out, " %s%s", server->name, i + 1 < listing->server_count ? "," : "\n");
-        else if (was_hit && server->instructions.len > 0 && !mw_upstream_of(server)->has_instructed)
+        else if (was_hit && server->instructions.len > 0 &&
+                 !mw_view_of(session, mw_upstream_of(server))->has_instructions)
             mw_buf_printf(out, "Search for \"%s\" to read its instructions.\n", server->name);
     }
     write_failures(out, listing);
 }
 
-void mw_guide_search(mw_buf *out, const mw_listing *listing, const char *query)
+void mw_guide_search(mw_buf *out, mw_session *session, const char *query)
 {
+    const mw_listing *listing = &session->proxy->listing;
     const mw_route *route = mw_listing_resolve(listing, query);
     const mw_listed_server *server =
         listing->server_count == 1 && !*query ? listing->servers[0] : NULL;
@@ -127,13 +132,13 @@ void mw_guide_search(mw_buf *out, const mw_listing *listing, const char *query)
             server = listing->servers[i];
     bool is_defined = route && mw_route_is_explained(route);
     if (is_defined) {
-        mw_guide_define(out, listing, route);
+        mw_guide_define(out, session, route);
         mw_buf_putc(out, '\n');
     }
     if (server)
-        mw_guide_introduce(out, listing, server);
+        mw_guide_introduce(out, session, server);
     else if (!is_defined)
-        write_hits(out, listing, query);
+        write_hits(out, session, query);
 }
 
 void mw_guide_suggest(mw_buf *out, const mw_listing *listing, const mw_listed_server *server,

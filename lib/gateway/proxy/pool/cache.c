@@ -1,10 +1,10 @@
-/* The cache of what servers offer: a private file for each way to launch one. */
-#include "gateway/proxy/offer.h"
+/* The cache of servers' lists, with a private file for each way to launch one. */
+#include "gateway/proxy/pool/cache.h"
 
 #include "clients/ai_client.h"
 #include "clients/config/config.h"
 #include "core/doc/json.h"
-#include "core/doc/members.h"
+#include "core/doc/writer.h"
 #include "core/os/clock.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -24,38 +24,38 @@ static const int64_t month_ms = (int64_t)30 * 24 * 60 * 60 * 1000;
 
 static const char *const list_keys[MW_LIST_KINDS] = {"tools", "prompts", "resources", "templates"};
 
-void mw_offer_cleanup(mw_offer *offer)
+void mw_lists_cleanup(mw_lists *lists)
 {
-    mw_buf_cleanup(&offer->info);
-    mw_buf_cleanup(&offer->capabilities);
-    mw_buf_cleanup(&offer->instructions);
+    mw_buf_cleanup(&lists->info);
+    mw_buf_cleanup(&lists->capabilities);
+    mw_buf_cleanup(&lists->instructions);
     for (size_t i = 0; i < MW_LIST_KINDS; i++)
-        mw_buf_cleanup(&offer->lists[i]);
-    *offer = (mw_offer){0};
+        mw_buf_cleanup(&lists->json[i]);
+    *lists = (mw_lists){0};
 }
 
-bool mw_offer_is_stale(const mw_offer *offer, mcpw_list_kind kind)
+bool mw_lists_are_stale(const mw_lists *lists, mcpw_list_kind kind)
 {
     int64_t now = mw_unix_ms();
-    int64_t age = now - offer->listed_ms;
+    int64_t age = now - lists->listed_ms;
     return age < -day_ms || age > day_ms ||
-           (offer->expires_ms[kind] && now >= offer->expires_ms[kind]);
+           (lists->expires_ms[kind] && now >= lists->expires_ms[kind]);
 }
 
-bool mw_offer_is_volatile(const mw_offer *offer)
+bool mw_lists_are_volatile(const mw_lists *lists)
 {
-    return offer->changed_ms > mw_unix_ms() - month_ms;
+    return lists->changed_ms > mw_unix_ms() - month_ms;
 }
 
 /* A capability that we do not know may let the server speak first, which it cannot do asleep. */
-static bool may_push(mw_arena *arena, const mw_offer *offer)
+static bool may_push(mw_arena *arena, const mw_lists *lists)
 {
     static const char *const passive[] = {"tools",       "prompts", "resources", "logging",
                                           "completions", "tasks",   NULL};
     static const char *const groups[] = {"experimental", "extensions", NULL};
     static const char *const passive_extensions[] = {MW_META "tasks", MW_META "ui", NULL};
     bool may = false;
-    mw_each_child(capability, mw_json_tree(arena, mw_buf_str(&offer->capabilities), 2)) {
+    mw_each_child(capability, mw_json_tree(arena, mw_buf_str(&lists->capabilities), 2)) {
         bool is_group = mw_strv_has_str(groups, capability->key);
         may |=
             !is_group && capability->kind != MW_NULL && !mw_strv_has_str(passive, capability->key);
@@ -88,10 +88,10 @@ static bool is_incidental(const char *pair)
 }
 
 /*
- * NULL without a home, and for all but a command. Other sources take no process of their own, and
- * only connecting shows whether a remote server is up and still takes our token.
+ * Only commands are cached, and only with a home folder. Other sources
+ * take no process, and only connecting shows whether a remote server is up and takes our token.
  */
-static const char *path_of(mw_arena *arena, const mw_offer_key *key)
+static const char *path_of(mw_arena *arena, const mw_list_cache_key *key)
 {
     mcpw_endpoint launch = *key->endpoint;
     if (!launch.argv)
@@ -112,8 +112,8 @@ static const char *path_of(mw_arena *arena, const mw_offer_key *key)
     return arena->failed ? NULL : path;
 }
 
-/* Changes with the program and the files that it is given, also when one is gone. */
-static const char *stamp_of(mw_arena *arena, const mw_offer_key *key)
+/* The stamp changes when the program, or a file among its arguments, changes or goes. */
+static const char *stamp_of(mw_arena *arena, const mw_list_cache_key *key)
 {
     mw_command command = mw_local_command(arena, key->ctx, key->endpoint);
     const char *path = NULL;
@@ -124,10 +124,10 @@ static const char *stamp_of(mw_arena *arena, const mw_offer_key *key)
     return mw_format(arena, "%" PRIx64, stamp);
 }
 
-void mw_offer_load(mw_offer *offer, const mw_offer_key *key)
+void mw_list_cache_load(mw_lists *lists, const mw_list_cache_key *key)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_auto(mw_offer) found = {0};
+    mw_auto(mw_lists) found = {0};
     const char *path = path_of(&arena, key);
     mw_str text;
     int64_t version = 0;
@@ -140,12 +140,12 @@ void mw_offer_load(mw_offer *offer, const mw_offer_key *key)
         return;
     found.listed_ms = mw_file_written_ms(path);
     (void)mw_integer(mw_get(root, "changedAt"), &found.changed_ms);
-    offer->changed_ms = found.changed_ms;
+    lists->changed_ms = found.changed_ms;
     found.was_outdated = mw_is_true(mw_get(root, "outdated"));
     const mw_node *expiries = mw_json_tree(&arena, mw_raw(mw_get(root, "expiresAt")), 1);
     for (size_t i = 0; i < MW_LIST_KINDS; i++)
         (void)mw_integer(mw_get(expiries, list_keys[i]), &found.expires_ms[i]);
-    if (mw_offer_is_stale(&found, MCPW_LIST_TOOLS) ||
+    if (mw_lists_are_stale(&found, MCPW_LIST_TOOLS) ||
         !mw_equal(mw_string(mw_get(root, "stamp")), stamp_of(&arena, key)))
         return;
 
@@ -158,16 +158,16 @@ void mw_offer_load(mw_offer *offer, const mw_offer_key *key)
     bool failed = found.info.failed || found.capabilities.failed || found.instructions.failed;
     for (size_t i = 0; i < MW_LIST_KINDS; i++) {
         if (mw_get(root, list_keys[i]))
-            mw_buf_add(&found.lists[i], mw_get(root, list_keys[i])->raw);
-        failed |= found.lists[i].failed;
+            mw_buf_add(&found.json[i], mw_get(root, list_keys[i])->raw);
+        failed |= found.json[i].failed;
     }
     if (failed || arena.failed)
         return;
-    *offer = found;
-    found = (mw_offer){0};
+    *lists = found;
+    found = (mw_lists){0};
 }
 
-/* In the decoded strings, since JSON may have escaped it. */
+/* This looks at decoded strings, since JSON may have escaped a secret. */
 static bool holds_secret(mw_arena *arena, const mw_node *node, const mw_secrets *secrets)
 {
     mw_str text = mw_string_bytes(node);
@@ -177,7 +177,7 @@ static bool holds_secret(mw_arena *arena, const mw_node *node, const mw_secrets 
     return holds;
 }
 
-void mw_offer_remove(const mw_offer_key *key)
+void mw_list_cache_remove(const mw_list_cache_key *key)
 {
     mw_auto(mw_arena) arena = {0};
     const char *path = path_of(&arena, key);
@@ -185,38 +185,39 @@ void mw_offer_remove(const mw_offer_key *key)
         (void)mw_file_remove(path, NULL);
 }
 
-bool mw_offer_save(const mw_offer *offer, const mw_offer_key *key, const mw_secrets *secrets)
+bool mw_list_cache_save(const mw_lists *lists, const mw_list_cache_key *key,
+                        const mw_secrets *secrets)
 {
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_buf) text = {0};
     const char *path = path_of(&arena, key);
     if (!path)
         return false;
-    mw_buf_printf(&text,
-                  "{\"version\":%d,\"stamp\":\"%s\",\"changedAt\":%" PRId64
-                  ",\"modern\":%s,\"roots\":\"%s\",",
-                  VERSION, stamp_of(&arena, key), offer->changed_ms,
-                  offer->is_modern ? "true" : "false", offer->roots.hex);
-    mw_buf_printf(&text, "\"outdated\":%s,\"expiresAt\":{", offer->was_outdated ? "true" : "false");
-    for (size_t i = 0; i < MW_LIST_KINDS; i++)
-        mw_buf_printf(&text, "\"%s\":%" PRId64 ",", list_keys[i], offer->expires_ms[i]);
-    mw_write_end(&text, '}');
-    mw_buf_putc(&text, ',');
-    mw_write_member(&text, "info", mw_buf_str(&offer->info));
-    mw_write_member(&text, "capabilities", mw_buf_str(&offer->capabilities));
-    mw_write_text_member(&text, "instructions", mw_buf_str(&offer->instructions));
-    for (size_t i = 0; i < MW_LIST_KINDS; i++)
-        if (offer->lists[i].len > 0)
-            mw_write_member(&text, list_keys[i], mw_buf_str(&offer->lists[i]));
-    mw_write_end(&text, '}');
+    mw_put_object(&text, NULL) {
+        mw_put_integer(&text, "version", VERSION);
+        mw_put_string(&text, "stamp", stamp_of(&arena, key));
+        mw_put_integer(&text, "changedAt", lists->changed_ms);
+        mw_put_bool(&text, "modern", lists->is_modern);
+        mw_put_string(&text, "roots", lists->roots.hex);
+        mw_put_bool(&text, "outdated", lists->was_outdated);
+        mw_put_object(&text, "expiresAt")
+            for (size_t i = 0; i < MW_LIST_KINDS; i++)
+                mw_put_integer(&text, list_keys[i], lists->expires_ms[i]);
+        mw_put_json(&text, "info", mw_buf_str(&lists->info));
+        mw_put_json(&text, "capabilities", mw_buf_str(&lists->capabilities));
+        mw_put_text(&text, "instructions", mw_buf_str(&lists->instructions));
+        for (size_t i = 0; i < MW_LIST_KINDS; i++)
+            if (lists->json[i].len > 0)
+                mw_put_json(&text, list_keys[i], mw_buf_str(&lists->json[i]));
+    }
     const mw_node *root =
         secrets->values.count > 0 ? mw_json_tree(&arena, mw_buf_str(&text), 0) : NULL;
-    bool is_kept = !may_push(&arena, offer) && !mw_offer_is_stale(offer, MCPW_LIST_TOOLS) &&
+    bool is_kept = !may_push(&arena, lists) && !mw_lists_are_stale(lists, MCPW_LIST_TOOLS) &&
                    !holds_secret(&arena, root, secrets) && !text.failed && !arena.failed;
     if (!is_kept)
         (void)mw_file_remove(path, NULL);
     else
         (void)mw_file_write(path, mw_buf_str(&text), MW_FILE_PRIVATE, NULL);
     mw_cache_prune(key->ctx, MW_CACHE_LISTS, text.len);
-    return is_kept && !mw_offer_is_volatile(offer);
+    return is_kept && !mw_lists_are_volatile(lists);
 }

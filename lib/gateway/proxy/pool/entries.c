@@ -1,11 +1,11 @@
-/* Which entries of a config a proxy serves. */
-#include "gateway/proxy/internal.h"
+/* Choosing the entries of a config that a proxy serves. */
+#include "gateway/proxy/pool/internal.h"
 
 #include "clients/launch/wrapped.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/* The entries that led to this process, so that a loop through any wrapper ends. */
+/* This variable names the entries that led to this process, so that a loop of proxies ends. */
 #define ANCESTRY "MCPW_SERVING"
 
 static const char *mark_of(mw_arena *arena, const mcpw_entry *entry)
@@ -13,10 +13,10 @@ static const char *mark_of(mw_arena *arena, const mcpw_entry *entry)
     return mw_format(arena, "%.16s;", mw_entry_of(entry)->identity.hex);
 }
 
-const char *const *mw_proxy_child_environment(const mcpw_proxy *proxy, mw_arena *arena,
-                                              const mcpw_entry *entry)
+const char *const *mw_pool_environment(const mw_pool *pool, mw_arena *arena,
+                                       const mcpw_entry *entry)
 {
-    const mcpw_context *ctx = proxy->config->ctx;
+    const mcpw_context *ctx = pool->config->ctx;
     const char *const *given = entry->endpoint->environment;
     /* A command that was given directly cannot name itself. */
     if (entry->scope == MCPW_SCOPE_DIRECT || !entry->endpoint->argv)
@@ -47,30 +47,12 @@ static bool would_start_us(const mcpw_config *config, const mw_entry *entry, mw_
     return false;
 }
 
-const char *mw_proxy_find_own_name(mcpw_proxy *proxy)
-{
-    const mcpw_entry *ours = proxy->upstreams[0].listed.entry;
-    mw_auto(mcpw_config) *clients = NULL;
-    const char *found = NULL;
-    if (ours->scope != MCPW_SCOPE_DIRECT ||
-        mcpw_config_load(&clients, proxy->config->ctx, NULL, NULL) != MCPW_OK)
-        return NULL;
-    mw_each(entry, &clients->entries) {
-        if (!mw_equal(mw_entry_wrapping(*entry).name.text, ours->name))
-            continue;
-        if (found && !mw_equal(found, (*entry)->base.name))
-            return NULL;
-        found = (*entry)->base.name;
-    }
-    return mw_strdup(&proxy->arena, found);
-}
-
 /* `*is_new` is false for a second entry of the same server. */
-static mcpw_status check_name(bool *is_new, const mcpw_proxy *proxy, const mw_entry *entry,
+static mcpw_status check_name(bool *is_new, const mw_pool *pool, const mw_entry *entry,
                               mcpw_error **error)
 {
     *is_new = true;
-    mw_each_upstream(other, proxy) {
+    mw_each(other, &pool->servers) {
         const mw_entry *its = mw_entry_of(other->listed.entry);
         if (!mw_equal(its->base.name, entry->base.name))
             continue;
@@ -86,24 +68,24 @@ static mcpw_status check_name(bool *is_new, const mcpw_proxy *proxy, const mw_en
 }
 
 /* Rules under a mistyped name would silently deny nothing. */
-static mcpw_status check_policy(mcpw_proxy *proxy, mw_arena *arena, mcpw_error **error)
+static mcpw_status check_policy(mw_pool *pool, mw_arena *arena, mcpw_error **error)
 {
-    const mcpw_policy *policy = proxy->options.policy;
-    const char *const *names = mw_strv(&proxy->config->names);
+    const mcpw_policy *policy = pool->options->policy;
+    const char *const *names = mw_strv(&pool->config->names);
     mw_each_child(section, policy ? policy->servers : NULL) {
         if (mw_str_is(section->key, "*") || mw_strv_has(names, section->key.ptr))
             continue;
         const char *meant = mw_nearest(section->key.ptr, names);
-        mw_proxy_log(proxy, "mcpw: the policy's rules for \"%s\" apply to no server%s",
-                     section->key.ptr,
-                     meant ? mw_format(arena, "; did you mean \"%s\"?", meant) : "");
+        mw_pool_log(pool, "mcpw: the policy's rules for \"%s\" apply to no server%s",
+                    section->key.ptr,
+                    meant ? mw_format(arena, "; did you mean \"%s\"?", meant) : "");
     }
     return mw_arena_status(arena, error);
 }
 
-mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
+mcpw_status mw_pool_open(mw_pool *pool, mcpw_error **error)
 {
-    const mcpw_config *config = proxy->config;
+    const mcpw_config *config = pool->config;
     mw_auto(mw_arena) arena = {0};
     if (config->discovered) {
         mw_error_set(error, MCPW_ERR_ARGUMENT, "a proxy does not discover its servers");
@@ -111,10 +93,9 @@ mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
         return MCPW_ERR_ARGUMENT;
     }
     MW_TRY(mcpw_config_require_entries(config, error));
-    proxy->upstreams = mw_new_array(&proxy->arena, mw_upstream, config->entries.count);
-    proxy->listed_servers =
-        mw_new_array(&proxy->arena, const mw_listed_server *, config->entries.count);
-    MW_TRY(mw_arena_status(&proxy->arena, error));
+    pool->servers.items = mw_new_array(&pool->arena, mw_upstream, config->entries.count);
+    pool->listed = mw_new_array(&pool->arena, const mw_listed_server *, config->entries.count);
+    MW_TRY(mw_arena_status(&pool->arena, error));
     mw_each(each, &config->entries) {
         const mcpw_entry *entry = &(*each)->base;
         const char *reason = entry->reason;
@@ -124,17 +105,25 @@ mcpw_status mw_proxy_pick_entries(mcpw_proxy *proxy, mcpw_error **error)
                 would_start_us(config, *each, &arena) ? "it would start this proxy again" : NULL;
         MW_TRY(mw_arena_status(&arena, error));
         if (reason)
-            mw_proxy_log(proxy, "mcpw: %s is left out: %s", entry->name, reason);
+            mw_pool_log(pool, "mcpw: %s is left out: %s", entry->name, reason);
         else
-            MW_TRY(check_name(&is_new, proxy, *each, error));
+            MW_TRY(check_name(&is_new, pool, *each, error));
         mw_arena_reset(&arena);
         if (!is_new)
             continue;
-        mw_upstream *upstream = &proxy->upstreams[proxy->upstream_count];
-        mw_upstream_init(upstream, proxy, entry);
-        proxy->listed_servers[proxy->upstream_count++] = &upstream->listed;
+        mw_upstream *upstream = &pool->servers.items[pool->servers.count];
+        *upstream =
+            (mw_upstream){.listed = {.name = entry->name,
+                                     .entry = entry,
+                                     .rules = mw_policy_rules(pool->options->policy, entry->name),
+                                     .tools = MW_STR(""),
+                                     .instructions = MW_STR("")},
+                          .pool = pool};
+        mw_links_init(&upstream->forwards);
+        mw_links_init(&upstream->questions);
+        pool->listed[pool->servers.count++] = &upstream->listed;
     }
-    if (proxy->upstream_count == 0)
+    if (pool->servers.count == 0)
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "none of the servers can be served");
-    return check_policy(proxy, &arena, error);
+    return check_policy(pool, &arena, error);
 }

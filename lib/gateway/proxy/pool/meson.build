@@ -1,0 +1,10 @@
+lib_sources += files(
+  'cache.c',
+  'definitions.c',
+  'entries.c',
+  'forward.c',
+  'lists.c',
+  'pool.c',
+  'questions.c',
+  'upstream.c',
+)

@@ -1,0 +1,16 @@
+lib_sources += files(
+  'calls.c',
+  'changes.c',
+  'describe.c',
+  'guide.c',
+  'handshake.c',
+  'notifications.c',
+  'own_calls.c',
+  'questions.c',
+  'relay.c',
+  'resources.c',
+  'results.c',
+  'session.c',
+  'socket.c',
+  'tasks.c',
+)
