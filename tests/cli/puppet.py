@@ -97,6 +97,9 @@ def call(request, params):
         ask(*orders["ask"], lambda reply: say(request, reply.get("result", reply.get("error"))))
     elif "error" in orders:
         send(id=request["id"], error=orders["error"])
+    elif "rows" in orders:
+        rows = [{"id": n, "title": f"Row {n} of many"} for n in range(orders["rows"])]
+        say(request, rows)
     elif "result" in orders:
         answer(request, orders["result"])
     else:
@@ -105,6 +108,8 @@ def call(request, params):
             threading.Timer(orders["sleep"], say, (request, echo)).start()
         else:
             say(request, echo)
+    if "afterwards" in orders:
+        notify(*orders["afterwards"])
     if "later" in orders:
         ask(*orders["later"], lambda _: None)
         notify("notifications/asked", {})

@@ -131,7 +131,31 @@ class Changes(Caching):
         client.tools()
         self.assertFails(client.call("delete", n=2, dry_run=True), CHANGED)
         self.assertEqual(self.heard(server, "tools/call"), [])
-        self.assertEqual(client.echo("delete", n=2, dry_run=True)["tool"], "delete")
+        self.assertEqual(client.echo("delete", n=2)["tool"], "delete")
+
+    def test_a_dropped_argument_stays_refused(self):
+        server, client = self.outdated(delete("dry_run"), [delete("preview")])
+        for _ in range(3):
+            self.assertFails(client.call("delete", dry_run=True), CHANGED, 'takes "dry_run"')
+            client.tools()
+        self.assertEqual(self.heard(server, "tools/call"), [])
+        for flag, refused in (("check", "dry_run"), ("dry_run", "preview")):
+            client.call("delete", tools=[delete(flag)])
+            wait_until(lambda flag=flag: flag in json.dumps(client.tools()))
+            self.assertFails(client.call("delete", **{refused: True}), f'takes "{refused}"')
+        self.assertEqual(client.echo("delete", dry_run=True)["arguments"], {"dry_run": True})
+
+    def test_a_dropped_argument_inside_another(self):
+        def tool(item):
+            schema = {"properties": {"files": {"items": item}}, "$defs": {"a": {"dry_run": {}}}}
+            return {**open_tool("delete"), "inputSchema": schema}
+
+        before = tool({"properties": {"dry_run": {}}})
+        for item, runs in (({"properties": {"preview": {}}}, 0), ({"$ref": "#/$defs/a"}, 2)):
+            server, client = self.outdated(before, [tool(item)])
+            for _ in range(3):
+                client.call("delete", files=[{}, {"dry_run": True}])
+            self.assertEqual(len(self.heard(server, "tools/call")), runs)
 
     def test_a_client_that_has_listed_again_is_not_refused(self):
         client = self.visit(self.puppet(open_tool("do"), open_tool("other")))
@@ -356,3 +380,12 @@ class Laziness(Proxying):
         for starts in (1, 2):
             self.scan("--config", self.config(a=wrapped))
             wait_until(lambda starts=starts: len(self.heard(server, "start")) == starts)
+
+    def test_a_client_bypasses_the_cache_by_asking_and_not_by_its_name(self):
+        for info, starts in (({"name": "mcpw"}, 1), ({"name": "x", "mcpw/liveLists": True}, 2)):
+            server = self.puppet(open_tool("do"))
+            for _ in range(2):
+                client = self.serve({"a": server}, greets=False)
+                client.request("initialize", {"capabilities": {}, "clientInfo": info})
+                client.close()
+            self.assertEqual(len(self.heard(server, "start")), starts)

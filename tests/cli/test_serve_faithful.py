@@ -414,6 +414,18 @@ class Tasks(Proxying):
             self.assertLess(len(shown), 3000)
             self.assertEqual(self.path(shown.rsplit("ref: ", 1)[1].strip()).read_text(), text)
 
+    def test_an_error_is_trimmed_as_that_of_a_call(self):
+        _, client = self.begin(False, "a", "--result-budget", "300")
+        for lines in (3000, 30000):
+            text = "\n".join(f"line {n}" for n in range(lines))
+            orders = {"task": "job", "result": {"error": {"code": 5, "message": text}}}
+            client.request("tools/call", {"name": "do", "arguments": orders, "task": {}})
+            error = client.request("tasks/result", {"taskId": "job"})["error"]
+            self.assertEqual(error["code"], 5)
+            self.assertLess(len(error["message"]), 3000)
+            stored = self.path(error["message"].rsplit("ref: ", 1)[1].strip()).read_text()
+            self.assertIn(f"line {lines - 1}", stored)
+
     def test_progress_outlasts_the_call(self):
         servers, client = self.begin(False, "a")
         self.start_task(client, "do", "")

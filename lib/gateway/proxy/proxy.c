@@ -180,7 +180,7 @@ mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config 
         .on_redefine = mw_changes_record,
         .on_start = mw_resources_note_start,
         .on_send = mw_question_retry,
-        .on_notification = mw_notifications_receive,
+        .on_notification = mw_notification_pass_on,
         .on_question = mw_question_pass_on,
         .on_withdraw = mw_question_take_back,
         .on_backlog = mw_proxy_throttle,

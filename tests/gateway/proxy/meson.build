@@ -2,3 +2,5 @@ cli_tests += ['serve_cache', 'serve_faithful', 'serve_marks', 'serve_modes', 'se
 python_tests += 'python_serving'
 test_env.set('MCPW_TEST_NOTES', meson.project_build_root() / 'examples/notes_server')
 scarce_tests += {'proxy_memory': 'gateway/proxy/test_memory.c'}
+cli_tests += 'serve_large'
+unit_tests += 'gateway/proxy/upkeep'

@@ -78,13 +78,10 @@ static bool is_incidental(const char *pair)
         "WINDOWID=*", "TERM_SESSION_ID=*", "ITERM_*", "KITTY_*", "WEZTERM_*", "ALACRITTY_*",
         "GNOME_TERMINAL_*", "KONSOLE_*", "WT_SESSION=*", "WSL_INTEROP=*", "STARSHIP_SESSION_KEY=*",
         "XDG_SESSION_ID=*", "SECURITYSESSIONID=*", "LaunchInstanceID=*", "INVOCATION_ID=*",
-        "JOURNAL_STREAM=*", "SYSTEMD_EXEC_PID=*",
+        "JOURNAL_STREAM=*", "SYSTEMD_EXEC_PID=*", NULL,
     };
     /* clang-format on */
-    for (size_t i = 0; i < MW_COUNT(patterns); i++)
-        if (mw_glob_match(patterns[i], pair))
-            return true;
-    return mw_is_session_variable(pair);
+    return mw_strv_matches(patterns, pair) || mw_is_session_variable(pair);
 }
 
 /*

@@ -62,7 +62,7 @@ static void proceed(mw_forward *self)
     self->upstream->run.was_called |= mw_method_is_work(self->call.method);
     self->upstream->run.was_used |= !only_lists(self->call.method);
     self->call.handler = (mw_handler){.on_reply = on_reply, .data = self};
-    mw_questions_note_send(self->upstream);
+    mw_upstream_note_send(self->upstream);
     if (!self->call.method)
         end(self, &(mcpw_reply){.json = "{}", .len = 2});
     else if (mw_client_call(self->upstream->client, &self->call, &self->job, &error) != MCPW_OK)

@@ -5,8 +5,8 @@
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/doc/writer.h"
-#include "gateway/tools/target.h"
 #include "gateway/proxy/pool/pool.h"
+#include "gateway/tools/target.h"
 #include "protocol/client/revision.h"
 #include "protocol/rpc/peer.h"
 
@@ -38,11 +38,11 @@ void mw_upstream_take_handshake(void *data, const mcpw_reply *reply);
 void mw_upstream_refresh(mw_upstream *self);
 
 /* questions.c */
-void mw_questions_receive(void *data, int64_t id, const char *method, const char *params);
+void mw_upstream_take_question(void *data, int64_t id, const char *method, const char *params);
 /* Drop the question with this id or, with 0, all of them. */
-void mw_questions_withdraw(mw_upstream *upstream, int64_t id);
-void mw_questions_note_send(mw_upstream *upstream);
-bool mw_questions_await_roots(const mw_upstream *upstream);
+void mw_upstream_drop_questions(mw_upstream *upstream, int64_t id);
+void mw_upstream_note_send(mw_upstream *upstream);
+bool mw_upstream_awaits_roots(const mw_upstream *upstream);
 
 /* forward.c */
 /* Retry the requests that wait or, with a `cause`, fail them. `all` includes those already sent. */

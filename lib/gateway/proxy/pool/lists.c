@@ -214,7 +214,7 @@ static void list_tools(mw_timer *timer)
         return;
     }
     run->burst_count++;
-    mw_questions_note_send(self);
+    mw_upstream_note_send(self);
     run->list = MW_LIST_REQUESTED;
     if (mcpw_client_list(self->client, MCPW_LIST_TOOLS, on_tools, self, &error) != MCPW_OK)
         mw_upstream_fail(self, error);

@@ -19,7 +19,7 @@ static void refuse(mw_upstream *upstream, int64_t id)
                              true, NULL);
 }
 
-void mw_questions_receive(void *data, int64_t id, const char *method, const char *params)
+void mw_upstream_take_question(void *data, int64_t id, const char *method, const char *params)
 {
     mw_upstream *upstream = data;
     mw_arena arena = {0};
@@ -38,7 +38,7 @@ void mw_questions_receive(void *data, int64_t id, const char *method, const char
     upstream->pool->hooks->on_question(upstream->pool->data, self);
 }
 
-void mw_questions_withdraw(mw_upstream *upstream, int64_t id)
+void mw_upstream_drop_questions(mw_upstream *upstream, int64_t id)
 {
     mw_each_linked(mw_question, self, &upstream->questions, link) {
         if (id && self->id != id)
@@ -48,13 +48,13 @@ void mw_questions_withdraw(mw_upstream *upstream, int64_t id)
     }
 }
 
-void mw_questions_note_send(mw_upstream *upstream)
+void mw_upstream_note_send(mw_upstream *upstream)
 {
     mw_each_linked(mw_question, self, &upstream->questions, link)
         upstream->pool->hooks->on_send(self);
 }
 
-bool mw_questions_await_roots(const mw_upstream *upstream)
+bool mw_upstream_awaits_roots(const mw_upstream *upstream)
 {
     mw_each_linked(mw_question, self, &upstream->questions, link)
         if (mw_question_is_about_roots(self))

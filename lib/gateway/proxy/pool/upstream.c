@@ -57,7 +57,7 @@ void mw_upstream_stop(mw_upstream *self, const mcpw_error *cause)
     mw_upstream_run *run = &self->run;
     if (self->client && self->log.len > 0)
         pass_on_log(self, self->log.len);
-    mw_questions_withdraw(self, 0);
+    mw_upstream_drop_questions(self, 0);
     mcpw_client_free(mw_take(&self->client));
     self->pool->hooks->on_backlog(self->pool->data);
     mw_timer *timers[] = {&run->next_list, &run->after_roots, &run->start_review,
@@ -123,7 +123,7 @@ static void review_start(mw_timer *timer)
     mw_upstream_run *run = &self->run;
     if (self->state != MW_UPSTREAM_STARTING || !run->has_listed)
         return;
-    if (run->list == MW_LIST_CURRENT && !mw_questions_await_roots(self) &&
+    if (run->list == MW_LIST_CURRENT && !mw_upstream_awaits_roots(self) &&
         !mw_timer_is_set(&run->after_roots))
         go_live(&run->roots_deadline);
     else if (!mw_timer_is_set(&run->roots_deadline))
@@ -154,7 +154,7 @@ static void on_notification(void *data, const char *method, const char *params)
         mw_upstream_refresh(self);
     } else if (mw_equal(method, "notifications/cancelled")) {
         if (mw_integer(mw_get(mw_json_tree(&arena, mw_cstr(params), 1), "requestId"), &id))
-            mw_questions_withdraw(self, id);
+            mw_upstream_drop_questions(self, id);
     } else if (!mw_starts_with(mw_cstr(method), "notifications/subscriptions/")) {
         if (!self->run.was_used && !mw_notification_is_standard(method))
             mw_upstream_mark_volatile(self);
@@ -184,7 +184,7 @@ static mcpw_status connect_to(mw_upstream *self, mcpw_error **error)
         .capabilities = mw_buf_str(&pool->capabilities).ptr,
         .client_info = pool->client_info.len > 0 ? pool->client_info.data : NULL,
         .on_notification = on_notification,
-        .on_question = mw_questions_receive,
+        .on_question = mw_upstream_take_question,
         .data = self,
         .log_level = *pool->log_level ? pool->log_level : NULL,
     };

@@ -85,10 +85,11 @@ static const char *check_call(const pending_call *self, const mw_listing *listin
 {
     const mw_tool_call *call = &self->call;
     if (call->must_be_read_only && !route->is_read_only)
-        return mw_format(
-            arena, "%s is not marked read-only, and was not called. Use %s.", route->name,
-            call->server ? mw_format(arena, "%s_write", mw_listing_label(listing, route->server))
-                         : mw_own_name(listing, arena, MW_OWN_CALL));
+        return mw_format(arena, "%s is not marked read-only, and was not called. Use %s.",
+                         route->name,
+                         call->server ? mw_format(arena, "%s" MW_GROUP_WRITE,
+                                                  mw_listing_label(listing, route->server))
+                                      : mw_own_name(listing, arena, MW_OWN_CALL));
     return call->is_direct || self->relay.session->is_shell ? NULL
                                                             : check_arguments(self, route, arena);
 }

@@ -32,8 +32,8 @@ static void report_progress(mw_session *primary, mw_upstream *upstream, const mw
     mw_tasks_report_progress(primary, token, params);
 }
 
-void mw_notifications_receive(void *data, mw_upstream *upstream, const char *method,
-                              const char *params)
+void mw_notification_pass_on(void *data, mw_upstream *upstream, const char *method,
+                             const char *params)
 {
     mcpw_proxy *proxy = data;
     mw_session *primary = &proxy->primary;

@@ -83,8 +83,8 @@ void mw_results_cleanup(mcpw_proxy *proxy);
 void mw_changes_record(void *data, mw_upstream *upstream, mcpw_list_kind kind,
                        const mw_node *before);
 void mw_resources_note_start(void *data, mw_upstream *upstream);
-void mw_notifications_receive(void *data, mw_upstream *upstream, const char *method,
-                              const char *params);
+void mw_notification_pass_on(void *data, mw_upstream *upstream, const char *method,
+                             const char *params);
 void mw_question_pass_on(void *data, mw_question *question);
 void mw_question_retry(mw_question *question);
 void mw_question_take_back(mw_question *question);

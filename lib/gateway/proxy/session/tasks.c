@@ -46,7 +46,8 @@ static task *task_of(mw_session *session, mw_upstream *upstream, mw_str own_id)
         self->upstream = upstream;
         self->id = self->own_id = mw_str_dup(arena, own_id);
         while (!arena->failed && mw_map_get(&conversation->tasks, self->id))
-            self->id = mw_cstr(mw_format(arena, "%s__%s", upstream->listed.name, self->id.ptr));
+            self->id = mw_cstr(
+                mw_format(arena, "%s" MW_NAME_SEPARATOR "%s", upstream->listed.name, self->id.ptr));
         mw_map_put(arena, &conversation->tasks, self->id, self);
         mw_map_put(arena, by_own_id, self->own_id, self);
     }
