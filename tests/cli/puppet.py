@@ -121,6 +121,8 @@ def about_tasks(request, method, params):
         page(request, params, "tasks", [{"taskId": name} for name in tasks])
     elif name not in tasks:
         send(id=request["id"], error={"code": -32602, "message": "No such task"})
+    elif method == "tasks/result" and "error" in tasks[name]:
+        send(id=request["id"], error=tasks[name]["error"])
     elif method == "tasks/result":
         answer(request, {**tasks[name], "_meta": {META + "related-task": {"taskId": name}}})
     elif method == "tasks/cancel":

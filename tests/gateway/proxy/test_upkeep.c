@@ -2,7 +2,7 @@
 #include "support/scratch.h"
 
 #include "core/os/clock.h"
-#include "core/os/file.h"
+#include "core/os/presence.h"
 #include "core/os/prune.h"
 #include "gateway/proxy/upkeep.h"
 
