@@ -1,7 +1,6 @@
 lib_sources += files(
   'edit.c',
   'json.c',
-  'members.c',
   'mend.c',
   'node.c',
   'record.c',
