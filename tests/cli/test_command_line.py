@@ -1,6 +1,9 @@
 """Parsing the command line, and mcpw count."""
 
+import re
+
 from harness import Machine
+from headers import ROOT
 
 
 class CommandLine(Machine):
@@ -29,6 +32,21 @@ class CommandLine(Machine):
         self.assertRegex(self.mcpw("--version").stdout, r"^mcpw \d+\.\d+\.\d+\n$")
         self.assertIn("  count ", self.mcpw("help").stdout)
         self.assertEqual(self.mcpw("help", "diff").stdout, self.mcpw("diff", "-h").stdout)
+
+    def test_the_library_knows_the_options_of_serve_and_call(self):
+        header = (ROOT / "lib/clients/launch/serve.h").read_text()
+        known = set(re.findall(r'#define MW_OPTION_\w+ "(.+)"', header))
+        switches = set(re.search(r'#define MW_SWITCHES "(.+)"', header)[1].split())
+        rows = {
+            command: re.findall(
+                r"(?m)^  (?:-\w,|   ) (--[\w-]+)( \S)?", self.mcpw(command, "-h").stdout
+            )
+            for command in ("serve", "call")
+        }
+        self.assertGreaterEqual(len(known), 8)
+        self.assertLessEqual(known, {name for name, value in rows["serve"] if value})
+        for name, value in rows["serve"] + rows["call"]:
+            self.assertEqual(name in switches, not value, name)
 
 
 class Count(Machine):

@@ -1,7 +1,7 @@
 /* Any text gives findings, or else operations whose definitions are JSON. */
 #include "core/doc/json.h"
 #include "fuzz/fuzz.h"
-#include "gateway/rest/reader.h"
+#include "gateway/rest/reader_internal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -48,3 +48,10 @@ mw_str mw_basic_authorization(mw_arena *arena, mw_str login)
     mw_base64_encode(&value, login);
     return mw_buf_keep(arena, &value);
 }
+
+mw_str mw_base64_text(mw_arena *arena, mw_str bytes)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_base64_encode(&text, bytes);
+    return mw_buf_keep(arena, &text);
+}

@@ -1,5 +1,6 @@
 lib_sources += files(
   'edit.c',
+  'grammar.c',
   'json.c',
   'mend.c',
   'node.c',

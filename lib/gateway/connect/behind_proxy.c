@@ -2,7 +2,7 @@
 #include "gateway/connect/behind_proxy.h"
 
 #include "clients/config/proxied.h"
-#include "core/doc/edit.h"
+#include "core/doc/writer.h"
 #include "core/os/file.h"
 #include "core/os/local_socket.h"
 #include "protocol/rpc/descriptors.h"
@@ -15,10 +15,14 @@ mcpw_status mw_behind_proxy_open(mw_transport **out, mcpw_loop *loop, const char
     mw_str server = mw_cstr(address);
     mw_str id = server;
     (void)mw_split(&server, '/', &id);
-    const char *choice = mw_format(&arena,
-                                   "{\"jsonrpc\":\"2.0\",\"method\":\"" MW_CHOICE_METHOD
-                                   "\",\"params\":{\"server\":%s}}",
-                                   mw_quoted(&arena, server));
+    mw_auto(mw_buf) choice = {0};
+    mw_put_object(&choice, NULL) {
+        mw_put_string(&choice, "jsonrpc", "2.0");
+        mw_put_string(&choice, "method", MW_CHOICE_METHOD);
+        mw_put_object(&choice, "params")
+            mw_put_text(&choice, "server", server);
+    }
+    MW_TRY(mw_buf_status(&choice, error));
     mw_proxy_files files;
     int fd = -1;
     MW_TRY(mw_proxy_files_find(&files, &arena, mw_loop_context(loop), mw_str_dup(&arena, id).ptr,
@@ -27,7 +31,7 @@ mcpw_status mw_behind_proxy_open(mw_transport **out, mcpw_loop *loop, const char
     mcpw_status status = mw_descriptors_open(&transport, loop, fd, fd, error);
     mw_close(&fd);
     MW_TRY(status);
-    MW_TRY(transport->ops->send(transport, &(mw_message){.bytes = mw_cstr(choice)}, error));
+    MW_TRY(transport->ops->send(transport, &(mw_message){.bytes = mw_buf_str(&choice)}, error));
     *out = mw_take(&transport);
     return MCPW_OK;
 }

@@ -4,14 +4,17 @@
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/doc/stringify.h"
+#include "core/doc/writer.h"
 #include "core/os/path.h"
 
-#include <inttypes.h>
+static const char handshake[] =
+    "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{\"tools\":{}}}";
+static const char refusal[] = "{\"code\":-32601,\"message\":\"a saved list can only be listed\"}";
 
 typedef struct saved_list {
     mw_transport base;
     mcpw_loop *loop;
-    mw_buf tools;   /* the members of the result of tools/list */
+    mw_buf tools;   /* the result of tools/list */
     mw_buf answers; /* not yet delivered, one a line */
     mw_timer timer;
 } saved_list;
@@ -48,19 +51,21 @@ static mcpw_status send_message(mw_transport *transport, const mw_message *messa
     saved_list *self = (saved_list *)transport;
     if (!message->exchange)
         return MCPW_OK;
-    mw_buf *out = &self->answers;
-    mw_buf_printf(out, "{\"jsonrpc\":\"2.0\",\"id\":%" PRId64 ",", message->id);
-    if (mw_equal(message->method, "initialize"))
-        mw_buf_puts(
-            out, "\"result\":{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{\"tools\":{}}}");
-    else if (mw_equal(message->method, "tools/list"))
-        mw_buf_printf(out, "\"result\":{%s}", self->tools.data);
-    else
-        mw_buf_puts(out,
-                    "\"error\":{\"code\":-32601,\"message\":\"a saved list can only be listed\"}");
-    mw_buf_puts(out, "}\n");
+    mw_auto(mw_buf) line = {0};
+    mw_put_object(&line, NULL) {
+        mw_put_string(&line, "jsonrpc", "2.0");
+        mw_put_integer(&line, "id", message->id);
+        if (mw_equal(message->method, "initialize"))
+            mw_put_json(&line, "result", mw_cstr(handshake));
+        else if (mw_equal(message->method, "tools/list"))
+            mw_put_json(&line, "result", mw_buf_str(&self->tools));
+        else
+            mw_put_json(&line, "error", mw_cstr(refusal));
+    }
+    MW_TRY(mw_buf_status(&line, error));
+    mw_buf_printf(&self->answers, "%s\n", line.data);
     mw_defer(&self->timer, self->loop, on_turn);
-    return mw_buf_status(out, error);
+    return mw_buf_status(&self->answers, error);
 }
 
 static void close_transport(mw_transport *transport)
@@ -104,12 +109,16 @@ mcpw_status mw_saved_list_open(mw_transport **out, mcpw_loop *loop, const char *
     if (!self)
         return mw_fail_memory(error);
     *self = (saved_list){.base.ops = &ops, .loop = loop};
-    mw_buf_puts(&self->tools, "\"tools\":");
-    mw_stringify(&self->tools, find_tools(root));
+    mw_auto(mw_buf) tools = {0};
+    mw_stringify(&tools, find_tools(root));
+    MW_TRY(mw_buf_status(&tools, error));
     /* There is no next page to follow, but a cursor of null is a fault worth keeping. */
     const mw_node *result = mw_get(root, "result") ? mw_get(root, "result") : root;
-    if (mw_is(mw_get(result, "nextCursor"), MW_NULL))
-        mw_buf_puts(&self->tools, ",\"nextCursor\":null");
+    mw_put_object(&self->tools, NULL) {
+        mw_put_json(&self->tools, "tools", mw_buf_str(&tools));
+        if (mw_is(mw_get(result, "nextCursor"), MW_NULL))
+            mw_put_member(&self->tools, mw_get(result, "nextCursor"));
+    }
     MW_TRY(mw_buf_status(&self->tools, error));
     *out = &mw_take(&self)->base;
     return MCPW_OK;

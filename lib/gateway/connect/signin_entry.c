@@ -4,6 +4,7 @@
 #include "clients/config/config.h"
 #include "core/base/error.h"
 #include "core/os/path.h"
+#include "core/shell/shell.h"
 #include "protocol/oauth/bearer.h"
 
 static bool is_candidate(const mw_entry *entry, const char *server, bool must_be_ready)
@@ -49,7 +50,8 @@ static mcpw_status pick(mw_entry **out, const mcpw_config *config, const char *s
             const mcpw_entry *a = &(*out)->base, *b = &(*item)->base;
             mw_error_set(error, MCPW_ERR_ARGUMENT, "%s (%s) and %s (%s) are different servers",
                          a->name, a->client, b->name, b->client);
-            mw_error_hint(error, "name one, with --client or --config if they share a name");
+            mw_error_hint(error,
+                          "name one; if they share a name, choose one client or config file");
             return MCPW_ERR_ARGUMENT;
         }
         if (!*out || mw_has_own_authorization(&(*out)->launch))
@@ -127,16 +129,10 @@ mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, 
     return mw_arena_status(&config->arena, error);
 }
 
-/* As a POSIX shell reads it. */
 static void add_word(mw_buf *command, const char *flag, const char *word)
 {
-    bool is_plain = *word != '\0';
-    for (const char *c = word; *c; c++)
-        is_plain = is_plain && (mw_is_alnum(*c) || mw_is_one_of(*c, "-_./:@%+,"));
-    mw_buf_printf(command, " %s%s", flag, is_plain ? "" : "'");
-    for (; *word; word++)
-        mw_buf_add(command, *word == '\'' ? MW_STR("'\\''") : (mw_str){word, 1});
-    mw_buf_puts(command, is_plain ? "" : "'");
+    mw_buf_printf(command, " %s", flag);
+    mw_shell_add_word(command, mw_cstr(word));
 }
 
 static const char *masked_url(mw_arena *arena, const mcpw_endpoint *endpoint)

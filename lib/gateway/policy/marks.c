@@ -12,14 +12,6 @@ enum {
     RESTRICTED = MW_MARK_LISTED | MW_MARK_OWN_NAME | MW_MARK_NOT_FOUND,
 };
 
-static bool has_item(const mw_node *list, const char *word)
-{
-    mw_each_child(item, list)
-        if (mw_equal(mw_string(item), word))
-            return true;
-    return false;
-}
-
 static bool is_text(const mw_node *value)
 {
     return mw_is(value, MW_STRING);
@@ -32,12 +24,12 @@ static bool is_number(const mw_node *value)
 
 static bool names_app(const mw_node *value)
 {
-    return has_item(value, "app");
+    return mw_has_string(value, MW_STR("app"));
 }
 
 static bool lacks_model(const mw_node *value)
 {
-    return mw_is(value, MW_ARRAY) && !has_item(value, "model");
+    return mw_is(value, MW_ARRAY) && !mw_has_string(value, MW_STR("model"));
 }
 
 static bool is_private(const mw_node *value)

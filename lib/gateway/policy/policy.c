@@ -57,11 +57,9 @@ bool mw_rules_pin(const mw_server_rules *rules, const char *tool)
 static mw_presence find_file(const mcpw_context *ctx, const char *path)
 {
     mw_auto(mw_arena) arena = {0};
-    bool is_at_home = mw_starts_with(mw_cstr(path), "~/");
-    if (is_at_home && !ctx->home)
+    if (mw_path_starts_at_home(mw_cstr(path)) && !ctx->home)
         return MW_PRESENCE_UNKNOWN;
-    path = is_at_home ? mw_path_resolve(&arena, ctx->home, path + strlen("~/"))
-                      : mw_path_resolve(&arena, ctx->directory, path);
+    path = mw_path_expand(&arena, ctx->home, ctx->directory, path);
     return arena.failed ? MW_PRESENCE_UNKNOWN : mw_presence_of(path);
 }
 

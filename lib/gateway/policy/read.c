@@ -1,7 +1,8 @@
-/* Reading a policy. It decides what may run, so any doubt about its meaning is an error. */
+/* Reading a policy. It decides what may run, so anything unclear in it is an error. */
 #include "gateway/policy/policy.h"
 
 #include "core/base/error.h"
+#include "core/doc/grammar.h"
 #include "core/doc/json.h"
 #include "core/findings/findings.h"
 #include "core/os/file.h"
@@ -11,42 +12,10 @@ enum {
     VERSION = 1,
 };
 
-/* What a value must look like. docs/schemas/policy.schema.json says the same. */
-typedef struct shape {
-    const char *expected;
-    mw_kind kind;
-    bool (*accepts)(const mw_node *value);
-    const struct shape *items;    /* of an array, or of an object with any keys */
-    const struct member *members; /* of an object with fixed keys; ends in {0} */
-} shape;
-
-typedef struct member {
-    const char *key;
-    const shape *shape;
-    bool required;
-} member;
-
-static bool is_name(const mw_node *value)
-{
-    return value->text.len > 0 && strlen(value->text.ptr) == value->text.len;
-}
-
 static bool is_path(const mw_node *value)
 {
-    return is_name(value) && !mw_starts_with(value->text, ".") && !mw_ends_with(value->text, ".") &&
+    return !mw_starts_with(value->text, ".") && !mw_ends_with(value->text, ".") &&
            !strstr(value->text.ptr, "..");
-}
-
-static bool is_count(const mw_node *value)
-{
-    int64_t number = 0;
-    return mw_integer(value, &number) && number >= 0;
-}
-
-static bool is_our_version(const mw_node *value)
-{
-    int64_t number = 0;
-    return mw_integer(value, &number) && number == VERSION;
 }
 
 static mcpw_mode mode_of(const mw_node *value)
@@ -57,41 +26,30 @@ static mcpw_mode mode_of(const mw_node *value)
     return MCPW_MODE_DEFAULT;
 }
 
-static bool is_mode(const mw_node *value)
-{
-    return mode_of(value) != MCPW_MODE_DEFAULT;
-}
-
-static bool is_filled(const mw_node *value)
-{
-    return value->count > 0;
-}
-
+/* docs/schemas/policy.schema.json says the same. */
 /* clang-format off */
-#define OBJECT(...) {"an object", MW_OBJECT, .members = (const member[]){__VA_ARGS__, {0}}}
-#define KEY(name, its_shape) {.key = (name), .shape = (its_shape)}
-
-static const shape word = {"a string that is not empty", MW_STRING, .accepts = is_name};
-static const shape count = {"a whole number from 0", MW_NUMBER, .accepts = is_count};
-static const shape version = {"1, the only version that this mcpw reads", MW_NUMBER, .accepts = is_our_version};
-static const shape mode_name = {"one of auto, full, grouped, search and code", MW_STRING, .accepts = is_mode};
-static const shape dotted_path = {"a path such as \"user.login\"", MW_STRING, .accepts = is_path};
-static const shape patterns = {"an array of names or patterns", MW_ARRAY, .items = &word};
-static const shape paths = {"an array of at least one path", MW_ARRAY, is_filled, .items = &dotted_path};
-static const shape aliases = {"an object from old names to tools", MW_OBJECT, .items = &word};
-static const shape keeps = {"an object from tools to paths", MW_OBJECT, .items = &paths};
-static const shape condition = OBJECT(KEY("fileExists", &word), KEY("fileMissing", &word),
-                                      KEY("envSet", &word), KEY("envUnset", &word));
-static const shape hide_rule = OBJECT({"tools", &patterns, .required = true},
-                                      KEY("when", &condition));
-static const shape hide_rules = {"an array of rules", MW_ARRAY, .items = &hide_rule};
-static const shape section = OBJECT(KEY("allow", &patterns), KEY("deny", &patterns),
-                                    KEY("pin", &patterns), KEY("hide", &hide_rules),
-                                    KEY("aliases", &aliases), KEY("keep", &keeps));
-static const shape sections = {"an object from servers to their rules", MW_OBJECT, .items = &section};
-static const shape whole = OBJECT(KEY("$schema", &word), KEY("version", &version),
-                                  KEY("mode", &mode_name), KEY("listBudget", &count),
-                                  KEY("resultBudget", &count), KEY("servers", &sections));
+static const mw_grammar count = {"a whole number from 0", MW_NUMBER, .most = INT64_MAX};
+static const mw_grammar version = {"1, the only version that this mcpw reads", MW_NUMBER, .least = VERSION, .most = VERSION};
+static const mw_grammar mode_name = MW_GRAMMAR_CHOICE(mw_mode_names + MCPW_MODE_AUTO);
+static const mw_grammar dotted_path = {"a path such as \"user.login\"", MW_STRING, .accepts = is_path};
+static const mw_grammar patterns = {"an array of names or patterns", MW_ARRAY, .items = &mw_grammar_text};
+static const mw_grammar paths = {"an array of at least one path", MW_ARRAY, .least = 1, .items = &dotted_path};
+static const mw_grammar aliases = {"an object from old names to tools", MW_OBJECT, .items = &mw_grammar_text};
+static const mw_grammar keeps = {"an object from tools to paths", MW_OBJECT, .items = &paths};
+static const mw_grammar condition = MW_GRAMMAR_OBJECT(
+    MW_OPTIONAL("fileExists", &mw_grammar_text), MW_OPTIONAL("fileMissing", &mw_grammar_text),
+    MW_OPTIONAL("envSet", &mw_grammar_text), MW_OPTIONAL("envUnset", &mw_grammar_text));
+static const mw_grammar hide_rule = MW_GRAMMAR_OBJECT(
+    MW_REQUIRED("tools", &patterns), MW_OPTIONAL("when", &condition));
+static const mw_grammar hide_rules = {"an array of rules", MW_ARRAY, .items = &hide_rule};
+static const mw_grammar section = MW_GRAMMAR_OBJECT(
+    MW_OPTIONAL("allow", &patterns), MW_OPTIONAL("deny", &patterns), MW_OPTIONAL("pin", &patterns),
+    MW_OPTIONAL("hide", &hide_rules), MW_OPTIONAL("aliases", &aliases), MW_OPTIONAL("keep", &keeps));
+static const mw_grammar sections = {"an object from servers to their rules", MW_OBJECT, .items = &section};
+static const mw_grammar whole = MW_GRAMMAR_OBJECT(
+    MW_OPTIONAL("$schema", &mw_grammar_text), MW_OPTIONAL("version", &version),
+    MW_OPTIONAL("mode", &mode_name), MW_OPTIONAL("listBudget", &count),
+    MW_OPTIONAL("resultBudget", &count), MW_OPTIONAL("servers", &sections));
 /* clang-format on */
 
 typedef struct reader {
@@ -111,47 +69,19 @@ static mcpw_status fail_at(reader *self, mw_str span, const char *message, const
     return MCPW_ERR_SYNTAX;
 }
 
-static mcpw_status fail_unknown_key(reader *self, const mw_node *value, const member *members)
+static bool stop_at_mistake(void *data, mw_str at, const char *message, const char *hint)
 {
-    mw_strings keys = {0};
-    const char *all = "the keys here are";
-    for (const member *known = members; known->key; known++) {
-        mw_push(self->arena, &keys, known->key);
-        all = mw_format(self->arena, "%s%s %s", all, known == members ? "" : ",", known->key);
-    }
-    const char *meant = mw_nearest(value->key.ptr, mw_strv(&keys));
-    return fail_at(self, value->raw_key,
-                   mw_format(self->arena, "a policy has no key \"%s\" here", value->key.ptr),
-                   meant ? mw_format(self->arena, "did you mean \"%s\"?", meant) : all);
+    (void)fail_at(data, at, message, hint);
+    return false;
 }
 
-static const shape *shape_of(const member *members, mw_str key)
+static mcpw_status check(reader *self, const mw_node *value, const mw_grammar *grammar,
+                         const char *what)
 {
-    while (members->key && !mw_str_is(key, members->key))
-        members++;
-    return members->shape;
-}
-
-static mcpw_status check(reader *self, const mw_node *value, const shape *wanted, const char *what)
-{
-    mw_arena *arena = self->arena;
-    if (value->kind != wanted->kind || (wanted->accepts && !wanted->accepts(value)))
-        return fail_at(self, value->raw, mw_format(arena, "%s must be %s", what, wanted->expected),
-                       NULL);
-    for (const member *known = wanted->members; known && known->key; known++)
-        if (known->required && !mw_get(value, known->key))
-            return fail_at(self, value->raw, mw_format(arena, "%s needs \"%s\"", what, known->key),
-                           NULL);
-    mw_each_child(child, value) {
-        const shape *its = wanted->members ? shape_of(wanted->members, child->key) : wanted->items;
-        if (!its && wanted->members)
-            return fail_unknown_key(self, child, wanted->members);
-        if (its)
-            MW_TRY(check(self, child, its,
-                         child->key.ptr ? mw_format(arena, "\"%s\"", child->key.ptr)
-                                        : mw_format(arena, "an item of %s", what)));
-    }
-    return MCPW_OK;
+    mw_grammar_checker checker = {self->arena, stop_at_mistake, self};
+    if (mw_grammar_check(&checker, value, grammar, what))
+        return MCPW_OK;
+    return self->arena->failed ? MCPW_ERR_MEMORY : MCPW_ERR_SYNTAX;
 }
 
 static int64_t budget_of(const mw_node *value)
@@ -176,7 +106,7 @@ mcpw_status mcpw_policy_parse(mcpw_policy **out, const char *name, const char *t
         return fail_at(&self, twice->later,
                        mw_format(arena, "\"%s\" is given twice", twice->key.ptr),
                        "join the two, or remove one");
-    /* A newer version explains keys that we do not know. */
+    /* The version comes first, because a newer one would explain any unknown keys. */
     if (mw_get(doc.root, "version"))
         MW_TRY(check(&self, mw_get(doc.root, "version"), &version, "\"version\""));
     MW_TRY(check(&self, doc.root, &whole, "a policy"));

@@ -1,10 +1,9 @@
-/* Bodies as content blocks, and failures in a few words. */
+/* Turning an API's bodies into content blocks, and its failures into a few words. */
 #include "gateway/rest/answer.h"
 
 #include "core/base/base64.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
-#include "core/doc/stringify.h"
 #include "gateway/rest/mask.h"
 #include "gateway/rest/value.h"
 
@@ -17,53 +16,71 @@ static mw_str masked(const mw_rest_request *request, mw_str text, mw_mask_kind k
     return mw_mask(request->arena, &request->api->credentials, text, kind);
 }
 
-static void add_text(mw_buf *out, const mw_rest_request *request, mw_str text, mw_mask_kind kind)
+static void put_text(mw_buf *out, const mw_rest_request *request, mw_str text, mw_mask_kind kind)
 {
-    mw_buf_puts(out, "{\"type\":\"text\",\"text\":");
-    mw_stringify_string(out, mw_utf8_clean(request->arena, masked(request, text, kind)));
-    mw_buf_putc(out, '}');
-}
-
-static void add_binary(mw_buf *out, const mw_rest_request *request, mw_str bytes, mw_str type)
-{
-    bool is_image = mw_starts_with(type, "image/");
-    bool is_media = is_image || mw_starts_with(type, "audio/");
-    if (is_media)
-        mw_buf_printf(out, "{\"type\":\"%s\",\"data\":\"", is_image ? "image" : "audio");
-    else
-        mw_buf_printf(out, "{\"type\":\"resource\",\"resource\":{\"uri\":\"mcpw:%s\",\"blob\":\"",
-                      request->operation->name);
-    mw_base64_encode(out, bytes);
-    mw_buf_puts(out, "\",\"mimeType\":");
-    type = type.len > 0 ? masked(request, type, MW_MASK_TEXT) : MW_STR("application/octet-stream");
-    mw_stringify_string(out, mw_utf8_clean(request->arena, type));
-    mw_buf_puts(out, is_media ? "}" : "}}");
-}
-
-static mw_str close_result(mw_buf *out, const mw_rest_request *request, const char *note)
-{
-    if (note) {
-        mw_buf_putc(out, ',');
-        add_text(out, request, mw_cstr(note), MW_MASK_TEXT);
+    mw_put_object(out, NULL) {
+        mw_put_string(out, "type", "text");
+        mw_put_text(out, "text", mw_utf8_clean(request->arena, masked(request, text, kind)));
     }
-    mw_buf_puts(out, "]}");
-    return mw_buf_keep(request->arena, out);
+}
+
+static void put_binary(mw_buf *out, const mw_rest_request *request, mw_str bytes, mw_str type)
+{
+    mw_arena *arena = request->arena;
+    const char *media = mw_starts_with(type, "image/")   ? "image"
+                        : mw_starts_with(type, "audio/") ? "audio"
+                                                         : NULL;
+    type = type.len > 0 ? mw_utf8_clean(arena, masked(request, type, MW_MASK_TEXT))
+                        : MW_STR("application/octet-stream");
+    mw_put_object(out, NULL) {
+        mw_put_string(out, "type", media ? media : "resource");
+        if (media) {
+            mw_put_text(out, "data", mw_base64_text(arena, bytes));
+            mw_put_text(out, "mimeType", type);
+        } else {
+            mw_put_object(out, "resource") {
+                mw_put_string(out, "uri", mw_format(arena, "mcpw:%s", request->operation->name));
+                mw_put_text(out, "blob", mw_base64_text(arena, bytes));
+                mw_put_text(out, "mimeType", type);
+            }
+        }
+    }
+}
+
+typedef struct content {
+    mw_str bytes;
+    mw_mask_kind kind;
+    mw_str binary_type; /* `ptr` is NULL for text */
+    const char *note;
+    bool is_error;
+} content;
+
+static mw_str result_of(const mw_rest_request *request, content body)
+{
+    mw_auto(mw_buf) out = {0};
+    mw_put_object(&out, NULL) {
+        if (body.is_error)
+            mw_put_bool(&out, "isError", true);
+        mw_put_array(&out, "content") {
+            if (body.binary_type.ptr)
+                put_binary(&out, request, body.bytes, body.binary_type);
+            else
+                put_text(&out, request, body.bytes, body.kind);
+            if (body.note)
+                put_text(&out, request, mw_cstr(body.note), MW_MASK_TEXT);
+        }
+    }
+    return mw_buf_keep(request->arena, &out);
 }
 
 mw_str mw_rest_answer_json(const mw_rest_request *request, mw_str json, const char *note)
 {
-    mw_auto(mw_buf) out = {0};
-    mw_buf_puts(&out, "{\"content\":[");
-    add_text(&out, request, json, MW_MASK_JSON);
-    return close_result(&out, request, note);
+    return result_of(request, (content){json, MW_MASK_JSON, .note = note});
 }
 
 mw_str mw_rest_answer_failure(const mw_rest_request *request, const char *reason)
 {
-    mw_auto(mw_buf) out = {0};
-    mw_buf_puts(&out, "{\"isError\":true,\"content\":[");
-    add_text(&out, request, mw_cstr(reason), MW_MASK_TEXT);
-    return close_result(&out, request, NULL);
+    return result_of(request, (content){mw_cstr(reason), MW_MASK_TEXT, .is_error = true});
 }
 
 /* The body in UTF-8, with a NULL `ptr` if it is no text. */
@@ -138,10 +155,8 @@ bool mw_rest_reports_error(const mw_node *body)
             (mw_number(found, &code) && code != 0))
             return true;
     }
-    for (const char *const *state = states; *state; state++)
-        if (mw_str_equal_nocase(mw_string_bytes(mw_get(body, "status")), mw_cstr(*state)))
-            return true;
-    return mw_is_false(mw_get(body, "ok")) || mw_is_false(mw_get(body, "success"));
+    return mw_strv_has_nocase(states, mw_string_bytes(mw_get(body, "status"))) ||
+           mw_is_false(mw_get(body, "ok")) || mw_is_false(mw_get(body, "success"));
 }
 
 bool mw_rest_succeeded(const mw_rest_request *request, const mw_http_response *response)
@@ -166,15 +181,12 @@ mw_str mw_rest_answer(const mw_rest_request *request, const mw_http_response *re
                                "%s, but the body is withheld: it holds a credential, and masking "
                                "would corrupt it (the user can declare the operation a download)",
                                status_of(request, response)));
-    bool is_json =
-        text.ptr && request->api->credentials.values.count > 0 && mw_json_tree(arena, text, 1);
-    mw_auto(mw_buf) out = {0};
-    mw_buf_puts(&out, "{\"content\":[");
-    if (text.ptr)
-        add_text(&out, request, text, is_json ? MW_MASK_JSON : MW_MASK_TEXT);
-    else
-        add_binary(&out, request, body, mw_http_media_type(response));
-    return close_result(&out, request, note);
+    if (!text.ptr)
+        return result_of(
+            request, (content){body, .binary_type = mw_str_dup(arena, mw_http_media_type(response)),
+                               .note = note});
+    bool is_json = request->api->credentials.values.count > 0 && mw_json_tree(arena, text, 1);
+    return result_of(request, (content){text, is_json ? MW_MASK_JSON : MW_MASK_TEXT, .note = note});
 }
 
 /* Of a long JSON object, the members in which APIs give their reasons. */
@@ -196,10 +208,8 @@ static mw_str reasons_in(mw_arena *arena, const mw_node *json)
 static mw_str title_of(mw_str html)
 {
     const char *tag = mw_find_nocase(html, MW_STR("<title>"));
-    mw_str title = MW_STR("");
-    mw_str rest = mw_str_skip(html, tag ? (size_t)(tag - html.ptr) + strlen("<title>") : html.len);
-    mw_split(&rest, '<', &title);
-    return title;
+    return tag ? mw_until(mw_str_between(tag + strlen("<title>"), html.ptr + html.len), "<")
+               : MW_STR("");
 }
 
 static const char *detail_of(const mw_rest_request *request, const mw_http_response *response)
@@ -213,7 +223,7 @@ static const char *detail_of(const mw_rest_request *request, const mw_http_respo
         text = reasons_in(arena, json);
     else if (mw_str_equal_nocase(mw_http_media_type(response), MW_STR("text/html")))
         text = title_of(text);
-    /* Before it is cut, which could leave the start of a credential. */
+    /* Masking comes before cutting, which could leave the start of a credential. */
     text = mw_trim(mw_cstr(mw_redact(arena, NULL, masked(request, text, MW_MASK_ERROR))));
     mw_str shown = mw_utf8_prefix(text, LONGEST_DETAIL);
     mw_auto(mw_buf) line = {0};

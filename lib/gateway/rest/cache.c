@@ -1,4 +1,4 @@
-/* An entry is a line with the format and a checksum, and then the tool's result. */
+/* Caching results. An entry is a line with its format and a checksum, and then the result. */
 #include "gateway/rest/cache.h"
 
 #include "core/base/digest.h"
@@ -17,7 +17,7 @@ enum {
 
 static const char *first_line(mw_arena *arena, mw_str result)
 {
-    return mw_format(arena, "mcpw-response 3 %s", mw_sha256(result).hex);
+    return mw_format(arena, "mcpw-response 4 %s", mw_sha256(result).hex);
 }
 
 /* The file that is named after `key`, or NULL. */
@@ -30,7 +30,7 @@ static const char *path_for(const mw_rest_request *request, const char *prefix, 
     return status == MCPW_OK && !request->arena->failed ? path : NULL;
 }
 
-/* Its random contents are part of every key, so a new stamp puts all entries out of reach. */
+/* The stamp's random contents are part of every key, so a new stamp outdates all entries. */
 static const char *stamp_path(const mw_rest_request *request)
 {
     return path_for(request, "written-", mw_cstr(request->url.origin));
@@ -58,7 +58,7 @@ const char *mw_cache_entry(const mw_rest_request *request)
     mw_each_child(name, mw_get(node, "cacheKey"))
         if (!mw_rest_is_given(request, name->text.ptr))
             return NULL;
-    /* All that is sent, so that other arguments and other credentials get entries of their own. */
+    /* The key holds all that is sent, so other arguments and credentials get other entries. */
     mw_auto(mw_buf) key = {0};
     mw_buf_printf(&key, "%s %s\n", request->operation->method->name, request->url.text);
     mw_each(header, &request->headers)
@@ -66,7 +66,7 @@ const char *mw_cache_entry(const mw_rest_request *request)
     mw_buf_putc(&key, '\n');
     if (request->body.ptr)
         mw_buf_add(&key, request->body);
-    /* And all that decides what is made of the answer. */
+    /* It also holds all that decides what is made of the answer. */
     if (mw_get(node, "pagination"))
         mw_value_copy(&key, mw_get(node, "pagination"));
     mw_each(secret, &request->api->credentials.values)

@@ -9,7 +9,7 @@
 #include "protocol/rpc/transport.h"
 
 enum {
-    PULSE_MS = 5000
+    PROGRESS_MS = 5000
 };
 
 typedef struct call {
@@ -20,14 +20,14 @@ typedef struct call {
     mw_download download;
     mw_pages pages;
     const char *cache_entry; /* NULL if the result is not to be kept */
-    mw_timer pulse;
-    unsigned pulses;
+    mw_timer progress;
+    unsigned progress_count;
 } call;
 
 static void release(void *data, MW_UNUSED mcpw_request *caller)
 {
     call *self = data;
-    mw_timer_stop(&self->pulse);
+    mw_timer_stop(&self->progress);
     mw_rest_exchange_stop(&self->exchange);
     mw_download_cleanup(&self->download);
     mw_arena_cleanup(&self->arena);
@@ -71,7 +71,7 @@ static void finish(call *self, const mw_http_response *response)
     answer(self, result);
 }
 
-/* The pages that came are worth having. */
+/* A later page has failed, but the earlier ones are still worth having. */
 static void finish_early(call *self, const mw_http_response *response, const mcpw_error *error)
 {
     mw_pages_fail(&self->pages, response, error);
@@ -83,7 +83,7 @@ static void on_done(mw_rest_exchange *exchange, const mw_http_response *response
                     const mcpw_error *error)
 {
     call *self = MW_CONTAINER(exchange, call, exchange);
-    /* Again, since a read may have been cached while the write was under way. */
+    /* This is noted again, since a read may have been cached while the write was under way. */
     mw_cache_note_write(&self->request);
     bool has_succeeded =
         mw_rest_succeeded(&self->request, response) &&
@@ -104,11 +104,11 @@ static void on_done(mw_rest_exchange *exchange, const mw_http_response *response
 }
 
 /* Progress keeps a client waiting through pages, pauses and long downloads. */
-static void on_pulse(mw_timer *timer)
+static void report_progress(mw_timer *timer)
 {
-    call *self = MW_CONTAINER(timer, call, pulse);
-    mw_timer_start(timer, self->request.api->loop, PULSE_MS, on_pulse);
-    mcpw_request_progress(self->caller, ++self->pulses, 0, NULL);
+    call *self = MW_CONTAINER(timer, call, progress);
+    mw_timer_start(timer, self->request.api->loop, PROGRESS_MS, report_progress);
+    mcpw_request_progress(self->caller, ++self->progress_count, 0, NULL);
 }
 
 void mw_rest_call(const mw_api *api, const mw_operation *operation, mcpw_request *request)
@@ -142,6 +142,6 @@ void mw_rest_call(const mw_api *api, const mw_operation *operation, mcpw_request
     }
     mw_cache_note_write(&self->request);
     mcpw_request_on_cancel(request, release, self);
-    mw_timer_start(&self->pulse, api->loop, PULSE_MS, on_pulse);
+    mw_timer_start(&self->progress, api->loop, PROGRESS_MS, report_progress);
     mw_rest_exchange_start(&self->exchange);
 }

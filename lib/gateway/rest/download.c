@@ -4,14 +4,16 @@
 #include "core/base/base64.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
-#include "core/doc/edit.h"
 #include "core/doc/syntax.h"
+#include "core/doc/writer.h"
 #include "core/os/path.h"
 #include "gateway/rest/mask.h"
 
 enum {
     DEFAULT_MOST_BYTES = 1 << 30,
-    LONGEST_NAME = 180, /* with a digest before it, within the usual 255 bytes */
+    /* Together, and behind a digest, these stay within the usual 255 bytes for a name. */
+    LONGEST_STEM = 164,
+    LONGEST_EXTENSION = 16,
 };
 
 static const mw_node *settings_of(const mw_download *self)
@@ -28,9 +30,7 @@ static mcpw_status find_folder(mw_download *self, mcpw_error **error)
                          error));
     if (!*folder)
         return mw_own_path(&self->folder, arena, api->ctx, MW_XDG_CACHE, "downloads", error);
-    bool from_home = api->ctx->home && mw_starts_with(mw_cstr(folder), "~/");
-    self->folder = from_home ? mw_format(arena, "%s%s", api->ctx->home, folder + 1)
-                             : mw_path_resolve(arena, api->directory, folder);
+    self->folder = mw_path_expand(arena, api->ctx->home, api->directory, folder);
     return mw_arena_status(arena, error);
 }
 
@@ -146,9 +146,9 @@ static const char *safe_name(mw_arena *arena, mw_str suggested)
     }
     mw_str whole = mw_buf_keep(arena, &name);
     const char *dot = strrchr(whole.ptr, '.');
-    const char *extension = dot && strlen(dot) <= 16 ? dot : "";
+    const char *extension = dot && strlen(dot) <= LONGEST_EXTENSION ? dot : "";
     whole.len -= strlen(extension);
-    mw_str stem = whole.len > 0 ? mw_utf8_prefix(whole, LONGEST_NAME - 16) : MW_STR("download");
+    mw_str stem = whole.len > 0 ? mw_utf8_prefix(whole, LONGEST_STEM) : MW_STR("download");
     return mw_format(arena, "%.*s%s", MW_STR_ARG(stem), extension);
 }
 
@@ -166,10 +166,14 @@ mcpw_status mw_download_finish(mw_str *summary, mw_download *self, const mw_http
     for (size_t i = 0; i < MW_COUNT(digits); i++) {
         const char *path = mw_format(arena, "%s/%.*s%s%s", self->folder, digits[i], digest.hex,
                                      i ? "-" : "", name);
-        *summary = mw_cstr(
-            mw_format(arena, "{\"path\":%s,\"bytes\":%llu,\"sha256\":\"%s\",\"verified\":%s}",
-                      mw_quoted(arena, mw_cstr(path)), (unsigned long long)self->bytes, digest.hex,
-                      is_verified ? "true" : "false"));
+        mw_auto(mw_buf) json = {0};
+        mw_put_object(&json, NULL) {
+            mw_put_string(&json, "path", path);
+            mw_put_integer(&json, "bytes", (int64_t)self->bytes);
+            mw_put_string(&json, "sha256", digest.hex);
+            mw_put_bool(&json, "verified", is_verified);
+        }
+        *summary = mw_buf_keep(arena, &json);
         bool is_placed = false;
         MW_TRY(mw_arena_status(arena, error));
         MW_TRY(mw_incoming_place(&is_placed, &self->file, path, &digest, error));

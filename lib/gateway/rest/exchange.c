@@ -1,4 +1,4 @@
-/* When to retry, and after how long. */
+/* Sending a request, and deciding when to retry it. */
 #include "gateway/rest/exchange.h"
 
 #include "core/base/error.h"
@@ -9,7 +9,7 @@ enum {
     DEFAULT_TIMEOUT_MS = 30000,
     DEFAULT_RETRIES = 3,
     FIRST_BACKOFF_MS = 250,
-    /* In all. Clients give up on a call after about a minute, and a model can wait by itself. */
+    /* This bounds the sum of all pauses, because clients give up after about a minute. */
     MOST_WAIT_MS = 20000,
 };
 

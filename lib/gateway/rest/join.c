@@ -1,4 +1,4 @@
-/* Each member is joined from its values on all pages. docs/manifests.md has the rules. */
+/* Joining pages into one JSON value, member by member. docs/manifests.md has the rules. */
 #include "gateway/rest/join.h"
 
 #include "core/base/buf.h"
@@ -6,14 +6,14 @@
 
 typedef struct joiner {
     mw_arena *arena;
-    const mw_page *pages;
+    const mw_rest_page *pages;
     size_t count;
     const char *param;
     mw_buf out;
 } joiner;
 
 typedef struct version {
-    const mw_page *page;
+    const mw_rest_page *page;
     const mw_node *node;
 } version;
 
@@ -43,12 +43,7 @@ static bool is_named(const mw_node *node, const char *const *names)
     for (size_t i = 0, len = 0; i < node->key.len && len + 1 < sizeof plain; i++)
         if (mw_is_alnum(node->key.ptr[i]))
             plain[len++] = mw_to_lower(node->key.ptr[i]);
-    for (; *names; names++) {
-        size_t len = strcspn(*names, "*");
-        if (strncmp(plain, *names, len) == 0 && ((*names)[len] || !plain[len]))
-            return true;
-    }
-    return false;
+    return mw_strv_matches(names, plain);
 }
 
 static const mw_node *sign_in(const mw_node *object, bool is_about_more)
@@ -66,7 +61,7 @@ static const mw_node *sign_in(const mw_node *object, bool is_about_more)
     return NULL;
 }
 
-const mw_node *mw_page_sign_of_more(const mw_page *page)
+const mw_node *mw_page_sign_of_more(const mw_rest_page *page)
 {
     return sign_in(page->root, false);
 }
@@ -87,7 +82,7 @@ static traits traits_of(const member *self)
 {
     traits found = {.has_one_kind = true, .is_constant = true, .counts_items = true};
     mw_each(each, &self->versions) {
-        const mw_page *page = each->page;
+        const mw_rest_page *page = each->page;
         const mw_node *node = each->node;
         found.is_items |= node == page->items;
         found.is_end |= node == page->next || node == page->more;
@@ -106,7 +101,7 @@ static traits traits_of(const member *self)
 }
 
 /* Of a member that tells where a page starts or ends, the page that speaks for the whole. */
-static const mw_page *deciding_page(const joiner *self, const member *each)
+static const mw_rest_page *deciding_page(const joiner *self, const member *each)
 {
     const mw_node *node = each->versions.items[0].node;
     traits found = traits_of(each);
@@ -147,7 +142,7 @@ static void join_objects(joiner *self, const member *object)
     const char *separator = "";
     mw_buf_putc(&self->out, '{');
     for (const member *each = list_members(self, object); each; each = each->next) {
-        const mw_page *page = deciding_page(self, each);
+        const mw_rest_page *page = deciding_page(self, each);
         const version *chosen =
             &each->versions.items[page == self->pages ? 0 : each->versions.count - 1];
         if (page && chosen->page != page)
@@ -193,7 +188,7 @@ static void join_value(joiner *self, const member *value)
         concatenate(self, value, found.has_one_kind && found.sample->kind == MW_ARRAY);
 }
 
-mw_str mw_join_pages(mw_arena *arena, const mw_page *pages, size_t count, const char *param)
+mw_str mw_join_pages(mw_arena *arena, const mw_rest_page *pages, size_t count, const char *param)
 {
     member root = {0};
     for (size_t i = 0; i < count; i++)

@@ -4,16 +4,16 @@
 #include "core/doc/node.h"
 
 /* Any of these may be NULL. The others are inside `root`. */
-typedef struct mw_page {
+typedef struct mw_rest_page {
     const mw_node *root;
     const mw_node *items;
     /* What the manifest names, and a page says of the list's end. */
     const mw_node *next;
     const mw_node *more;
     const mw_node *total;
-} mw_page;
+} mw_rest_page;
 
 /* `param` turns pages, and may be NULL. Empty if no page has a value. Scalars keep their bytes. */
-mw_str mw_join_pages(mw_arena *arena, const mw_page *pages, size_t count, const char *param);
+mw_str mw_join_pages(mw_arena *arena, const mw_rest_page *pages, size_t count, const char *param);
 /* A member outside the items that seems to lead to another page, or NULL. */
-const mw_node *mw_page_sign_of_more(const mw_page *page);
+const mw_node *mw_page_sign_of_more(const mw_rest_page *page);

@@ -4,7 +4,7 @@
 #include "core/doc/json.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "gateway/rest/reader.h"
+#include "gateway/rest/reader_internal.h"
 #include "gateway/rest/value.h"
 
 static void check_base_url(mw_manifest_reader *self, const mw_node *url)

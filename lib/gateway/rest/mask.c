@@ -1,155 +1,150 @@
 /*
- * Encoders disagree on which bytes to escape, so no list of a credential's spellings is complete.
- * The text is decoded as it is compared instead.
+ * Masking the credentials that an API echoes. Encoders disagree on which bytes to escape, so the
+ * text is searched again after each level of escapes is removed.
  */
 #include "gateway/rest/mask.h"
 
-#include "core/base/unicode.h"
+#include "core/base/base64.h"
+#include "core/secret/unescape.h"
 
 enum {
     DISTINCTIVE_LENGTH = 6, /* in an error, a shorter credential counts only as a whole word */
-    SHORTEST_UNIQUE = 8,    /* a shorter one turns up in data by chance */
-    LONGEST_ORDINARY = 15,  /* a longer one does not, even if it is made of words */
+    SHORTEST_UNIQUE = 8,    /* a shorter credential turns up in data by chance */
+    LONGEST_ORDINARY = 15,  /* a longer credential does not, even if it is made of words */
     LONGEST_LABEL = 80,
-    MOST_BACKSLASHES = 8, /* JSON in a string, in a string, in a string */
-    LONGEST_ENTITY = 12,
+    /* Unescaping takes much memory for each byte, so a text is searched in windows of this size. */
+    WINDOW_BYTES = 1 << 16,
+    LONGEST_ESCAPE = 32, /* the most bytes that one byte may take, escaped several times */
 };
 
-/* What some bytes of the text stand for. */
-typedef struct unit {
-    char bytes[4];
-    size_t count;
-    size_t taken; /* 0 if they are no escape */
-} unit;
+/* One way to write a credential. */
+typedef struct pattern {
+    const mw_str *secret;
+    mw_str text;
+    bool is_base64;
+    /* A base64 digit on either side may hold bits of both the credential and its neighbour. */
+    bool shares_first;
+    bool shares_last;
+} pattern;
 
-static int32_t hex_at(mw_str text, size_t start, size_t digits)
+/* Bytes of the original text that spell a credential, though perhaps only by chance. */
+typedef struct match {
+    size_t start;
+    size_t end;
+    const mw_str *secret;
+} match;
+
+typedef struct search {
+    mw_arena *arena;
+    mw_list(pattern) patterns;
+    bool may_start[UINT8_MAX + 1];
+    size_t longest;
+    mw_list(match) matches;
+} search;
+
+/* A digit of the standard alphabet for one of either alphabet. Unescaping turns + into a space. */
+static char standard_digit(char c)
 {
-    int32_t value = 0;
-    for (size_t i = start; i < start + digits; i++) {
-        if (i >= text.len || mw_hex_value(text.ptr[i]) < 0)
-            return -1;
-        value = value << 4 | mw_hex_value(text.ptr[i]);
-    }
-    return value;
+    return (char)(c == '-' || c == ' ' ? '+' : c == '_' ? '/' : c);
 }
 
-static unit percent_escape(mw_str text, char wanted)
+static void add_pattern(search *self, pattern added)
 {
-    bool is_doubled = wanted != '%' && mw_starts_with(text, "%25");
-    size_t start = is_doubled ? 3 : 1;
-    int32_t byte = hex_at(text, start, 2);
-    return byte < 0 ? (unit){0} : (unit){{(char)byte}, 1, start + 2};
+    if (added.text.len == 0)
+        return;
+    mw_push(self->arena, &self->patterns, added);
+    self->may_start[(uint8_t)standard_digit(added.text.ptr[0])] = true;
+    self->longest = MW_MAX(self->longest, added.text.len);
 }
 
-static unit json_escape(mw_str text, char wanted)
+static void add_patterns(search *self, const mw_str *secret)
 {
-    static const char letters[] = "nrt";
-    size_t run = 1;
-    while (run < text.len && run < MOST_BACKSLASHES && text.ptr[run] == '\\')
-        run++;
-    if (run == text.len || (wanted == '\\' && run > 1))
-        return (unit){{'\\'}, 1, MW_MIN(run, 2)};
-    char next = text.ptr[run];
-    int32_t code = next == 'u' ? hex_at(text, run + 1, 4) : -1;
-    if (code < 0 && next != wanted && mw_is_one_of(next, letters))
-        next = "\n\r\t"[strchr(letters, next) - letters];
-    if (code < 0)
-        return (unit){{next}, 1, run + 1};
-    unit decoded = {.taken = run + 5};
-    int32_t low = hex_at(text, decoded.taken + run + 1, 4);
-    if (code >> 10 == 0xd800 >> 10 && low >> 10 == 0xdc00 >> 10) {
-        code = 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
-        decoded.taken *= 2;
-    }
-    decoded.count = mw_utf8_encode(code, decoded.bytes);
-    return decoded;
-}
-
-/* "#39;" or "#x27;". */
-static unit numbered_entity(mw_str text)
-{
-    bool is_hex = text.len > 1 && mw_to_lower(text.ptr[1]) == 'x';
-    int32_t base = is_hex ? 16 : 10;
-    int32_t code = 0;
-    for (size_t i = 1 + (size_t)is_hex; i < MW_MIN(text.len, LONGEST_ENTITY) && code <= 0x10ffff;
-         i++) {
-        if (text.ptr[i] == ';' && code > 0) {
-            unit decoded = {.taken = i + 1};
-            decoded.count = mw_utf8_encode(code, decoded.bytes);
-            return decoded;
-        }
-        int32_t digit = mw_hex_value(text.ptr[i]);
-        if (digit < 0 || digit >= base)
-            break;
-        code = code * base + digit;
-    }
-    return (unit){0};
-}
-
-static unit html_escape(mw_str text, char wanted)
-{
-    /* Each is a character, and then its name. */
-    static const char *const names[] = {
-        "<lt;",     ">gt;",     "\"quot;",  "'apos;",  "/sol;",  "\\bsol;", "+plus;",  "=equals;",
-        "_lowbar;", ".period;", ",comma;",  ":colon;", ";semi;", "!excl;",  "?quest;", "#num;",
-        "$dollar;", "%percnt;", "@commat;", "*ast;",   "(lpar;", ")rpar;"};
-    size_t start = 1;
-    /* Text that was escaped again has "&amp;lt;". */
-    while (start < LONGEST_ENTITY && mw_starts_with(mw_str_skip(text, start), "amp;"))
-        start += strlen("amp;");
-    mw_str rest = mw_str_skip(text, start);
-    unit decoded = mw_starts_with(rest, "#") ? numbered_entity(rest) : (unit){0};
-    for (size_t i = 0; i < MW_COUNT(names); i++)
-        if (names[i][0] == wanted && mw_starts_with(rest, names[i] + 1))
-            decoded = (unit){{wanted}, 1, strlen(names[i] + 1)};
-    if (decoded.bytes[0] != wanted)
-        decoded = (unit){{'&'}, 1, 0};
-    decoded.taken += start;
-    return decoded;
-}
-
-static unit escape_at(mw_str text, char wanted)
-{
-    switch (text.ptr[0]) {
-    case '%':
-        return percent_escape(text, wanted);
-    case '\\':
-        return json_escape(text, wanted);
-    case '&':
-        return html_escape(text, wanted);
-    case '+':
-        return (unit){{' '}, 1, 1};
-    default:
-        return (unit){0};
+    /* Unescaping a text also changes what only looks like an escape in the credential. */
+    mw_unescaped view = {.text = *secret};
+    do
+        add_pattern(self, (pattern){secret, .text = view.text});
+    while (mw_unescape(&view, self->arena));
+    /* Base64 takes three bytes at a time, so the digits depend on how many bytes come before. */
+    for (size_t before = 0; before < 3 && secret->len >= DISTINCTIVE_LENGTH; before++) {
+        mw_auto(mw_buf) bytes = MW_CHILD_OF(self->arena);
+        mw_buf_fill(&bytes, '\0', before);
+        mw_buf_add(&bytes, *secret);
+        mw_str digits = mw_base64_text(self->arena, mw_buf_str(&bytes));
+        digits.len = MW_MIN(digits.len, bytes.len * 4 / 3);
+        digits = mw_str_skip(digits, before > 0 ? before + 1 : 0);
+        add_pattern(self, (pattern){secret, digits, true, before > 0, bytes.len % 3 != 0});
     }
 }
 
-/* How many bytes at the start of `text` spell `secret`; 0 if they do not. */
-static size_t spelled_length(mw_str text, mw_str secret)
+/* How many bytes at the start of `text` match, or 0. Base64 may be broken into lines. */
+static size_t matched_length(mw_str text, const pattern *wanted)
 {
-    if (mw_str_equal((mw_str){text.ptr, MW_MIN(text.len, secret.len)}, secret))
-        return secret.len;
-    mw_str rest = text;
-    while (secret.len > 0 && rest.len > 0) {
-        unit next = escape_at(rest, secret.ptr[0]);
-        if (!next.taken || next.count > secret.len ||
-            memcmp(next.bytes, secret.ptr, next.count) != 0)
-            next = (unit){{rest.ptr[0]}, 1, 1};
-        if (next.bytes[0] != secret.ptr[0])
+    size_t at = 0;
+    for (size_t i = 0; i < wanted->text.len; i++, at++) {
+        while (wanted->is_base64 && i > 0 && at < text.len && mw_is_one_of(text.ptr[at], "\r\n"))
+            at++;
+        if (at == text.len || (wanted->is_base64 ? standard_digit(text.ptr[at]) : text.ptr[at]) !=
+                                  wanted->text.ptr[i])
             return 0;
-        rest = mw_str_skip(rest, next.taken);
-        secret = mw_str_skip(secret, next.count);
     }
-    return secret.len == 0 ? text.len - rest.len : 0;
+    return at;
+}
+
+static bool is_digit_at(mw_str text, size_t at)
+{
+    return at < text.len && (mw_is_alnum(text.ptr[at]) || mw_is_one_of(text.ptr[at], "+/-_"));
+}
+
+/* `offset` is where the window starts in the whole text. */
+static void search_window(search *self, const mw_unescaped *window, size_t offset)
+{
+    mw_str text = window->text;
+    for (size_t at = 0; at < text.len; at++) {
+        if (!self->may_start[(uint8_t)standard_digit(text.ptr[at])])
+            continue;
+        mw_each(wanted, &self->patterns) {
+            size_t end = at + matched_length(mw_str_skip(text, at), wanted);
+            if (end == at)
+                continue;
+            size_t start = at - (wanted->shares_first && at > 0 && is_digit_at(text, at - 1));
+            end += wanted->shares_last && is_digit_at(text, end);
+            mw_push(self->arena, &self->matches,
+                    (match){offset + mw_origin(window, start), offset + mw_origin(window, end),
+                            wanted->secret});
+        }
+    }
+}
+
+/* In the order of the text, and the longest first. */
+static int compare_matches(const void *a, const void *b)
+{
+    const match *x = a, *y = b;
+    return x->start != y->start ? (x->start > y->start) - (x->start < y->start)
+                                : (x->end < y->end) - (x->end > y->end);
+}
+
+static void find_matches(search *self, mw_str text)
+{
+    /* The windows overlap, so that each match lies whole in one of them. */
+    size_t overlap = self->longest * LONGEST_ESCAPE;
+    size_t step = MW_MAX(overlap, WINDOW_BYTES);
+    for (size_t offset = 0; offset < text.len; offset += step) {
+        mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
+        mw_unescaped window = {
+            .text = {text.ptr + offset, MW_MIN(text.len - offset, step + overlap)}};
+        do
+            search_window(self, &window, offset);
+        while (mw_unescape(&window, &scratch));
+    }
+    mw_sort(&self->matches, compare_matches);
 }
 
 static bool is_lower(char c)
 {
-    return (c >= 'a' && c <= 'z') || (unsigned char)c >= 0x80;
+    return mw_is_lower(c) || (unsigned char)c >= 0x80;
 }
 
-/* Whether data may well hold the same text: "x7", "postgres", "Admin123", "my-app" or "20240501".
- */
+/* Whether data may well hold the same text, such as "postgres", "Admin123" or "20240501". */
 static bool is_ordinary(mw_str secret)
 {
     if (secret.len < SHORTEST_UNIQUE || secret.len > LONGEST_ORDINARY)
@@ -159,7 +154,7 @@ static bool is_ordinary(mw_str secret)
     bool has_lower = false, has_inner_capital = false;
     for (size_t i = 0; i < secret.len; i++) {
         char c = secret.ptr[i];
-        bool is_capital = c >= 'A' && c <= 'Z';
+        bool is_capital = mw_is_upper(c);
         if (!is_capital && !is_lower(c) && !mw_is_one_of(c, "-_. "))
             return false;
         has_lower |= is_lower(c);
@@ -222,41 +217,45 @@ static bool is_echo(const place *here, size_t len, mw_str secret)
            (mw_is_one_of(next, " \t\r\n\"'\\&,;<") && ends_in_label(here->before));
 }
 
-static size_t longest_echo(const mw_secrets *credentials, const place *here)
+/* The length of the character at `at`. In JSON, a mask must not cut an escape in two. */
+static size_t character_length(mw_str text, size_t at, mw_mask_kind kind)
 {
-    size_t longest = 0;
-    mw_each(secret, &credentials->values) {
-        size_t len = spelled_length(here->rest, *secret);
-        if (len > longest && is_echo(here, len, *secret))
-            longest = len;
-    }
-    return longest;
+    if (kind != MW_MASK_JSON || text.ptr[at] != '\\' || at + 1 == text.len)
+        return 1;
+    return MW_MIN(text.len - at, text.ptr[at + 1] == 'u' ? strlen("\\u0000") : strlen("\\n"));
 }
 
 mw_str mw_mask(mw_arena *arena, const mw_secrets *credentials, mw_str text, mw_mask_kind kind)
 {
     if (credentials->values.count == 0)
         return text;
-    bool may_start[256] = {['%'] = true, ['\\'] = true, ['&'] = true, ['+'] = true};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    search self = {.arena = &scratch};
     mw_each(secret, &credentials->values)
-        may_start[(unsigned char)secret->ptr[0]] = true;
+        add_patterns(&self, secret);
+    find_matches(&self, text);
+    if (scratch.failed)
+        return MW_STR("");
     mw_auto(mw_buf) out = {0};
-    size_t copied = 0;
-    bool is_json = kind == MW_MASK_JSON, in_string = false;
-    for (size_t at = 0; at < text.len;) {
-        char c = text.ptr[at];
-        place here = {{text.ptr, at}, {text.ptr + at, text.len - at}, kind, is_json && !in_string};
-        size_t len = may_start[(unsigned char)c] ? longest_echo(credentials, &here) : 0;
-        if (len == 0) {
-            in_string ^= c == '"';
-            bool is_escape = is_json && c == '\\' && at + 1 < text.len;
-            at += !is_escape ? 1 : text.ptr[at + 1] == 'u' ? strlen("\\u0000") : 2;
+    size_t copied = 0, at = 0;
+    bool in_string = false;
+    mw_each(found, &self.matches) {
+        if (found->start < copied)
             continue;
-        }
+        for (size_t len; at + (len = character_length(text, at, kind)) <= found->start; at += len)
+            in_string ^= text.ptr[at] == '"';
+        place here = {{text.ptr, found->start},
+                      mw_str_skip(text, found->start),
+                      kind,
+                      kind == MW_MASK_JSON && !in_string};
+        if (!is_echo(&here, found->end - found->start, *found->secret))
+            continue;
         mw_buf_add(&out, (mw_str){text.ptr + copied, at - copied});
         /* A long credential of digits may come back as a number, which must become a string. */
         mw_buf_puts(&out, here.is_bare ? "\"" MW_MASKED "\"" : MW_MASKED);
-        at = copied = at + len;
+        while (at < found->end)
+            at += character_length(text, at, kind);
+        copied = at;
     }
     if (copied == 0)
         return text;

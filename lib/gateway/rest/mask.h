@@ -1,9 +1,9 @@
-/* Taking credentials out of what an API sends back, however it has escaped them. */
+/* Taking credentials out of what an API sends back, however it has escaped or encoded them. */
 #pragma once
 
 #include "core/secret/redact.h"
 
-/* It explains itself, since a ref, a kept field or a pipe may show it without any note. */
+/* The mask explains itself, since a ref, a kept field or a pipe may show it without any note. */
 #define MW_MASKED "***masked-credential***"
 
 typedef enum mw_mask_kind {

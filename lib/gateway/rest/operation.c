@@ -1,7 +1,7 @@
 /* Reading one operation, and checking that its parts agree with each other. */
 #include "clients/config/reference.h"
 #include "core/doc/json.h"
-#include "gateway/rest/reader.h"
+#include "gateway/rest/reader_internal.h"
 #include "gateway/rest/value.h"
 
 enum {
@@ -49,7 +49,7 @@ static void check_choices(mw_manifest_reader *self, const mw_node *rules)
 {
     only(self, rules, "enum", !mw_has_type(rules, "array") && !mw_has_type(rules, "object"),
          "strings, numbers and booleans");
-    /* Against the type alone: the whole of `rules` would compare each choice with all others. */
+    /* Only the type is checked, since all of `rules` would compare each choice with all others. */
     mw_node type = mw_get(rules, "type") ? *mw_get(rules, "type") : (mw_node){0};
     type.next = NULL;
     const mw_node just_type = {.kind = MW_OBJECT, .count = 1, .first = &type};

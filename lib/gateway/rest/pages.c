@@ -87,7 +87,7 @@ static const char *with_carried(mw_arena *arena, const char *link, const mw_stri
     return link;
 }
 
-static bool follow_link(mw_pages *self, const mw_page *page, const mw_http_response *response)
+static bool follow_link(mw_pages *self, const mw_rest_page *page, const mw_http_response *response)
 {
     mw_rest_request *request = self->request;
     const char *link = mw_get(settings_of(self), "next")
@@ -126,13 +126,13 @@ static bool turn_to(mw_pages *self, mw_str json)
     return true;
 }
 
-static bool follow_cursor(mw_pages *self, const mw_page *page)
+static bool follow_cursor(mw_pages *self, const mw_rest_page *page)
 {
     const mw_node *next = page->next;
     return (mw_is(next, MW_NUMBER) || mw_string_bytes(next).len > 0) && turn_to(self, next->raw);
 }
 
-static bool follow_offset(mw_pages *self, const mw_page *page)
+static bool follow_offset(mw_pages *self, const mw_rest_page *page)
 {
     uint32_t count = page->items ? page->items->count : 0;
     int64_t offset = 0;
@@ -151,11 +151,11 @@ static bool follow_offset(mw_pages *self, const mw_page *page)
 }
 
 /* A last page may leave out its cursor, so a wrong path shows only in what else the page says. */
-static void check_end(mw_pages *self, const mw_page *page)
+static void check_end(mw_pages *self, const mw_rest_page *page)
 {
     mw_arena *arena = self->request->arena;
-    bool is_in_doubt = self->taken.count == 1 && !page->next && !has_style(self, "offset");
-    const mw_node *sign = is_in_doubt ? mw_page_sign_of_more(page) : NULL;
+    bool may_be_wrong = self->taken.count == 1 && !page->next && !has_style(self, "offset");
+    const mw_node *sign = may_be_wrong ? mw_page_sign_of_more(page) : NULL;
     if (sign)
         stop(self, mw_format(arena,
                              "the page has \"%s\", but no next page where the manifest expects one",
@@ -167,7 +167,7 @@ static void check_end(mw_pages *self, const mw_page *page)
         stop(self, "the API has more, but does not say where");
 }
 
-static bool follow(mw_pages *self, const mw_page *page, const mw_http_response *response)
+static bool follow(mw_pages *self, const mw_rest_page *page, const mw_http_response *response)
 {
     if (mw_is_false(page->more))
         return false;
@@ -190,12 +190,12 @@ static bool follow(mw_pages *self, const mw_page *page, const mw_http_response *
     return true;
 }
 
-static mw_page read_page(const mw_pages *self, mw_str body)
+static mw_rest_page read_page(const mw_pages *self, mw_str body)
 {
     mw_arena *arena = self->request->arena;
     const mw_node *root =
         mw_utf8_find_invalid(body) ? NULL : mw_json_tree(arena, mw_str_dup(arena, body), 0);
-    return (mw_page){
+    return (mw_rest_page){
         .root = root,
         .items = mw_get(settings_of(self), "items") ? field(self, root, "items") : root,
         .next = field(self, root, "next"),
@@ -205,7 +205,8 @@ static mw_page read_page(const mw_pages *self, mw_str body)
 }
 
 /* Whether a later page is an error with a 2xx status. One with items is a page in any case. */
-static bool is_failure(const mw_pages *self, const mw_page *page, const mw_http_response *response)
+static bool is_failure(const mw_pages *self, const mw_rest_page *page,
+                       const mw_http_response *response)
 {
     if (mw_is(page->items, MW_ARRAY) && page->items->count > 0)
         return false;
@@ -226,7 +227,7 @@ static bool is_failure(const mw_pages *self, const mw_page *page, const mw_http_
 
 bool mw_pages_add(mw_pages *self, const mw_http_response *response)
 {
-    mw_page page = read_page(self, (mw_str){response->body, response->len});
+    mw_rest_page page = read_page(self, (mw_str){response->body, response->len});
     bool is_first = self->taken.count == 0;
     if (is_first)
         is_new_request(self);

@@ -8,7 +8,7 @@
 /* Starts with `request` alone. */
 typedef struct mw_pages {
     mw_rest_request *request;
-    mw_list(mw_page) taken;
+    mw_list(mw_rest_page) taken;
     int64_t item_count;
     size_t bytes;
     mw_map seen;

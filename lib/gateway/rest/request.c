@@ -1,11 +1,10 @@
-/* Each value is checked or escaped for its place, so that none can change the request's shape. */
+/* Making a request. Each value is checked or escaped, so that it stays in its own place. */
 #include "gateway/rest/request.h"
 
 #include "clients/config/reference.h"
 #include "core/base/error.h"
 #include "core/doc/edit.h"
 #include "core/doc/json.h"
-#include "core/doc/stringify.h"
 #include "gateway/rest/value.h"
 #include "protocol/oauth/form.h"
 
@@ -87,7 +86,7 @@ static mcpw_status write_base(mw_buf *url, mw_rest_request *self, mcpw_error **e
     const mw_node *written = mw_get(self->api->manifest.root, "baseUrl");
     const char *text = NULL;
     MW_TRY(mw_api_expand(&text, self->arena, self->api, written->text, error));
-    /* On its own, so that the path cannot end up as the host. */
+    /* The base is parsed alone, so that the path cannot end up as the host. */
     mw_url base;
     mcpw_status status = mw_url_parse(&base, self->arena, text, NULL, NULL);
     if (status == MCPW_ERR_ARGUMENT || strpbrk(text, "?#"))
@@ -183,19 +182,15 @@ static void write_body(mw_rest_request *self)
     bool is_object = false;
     mw_each(param, &self->operation->params) {
         const mw_node *value = self->values[param - self->operation->params.items];
-        if (param->place != MW_IN_BODY)
+        if (param->place != MW_IN_BODY || (!value && !self->operation->method->has_body))
             continue;
         is_object = !mw_is_true(mw_get(param->node, "whole"));
-        if (value && is_object) {
-            mw_buf_putc(&body, body.len > 0 ? ',' : '{');
-            mw_stringify_string(&body, mw_cstr(param->wire_name));
-            mw_buf_putc(&body, ':');
-        }
-        if (value)
-            mw_value_copy(&body, value);
+        if (is_object && body.len == 0)
+            mw_put_open(&body, NULL, '{');
+        mw_put_value(&body, is_object ? param->wire_name : NULL, value);
     }
-    if (is_object && (body.len > 0 || self->operation->method->has_body))
-        mw_buf_puts(&body, body.len > 0 ? "}" : "{}");
+    if (is_object)
+        mw_buf_putc(&body, '}');
     if (body.len > 0)
         add_header(self, "Content-Type", "application/json");
     if (body.len > 0 || body.failed || self->operation->method->has_body)

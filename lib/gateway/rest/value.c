@@ -86,13 +86,11 @@ const char *mw_value_fault(mw_arena *arena, const mw_node *rules, const mw_node 
 /* Some servers decode %2F or %5C before they resolve a path, so those count as separators. */
 static bool leaves_segment(mw_str text)
 {
-    for (size_t start = 0, end = 0; end <= text.len; end++) {
-        if (end < text.len && !mw_is_one_of(text.ptr[end], "/\\"))
-            continue;
-        mw_str part = {text.ptr + start, end - start};
+    for (mw_str rest = text; rest.len > 0;) {
+        mw_str part = mw_until(rest, "/\\");
         if (mw_str_is(part, ".") || mw_str_is(part, ".."))
             return true;
-        start = end + 1;
+        rest = mw_str_skip(rest, part.len + 1);
     }
     return text.len == 0;
 }
@@ -132,6 +130,15 @@ const char *mw_argument_fault(mw_arena *arena, const mw_param *param, const mw_n
 void mw_value_copy(mw_buf *out, const mw_node *value)
 {
     mw_write_compact(out, value, SIZE_MAX / 2);
+}
+
+void mw_put_value(mw_buf *out, const char *key, const mw_node *value)
+{
+    if (!value)
+        return;
+    mw_auto(mw_buf) json = MW_CHILD_OF(out);
+    mw_value_copy(&json, value);
+    mw_put_json(out, key, mw_buf_str(&json));
 }
 
 bool mw_is_sha256(mw_str text)

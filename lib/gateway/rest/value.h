@@ -1,6 +1,7 @@
 /* The values of parameters, whether a manifest or a caller gives them. */
 #pragma once
 
+#include "core/doc/writer.h"
 #include "gateway/rest/manifest.h"
 
 /* What `value` must be and is not, such as "an integer"; or NULL. `rules` has `type` and so on. */
@@ -9,6 +10,8 @@ const char *mw_value_fault(mw_arena *arena, const mw_node *rules, const mw_node 
 const char *mw_argument_fault(mw_arena *arena, const mw_param *param, const mw_node *value);
 /* Append JSON on one line and without comments. Keys and scalars keep their bytes. */
 void mw_value_copy(mw_buf *out, const mw_node *value);
+/* The same as a member or an item for core/doc/writer.h. A NULL value is left out. */
+void mw_put_value(mw_buf *out, const char *key, const mw_node *value);
 
 bool mw_is_sha256(mw_str text);
 /* Whether the name or the shape of a value says that it is secret. */

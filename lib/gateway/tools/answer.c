@@ -17,15 +17,15 @@ typedef struct whole_answer {
 
 MW_DEFINE_AUTO(mcpw_answer, mcpw_answer_free)
 
-typedef struct reading {
+typedef struct converter {
     mw_arena *arena;
     const mcpw_context *ctx;
     const char *folder;
     mw_buf *text;
     mw_strings files;
-} reading;
+} converter;
 
-/* From a table, so that a server cannot choose a name that something would run. */
+/* The extension comes from a table, so that a server cannot choose an executable name. */
 static const char *extension_for(const char *media_type)
 {
     static const char *const known[][2] = {
@@ -42,7 +42,7 @@ static const char *extension_for(const char *media_type)
 }
 
 /* The tool has already run, so whatever cannot be saved is kept in the text. */
-static void add_binary(reading *self, const mw_node *block, const mw_node *holder, mw_str encoded)
+static void add_binary(converter *self, const mw_node *block, const mw_node *holder, mw_str encoded)
 {
     mw_auto(mcpw_error) *error = NULL;
     mw_str bytes;
@@ -71,7 +71,7 @@ static void add_binary(reading *self, const mw_node *block, const mw_node *holde
         mw_cache_prune(self->ctx, MW_CACHE_FILES, bytes.len);
 }
 
-static void add_block(reading *self, const mw_node *block)
+static void add_block(converter *self, const mw_node *block)
 {
     const mw_node *holder = mw_get(block, "resource") ? mw_get(block, "resource") : block;
     const mw_node *binary = mw_get(holder, holder == block ? "data" : "blob");
@@ -92,7 +92,7 @@ mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str res
     mw_auto(mcpw_answer) *made = &whole->base;
     mw_arena *arena = &whole->arena;
     mw_auto(mw_buf) text = {0};
-    reading self = {.arena = arena, .ctx = ctx, .folder = folder, .text = &text};
+    converter self = {.arena = arena, .ctx = ctx, .folder = folder, .text = &text};
     const mw_node *root = mw_json_tree(arena, result, 4);
     const mw_node *content = mw_get(root, "content");
     const mw_node *structured = mw_get(root, "structuredContent");

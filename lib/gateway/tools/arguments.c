@@ -5,6 +5,7 @@
 #include "core/base/unicode.h"
 #include "core/doc/edit.h"
 #include "core/doc/json.h"
+#include "core/doc/writer.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 #include "core/secret/encoding.h"
@@ -125,7 +126,7 @@ static mcpw_status take_word(builder *self, const char *const **word, mcpw_error
         (found->parameter->value.types & ~MW_TYPE_NULL) == MW_TYPE_BOOLEAN && !from_file;
     if (!value.ptr && is_switch && (!next || mw_starts_with(mw_cstr(next), "--")))
         value = MW_STR("true");
-    /* Else a forgotten value would swallow the next argument, and the tool would run without it. */
+    /* A forgotten value must not swallow the next argument, or the tool would run without it. */
     if (!value.ptr && (!next || mw_starts_with(mw_cstr(next), "--")))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "%.*s needs a value", MW_STR_ARG(name));
     if (!value.ptr)
@@ -168,8 +169,7 @@ static bool fits(const mw_node *value, const mw_accepted *accepted)
            is_choice(value, accepted);
 }
 
-/* Text stays text wherever the schema allows that, so 007 and true are never changed by accident.
- */
+/* Text stays text if the schema allows that, so 007 and true are never changed by accident. */
 static const mw_node *typed(mw_arena *arena, mw_str text, const mw_accepted *accepted)
 {
     const mw_node *string = parse(arena, mw_cstr(mw_quoted(arena, text)));
@@ -185,12 +185,9 @@ static const mw_node *from_words(mw_arena *arena, const argument *given)
         return single;
     mw_accepted items = mw_accepted_by(arena, accepted->items);
     mw_auto(mw_buf) array = {0};
-    mw_each(text, &given->texts) {
-        const mw_node *item = typed(arena, *text, &items);
-        mw_buf_putc(&array, text == given->texts.items ? '[' : ',');
-        mw_buf_add(&array, item ? item->raw : MW_STR(""));
-    }
-    mw_buf_putc(&array, ']');
+    mw_put_array(&array, NULL)
+        mw_each(text, &given->texts)
+            mw_put_json(&array, NULL, mw_raw(typed(arena, *text, &items)));
     return parse(arena, mw_buf_keep(arena, &array));
 }
 
@@ -235,7 +232,7 @@ mcpw_status mw_arguments_write(mw_buf *out, const mcpw_context *ctx,
             return mw_fail(error, MCPW_ERR_ARGUMENT, "the argument \"%s\" is missing",
                            parameter->name.ptr);
 
-    mw_buf_putc(out, '{');
+    mw_put_open(out, NULL, '{');
     mw_each(each, &self.given) {
         argument *given = *each;
         if (given->texts.count > 0)
@@ -245,9 +242,9 @@ mcpw_status mw_arguments_write(mw_buf *out, const mcpw_context *ctx,
             return mw_fail(error, MCPW_ERR_LIMIT, "\"%s\" is nested too deeply",
                            given->parameter->name.ptr);
         MW_TRY(check_value(&self.arena, given, error));
-        mw_buf_printf(out, "%s%s:", each == self.given.items ? "" : ",",
-                      mw_quoted(&self.arena, given->parameter->name));
-        mw_buf_add(out, given->value->raw);
+        mw_node member = *given->value;
+        member.raw_key = mw_cstr(mw_quoted(&self.arena, given->parameter->name));
+        mw_put_member(out, &member);
     }
     mw_buf_putc(out, '}');
     return mw_arena_status(&self.arena, error);

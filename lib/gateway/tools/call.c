@@ -1,7 +1,7 @@
 /* Calling one tool of one server: start it, list, check the arguments, call, and stop it. */
 #include "core/base/error.h"
-#include "core/doc/edit.h"
 #include "core/doc/json.h"
+#include "core/doc/writer.h"
 #include "gateway/connect/behind_proxy.h"
 #include "gateway/connect/connect.h"
 #include "gateway/connect/scale.h"
@@ -13,15 +13,13 @@
 #include "text/result/parts.h"
 #include "text/result/trim.h"
 
-#include <inttypes.h>
-
 typedef struct caller {
     mw_arena arena;
     mcpw_context *ctx;
     const mcpw_config *config;
     mcpw_call_options options;
     mw_target target;
-    mw_passage passage;
+    mw_unwrapped unwrapped;
     const mw_node *tool;
     mcpw_loop *loop;
     mcpw_client *client;
@@ -31,7 +29,7 @@ static void caller_cleanup(caller *self)
 {
     mcpw_client_free(self->client);
     mcpw_loop_free(self->loop);
-    mw_passage_cleanup(&self->passage);
+    mw_unwrapped_cleanup(&self->unwrapped);
     mw_arena_cleanup(&self->arena);
 }
 
@@ -47,9 +45,9 @@ static mcpw_status connect_and_list(char **tools, caller *self, mcpw_error **err
     mcpw_client_options options = {.size = sizeof options,
                                    .protocol = self->options.protocol,
                                    .timeout_ms = self->options.timeout_ms};
-    MW_TRY(mw_passage_open(&self->passage, self->ctx, self->target.entry, error));
+    MW_TRY(mw_unwrapped_open(&self->unwrapped, self->ctx, self->target.entry, error));
     MW_TRY(mcpw_loop_new(&self->loop, self->ctx, error));
-    MW_TRY(mcpw_client_open(&self->client, self->loop, self->passage.endpoint, &options, error));
+    MW_TRY(mcpw_client_open(&self->client, self->loop, self->unwrapped.endpoint, &options, error));
     mw_client_want_progress(self->client);
     return mcpw_client_get_list(self->client, MCPW_LIST_TOOLS, tools, error);
 }
@@ -60,20 +58,24 @@ static mcpw_status write_params(mw_buf *params, caller *self, const char *name, 
     mw_arena *arena = &self->arena;
     const mw_node *list = mw_json_tree(arena, mw_cstr(tools), 0);
     MW_TRY(mw_arena_status(arena, error));
-    MW_TRY(mw_target_pick(&self->tool, &self->target, self->config, &self->passage, list, error));
+    MW_TRY(mw_target_pick(&self->tool, &self->target, self->config, &self->unwrapped, list, error));
     mw_parameters parameters = mw_parameters_of(arena, self->tool);
-    mw_buf_printf(params, "{\"name\":%s,\"arguments\":",
-                  mw_quoted(arena, mw_string_bytes(mw_get(self->tool, "name"))));
+    mw_auto(mw_buf) arguments = {0};
     MW_TRY(mw_arena_status(arena, error));
-    mcpw_status status = mw_arguments_write(params, self->ctx, &parameters, self->options.arguments,
-                                            self->options.words, error);
+    mcpw_status status = mw_arguments_write(&arguments, self->ctx, &parameters,
+                                            self->options.arguments, self->options.words, error);
     if (status == MCPW_ERR_ARGUMENT)
         mw_error_hint(error, "%s%s", name, mw_signature(arena, &parameters));
-    if (self->passage.endpoint->proxy)
-        mw_buf_printf(params, ",\"_meta\":{\"" MW_BUDGET_KEY "\":%" PRId64 "}",
-                      self->options.result_budget);
-    mw_buf_putc(params, '}');
-    return status == MCPW_OK ? mw_buf_status(params, error) : status;
+    MW_TRY(status);
+    MW_TRY(mw_buf_status(&arguments, error));
+    mw_put_object(params, NULL) {
+        mw_put_text(params, "name", mw_string_bytes(mw_get(self->tool, "name")));
+        mw_put_json(params, "arguments", mw_buf_str(&arguments));
+        if (self->unwrapped.endpoint->proxy)
+            mw_put_object(params, "_meta")
+                mw_put_integer(params, MW_BUDGET_KEY, self->options.result_budget);
+    }
+    return mw_buf_status(params, error);
 }
 
 static bool has_text_that_opens_with(mw_str result, const char *opening)
@@ -96,7 +98,7 @@ static mw_str trim(caller *self, mw_str result, const char **note)
     int64_t budget = self->options.result_budget;
     if (budget < 0)
         return result;
-    if (self->passage.endpoint->proxy && has_text_that_opens_with(result, MW_PARTIAL_OPENING)) {
+    if (self->unwrapped.endpoint->proxy && has_text_that_opens_with(result, MW_PARTIAL_OPENING)) {
         *note = partial;
         return result;
     }
@@ -105,7 +107,7 @@ static mw_str trim(caller *self, mw_str result, const char **note)
     mw_trimming how = {.ctx = self->ctx,
                        .tokenizer = scale.tokenizer,
                        .budget = budget,
-                       .keep = mw_rules_keep(&self->arena, &self->passage.rules, self->tool),
+                       .keep = mw_rules_keep(&self->arena, &self->unwrapped.rules, self->tool),
                        .reader = MW_REF_COMMAND};
     if (scale.error || self->arena.failed)
         return result;

@@ -18,9 +18,9 @@ MW_DEFINE_AUTO(mcpw_catalog, mcpw_catalog_free)
 typedef struct loading {
     mcpw_catalog *catalog;
     const mcpw_config *config;
-    const mw_node **lists; /* by the index of the entry, so that the order is the config's */
-    mw_passage *passages;  /* likewise */
-    mw_secrets secrets;    /* of all the servers */
+    const mw_node **lists;   /* by the index of the entry, so that the order is the config's */
+    mw_unwrapped *unwrapped; /* likewise */
+    mw_secrets secrets;      /* of all the servers */
     size_t listed;
     /* The visible tools, and the entry of each. */
     mw_list(mw_searchable) tools;
@@ -29,25 +29,25 @@ typedef struct loading {
 
 static void loading_cleanup(loading *self)
 {
-    for (size_t i = 0; self->passages && i < self->config->entries.count; i++)
-        mw_passage_cleanup(&self->passages[i]);
+    for (size_t i = 0; self->unwrapped && i < self->config->entries.count; i++)
+        mw_unwrapped_cleanup(&self->unwrapped[i]);
 }
 
 /* An entry whose policy cannot be read is left out, and becomes a problem. */
-static mw_survey_targets open_passages(loading *self, mcpw_context *ctx, const mw_entry *only)
+static mw_survey_targets unwrap_entries(loading *self, mcpw_context *ctx, const mw_entry *only)
 {
     mw_arena *arena = &self->catalog->arena;
     size_t count = self->config->entries.count;
     mw_survey_targets targets = mw_config_targets(arena, self->config);
-    self->passages = mw_new_array(arena, mw_passage, count);
+    self->unwrapped = mw_new_array(arena, mw_unwrapped, count);
     for (size_t i = 0; !arena->failed && i < count; i++) {
         const mw_entry *entry = self->config->entries.items[i];
         mw_auto(mcpw_error) *error = NULL;
         targets.items[i].endpoint = NULL;
         if (entry->base.state != MCPW_ENTRY_READY || (only && entry != only))
             continue;
-        if (mw_passage_open(&self->passages[i], ctx, entry, &error) == MCPW_OK)
-            targets.items[i].endpoint = self->passages[i].endpoint;
+        if (mw_unwrapped_open(&self->unwrapped[i], ctx, entry, &error) == MCPW_OK)
+            targets.items[i].endpoint = self->unwrapped[i].endpoint;
         else
             mw_push(arena, &self->catalog->problems,
                     mw_server_problem(arena, self->config, &entry->base, error, NULL));
@@ -93,15 +93,16 @@ static mcpw_status gather(loading *self, const mw_target *target, mcpw_error **e
         const mw_entry *entry = self->config->entries.items[i];
         const mw_node *named = NULL;
         if (target->tool && self->lists[i])
-            MW_TRY(mw_target_pick(&named, target, self->config, &self->passages[i], self->lists[i],
+            MW_TRY(mw_target_pick(&named, target, self->config, &self->unwrapped[i], self->lists[i],
                                   error));
         if (!target->entry &&
             (entry->base.state == MCPW_ENTRY_UNTRUSTED || entry->base.state == MCPW_ENTRY_INVALID))
             mw_push(arena, &self->catalog->problems, mw_entry_problem(arena, &entry->base));
         mw_each_child(tool, self->lists[i]) {
             const char *name = mw_string(mw_get(tool, "name"));
-            bool is_wanted = named ? tool == named
-                                   : mw_passage_lists(&self->passages[i], self->config->ctx, tool);
+            bool is_wanted = named
+                                 ? tool == named
+                                 : mw_unwrapped_lists(&self->unwrapped[i], self->config->ctx, tool);
             if (!is_wanted || mw_hiding_entry(self->config, entry, name))
                 continue;
             mw_push(arena, &self->tools, (mw_searchable){entry->base.name, tool});
@@ -190,7 +191,7 @@ mcpw_status mcpw_catalog_load(mcpw_catalog **out, mcpw_context *ctx, const mcpw_
     catalog->is_one_server = target.entry && !target.tool && !chosen.query;
     mw_auto(loading) self = {.catalog = catalog, .config = config};
     self.lists = mw_new_array(&catalog->arena, const mw_node *, config->entries.count);
-    mw_survey_targets targets = open_passages(&self, ctx, target.entry);
+    mw_survey_targets targets = unwrap_entries(&self, ctx, target.entry);
     mw_survey_options survey = {.on_listing = on_listing, .data = &self};
     MW_TRY(mw_arena_status(&catalog->arena, error));
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));

@@ -4,6 +4,6 @@ lib_sources += files(
   'call.c',
   'catalog.c',
   'parameters.c',
-  'passage.c',
   'target.c',
+  'unwrapped.c',
 )

@@ -187,7 +187,7 @@ const char *mw_summary(mw_arena *arena, const mw_node *tool)
     mw_str line = rest;
     mw_split(&rest, '\n', &line);
     const char *stop = mw_find(line, MW_STR(". "));
-    /* Not at "e.g. ". */
+    /* The stop in "e.g. " ends no sentence. */
     if (stop && stop - line.ptr >= 2 && stop[-2] != '.')
         line = mw_str_between(line.ptr, stop + 1);
     mw_str kept = mw_trim(mw_utf8_prefix(line, LONGEST_SUMMARY));

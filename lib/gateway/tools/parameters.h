@@ -33,7 +33,7 @@ typedef struct mw_parameters {
 } mw_parameters;
 
 mw_parameters mw_parameters_of(mw_arena *arena, const mw_node *tool);
-/* Anything, for NULL. */
+/* A NULL schema accepts anything. */
 mw_accepted mw_accepted_by(mw_arena *arena, const mw_subschema *schema);
 /* The set of types that a value is of. */
 unsigned mw_types_of(const mw_node *value);

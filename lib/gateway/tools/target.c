@@ -53,7 +53,7 @@ static mcpw_status fail_unknown_server(const mcpw_config *config, const char *na
     return MCPW_ERR_NOT_FOUND;
 }
 
-/* Among entries of one name: one that can run, else one that says best why none can. */
+/* The longest name wins, then an entry that can run, then the best reason why none can. */
 static int preference(const mw_entry *entry)
 {
     static const int by_state[] = {
@@ -87,7 +87,7 @@ mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const c
             continue;
         mw_error_set(error, MCPW_ERR_ARGUMENT, "\"%s\" names different servers in %s and in %s",
                      best->base.name, best->base.client, (*other)->base.client);
-        mw_error_hint(error, "choose one with --client, or name one file with --config");
+        mw_error_hint(error, "choose one client, or name one config file");
         return MCPW_ERR_ARGUMENT;
     }
     const char *rest = name + strlen(best->base.name);
@@ -104,7 +104,7 @@ const mw_entry *mw_hiding_entry(const mcpw_config *config, const mw_entry *entry
 }
 
 static mcpw_status fail_unknown_tool(const mw_target *target, const mcpw_config *config,
-                                     const mw_passage *passage, const mw_node *tools,
+                                     const mw_unwrapped *unwrapped, const mw_node *tools,
                                      mcpw_error **error)
 {
     const char *server = target->entry->base.name;
@@ -113,7 +113,7 @@ static mcpw_status fail_unknown_tool(const mw_target *target, const mcpw_config 
     mw_list(mw_searchable) visible = {0};
     mw_each_child(tool, tools) {
         const char *name = mw_string(mw_get(tool, "name"));
-        if (mw_passage_lists(passage, config->ctx, tool) &&
+        if (mw_unwrapped_lists(unwrapped, config->ctx, tool) &&
             !mw_hiding_entry(config, target->entry, name)) {
             mw_push(&arena, &names, name);
             mw_push(&arena, &visible, (mw_searchable){server, tool});
@@ -132,13 +132,13 @@ static mcpw_status fail_unknown_tool(const mw_target *target, const mcpw_config 
 }
 
 mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const mcpw_config *config,
-                           const mw_passage *passage, const mw_node *tools, mcpw_error **error)
+                           const mw_unwrapped *unwrapped, const mw_node *tools, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
     *out = NULL;
     mw_each_child(tool, tools) {
         mw_str name = mw_string_bytes(mw_get(tool, "name"));
-        mw_strings aliases = mw_rules_aliases(&arena, &passage->rules, name.ptr);
+        mw_strings aliases = mw_rules_aliases(&arena, &unwrapped->rules, name.ptr);
         if (mw_str_is(name, target->tool) || mw_strv_has(mw_strv(&aliases), target->tool))
             *out = tool;
         if (mw_str_is(name, target->tool))
@@ -146,13 +146,13 @@ mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const m
     }
     MW_TRY(mw_arena_status(&arena, error));
     if (!*out)
-        return fail_unknown_tool(target, config, passage, tools, error);
+        return fail_unknown_tool(target, config, unwrapped, tools, error);
     const char *name = mw_string_bytes(mw_get(*out, "name")).ptr;
     const mw_entry *hiding = mw_hiding_entry(config, target->entry, name);
     if (hiding)
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "%s.%s is switched off in %s", hiding->base.name,
                        name, hiding->base.client);
-    if (!mw_rules_allow(&passage->rules, name))
+    if (!mw_rules_allow(&unwrapped->rules, name))
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "%s.%s is denied by its policy",
                        target->entry->base.name, name);
     return MCPW_OK;

@@ -1,7 +1,7 @@
 /* From "SERVER" or "SERVER.TOOL" to an entry and a tool. */
 #pragma once
 
-#include "gateway/tools/passage.h"
+#include "gateway/tools/unwrapped.h"
 
 #include <mcpw/client.h>
 
@@ -14,7 +14,7 @@ mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const c
                            mcpw_error **error);
 /* The target's tool in its server's array of tools, by its name or an alias. */
 mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const mcpw_config *config,
-                           const mw_passage *passage, const mw_node *tools, mcpw_error **error);
+                           const mw_unwrapped *unwrapped, const mw_node *tools, mcpw_error **error);
 
 /* The first entry like `entry` whose filters hide `tool`, or NULL. */
 const mw_entry *mw_hiding_entry(const mcpw_config *config, const mw_entry *entry, const char *tool);

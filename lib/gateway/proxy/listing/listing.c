@@ -1,4 +1,4 @@
-/* The listing modes. */
+/* Choosing what each mode advertises, within the budget. */
 #include "gateway/proxy/listing/listing.h"
 
 #include "core/base/error.h"
@@ -12,8 +12,8 @@ enum {
 mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
                                            int64_t list_budget, int64_t result_budget)
 {
-    static const mcpw_policy silent = {0};
-    policy = policy ? policy : &silent;
+    static const mcpw_policy empty = {0};
+    policy = policy ? policy : &empty;
     mode = mode ? mode : policy->mode;
     return (mw_listing_settings){
         .mode = mode ? mode : MCPW_MODE_AUTO,
@@ -25,8 +25,7 @@ mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode 
 static int64_t weigh_definition(mw_listing *listing, mw_str definition)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(&listing->arena);
-    int64_t tokens = mw_weigh_tool(&listing->scale, mw_json_tree(&arena, definition, 0)).tokens;
-    return tokens;
+    return mw_weigh_tool(&listing->scale, mw_json_tree(&arena, definition, 0)).tokens;
 }
 
 static mw_str definition_of(mw_listing *listing, mw_route *route)
@@ -171,9 +170,8 @@ static bool fits(void *data, size_t names)
 {
     const directory *self = data;
     mw_auto(mw_arena) arena = MW_CHILD_OF(&self->listing->arena);
-    int64_t tokens =
-        weigh_definition(self->listing, mw_cstr(define_first(self, &arena, names).definition));
-    return tokens <= self->room;
+    return weigh_definition(self->listing, mw_cstr(define_first(self, &arena, names).definition)) <=
+           self->room;
 }
 
 static void add_names(mw_listing *listing, int64_t spare, bool of_tools)

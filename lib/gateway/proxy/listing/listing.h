@@ -1,4 +1,4 @@
-/* What a proxy advertises, and where each name leads. Making one starts and changes nothing. */
+/* What a proxy advertises, and where each name leads. Making a listing has no side effects. */
 #pragma once
 
 #include "clients/launch/serve.h"
@@ -11,7 +11,7 @@
 
 #include <mcpw/config.h>
 
-/* One server's part. */
+/* What a listing needs to know of one server. */
 typedef struct mw_listed_server {
     const char *name;
     const mcpw_entry *entry; /* for its client's tool filters; may be NULL */
@@ -21,7 +21,7 @@ typedef struct mw_listed_server {
     bool runs_tasks; /* see mw_runs_tasks() */
 } mw_listed_server;
 
-/* A tool of a server. */
+/* A tool of a server, with the names that lead to it. */
 typedef struct mw_route {
     const mw_listed_server *server;
     const mw_node *tool; /* one level deep; see mw_route_tree() */
@@ -31,7 +31,7 @@ typedef struct mw_route {
     const char *server_note; /* see mw_listing_server_note() */
     mw_strings aliases;
     mw_marks marks;
-    bool has_output_schema; /* one that the client can take */
+    bool has_output_schema; /* and the client can take it */
     bool is_denied;
     bool is_read_only;
     bool is_hidden;     /* by a condition */
@@ -70,7 +70,7 @@ typedef struct mw_listing_settings {
     void *data;
 } mw_listing_settings;
 
-/* Borrows its servers. Starts as {0}. */
+/* A listing borrows its servers, and starts as {0}. */
 typedef struct mw_listing {
     mw_arena arena;
     mw_listing_settings settings;
@@ -126,43 +126,43 @@ const char *mw_listing_name(const mw_listing *listing, mw_arena *arena,
 
 /* Add the tools of all servers. */
 void mw_listing_add_routes(mw_listing *listing);
-/* Whether a model may learn of it. */
+/* Whether a model may learn of the tool. */
 static inline bool mw_route_is_offered(const mw_route *route)
 {
     return !route->is_denied && !route->is_hidden;
 }
-/* Whether a model that knows its name gets its definition. */
+/* Whether a model that knows the tool's name gets its definition. */
 static inline bool mw_route_is_explained(const mw_route *route)
 {
     return !route->is_denied && !(route->marks.set & MW_MARK_NOT_FOUND);
 }
-/* Whether search and help lead to it. */
+/* Whether search and help lead to the tool. */
 static inline bool mw_route_is_findable(const mw_route *route)
 {
     return mw_route_is_explained(route) && !route->is_hidden;
 }
-/* Whether only `name` may reach it, so that the client sees what is called. */
+/* Whether only `name` may reach the tool, so that the client sees what is called. */
 static inline bool mw_route_is_direct_only(const mw_route *route)
 {
     return route->is_guarded || route->marks.set & MW_MARK_OWN_NAME;
 }
-/* Whether a rule names it, in any of its spellings. */
+/* Whether a permission rule names the tool, in any of its spellings. */
 bool mw_route_is_named(const mw_route *route, const mw_guards *guards);
 /* The whole tree of the server's own definition. */
 const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route);
 /* The definition as we would advertise it under `name`. */
 mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name);
-/* By its server's name for it, or an alias of that. NULL if there is none. */
+/* Find a tool by its server's name for it, or by an alias. NULL if there is none. */
 const mw_route *mw_listing_find(const mw_listing *listing, const mw_listed_server *server,
                                 const char *own_name);
-/* By any name that a model may use for it; also one that is denied. NULL if there is none. */
+/* Find a tool, even a denied one, by any name that a model may use. NULL if there is none. */
 const mw_route *mw_listing_resolve(const mw_listing *listing, const char *name);
 
 /* own_tools.c */
 
 /* The name of one of our tools, which gives way to a server's tool of that name. */
 const char *mw_own_name(const mw_listing *listing, mw_arena *arena, mw_own_kind kind);
-/* `more` is added to its description. */
+/* Define one of our tools. `more` is added to its description. */
 mw_own_tool mw_own_define(const mw_listing *listing, mw_arena *arena, mw_own_kind kind,
                           const mw_listed_server *server, unsigned number, const char *more);
 

@@ -1,6 +1,7 @@
 /* What the parts of the manifest reader share. */
 #pragma once
 
+#include "core/doc/grammar.h"
 #include "gateway/rest/manifest.h"
 
 enum {
@@ -31,8 +32,6 @@ extern const char *const mw_param_places[];
 /* An error at some bytes of the file. `hint` may be NULL. */
 void mw_mistake(mw_manifest_reader *self, mw_str at, const char *hint, const char *format, ...)
     MW_PRINTF(4, 5);
-/* A hint that names the nearest of `candidates`, or else all of them. */
-const char *mw_hint_among(mw_arena *arena, const char *word, const char *const *candidates);
 
 /* Report unknown keys, missing keys and values of the wrong kind. False if it is no object. */
 bool mw_check_part(mw_manifest_reader *self, const mw_node *node, mw_manifest_part part);

@@ -1,14 +1,14 @@
-/* The way to an entry's own tools. */
-#include "gateway/tools/passage.h"
+/* Reaching the server of an entry past its `mcpw serve`, if it has one. */
+#include "gateway/tools/unwrapped.h"
 
 #include "clients/launch/wrapped.h"
 #include "core/os/path.h"
 #include "gateway/connect/behind_proxy.h"
 
-mcpw_status mw_passage_open(mw_passage *passage, mcpw_context *ctx, const mw_entry *entry,
-                            mcpw_error **error)
+mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const mw_entry *entry,
+                              mcpw_error **error)
 {
-    *passage = (mw_passage){.endpoint = entry->base.endpoint};
+    *unwrapped = (mw_unwrapped){.endpoint = entry->base.endpoint};
     mw_wrapping wrapping = mw_entry_wrapping(entry);
     if (!wrapping.original && !wrapping.manifest.text)
         return MCPW_OK;
@@ -28,23 +28,23 @@ mcpw_status mw_passage_open(mw_passage *passage, mcpw_context *ctx, const mw_ent
         .size = sizeof options, .direct = &inner, .direct_name = wrapping.name.text};
     MW_TRY(mw_arena_status(&arena, error));
     if (policy)
-        MW_TRY(mcpw_policy_load(&passage->policy, ctx, policy, error));
-    MW_TRY(mcpw_config_load(&passage->inner, ctx, &options, error));
-    const mcpw_entry *server = mcpw_config_entry_at(passage->inner, 0);
-    passage->endpoint = server->endpoint;
-    passage->rules = mw_policy_rules(passage->policy, server->name);
+        MW_TRY(mcpw_policy_load(&unwrapped->policy, ctx, policy, error));
+    MW_TRY(mcpw_config_load(&unwrapped->inner, ctx, &options, error));
+    const mcpw_entry *server = mcpw_config_entry_at(unwrapped->inner, 0);
+    unwrapped->endpoint = server->endpoint;
+    unwrapped->rules = mw_policy_rules(unwrapped->policy, server->name);
     return MCPW_OK;
 }
 
-void mw_passage_cleanup(mw_passage *passage)
+void mw_unwrapped_cleanup(mw_unwrapped *unwrapped)
 {
-    mcpw_config_free(passage->inner);
-    mcpw_policy_free(passage->policy);
+    mcpw_config_free(unwrapped->inner);
+    mcpw_policy_free(unwrapped->policy);
 }
 
-bool mw_passage_lists(const mw_passage *passage, const mcpw_context *ctx, const mw_node *tool)
+bool mw_unwrapped_lists(const mw_unwrapped *unwrapped, const mcpw_context *ctx, const mw_node *tool)
 {
     const char *name = mw_string(mw_get(tool, "name"));
-    return name && !mw_get(tool, MW_HIDDEN_KEY) && mw_rules_allow(&passage->rules, name) &&
-           !mw_rules_hide(&passage->rules, ctx, name);
+    return name && !mw_get(tool, MW_HIDDEN_KEY) && mw_rules_allow(&unwrapped->rules, name) &&
+           !mw_rules_hide(&unwrapped->rules, ctx, name);
 }
