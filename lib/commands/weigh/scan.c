@@ -103,8 +103,8 @@ static void record_failure(mcpw_scan *scan, size_t index, const mw_survey_result
                   : error->status == MCPW_ERR_AUTH  ? MCPW_SERVER_AUTH
                                                     : MCPW_SERVER_ERROR;
     row->error = mw_strdup(arena, error->message);
-    row->hint =
-        mw_login_hint(arena, scan->config, mcpw_config_entry_at(scan->config, index), error->hint);
+    row->hint = mw_login_hint(arena, scan->config, mcpw_config_entry_at(scan->config, index), error,
+                              listing->client);
     row->stderr_tail = log && *log ? mw_strdup(arena, log) : NULL;
 }
 

@@ -30,7 +30,7 @@ const char *mw_next_step(mw_arena *arena, const mcpw_config *config, const mcpw_
 {
     const char *log = client ? mcpw_client_stderr(client) : NULL;
     if (cause->status == MCPW_ERR_AUTH)
-        return mw_strdup(arena, mw_login_hint(arena, config, entry, cause->hint));
+        return mw_login_hint(arena, config, entry, cause, client);
     if (log && *log && cause->status != MCPW_ERR_REMOTE)
         return mw_format(arena, "its stderr ends with:\n%s", log);
     return mw_strdup(arena, cause->hint);

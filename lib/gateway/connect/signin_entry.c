@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/os/path.h"
 #include "core/shell/shell.h"
+#include "protocol/client/client.h"
 #include "protocol/oauth/bearer.h"
 
 static bool is_candidate(const mw_entry *entry, const char *server, bool must_be_ready)
@@ -147,10 +148,10 @@ static const char *masked_url(mw_arena *arena, const mcpw_endpoint *endpoint)
 }
 
 const char *mw_login_hint(mw_arena *arena, const mcpw_config *config, const mcpw_entry *entry,
-                          const char *hint)
+                          const mcpw_error *cause, const mcpw_client *client)
 {
-    if (!mw_equal(hint, MW_LOGIN_HINT))
-        return mw_strdup(arena, hint);
+    if (cause->status != MCPW_ERR_AUTH || !client || !mw_client_journal(client)->needs_login)
+        return mw_strdup(arena, cause->hint);
     const mw_config_file *file = MW_CONTAINER(entry, const mw_entry, base)->file;
     mw_auto(mw_buf) command = {0};
     mw_entry *picked = NULL;

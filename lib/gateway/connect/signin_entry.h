@@ -16,6 +16,6 @@ mcpw_status mw_login_entry(mw_entry **out, const mcpw_config *config, const char
 mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, mw_entry *entry,
                               mcpw_error **error);
 
-/* `hint`, unless it is MW_LOGIN_HINT: then the same with the very command for this entry. */
+/* The command to sign in, if that would cure `cause`; else its hint. `client` may be NULL. */
 const char *mw_login_hint(mw_arena *arena, const mcpw_config *config, const mcpw_entry *entry,
-                          const char *hint);
+                          const mcpw_error *cause, const mcpw_client *client);

@@ -105,7 +105,7 @@ static void on_signed_in(void *data, const mw_signin *signin, const mcpw_error *
         cause = refusal;
     else if (!cause && use_token(self, signin->grant.access_token, NULL) != MCPW_OK)
         cause = &mw_no_memory;
-    (void)peer(self);
+    peer(self)->journal->needs_login &= cause == refusal;
     mw_link waiting;
     mw_links_init(&waiting);
     mw_links_move(&waiting, &self->waiting);
@@ -150,6 +150,7 @@ static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_
     bearer *self = MW_CONTAINER(receiver, bearer, receiver);
     held_request *request = held_request_of(exchange);
     if (!wants_token(self->inner, cause)) {
+        peer(self)->journal->needs_login &= cause->status != MCPW_ERR_AUTH;
         fail(self, request, cause, setback);
         return;
     }
@@ -157,7 +158,8 @@ static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_
     /* Without a challenge, it is more likely a key in the entry's headers that was refused. */
     bool blames_key = self->has_headers && !self->inner->challenge && self->generation == 0;
     const mcpw_error refusal = {MCPW_ERR_AUTH, cause->message,
-                                blames_key ? cause->hint : MW_LOGIN_HINT};
+                                blames_key ? cause->hint : "sign in with `mcpw login SERVER`"};
+    peer(self)->journal->needs_login = !blames_key;
     unsigned refusals = request ? request->attempts : ++self->stream_refusals;
     if (refusals >= MAX_ATTEMPTS)
         retry_or_fail(self, request, &refusal);

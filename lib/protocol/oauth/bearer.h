@@ -5,10 +5,6 @@
 
 #include <mcpw/client.h>
 
-/* The hint for an MCPW_ERR_AUTH that signing in would cure. mw_login_hint() also names the entry.
- */
-#define MW_LOGIN_HINT "sign in with `mcpw login SERVER`"
-
 /* Wrap `*transport` if OAuth applies to the endpoint. After a failure it is closed, and NULL. */
 mcpw_status mw_bearer_wrap(mw_transport **transport, mcpw_loop *loop, const mcpw_endpoint *endpoint,
                            const mcpw_oauth_options *options, mcpw_error **error);

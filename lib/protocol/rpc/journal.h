@@ -11,7 +11,8 @@ typedef struct mw_journal {
     mw_arena arena;
     mw_secrets secrets;
     mw_findings findings;
-    mw_buf log; /* the end of the server's stderr, as it came */
+    bool needs_login; /* signing in would cure the last MCPW_ERR_AUTH */
+    mw_buf log;       /* the end of the server's stderr, as it came */
     bool log_was_cut;
     bool log_is_frozen; /* set it to keep the log as it is, until it is cleared */
     mw_arena shown;     /* what mw_journal_log_tail() last returned */

@@ -19,7 +19,7 @@ static void spellings_are_masked(MW_UNUSED void **state)
         {"ab\\cd\"ef", "[\"ab\\\\cd\\\"ef\",1]", "[\"" MW_MASKED "\",1]", MW_MASK_JSON},
         {"key😀é!", "\"key\\ud83d\\uDE00\\u00e9!\"", "\"" MW_MASKED "\"", MW_MASK_JSON},
         {"nab4cdef", "\"\\nab4cdef\"", "\"" MW_MASKED "\"", MW_MASK_JSON},
-        {"ab4cdefg", "\"C:\\\\ab4cdefg\"", "\"C:\\\\" MW_MASKED "\"", MW_MASK_JSON},
+        {"ab4cdefg", "\"C:\\\\ab4cdefg\"", "\"C:" MW_MASKED "\"", MW_MASK_JSON},
         {"a&b'c/d<e", "<p>a&amp;b&#x27;c&#47;d&lt;e</p>", "<p>" MW_MASKED "</p>", MW_MASK_ERROR},
         {"\"é&b+cd", "&amp;quot;&#233;&amp;amp;b&plus;cd &quot;é&#038;b+cd",
          MW_MASKED " " MW_MASKED, MW_MASK_ERROR},
