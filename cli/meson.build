@@ -28,7 +28,15 @@ foreach command : cli_commands
 endforeach
 
 # Linked statically: it starts faster, and one file is easy to ship.
-mcpw_exe = executable('mcpw', 'main.c', cli_sources, dependencies: mcpw_static_dep, install: true)
+# Loading the shared libuv would slow down every start of the command, so its archive comes first.
+libuv_archive = dependency('libuv-static', required: false)
+mcpw_exe = executable(
+  'mcpw',
+  'main.c',
+  cli_sources,
+  dependencies: [libuv_archive, mcpw_static_dep],
+  install: true,
+)
 
 # Manual pages and completions come from the same tables as --help.
 if is_wheel or meson.is_subproject() or not meson.can_run_host_binaries()

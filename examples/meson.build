@@ -6,6 +6,7 @@ foreach name : [
   'login',
   'notes_server',
   'own_tokenizer',
+  'own_transport',
   'poll_scan',
   'preflight',
   'proxy',

@@ -5,6 +5,7 @@ lib_deps = [
   dependency('jansson', version: '>= 2.13'),
   dependency('libutf8proc'),
   dependency('libmd'),
+  dependency('libuv', version: '>= 1.44.2'),
   cc.find_library('stemmer', has_headers: 'libstemmer.h'),
   cc.find_library('m'),
   dependency('threads'),

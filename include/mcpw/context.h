@@ -25,6 +25,17 @@ typedef enum mcpw_platform {
     MCPW_PLATFORM_WINDOWS = 3
 } mcpw_platform;
 
+typedef enum mcpw_log_level {
+    MCPW_LOG_DEFAULT = 0, /**< In the options, the same as MCPW_LOG_INFO. */
+    MCPW_LOG_ERROR = 1,   /**< A connection has failed. */
+    MCPW_LOG_WARNING = 2, /**< A request has failed. */
+    MCPW_LOG_INFO = 3,    /**< A connection is being opened. */
+    MCPW_LOG_DEBUG = 4    /**< Each request and its answer, without their contents. */
+} mcpw_log_level;
+
+/** Gets one line with its secrets masked, on the context's thread. It must not call the library. */
+typedef void (*mcpw_context_log_fn)(void *data, mcpw_log_level level, const char *message);
+
 typedef struct mcpw_context_options {
     size_t size;
     /** "NAME=value" strings ending in NULL. Default: those of the process. */
@@ -35,6 +46,9 @@ typedef struct mcpw_context_options {
     uint32_t max_list_pages;    /**< Pages of one list. Default 1,000. */
     uint64_t max_file_bytes;    /**< A file that is read whole. Default 256 MiB. */
     uint64_t max_message_bytes; /**< One message from a server, or one list. Default 128 MiB. */
+    mcpw_context_log_fn on_log; /**< Default: nothing is logged. */
+    void *log_data;
+    mcpw_log_level log_level; /**< The most detailed level that is wanted. */
 } mcpw_context_options;
 
 MCPW_API mcpw_status mcpw_context_new(mcpw_context **out, const mcpw_context_options *options,

@@ -19,7 +19,10 @@ typedef enum mcpw_transport {
     MCPW_TRANSPORT_SSE = 3   /**< The HTTP+SSE transport of revision 2024-11-05. */
 } mcpw_transport;
 
-/** Set one of `argv`, `url`, `tools_file`, `manifest` and `proxy`. Each array ends in NULL. */
+typedef struct mcpw_channel mcpw_channel;
+
+/** Set one of `argv`, `url`, `tools_file`, `manifest`, `proxy` and `channel`. Arrays end in NULL.
+ */
 typedef struct mcpw_endpoint {
     size_t size;
     const char *const *argv; /**< The command is looked up in the PATH of `environment`. */
@@ -35,6 +38,8 @@ typedef struct mcpw_endpoint {
     /** A file of REST operations. Its variables come from `environment`. */
     const char *manifest;
     const char *proxy; /**< "ID/SERVER": a server behind a running proxy. */
+    /** See <mcpw/transport.h>. Only mcpw_client_open() and mcpw_rpc_open() take a channel. */
+    mcpw_channel *channel;
 } mcpw_endpoint;
 
 MCPW_END_DECLS

@@ -31,6 +31,7 @@
 #include <mcpw/survey.h>
 #include <mcpw/tokenizer.h>
 #include <mcpw/tools.h>
+#include <mcpw/transport.h>
 #include <mcpw/usage.h>
 
 #endif

@@ -83,6 +83,9 @@ MCPW_API mcpw_status mcpw_server_notify(mcpw_server *server, const char *method,
 /** Serve over two descriptors, which stay yours, for as long as the loop runs. Never waits. */
 MCPW_API mcpw_status mcpw_server_start(mcpw_server *server, int input, int output,
                                        mcpw_error **error);
+/** The same over a transport of your own; see <mcpw/transport.h>. */
+MCPW_API mcpw_status mcpw_server_start_channel(mcpw_server *server, mcpw_channel *channel,
+                                               mcpw_error **error);
 /** True once the client has left. */
 MCPW_API bool mcpw_server_is_done(const mcpw_server *server);
 /** Run the loop until the client leaves; on standard input and output, unless already started. */

@@ -1,6 +1,7 @@
 """Check, weigh and slim stacks of MCP servers. All logic is in libmcpw."""
 
 from ._native import lib as _lib
+from .channel import *  # noqa: F403
 from .configs import *  # noqa: F403
 from .connection import *  # noqa: F403
 from .errors import *  # noqa: F403

@@ -1,19 +1,28 @@
 """Calling the library: arguments, errors, ownership, callbacks and Ctrl-C."""
 
 import ctypes
+import logging
 import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import POINTER, byref, c_char_p, c_void_p
 from typing import Any, TypeVar
 
-from ._native import lib, mcpw_context_options, mcpw_error
+from ._native import lib, mcpw_context_log_fn, mcpw_context_options, mcpw_error
 from .errors import ArgumentError, Error, exception_for
 
 StrPath = str | os.PathLike[str]
 Result = TypeVar("Result")
+
+_SIGNAL_CHECK_SECONDS = 0.25
+_LOG_LEVELS = {1: logging.ERROR, 2: logging.WARNING, 3: logging.INFO, 4: logging.DEBUG}
+_logger = logging.getLogger("mcpw")
+_logger.addHandler(logging.NullHandler())
+_on_log = mcpw_context_log_fn(
+    lambda _, level, message: _logger.log(_LOG_LEVELS[level], message.decode(errors="replace"))
+)
 
 
 def text(value: StrPath | None) -> bytes | None:
@@ -101,6 +110,9 @@ class Handle:
 class Context(Handle):
     def __init__(self, cwd: StrPath | None = None, env: Mapping[str, str] | None = None) -> None:
         options = mcpw_context_options(directory=text(cwd), environment=pairs(env, "="))
+        wanted = [ours for ours, level in _LOG_LEVELS.items() if _logger.isEnabledFor(level)]
+        if wanted:
+            options.on_log, options.log_level = _on_log, max(wanted)
         super().__init__(lib.mcpw_context_new, lib.mcpw_context_free, options, borrows=False)
         self._raised: list[BaseException] = []
 
@@ -136,7 +148,11 @@ class Context(Handle):
             return self.run(work)
         with ThreadPoolExecutor(1, "mcpw") as worker:
             try:
-                return worker.submit(lambda: self.run(work)).result()
+                outcome = worker.submit(lambda: self.run(work))
+                # A signal that comes just before a wait, or to another thread, does not end it.
+                while not wait([outcome], _SIGNAL_CHECK_SECONDS).done:
+                    pass
+                return outcome.result()
             except Error:
                 raise
             except BaseException:

@@ -32,6 +32,7 @@ from ._native import (
     mcpw_question_fn,
 )
 from ._records import from_json
+from .channel import Channel
 from .configs import Transport
 from .errors import ArgumentError, ProtocolError, TimedOutError, UnreachableError
 from .weighing import Protocol
@@ -348,7 +349,7 @@ class Server:
 
 
 def connect(
-    target: str | Sequence[StrPath] | None = None,
+    target: str | Sequence[StrPath] | Channel | None = None,
     *,
     manifest: StrPath | None = None,
     headers: Mapping[str, str] | None = None,
@@ -363,18 +364,20 @@ def connect(
     cwd: StrPath | None = None,
     env: Mapping[str, str] | None = None,
 ) -> Server:
-    """Connect to a URL, start a command, or open a manifest.
+    """Connect to a URL or over a channel, start a command, or open a manifest.
 
     `on_elicit` returns the form's values, or None to decline. An exception in a callback ends the
     connection, and is raised by the call that was under way.
     """
     if (target is None) == (manifest is None):
         raise ArgumentError("give one of a URL, a command and a manifest")
-    endpoint = (
-        mcpw_endpoint(url=text(target), headers=pairs(headers, ": "))
-        if isinstance(target, str)
-        else mcpw_endpoint(argv=texts(target), manifest=text(manifest))
-    )
+    if isinstance(target, Channel):
+        # The endpoint keeps the channel alive for as long as the client.
+        endpoint = mcpw_endpoint(channel=target._handle._as_parameter_, keeps=target)
+    elif isinstance(target, str):
+        endpoint = mcpw_endpoint(url=text(target), headers=pairs(headers, ": "))
+    else:
+        endpoint = mcpw_endpoint(argv=texts(target), manifest=text(manifest))
     options = mcpw_client_options(
         timeout_ms=milliseconds(timeout),
         max_timeout_ms=milliseconds(max_timeout),

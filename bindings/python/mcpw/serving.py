@@ -50,17 +50,19 @@ def _passing_signals_to(proxy: Handle) -> Iterator[None]:
 
     def pass_on(number: int, _frame: object) -> None:
         caught.append(number)
-        lib.mcpw_proxy_signal(proxy, number)
-        if number == signal.SIGINT:  # a second Ctrl-C ends the wait
+        if number == signal.SIGINT:  # a second Ctrl-C ends the wait, however soon it comes
             signal.signal(number, usual[signal.SIGINT])
+        lib.mcpw_proxy_signal(proxy, number)
 
     is_main = threading.current_thread() is threading.main_thread()
     usual = {
-        number: signal.signal(number, pass_on)
+        number: signal.getsignal(number)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
         if is_main and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
     }
     try:
+        for number in usual:
+            signal.signal(number, pass_on)
         yield
     finally:
         for number, handler in usual.items():

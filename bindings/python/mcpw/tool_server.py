@@ -16,6 +16,7 @@ from ._native import (
     mcpw_tool_spec,
     mcpw_visibility_fn,
 )
+from .channel import Channel
 from .errors import ArgumentError, Error, exception_for
 
 __all__ = ["ToolServer"]
@@ -111,10 +112,13 @@ class ToolServer:
         if self._running:
             lib.mcpw_request_progress(self._running, done, total, text(message))
 
-    def run(self, input: int = 0, output: int = 1) -> None:
-        """Serve one client, on two file descriptors, until it leaves."""
+    def run(self, input: int = 0, output: int = 1, *, channel: Channel | None = None) -> None:
+        """Serve one client, on two file descriptors or a channel, until it leaves."""
         try:
-            call(lib.mcpw_server_start, self._live_server(), input, output)
+            if channel:
+                call(lib.mcpw_server_start_channel, self._live_server(), channel._handle)
+            else:
+                call(lib.mcpw_server_start, self._live_server(), input, output)
             self._context.wait(lambda: call(lib.mcpw_server_run, self._server))
         finally:
             self._server.close()

@@ -4,8 +4,8 @@
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 #include "core/doc/unified.h"
+#include "core/os/clock.h"
 #include "core/os/file.h"
-#include "core/os/poll.h"
 
 enum {
     MOST_ATTEMPTS = 40,
@@ -139,6 +139,6 @@ mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_rev
             return MCPW_OK;
         if (!must_retry || attempts == MOST_ATTEMPTS)
             return mw_fail_with(error, cause);
-        MW_TRY(mw_poll(NULL, 0, PAUSE_MS, error));
+        mw_sleep_ms(PAUSE_MS);
     }
 }

@@ -1,26 +1,19 @@
-/* The event loop: descriptors, deadlines and deferred calls on top of poll(). */
+/*
+ * The event loop. libuv does the waiting. Timers are kept here, because a libuv handle cannot be
+ * freed at once with its owner.
+ */
 #include "core/io/loop.h"
 
 #include "core/base/error.h"
+#include "core/io/internal.h"
 #include "core/os/clock.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
-struct mcpw_loop {
-    mcpw_context *ctx;
-    /* Two parallel arrays. A stopped watch leaves a NULL until the next wait, so slots stay put. */
-    mw_watch **watches;
-    struct pollfd *fds;
-    size_t count;
-    size_t capacity;
-    mw_link timers; /* by due time */
-    mw_link deferred;
-    mw_link on_cancel;
-    mw_watch cancel_pipe;
-    mw_attachment *http_pool;
-    size_t holds;
-    bool dispatching;
+enum {
+    NOTIFIER_NUMBERS = 64,
 };
 
 mcpw_context *mw_loop_context(const mcpw_loop *loop)
@@ -41,39 +34,6 @@ void mw_loop_hold(mcpw_loop *loop)
 void mw_loop_release(mcpw_loop *loop)
 {
     loop->holds--;
-}
-
-static bool grow(mcpw_loop *loop)
-{
-    size_t capacity = MW_MAX(loop->capacity * 2, 16);
-    mw_watch **watches = realloc(loop->watches, capacity * sizeof(mw_watch *));
-    if (!watches)
-        return false;
-    loop->watches = watches;
-    struct pollfd *fds = realloc(loop->fds, capacity * sizeof *fds);
-    if (!fds)
-        return false;
-    loop->fds = fds;
-    loop->capacity = capacity;
-    return true;
-}
-
-mcpw_status mw_watch_start(mw_watch *watch, mcpw_loop *loop, int fd, unsigned events,
-                           mw_watch_fn on_ready, mcpw_error **error)
-{
-    if (loop->count == loop->capacity && !grow(loop))
-        return mw_fail_memory(error);
-    *watch = (mw_watch){fd, events, on_ready, loop, loop->count};
-    loop->watches[loop->count] = watch;
-    loop->fds[loop->count++] = (struct pollfd){.fd = -1};
-    return MCPW_OK;
-}
-
-void mw_watch_stop(mw_watch *watch)
-{
-    if (watch->loop)
-        watch->loop->watches[watch->slot] = NULL;
-    watch->loop = NULL;
 }
 
 static mw_timer *timer_at(const mw_link *link)
@@ -147,38 +107,64 @@ static void call_due(mcpw_loop *loop)
     call_queued(&due);
 }
 
-static void call_ready(mcpw_loop *loop, const struct pollfd *fds, size_t count)
+void mw_notifier_start(mw_notifier *notifier, mcpw_loop *loop, mw_notifier_fn on_notified)
 {
-    /* A callback that starts a watch may move the loop's array. */
-    bool is_ours = fds == loop->fds;
-    count = MW_MIN(count, loop->count);
-    for (size_t i = 0; i < count; i++) {
-        const struct pollfd *fd = is_ours ? &loop->fds[i] : &fds[i];
-        mw_watch *watch = loop->watches[i];
-        unsigned events = watch && watch->fd == fd->fd ? mw_poll_events(fd) & watch->events : 0;
-        if (events)
-            watch->on_ready(watch, events);
+    *notifier = (mw_notifier){.loop = loop, .on_notified = on_notified};
+    mw_link_insert(&loop->notifiers, &notifier->link);
+}
+
+void mw_notifier_stop(mw_notifier *notifier)
+{
+    mw_link_remove(&notifier->link);
+}
+
+void mw_notify(mw_notifier *notifier, unsigned number)
+{
+    int interrupted_errno = errno;
+    uv_async_t *notified = &notifier->loop->notified;
+    if (number < NOTIFIER_NUMBERS)
+        notifier->pending |= UINT64_C(1) << number;
+    (void)uv_async_send(notified);
+    errno = interrupted_errno;
+}
+
+/* A call may free any notifier, so each makes one call, and further numbers wait for a new turn. */
+static void on_notified(uv_async_t *notified)
+{
+    mcpw_loop *loop = MW_CONTAINER(notified, mcpw_loop, notified);
+    mw_link batch;
+    mw_links_init(&batch);
+    mw_links_move(&batch, &loop->notifiers);
+    for (mw_link *link; (link = mw_links_first(&batch));) {
+        mw_link_remove(link);
+        mw_link_insert(&loop->notifiers, link);
+        mw_notifier *notifier = MW_CONTAINER(link, mw_notifier, link);
+        if (!notifier->pending)
+            continue;
+        unsigned number = (unsigned)__builtin_ctzll(notifier->pending);
+        if (notifier->pending &= ~(UINT64_C(1) << number))
+            (void)uv_async_send(notified);
+        notifier->on_notified(notifier, number);
     }
+}
+
+/* A forked process shares the kernel's list of events with its parent until it makes its own. */
+static void follow_fork(mcpw_loop *loop)
+{
+    uv_pid_t pid = uv_os_getpid();
+    if (loop->pid != pid && uv_loop_fork(&loop->uv) == 0)
+        loop->pid = pid;
 }
 
 struct pollfd *mcpw_loop_pollfds(mcpw_loop *loop, size_t *count)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < loop->count; i++) {
-        mw_watch *watch = loop->watches[i];
-        if (!watch)
-            continue;
-        watch->slot = kept;
-        loop->watches[kept] = watch;
-        /* poll() reports a hang-up even when asked for nothing, but skips a negative descriptor. */
-        loop->fds[kept++] =
-            (struct pollfd){.fd = watch->events ? watch->fd : -1, .events = (short)watch->events};
-    }
-    *count = loop->count = kept;
-    return loop->fds;
+    follow_fork(loop);
+    loop->backend = (struct pollfd){.fd = uv_backend_fd(&loop->uv), .events = POLLIN};
+    *count = 1;
+    return &loop->backend;
 }
 
-int mcpw_loop_timeout_ms(const mcpw_loop *loop)
+static int until_next_call_ms(const mcpw_loop *loop)
 {
     if (mw_links_first(&loop->deferred))
         return 0;
@@ -189,6 +175,11 @@ int mcpw_loop_timeout_ms(const mcpw_loop *loop)
     return left < 0 ? 0 : (int)MW_MIN(left, INT_MAX);
 }
 
+int mcpw_loop_timeout_ms(const mcpw_loop *loop)
+{
+    return uv_backend_timeout(&loop->uv) == 0 ? 0 : until_next_call_ms(loop);
+}
+
 mcpw_status mw_loop_check_may_wait(const mcpw_loop *loop, mcpw_error **error)
 {
     if (loop->dispatching)
@@ -196,57 +187,104 @@ mcpw_status mw_loop_check_may_wait(const mcpw_loop *loop, mcpw_error **error)
     return MCPW_OK;
 }
 
-mcpw_status mcpw_loop_dispatch(mcpw_loop *loop, const struct pollfd *fds, size_t count,
-                               mcpw_error **error)
+void mw_loop_guard_writes(mcpw_loop *loop)
 {
-    MW_TRY(mw_loop_check_may_wait(loop, error));
-    loop->dispatching = true;
-    mcpw_status status = mw_check_cancelled(loop->ctx, error);
-    if (status != MCPW_OK)
-        call_queued(&loop->on_cancel);
-    /* Input comes first: an answer that waited for a busy host has not missed its deadline. */
-    call_ready(loop, fds, count);
-    call_queued(&loop->deferred);
-    call_due(loop);
-    loop->dispatching = false;
-    return status;
+    if (loop->writes == 0 || !loop->dispatching || loop->blocks_sigpipe)
+        return;
+    mw_pipe_guard_enter(&loop->pipe_guard);
+    loop->blocks_sigpipe = true;
+}
+
+static void on_alarm(uv_timer_t *alarm)
+{
+    uv_stop(alarm->loop);
+}
+
+static void handle_io(mcpw_loop *loop, int wait_ms)
+{
+    follow_fork(loop);
+    if (wait_ms > 0) {
+        uv_update_time(&loop->uv);
+        (void)uv_timer_start(&loop->alarm, on_alarm, (uint64_t)wait_ms, 0);
+    }
+    mw_loop_guard_writes(loop);
+    (void)uv_run(&loop->uv, wait_ms == 0 ? UV_RUN_NOWAIT : UV_RUN_ONCE);
+    (void)uv_timer_stop(&loop->alarm);
 }
 
 mcpw_status mcpw_loop_step(mcpw_loop *loop, int timeout_ms, mcpw_error **error)
 {
     MW_TRY(mw_loop_check_may_wait(loop, error));
-    size_t count = 0;
-    struct pollfd *fds = mcpw_loop_pollfds(loop, &count);
-    int wait_ms = mcpw_loop_timeout_ms(loop);
+    loop->dispatching = true;
+    int wait_ms = until_next_call_ms(loop);
     if (timeout_ms >= 0 && (wait_ms < 0 || timeout_ms < wait_ms))
         wait_ms = timeout_ms;
-    MW_TRY(mw_poll(fds, count, wait_ms, error));
-    return mcpw_loop_dispatch(loop, fds, count, error);
+    /* Input comes before timers: an answer that waited for a busy host is not late. */
+    if (!loop->ctx->cancelled || !mw_links_first(&loop->on_cancel))
+        handle_io(loop, wait_ms);
+    mcpw_status status = mw_check_cancelled(loop->ctx, error);
+    if (status != MCPW_OK)
+        call_queued(&loop->on_cancel);
+    call_queued(&loop->deferred);
+    call_due(loop);
+    if (loop->blocks_sigpipe)
+        mw_pipe_guard_leave(&loop->pipe_guard, true);
+    loop->blocks_sigpipe = loop->dispatching = false;
+    return status;
 }
 
-/* The pipe is there to end the wait; every dispatch looks at the context itself. */
-static void on_cancel_pipe(MW_UNUSED mw_watch *watch, MW_UNUSED unsigned events)
+mcpw_status mcpw_loop_dispatch(mcpw_loop *loop, MW_UNUSED const struct pollfd *fds,
+                               MW_UNUSED size_t count, mcpw_error **error)
 {
+    return mcpw_loop_step(loop, 0, error);
+}
+
+/* This watch only ends the wait, since each step looks at the context itself. */
+static void on_cancellation(MW_UNUSED mw_watch *watch, MW_UNUSED unsigned events)
+{
+}
+
+/* libuv aborts if it runs out of descriptors here, or later closes one that is 0, 1 or 2. */
+static mcpw_status start_libuv(mcpw_loop *loop, mcpw_error **error)
+{
+    mw_auto(mw_fd_reserve) reserve = {0};
+    MW_TRY(mw_fd_reserve_make(&reserve, error));
+    int code = uv_loop_init(&loop->uv);
+    if (code < 0)
+        return mw_fail(error, code == UV_ENOMEM ? MCPW_ERR_MEMORY : MCPW_ERR_IO,
+                       "cannot make a loop: %s", uv_strerror(code));
+    loop->pid = uv_os_getpid();
+    (void)uv_timer_init(&loop->uv, &loop->alarm);
+    (void)uv_async_init(&loop->uv, &loop->notified, on_notified);
+    (void)uv_pipe_init(&loop->uv, &loop->first_stream, false);
+    uv_close((uv_handle_t *)&loop->first_stream, NULL);
+    return MCPW_OK;
 }
 
 mcpw_status mcpw_loop_new(mcpw_loop **out, mcpw_context *ctx, mcpw_error **error)
 {
     *out = NULL;
-    MW_TRY(mw_wakeup_listen(&ctx->cancellation, error));
-    mw_auto(mcpw_loop) *loop = calloc(1, sizeof *loop);
-    if (!loop) {
-        mw_wakeup_leave(&ctx->cancellation);
+    mcpw_loop *loop = calloc(1, sizeof *loop);
+    if (!loop)
         return mw_fail_memory(error);
-    }
     loop->ctx = ctx;
     mw_links_init(&loop->timers);
     mw_links_init(&loop->deferred);
     mw_links_init(&loop->on_cancel);
-    MW_TRY(mw_watch_start(&loop->cancel_pipe, loop, ctx->cancellation.ends[0], MW_READABLE,
-                          on_cancel_pipe, error));
+    mw_links_init(&loop->notifiers);
+    mcpw_status status = mw_wakeup_listen(&ctx->cancellation, error);
+    if (status == MCPW_OK && (status = start_libuv(loop, error)) != MCPW_OK)
+        mw_wakeup_leave(&ctx->cancellation);
+    if (status != MCPW_OK) {
+        free(loop);
+        return status;
+    }
+    mw_auto(mcpw_loop) *started = loop;
+    MW_TRY(mw_watch_start(&loop->cancellation, loop, ctx->cancellation.ends[0], MW_READABLE,
+                          on_cancellation, error));
     if (ctx->cancelled)
-        mw_wakeup_send(&ctx->cancellation, 0);
-    *out = mw_take(&loop);
+        mw_wakeup_send(&ctx->cancellation);
+    *out = mw_take(&started);
     return MCPW_OK;
 }
 
@@ -254,16 +292,16 @@ void mcpw_loop_free(mcpw_loop *loop)
 {
     if (!loop)
         return;
-    mw_watch_stop(&loop->cancel_pipe);
-    while (loop->holds > 0 || mw_links_first(&loop->deferred)) {
-        /* Should poll() fail, the deadlines must still pass. */
-        if (mcpw_loop_step(loop, -1, NULL) != MCPW_OK)
-            (void)mcpw_loop_dispatch(loop, NULL, 0, NULL);
-    }
+    follow_fork(loop);
+    mw_watch_stop(&loop->cancellation);
+    while (loop->holds > 0 || mw_links_first(&loop->deferred))
+        (void)mcpw_loop_step(loop, -1, NULL);
     if (loop->http_pool)
         loop->http_pool->destroy(loop->http_pool);
+    uv_close((uv_handle_t *)&loop->alarm, NULL);
+    uv_close((uv_handle_t *)&loop->notified, NULL);
+    (void)uv_run(&loop->uv, UV_RUN_NOWAIT);
+    (void)uv_loop_close(&loop->uv);
     mw_wakeup_leave(&loop->ctx->cancellation);
-    free(loop->watches);
-    free(loop->fds);
     free(loop);
 }

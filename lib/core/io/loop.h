@@ -1,5 +1,5 @@
 /*
- * The inside of the loop: watches and timers, which live in their owners (see MW_CONTAINER).
+ * The inside of the loop: timers and notifiers, which live in their owners (see MW_CONTAINER).
  *
  * Any of them may be stopped at any time, also from a callback. An object whose callbacks may free
  * it stops at once, and releases its memory from mw_defer(), when no frame of its own is left.
@@ -8,7 +8,6 @@
 
 #include "core/base/linked.h"
 #include "core/os/context.h"
-#include "core/os/poll.h"
 
 #include <mcpw/loop.h>
 
@@ -17,24 +16,6 @@ MW_DEFINE_AUTO(mcpw_loop, mcpw_loop_free)
 mcpw_context *mw_loop_context(const mcpw_loop *loop);
 /* MCPW_ERR_ARGUMENT inside a callback. */
 mcpw_status mw_loop_check_may_wait(const mcpw_loop *loop, mcpw_error **error);
-
-typedef struct mw_watch mw_watch;
-/* `events` holds MW_READABLE, MW_WRITABLE or both. An error or a hang-up counts as either. */
-typedef void (*mw_watch_fn)(mw_watch *watch, unsigned events);
-
-/* Starts as {0}. */
-struct mw_watch {
-    int fd;
-    unsigned events; /* what to wait for; change it at will, 0 pauses the watch */
-    mw_watch_fn on_ready;
-    mcpw_loop *loop; /* NULL unless started */
-    size_t slot;
-};
-
-mcpw_status mw_watch_start(mw_watch *watch, mcpw_loop *loop, int fd, unsigned events,
-                           mw_watch_fn on_ready, mcpw_error **error);
-/* Leaves the descriptor open. Does nothing unless the watch was started. */
-void mw_watch_stop(mw_watch *watch);
 
 typedef struct mw_timer mw_timer;
 typedef void (*mw_timer_fn)(mw_timer *timer);
@@ -57,6 +38,22 @@ static inline bool mw_timer_is_set(const mw_timer *timer)
 {
     return timer->link.next != NULL;
 }
+
+typedef struct mw_notifier mw_notifier;
+typedef void (*mw_notifier_fn)(mw_notifier *notifier, unsigned number);
+
+/* Lets another thread or a signal handler cause a call from the loop. Starts as {0}. */
+struct mw_notifier {
+    mw_link link;
+    mcpw_loop *loop;
+    mw_notifier_fn on_notified;
+    _Atomic uint64_t pending; /* a bit for each number */
+};
+
+void mw_notifier_start(mw_notifier *notifier, mcpw_loop *loop, mw_notifier_fn on_notified);
+void mw_notifier_stop(mw_notifier *notifier);
+/* `number` is below 64. As with signals, repeats of a pending number make only one call. */
+void mw_notify(mw_notifier *notifier, unsigned number);
 
 /* mcpw_loop_free() runs the loop until each hold is released, so a holder needs a deadline. */
 void mw_loop_hold(mcpw_loop *loop);

@@ -1,57 +1,46 @@
 /* Gives each job a thread of its own, which tells the loop when it has finished. */
 #include "core/io/work.h"
 
-#include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 
-typedef struct mw_worker {
-    mw_work *work;
-    pthread_t thread;
-    mw_wakeup finished;
-    mw_watch watch;
-} worker;
+static void run_unless_abandoned(mw_work *work)
+{
+    if (!work->is_abandoned)
+        work->run(work);
+}
 
 static void *run_on_thread(void *data)
 {
-    worker *w = data;
-    if (!w->work->is_abandoned)
-        w->work->run(w->work);
-    mw_wakeup_send(&w->finished, 0);
+    mw_work *work = data;
+    run_unless_abandoned(work);
+    mw_notify(&work->finished, 0);
     return NULL;
 }
 
-static void free_worker(worker *w)
+static void on_finished(mw_notifier *notifier, MW_UNUSED unsigned number)
 {
-    mw_watch_stop(&w->watch);
-    mw_wakeup_leave(&w->finished);
-    free(w);
-}
-
-static void on_finished(mw_watch *watch, MW_UNUSED unsigned events)
-{
-    worker *w = MW_CONTAINER(watch, worker, watch);
-    mw_work *work = w->work;
-    pthread_join(w->thread, NULL);
-    mw_loop_release(watch->loop);
-    free_worker(w);
+    mw_work *work = MW_CONTAINER(notifier, mw_work, finished);
+    pthread_join(work->thread, NULL);
+    mw_loop_release(notifier->loop);
+    mw_notifier_stop(notifier);
     work->done(work);
 }
 
 static void run_on_loop(mw_timer *timer)
 {
     mw_work *work = MW_CONTAINER(timer, mw_work, without_thread);
-    if (!work->is_abandoned)
-        work->run(work);
+    run_unless_abandoned(work);
     work->done(work);
 }
 
-static bool start_thread(worker *w)
+/* A new thread inherits the signal mask, so it is never open to the host's signals. */
+static bool start_thread(mw_work *work)
 {
-    sigset_t all, before;
+    sigset_t all;
+    sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool is_started = pthread_create(&w->thread, NULL, run_on_thread, w) == 0;
+    bool is_started = pthread_create(&work->thread, NULL, run_on_thread, work) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return is_started;
 }
@@ -59,18 +48,11 @@ static bool start_thread(worker *w)
 void mw_work_start(mw_work *work, mcpw_loop *loop, mw_work_fn run, mw_work_fn done)
 {
     *work = (mw_work){.run = run, .done = done};
-    worker *w = calloc(1, sizeof *w);
-    if (w && mw_wakeup_listen(&w->finished, NULL) == MCPW_OK) {
-        w->work = work;
-        if (mw_watch_start(&w->watch, loop, w->finished.ends[0], MW_READABLE, on_finished, NULL) ==
-                MCPW_OK &&
-            start_thread(w)) {
-            mw_loop_hold(loop);
-            return;
-        }
-        free_worker(w);
-    } else {
-        free(w);
+    mw_notifier_start(&work->finished, loop, on_finished);
+    if (start_thread(work)) {
+        mw_loop_hold(loop);
+        return;
     }
+    mw_notifier_stop(&work->finished);
     mw_defer(&work->without_thread, loop, run_on_loop);
 }

@@ -8,6 +8,8 @@
 
 #include "core/io/loop.h"
 
+#include <pthread.h>
+
 typedef struct mw_work mw_work;
 typedef void (*mw_work_fn)(mw_work *work);
 
@@ -16,7 +18,8 @@ struct mw_work {
     mw_work_fn run;
     mw_work_fn done;
     atomic_bool is_abandoned; /* `run` may read this to stop early */
-    struct mw_worker *worker;
+    pthread_t thread;
+    mw_notifier finished;
     mw_timer without_thread;
 };
 

@@ -7,6 +7,10 @@
 #include <mcpw/context.h>
 #include <stdatomic.h>
 
+enum {
+    MW_DEFAULT_MESSAGE_BYTES = 128 << 20,
+};
+
 struct mcpw_context {
     mw_arena arena;
     const char *const *environment;
@@ -17,6 +21,9 @@ struct mcpw_context {
     uint32_t max_list_pages;
     size_t max_file_bytes;
     size_t max_message_bytes;
+    mcpw_context_log_fn on_log;
+    void *log_data;
+    mcpw_log_level log_level;
     atomic_bool cancelled;
     mw_wakeup cancellation; /* for its loops */
 };

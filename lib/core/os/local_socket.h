@@ -1,4 +1,4 @@
-/* Unix sockets. The descriptors are fit for os/stream.h and mw_accept(); the caller closes them. */
+/* Unix sockets. The descriptors are fit for a stream or a listener; the caller closes them. */
 #pragma once
 
 #include "core/base/util.h"

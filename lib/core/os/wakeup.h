@@ -7,7 +7,7 @@
 
 /* Starts as {0}, and holds descriptors only while somebody listens. */
 typedef struct mw_wakeup {
-    int ends[2]; /* [0] has the bytes that were sent, and never blocks */
+    int ends[2]; /* [0] becomes readable */
     atomic_uint listeners;
     atomic_uint senders; /* that are inside mw_wakeup_send() */
 } mw_wakeup;
@@ -16,4 +16,4 @@ typedef struct mw_wakeup {
 mcpw_status mw_wakeup_listen(mw_wakeup *wakeup, mcpw_error **error);
 void mw_wakeup_leave(mw_wakeup *wakeup);
 /* Safe in a signal handler and from any thread. Does nothing if nobody listens. */
-void mw_wakeup_send(mw_wakeup *wakeup, char byte);
+void mw_wakeup_send(mw_wakeup *wakeup);

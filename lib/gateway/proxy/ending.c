@@ -4,7 +4,6 @@
  */
 #include "gateway/proxy/internal.h"
 
-#include "core/os/stream.h"
 #include "protocol/rpc/local.h"
 #include "protocol/rpc/peer.h"
 
@@ -93,37 +92,28 @@ void mw_ending_note_leave(mcpw_proxy *proxy)
     review_soon(proxy);
 }
 
-static void on_signal(mw_watch *watch, MW_UNUSED unsigned events)
+static void on_signal(mw_notifier *notifier, unsigned number)
 {
-    mcpw_proxy *proxy = MW_CONTAINER(watch, mcpw_proxy, ending.watch);
-    char number = 0;
-    size_t count = 0;
-    if (mw_stream_read(watch->fd, &number, 1, &count) != MW_FLOW_MOVED)
-        return;
+    mcpw_proxy *proxy = MW_CONTAINER(notifier, mcpw_proxy, ending.signals);
     proxy->ending.was_signalled = true;
     mw_each(upstream, &proxy->pool.servers)
         if (child_of(upstream))
-            mw_child_signal(child_of(upstream), number);
+            mw_child_signal(child_of(upstream), (int)number);
     review_soon(proxy);
 }
 
 void mcpw_proxy_signal(mcpw_proxy *proxy, int number)
 {
-    mw_wakeup_send(&proxy->ending.signals, (char)number);
+    mw_notify(&proxy->ending.signals, (unsigned)number);
 }
 
-mcpw_status mw_ending_init(mcpw_proxy *proxy, mcpw_error **error)
+void mw_ending_init(mcpw_proxy *proxy)
 {
-    mw_ending *ending = &proxy->ending;
-    MW_TRY(mw_wakeup_listen(&ending->signals, error));
-    return mw_watch_start(&ending->watch, proxy->loop, ending->signals.ends[0], MW_READABLE,
-                          on_signal, error);
+    mw_notifier_start(&proxy->ending.signals, proxy->loop, on_signal);
 }
 
 void mw_ending_cleanup(mw_ending *ending)
 {
     mw_timer_stop(&ending->review);
-    mw_watch_stop(&ending->watch);
-    if (ending->signals.listeners > 0)
-        mw_wakeup_leave(&ending->signals);
+    mw_notifier_stop(&ending->signals);
 }

@@ -2,20 +2,18 @@
 #pragma once
 
 #include "core/io/loop.h"
-#include "core/os/wakeup.h"
 
 #include <mcpw/proxy.h>
 
 typedef struct mw_ending {
     bool has_client_left;
     bool was_signalled;
-    mw_wakeup signals; /* a byte for each, with its number */
-    mw_watch watch;
+    mw_notifier signals;
     mw_timer review;
     int64_t pause_ms; /* before the next review */
 } mw_ending;
 
-mcpw_status mw_ending_init(mcpw_proxy *proxy, mcpw_error **error);
+void mw_ending_init(mcpw_proxy *proxy);
 void mw_ending_cleanup(mw_ending *ending);
 /* The primary client has hung up or stopped reading. */
 void mw_ending_note_leave(mcpw_proxy *proxy);

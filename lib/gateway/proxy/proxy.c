@@ -197,7 +197,7 @@ mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config 
     mw_links_init(&proxy->results);
     mw_upkeep_start(&proxy->upkeep, loop, config->ctx);
     MW_TRY(read_options(proxy, options, error));
-    MW_TRY(mw_ending_init(proxy, error));
+    mw_ending_init(proxy);
     MW_TRY(mw_pool_open(&proxy->pool, error));
     proxy->conversation.views =
         mw_new_array(&proxy->arena, mw_server_view, proxy->pool.servers.count);

@@ -2,7 +2,7 @@
 #include "protocol/http/http.h"
 
 #include "core/base/error.h"
-#include "core/os/stream.h"
+#include "core/os/descriptor.h"
 #include "protocol/http/network.h"
 #include "protocol/http/pool.h"
 

@@ -2,7 +2,7 @@
 #include "protocol/http/network.h"
 
 #include "core/base/error.h"
-#include "core/os/stream.h"
+#include "core/os/descriptor.h"
 
 /* By number, since the libcurl that is loaded may be newer than the headers. */
 enum {
@@ -28,7 +28,7 @@ static const char *proxy_for(const mcpw_context *ctx, const mw_url *url)
 
 static int on_new_socket(MW_UNUSED void *data, curl_socket_t fd, MW_UNUSED curlsocktype purpose)
 {
-    mw_stream_close_on_exec(fd);
+    mw_fd_close_on_exec(fd);
     return CURL_SOCKOPT_OK;
 }
 

@@ -2,7 +2,8 @@
 #include "protocol/http/pool.h"
 
 #include "core/base/error.h"
-#include "core/os/stream.h"
+#include "core/io/watch.h"
+#include "core/os/descriptor.h"
 
 #include <stdlib.h>
 
@@ -19,6 +20,7 @@ struct mw_http_pool {
 
 typedef struct pool_socket {
     mw_watch watch;
+    curl_socket_t fd;
     mw_link link;
     mw_http_pool *pool;
 } pool_socket;
@@ -59,7 +61,8 @@ static void drive(mw_http_pool *pool, curl_socket_t fd, int events)
 
 static void on_ready(mw_watch *watch, unsigned events)
 {
-    drive(MW_CONTAINER(watch, pool_socket, watch)->pool, watch->fd,
+    const pool_socket *entry = MW_CONTAINER(watch, pool_socket, watch);
+    drive(entry->pool, entry->fd,
           (events & MW_READABLE ? CURL_CSELECT_IN : 0) |
               (events & MW_WRITABLE ? CURL_CSELECT_OUT : 0));
 }
@@ -85,6 +88,7 @@ static pool_socket *watch_socket(mw_http_pool *pool, curl_socket_t fd)
         free(entry);
         return NULL;
     }
+    entry->fd = fd;
     entry->pool = pool;
     mw_link_insert(&pool->sockets, &entry->link);
     pool->curl->multi_assign(pool->multi, fd, entry);
@@ -109,8 +113,8 @@ static int on_socket(MW_UNUSED CURL *easy, curl_socket_t fd, int wish, void *dat
         mw_defer(&pool->failure, pool->loop, on_lost_socket);
         return 0;
     }
-    entry->watch.events =
-        (wish & CURL_POLL_IN ? MW_READABLE : 0) | (wish & CURL_POLL_OUT ? MW_WRITABLE : 0);
+    mw_watch_change(&entry->watch, (wish & CURL_POLL_IN ? MW_READABLE : 0) |
+                                       (wish & CURL_POLL_OUT ? MW_WRITABLE : 0));
     return 0;
 }
 

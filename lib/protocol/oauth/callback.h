@@ -1,7 +1,7 @@
 /* The loopback address to which the browser comes back (RFC 8252 section 7.3). */
 #pragma once
 
-#include "core/io/loop.h"
+#include "core/io/listener.h"
 
 #define MW_CALLBACK_PATH "/callback"
 
@@ -14,8 +14,8 @@ typedef struct mw_callback mw_callback;
 
 typedef struct mw_visitor {
     mw_callback *callback;
-    mw_watch watch;
-    mw_buf request;
+    mw_stream *stream;
+    size_t searched; /* for the end of the request */
 } mw_visitor;
 
 /* Starts as {0}, but for the first two members. */
@@ -23,7 +23,7 @@ struct mw_callback {
     const char *state; /* a request without it is turned away, and changes nothing */
     /* Called once, after closing. `query.ptr` is NULL if memory ran out. */
     void (*on_return)(mw_callback *callback, mw_str query);
-    mw_watch listener;
+    mw_listener *listener;
     mw_visitor visitors[MW_CALLBACK_VISITORS];
     size_t visits;
 };

@@ -7,11 +7,12 @@
 
 #include "core/base/error.h"
 #include "core/io/lines.h"
+#include "core/io/watch.h"
 #include "core/os/clock.h"
 #include "core/os/file.h"
-#include "core/os/stream.h"
 #include "core/os/tether.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 enum {
@@ -27,7 +28,6 @@ enum {
     /* How often to look for the exit when no descriptor announces it. */
     LOOK_RUNNING_MS = 250,
     LOOK_ENDING_MS = 5,
-    LOG_READS_PER_TURN = 64,
 };
 
 typedef enum stage {
@@ -44,7 +44,7 @@ struct mw_child {
     const mw_transport *transport; /* NULL once released */
     mw_process process;
     mw_lines lines;
-    mw_watch log;
+    mw_stream *log;
     mw_watch exit;
     mw_timer look;
     mw_timer deadline; /* of the stage */
@@ -68,7 +68,7 @@ static void finish(mw_timer *timer)
     child->stage = GONE;
     mw_timer_stop(&child->look);
     mw_watch_stop(&child->exit);
-    mw_watch_stop(&child->log);
+    mw_stream_close(mw_take(&child->log));
     mw_lines_cleanup(&child->lines);
     mw_close(&child->process.output);
     mw_close(&child->process.log);
@@ -84,7 +84,7 @@ static void look_for_exit(mw_timer *timer);
 
 static void keep_looking(mw_child *child)
 {
-    if (!child->exit.loop && !child->process.ended)
+    if (!child->exit.poll && !child->process.ended)
         mw_timer_start(&child->look, child->loop,
                        child->stage == RUNNING ? LOOK_RUNNING_MS : LOOK_ENDING_MS, look_for_exit);
 }
@@ -94,12 +94,6 @@ static void enter(mw_child *child, stage next, int64_t wait_ms, mw_timer_fn then
     child->stage = next;
     mw_timer_start(&child->deadline, child->loop, wait_ms, then);
     keep_looking(child);
-}
-
-static void close_input(mw_child *child)
-{
-    mw_lines_stop_output(&child->lines);
-    mw_close(&child->process.input);
 }
 
 static void kill_group(mw_timer *timer)
@@ -112,7 +106,8 @@ static void kill_group(mw_timer *timer)
 /* Launchers leave grandchildren behind, and those that matter hold the same pipes. */
 static bool all_have_ended(const mw_child *child)
 {
-    return child->process.ended && !mw_lines_is_reading(&child->lines) && !child->log.loop;
+    return child->process.ended && !mw_stream_is_readable(child->lines.input) &&
+           !mw_stream_is_readable(child->log);
 }
 
 static int64_t grace_ms(const mw_child *child)
@@ -123,7 +118,7 @@ static int64_t grace_ms(const mw_child *child)
 static void terminate_group(mw_timer *timer)
 {
     mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
-    close_input(child);
+    mw_lines_close_output(&child->lines);
     mw_process_terminate(&child->process);
     enter(child, SENT_TERM, all_have_ended(child) ? 0 : grace_ms(child), kill_group);
 }
@@ -146,16 +141,16 @@ static bool is_left_to_end(const mw_child *child)
 
 static void shut_down(mw_child *child)
 {
-    child->lines.discarding = true;
+    mw_lines_discard(&child->lines);
     child->shutdown_ms = mw_monotonic_ms();
-    mw_lines_pause(&child->lines, false);
+    mw_child_pause(child, false);
     /* A server that was only asked for lists has nothing to save, and some linger after EOF. */
     if (!child->may_save || child->process.ended) {
         terminate_group(&child->deadline);
         return;
     }
     if (!mw_lines_is_sending(&child->lines))
-        close_input(child);
+        mw_lines_close_output(&child->lines);
     enter(child, SENT_EOF, grace_ms(child), terminate_unless_busy);
 }
 
@@ -166,38 +161,25 @@ static void cut_wait_short(mw_child *child)
         mw_defer(&child->deadline, child->loop, child->deadline.on_due);
 }
 
-static void read_log(mw_child *child)
+static void on_log(void *data, MW_UNUSED mw_stream_event event)
 {
-    char bytes[16 * 1024];
-    size_t count = 0;
-    mw_flow flow = MW_FLOW_MOVED;
-    for (int turn = 0; turn < LOG_READS_PER_TURN && child->log.loop && flow == MW_FLOW_MOVED;
-         turn++) {
-        flow = mw_stream_read(child->log.fd, bytes, sizeof bytes, &count);
-        if (child->transport && count > 0)
-            mw_journal_log(child->transport->receiver->journal, (mw_str){bytes, count});
-    }
-    if (flow == MW_FLOW_ENDED)
-        mw_watch_stop(&child->log);
-}
-
-static void on_log(mw_watch *watch, MW_UNUSED unsigned events)
-{
-    mw_child *child = MW_CONTAINER(watch, mw_child, log);
-    read_log(child);
+    mw_child *child = data;
+    mw_str bytes = mw_buf_str(mw_stream_received(child->log));
+    if (child->transport && bytes.len > 0)
+        mw_journal_log(child->transport->receiver->journal, bytes);
+    mw_stream_consume(child->log, bytes.len);
     cut_wait_short(child);
 }
 
 bool mw_child_has_read_nothing(const mw_child *child)
 {
-    return child->process.input >= 0 &&
-           mw_stream_unread(child->process.input) == child->lines.written;
+    return child->lines.output && mw_stream_is_all_unread(child->lines.output);
 }
 
 static void fail(mw_child *child, const mcpw_error *cause, mw_setback setback)
 {
     if (is_left_to_end(child) && child->process.ended) {
-        child->lines.discarding = true;
+        mw_lines_discard(&child->lines);
         enter(child, SENT_KILL, 0, finish);
     } else {
         shut_down(child);
@@ -208,7 +190,7 @@ static void fail(mw_child *child, const mcpw_error *cause, mw_setback setback)
 
 static void fail_gone(mw_child *child, mw_arena *arena, const char *how)
 {
-    read_log(child);
+    mw_stream_read_now(child->log);
     bool has_log = child->transport->receiver->journal->log.len > 0;
     mcpw_error cause = {
         .status = MCPW_ERR_CONNECTION,
@@ -228,7 +210,7 @@ static void fail_hung_up(mw_timer *timer)
     mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
     mw_auto(mw_arena) arena = {0};
     fail_gone(child, &arena,
-              mw_lines_is_reading(&child->lines) ? "closed its stdin" : "closed its stdout");
+              mw_stream_is_readable(child->lines.input) ? "closed its stdin" : "closed its stdout");
 }
 
 /* A launcher may die of a signal while the server that it started is still at work. */
@@ -239,8 +221,8 @@ static bool outlives_launcher(mw_child *child)
     if (child->owes_group_sigterm)
         mw_process_terminate(&child->process);
     child->owes_group_sigterm = false;
-    close_input(child);
-    return mw_lines_is_reading(&child->lines);
+    mw_lines_close_output(&child->lines);
+    return mw_stream_is_readable(child->lines.input);
 }
 
 static void look_for_exit(mw_timer *timer)
@@ -251,7 +233,7 @@ static void look_for_exit(mw_timer *timer)
         keep_looking(child);
         return;
     }
-    mw_lines_read(&child->lines); /* its last answers may still be in the pipe */
+    mw_stream_read_now(child->lines.input); /* its last answers may still be in the pipe */
     if (outlives_launcher(child))
         return;
     mw_auto(mw_arena) arena = {0};
@@ -261,7 +243,7 @@ static void look_for_exit(mw_timer *timer)
         cut_wait_short(child);
 }
 
-static void on_exit_fd(mw_watch *watch, MW_UNUSED unsigned events)
+static void on_process_exit(mw_watch *watch, MW_UNUSED unsigned events)
 {
     look_for_exit(&MW_CONTAINER(watch, mw_child, exit)->look);
 }
@@ -282,7 +264,7 @@ static void on_backlog(mw_lines *lines)
 static void review_own_end(mw_child *child)
 {
     if (child->is_input_over && !mw_lines_is_sending(&child->lines))
-        close_input(child);
+        mw_lines_close_output(&child->lines);
     if (child->process.ended)
         mw_defer(&child->look, child->loop, look_for_exit);
 }
@@ -301,7 +283,7 @@ static void on_lines_event(mw_lines *lines, mw_lines_event event)
     } else if (child->stage == RUNNING && event != MW_LINES_OUTPUT_SENT) {
         enter(child, HUNG_UP, AFTER_HANG_UP_MS, fail_hung_up);
     } else if (child->stage == SENT_EOF && event != MW_LINES_INPUT_ENDED) {
-        close_input(child);
+        mw_lines_close_output(&child->lines);
     } else {
         cut_wait_short(child);
     }
@@ -310,13 +292,15 @@ static void on_lines_event(mw_lines *lines, mw_lines_event event)
 static mcpw_status watch(mw_child *child, mcpw_error **error)
 {
     static const mw_lines_handlers handlers = {on_line, on_lines_event, on_backlog};
-    const mw_process *process = &child->process;
+    mw_process *process = &child->process;
     mcpw_loop *loop = child->loop;
-    MW_TRY(mw_lines_start(&child->lines, loop, process->output, process->input, &handlers, error));
-    MW_TRY(mw_watch_start(&child->log, loop, process->log, MW_READABLE, on_log, error));
-    if (process->exit_fd >= 0)
-        MW_TRY(
-            mw_watch_start(&child->exit, loop, process->exit_fd, MW_READABLE, on_exit_fd, error));
+    MW_TRY(mw_stream_open(&child->lines.output, loop, &process->input, error));
+    MW_TRY(mw_stream_open(&child->lines.input, loop, &process->output, error));
+    mw_lines_start(&child->lines, loop, &handlers);
+    MW_TRY(mw_stream_open(&child->log, loop, &process->log, error));
+    mw_stream_set_handler(child->log, on_log, child);
+    mw_stream_pause(child->log, false);
+    MW_TRY(mw_watch_exit(&child->exit, loop, process, on_process_exit, error));
     keep_looking(child);
     return MCPW_OK;
 }
@@ -370,8 +354,8 @@ mw_activity mw_child_activity(mw_child *child)
 
 void mw_child_pause(mw_child *child, bool is_paused)
 {
-    if (child->stage <= HUNG_UP)
-        mw_lines_pause(&child->lines, is_paused);
+    if (child->stage <= HUNG_UP && child->lines.input)
+        mw_stream_pause(child->lines.input, is_paused);
 }
 
 mw_backlog mw_child_backlog(const mw_child *child)

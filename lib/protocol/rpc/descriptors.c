@@ -3,7 +3,6 @@
 
 #include "core/base/error.h"
 #include "core/io/lines.h"
-#include "core/os/stream.h"
 
 #include <stdlib.h>
 
@@ -16,8 +15,6 @@ typedef struct descriptors {
     mw_transport transport;
     mcpw_loop *loop;
     mw_lines lines;
-    int fds[2];
-    int flags[2];
     mw_timer end;
 } descriptors;
 
@@ -25,9 +22,6 @@ static void release(mw_timer *timer)
 {
     descriptors *self = MW_CONTAINER(timer, descriptors, end);
     mw_lines_cleanup(&self->lines);
-    /* In reverse, since the two may share their flags. */
-    mw_stream_give_back(self->fds[1], self->flags[1]);
-    mw_stream_give_back(self->fds[0], self->flags[0]);
     mw_loop_release(self->loop);
     free(self);
 }
@@ -35,8 +29,8 @@ static void release(mw_timer *timer)
 static void close_transport(mw_transport *transport)
 {
     descriptors *self = MW_CONTAINER(transport, descriptors, transport);
-    self->lines.discarding = true;
-    mw_lines_pause(&self->lines, true);
+    mw_lines_discard(&self->lines);
+    mw_stream_pause(self->lines.input, true);
     mw_loop_hold(self->loop);
     if (mw_lines_is_sending(&self->lines))
         mw_timer_start(&self->end, self->loop, FLUSH_MS, release);
@@ -53,7 +47,7 @@ static mcpw_status send_message(mw_transport *transport, const mw_message *messa
 
 static void pause_reading(mw_transport *transport, bool is_paused)
 {
-    mw_lines_pause(&MW_CONTAINER(transport, descriptors, transport)->lines, is_paused);
+    mw_stream_pause(MW_CONTAINER(transport, descriptors, transport)->lines.input, is_paused);
 }
 
 static mw_backlog backlog(const mw_transport *transport)
@@ -91,31 +85,41 @@ static void on_event(mw_lines *lines, mw_lines_event event)
     }
     if (event == MW_LINES_TOO_LONG)
         (void)mw_fail_too_large(&cause, "a message", lines->limit);
-    else if (event == MW_LINES_NO_MEMORY)
-        (void)mw_fail_memory(&cause);
-    else
-        mw_error_set(&cause, MCPW_ERR_CONNECTION, "the other side closed the connection");
-    receiver->on_failure(receiver, NULL, cause, MW_SETBACK_FINAL);
+    const mcpw_error *fixed =
+        event == MW_LINES_NO_MEMORY ? &mw_no_memory : &mw_closed_by_other_side;
+    receiver->on_failure(receiver, NULL, cause ? cause : fixed, MW_SETBACK_FINAL);
 }
 
-mcpw_status mw_descriptors_open(mw_transport **out, mcpw_loop *loop, int input, int output,
-                                mcpw_error **error)
+/* Takes both streams, also on failure. */
+static mcpw_status open_on(mw_transport **out, mcpw_loop *loop, mw_lines lines, mcpw_error **error)
 {
     static const mw_transport_ops ops = {
         .send = send_message, .close = close_transport, .pause = pause_reading, .backlog = backlog};
     static const mw_lines_handlers handlers = {on_line, on_event, on_backlog};
     descriptors *self = calloc(1, sizeof *self);
-    if (!self)
+    if (!self) {
+        mw_lines_cleanup(&lines);
         return mw_fail_memory(error);
-    self->transport = (mw_transport){.ops = &ops, .kind = MCPW_TRANSPORT_STDIO};
-    self->loop = loop;
-    self->fds[0] = mw_stream_borrow(input, &self->flags[0]);
-    self->fds[1] = mw_stream_borrow(output, &self->flags[1]);
-    mw_auto(mw_transport) *transport = &self->transport;
-    if (self->fds[0] < 0 || self->fds[1] < 0)
-        return mw_fail(error, MCPW_ERR_IO, "the %s is closed, or too many files are open",
-                       self->fds[0] < 0 ? "input" : "output");
-    MW_TRY(mw_lines_start(&self->lines, loop, self->fds[0], self->fds[1], &handlers, error));
-    *out = mw_take(&transport);
+    }
+    *self =
+        (descriptors){{.ops = &ops, .kind = MCPW_TRANSPORT_STDIO}, .loop = loop, .lines = lines};
+    mw_lines_start(&self->lines, loop, &handlers);
+    *out = &self->transport;
     return MCPW_OK;
+}
+
+mcpw_status mw_stream_transport_open(mw_transport **out, mcpw_loop *loop, mw_stream *stream,
+                                     mcpw_error **error)
+{
+    return open_on(out, loop, (mw_lines){.input = stream, .output = stream}, error);
+}
+
+mcpw_status mw_descriptors_open(mw_transport **out, mcpw_loop *loop, int input, int output,
+                                mcpw_error **error)
+{
+    mw_auto(mw_stream) *reading = NULL;
+    mw_stream *writing = NULL;
+    MW_TRY(mw_stream_borrow(&reading, loop, input, "input", error));
+    MW_TRY(mw_stream_borrow(&writing, loop, output, "output", error));
+    return open_on(out, loop, (mw_lines){.input = mw_take(&reading), .output = writing}, error);
 }

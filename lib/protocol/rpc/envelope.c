@@ -3,9 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/doc/json.h"
-#include "core/doc/stringify.h"
-
-#include <inttypes.h>
+#include "core/doc/writer.h"
 
 static const mw_node *unless_null(const mw_node *node)
 {
@@ -27,25 +25,23 @@ bool mw_envelope_read(mw_envelope *envelope, const mw_node *root)
 
 void mw_envelope_write(mw_buf *out, const mw_message *message)
 {
-    mw_buf_puts(out, "{\"jsonrpc\":\"2.0\",");
-    if (message->exchange)
-        mw_buf_printf(out, "\"id\":%" PRId64 ",", message->id);
-    mw_buf_puts(out, "\"method\":");
-    mw_stringify_string(out, mw_cstr(message->method));
-    if (message->params.len > 0) {
-        mw_buf_puts(out, ",\"params\":");
-        mw_buf_add(out, message->params);
+    mw_put_object(out, NULL) {
+        mw_put_string(out, "jsonrpc", "2.0");
+        if (message->exchange)
+            mw_put_integer(out, "id", message->id);
+        mw_put_string(out, "method", message->method);
+        if (message->params.len > 0)
+            mw_put_json(out, "params", message->params);
     }
-    mw_buf_putc(out, '}');
 }
 
 void mw_envelope_write_response(mw_buf *out, mw_str id, mw_str json, bool is_error)
 {
-    mw_buf_puts(out, "{\"jsonrpc\":\"2.0\",\"id\":");
-    mw_buf_add(out, id);
-    mw_buf_puts(out, is_error ? ",\"error\":" : ",\"result\":");
-    mw_buf_add(out, json);
-    mw_buf_putc(out, '}');
+    mw_put_object(out, NULL) {
+        mw_put_string(out, "jsonrpc", "2.0");
+        mw_put_json(out, "id", id);
+        mw_put_json(out, is_error ? "error" : "result", json);
+    }
 }
 
 mcpw_status mw_read_argument(const mw_node **out, mw_arena *arena, const char *json,

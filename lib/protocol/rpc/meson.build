@@ -1,4 +1,5 @@
 lib_sources += files(
+  'channel.c',
   'child.c',
   'descriptors.c',
   'envelope.c',

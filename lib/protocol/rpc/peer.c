@@ -6,7 +6,26 @@
 #include "core/os/clock.h"
 #include "protocol/rpc/envelope.h"
 
+#include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
+
+MW_PRINTF(3, 4)
+static void log_line(const mcpw_rpc *rpc, mcpw_log_level level, const char *format, ...)
+{
+    const mcpw_context *ctx = mw_loop_context(rpc->loop);
+    if (!ctx->on_log || level > ctx->log_level)
+        return;
+    mw_auto(mw_arena) arena = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = mw_vformat(&arena, format, arguments);
+    va_end(arguments);
+    mw_str line = mw_journal_mask(&rpc->journal, &arena, mw_cstr(text));
+    if (!arena.failed && line.len > 0)
+        ctx->on_log(ctx->log_data, level,
+                    mw_str_dup(&arena, (mw_str){line.ptr, strcspn(line.ptr, "\r\n")}).ptr);
+}
 
 static mw_request **slot_of(const mcpw_rpc *rpc, int64_t id)
 {
@@ -67,6 +86,7 @@ void mw_rpc_withdraw(mcpw_rpc *rpc, int64_t id)
 void mw_request_answer(mw_request *request, const mcpw_reply *reply)
 {
     mw_reply answer = {.reply = *reply};
+    log_line(request->rpc, MCPW_LOG_DEBUG, "request %" PRId64 " was answered", request->id);
     mw_handler handler = retire(request, true);
     handler.on_reply(handler.data, &answer.reply);
 }
@@ -81,6 +101,7 @@ void mw_request_fail(mw_request *request, const mcpw_error *cause, mw_reply repl
     if (error->status == MCPW_ERR_MEMORY)
         reply = (mw_reply){0};
     reply.reply.error = error;
+    log_line(request->rpc, MCPW_LOG_WARNING, "%s", error->message);
     mw_handler handler = retire(request, reply.reply.json != NULL);
     handler.on_reply(handler.data, &reply.reply);
 }
@@ -89,6 +110,8 @@ void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_setback setback)
 {
     mw_timer_stop(&rpc->framing);
     (void)mw_journal_fail(&rpc->journal, &rpc->failure, cause);
+    if (cause->status != MCPW_ERR_CANCELLED)
+        log_line(rpc, MCPW_LOG_ERROR, "the connection has ended: %s", cause->message);
     /* A handler may restart the connection; what it sends then is not part of this failure. */
     mw_link doomed;
     mw_links_init(&doomed);
@@ -136,6 +159,7 @@ static void on_deadline(mw_timer *timer)
     mw_request *request = MW_CONTAINER(timer, mw_request, deadline);
     mw_auto(mcpw_error) *error = NULL;
     (void)mw_rpc_fail_silent(request->rpc, request->method, request->timeout_ms, &error);
+    log_line(request->rpc, MCPW_LOG_WARNING, "%s", error->message);
     mw_handler handler = retire(request, false);
     mw_handler_fail(&handler, error);
 }
@@ -226,6 +250,7 @@ mcpw_status mw_rpc_call_with(mcpw_rpc *rpc, mw_message message, uint32_t timeout
     }
     *slot_of(rpc, request->id) = request;
     rpc->pending_count++;
+    log_line(rpc, MCPW_LOG_DEBUG, "sent request %" PRId64 ", %s", request->id, request->method);
     mw_link_insert(&rpc->pending, &request->link);
     if (timeout_ms)
         mw_timer_start(&request->deadline, rpc->loop, timeout_ms, on_deadline);
@@ -362,6 +387,9 @@ mcpw_status mw_rpc_open_on(mcpw_rpc **out, mcpw_loop *loop, mw_transport *transp
     if (endpoint)
         mw_journal_learn(&rpc->journal, mw_loop_context(loop), endpoint);
     MW_TRY(mw_journal_status(&rpc->journal, error));
+    if (endpoint && (endpoint->argv || endpoint->url))
+        log_line(rpc, MCPW_LOG_INFO, "connecting to %s",
+                 endpoint->argv ? endpoint->argv[0] : endpoint->url);
     *out = mw_take(&rpc);
     return MCPW_OK;
 }

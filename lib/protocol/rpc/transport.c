@@ -2,10 +2,13 @@
 #include "protocol/rpc/transport.h"
 
 #include "core/base/error.h"
+#include "protocol/rpc/channel.h"
 #include "protocol/rpc/local.h"
 #include "protocol/rpc/remote.h"
 
 const mcpw_error mw_no_memory = {.status = MCPW_ERR_MEMORY, .message = "out of memory"};
+const mcpw_error mw_closed_by_other_side = {.status = MCPW_ERR_CONNECTION,
+                                            .message = "the other side closed the connection"};
 
 mcpw_status mw_fail_too_large(mcpw_error **error, const char *what, size_t limit)
 {
@@ -20,7 +23,9 @@ static mcpw_status open_any(mw_transport **out, mcpw_loop *loop, const mcpw_endp
     MW_TRY(mw_check_cancelled(mw_loop_context(loop), error));
     if (endpoint->tools_file || endpoint->manifest || endpoint->proxy)
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "only an MCP client can open such an endpoint");
-    if (!endpoint->argv == !endpoint->url)
+    if (endpoint->channel && !endpoint->argv && !endpoint->url)
+        return mw_channel_open(out, loop, endpoint->channel, error);
+    if (endpoint->channel || !endpoint->argv == !endpoint->url)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "an endpoint needs either a command or a URL");
     mcpw_transport kind = endpoint->transport;
     bool wants_url = kind == MCPW_TRANSPORT_HTTP || kind == MCPW_TRANSPORT_SSE;

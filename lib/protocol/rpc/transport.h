@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "core/io/loop.h"
+#include "core/io/lines.h"
 #include "core/os/process.h"
 #include "protocol/rpc/journal.h"
 
@@ -40,13 +40,6 @@ typedef enum mw_setback {
     MW_SETBACK_DIED,    /* the server ended, perhaps because of what it read; see `restart` */
     MW_SETBACK_EXPIRED, /* the session is gone, and the message was not acted on */
 } mw_setback;
-
-/* How much of what was sent the other side has yet to take. */
-typedef enum mw_backlog {
-    MW_BACKLOG_NONE,
-    MW_BACKLOG_SOME,
-    MW_BACKLOG_HIGH, /* whoever feeds the transport should pause */
-} mw_backlog;
 
 /* Error texts need no masking yet. */
 typedef struct mw_receiver {
@@ -109,5 +102,6 @@ MW_DEFINE_AUTO(mw_transport, mw_transport_close)
 
 /* The cause to report when there is no memory to make one. */
 extern const mcpw_error mw_no_memory;
+extern const mcpw_error mw_closed_by_other_side;
 /* Fail because `what` is larger than the context's `max_message_bytes`. */
 mcpw_status mw_fail_too_large(mcpw_error **error, const char *what, size_t limit);

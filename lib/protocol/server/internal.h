@@ -79,8 +79,6 @@ struct mcpw_request {
 };
 
 /* server.c */
-/* Takes `transport`, also on failure. */
-mcpw_status mw_server_start_on(mcpw_server *server, mw_transport *transport, mcpw_error **error);
 /* A request has ended, which may be all that the server was waiting for. */
 void mw_server_note_end(mcpw_server *server);
 

@@ -1,6 +1,7 @@
 /* The life of a server. */
 #include "protocol/server/internal.h"
 
+#include "protocol/rpc/channel.h"
 #include "protocol/rpc/descriptors.h"
 
 enum {
@@ -153,6 +154,16 @@ mcpw_status mcpw_server_start(mcpw_server *server, int input, int output, mcpw_e
     if (server->rpc)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the server has already been started");
     MW_TRY(mw_descriptors_open(&transport, server->loop, input, output, error));
+    return mw_server_start_on(server, transport, error);
+}
+
+mcpw_status mcpw_server_start_channel(mcpw_server *server, mcpw_channel *channel,
+                                      mcpw_error **error)
+{
+    mw_transport *transport = NULL;
+    if (server->rpc)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "the server has already been started");
+    MW_TRY(mw_channel_open(&transport, server->loop, channel, error));
     return mw_server_start_on(server, transport, error);
 }
 

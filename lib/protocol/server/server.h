@@ -22,6 +22,8 @@ typedef struct mw_server_hooks {
     void (*on_backlog)(void *data);
 } mw_server_hooks;
 
+/* Takes `transport`, also on failure. */
+mcpw_status mw_server_start_on(mcpw_server *server, mw_transport *transport, mcpw_error **error);
 void mw_server_set_hooks(mcpw_server *server, const mw_server_hooks *hooks);
 /* Replace what the server says of itself. A `ptr` of NULL leaves out, or keeps `info`. */
 mcpw_status mw_server_describe(mcpw_server *server, mw_str info, mw_str instructions,

@@ -4,9 +4,10 @@
 #include "support/scratch.h"
 
 #include "core/os/file.h"
-#include "core/os/listener.h"
 #include "gateway/connect/connect.h"
 
+#include <netinet/in.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -68,10 +69,14 @@ static void starve(scratch *box, const char *tool, const char *expected)
 static void a_call_survives(void **state)
 {
     scratch *box = *state;
-    int listener = -1;
-    uint32_t port = 0;
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t size = sizeof address;
     pthread_t thread;
-    assert_ok(mw_listen(&listener, &port, NULL));
+    assert_int_equal(bind(listener, (struct sockaddr *)&address, size), 0);
+    assert_int_equal(listen(listener, SOMAXCONN), 0);
+    assert_int_equal(getsockname(listener, (struct sockaddr *)&address, &size), 0);
+    unsigned port = ntohs(address.sin_port);
     assert_int_equal(pthread_create(&thread, NULL, serve, &listener), 0);
     scratch_setenv(box, "URL", mw_format(&box->arena, "http://127.0.0.1:%u", port));
     scratch_setenv(box, "KEY", "sw0rdfish");

@@ -9,6 +9,8 @@ unit_tests += [
   'protocol/rpc/process',
   'protocol/rpc/remote',
   'protocol/rpc/stdio',
+  'protocol/rpc/stream',
 ]
 scarce_tests += {'memory': 'protocol/rpc/test_memory.c'}
 cli_tests += ['serve_ending']
+python_tests += ['embedding']

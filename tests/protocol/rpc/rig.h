@@ -4,14 +4,17 @@
 #include "support/scratch.h"
 
 #include "core/doc/json.h"
+#include "core/os/descriptor.h"
 #include "core/os/file.h"
-#include "core/os/stream.h"
 #include "protocol/client/client.h"
 
 #include <stdlib.h>
 
 /* An array that ends in NULL, in the arena of the rig named `self`. */
 #define STRINGS(...) mw_strv_dup(self->arena, (const char *const[]){__VA_ARGS__, NULL})
+
+#include <poll.h>
+#include <signal.h>
 
 typedef struct rig {
     scratch *box;
@@ -139,7 +142,7 @@ static inline const char *start_web(rig *self, const char *habits)
     char port[16] = "";
     for (size_t len = 0, count = 0; !strchr(port, '\n'); len += count) {
         poll(&(struct pollfd){.fd = self->web.output, .events = POLLIN}, 1, -1);
-        assert_int_not_equal(mw_stream_read(self->web.output, port + len, 15 - len, &count),
+        assert_int_not_equal(mw_fd_read(self->web.output, port + len, 15 - len, &count),
                              MW_FLOW_ENDED);
     }
     return mw_format(self->arena, "127.0.0.1:%.*s", MW_STR_ARG(mw_trim(mw_cstr(port))));

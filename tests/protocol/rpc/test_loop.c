@@ -1,6 +1,10 @@
 /* The loop, alone and inside a host's own poll(). */
 #include "protocol/rpc/rig.h"
 
+#include "core/io/watch.h"
+
+#include <unistd.h>
+
 typedef struct probe {
     mw_timer timer;
     mw_watch watch;
@@ -53,14 +57,15 @@ static void a_stopped_watch_is_not_called(void **state)
     mw_auto(mw_buf) calls = {0};
     int ends[2];
     assert_ok(mw_pipe(ends, NULL));
-    probe probes[3];
-    for (size_t i = 0; i < MW_COUNT(probes); i++) {
-        probes[i] = (probe){.name = (char)('a' + i), .calls = &calls};
-        assert_ok(mw_watch_start(&probes[i].watch, loop, ends[1], MW_WRITABLE, on_watch, NULL));
-    }
-    probes[0].victim = &probes[1];
+    int copy = dup(ends[1]);
+    /* Both are ready in the same turn, and whichever is called first stops the other. */
+    probe probes[2] = {{.name = 'x', .calls = &calls, .victim = &probes[1]},
+                       {.name = 'x', .calls = &calls, .victim = &probes[0]}};
+    assert_ok(mw_watch_start(&probes[0].watch, loop, ends[1], MW_WRITABLE, on_watch, NULL));
+    assert_ok(mw_watch_start(&probes[1].watch, loop, copy, MW_WRITABLE, on_watch, NULL));
     assert_ok(mcpw_loop_step(loop, -1, NULL));
-    assert_string_equal(calls.data, "ac");
+    assert_string_equal(calls.data, "x");
+    mw_close(&copy);
     mw_close(&ends[0]);
     mw_close(&ends[1]);
 }

@@ -30,6 +30,8 @@ from .types import (
     mcpw_render_options,
 )
 
+mcpw_context_log_fn = CFUNCTYPE(None, c_void_p, ENUM, TEXT)
+
 
 class mcpw_context_options(Options):
     _fields_ = (
@@ -40,6 +42,9 @@ class mcpw_context_options(Options):
         ("max_list_pages", c_uint32),
         ("max_file_bytes", c_uint64),
         ("max_message_bytes", c_uint64),
+        ("on_log", mcpw_context_log_fn),
+        ("log_data", c_void_p),
+        ("log_level", ENUM),
     )
 
 
@@ -68,6 +73,20 @@ class mcpw_endpoint(Options):
         ("transport", ENUM),
         ("manifest", TEXT),
         ("proxy", TEXT),
+        ("channel", HANDLE),
+    )
+
+
+channel_send_fn = CFUNCTYPE(c_bool, c_void_p, TEXT, c_size_t)
+channel_close_fn = CFUNCTYPE(None, c_void_p)
+
+
+class mcpw_channel_options(Options):
+    _fields_ = (
+        ("size", c_size_t),
+        ("send", channel_send_fn),
+        ("close", channel_close_fn),
+        ("data", c_void_p),
     )
 
 
@@ -281,6 +300,10 @@ CORE: Prototypes = {
     "mcpw_logout": (STATUS, OUT, HANDLE, TEXT, ERROR),
     "mcpw_access_render": RENDER,
     "mcpw_access_free": FREE,
+    "mcpw_channel_new": (STATUS, OUT, POINTER(mcpw_channel_options), ERROR),
+    "mcpw_channel_free": FREE,
+    "mcpw_channel_receive": (STATUS, HANDLE, TEXT, c_size_t, ERROR),
+    "mcpw_channel_end": (None, HANDLE),
     "mcpw_loop_new": (STATUS, OUT, HANDLE, ERROR),
     "mcpw_loop_free": FREE,
     "mcpw_client_open": (

@@ -93,6 +93,7 @@ SERVING: Prototypes = {
     "mcpw_server_new": (STATUS, OUT, HANDLE, POINTER(mcpw_server_options), ERROR),
     "mcpw_server_add_tool": (STATUS, HANDLE, POINTER(mcpw_tool_spec), ERROR),
     "mcpw_server_remove_tool": (c_bool, HANDLE, TEXT),
+    "mcpw_server_start_channel": (STATUS, HANDLE, HANDLE, ERROR),
     "mcpw_server_start": (STATUS, HANDLE, c_int, c_int, ERROR),
     "mcpw_server_run": (STATUS, HANDLE, ERROR),
     "mcpw_server_free": FREE,

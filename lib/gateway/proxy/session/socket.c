@@ -5,11 +5,11 @@
 #include "gateway/proxy/session/internal.h"
 
 #include "clients/config/proxied.h"
+#include "core/io/listener.h"
 #include "core/os/file.h"
-#include "core/os/listener.h"
-#include "core/os/local_socket.h"
 #include "core/os/random.h"
 #include "core/shell/shell.h"
+#include "protocol/rpc/descriptors.h"
 
 #include <inttypes.h>
 
@@ -18,34 +18,20 @@ struct mw_shell_socket {
     mcpw_proxy *proxy;
     const char *id;
     mw_proxy_files files;
-    int listener;
-    mw_watch watch;
-    mw_timer pause;
+    mw_listener *listener;
 };
 
-enum {
-    /* After a failed accept(), which would otherwise fail again at once. */
-    PAUSE_MS = 100,
-};
-
-static void resume(mw_timer *timer)
+static void on_connection(void *data, mw_stream *stream)
 {
-    MW_CONTAINER(timer, mw_shell_socket, pause)->watch.events = MW_READABLE;
-}
-
-static void on_connection(mw_watch *watch, MW_UNUSED unsigned events)
-{
-    mw_shell_socket *self = MW_CONTAINER(watch, mw_shell_socket, watch);
-    int fd = mw_accept(self->listener);
-    mw_session *session = fd >= 0 ? calloc(1, sizeof *session) : NULL;
-    if (!session) {
-        watch->events = 0;
-        mw_timer_start(&self->pause, self->proxy->loop, PAUSE_MS, resume);
-    } else if (mw_session_init(session, self->proxy, NULL) != MCPW_OK ||
-               mcpw_server_start(session->server, fd, fd, NULL) != MCPW_OK) {
+    mcpw_proxy *proxy = data;
+    mw_transport *transport = NULL;
+    mw_session *session = calloc(1, sizeof *session);
+    if (session &&
+        (mw_session_init(session, proxy, NULL) != MCPW_OK ||
+         mw_stream_transport_open(&transport, proxy->loop, mw_take(&stream), NULL) != MCPW_OK ||
+         mw_server_start_on(session->server, transport, NULL) != MCPW_OK))
         mw_session_free(session);
-    }
-    mw_close(&fd);
+    mw_stream_close(stream);
 }
 
 void mw_shell_socket_close(mw_shell_socket *self)
@@ -55,11 +41,9 @@ void mw_shell_socket_close(mw_shell_socket *self)
     mw_each_linked(mw_session, session, &self->proxy->sessions, link)
         if (session->is_shell)
             mw_session_free(session);
-    mw_watch_stop(&self->watch);
-    mw_timer_stop(&self->pause);
-    if (self->listener >= 0)
+    if (self->listener)
         mw_proxy_files_remove(&self->files);
-    mw_close(&self->listener);
+    mw_listener_close(self->listener);
     mw_arena_cleanup(&self->arena);
 }
 
@@ -71,7 +55,7 @@ static mcpw_status open_socket(mcpw_proxy *proxy, mcpw_error **error)
     mw_auto(mw_shell_socket) *self = mw_new(&arena, mw_shell_socket);
     if (!self)
         return mw_fail_memory(error);
-    *self = (mw_shell_socket){.arena = arena, .proxy = proxy, .listener = -1};
+    *self = (mw_shell_socket){.arena = arena, .proxy = proxy};
 
     uint32_t number = 0;
     mw_strings names = {0};
@@ -80,10 +64,9 @@ static mcpw_status open_socket(mcpw_proxy *proxy, mcpw_error **error)
     MW_TRY(mw_random(&number, sizeof number, error));
     self->id = mw_format(&self->arena, "%08" PRIx32, number);
     MW_TRY(mw_proxy_files_place(&self->files, &self->arena, proxy->ctx, self->id, error));
-    MW_TRY(mw_local_listen(&self->listener, self->files.socket, error));
+    MW_TRY(mw_listen_local(&self->listener, proxy->loop, self->files.socket, on_connection, proxy,
+                           error));
     MW_TRY(mw_proxy_files_announce(&self->files, mw_strv(&names), error));
-    MW_TRY(mw_watch_start(&self->watch, proxy->loop, self->listener, MW_READABLE, on_connection,
-                          error));
     proxy->socket = mw_take(&self);
     return MCPW_OK;
 }

@@ -3,10 +3,11 @@
 #include "core/os/process.h"
 
 #include "core/base/error.h"
+#include "core/os/descriptor.h"
 #include "core/os/file.h"
-#include "core/os/stream.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ static mcpw_status lay_pipes(plumbing *pipes, mcpw_error **error)
         MW_TRY(mw_pipe(ends, error));
         pipes->theirs[fd] = ends[fd != STDIN_FILENO];
         pipes->ours[fd] = ends[fd == STDIN_FILENO];
-        mw_stream_prepare(pipes->ours[fd]);
+        mw_fd_prepare(pipes->ours[fd]);
     }
     return MCPW_OK;
 }

@@ -1,6 +1,7 @@
 /* Time. */
 #include "core/os/clock.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <time.h>
 #include <unistd.h>
@@ -41,4 +42,9 @@ unsigned mw_cpu_count(void)
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
+}
+
+void mw_sleep_ms(int ms)
+{
+    (void)poll(NULL, 0, ms);
 }

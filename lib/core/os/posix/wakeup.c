@@ -1,7 +1,8 @@
+/* Implements the wake-up with a pipe. */
 #include "core/os/wakeup.h"
 
+#include "core/os/descriptor.h"
 #include "core/os/file.h"
-#include "core/os/stream.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -11,8 +12,8 @@ mcpw_status mw_wakeup_listen(mw_wakeup *wakeup, mcpw_error **error)
 {
     if (wakeup->listeners == 0) {
         MW_TRY(mw_pipe(wakeup->ends, error));
-        mw_stream_prepare(wakeup->ends[0]);
-        mw_stream_prepare(wakeup->ends[1]);
+        mw_fd_prepare(wakeup->ends[0]);
+        mw_fd_prepare(wakeup->ends[1]);
     }
     wakeup->listeners++;
     return MCPW_OK;
@@ -29,12 +30,12 @@ void mw_wakeup_leave(mw_wakeup *wakeup)
     mw_close(&wakeup->ends[1]);
 }
 
-void mw_wakeup_send(mw_wakeup *wakeup, char byte)
+void mw_wakeup_send(mw_wakeup *wakeup)
 {
     int interrupted_errno = errno;
     wakeup->senders++;
     if (wakeup->listeners > 0) {
-        MW_UNUSED ssize_t written = write(wakeup->ends[1], &byte, 1);
+        MW_UNUSED ssize_t written = write(wakeup->ends[1], "", 1);
     }
     wakeup->senders--;
     errno = interrupted_errno;

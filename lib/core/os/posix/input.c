@@ -3,10 +3,10 @@
 
 #include "core/base/error.h"
 #include "core/os/file.h"
-#include "core/os/poll.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,8 +32,8 @@ mcpw_status mw_input_read(const mw_input *input, const mcpw_context *ctx, mw_buf
     if (!room)
         return mw_fail_memory(error);
     for (;;) {
-        struct pollfd waiting = {.fd = input->fd, .events = MW_READABLE};
-        MW_TRY(mw_poll(&waiting, 1, MW_CANCEL_LOOK_MS, error));
+        struct pollfd waiting = {.fd = input->fd, .events = POLLIN};
+        (void)poll(&waiting, 1, MW_CANCEL_LOOK_MS);
         MW_TRY(mw_check_cancelled(ctx, error));
         if (!waiting.revents)
             continue;

@@ -20,7 +20,6 @@
 enum {
     DEFAULT_LIST_PAGES = 1000,
     DEFAULT_FILE_BYTES = 256 << 20,
-    DEFAULT_MESSAGE_BYTES = 128 << 20,
 };
 
 const char *mw_env_lookup(const char *const *environment, mw_str name)
@@ -87,7 +86,10 @@ mcpw_status mcpw_context_new(mcpw_context **out, const mcpw_context_options *opt
     ctx->system_root = mw_cstr(mw_getenv(ctx, "MCPW_SYSTEM_ROOT")).ptr;
     ctx->max_list_pages = (uint32_t)limit_or(chosen.max_list_pages, DEFAULT_LIST_PAGES);
     ctx->max_file_bytes = limit_or(chosen.max_file_bytes, DEFAULT_FILE_BYTES);
-    ctx->max_message_bytes = limit_or(chosen.max_message_bytes, DEFAULT_MESSAGE_BYTES);
+    ctx->max_message_bytes = limit_or(chosen.max_message_bytes, MW_DEFAULT_MESSAGE_BYTES);
+    ctx->on_log = chosen.on_log;
+    ctx->log_data = chosen.log_data;
+    ctx->log_level = chosen.log_level ? chosen.log_level : MCPW_LOG_INFO;
     MW_TRY(mw_arena_status(&ctx->arena, error));
     *out = mw_take(&ctx);
     return MCPW_OK;
@@ -104,7 +106,7 @@ void mcpw_context_free(mcpw_context *ctx)
 void mcpw_context_cancel(mcpw_context *ctx)
 {
     if (!atomic_exchange(&ctx->cancelled, true))
-        mw_wakeup_send(&ctx->cancellation, 0);
+        mw_wakeup_send(&ctx->cancellation);
 }
 
 mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error)

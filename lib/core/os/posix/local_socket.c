@@ -2,9 +2,9 @@
 #include "core/os/local_socket.h"
 
 #include "core/base/error.h"
+#include "core/os/descriptor.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/os/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,8 +39,8 @@ static int attach(int *fd, const char *path, bool listens)
         mw_close(fd);
         return code;
     }
-    mw_stream_close_on_exec(*fd);
-    mw_stream_prepare(*fd);
+    mw_fd_close_on_exec(*fd);
+    mw_fd_prepare(*fd);
     return 0;
 }
 

@@ -3,9 +3,9 @@
 
 #include "core/base/error.h"
 #include "core/os/clock.h"
+#include "core/os/descriptor.h"
 #include "core/os/file.h"
-#include "core/os/poll.h"
-#include "core/os/stream.h"
+#include <poll.h>
 
 enum {
     MOST_OUTPUT = 256 << 10,
@@ -18,7 +18,7 @@ static void drain(int *fd, mw_buf *output)
     size_t count = 0;
     mw_flow flow = MW_FLOW_MOVED;
     while (*fd >= 0 && output->len < MOST_OUTPUT && !output->failed &&
-           (flow = mw_stream_read(*fd, bytes, sizeof bytes, &count)) == MW_FLOW_MOVED)
+           (flow = mw_fd_read(*fd, bytes, sizeof bytes, &count)) == MW_FLOW_MOVED)
         mw_buf_add(output, (mw_str){bytes, count});
     if (flow != MW_FLOW_BLOCKED)
         mw_close(fd);
@@ -32,8 +32,8 @@ mcpw_status mw_capture(mw_buf *output, mw_buf *log, const mcpw_context *ctx,
     mw_close(&process.input);
     int64_t deadline = mw_monotonic_ms() + timeout_ms;
     for (bool ended = false; !ended;) {
-        struct pollfd fds[] = {{process.output, MW_READABLE, 0}, {process.log, MW_READABLE, 0}};
-        mw_poll(fds, MW_COUNT(fds), PATIENCE_MS, NULL);
+        struct pollfd fds[] = {{process.output, POLLIN, 0}, {process.log, POLLIN, 0}};
+        (void)poll(fds, MW_COUNT(fds), PATIENCE_MS);
         if (mw_monotonic_ms() > deadline || (ctx && ctx->cancelled))
             mw_process_kill(&process);
         ended = mw_process_has_ended(&process);
