@@ -82,9 +82,8 @@ const command cmd_usage = {
     .most_operands = SIZE_MAX,
     .summary = "Show which tools were really called",
     .description = "Count the calls of each tool, and the tokens of their results, in transcripts: "
-                   "files, folders, - for standard input, or by default those of Claude Code, "
-                   "Codex, Gemini CLI and Copilot CLI. It starts no server, and prints names and "
-                   "numbers only.",
+                   "files, folders, - for standard input, or by default those of your AI clients. "
+                   "It starts no server, and prints names and numbers only.",
     .exit_codes = "0, even with malformed lines; 1 a transcript or the snapshot is unreadable.",
     .options = (option_list){&opt_since, &opt_scan_report, &opt_config, &opt_client, &opt_server,
                              &opt_dialect, &opt_transcript_format, &opt_tokenizer, &opt_json,

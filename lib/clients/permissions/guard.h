@@ -8,6 +8,7 @@
 
 #include "clients/config/config.h"
 #include "clients/config/paths.h"
+#include "core/base/map.h"
 
 #include <mcpw/policy.h>
 
@@ -18,8 +19,16 @@ typedef struct mw_guards mw_guards;
  * is NULL, any name counts. Only memory can fail, and the arena records that.
  */
 const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry);
-/* Do the same for a proxy that runs with other variables or in another folder. */
-const mw_guards *mw_guards_read_for(mw_arena *arena, mw_process_view proxy, const char *entry);
+
+/* Keeps parsed files, so that the rules of many entries cost one read of each. Set `arena` only. */
+typedef struct mw_permission_files {
+    mw_arena *arena;
+    mw_map by_path;
+} mw_permission_files;
+
+/* Read the rules of a proxy that runs with other variables or in another folder. */
+const mw_guards *mw_guards_read_for(mw_arena *arena, mw_permission_files *files,
+                                    mw_process_view proxy, const char *entry);
 /* Returns the file whose rule or hook names `tool`, as the proxy lists it; or NULL. */
 const char *mw_guards_naming(const mw_guards *permissions, const char *tool);
 /* Do the same, but only among the files that `client` has in a project. */

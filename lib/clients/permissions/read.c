@@ -8,43 +8,60 @@
 
 typedef mw_permission_reader reader;
 
-/* Returns false unless `path` is a file that can be read. */
-static bool open_file(reader *self, const char *path, mw_str *text)
+typedef struct rule_file {
+    mw_str text;
+    bool is_parsed;
+    bool is_malformed;
+    const mw_node *root;
+} rule_file;
+
+/* Returns NULL unless `path` is a file that can be read. */
+static rule_file *open_file(reader *self, const char *path)
 {
     if (!path || mw_file_kind_of(path) != MW_FILE_REGULAR)
-        return false;
+        return NULL;
     self->file = mw_strdup(self->arena, path);
-    return mw_file_read(text, self->scratch, path, self->view.ctx->max_file_bytes, NULL) == MCPW_OK;
+    mw_arena *arena = self->files->arena;
+    rule_file *file = mw_map_get(&self->files->by_path, mw_cstr(path));
+    if (!file && (file = mw_new(arena, rule_file))) {
+        if (mw_file_read(&file->text, arena, path, self->view.ctx->max_file_bytes, NULL) != MCPW_OK)
+            return NULL;
+        mw_map_put(arena, &self->files->by_path, mw_str_dup(arena, mw_cstr(path)), file);
+    }
+    return file;
 }
 
-static const mw_node *parse(reader *self, mw_str text)
+/* `file` is the one that was opened last, or NULL. */
+static const mw_node *parse(reader *self, rule_file *file)
 {
-    mw_doc doc = {0};
-    if ((mw_ends_with(mw_cstr(self->file), ".toml")
-             ? mw_toml_read(&doc, self->scratch, text)
-             : mw_json_read(&doc, self->scratch, text, MW_JSON_FILE)) != MCPW_OK)
-        mw_collect_text(self, text);
-    return doc.root;
+    if (!file)
+        return NULL;
+    if (!file->is_parsed) {
+        mw_doc doc = {0};
+        mcpw_status status = mw_ends_with(mw_cstr(self->file), ".toml")
+                                 ? mw_toml_read(&doc, self->files->arena, file->text)
+                                 : mw_json_read(&doc, self->files->arena, file->text, MW_JSON_FILE);
+        *file = (rule_file){file->text, true, status != MCPW_OK, doc.root};
+    }
+    if (file->is_malformed)
+        mw_collect_text(self, file->text);
+    return file->root;
 }
 
 /* A plugin's manifest holds its hooks, or the paths of files that do. */
 static void add_hooks(reader *self, const mw_node *node)
 {
     const char *manifest = self->file;
-    mw_str text;
+    const char *plugin =
+        mw_format(self->scratch, "%s/..", mw_cstr(mw_path_parent(self->scratch, manifest)).ptr);
     if (node->kind == MW_ARRAY)
         mw_each_child(item, node)
             add_hooks(self, item);
     else if (node->kind != MW_STRING)
         mw_collect_hooks(self, node);
-    else if (open_file(
-                 self,
-                 mw_path_resolve(self->scratch,
-                                 mw_format(self->scratch, "%s/..",
-                                           mw_cstr(mw_path_parent(self->scratch, manifest)).ptr),
-                                 node->text.ptr),
-                 &text))
-        mw_collect_hooks(self, parse(self, text));
+    else
+        mw_collect_hooks(self, parse(self, open_file(self, mw_path_resolve(self->scratch, plugin,
+                                                                           node->text.ptr))));
     self->file = manifest;
 }
 
@@ -101,13 +118,14 @@ static void select_all(reader *self, const mw_node *node, const mw_selector *sel
 
 static void read_file(reader *self, const char *path, const mw_selector *selectors)
 {
-    mw_str text;
-    if (!open_file(self, path, &text))
+    rule_file *file = open_file(self, path);
+    if (!file)
         return;
     if (selectors->notation != MW_NAMES_HEADER) {
-        select_all(self, parse(self, text), selectors);
+        select_all(self, parse(self, file), selectors);
         return;
     }
+    mw_str text = file->text;
     const char *end = mw_find(text, MW_STR("\n---"));
     if (!end)
         return;
@@ -175,8 +193,7 @@ static void read_place(reader *self, const mw_permission_place *place)
 
 static void read_entries(reader *self, const mw_dialect *dialect, const char *path)
 {
-    mw_str text;
-    const mw_node *root = open_file(self, path, &text) ? parse(self, text) : NULL;
+    const mw_node *root = parse(self, open_file(self, path));
     for (const char *const *key = dialect->roots; root && *key; key++)
         mw_each_child(entry, **key ? mw_get_path(root, *key) : root)
             if (mw_names_our_server(self, entry->key))
@@ -218,10 +235,11 @@ static void add_projects_in(reader *self, const char *variable, char separator)
             add_projects(self, mw_str_dup(self->scratch, folder).ptr);
 }
 
-const mw_guards *mw_guards_read_for(mw_arena *arena, mw_process_view proxy, const char *entry)
+const mw_guards *mw_guards_read_for(mw_arena *arena, mw_permission_files *files,
+                                    mw_process_view proxy, const char *entry)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    reader self = {arena, mw_new(arena, mw_guards), proxy, &scratch, .entry = entry};
+    reader self = {arena, mw_new(arena, mw_guards), proxy, &scratch, files, .entry = entry};
     if (!self.permissions)
         return NULL;
     self.plain_entry = entry ? mw_plain_spelling(self.scratch, mw_cstr(entry)) : NULL;
@@ -245,7 +263,9 @@ const mw_guards *mw_guards_read_for(mw_arena *arena, mw_process_view proxy, cons
 
 const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
 {
-    return mw_guards_read_for(arena, mw_own_view(ctx), entry);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    return mw_guards_read_for(arena, &(mw_permission_files){.arena = &scratch}, mw_own_view(ctx),
+                              entry);
 }
 
 static const char *lost_among(reader *proxy, const char *const *patterns)

@@ -14,6 +14,7 @@ typedef struct mw_permission_reader {
     mw_guards *permissions;
     mw_process_view view;
     mw_arena *scratch;
+    mw_permission_files *files;
     const char *entry;
     const char *plain_entry;
     mw_strings projects;

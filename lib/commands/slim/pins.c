@@ -23,6 +23,7 @@ typedef struct pinner {
     mw_arena scratch;
     mw_list(document) documents;
     mw_map seen;
+    mw_permission_files rule_files;
     mw_scale scale;
 } pinner;
 
@@ -148,10 +149,10 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
     mw_slim_row *owner = row->owner;
     mw_auto(mcpw_policy) *policy = NULL;
     mw_server_rules earlier = earlier_rules(&policy, owner);
-    /* As the proxy reads them: in the entry's environment, and by its name if that can be found. */
+    /* Read the rules as the proxy will: in the entry's environment, and under its name if known. */
     mw_process_view proxy = mw_launch_view(self->slim->ctx, &row->entry->launch);
-    row->guards =
-        mw_guards_read_for(arena, proxy, row->entry->file->site ? row->entry->base.name : NULL);
+    row->guards = mw_guards_read_for(arena, &self->rule_files, proxy,
+                                     row->entry->file->site ? row->entry->base.name : NULL);
     check_denials(self->slim, row);
     mw_each_child(tool, row->tools) {
         const char *name = mw_string_bytes(mw_get(tool, "name")).ptr;
@@ -178,6 +179,7 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
 void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
 {
     pinner self = {.slim = slim, .usage = usage, .scratch = MW_CHILD_OF(&slim->arena)};
+    self.rule_files.arena = &self.scratch;
     mw_scale_init(&self.scale, slim->scan.tokenizer);
     read_project(&self, slim->ctx->directory);
     mw_each(row, &slim->rows)

@@ -24,6 +24,19 @@ static void guards_fail_or_name(void **state)
     }
 }
 
+static void a_permission_file_is_read_once_for_all_servers(void **state)
+{
+    scratch *box = *state;
+    mw_permission_files files = {.arena = &box->arena};
+    mw_process_view view = mw_own_view(box->ctx);
+    put(box, "~/.claude/settings.json", "{'permissions':{'deny':['mcp__a__x','mcp__b__y']}}");
+    assert_non_null(mw_guards_naming(mw_guards_read_for(&box->arena, &files, view, "a"), "x"));
+    put(box, "~/.claude/settings.json", "{}");
+    const mw_guards *second = mw_guards_read_for(&box->arena, &files, view, "b");
+    assert_non_null(mw_guards_naming(second, "y"));
+    assert_null(mw_guards_naming(second, "x"));
+}
+
 static void undo_leaves_the_file_old_or_new(void **state)
 {
     scratch *box = *state;
@@ -91,6 +104,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(guards_fail_or_name),
+        scratch_test(a_permission_file_is_read_once_for_all_servers),
         scratch_test(undo_leaves_the_file_old_or_new),
         scratch_test(a_plan_fails_or_renders),
     };
