@@ -5,52 +5,52 @@
 #include "core/base/unicode.h"
 #include "core/doc/stringify.h"
 
-void mw_scale_init(mw_scale *scale, const mcpw_tokenizer *tokenizer)
+void mw_scale_init(mw_scale *counter, const mcpw_tokenizer *tokenizer)
 {
-    *scale = (mw_scale){.tokenizer = tokenizer};
-    if (!tokenizer && mcpw_tokenizer_open(&scale->owned, NULL, &scale->error) == MCPW_OK)
-        scale->tokenizer = scale->owned;
+    *counter = (mw_scale){.tokenizer = tokenizer};
+    if (!tokenizer && mcpw_tokenizer_open(&counter->owned, NULL, &counter->error) == MCPW_OK)
+        counter->tokenizer = counter->owned;
 }
 
-void mw_scale_cleanup(mw_scale *scale)
+void mw_scale_cleanup(mw_scale *counter)
 {
-    mcpw_tokenizer_free(scale->owned);
-    mcpw_error_free(scale->error);
-    *scale = (mw_scale){0};
+    mcpw_tokenizer_free(counter->owned);
+    mcpw_error_free(counter->error);
+    *counter = (mw_scale){0};
 }
 
-mcpw_status mw_scale_status(const mw_scale *scale, mcpw_error **error)
+mcpw_status mw_scale_status(const mw_scale *counter, mcpw_error **error)
 {
-    return scale->error ? mw_fail_with(error, scale->error) : MCPW_OK;
+    return counter->error ? mw_fail_with(error, counter->error) : MCPW_OK;
 }
 
-int64_t mw_weigh_text(mw_scale *scale, mw_str text)
+int64_t mw_weigh_text(mw_scale *counter, mw_str text)
 {
     mw_auto(mw_arena) arena = {0};
     text = mw_utf8_clean(&arena, text);
     uint64_t tokens = 0;
-    if (scale->error || text.len == 0) {
-        (void)mw_arena_status(&arena, &scale->error);
+    if (counter->error || text.len == 0) {
+        (void)mw_arena_status(&arena, &counter->error);
         return 0;
     }
-    (void)mcpw_tokenizer_count(scale->tokenizer, text.ptr, text.len, &tokens, &scale->error);
+    (void)mcpw_tokenizer_count(counter->tokenizer, text.ptr, text.len, &tokens, &counter->error);
     return (int64_t)tokens;
 }
 
-static int64_t weigh_buf(mw_scale *scale, const mw_buf *text)
+static int64_t weigh_buf(mw_scale *counter, const mw_buf *text)
 {
-    (void)mw_buf_status(text, &scale->error);
-    return mw_weigh_text(scale, mw_buf_str(text));
+    (void)mw_buf_status(text, &counter->error);
+    return mw_weigh_text(counter, mw_buf_str(text));
 }
 
-int64_t mw_weigh_value(mw_scale *scale, const mw_node *value)
+int64_t mw_weigh_value(mw_scale *counter, const mw_node *value)
 {
     mw_auto(mw_buf) text = {0};
     mw_stringify(&text, value);
-    return weigh_buf(scale, &text);
+    return weigh_buf(counter, &text);
 }
 
-mw_tool_size mw_weigh_tool(mw_scale *scale, const mw_node *tool)
+mw_tool_size mw_weigh_tool(mw_scale *counter, const mw_node *tool)
 {
     /* The TypeScript SDK rebuilds a schema with these keys first, which changes the count. */
     static const char *const leading[] = {"type", "properties", "required", NULL};
@@ -66,7 +66,7 @@ mw_tool_size mw_weigh_tool(mw_scale *scale, const mw_node *tool)
     mw_stringify_reordered(&text, mw_is(schema, MW_OBJECT) ? schema : NULL, leading);
 
     return (mw_tool_size){
-        .tokens = weigh_buf(scale, &text),
+        .tokens = weigh_buf(counter, &text),
         .chars = (int64_t)mw_utf16_length(mw_buf_str(&text)),
         .description_chars = (int64_t)mw_utf16_length(description),
         .schema_chars = (int64_t)mw_utf16_length(mw_str_skip(mw_buf_str(&text), schema_at)),

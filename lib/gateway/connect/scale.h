@@ -13,14 +13,14 @@ typedef struct mw_scale {
 } mw_scale;
 
 /* `tokenizer` may be NULL, for the default. */
-void mw_scale_init(mw_scale *scale, const mcpw_tokenizer *tokenizer);
-void mw_scale_cleanup(mw_scale *scale);
-mcpw_status mw_scale_status(const mw_scale *scale, mcpw_error **error);
+void mw_scale_init(mw_scale *counter, const mcpw_tokenizer *tokenizer);
+void mw_scale_cleanup(mw_scale *counter);
+mcpw_status mw_scale_status(const mw_scale *counter, mcpw_error **error);
 
 /* Lone surrogates count as U+FFFD, which is what a provider would receive. */
-int64_t mw_weigh_text(mw_scale *scale, mw_str text);
+int64_t mw_weigh_text(mw_scale *counter, mw_str text);
 /* A value as JSON.stringify writes it. */
-int64_t mw_weigh_value(mw_scale *scale, const mw_node *value);
+int64_t mw_weigh_value(mw_scale *counter, const mw_node *value);
 
 /* Characters are UTF-16 code units. */
 typedef struct mw_tool_size {
@@ -31,4 +31,4 @@ typedef struct mw_tool_size {
 } mw_tool_size;
 
 /* Counts exactly what mcp-weight does: the name, the description and the input schema. */
-mw_tool_size mw_weigh_tool(mw_scale *scale, const mw_node *tool);
+mw_tool_size mw_weigh_tool(mw_scale *counter, const mw_node *tool);

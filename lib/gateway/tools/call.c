@@ -102,14 +102,14 @@ static mw_str trim(caller *self, mw_str result, const char **note)
         *note = partial;
         return result;
     }
-    mw_auto(mw_scale) scale;
-    mw_scale_init(&scale, self->options.tokenizer);
+    mw_auto(mw_scale) counter;
+    mw_scale_init(&counter, self->options.tokenizer);
     mw_trimming how = {.ctx = self->ctx,
-                       .tokenizer = scale.tokenizer,
+                       .tokenizer = counter.tokenizer,
                        .budget = budget,
                        .keep = mw_rules_keep(&self->arena, &self->unwrapped.rules, self->tool),
                        .reader = MW_REF_COMMAND};
-    if (scale.error || self->arena.failed)
+    if (counter.error || self->arena.failed)
         return result;
     mw_trimmed trimmed = mw_trim_result(&self->arena, &how, result);
     *note = trimmed.refs.count > 0 ? partial : trimmed.problem;

@@ -22,6 +22,6 @@ mcpw_status mw_proxy_weigh(int64_t *tokens, const mcpw_context *ctx,
     mw_auto(mw_listing) listing = {0};
     MW_TRY(mw_listing_make(&listing, &settings, &only, 1, error));
     *tokens = mw_listing_weigh(&listing, MW_NO_BUDGET);
-    MW_TRY(mw_scale_status(&listing.scale, error));
+    MW_TRY(mw_scale_status(&listing.counter, error));
     return mw_arena_status(&listing.arena, error);
 }

@@ -25,7 +25,7 @@ mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode 
 static int64_t weigh_definition(mw_listing *listing, mw_str definition)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(&listing->arena);
-    return mw_weigh_tool(&listing->scale, mw_json_tree(&arena, definition, 0)).tokens;
+    return mw_weigh_tool(&listing->counter, mw_json_tree(&arena, definition, 0)).tokens;
 }
 
 static mw_str definition_of(mw_listing *listing, mw_route *route)
@@ -43,7 +43,8 @@ int64_t mw_listing_weigh(mw_listing *listing, int64_t limit)
     mw_each(route, &listing->routes)
         if (route->is_advertised && tokens <= limit)
             tokens += weigh_definition(listing, definition_of(listing, route));
-    return tokens > limit ? tokens : tokens + mw_weigh_text(&listing->scale, listing->instructions);
+    return tokens > limit ? tokens
+                          : tokens + mw_weigh_text(&listing->counter, listing->instructions);
 }
 
 static void add_own(mw_listing *listing, mw_own_kind kind)
@@ -262,20 +263,20 @@ mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *sett
         [MCPW_MODE_CODE] = list_for_code,
     };
     *listing = (mw_listing){.settings = *settings, .servers = servers, .server_count = count};
-    mw_scale_init(&listing->scale, settings->tokenizer);
+    mw_scale_init(&listing->counter, settings->tokenizer);
     mw_listing_add_labels(listing);
     mw_listing_add_routes(listing);
     by_mode[settings->mode](listing);
     mw_each(route, &listing->routes)
         if (route->is_advertised)
             (void)definition_of(listing, route);
-    MW_TRY(mw_scale_status(&listing->scale, error));
+    MW_TRY(mw_scale_status(&listing->counter, error));
     return mw_arena_status(&listing->arena, error);
 }
 
 void mw_listing_cleanup(mw_listing *listing)
 {
-    mw_scale_cleanup(&listing->scale);
+    mw_scale_cleanup(&listing->counter);
     mw_arena_cleanup(&listing->arena);
     *listing = (mw_listing){0};
 }

@@ -74,7 +74,7 @@ typedef struct mw_listing_settings {
 typedef struct mw_listing {
     mw_arena arena;
     mw_listing_settings settings;
-    mw_scale scale;
+    mw_scale counter;
     mcpw_mode mode; /* never auto */
     const mw_listed_server *const *servers;
     size_t server_count;
