@@ -5,6 +5,7 @@ import os
 import shlex
 import statistics
 import subprocess
+import sys
 import time
 from collections import Counter
 from functools import partial
@@ -14,6 +15,25 @@ from typing import Any
 from stopwatch import MCPW, REPLAY, ROOT, Command, Machine, corpus, race, show
 
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}}
+
+
+# It has its one answer ready, so that nearly all of a call's time is the proxy's.
+LARGE_SERVER = """
+import json, sys
+rows = [{"id": n, "title": f"Issue {n}", "body": "Some words. " * 7} for n in range(104_000)]
+results = {
+    "initialize": {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}},
+    "tools/list": {"tools": [{"name": "rows", "inputSchema": {"type": "object"}}]},
+    "tools/call": {"content": [{"type": "text", "text": json.dumps(rows)}]},
+}
+ready = {method: b'"result":' + json.dumps(result).encode() for method, result in results.items()}
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        answer = ready.get(request["method"], b'"error":{"code":-32601,"message":"No"}')
+        start = b'{"jsonrpc":"2.0","id":%d,' % request["id"]
+        sys.stdout.buffer.writelines([start, answer, b"}\\n"])
+        sys.stdout.flush()
+"""
 
 
 class Session:
@@ -70,6 +90,35 @@ def serve_delay(machine: Machine) -> None:
         f"{(proxied - direct) / (relayed - direct):.2f}x",
         f"{proxied - direct:.1f} and {relayed - direct:.1f} us added to {direct:.1f}",
     )
+
+
+def serve_large_result(machine: Machine) -> None:
+    """Pings follow each other for as long as a call with a 14 MB result is open."""
+    server = machine.write("large.py", LARGE_SERVER)
+    session = Session(machine, [MCPW, "serve", "--", sys.executable, server])
+    session.text("rows")
+    calls, longest_waits = [], []
+    for _ in range(9):
+        start, waits = time.perf_counter(), []
+        session.send("tools/call", {"name": "rows"})
+        call, is_open = session.last_id, True
+        while is_open:
+            time.sleep(0.001)
+            sent = time.perf_counter()
+            session.send("ping", {})
+            while session.receive()["id"] == call:
+                is_open = False
+            waits.append(time.perf_counter() - sent)
+        calls.append((time.perf_counter() - start) * 1000)
+        longest_waits.append(max(waits) * 1000)
+    time.sleep(2)
+    wait, whole = statistics.median(longest_waits), statistics.median(calls)
+    show(
+        "serve: longest wait of a ping, of a 14 MB call",
+        f"{wait / whole:.0%}",
+        f"{wait:.0f} of {whole:.0f} ms; then {session.status('RssAnon') / 1024:.1f} MB its own",
+    )
+    session.close()
 
 
 def serve_footprint(machine: Machine) -> None:
@@ -184,4 +233,11 @@ def serve_soak(machine: Machine) -> None:
     )
 
 
-BENCHMARKS = [serve_delay, serve_footprint, serve_task_cost, serve_many_tools, serve_soak]
+BENCHMARKS = [
+    serve_delay,
+    serve_large_result,
+    serve_footprint,
+    serve_task_cost,
+    serve_many_tools,
+    serve_soak,
+]

@@ -32,6 +32,23 @@ class Serving(Proxying):
         self.env.update({name: os.environ[name] for name in ("PYTHONPATH", "MCPW_LIBRARY")})
         return self.talk_to(sys.executable, "-B", "-c", program, *args, **client)
 
+    def test_a_tokenizer_of_ones_own_stays_on_the_thread_of_the_loop(self):
+        program = """
+import sys, threading, mcpw
+threads = set()
+def count(text):
+    threads.add(threading.get_ident())
+    return len(text) // 4
+mcpw.serve(sys.argv[1], tokenizer=count)
+print("threads:", len(threads), file=sys.stderr)
+"""
+        client = self.python(program, self.config(a=self.puppet(open_tool("do"))))
+        client.tools()
+        for rows in (1000, 5000):
+            self.assertIn("ref: ", client.text("do", rows=rows))
+        self.assertEqual(client.close(), 0)
+        self.assertIn("threads: 1", self.log())
+
     def test_a_server(self):
         answers = {"elicitation/create": {"action": "accept", "content": {"name": "you"}}}
         for modern in (False, True):

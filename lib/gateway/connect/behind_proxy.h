@@ -1,4 +1,4 @@
-/* Reaching a server through the socket of a running proxy. proxy/door.c is the other end. */
+/* Reaching a server through the socket of a running proxy. proxy/session/socket.c is its end. */
 #pragma once
 
 #include "protocol/rpc/transport.h"

@@ -8,7 +8,7 @@
 void mw_pool_log(const mw_pool *self, const char *format, ...)
 {
     mw_auto(mw_buf) printable = {0};
-    mw_auto(mw_buf) line = MW_CHILD_OF(&printable);
+    mw_auto(mw_buf) line = {0};
     va_list args;
     va_start(args, format);
     mw_buf_vprintf(&line, format, args);

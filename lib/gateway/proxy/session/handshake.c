@@ -97,13 +97,14 @@ static mcpw_status introduce(mw_session *self, mcpw_request *request, mcpw_error
 {
     mw_pool *pool = &self->proxy->pool;
     mw_auto(mw_buf) capabilities = {0};
-    mw_auto(mw_arena) arena = MW_CHILD_OF(&capabilities);
+    mw_arena *arena = mw_request_arena(request);
     /* A server's requests about the client's tasks are not passed on. */
     mw_put_object(&capabilities, NULL)
         mw_put_members(&capabilities, mw_request_capabilities(request), MW_WORDS("tasks"));
     const mw_node *info = mw_get(mw_request_params(request), "clientInfo");
     info = info ? info : mw_get(mw_request_meta(request), MW_META "clientInfo");
-    info = mw_is(info, MW_OBJECT) ? mw_json_tree(&arena, info->raw, 1) : NULL;
+    info = mw_is(info, MW_OBJECT) ? mw_json_tree(arena, info->raw, 1) : NULL;
+    MW_TRY(mw_arena_status(arena, error));
     MW_TRY(mw_buf_status(&capabilities, error));
     mw_buf_cleanup(&self->legacy_capabilities);
     mw_tasks_undeclare(&self->legacy_capabilities, mw_buf_str(&capabilities));

@@ -34,7 +34,7 @@ static void refuse(const own_call *self, const char *problem, const char *signat
 
 static void search(const own_call *self)
 {
-    mw_auto(mw_buf) text = MW_CHILD_OF(self->arena);
+    mw_auto(mw_buf) text = {0};
     const char *query = text_of(self, "query");
     if (!query) {
         refuse(self, "The argument \"query\" is missing.", "(query: string)");
@@ -42,7 +42,7 @@ static void search(const own_call *self)
     }
     mw_proxy_release_memory_soon(self->session->proxy);
     mw_guide_search(&text, self->session, mw_str_dup(self->arena, mw_trim(mw_cstr(query))).ptr);
-    mw_request_reply_text(self->request, mw_buf_str(&text), false);
+    mw_request_reply_text(self->request, mw_buf_keep(self->arena, &text), false);
 }
 
 static void read_ref(const own_call *self)
@@ -79,14 +79,15 @@ static bool explain(const own_call *self, const mw_tool_call *inner)
     if (!is_set(self, "help") && !(is_general && inner->name))
         return false;
     bool is_explained = route && mw_route_is_explained(route);
-    mw_auto(mw_buf) text = MW_CHILD_OF(self->arena);
+    mw_auto(mw_buf) text = {0};
     if (is_general)
         mw_guide_introduce(&text, self->session, inner->server);
     else if (is_explained)
         mw_guide_define(&text, self->session, route);
     else
         mw_guide_suggest(&text, listing, inner->server, inner->name);
-    mw_request_reply_text(self->request, mw_buf_str(&text), !is_general && !is_explained);
+    mw_request_reply_text(self->request, mw_buf_keep(self->arena, &text),
+                          !is_general && !is_explained);
     return true;
 }
 

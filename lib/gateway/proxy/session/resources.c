@@ -56,7 +56,7 @@ typedef struct list_request {
 static void reply_with_page(list_request *self)
 {
     mw_auto(mw_buf) result = {0};
-    mw_auto(mw_buf) cursor = MW_CHILD_OF(&result);
+    mw_auto(mw_buf) cursor = {0};
     mw_put_array(&cursor, NULL)
         mw_each(part, &self->cursors)
             mw_put_json(&cursor, NULL, *part);
@@ -65,7 +65,8 @@ static void reply_with_page(list_request *self)
             mw_each(item, &self->items)
                 mw_put_json(&result, NULL, *item);
         if (self->has_more)
-            mw_put_text(&result, "nextCursor", mw_buf_str(&cursor));
+            mw_put_text(&result, "nextCursor",
+                        mw_buf_keep(mw_request_arena(self->relay.request), &cursor));
     }
     mw_request_reply_with(self->relay.request, &result);
 }

@@ -52,7 +52,7 @@ static void put_text_block(mw_buf *out, mw_str text)
 static mw_str amend(job *self, mw_str result)
 {
     mw_auto(mw_buf) text = {0};
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(&text);
+    mw_auto(mw_arena) scratch = {0};
     const mw_node *root = mw_json_tree(&scratch, result, 2);
     const mw_node *content = mw_get(root, "content");
     const mw_node *structured = mw_get(root, "structuredContent");
