@@ -38,8 +38,8 @@ MCPW_API struct pollfd *mcpw_loop_pollfds(mcpw_loop *loop, size_t *count);
 MCPW_API int mcpw_loop_timeout_ms(const mcpw_loop *loop);
 
 /**
- * Handle what is ready in `fds` (the loop's array, or a copy of it) and the deadlines that have
- * passed. Never waits. Fails with MCPW_ERR_CANCELLED once the context is cancelled.
+ * Handle what is ready and the deadlines that have passed. `fds` is the loop's array, or a copy of
+ * it. Never waits. Fails with MCPW_ERR_CANCELLED once the context is cancelled.
  */
 MCPW_API mcpw_status mcpw_loop_dispatch(mcpw_loop *loop, const struct pollfd *fds, size_t count,
                                         mcpw_error **error);

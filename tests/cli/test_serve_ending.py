@@ -15,7 +15,7 @@ from harness import MCPW, is_running, wait_until
 from session import Proxying, Session, open_tool, text_of
 
 # Longer than the waits of any shutdown of our own, for a server that uses no CPU.
-PAST_OUR_PATIENCE = 4.7
+PAST_OUR_WAITS = 4.7
 FLOOD_LINES, FLOOD_LINE = 600, "x" * 100_000
 
 # It notes each event in the file `events`, and waits at the named steps until `go` exists.
@@ -130,7 +130,7 @@ class Ending(Case):
         proxy.stdin.close()
         self.assertIn("end", text_of(Session(proxy).reply_to(1)))
         self.await_event("eof")
-        time.sleep(PAST_OUR_PATIENCE)
+        time.sleep(PAST_OUR_WAITS)
         self.assertIsNone(proxy.poll())
         self.let_go()
         self.assertEqual(proxy.wait(30), 0)
@@ -330,6 +330,7 @@ class Wire(Case):
         self.use_module()
         program = """if True:
             import mcpw, os, sys
+            mcpw.scan(sys.argv[1])  # libuv keeps one pipe for the process from its first loop on
             before = os.listdir("/dev/fd")
             kept = [make(sys.argv[1]) for make in (mcpw.check, mcpw.scan, mcpw.lint)]
             assert os.listdir("/dev/fd") == before

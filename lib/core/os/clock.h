@@ -1,4 +1,4 @@
-/* Time. */
+/* Tells the time, and waits. */
 #pragma once
 
 #include "core/base/arena.h"

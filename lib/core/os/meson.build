@@ -11,6 +11,7 @@ lib_sources += files(
   'posix/file.c',
   'posix/incoming.c',
   'posix/input.c',
+  'posix/kill_switch.c',
   'posix/local_socket.c',
   'posix/lock.c',
   'posix/pages.c',
@@ -19,7 +20,6 @@ lib_sources += files(
   'posix/prune.c',
   'posix/random.c',
   'posix/self.c',
-  'posix/tether.c',
   'posix/wakeup.c',
   'tree.c',
 )

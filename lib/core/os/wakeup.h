@@ -12,7 +12,7 @@ typedef struct mw_wakeup {
     atomic_uint senders; /* that are inside mw_wakeup_send() */
 } mw_wakeup;
 
-/* These two come in pairs, from one thread at a time. */
+/* Each listen needs one leave, and only one thread at a time may call them. */
 mcpw_status mw_wakeup_listen(mw_wakeup *wakeup, mcpw_error **error);
 void mw_wakeup_leave(mw_wakeup *wakeup);
 /* Safe in a signal handler and from any thread. Does nothing if nobody listens. */

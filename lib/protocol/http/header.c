@@ -92,7 +92,7 @@ int64_t mw_http_retry_after(mw_arena *arena, const mw_http_response *response)
         bool fits = mw_parse_u64(whole, &seconds) && seconds < INT32_MAX;
         return fits ? (int64_t)seconds + (value[whole.len] == '.') : INT32_MAX;
     }
-    /* By the server's own clock where it tells the time, since ours may differ. */
+    /* Use the server's clock if the response has a date, since our clock may differ. */
     const char *date = mw_http_header(arena, response, "Date");
     int64_t now = date ? curl->getdate(date, NULL) : -1;
     int64_t then = curl->getdate(value, NULL);

@@ -11,7 +11,7 @@
 enum {
     MAX_REDIRECTS = 10,
     MAX_HEAD_BYTES = 256 * 1024,
-    /* What one turn of libcurl may unpack of a stream, before its reader has had a say. */
+    /* libcurl may unpack so much of a stream before the reader gets a chance to pause it. */
     MAX_BURST_BYTES = 128 * 1024 * 1024,
 };
 
@@ -30,7 +30,7 @@ struct mw_http {
     mw_timer cancellation;
     mw_timer later; /* first to deliver, then to release the request */
 
-    /* The rest is of the current hop. */
+    /* The other members describe the current hop of a redirect chain. */
     mw_transfer transfer;
     struct curl_slist *header_list;
     size_t uploaded;

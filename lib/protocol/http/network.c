@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/os/descriptor.h"
 
-/* By number, since the libcurl that is loaded may be newer than the headers. */
+/* These are numbers, since the libcurl that is loaded may be newer than its headers. */
 enum {
     OPTION_QUICK_EXIT = CURLOPTTYPE_LONG + 322, /* from 7.87 */
     RESULT_TOO_LARGE = 100,                     /* from 8.6 */
@@ -56,7 +56,7 @@ bool mw_http_set_route(const mw_curl *curl, CURL *easy, const mcpw_context *ctx,
         if (settings[i].value &&
             curl->easy_setopt(easy, settings[i].option, settings[i].value) == CURLE_OUT_OF_MEMORY)
             return false;
-    /* We take such a name for this machine, but libcurl before 7.85 would ask DNS. */
+    /* We treat such a name as this machine's, but libcurl before 7.85 would ask DNS for it. */
     static char any_to_localhost[] = "::localhost:";
     static struct curl_slist to_localhost = {.data = any_to_localhost};
     if (url->is_loopback && strstr(url->origin, ".localhost:"))

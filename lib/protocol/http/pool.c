@@ -54,7 +54,7 @@ static void drive(mw_http_pool *pool, curl_socket_t fd, int events)
         mw_http_pool_discard(pool, transfer);
         transfer->on_end(transfer, result);
     }
-    /* With a sound handle, only a failed allocation does this. */
+    /* With a valid handle, libcurl fails here only if memory ran out. */
     if (code != CURLM_OK)
         end_all(pool, CURLE_OUT_OF_MEMORY);
 }
@@ -108,7 +108,7 @@ static int on_socket(MW_UNUSED CURL *easy, curl_socket_t fd, int wish, void *dat
         return 0;
     }
     pool_socket *entry = known ? known : watch_socket(pool, fd);
-    /* Told of the failure, libcurl 7.88 would keep a pointer to the transfer after its end. */
+    /* If we returned the failure, libcurl 7.88 would keep a pointer to the ended transfer. */
     if (!entry) {
         mw_defer(&pool->failure, pool->loop, on_lost_socket);
         return 0;

@@ -10,16 +10,15 @@
 #include "core/io/watch.h"
 #include "core/os/clock.h"
 #include "core/os/file.h"
-#include "core/os/tether.h"
+#include "core/os/kill_switch.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
 enum {
-    /* The wait after EOF and after SIGTERM. One that may be saving gets what common clients give.
-     */
+    /* The waits after EOF and after SIGTERM. Common clients give a server the longer one. */
     SAVING_MS = 2000,
-    HASTY_MS = 700,
+    QUICK_EXIT_MS = 700,
     /* After EOF, the wait goes on while the group uses the CPU, up to this in all. */
     BUSY_SAVING_MS = 30 * 1000,
     AFTER_KILL_MS = 300,
@@ -50,7 +49,7 @@ struct mw_child {
     mw_timer deadline; /* of the stage */
     stage stage;
     int64_t shutdown_ms; /* when that began */
-    mw_tether tether;
+    mw_kill_switch kill_switch;
     bool may_save; /* it was sent more than handshakes and lists, or has served a proxy */
     bool is_input_over;
     bool was_signalled;
@@ -72,7 +71,7 @@ static void finish(mw_timer *timer)
     mw_lines_cleanup(&child->lines);
     mw_close(&child->process.output);
     mw_close(&child->process.log);
-    mw_tether_cleanup(&child->tether);
+    mw_kill_switch_cleanup(&child->kill_switch);
     mw_process_release(&child->process);
     if (child->transport)
         return;
@@ -112,7 +111,7 @@ static bool all_have_ended(const mw_child *child)
 
 static int64_t grace_ms(const mw_child *child)
 {
-    return child->may_save && !mw_loop_context(child->loop)->cancelled ? SAVING_MS : HASTY_MS;
+    return child->may_save && !mw_loop_context(child->loop)->cancelled ? SAVING_MS : QUICK_EXIT_MS;
 }
 
 static void terminate_group(mw_timer *timer)
@@ -252,7 +251,7 @@ static void on_line(mw_lines *lines, char *line, size_t len)
 {
     mw_child *child = MW_CONTAINER(lines, mw_child, lines);
     mw_receiver *receiver = child->transport->receiver;
-    child->may_save |= child->tether.is_tied;
+    child->may_save |= child->kill_switch.is_armed;
     (void)receiver->on_message(receiver, line, len, NULL);
 }
 
@@ -363,9 +362,9 @@ mw_backlog mw_child_backlog(const mw_child *child)
     return mw_lines_backlog(&child->lines);
 }
 
-mcpw_status mw_child_tether(mw_child *child, mcpw_error **error)
+mcpw_status mw_child_kill_with_parent(mw_child *child, mcpw_error **error)
 {
-    return mw_tether_tie(&child->tether, child->process.pid, error);
+    return mw_kill_switch_arm(&child->kill_switch, child->process.pid, error);
 }
 
 void mw_child_end_input(mw_child *child)

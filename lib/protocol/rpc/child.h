@@ -18,8 +18,8 @@ mw_activity mw_child_activity(mw_child *child);
 void mw_child_pause(mw_child *child, bool is_paused);
 mw_backlog mw_child_backlog(const mw_child *child);
 
-/* Have its group die with this process. */
-mcpw_status mw_child_tether(mw_child *child, mcpw_error **error);
+/* Make the child's process group die with our process. */
+mcpw_status mw_child_kill_with_parent(mw_child *child, mcpw_error **error);
 /*
  * After either of these, the child takes as long as it likes, and what it leaves behind is left
  * alone. Its end is reported as a failure. Releasing it before that still ends its group.

@@ -13,7 +13,7 @@ enum {
     FRAMING_GRACE_MS = 1000,
 };
 
-/* A member as a C string. The byte after it is at most the message's closing brace. */
+/* End a member with a NUL in place. There is room, since a closing brace always follows it. */
 static const char *terminate(const mw_node *member)
 {
     if (!member)
@@ -58,7 +58,7 @@ static void handle_error(mw_request *request, const mw_node *object)
     mw_request_fail(request, arena.failed ? &mw_no_memory : &cause, (mw_reply){.reply = reply});
 }
 
-/* 0 if it is none that we could have sent. Like the official clients, take "7" for 7. */
+/* Returns 0 for an id that we cannot have sent. Like the official clients, we take "7" for 7. */
 static int64_t our_id(const mcpw_rpc *rpc, const mw_node *id)
 {
     int64_t number = 0;
@@ -68,7 +68,7 @@ static int64_t our_id(const mcpw_rpc *rpc, const mw_node *id)
     return number > 0 && number <= rpc->last_id ? number : 0;
 }
 
-/* Quoting is not free, and a noisy server can give cause for it a million times. */
+/* Only the first case is quoted, because a noisy server can cause millions. */
 static void warn_quoting(mcpw_rpc *rpc, const char *rule, const char *what, mw_str text,
                          const char *hint)
 {
@@ -105,7 +105,7 @@ static void handle_response(mcpw_rpc *rpc, const mw_envelope *response, mw_str t
     }
 }
 
-/* `carrier_id` and not the request itself, since an earlier item of a batch may have ended it. */
+/* This takes the request's id, since an earlier item of a batch may have freed the request. */
 static bool handle_message(mcpw_rpc *rpc, const mw_node *root, int64_t carrier_id)
 {
     mw_envelope envelope;

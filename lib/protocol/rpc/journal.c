@@ -109,7 +109,7 @@ static mw_str skip_escape(mw_str text)
     return mw_str_skip(text, end + 1);
 }
 
-/* Without colours and other controls, which could also split a secret in two. */
+/* Remove colours and other controls, which could also split a secret in two. */
 static mw_str plain_text(mw_arena *arena, mw_str text)
 {
     mw_auto(mw_buf) plain = {0};

@@ -13,7 +13,7 @@ typedef struct local {
     mcpw_loop *loop;
     mw_command command;
     mw_child *child;
-    bool is_tethered;
+    bool dies_with_parent;
 } local;
 
 static local *local_of(const mw_transport *transport)
@@ -27,7 +27,7 @@ static mcpw_status local_send(mw_transport *transport, const mw_message *message
     return mw_child_send(local_of(transport)->child, message, error);
 }
 
-/* Only the child has frames below a receiver, and it does not look back once released. */
+/* This is safe inside a callback, because a released child never touches its transport again. */
 static void local_close(mw_transport *transport)
 {
     local *self = local_of(transport);
@@ -43,7 +43,7 @@ static mcpw_status local_start(mw_transport *transport, mcpw_error **error)
     MW_TRY(mw_child_start(&child, self->loop, &self->command, transport, error));
     mw_child_release(self->child);
     self->child = child;
-    return self->is_tethered ? mw_child_tether(child, error) : MCPW_OK;
+    return self->dies_with_parent ? mw_child_kill_with_parent(child, error) : MCPW_OK;
 }
 
 static const char *local_explain_silence(const mw_transport *transport)
@@ -89,8 +89,8 @@ mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error)
 {
     if (!mw_local_child(transport))
         return MCPW_OK;
-    local_of(transport)->is_tethered = true;
-    return mw_child_tether(local_of(transport)->child, error);
+    local_of(transport)->dies_with_parent = true;
+    return mw_child_kill_with_parent(local_of(transport)->child, error);
 }
 
 mw_command mw_local_command(mw_arena *arena, const mcpw_context *ctx, const mcpw_endpoint *endpoint)

@@ -13,5 +13,5 @@ mcpw_status mw_local_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoi
 
 /* The child that runs now. NULL for another kind of transport, or for NULL. */
 mw_child *mw_local_child(const mw_transport *transport);
-/* Tether that child, and each that follows it. Does nothing for another kind of transport. */
+/* Make each child of this transport die with our process. Other transports ignore the call. */
 mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error);

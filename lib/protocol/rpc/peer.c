@@ -113,10 +113,10 @@ void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_setback setback)
     if (cause->status != MCPW_ERR_CANCELLED)
         log_line(rpc, MCPW_LOG_ERROR, "the connection has ended: %s", cause->message);
     /* A handler may restart the connection; what it sends then is not part of this failure. */
-    mw_link doomed;
-    mw_links_init(&doomed);
-    mw_links_move(&doomed, &rpc->pending);
-    for (mw_link *link; (link = mw_links_first(&doomed));)
+    mw_link failing;
+    mw_links_init(&failing);
+    mw_links_move(&failing, &rpc->pending);
+    for (mw_link *link; (link = mw_links_first(&failing));)
         mw_request_fail(MW_CONTAINER(link, mw_request, link), cause,
                         (mw_reply){.setback = setback});
     if (rpc->on_end && rpc->transport)

@@ -8,7 +8,7 @@
 enum {
     /* On closing, the time for the last notifications and then for the DELETE. */
     LAST_NOTICES_MS = 500,
-    FAREWELL_MS = 1000,
+    CLOSING_MS = 1000,
 };
 
 static mw_remote *remote_of(const mw_transport *transport)
@@ -37,8 +37,8 @@ static void destroy(mw_timer *timer)
 }
 
 /* A server may refuse to end a session, so the outcome makes no difference. */
-static void on_farewell(void *data, MW_UNUSED const mw_http_response *response,
-                        MW_UNUSED const mcpw_error *error)
+static void on_session_deleted(void *data, MW_UNUSED const mw_http_response *response,
+                               MW_UNUSED const mcpw_error *error)
 {
     mw_remote *remote = data;
     mw_defer(&remote->closing, remote->loop, destroy);
@@ -54,8 +54,8 @@ static bool end_session(mw_remote *remote)
         .method = "DELETE",
         .url = remote->target.text,
         .headers = mw_strv(&headers),
-        .timeout_ms = FAREWELL_MS,
-        .on_done = on_farewell,
+        .timeout_ms = CLOSING_MS,
+        .on_done = on_session_deleted,
         .data = remote,
     };
     mw_http *started = NULL;
@@ -94,10 +94,10 @@ void mw_remote_pump(mw_remote *remote)
 void mw_remote_fail_queued(mw_remote *remote, const mcpw_error *cause, mw_setback setback)
 {
     /* What the receiver sends in response is not part of this failure. */
-    mw_link doomed;
-    mw_links_init(&doomed);
-    mw_links_move(&doomed, &remote->queued);
-    for (mw_post *post; (post = first_post(&doomed));)
+    mw_link failing;
+    mw_links_init(&failing);
+    mw_links_move(&failing, &remote->queued);
+    for (mw_post *post; (post = first_post(&failing));)
         mw_post_fail(post, cause, setback);
 }
 

@@ -101,7 +101,7 @@ void mw_remote_add_headers(const mw_remote *remote, mw_arena *arena, mw_strings 
 void mw_remote_observe(mw_remote *remote, const mw_http_response *response);
 /* Whether the response says that the session which was sent is gone. */
 bool mw_remote_is_expiry(const mw_http_response *response);
-/* Whether it refuses a message in a way that may mean the same. */
+/* Whether the response is a refusal that may mean a lost session. */
 bool mw_remote_may_be_expiry(const mw_http_response *response);
 /* Whether the status means that the server is up, but does not want this message here. */
 bool mw_remote_is_refusal(const mw_http_response *response);

@@ -2,6 +2,7 @@
 #include "protocol/rpc/remote.h"
 
 #include "core/base/error.h"
+#include "core/doc/writer.h"
 
 #include <stdlib.h>
 
@@ -11,13 +12,13 @@ enum {
     /* A stream usually ends right after its answer, and its connection can then be used again. */
     LINGER_MS = 1000,
     NOTICE_TIMEOUT_MS = 30 * 1000,
-    /* Answers to a server that asks without pause must not pile up without end. */
+    /* This bounds the answers that wait for a server which never stops asking. */
     MAX_NOTICES = 1000,
     /* The pause before a GET, if the server names none, and the least that it may name. */
     DEFAULT_RETRY_MS = 1000,
     MIN_RETRY_MS = 20,
     MAX_FAILED_GETS = 3,
-    /* A listener that once worked is never given up. From then on it pauses for this long. */
+    /* A GET stream that once worked is retried for ever, in the end with pauses of this length. */
     SLOW_RETRY_MS = 10 * 1000,
     PING_TIMEOUT_MS = 5000,
 };
@@ -80,7 +81,7 @@ void mw_post_fail(mw_post *post, const mcpw_error *cause, mw_setback setback)
 {
     mw_receiver *receiver = post->remote->transport.receiver;
     mw_exchange *exchange = detach(post);
-    /* What the listener could not hold is lost, and the host must not wait for it. */
+    /* A message that the GET stream could not hold is lost, so the host must not wait for it. */
     bool loses_messages = post->remote->listener == post &&
                           (cause->status == MCPW_ERR_MEMORY || cause->status == MCPW_ERR_LIMIT);
     mw_post_end(post);
@@ -295,14 +296,18 @@ static bool pings(mw_post *post, const mw_http_response *response)
     mw_push(arena, &headers, "Content-Type: application/json");
     mw_remote_message_headers(arena, &headers, &(mw_message){.revision = post->remote->revision});
     mw_remote_add_headers(post->remote, arena, &headers, post->session);
+    mw_auto(mw_buf) body = {0};
+    mw_put_object(&body, NULL) {
+        mw_put_string(&body, "jsonrpc", "2.0");
+        mw_put_string(&body, "id", mw_format(arena, "check-%u", ++post->remote->ping_count));
+        mw_put_string(&body, "method", "ping");
+    }
     mw_http_request ping = {
         .method = "POST",
         .url = post->remote->target.text,
         .accept = "application/json, " MW_SSE_TYPE,
         .headers = mw_strv(&headers),
-        .body = mw_cstr(mw_format(arena,
-                                  "{\"jsonrpc\":\"2.0\",\"id\":\"check-%u\",\"method\":\"ping\"}",
-                                  ++post->remote->ping_count)),
+        .body = mw_buf_keep(arena, &body),
         .timeout_ms = PING_TIMEOUT_MS,
         .is_repeatable = true,
         .stays_in_origin = true,

@@ -14,7 +14,7 @@ void mw_remote_close_stream(mw_remote *remote)
     mw_timer_stop(&remote->stream_deadline);
 }
 
-/* The server is no legacy one, so what it said at first stands. */
+/* The server does not speak legacy SSE either, so its first refusal is what we report. */
 static void abandon_fall_back(mw_timer *timer)
 {
     mw_remote *remote = MW_CONTAINER(timer, mw_remote, stream_deadline);

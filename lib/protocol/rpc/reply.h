@@ -9,7 +9,7 @@ enum {
     MW_DEFAULT_TIMEOUT_MS = 60 * 1000,
 };
 
-/* Every mcpw_reply that the peer hands out is the start of one of these. */
+/* Every mcpw_reply that the peer hands out is the first member of this struct. */
 typedef struct mw_reply {
     mcpw_reply reply;
     mw_setback setback;

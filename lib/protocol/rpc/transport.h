@@ -41,7 +41,7 @@ typedef enum mw_setback {
     MW_SETBACK_EXPIRED, /* the session is gone, and the message was not acted on */
 } mw_setback;
 
-/* Error texts need no masking yet. */
+/* What a transport calls. The receiver masks the secrets in error texts. */
 typedef struct mw_receiver {
     /*
      * `bytes` may be overwritten. `exchange` is the request on whose channel they came, or NULL.

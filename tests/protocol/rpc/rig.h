@@ -8,13 +8,12 @@
 #include "core/os/file.h"
 #include "protocol/client/client.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 
 /* An array that ends in NULL, in the arena of the rig named `self`. */
 #define STRINGS(...) mw_strv_dup(self->arena, (const char *const[]){__VA_ARGS__, NULL})
-
-#include <poll.h>
-#include <signal.h>
 
 typedef struct rig {
     scratch *box;

@@ -9,7 +9,7 @@
 
 enum {
     MOST_OUTPUT = 256 << 10,
-    PATIENCE_MS = 5,
+    EXIT_CHECK_MS = 5,
 };
 
 static void drain(int *fd, mw_buf *output)
@@ -33,7 +33,7 @@ mcpw_status mw_capture(mw_buf *output, mw_buf *log, const mcpw_context *ctx,
     int64_t deadline = mw_monotonic_ms() + timeout_ms;
     for (bool ended = false; !ended;) {
         struct pollfd fds[] = {{process.output, POLLIN, 0}, {process.log, POLLIN, 0}};
-        (void)poll(fds, MW_COUNT(fds), PATIENCE_MS);
+        (void)poll(fds, MW_COUNT(fds), EXIT_CHECK_MS);
         if (mw_monotonic_ms() > deadline || (ctx && ctx->cancelled))
             mw_process_kill(&process);
         ended = mw_process_has_ended(&process);

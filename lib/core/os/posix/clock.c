@@ -1,4 +1,4 @@
-/* Time. */
+/* Tells the time, and waits. */
 #include "core/os/clock.h"
 
 #include <poll.h>

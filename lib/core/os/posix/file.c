@@ -1,4 +1,4 @@
-/* Files. */
+/* Reads, writes and replaces files with the calls of POSIX. */
 #include "core/os/file.h"
 
 #include "core/base/error.h"
@@ -151,7 +151,7 @@ static bool write_all(int fd, mw_str bytes)
     return true;
 }
 
-/* Not mkstemp(), whose files do not obey the umask. */
+/* mkstemp() would not do, because its files do not obey the umask. */
 static int create_beside(const char **temporary, mw_arena *arena, const char *path, mode_t mode)
 {
     for (unsigned attempt = 0;; attempt++) {
@@ -265,7 +265,7 @@ static mcpw_status write_file(const char *path, mw_str contents, mw_file_access 
         return write_in_place(path, contents, expected, error);
     }
     bool written = write_all(fd, contents) && fsync(fd) == 0;
-    /* After the slow part, so that another writer has the least time to come between. */
+    /* This comes after the slow part, to leave another writer the least time to interfere. */
     bool changed = false;
     if (written && rename_over(temporary, target, expected, &arena, &changed))
         return MCPW_OK;

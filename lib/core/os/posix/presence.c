@@ -16,7 +16,7 @@ mw_presence mw_presence_of(const char *path)
     return errno == ENOENT || errno == ENOTDIR ? MW_ABSENT : MW_PRESENCE_UNKNOWN;
 }
 
-/* Not the time of modification, which package managers set to a constant. */
+/* The time of modification would not do, because package managers set it to a constant. */
 uint64_t mw_file_stamp(const char *path)
 {
     struct stat status;

@@ -19,12 +19,12 @@
 #endif
 
 /* The child's descriptors 0, 1 and 2, and our ends of them. */
-typedef struct plumbing {
+typedef struct stdio_pipes {
     int theirs[3];
     int ours[3];
-} plumbing;
+} stdio_pipes;
 
-static void plumbing_cleanup(plumbing *pipes)
+static void stdio_pipes_cleanup(stdio_pipes *pipes)
 {
     for (int fd = 0; fd < 3; fd++) {
         mw_close(&pipes->theirs[fd]);
@@ -32,7 +32,7 @@ static void plumbing_cleanup(plumbing *pipes)
     }
 }
 
-static mcpw_status lay_pipes(plumbing *pipes, mcpw_error **error)
+static mcpw_status make_pipes(stdio_pipes *pipes, mcpw_error **error)
 {
     for (int fd = 0; fd < 3; fd++) {
         int ends[2];
@@ -68,8 +68,8 @@ static int plan_closing(MW_UNUSED posix_spawn_file_actions_t *actions)
 #endif
 }
 
-/* These three give an errno value, as posix_spawn() does. */
-static int plan_files(posix_spawn_file_actions_t *actions, const plumbing *pipes,
+/* The next functions return an errno value, as posix_spawn() does. */
+static int plan_files(posix_spawn_file_actions_t *actions, const stdio_pipes *pipes,
                       const char *directory)
 {
     int code = posix_spawn_file_actions_addchdir_np(actions, directory);
@@ -101,7 +101,7 @@ static int spawn_with(pid_t *pid, const char *path, const posix_spawn_file_actio
     return code;
 }
 
-static int spawn(pid_t *pid, const char *path, const plumbing *pipes, const mw_command *command)
+static int spawn(pid_t *pid, const char *path, const stdio_pipes *pipes, const mw_command *command)
 {
     posix_spawn_file_actions_t actions;
     int code = posix_spawn_file_actions_init(&actions);
@@ -115,7 +115,7 @@ static int spawn(pid_t *pid, const char *path, const plumbing *pipes, const mw_c
 }
 
 /* Clients start servers with execvp(), which gives a script that has no #! line to the shell. */
-static int spawn_script(pid_t *pid, const char *path, const plumbing *pipes, mw_command command)
+static int spawn_script(pid_t *pid, const char *path, const stdio_pipes *pipes, mw_command command)
 {
     mw_auto(mw_arena) arena = {0};
     mw_strings argv = {0};
@@ -162,11 +162,11 @@ static mcpw_status fail_to_spawn(int code, const char *path, mcpw_error **error)
 mcpw_status mw_process_start(mw_process *process, const mw_command *command, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_auto(plumbing) pipes = {{-1, -1, -1}, {-1, -1, -1}};
+    mw_auto(stdio_pipes) pipes = {{-1, -1, -1}, {-1, -1, -1}};
     const char *path = NULL;
     MW_TRY(check_directory(command->directory, error));
     MW_TRY(mw_command_find(&path, &arena, command, error));
-    MW_TRY(lay_pipes(&pipes, error));
+    MW_TRY(make_pipes(&pipes, error));
 
     pid_t pid = 0;
     int code = spawn(&pid, path, &pipes, command);
