@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "clients/config/dialect.h"
+#include "clients/dialect.h"
 #include "clients/presentation.h"
 
 /* What a client does with a result that is larger than its limit. */
@@ -19,13 +19,13 @@ typedef enum mw_result_excess {
     MW_EXCESS_TO_FILE, /* the model gets the path of a file that holds the result */
 } mw_result_excess;
 
-typedef struct mw_result_limits {
+typedef struct mw_client_results {
     mw_result_excess excess;
     unsigned tokens;             /* the limit, by the client's own count */
     const char *tokens_variable; /* a variable that sets another limit */
     const char *limit_meta;      /* a key of a tool's `_meta` that sets the tool's own limit */
     bool reads_only_workspace;   /* the model cannot open a file elsewhere, such as a ref's */
-} mw_result_limits;
+} mw_client_results;
 
 /* How a permission rule names tools. */
 typedef enum mw_notation {
@@ -105,9 +105,9 @@ typedef struct mw_ai_client {
     const char *initialize_name; /* `clientInfo.name` in its `initialize` request */
     /* Globs for the NAME=value pairs that it sets anew for each conversation or window. */
     const char *const *session_variables;
-    mw_dialect config;          /* its config files and how it starts servers: config/dialect.h */
+    mw_dialect config;          /* its config files and how it starts servers: dialect.h */
     mw_presentation model_view; /* what it shows its model: presentation.h */
-    mw_result_limits results;
+    mw_client_results results;
     mw_client_permissions permissions;
     mw_client_instructions instructions;
     mw_client_transcripts transcripts;

@@ -26,7 +26,7 @@ static const mw_node *projects_of(const mw_config_file *file)
 
 static void apply_switch(mcpw_config *config, mw_entry *entry, const mw_node *project)
 {
-    if (entry && mw_array_has(mw_get(project, "disabledMcpServers"), entry->base.name))
+    if (entry && mw_has_string(mw_get(project, "disabledMcpServers"), mw_cstr(entry->base.name)))
         mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, "switch it on with /mcp in Claude Code",
                       "it is listed in disabledMcpServers for this project");
 }
@@ -97,12 +97,12 @@ static policy read_policy(mcpw_config *config, const mw_dialect *dialect)
 static bool approves(const mw_node *settings, const char *name)
 {
     return mw_is_true(mw_get(settings, "enableAllProjectMcpServers")) ||
-           mw_array_has(mw_get(settings, "enabledMcpjsonServers"), name);
+           mw_has_string(mw_get(settings, "enabledMcpjsonServers"), mw_cstr(name));
 }
 
 static bool rejects(const mw_node *settings, const char *name)
 {
-    return mw_array_has(mw_get(settings, "disabledMcpjsonServers"), name);
+    return mw_has_string(mw_get(settings, "disabledMcpjsonServers"), mw_cstr(name));
 }
 
 static mw_approval approval_of(const policy *self, const char *name)
@@ -160,7 +160,7 @@ static const mw_node *env_of(mcpw_config *config, policy *self, const char *path
     return env;
 }
 
-/* Also for a named file, whose settings are not among the config's files. */
+/* The settings are found anew, since for a named file they are not among the config's files. */
 static void add_settings_envs(mcpw_config *config, policy *self, mw_entry *entry)
 {
     for (const mw_site *site = entry->dialect->sites; site->paths; site++) {

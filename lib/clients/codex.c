@@ -80,7 +80,7 @@ const mw_ai_client mw_codex_client = {
             {PROJECT(PROJECT_FOLDER "/config.toml"), .reach = MW_REACH_REPOSITORY},
             {SYSTEM_ON(LINUX, LINUX_FOLDER "/managed_config.toml")},
             {SYSTEM_ON(MACOS, MACOS_FOLDER "/managed_config.toml")}),
-        .aliases = MW_WORDS(".codex/*.config.toml"),
+        .aliases = MW_WORDS(PROJECT_FOLDER "/*.config.toml"),
         .toml = true, .general_file = true,
         .roots = MW_WORDS("mcp_servers"),
         COMMAND_KEYS, KEY(ENV_NAMES, "env_vars"), KEY(CWD, "cwd"),

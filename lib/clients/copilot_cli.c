@@ -26,7 +26,7 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
             entry->approval = trusted ? MW_APPROVAL_GIVEN : MW_APPROVAL_FOLDER_UNTRUSTED;
             entry->approval_hint = "trust this folder in Copilot CLI";
         }
-        if (mw_array_has(mw_get(settings, "disabledMcpServers"), entry->base.name))
+        if (mw_has_string(mw_get(settings, "disabledMcpServers"), mw_cstr(entry->base.name)))
             mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED,
                           "switch it on with /mcp in Copilot CLI",
                           "it is listed in disabledMcpServers");
@@ -42,7 +42,7 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
 /* clang-format off */
 const mw_ai_client mw_copilot_cli_client = {
     .id = "copilot-cli", .title = "Copilot CLI",
-    .session_variables = MW_WORDS("COPILOT_*SESSION*"),
+    .initialize_name = "copilot-cli", .session_variables = MW_WORDS("COPILOT_*SESSION*"),
     .config = {
         .client = &mw_copilot_cli_client,
         .name = "copilot-cli", .title = "Copilot CLI", /* SWEEP */

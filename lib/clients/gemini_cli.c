@@ -45,9 +45,9 @@ static void apply_lists(mcpw_config *config, mw_entry *entry, const mw_config_fi
     const char *name = entry->base.name;
     const mw_node *allowed = mw_get_path(file->doc.root, "mcp.allowed");
     const char *problem = NULL;
-    if (mw_first(allowed) && !mw_array_has(allowed, name))
+    if (mw_first(allowed) && !mw_has_string(allowed, mw_cstr(name)))
         problem = "missing from mcp.allowed";
-    if (mw_array_has(mw_get_path(file->doc.root, "mcp.excluded"), name))
+    if (mw_has_string(mw_get_path(file->doc.root, "mcp.excluded"), mw_cstr(name)))
         problem = "listed in mcp.excluded";
     if (problem)
         mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, NULL, "it is %s in %s", problem,
@@ -109,7 +109,7 @@ const mw_ai_client mw_gemini_cli_client = {
         .scalars = MW_REFUSES,
         .unwise_symbols = "_",
         .forms = MW_FORM_BARE | MW_FORM_BRACED, .expanded = ALL_VALUES, .emptied = MW_IN(ENV),
-        .default_if_empty = true, .env_files = MW_WORDS(".gemini/.env", ".env"),
+        .default_if_empty = true, .env_files = MW_WORDS(PROJECT_FOLDER "/.env", ".env"),
         .inherit = MW_INHERIT_PUBLIC, .extra_env = MW_WORDS("GEMINI_CLI=1"),
         .review = review,
         .timeouts = TIMEOUTS({"timeout", MW_MILLISECONDS}),

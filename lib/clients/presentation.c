@@ -1,4 +1,4 @@
-/* What each client makes of a server's tools on their way to the model. */
+/* Works out the names that a client gives to tools, and whether it defers their definitions. */
 #include "clients/presentation.h"
 
 #include "clients/ai_client.h"
@@ -13,6 +13,7 @@ enum {
     LONGEST_LABEL = 54,
     LONGEST_HASHED_START = 23,
     LABEL_HASH_DIGITS = 8,
+    NAME_HASH_DIGITS = 8,
 };
 
 const mw_presentation *mw_presentation_of(const char *client)
@@ -60,10 +61,11 @@ const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentati
     if (presentation->overflow == MW_OVERFLOW_HASHED && (too_long || !mw_str_equal(name, raw))) {
         char hash[SHA1_DIGEST_STRING_LENGTH];
         SHA1Data((const uint8_t *)raw.ptr, raw.len, hash);
-        return mw_format(arena, "%.*s_%.8s", limit - 9, name.ptr, hash);
+        return mw_format(arena, "%.*s_%.*s", limit - 1 - NAME_HASH_DIGITS, name.ptr,
+                         NAME_HASH_DIGITS, hash);
     }
     if (too_long && presentation->overflow == MW_OVERFLOW_ELIDED) {
-        int half = (limit - 3) / 2;
+        int half = (limit - (int)strlen("...")) / 2;
         return mw_format(arena, "%.*s...%s", half, name.ptr, name.ptr + name.len - half);
     }
     if (too_long && presentation->overflow == MW_OVERFLOW_CUT)

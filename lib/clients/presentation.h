@@ -1,4 +1,4 @@
-/* What each client makes of a server's tools on their way to the model. */
+/* The `model_view` part of an mw_ai_client: how a server's tools reach the client's model. */
 #pragma once
 
 #include "core/base/arena.h"
@@ -7,6 +7,7 @@
 
 struct mw_entry;
 
+/* How much of a tool's definition waits until the model asks for it. */
 typedef enum mw_deferral {
     MW_DEFER_NEVER,
     MW_DEFER_NAMES,  /* only names go up front, and definitions are loaded on demand */
@@ -15,7 +16,7 @@ typedef enum mw_deferral {
 
 /* How a name that is too long is made to fit. */
 typedef enum mw_overflow {
-    MW_OVERFLOW_KEPT, /* it is not: the client or its provider refuses it */
+    MW_OVERFLOW_KEPT, /* the name stays, and the client or its provider refuses it */
     MW_OVERFLOW_CUT,
     MW_OVERFLOW_ELIDED, /* "..." replaces its middle */
     MW_OVERFLOW_HASHED, /* a hash replaces its end, also when any character was replaced */
@@ -52,12 +53,12 @@ typedef struct mw_presentation {
     mw_overflow overflow;
 
     mw_deferral deferral;
-    unsigned defers_from;       /* this many tools in all */
+    unsigned defers_from;       /* it defers once all servers have this many tools */
     const char *eager_meta;     /* a key of a tool's `_meta` that exempts it */
     unsigned description_limit; /* characters sent up front; 0 for all */
     unsigned added_bytes;       /* to each tool's schema */
     unsigned tool_limit;        /* in all; 0 for none */
-    bool omits_instructions;
+    bool omits_instructions;    /* the server's `instructions` are not sent */
 
     const char *added_argument; /* to each tool, and then passed on to the server */
     unsigned strictness;        /* a set of mw_strictness */

@@ -1,2 +1,3 @@
 subdir('config')
 subdir('permissions')
+unit_tests += 'clients/ai_clients'

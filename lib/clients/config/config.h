@@ -4,7 +4,8 @@
  */
 #pragma once
 
-#include "clients/config/dialect.h"
+#include "clients/ai_client.h"
+#include "clients/config/reference.h"
 #include "core/base/digest.h"
 #include "core/doc/node.h"
 #include "core/findings/findings.h"

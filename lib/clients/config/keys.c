@@ -1,4 +1,4 @@
-/* What the author of a key meant by it, whether or not the client reads it. */
+/* Tells what the author of a config meant by a key, whether or not the client reads that key. */
 #include "clients/config/keys.h"
 
 typedef enum effect {
@@ -10,7 +10,7 @@ typedef enum effect {
     GRANTS,
 } effect;
 
-/* Each row stands for its slips too, and so for both "enabled_tools" and "enabledTools". */
+/* Each row stands for its typos too, and so for both "enabled_tools" and "enabledTools". */
 static const struct {
     const char *key;
     effect effect;
@@ -71,7 +71,7 @@ static effect effect_of(const mw_node *member)
     return NO_EFFECT;
 }
 
-/* In quotes too. */
+/* The value may be in quotes. */
 static bool says(const mw_node *member, const char *word)
 {
     return mw_str_equal_nocase(member->text, mw_cstr(word));

@@ -1,4 +1,4 @@
-/* What the clients' hooks share, and the tool filters that they add to. */
+/* Holds the helpers that the clients' hooks share, and applies an entry's filters of tools. */
 #include "clients/config/internal.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -7,15 +7,6 @@
 enum {
     LONGEST_TOOL_NAME = 1024
 };
-
-bool mw_array_has(const mw_node *array, const char *text)
-{
-    if (mw_is(array, MW_ARRAY))
-        mw_each_child(item, array)
-            if (mw_equal(mw_string(item), text))
-                return true;
-    return false;
-}
 
 bool mw_folder_is(mcpw_config *config, const char *recorded, const char *folder)
 {
@@ -61,7 +52,9 @@ bool mcpw_entry_allows_tool(const mcpw_entry *entry, const char *tool)
 {
     const mw_entry *self = mw_entry_of(entry);
     const mw_node *allowed = self->roles[MW_ROLE_ALLOW_TOOLS].node;
-    if (mw_is(allowed, MW_ARRAY) && !mw_array_has(allowed, tool) && !mw_array_has(allowed, "*"))
+    if (mw_is(allowed, MW_ARRAY) && !mw_has_string(allowed, mw_cstr(tool)) &&
+        !mw_has_string(allowed, mw_cstr("*")))
         return false;
-    return !mw_array_has(self->roles[MW_ROLE_DENY_TOOLS].node, tool) && rules_allow(self, tool);
+    return !mw_has_string(self->roles[MW_ROLE_DENY_TOOLS].node, mw_cstr(tool)) &&
+           rules_allow(self, tool);
 }

@@ -21,7 +21,6 @@ mw_entry *mw_add_entry(mcpw_config *config, const mw_entry *model, const mw_node
 void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state, const char *hint,
                    const char *format, ...) MW_PRINTF(5, 6);
 
-bool mw_array_has(const mw_node *array, const char *text);
 /* Whether a folder that a client has recorded is `folder`, or holds it. Links are followed. */
 bool mw_folder_is(mcpw_config *config, const char *recorded, const char *folder);
 bool mw_folder_holds(mcpw_config *config, const char *recorded, const char *folder);

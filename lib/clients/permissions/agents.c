@@ -1,4 +1,4 @@
-/* Agents with a list of tools of their own, which hides the tools that the proxy adds. */
+/* Tells whether an agent's own list of tools would hide a tool that the proxy adds. */
 #include "clients/config/paths.h"
 #include "clients/permissions/internal.h"
 #include "core/doc/json.h"
@@ -7,8 +7,8 @@
 
 typedef struct question {
     mw_arena *arena;
-    const char *prefix; /* of the server's tools, in plain spelling, */
-    const char *wanted; /* and the tool after it */
+    const char *prefix; /* what the server's tools start with, in plain spelling */
+    const char *wanted; /* that prefix and the tool that is asked about */
 } question;
 
 static mw_str front_matter(mw_str text)
@@ -81,7 +81,7 @@ static bool verdicts_show(const question *asked, mw_str rest)
     return shown || !uses_server;
 }
 
-static bool agents_verdicts_show(const question *asked, mw_str text)
+static bool verdict_file_shows(const question *asked, mw_str text)
 {
     mw_doc doc = {0};
     if (mw_json_read(&doc, asked->arena, text, MW_JSON_FILE) != MCPW_OK)
@@ -101,7 +101,7 @@ bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *en
     question asked = {arena, prefix, mw_format(arena, "%s%s", prefix, tool)};
     const mw_client_permissions *permissions = &mw_ai_client_of(entry->base.client)->permissions;
     bool (*shows)(const question *, mw_str) =
-        permissions->agent_format == MW_AGENT_VERDICTS ? agents_verdicts_show : list_shows;
+        permissions->agent_format == MW_AGENT_VERDICTS ? verdict_file_shows : list_shows;
     for (const char *const *place = permissions->agents; place && *place; place++) {
         const char *path = mw_first_path(arena, ctx, MW_WORDS(*place), project);
         mw_strings files = path ? mw_files_below(arena, path) : (mw_strings){0};

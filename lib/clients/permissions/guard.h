@@ -10,8 +10,6 @@
 #include "clients/config/paths.h"
 #include "core/base/map.h"
 
-#include <mcpw/policy.h>
-
 typedef struct mw_guards mw_guards;
 
 /*
@@ -44,10 +42,6 @@ const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
 /* Whether the client would show a tool that the proxy adds to the entry's own. */
 bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
                      const char *tool);
-
-/* The tools, joined by commas, that a policy denies for "*" but the client allows; or NULL. */
-const char *mw_denied_by_policy_alone(mw_arena *arena, const mcpw_policy *policy,
-                                      const mw_entry *entry);
 
 /* Whether `text` has the tool's name as a word, on its own or after a client's prefix. */
 bool mw_text_names_tool(mw_str text, const char *tool);

@@ -94,7 +94,7 @@ static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
 /* Only an earlier `slim` wrote denials, by copying the client's rules into the policy. */
 static void check_denials(mw_checker *self, const mcpw_policy *policy, const char *path)
 {
-    const char *tools = mw_denied_by_policy_alone(self->arena, policy, self->entry);
+    const char *tools = mw_denied_by_policy_alone(self->arena, policy, &self->entry->base);
     mw_str text;
     if (tools &&
         mw_file_read(&text, self->arena, path, self->ctx->max_file_bytes, NULL) == MCPW_OK &&

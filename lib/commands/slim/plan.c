@@ -235,7 +235,7 @@ static mcpw_status choose_mode(mcpw_slim *slim, mw_slim_row *row, mcpw_error **e
     if (!mode && old)
         mode = old->mode ? old->mode : MCPW_MODE_AUTO;
     row->base.mode = mode && !row->why_only_full ? mode : MCPW_MODE_FULL;
-    const char *denied = mw_denied_by_policy_alone(&slim->arena, old, row->entry);
+    const char *denied = mw_denied_by_policy_alone(&slim->arena, old, &row->entry->base);
     if (denied)
         add_note(slim, row,
                  mw_format(&slim->arena, "its policy denies %s, which its client allows%s", denied,

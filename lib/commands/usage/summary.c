@@ -1,6 +1,5 @@
 /* Sums the recorded calls into rows by tool and by server, and lists what was never called. */
 #include "clients/ai_client.h"
-#include "clients/config/dialect.h"
 #include "clients/launch/serve.h"
 #include "commands/usage/names.h"
 #include "commands/usage/usage.h"

@@ -1,7 +1,7 @@
 /* Reads transcripts into a usage, and answers questions about it. */
 #include "commands/usage/usage.h"
 
-#include "clients/config/dialect.h"
+#include "clients/ai_client.h"
 #include "commands/usage/names.h"
 #include "commands/usage/reader.h"
 #include "commands/weigh/snapshot.h"

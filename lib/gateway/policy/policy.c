@@ -148,3 +148,14 @@ const char *const *mw_rules_keep(mw_arena *arena, const mw_server_rules *rules,
             mw_push(arena, &paths, mw_strdup(arena, mw_string(path)));
     return paths.count > 0 ? mw_strv(&paths) : NULL;
 }
+
+const char *mw_denied_by_policy_alone(mw_arena *arena, const mcpw_policy *policy,
+                                      const mcpw_entry *entry)
+{
+    mw_auto(mw_buf) names = {0};
+    mw_each_child(tool, mw_get(mw_get(policy ? policy->servers : NULL, "*"), "deny"))
+        if (mw_string(tool) && mcpw_entry_allows_tool(entry, mw_string(tool)))
+            mw_buf_printf(&names, "%s%s", names.len > 0 ? ", " : "", mw_string(tool));
+    mw_str joined = mw_buf_keep(arena, &names);
+    return joined.len > 0 ? joined.ptr : NULL;
+}

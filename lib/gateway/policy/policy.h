@@ -4,6 +4,7 @@
 #include "core/doc/node.h"
 #include "core/os/context.h"
 
+#include <mcpw/config.h>
 #include <mcpw/policy.h>
 
 struct mcpw_policy {
@@ -41,3 +42,7 @@ const char *const *mw_rules_keep(mw_arena *arena, const mw_server_rules *rules,
 
 /* A letter for each condition on a file, so that a change shows. Empty if there are none. */
 void mw_policy_write_state(mw_buf *out, const mcpw_policy *policy, const mcpw_context *ctx);
+
+/* The tools, joined by commas, that a policy denies for "*" but the client allows; or NULL. */
+const char *mw_denied_by_policy_alone(mw_arena *arena, const mcpw_policy *policy,
+                                      const mcpw_entry *entry);

@@ -1,5 +1,5 @@
 /* Writes the frame of the page, and makes the names that its sections share. */
-#include "clients/config/dialect.h"
+#include "clients/ai_client.h"
 #include "commands/report/html/html.h"
 #include "core/base/base64.h"
 #include "core/base/digest.h"

@@ -1,7 +1,7 @@
-/* What is known about each client's config: where it lives, how it is spelt and how it is run. */
+/* The `config` part of an mw_ai_client: where its configs are, their keys, and how servers start.
+ */
 #pragma once
 
-#include "clients/config/reference.h"
 #include "core/base/arena.h"
 
 #include <mcpw/config.h>
@@ -32,14 +32,29 @@ typedef enum mw_role {
 /* A role in a set of roles: `MW_IN(ARGS) | MW_IN(ENV)`. */
 #define MW_IN(role) (1U << MW_ROLE_##role)
 
-/* How a client takes something. What is unknown earns a warning, never an error. */
+/* The ways to refer to a variable in a string. */
+typedef enum mw_form {
+    MW_FORM_BARE = 1 << 0,       /* $NAME */
+    MW_FORM_BRACED = 1 << 1,     /* ${NAME} and ${NAME:-default} */
+    MW_FORM_ENV = 1 << 2,        /* ${env:NAME} */
+    MW_FORM_PLAIN_ENV = 1 << 3,  /* {env:NAME} */
+    MW_FORM_FILE = 1 << 4,       /* ${file:PATH} */
+    MW_FORM_PLAIN_FILE = 1 << 5, /* {file:PATH} */
+    MW_FORM_WORKSPACE = 1 << 6,  /* ${workspaceFolder} */
+    MW_FORM_EDITOR = 1 << 7,     /* ${userHome}, ${workspaceFolderBasename}, ${/} and the like */
+    MW_FORM_INPUT = 1 << 8,      /* ${input:ID} */
+    MW_FORM_SETTING = 1 << 9,    /* ${config:ID} and ${command:ID} */
+    MW_FORM_ANY = (1 << 10) - 1,
+} mw_form;
+
+/* Whether a client accepts a construct. Where that is unknown, we warn and report no error. */
 typedef enum mw_stance {
     MW_UNKNOWN,
     MW_ACCEPTS,
     MW_REFUSES,
 } mw_stance;
 
-/* The parts of a row that may rest on hearsay or inference. No error may be based on those. */
+/* The facts that may rest on hearsay or inference. No error may be based on such a fact. */
 typedef enum mw_fact {
     MW_FACT_KEYS = 1 << 0, /* that `keys` and `other_keys` are all that the client reads */
     MW_FACT_TYPES = 1 << 1,
@@ -53,6 +68,7 @@ typedef enum mw_fact {
     MW_FACT_ALL = (1 << 9) - 1,
 } mw_fact;
 
+/* The folders in which a client looks for a project's file. */
 typedef enum mw_reach {
     MW_REACH_ROOT,       /* the working folder and the project's root */
     MW_REACH_HERE,       /* the working folder */
@@ -71,10 +87,7 @@ typedef enum mw_site_kind {
 /* One place where a client looks for a config. */
 typedef struct mw_site {
     mcpw_scope scope;
-    /*
-     * The first path whose $VARIABLE is set counts, or else the first that exists. ~ is the home
-     * folder, @ the platform's folder for applications' settings; the rest is below a project.
-     */
+    /* The first path whose $VARIABLE is set counts, or else the first that exists. */
     const char *const *paths;
     mcpw_platform platform; /* 0 for all */
     mw_reach reach;
@@ -90,6 +103,7 @@ typedef struct mw_type {
     bool unsupported; /* the client speaks it, but we do not */
 } mw_type;
 
+/* What a client takes as the value of `command`. */
 typedef enum mw_command_shape {
     MW_COMMAND_PROGRAM, /* one string that names the program */
     MW_COMMAND_LINE,    /* one string, which may hold arguments too */
@@ -105,6 +119,7 @@ typedef enum mw_inherit {
     MW_INHERIT_PUBLIC,   /* all that do not look secret */
 } mw_inherit;
 
+/* The folder in which a client starts a server whose entry names none. */
 typedef enum mw_start {
     MW_START_LAUNCH,    /* where the client was started */
     MW_START_WORKSPACE, /* the project's root */
@@ -133,9 +148,9 @@ typedef struct mw_dialect {
     const char *const *lookalikes; /* patterns of files that get its name, but generic rules */
     const char *folder;            /* a folder in which people mistakenly put files of servers */
     const char *usual_file;        /* where we then advise them to put the servers */
-    bool toml;
-    bool general_file; /* the file holds the client's other settings too */
-    mw_stance bom;
+    bool toml;                     /* and not JSON */
+    bool general_file;             /* the file holds the client's other settings too */
+    mw_stance bom;                 /* a byte order mark */
     mw_stance comments;
     mw_stance trailing_commas;
     const char *const *roots; /* dotted paths to the map of servers; "" is the document itself */
@@ -144,33 +159,33 @@ typedef struct mw_dialect {
     const char *const *keys[MW_ROLE_COUNT]; /* dotted paths; the first that is present counts */
     const char *const *other_keys;          /* read by the client, with no bearing on us */
     const char *const *ignored_keys;        /* known to have no effect, though people write them */
-    const char *const *refused_keys;
-    const char *refused_hint;
-    const mw_type *types;   /* ends in a row without a name */
-    unsigned type_required; /* beside MW_IN(COMMAND), MW_IN(URL) or both */
-    mcpw_transport bare_url;
+    const char *const *refused_keys;        /* these make the entry invalid */
+    const char *refused_hint;               /* what to write instead */
+    const mw_type *types;                   /* ends in a row without a name */
+    unsigned type_required;           /* the roles that need a `type`: MW_IN(COMMAND), MW_IN(URL) */
+    mcpw_transport bare_url;          /* of a URL without a `type` */
     const char *http_key;             /* a key for the URL that also says Streamable HTTP */
     const char *const *other_schemes; /* URLs that the client reaches, but we do not */
     const mw_timeout_key *timeouts;
     bool refuses_long_timeouts; /* of more than an hour */
     mw_command_shape command;
     mw_stance scalars;   /* a number, boolean or null as a value of `env` */
-    bool null_is_absent; /* although it refuses scalars */
+    bool null_is_absent; /* null counts as absent, although other scalars are refused */
     bool unmixed;        /* refuses the keys of one transport beside the other */
     bool extensions;     /* an entry without a transport belongs to an extension */
     bool drops_file;     /* one malformed entry makes it refuse the whole file */
 
     /* Names of servers. */
     const char *name_symbols; /* all that it takes besides letters and digits; NULL for anything */
-    const char *unwise_symbols;
-    const char *const *reserved_names;
+    const char *unwise_symbols;        /* it takes them, but they confuse its rules */
+    const char *const *reserved_names; /* it skips servers with these names */
     bool names_ignore_case;
-    const char *replacing_root; /* of `roots`, one whose entries replace, despite `deep_merge` */
-    bool deep_merge; /* of entries with one name; otherwise the stronger replaces the weaker */
+    const char *replacing_root; /* a root whose entries are exempt from `deep_merge` */
+    bool deep_merge; /* entries with one name are merged; otherwise the stronger replaces */
 
-    /* Variables. The sets are of roles, except `forms`. */
-    unsigned forms;
-    unsigned expanded;
+    /* Variables. A "where" is a set of roles. */
+    unsigned forms;        /* the set of mw_form that it expands */
+    unsigned expanded;     /* where it expands them */
     unsigned emptied;      /* where an unset variable becomes empty; elsewhere its text stays */
     unsigned tilde;        /* where a leading ~ is the home folder */
     bool default_if_empty; /* ${NAME:-default} also replaces an empty value */
@@ -182,7 +197,7 @@ typedef struct mw_dialect {
     /* The child process. */
     mw_inherit inherit;
     const char *baseline_switch;     /* a variable that, when 1, asks for MW_INHERIT_BASELINE */
-    const char *const *extra_env;    /* "NAME=value" */
+    const char *const *extra_env;    /* the NAME=value pairs that it adds */
     const char *directory_variable;  /* is given the folder in which the client runs */
     const char *workspaces_variable; /* is given the open folders, with commas between them */
     bool appends_path;               /* PATH in `env` is added to the client's */
@@ -190,21 +205,26 @@ typedef struct mw_dialect {
     bool through_shell;              /* a shell may read the command and its arguments */
     mw_start start;
 
-    /* What only this client does: finding more entries in a file; approving and switching off. */
+    /* Hooks for what only this client does. They may call what config/support.h declares. */
+
+    /* Add the entries that a file holds outside `roots`. */
     void (*collect)(mcpw_config *config, struct mw_config_file *file);
+    /* Approve entries, switch them off or hide their tools, once all files are read. */
     void (*review)(mcpw_config *config, const struct mw_dialect *dialect);
     /* Files that it may merge with the user's file `own`, in another project or profile. */
     mw_strings (*other_layers)(mw_arena *arena, const mcpw_context *ctx,
                                const struct mw_config_file *own);
 } mw_dialect;
 
+/* SWEEP { */
 /* The known clients, in the order of reports. Ends in NULL. */
 extern const mw_dialect *const mw_dialects[];
 /* Any other file with servers. It knows every client's keys and types. */
 #define mw_generic_dialect (*mw_generic_config)
 extern const mw_dialect *const mw_generic_config;
+/* SWEEP } */
 
-/* A known client, the generic dialect for "custom", or NULL. */
+/* The dialect of the client with this id, which may be "custom", or NULL. */
 const mw_dialect *mw_dialect_find(const char *name);
 /* The row for a value of `type`, or NULL. */
 const mw_type *mw_dialect_type(const mw_dialect *dialect, const char *name);
