@@ -19,8 +19,6 @@ typedef struct mw_versioning {
 
 extern const mw_versioning mw_semver, mw_pep440;
 
-#define MW_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static inline bool mw_accept(const char **at, const char *token)
 {
     size_t len = 0;

@@ -100,10 +100,7 @@ static void write_text(mw_page *page, const void *subject)
 
 static json_t *verdict_value(const mcpw_entry_verdict *verdict)
 {
-    json_t *value = json_object();
-    mw_value_set_text(&value, "name", verdict->entry->name);
-    mw_value_set_text(&value, "client", verdict->entry->client);
-    mw_value_set_text(&value, "project", verdict->entry->project);
+    json_t *value = mw_entry_name_value(verdict->entry);
     mw_location_add(&value, verdict->entry->location);
     mw_value_set_text(&value, "verdict", verdict_names[verdict->verdict]);
     mw_value_set_count(&value, "errors", count_findings(verdict->findings, MCPW_SEVERITY_ERROR));

@@ -76,9 +76,8 @@ static int by_growth(const void *a, const void *b)
 {
     const mcpw_server_change *first = a;
     const mcpw_server_change *second = b;
-    if (first->delta_tokens != second->delta_tokens)
-        return first->delta_tokens > second->delta_tokens ? -1 : 1;
-    return strcmp(first->key, second->key);
+    int order = MW_ORDER(second->delta_tokens, first->delta_tokens);
+    return order ? order : strcmp(first->key, second->key);
 }
 
 static void write_text(mw_page *page, const void *subject)

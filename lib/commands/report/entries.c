@@ -37,9 +37,6 @@ static void write_text(mw_page *page, const void *subject)
 static json_t *entry_value(const mcpw_entry *entry)
 {
     static const mw_field entry_fields[] = {
-        {MW_FIELD("name", TEXT, mcpw_entry, name)},
-        {MW_FIELD("client", TEXT, mcpw_entry, client)},
-        {MW_FIELD("project", TEXT, mcpw_entry, project)},
         {MW_FIELD("scope", CHOICE, mcpw_entry, scope), .choices = scope_names},
         {MW_FIELD("state", CHOICE, mcpw_entry, state), .choices = state_names},
         {MW_FIELD("reason", TEXT, mcpw_entry, reason)},
@@ -50,7 +47,8 @@ static json_t *entry_value(const mcpw_entry *entry)
         {MW_FIELD("headerKeys", TEXTS, mcpw_entry, header_keys)},
         {0},
     };
-    json_t *value = mw_record_value(entry_fields, entry);
+    json_t *value = mw_entry_name_value(entry);
+    mw_record_add(&value, entry_fields, entry);
     mw_location_add(&value, entry->location);
     return value;
 }

@@ -89,12 +89,13 @@ void mw_finding_write(mw_page *page, const mcpw_finding *finding)
     }
 }
 
-json_t *mw_findings_value(const mw_findings *findings)
+json_t *mw_entry_name_value(const mcpw_entry *entry)
 {
-    json_t *array = json_array();
-    mw_each(finding, findings)
-        mw_value_append(&array, mw_finding_value(*finding));
-    return array;
+    json_t *value = json_object();
+    mw_value_set_text(&value, "name", entry->name);
+    mw_value_set_text(&value, "client", entry->client);
+    mw_value_set_text(&value, "project", entry->project);
+    return value;
 }
 
 void mw_location_add(json_t **object, const mcpw_location *location)
@@ -109,7 +110,7 @@ void mw_location_add(json_t **object, const mcpw_location *location)
         mw_record_add(object, fields, location);
 }
 
-json_t *mw_finding_value(const mcpw_finding *finding)
+static json_t *finding_value(const mcpw_finding *finding)
 {
     static const mw_field fields[] = {
         {MW_FIELD("rule", TEXT, mcpw_finding, rule)},
@@ -136,6 +137,14 @@ json_t *mw_finding_value(const mcpw_finding *finding)
     return value;
 }
 
+json_t *mw_findings_value(const mw_findings *findings)
+{
+    json_t *array = json_array();
+    mw_each(finding, findings)
+        mw_value_append(&array, finding_value(*finding));
+    return array;
+}
+
 static void write_text(mw_page *page, const void *subject)
 {
     mw_finding_write(page, subject);
@@ -143,7 +152,7 @@ static void write_text(mw_page *page, const void *subject)
 
 static void write_json(mw_page *page, const void *subject)
 {
-    mw_value_write(&page->out, mw_finding_value(subject));
+    mw_value_write(&page->out, finding_value(subject));
 }
 
 mcpw_status mcpw_finding_render(char **out, const mcpw_finding *finding,

@@ -10,9 +10,10 @@ extern const char *const mw_severity_names[];
 
 /* Write as a compiler would: the place, the cause, the source line with a caret, and the hint. */
 void mw_finding_write(mw_page *page, const mcpw_finding *finding);
-json_t *mw_finding_value(const mcpw_finding *finding);
 json_t *mw_findings_value(const mw_findings *findings);
 /* "server" or "server.tool"; NULL for a finding about a whole file. */
 const char *mw_finding_subject(mw_page *page, const mcpw_finding *finding);
+/* Returns an object with the "name", "client" and "project" of an entry. */
+json_t *mw_entry_name_value(const mcpw_entry *entry);
 /* Add "file", "line" and "column" of a location, if there is one. */
 void mw_location_add(json_t **object, const mcpw_location *location);

@@ -94,12 +94,6 @@ static void write_text(mw_page *page, const void *subject)
 
 static json_t *server_value(const mcpw_linted_server *server)
 {
-    static const mw_field entry_fields[] = {
-        {MW_FIELD("name", TEXT, mcpw_entry, name)},
-        {MW_FIELD("client", TEXT, mcpw_entry, client)},
-        {MW_FIELD("project", TEXT, mcpw_entry, project)},
-        {0},
-    };
     static const mw_field fields[] = {
         {MW_FIELD("listed", BOOL, mcpw_linted_server, listed)},
         {MW_FIELD("toolCount", COUNT, mcpw_linted_server, tool_count)},
@@ -107,7 +101,7 @@ static json_t *server_value(const mcpw_linted_server *server)
         {MW_FIELD("savableTokens", COUNT, mcpw_linted_server, savable_tokens)},
         {0},
     };
-    json_t *value = mw_record_value(entry_fields, server->entry);
+    json_t *value = mw_entry_name_value(server->entry);
     mw_record_add(&value, fields, server);
     return value;
 }

@@ -128,15 +128,6 @@ void mw_page_put(mw_page *page, mw_style style, const char *format, ...)
     va_end(args);
 }
 
-void mw_page_line(mw_page *page, mw_style style, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    put(page, style, mw_cstr(mw_vformat(&page->arena, format, args)));
-    va_end(args);
-    mw_page_raw(page, "\n");
-}
-
 /* Returns as many whole words as fit, and at least one word. */
 static mw_str first_line(mw_str text, size_t room)
 {

@@ -37,7 +37,7 @@ bool mw_page_is_markdown(const mw_page *page);
 /* Write text, escaped so that it cannot move a cursor, end a line or become markup. */
 void mw_page_put(mw_page *page, mw_style style, const char *format, ...) MW_PRINTF(3, 4);
 /* Write such text and end the line. */
-void mw_page_line(mw_page *page, mw_style style, const char *format, ...) MW_PRINTF(3, 4);
+#define mw_page_line(page, ...) (mw_page_put(page, __VA_ARGS__), mw_page_raw(page, "\n"))
 /* Write such text as lines that are indented and broken at spaces to fit the width. */
 void mw_page_paragraph(mw_page *page, size_t indent, mw_style style, const char *format, ...)
     MW_PRINTF(4, 5);

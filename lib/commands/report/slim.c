@@ -5,7 +5,8 @@
 #include "core/doc/record.h"
 
 enum {
-    MOST_NAMES = 6
+    MOST_NAMES = 6,
+    NOTABLE_SAVING = 2, /* Search mode is suggested if it is this many times lighter. */
 };
 
 static const char *const actions[] = {"leave", "wrap", "keep", "update", "unwrap", "failed", NULL};
@@ -198,7 +199,7 @@ static bool write_client(mw_page *page, const mcpw_slim *slim, const servers *gr
     write_remarks(page, group, true);
     write_remarks(page, group, false);
     mcpw_slim_server total = total_of(group);
-    if (!deferred && total.search_tokens * 2 < total.planned_tokens)
+    if (!deferred && total.search_tokens * NOTABLE_SAVING < total.planned_tokens)
         mw_page_paragraph(
             page, 2, MW_CYAN,
             "With --mode search --client %s, their tools would take %s tokens, not %s.",

@@ -3,33 +3,27 @@
 
 #include "core/base/map.h"
 
-static int descending(int64_t first, int64_t second)
-{
-    return (first < second) - (first > second);
-}
-
 int mw_heavier_tool(const void *a, const void *b)
 {
     const mw_stack_tool *first = a;
     const mw_stack_tool *second = b;
-    int order = descending(first->weight->tokens, second->weight->tokens);
+    int order = -MW_ORDER(first->weight->tokens, second->weight->tokens);
     order = order ? order : strcmp(first->weight->name, second->weight->name);
-    return order ? order
-                 : -descending((int64_t)first->server->number, (int64_t)second->server->number);
+    return order ? order : MW_ORDER(first->server->number, second->server->number);
 }
 
 static int heavier_server(const void *a, const void *b)
 {
     const mw_stack_server *first = *(mw_stack_server *const *)a;
     const mw_stack_server *second = *(mw_stack_server *const *)b;
-    int order = descending(first->weight->tokens, second->weight->tokens);
-    return order ? order : -descending((int64_t)first->number, (int64_t)second->number);
+    int order = -MW_ORDER(first->weight->tokens, second->weight->tokens);
+    return order ? order : MW_ORDER(first->number, second->number);
 }
 
 static int more_wasteful(const void *a, const void *b)
 {
-    int order = descending((*(mw_stack_server *const *)a)->unused.tokens,
-                           (*(mw_stack_server *const *)b)->unused.tokens);
+    int order = -MW_ORDER((*(mw_stack_server *const *)a)->unused.tokens,
+                          (*(mw_stack_server *const *)b)->unused.tokens);
     return order ? order : heavier_server(a, b);
 }
 
@@ -37,8 +31,8 @@ static int heavier_window(const void *a, const void *b)
 {
     const mcpw_totals *first = ((const mw_stack_window *)a)->totals;
     const mcpw_totals *second = ((const mw_stack_window *)b)->totals;
-    int order = descending(first->tokens, second->tokens);
-    return order ? order : (first > second) - (first < second);
+    int order = -MW_ORDER(first->tokens, second->tokens);
+    return order ? order : MW_ORDER(first, second);
 }
 
 static const mcpw_usage_period *period_of(const mw_page *page, const char *client)

@@ -6,6 +6,8 @@
 enum {
     GAP = 2,
     BAR_WIDTH = 20,
+    /* Columns shrink to the first width before any is dropped, and to the second afterwards. */
+    COMFORTABLE = 32,
     NARROWEST = 10,
 };
 
@@ -56,9 +58,6 @@ static void shrink(const mw_table *table, size_t *widths, size_t least)
 
 static void fit(const mw_table *table, size_t *widths)
 {
-    enum {
-        COMFORTABLE = 32
-    };
     shrink(table, widths, COMFORTABLE);
     for (unsigned order = 1; order <= table->column_count && excess(table, widths) > 0; order++)
         for (size_t i = 0; i < table->column_count; i++)

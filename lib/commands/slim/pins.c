@@ -37,6 +37,7 @@ static void read_imports(pinner *self, const char *path, mw_str text, int depth)
     const char *end = text.ptr + text.len;
     for (const char *at = text.ptr; folder && (at = mw_find(mw_str_between(at, end), MW_STR("@")));
          at++) {
+        /* The byte BF ends a byte order mark. */
         if (at > text.ptr && !mw_is_space(at[-1]) && !mw_is_one_of(at[-1], "(\xbf"))
             continue;
         mw_str name = {at + 1, strcspn(at + 1, " \t\r\n#),;@")};

@@ -4,6 +4,8 @@
 #include "core/os/path.h"
 
 enum {
+    SHA1_BYTES = 20,
+    SHA256_BYTES = 32,
     HEADER_BYTES = 12,
     STAT_BYTES = 40,
     NAME_MASK = 0xfff,
@@ -84,8 +86,8 @@ static bool index_has(const char *file, const char *path)
     if (mw_file_kind_of(file) != MW_FILE_REGULAR ||
         mw_file_read(&index, &scratch, file, LARGEST_INDEX, NULL) != MCPW_OK)
         return true;
-    verdict short_hashes = search(index, path, 20);
-    verdict long_hashes = search(index, path, 32);
+    verdict short_hashes = search(index, path, SHA1_BYTES);
+    verdict long_hashes = search(index, path, SHA256_BYTES);
     return short_hashes == PRESENT || long_hashes == PRESENT ||
            (short_hashes == UNREADABLE && long_hashes == UNREADABLE);
 }

@@ -201,13 +201,8 @@ void mw_note_listed_tool(mw_reader *reader, mw_str name)
 
 bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
 {
-    static const char *const shells[] = {
-        "Bash", "bash",         "shell", "shell_command",     "exec",
-        "sh",   "exec_command", "zsh",   "run_shell_command", "container.exec",
-    };
-    bool is_shell = false;
-    for (size_t i = 0; i < MW_COUNT(shells); i++)
-        is_shell |= mw_str_is(name, shells[i]);
+    bool is_shell = mw_is_listed(name, "Bash bash sh zsh shell shell_command exec exec_command "
+                                       "run_shell_command container.exec");
     if (!is_shell || !input || !mw_find(input->raw, MW_STR("mcpw")))
         return is_shell;
 

@@ -208,14 +208,9 @@ static void count_call(row *total, const mw_logged_call *call, bool only_costs)
     shown->last_used_ms = MW_MAX(shown->last_used_ms, call->time_ms);
 }
 
-static int order_of(int64_t a, int64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_conversation(const void *a, const void *b)
 {
-    return order_of(((const mw_logged_call *)a)->conversation,
+    return MW_ORDER(((const mw_logged_call *)a)->conversation,
                     ((const mw_logged_call *)b)->conversation);
 }
 
@@ -306,10 +301,10 @@ static int by_rank(const void *a, const void *b)
     const row *left = *(const row *const *)a;
     const row *right = *(const row *const *)b;
     if (left->shown.calls != right->shown.calls)
-        return order_of(right->shown.calls, left->shown.calls);
+        return MW_ORDER(right->shown.calls, left->shown.calls);
     if (left->shown.calls == 0 && left->shown.tokens != right->shown.tokens)
-        return order_of(right->shown.tokens, left->shown.tokens);
-    return order_of((int64_t)left->order, (int64_t)right->order);
+        return MW_ORDER(right->shown.tokens, left->shown.tokens);
+    return MW_ORDER(left->order, right->order);
 }
 
 static bool is_selected(const char *const *wanted, const char *name)

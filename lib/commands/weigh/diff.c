@@ -95,9 +95,8 @@ static int by_growth(const void *a, const void *b)
 {
     const mcpw_tool_change *first = *(const mcpw_tool_change *const *)a;
     const mcpw_tool_change *second = *(const mcpw_tool_change *const *)b;
-    if (first->delta_tokens != second->delta_tokens)
-        return first->delta_tokens > second->delta_tokens ? -1 : 1;
-    return strcmp(first->name, second->name);
+    int order = MW_ORDER(second->delta_tokens, first->delta_tokens);
+    return order ? order : strcmp(first->name, second->name);
 }
 
 static void compare_tools(mw_arena *arena, mcpw_server_change *row,

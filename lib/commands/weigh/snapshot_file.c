@@ -267,14 +267,9 @@ static const char *portable(const local_folders *from, const char *text)
 static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const local_folders *from)
 {
     mw_arena *arena = from->arena;
-    mcpw_snapshot copy = {
-        .tool_name = snapshot->tool_name,
-        .tool_version = snapshot->tool_version,
-        .tokenizer = snapshot->tokenizer,
-        .scanned_at = snapshot->scanned_at,
-        .context_window = snapshot->context_window,
-        .totals = snapshot->totals,
-    };
+    mcpw_snapshot copy = *snapshot;
+    copy.servers = (__typeof__(copy.servers)){0};
+    copy.clients = (__typeof__(copy.clients)){0};
     mw_each(server, &snapshot->servers) {
         mcpw_server_weight *row = mw_new(arena, mcpw_server_weight);
         if (!row)

@@ -6,6 +6,8 @@
 #define MW_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MW_MAX(a, b) ((a) > (b) ? (a) : (b))
+/* Compares two values as qsort() wants: -1, 0 or 1. */
+#define MW_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 #define MW_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define MW_QUOTE(text) #text
 #define MW_TEXT_OF(macro) MW_QUOTE(macro)
