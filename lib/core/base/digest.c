@@ -86,8 +86,8 @@ static mw_digest hash_with_instructions(mw_str bytes)
 
     mw_digest digest;
     const uint32_t *w = state.words;
-    snprintf(digest.hex, sizeof digest.hex, "%08x%08x%08x%08x%08x%08x%08x%08x", w[3], w[2], w[7],
-             w[6], w[1], w[0], w[5], w[4]);
+    (void)snprintf(digest.hex, sizeof digest.hex, "%08x%08x%08x%08x%08x%08x%08x%08x", w[3], w[2],
+                   w[7], w[6], w[1], w[0], w[5], w[4]);
     return digest;
 }
 #endif
