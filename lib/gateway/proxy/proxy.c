@@ -134,6 +134,7 @@ const mw_listing *mw_proxy_listing(mcpw_proxy *proxy)
         mw_proxy_fail(proxy, error);
     }
     mw_tokenizer_rest(proxy->scale.tokenizer);
+    mw_proxy_release_memory_soon(proxy);
     return &proxy->listing;
 }
 
