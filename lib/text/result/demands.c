@@ -7,11 +7,17 @@ enum {
     MOST_SCHEMAS = 200
 };
 
-/* We cannot foresee whether a smaller value still passes these keywords, so it stays whole. */
-static const char freeze_any[] = "enum const not if $dynamicRef $recursiveRef";
-static const char freeze_string[] = "pattern format contentEncoding";
-static const char freeze_array[] = "contains";
-static const char freeze_object[] = "dependencies dependentRequired dependentSchemas";
+/* We cannot foresee whether a smaller value passes a `freezing` keyword, so it stays whole. */
+static const char always_freezing[] = "enum const not if $dynamicRef $recursiveRef";
+static const struct {
+    const char *type;
+    const char *minimum;
+    const char *freezing;
+} kinds[] = {
+    [MW_STRING] = {"string", "minLength", "pattern format contentEncoding"},
+    [MW_ARRAY] = {"array", "minItems", "contains"},
+    [MW_OBJECT] = {"object", "minProperties", "dependencies dependentRequired dependentSchemas"},
+};
 /* These keywords may forbid a new member, or a longer string. */
 static const char closing[] = "additionalProperties unevaluatedProperties patternProperties "
                               "propertyNames maxProperties maxLength oneOf";
@@ -45,10 +51,8 @@ static bool is_under(const mw_subschema *sub, const char *keyword)
 /* Whether `value` fails by its type or by a tag, and so does each smaller form of it. */
 static bool rules_out(const mw_subschema *branch, const mw_node *value)
 {
-    static const char *const types[] = {
-        [MW_STRING] = "string", [MW_ARRAY] = "array", [MW_OBJECT] = "object"};
     const mw_node *schema = branch->target ? branch->target->node : branch->node;
-    if (mw_get(schema, "type") && !mw_schema_has_type(schema, types[value->kind]))
+    if (mw_get(schema, "type") && !mw_schema_has_type(schema, kinds[value->kind].type))
         return true;
     if (value->kind != MW_OBJECT)
         return false;
@@ -76,17 +80,12 @@ static void apply(mw_arena *arena, mw_demands *d, const mw_subschema *sub, const
         return;
     mw_push(arena, &d->schemas, sub);
 
-    bool is_string = value->kind == MW_STRING;
-    bool is_array = value->kind == MW_ARRAY;
-    const char *freezing = is_string ? freeze_string : is_array ? freeze_array : freeze_object;
-    d->is_frozen |= has_keyword(sub->node, freeze_any) || has_keyword(sub->node, freezing);
-    d->items_frozen |= is_array && mw_is_true(mw_get(sub->node, "uniqueItems"));
+    d->is_frozen |= has_keyword(sub->node, always_freezing) ||
+                    has_keyword(sub->node, kinds[value->kind].freezing);
+    d->items_frozen |= value->kind == MW_ARRAY && mw_is_true(mw_get(sub->node, "uniqueItems"));
     d->is_open &= !closes(sub->node);
     double least = 0;
-    mw_number(mw_get(sub->node, is_string  ? "minLength"
-                                : is_array ? "minItems"
-                                           : "minProperties"),
-              &least);
+    mw_number(mw_get(sub->node, kinds[value->kind].minimum), &least);
     if (least > (double)d->least)
         d->least = (uint64_t)MW_MIN(least, 1e15);
 

@@ -9,14 +9,12 @@
 /* The member that we add to an open object to say that it is partial. */
 #define MW_PARTIAL_KEY "_partial"
 
-typedef mw_list(const mw_subschema *) mw_subschemas;
-
 typedef struct mw_demands {
-    mw_subschemas schemas;
-    bool is_frozen;    /* any change might break it */
-    bool items_frozen; /* items may go, but not change */
-    bool is_open;      /* an object may gain a member, and a string may grow */
-    uint64_t least;    /* items, members or characters */
+    mw_list(const mw_subschema *) schemas;
+    bool is_frozen;    /* Any change might make the value invalid. */
+    bool items_frozen; /* Items may be removed, but not changed. */
+    bool is_open;      /* An object may gain a member, and a string may grow. */
+    uint64_t least;    /* The fewest items, members or characters allowed. */
 } mw_demands;
 
 mw_demands mw_demands_of_root(mw_arena *arena, const mw_schema *schema, const mw_node *value);

@@ -8,47 +8,36 @@ enum {
     MOST_NAMED_PLACES = 20,
 };
 
-/* The places of the matches. They go into the note, because the text must stay exact. */
-typedef struct places {
-    mw_buf names;
-    size_t count;
-} places;
-
-static void places_cleanup(places *p)
+/* The note names the places of the first matches. Returns whether match `number` is among them. */
+static bool begin_place(mw_buf *places, size_t number)
 {
-    mw_buf_cleanup(&p->names);
-}
-
-/* Count a match, and return whether the caller is to append its place. */
-static bool add_place(places *p)
-{
-    if (++p->count <= MOST_NAMED_PLACES + 1)
-        mw_buf_puts(&p->names, p->count == 1 ? ": " : p->count <= MOST_NAMED_PLACES ? ", " : ", …");
-    return p->count <= MOST_NAMED_PLACES;
+    if (number <= MOST_NAMED_PLACES + 1)
+        mw_buf_puts(places, number == 1 ? ": " : number <= MOST_NAMED_PLACES ? ", " : ", …");
+    return number <= MOST_NAMED_PLACES;
 }
 
 static mw_excerpt matching_lines(const mw_pager *p)
 {
     mw_arena *arena = p->meter->arena;
     mw_auto(mw_buf) out = {0};
-    mw_auto(places) lines = {0};
-    size_t number = 1;
-    for (size_t at = 0; at < p->text.len; number++) {
+    mw_auto(mw_buf) places = {0};
+    size_t lines = 0;
+    size_t found = 0;
+    for (size_t at = 0, end; at < p->text.len; at = end) {
         const char *line_end = memchr(p->text.ptr + at, '\n', p->text.len - at);
-        size_t end = line_end ? (size_t)(line_end + 1 - p->text.ptr) : p->text.len;
+        end = line_end ? (size_t)(line_end + 1 - p->text.ptr) : p->text.len;
+        lines++;
         size_t from = MW_MAX(at, p->from);
         size_t to = MW_MIN(end, p->to);
         if (from < to && mw_matches(p->match, (mw_str){p->text.ptr + from, to - from})) {
             mw_buf_add(&out, (mw_str){p->text.ptr + at, end - at});
-            if (add_place(&lines))
-                mw_buf_printf(&lines.names, "%zu", number);
+            if (begin_place(&places, ++found))
+                mw_buf_printf(&places, "%zu", lines);
         }
-        at = end;
     }
     return (mw_excerpt){.text = mw_buf_keep(arena, &out),
-                        .note = mw_format(arena, "%zu of %zu lines match%s", lines.count,
-                                          number - 1, mw_buf_keep(arena, &lines.names).ptr),
-                        .is_exact = true};
+                        .note = mw_format(arena, "%zu of %zu lines match%s", found, lines,
+                                          mw_buf_keep(arena, &places).ptr)};
 }
 
 mw_excerpt mw_exact_text(const mw_pager *pager)
@@ -56,8 +45,7 @@ mw_excerpt mw_exact_text(const mw_pager *pager)
     if (pager->query.match)
         return matching_lines(pager);
     return (mw_excerpt){.text = {pager->text.ptr + pager->from, pager->to - pager->from},
-                        .note = mw_page_place(pager, pager->to),
-                        .is_exact = true};
+                        .note = mw_page_place(pager, pager->to)};
 }
 
 /* Letters are written as themselves, so that people and grep can find them. */
@@ -95,7 +83,7 @@ mw_excerpt mw_exact_value(mw_arena *arena, const mw_node *node)
         mw_buf_add(&out, node->text);
     else
         write_json(&out, node);
-    return (mw_excerpt){.text = mw_buf_keep(arena, &out), .is_exact = true};
+    return (mw_excerpt){.text = mw_buf_keep(arena, &out)};
 }
 
 static void write_item(mw_buf *out, const mw_item_view *view, const mw_node *item)
@@ -116,19 +104,18 @@ mw_excerpt mw_exact_items(const mw_item_view *view)
     const mw_view *items = &view->items;
     mw_arena *arena = items->meter->arena;
     mw_auto(mw_buf) out = {0};
-    mw_auto(places) found = {0};
-    const size_t *index = view->indexes;
-    for (const mw_node *item = items->node->first; item; item = item->next, index++) {
+    mw_auto(mw_buf) places = {0};
+    size_t i = 0;
+    for (const mw_node *item = items->node->first; item; item = item->next, i++) {
         write_item(&out, view, item);
-        if (!items->query.match || !add_place(&found))
+        if (!items->query.match || !begin_place(&places, i + 1))
             continue;
         if (view->are_all_matches)
-            mw_buf_add(&found.names, item->key);
+            mw_buf_add(&places, item->key);
         else
-            mw_buf_printf(&found.names, "%s[%zu]", mw_cstr(items->query.path).ptr, *index);
+            mw_buf_printf(&places, "%s[%zu]", mw_cstr(items->query.path).ptr, view->indexes[i]);
     }
     return (mw_excerpt){.text = mw_buf_keep(arena, &out),
                         .note = mw_format(arena, "%s%s", mw_item_view_count(view),
-                                          mw_buf_keep(arena, &found.names).ptr),
-                        .is_exact = true};
+                                          mw_buf_keep(arena, &places).ptr)};
 }

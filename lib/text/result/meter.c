@@ -29,7 +29,6 @@ bool mw_fits(const mw_meter *meter, mw_str text, int64_t budget)
 
 bool mw_buf_fits(const mw_meter *meter, const mw_buf *buf, int64_t budget)
 {
-
     return buf->len <= mw_most_bytes(budget) && mw_fits(meter, mw_buf_str(buf), budget);
 }
 

@@ -95,11 +95,6 @@ mw_excerpt mw_page(void *pager, int64_t room)
     return page;
 }
 
-static size_t character_start(const mw_pager *p, size_t at)
-{
-    return mw_utf8_prefix(p->text, at).len;
-}
-
 static bool suffix_fits(void *data, size_t bytes)
 {
     const prefix_try *t = data;
@@ -116,7 +111,7 @@ mw_excerpt mw_page_ends(void *pager, int64_t room)
     gap.from = fitting_start(gap.meter, gap.text, room / 2).len;
     prefix_try t = {gap.meter, mw_str_skip(gap.text, gap.from + 1), room / 2};
     size_t bytes = mw_largest(0, t.text.len, suffix_fits, &t);
-    gap.to = character_start(&gap, gap.text.len - bytes);
+    gap.to = mw_utf8_prefix(gap.text, gap.text.len - bytes).len;
     const char *line_end = memchr(gap.text.ptr + gap.to, '\n', bytes / 2);
     gap.to = line_end ? (size_t)(line_end + 1 - gap.text.ptr) : gap.to;
     if (gap.to <= gap.from)
@@ -142,7 +137,7 @@ static mw_str context_of(const mw_pager *p, size_t at, size_t length)
         from--;
     while (to < p->text.len && p->text.ptr[to] != '\n' && to - at < length + CONTEXT_BYTES)
         to++;
-    return slice(p, character_start(p, from), character_start(p, to));
+    return slice(p, mw_utf8_prefix(p->text, from).len, mw_utf8_prefix(p->text, to).len);
 }
 
 mw_excerpt mw_page_matches(void *pager, int64_t room)

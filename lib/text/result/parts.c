@@ -60,15 +60,6 @@ mw_str mw_parts_join(mw_arena *arena, const mw_parts *parts)
     return mw_buf_keep(arena, &joined);
 }
 
-static mw_str framed(mw_arena *arena, const char *head, mw_str body, const char *tail)
-{
-    mw_auto(mw_buf) text = {0};
-    mw_buf_puts(&text, head);
-    mw_buf_add(&text, body);
-    mw_buf_puts(&text, tail);
-    return mw_buf_keep(arena, &text);
-}
-
 static void put_text_block(mw_buf *out, mw_str text)
 {
     mw_put_object(out, NULL) {
@@ -77,8 +68,7 @@ static void put_text_block(mw_buf *out, mw_str text)
     }
 }
 
-static void write_content(mw_buf *out, mw_arena *arena, const mw_parts *parts,
-                          const mw_replacement *with)
+static void write_content(mw_buf *out, const mw_parts *parts, const mw_replacement *with)
 {
     const mw_text_part *host = NULL; /* the first replaced part, which gets the body */
     const mw_text_part *last = NULL; /* the last part that stays in the result */
@@ -90,7 +80,10 @@ static void write_content(mw_buf *out, mw_arena *arena, const mw_parts *parts,
     const char *head = is_plain && (!last || host == parts->texts.items) ? with->head : "";
     const char *tail = is_plain && (!host || host == last) ? with->tail : "";
 
-    mw_str text = framed(arena, head, with->body, tail);
+    mw_auto(mw_buf) text = MW_CHILD_OF(out);
+    mw_buf_puts(&text, head);
+    mw_buf_add(&text, with->body);
+    mw_buf_puts(&text, tail);
 
     if (!*head)
         put_text_block(out, mw_trim(mw_cstr(with->head)));
@@ -104,21 +97,21 @@ static void write_content(mw_buf *out, mw_arena *arena, const mw_parts *parts,
             /* The block keeps its bytes around the new text. */
             mw_str old = part->text->raw;
             mw_put_json(out, NULL, mw_str_between(block->raw.ptr, old.ptr));
-            mw_stringify_string(out, text);
+            mw_stringify_string(out, mw_buf_str(&text));
             mw_buf_add(out, mw_str_between(old.ptr + old.len, block->raw.ptr + block->raw.len));
         }
     }
     if (!host)
-        put_text_block(out, text);
+        put_text_block(out, mw_buf_str(&text));
     if (!*tail)
         put_text_block(out, mw_trim(mw_cstr(with->tail)));
 }
 
-void mw_parts_write(mw_buf *out, mw_arena *arena, const mw_parts *parts, const mw_replacement *with)
+void mw_parts_write(mw_buf *out, const mw_parts *parts, const mw_replacement *with)
 {
     mw_put_object(out, NULL) {
         mw_put_array(out, "content")
-            write_content(out, arena, parts, with);
+            write_content(out, parts, with);
         mw_each_child(member, parts->root) {
             mw_node copy = *member;
             copy.raw = member == parts->structured ? with->structured : member->raw;

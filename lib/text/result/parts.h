@@ -31,5 +31,4 @@ typedef struct mw_replacement {
 } mw_replacement;
 
 /* Write the result with the replacement made. Everything else keeps its bytes. */
-void mw_parts_write(mw_buf *out, mw_arena *arena, const mw_parts *parts,
-                    const mw_replacement *with);
+void mw_parts_write(mw_buf *out, const mw_parts *parts, const mw_replacement *with);

@@ -23,13 +23,13 @@ typedef struct range {
 typedef struct reading {
     const mw_meter *meter;
     int64_t budget;
-    mw_ref_query query; /* with NULL for what is empty */
+    mw_ref_query query; /* An empty field is NULL. */
     mw_needle match;
-    bool prefers_exact; /* where that is within the budget */
+    bool prefers_exact;
     range range;
     mw_selected selected;
-    bool is_flattened; /* the keys of what is selected are paths */
-    mw_str text;       /* of what is selected */
+    bool is_flattened; /* The keys of the selection are paths. */
+    mw_str text;       /* The selection as text. */
 } reading;
 
 static mcpw_status parse_range(range *out, const char *text, mcpw_error **error)
@@ -77,11 +77,9 @@ static bool decoded_holds(const mw_node *node, const mw_needle *wanted)
 /* The source of a gathered container holds more than the container does. */
 static bool holds(const reading *r, const mw_node *node)
 {
-    const mw_needle *wanted = &r->match;
-    bool has_source = !r->selected.gathered || !mw_is_container(node);
-    if (has_source && (mw_matches(wanted, node->raw) || decoded_holds(node, wanted)))
-        return true;
-    for (const mw_node *child = node->first; child && !has_source; child = child->next)
+    if (!r->selected.gathered || !mw_is_container(node))
+        return mw_matches(&r->match, node->raw) || decoded_holds(node, &r->match);
+    mw_each_child(child, node)
         if (holds(r, child))
             return true;
     return false;
@@ -100,10 +98,13 @@ static mw_view view_of(const reading *r, const mw_node *node)
                      .is_gathered = r->selected.gathered || r->is_flattened};
 }
 
-/* Whether `exact` fits the budget, so that no table view is needed. */
-static bool suffices(const reading *r, const mw_excerpt *exact)
+/* Give the `exact` selection if that is preferred and fits. Otherwise `make` an excerpt. */
+static mw_excerpt answer(const reading *r, mw_excerpt exact, mw_excerpt_fn make, void *data)
 {
-    return mw_fits(r->meter, exact->text, r->budget - 1);
+    exact.is_exact = true;
+    if (r->prefers_exact && mw_fits(r->meter, exact.text, r->budget - 1))
+        return exact;
+    return mw_excerpt_within(r->meter, r->budget, "", "\n", make, data);
 }
 
 static mcpw_status read_items(mw_excerpt *out, const reading *r, mcpw_error **error)
@@ -130,10 +131,8 @@ static mcpw_status read_items(mw_excerpt *out, const reading *r, mcpw_error **er
                          index < all->count ? mw_format(arena, "%zu", index - 1) : "",
                          r->is_flattened,
                          !r->selected.gathered};
-    if (r->prefers_exact)
-        *out = mw_exact_items(&view);
-    if (!r->prefers_exact || !suffices(r, out))
-        *out = mw_excerpt_within(r->meter, r->budget, "", "\n", mw_view_items, &view);
+    *out =
+        answer(r, r->prefers_exact ? mw_exact_items(&view) : (mw_excerpt){0}, mw_view_items, &view);
     return MCPW_OK;
 }
 
@@ -156,17 +155,16 @@ static mcpw_status read_text(mw_excerpt *out, const reading *r, mcpw_error **err
         pager.from = mw_line_start(r->text, (size_t)r->range.first);
         pager.to = mw_line_start(r->text, MW_MAX(past_last, 2));
     }
-    if (r->prefers_exact)
-        *out = mw_exact_text(&pager);
-    if (!r->prefers_exact || !suffices(r, out))
-        *out = mw_excerpt_within(r->meter, r->budget, "", "\n",
-                                 r->query.match ? mw_page_matches : mw_page, &pager);
+    *out = answer(r, r->prefers_exact ? mw_exact_text(&pager) : (mw_excerpt){0},
+                  r->query.match ? mw_page_matches : mw_page, &pager);
     return MCPW_OK;
 }
 
-static void take_text(reading *r)
+/* Make `node`, which is at `path`, the selection. */
+static void enter(reading *r, const mw_node *node, const char *path)
 {
-    const mw_node *node = r->selected.node;
+    r->selected.node = node;
+    r->query.path = path;
     r->text = node->kind == MW_STRING || mw_is_opened(node) ? node->text : node->raw;
     if (r->selected.gathered)
         r->text = mw_exact_value(r->meter->arena, node).text;
@@ -225,13 +223,6 @@ static void flatten(reading *r, const hits *found)
     r->is_flattened = true;
 }
 
-static void enter(reading *r, const mw_node *node, const char *path)
-{
-    r->selected.node = node;
-    r->query.path = path;
-    take_text(r);
-}
-
 /* A match in a wrapper, or a range where that is a single line, is meant for what it wraps. */
 static void enter_wrapper(reading *r)
 {
@@ -261,22 +252,21 @@ static mcpw_status select_value(reading *r, mcpw_error **error)
 {
     mw_payload payload = mw_payload_read(r->meter->arena, r->text);
     MW_TRY(mw_arena_status(r->meter->arena, error));
-    /* Only a search by lines sees the words around the JSON. */
-    if (!r->query.path &&
-        (mw_matches(&r->match, payload.before) || mw_matches(&r->match, payload.after)))
+    if (!r->query.path) {
+        /* Only a search by lines sees the words around the JSON. */
+        bool is_around =
+            mw_matches(&r->match, payload.before) || mw_matches(&r->match, payload.after);
+        r->selected.node = is_around ? NULL : payload.root;
         return MCPW_OK;
-    r->selected.node = payload.root;
-    if (!r->query.path)
-        return MCPW_OK;
-    if (!r->selected.node) {
+    }
+    if (!payload.root) {
         mw_error_set(error, MCPW_ERR_ARGUMENT, "a path needs JSON, and this is %zu lines of text",
                      mw_line_count(r->text));
         mw_error_hint(error, "use range or match");
         return MCPW_ERR_ARGUMENT;
     }
-    MW_TRY(
-        mw_selector_follow(&r->selected, r->meter->arena, r->selected.node, r->query.path, error));
-    take_text(r);
+    MW_TRY(mw_selector_follow(&r->selected, r->meter->arena, payload.root, r->query.path, error));
+    enter(r, r->selected.node, r->query.path);
     return MCPW_OK;
 }
 
@@ -291,10 +281,9 @@ static mcpw_status read_selected(mw_excerpt *out, reading *r, mcpw_error **error
     if (!r->query.path || r->query.range || r->query.match || !mw_is_container(r->selected.node))
         return read_text(out, r, error);
     mw_view view = view_of(r, r->selected.node);
-    if (r->prefers_exact)
-        *out = mw_exact_value(r->meter->arena, view.node);
-    if (!r->prefers_exact || !suffices(r, out))
-        *out = mw_excerpt_within(r->meter, r->budget, "", "\n", mw_view_value, &view);
+    *out =
+        answer(r, r->prefers_exact ? mw_exact_value(r->meter->arena, view.node) : (mw_excerpt){0},
+               mw_view_value, &view);
     return MCPW_OK;
 }
 

@@ -18,16 +18,6 @@ static mcpw_status choose_budget(int64_t *budget, int64_t usual, mcpw_error **er
     return MCPW_OK;
 }
 
-static mcpw_status choose_tokenizer(const mcpw_tokenizer **chosen, mcpw_tokenizer **owned,
-                                    mcpw_error **error)
-{
-    if (*chosen)
-        return MCPW_OK;
-    MW_TRY(mcpw_tokenizer_open(owned, NULL, error));
-    *chosen = *owned;
-    return MCPW_OK;
-}
-
 static mcpw_status check_object(mw_arena *arena, const char *json, const char *what,
                                 mcpw_error **error)
 {
@@ -60,13 +50,14 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
     mw_auto(mw_arena) arena = {0};
     MW_TRY(mw_options_copy(&o, sizeof o, options, error));
     MW_TRY(choose_budget(&o.budget, MCPW_DEFAULT_RESULT_BUDGET, error));
-    MW_TRY(choose_tokenizer(&o.tokenizer, &owned, error));
+    if (!o.tokenizer)
+        MW_TRY(mcpw_tokenizer_open(&owned, NULL, error));
     MW_TRY(check_object(&arena, result, "the result", error));
     if (o.output_schema)
         MW_TRY(check_object(&arena, o.output_schema, "the output schema", error));
 
     mw_trimming how = {.ctx = ctx,
-                       .tokenizer = o.tokenizer,
+                       .tokenizer = owned ? owned : o.tokenizer,
                        .budget = o.budget,
                        .keep = o.keep,
                        .output_schema = mw_cstr(o.output_schema),
@@ -103,7 +94,8 @@ mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_context *ctx, c
     mw_auto(mw_arena) arena = {0};
     MW_TRY(mw_options_copy(&o, sizeof o, options, error));
     MW_TRY(choose_budget(&o.budget, 0, error));
-    MW_TRY(choose_tokenizer(&o.tokenizer, &owned, error));
+    if (!o.tokenizer)
+        MW_TRY(mcpw_tokenizer_open(&owned, NULL, error));
     if (!ref)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "no ref was given");
 
@@ -111,8 +103,8 @@ mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_context *ctx, c
     mw_excerpt excerpt;
     mw_ref_query query = {o.path, o.range, o.match, o.reader ? o.reader : MW_REF_COMMAND};
     MW_TRY(mw_store_get(&text, &arena, ctx, ref, error));
-    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&arena, o.tokenizer, o.budget}, text, &query,
-                          o.budget, true, error));
+    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&arena, owned ? owned : o.tokenizer, o.budget},
+                          text, &query, o.budget, true, error));
     mw_auto(mw_buf) written = {0};
     if (o.json)
         mw_value_write(&written, excerpt_value(&arena, &excerpt));

@@ -57,15 +57,11 @@ static size_t quoted_length(mw_str rest, mw_str key)
     return at + 1 < rest.len && rest.ptr[at] == rest.ptr[1] && rest.ptr[at + 1] == ']' ? at + 2 : 0;
 }
 
-static size_t bare_length(mw_str rest, mw_str key)
-{
-    bool same = rest.len >= key.len && mw_str_equal((mw_str){rest.ptr, key.len}, key);
-    return same && (rest.len == key.len || mw_is_one_of(rest.ptr[key.len], ".[")) ? key.len : 0;
-}
-
 static bool take_key(mw_str *rest, mw_str key)
 {
-    size_t length = MW_MAX(quoted_length(*rest, key), bare_length(*rest, key));
+    bool is_bare = rest->len >= key.len && mw_str_equal((mw_str){rest->ptr, key.len}, key) &&
+                   (rest->len == key.len || mw_is_one_of(rest->ptr[key.len], ".["));
+    size_t length = MW_MAX(quoted_length(*rest, key), is_bare ? key.len : 0);
     if (length > 0)
         *rest = skip_dots(mw_str_skip(*rest, length));
     return length > 0;
@@ -82,9 +78,8 @@ bool mw_selector_take(mw_str *rest, mw_str key)
 const char *mw_selector_join(mw_arena *arena, const char *base, mw_str key)
 {
     mw_auto(mw_buf) path = {0};
-    bool bare = key.len > 0 && mw_trim(key).len == key.len && !mw_str_is(key, "$");
-    for (size_t i = 0; i < key.len; i++)
-        bare &= !mw_is_one_of(key.ptr[i], ".[]\"\\=");
+    bool bare = key.len > 0 && mw_trim(key).len == key.len && !mw_str_is(key, "$") &&
+                mw_until(key, ".[]\"\\=").len == key.len;
     mw_buf_printf(&path, "%s%s", base, !bare ? "[\"" : *base ? "." : "");
     for (mw_str rest = mw_utf8_prefix(key, MOST_LISTED_BYTES); rest.len > 0;) {
         const char *start = rest.ptr;

@@ -63,13 +63,6 @@ static void write_string(shrinker *s, const mw_node *node, const mw_demands *d)
     mw_stringify_string(&s->out, mw_buf_str(&shown));
 }
 
-static bool is_wanted(const shrinker *s, const mw_node *member, bool filters)
-{
-    if (s->members != IMPORTANT_MEMBERS)
-        return s->members == ALL_MEMBERS;
-    return !filters || mw_member_is_important(member);
-}
-
 static bool has_important_member(const mw_node *object)
 {
     mw_each_child(member, object)
@@ -78,31 +71,42 @@ static bool has_important_member(const mw_node *object)
     return false;
 }
 
+/* `kept` is the part of `node` that the keep rule leaves, or NULL. */
 static void write_value(shrinker *s, const mw_node *node, const mw_node *kept, const mw_demands *d,
-                        bool within_item);
-
-static void write_children(shrinker *s, const mw_node *node, const mw_node *kept,
-                           const mw_demands *d, bool within_item)
+                        bool within_item)
 {
+    if (d->is_frozen) {
+        mw_write_compact(&s->out, node, s->limit);
+        return;
+    }
+    if (node->kind == MW_STRING) {
+        write_string(s, node, d);
+        return;
+    }
     bool has_items = mw_has_items(node);
     bool is_object = node->kind == MW_OBJECT;
     bool filters =
         is_object && within_item && s->members == IMPORTANT_MEMBERS && has_important_member(node);
     const mw_node *next_kept = mw_first(kept);
     size_t written = 0;
+    mw_buf_putc(&s->out, is_object ? '{' : '[');
+    /* The notice comes first, so that it is read before a claim such as "hasMore": false. */
+    bool has_notice = s->marks_root && node == s->how->value;
+    mw_put_string(&s->out, MW_PARTIAL_KEY, has_notice ? s->how->notice : NULL);
     for (const mw_node *child = node->first; child && s->out.len <= s->limit; child = child->next) {
         const mw_node *child_kept = NULL;
         if (next_kept && next_kept->raw.ptr == child->raw.ptr) {
             child_kept = next_kept;
             next_kept = next_kept->next;
         }
-        bool wanted =
-            child_kept && (has_items ? written < s->most_items : is_wanted(s, child, filters));
+        bool wanted = child_kept && (has_items ? written < s->most_items
+                                               : s->members != REQUIRED_MEMBERS &&
+                                                     (!filters || mw_member_is_important(child)));
         if (!wanted && written >= d->least && !is_object)
             break;
         if (!wanted && written >= d->least && !mw_demands_member(d, child->key))
             continue;
-        mw_buf_puts(&s->out, written++ > 0 || (s->marks_root && node == s->how->value) ? "," : "");
+        mw_buf_puts(&s->out, written++ > 0 || has_notice ? "," : "");
         if (is_object) {
             mw_buf_add(&s->out, child->raw_key);
             mw_buf_putc(&s->out, ':');
@@ -110,31 +114,14 @@ static void write_children(shrinker *s, const mw_node *node, const mw_node *kept
         mw_demands inner = mw_demands_of_child(&s->scratch, d, node, child);
         write_value(s, child, child_kept, &inner, within_item || has_items);
     }
+    mw_buf_putc(&s->out, is_object ? '}' : ']');
     s->is_cut |= written < node->count;
-}
-
-static void write_value(shrinker *s, const mw_node *node, const mw_node *kept, const mw_demands *d,
-                        bool within_item)
-{
-    if (d->is_frozen) {
-        mw_write_compact(&s->out, node, s->limit);
-    } else if (node->kind == MW_STRING) {
-        write_string(s, node, d);
-    } else {
-        mw_buf_putc(&s->out, node->kind == MW_ARRAY ? '[' : '{');
-        /* The notice comes first, so that it is read before a claim such as "hasMore": false. */
-        if (s->marks_root && node == s->how->value)
-            mw_put_string(&s->out, MW_PARTIAL_KEY, s->how->notice);
-        write_children(s, node, kept, d, within_item);
-        mw_buf_putc(&s->out, node->kind == MW_ARRAY ? ']' : '}');
-    }
 }
 
 static void write_root(shrinker *s)
 {
     mw_arena_reset(&s->scratch);
-    if (s->out.len > 0)
-        mw_buf_resize(&s->out, 0);
+    mw_buf_resize(&s->out, 0);
     mw_demands d = mw_demands_of_root(&s->scratch, &s->how->schema, s->how->value);
     s->is_cut = false;
     s->marks_root = s->how->value->kind == MW_OBJECT && d.is_open && !d.is_frozen &&

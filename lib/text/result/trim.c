@@ -31,7 +31,6 @@ typedef struct trimmer {
     mw_parts parts;
     const mw_node *structured; /* NULL if there is none, or if it is too large to read */
     /* A model is shown the text or structuredContent, so each is held to the budget alone. */
-    bool text_fits;
     bool structured_fits;
 
     /* The subject is what the ref holds: the replaced texts, or else structuredContent. */
@@ -141,29 +140,28 @@ static bool structured_repeats_text(const trimmer *t)
     return !one.failed && !other.failed && mw_str_equal(mw_buf_str(&one), mw_buf_str(&other));
 }
 
-static bool store(trimmer *t, mw_buf *tail, const char *label, mw_str text)
+/* Store `text`, and add the line that names it to the tail. */
+static bool store(trimmer *t, const char *label, mw_str text)
 {
+    mw_arena *arena = t->meter.arena;
     const char *path = NULL;
-    if (mw_store_put(&path, t->meter.arena, t->how->ctx, text, t->store_error) != MCPW_OK)
+    if (mw_store_put(&path, arena, t->how->ctx, text, t->store_error) != MCPW_OK)
         return false;
-    mw_push(t->meter.arena, &t->refs, path);
-    mw_buf_printf(tail, "\n%s: %s", label, path);
+    mw_push(arena, &t->refs, path);
+    t->replacement.tail =
+        mw_format(arena, "%s\n%s: %s", mw_cstr(t->replacement.tail).ptr, label, path);
     t->stored_bytes += text.len;
-    return true;
+    return !arena->failed;
 }
 
 static bool store_all(trimmer *t)
 {
-    mw_auto(mw_buf) tail = {0};
     if (t->parts.structured && !structured_repeats_text(t) &&
-        !store(t, &tail, "structuredContent", t->parts.structured->raw))
+        !store(t, "structuredContent", t->parts.structured->raw))
         return false;
-    if (t->replaced > 1 && !store(t, &tail, "blocks", t->parts.content->raw))
+    if (t->replaced > 1 && !store(t, "blocks", t->parts.content->raw))
         return false;
-    if (!store(t, &tail, "ref", t->subject.text))
-        return false;
-    t->replacement.tail = mw_buf_keep(t->meter.arena, &tail).ptr;
-    if (t->meter.arena->failed)
+    if (!store(t, "ref", t->subject.text))
         return false;
     mw_cache_prune(t->how->ctx, MW_CACHE_REFS, t->stored_bytes);
     return true;
@@ -248,14 +246,6 @@ static bool structured_is_whole(const trimmer *t)
     return t->parts.structured && t->replacement.structured.ptr == t->parts.structured->raw.ptr;
 }
 
-/* The text makes way for a small structuredContent, in case a client shows both. */
-static void make_text_beside_structured(trimmer *t)
-{
-    int64_t taken =
-        t->budget < MW_NO_BUDGET ? mw_tokens(&t->meter, t->replacement.structured, t->room) : 0;
-    make_text(t, taken <= t->room / 2 ? t->room - taken : t->room);
-}
-
 /* Where both parts are cut, each gets an equal share. */
 static void share_with_structured(trimmer *t)
 {
@@ -303,11 +293,13 @@ static void make_replacement(trimmer *t)
     }
     if (is_missing)
         r->structured = t->parts.structured->raw;
-    make_text_beside_structured(t);
+    /* The text makes way for a small structuredContent, in case a client shows both. */
+    int64_t taken = t->budget < MW_NO_BUDGET ? mw_tokens(&t->meter, r->structured, t->room) : 0;
+    make_text(t, taken <= t->room / 2 ? t->room - taken : t->room);
 }
 
-/* False if the result is to pass whole. */
-static bool trim(trimmer *t, mw_str result)
+/* Write the trimmed result. Returns false if it is to pass whole. */
+static bool trim_result(mw_buf *out, trimmer *t, mw_str result)
 {
     mw_arena *arena = t->meter.arena;
     if (!mw_parts_read(&t->parts, arena, result))
@@ -315,9 +307,9 @@ static bool trim(trimmer *t, mw_str result)
     if (t->parts.structured)
         t->structured = mw_bounded_tree(arena, t->parts.structured->raw);
     t->has_keep &= !t->parts.is_error;
-    t->text_fits = t->budget == MW_NO_BUDGET || text_tokens(t, t->budget) <= t->budget;
+    bool text_fits = t->budget == MW_NO_BUDGET || text_tokens(t, t->budget) <= t->budget;
     t->structured_fits = structured_fits(t);
-    bool is_within = t->text_fits && t->structured_fits;
+    bool is_within = text_fits && t->structured_fits;
     if (is_within && !t->has_keep)
         return false;
 
@@ -331,59 +323,11 @@ static bool trim(trimmer *t, mw_str result)
     if ((is_within && !t->subject.root && !t->was_kept) || arena->failed || !store_all(t))
         return false;
     make_replacement(t);
-    bool text_may_stay = t->replaced == 0 || (t->text_fits && !t->has_keep);
-    return !arena->failed && !(text_may_stay && structured_is_whole(t));
-}
-
-/* What to tell the user about a store that failed for `cause`, or NULL. */
-static const char *store_problem(mw_arena *arena, const mcpw_error *cause)
-{
-    if (!cause || cause->status == MCPW_ERR_MEMORY || arena->failed)
-        return NULL;
-    const char *problem = mw_format(
-        arena, "a result was not trimmed, because it could not be stored: %s", cause->message);
-    arena->failed = false; /* nothing that the caller holds is incomplete */
-    return *problem ? problem : "a result was not trimmed, because it could not be stored";
-}
-
-/* Copy a trimmed result into the caller's arena. If memory runs out, `whole` passes instead. */
-static mw_trimmed hand_over(mw_arena *arena, const mw_buf *json, const mw_strings *refs,
-                            mw_str whole)
-{
-    if (json->failed || arena->failed)
-        return (mw_trimmed){.json = whole};
-    mw_trimmed trimmed = {.json = mw_buf_keep(arena, json)};
-    mw_each(ref, refs)
-        mw_push(arena, &trimmed.refs, mw_strdup(arena, *ref));
-    if (!arena->failed)
-        return trimmed;
-    arena->failed = false; /* nothing that the caller holds is incomplete */
-    return (mw_trimmed){.json = whole};
-}
-
-mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result)
-{
-    mw_trimmed whole = {.json = result};
-    bool has_keep = how->keep && how->keep[0];
-    if (!has_keep && (how->budget <= 0 || result.len <= (uint64_t)how->budget))
-        return whole;
-
-    /* The trees are many times the size of the answer, and a failure here is not the caller's. */
-    mw_auto(mw_arena) scratch = {0};
-    mw_auto(mcpw_error) *store_error = NULL;
-    trimmer t = {.how = how,
-                 .meter = {&scratch, how->tokenizer, how->budget},
-                 .budget = mw_budget_or_none(how->budget),
-                 .has_keep = has_keep,
-                 .store_error = &store_error};
-    mw_auto(mw_buf) out = {0};
-    if (!trim(&t, result))
-        return (mw_trimmed){.json = result, .problem = store_problem(arena, store_error)};
-    mw_parts_write(&out, &scratch, &t.parts, &t.replacement);
-    /* Under a tiny budget, our own lines may outweigh what they replace. */
-    if (scratch.failed || (!has_keep && out.len >= result.len))
-        return whole;
-    return hand_over(arena, &out, &t.refs, result);
+    bool text_may_stay = t->replaced == 0 || (text_fits && !t->has_keep);
+    if (arena->failed || (text_may_stay && structured_is_whole(t)))
+        return false;
+    mw_parts_write(out, &t->parts, &t->replacement);
+    return true;
 }
 
 /* The message of an error, followed by `data` unless that is NULL. */
@@ -399,39 +343,72 @@ static mw_str error_text(mw_arena *arena, const mw_node *message, const mw_node 
 }
 
 /* Many clients hand an error to their model, so it is trimmed like the text of a failed call. */
-mw_trimmed mw_trim_failure(mw_arena *arena, const mw_trimming *how, mw_str failure)
+static bool trim_failure(mw_buf *out, trimmer *t, mw_str failure)
 {
-    mw_trimmed whole = {.json = failure};
-    if (how->budget <= 0 || failure.len <= (uint64_t)how->budget)
-        return whole;
-    mw_auto(mw_arena) scratch = {0};
-    mw_auto(mcpw_error) *store_error = NULL;
-    trimmer t = {.how = how,
-                 .meter = {&scratch, how->tokenizer, how->budget},
-                 .budget = how->budget,
-                 .parts.is_error = true,
-                 .store_error = &store_error};
-    const mw_node *root = mw_json_tree(&scratch, failure, 1);
+    mw_arena *arena = t->meter.arena;
+    const mw_node *root = mw_json_tree(arena, failure, 1);
     const mw_node *message = mw_get(root, "message");
     const mw_node *data = mw_get(root, "data");
     if (!mw_is(message, MW_STRING) ||
-        mw_fits(&t.meter, error_text(&scratch, message, data), how->budget))
-        return whole;
+        mw_fits(&t->meter, error_text(arena, message, data), t->budget))
+        return false;
 
     /* A client may act on small data. */
-    int64_t data_tokens = data ? mw_tokens(&t.meter, data->raw, how->budget) : 0;
-    bool keeps_data = data_tokens <= how->budget / 2;
-    t.subject.text = error_text(&scratch, message, keeps_data ? NULL : data);
-    if (!store_all(&t))
-        return (mw_trimmed){.json = failure, .problem = store_problem(arena, store_error)};
-    t.replacement.head = top_line(&t);
-    make_text(&t, how->budget - (keeps_data ? data_tokens : 0));
-
-    mw_auto(mw_buf) out = {0};
-    mw_put_object(&out, NULL) {
-        mw_put_members(&out, root, MW_WORDS("message", keeps_data ? NULL : "data"));
-        mw_put_text(&out, "message", t.shrinking.stand_in);
+    int64_t data_tokens = data ? mw_tokens(&t->meter, data->raw, t->budget) : 0;
+    bool keeps_data = data_tokens <= t->budget / 2;
+    t->parts.is_error = true;
+    t->subject.text = error_text(arena, message, keeps_data ? NULL : data);
+    if (!store_all(t))
+        return false;
+    t->replacement.head = top_line(t);
+    make_text(t, t->budget - (keeps_data ? data_tokens : 0));
+    mw_put_object(out, NULL) {
+        mw_put_members(out, root, MW_WORDS("message", keeps_data ? NULL : "data"));
+        mw_put_text(out, "message", t->shrinking.stand_in);
     }
-    return scratch.failed || out.len >= failure.len ? whole
-                                                    : hand_over(arena, &out, &t.refs, failure);
+    return true;
+}
+
+/* Run `trim`, and copy what it makes into the caller's arena. On any failure, `json` passes whole.
+ */
+static mw_trimmed run(mw_arena *arena, const mw_trimming *how, mw_str json, bool has_keep,
+                      bool (*trim)(mw_buf *, trimmer *, mw_str))
+{
+    mw_trimmed trimmed = {.json = json};
+    if (arena->failed || (!has_keep && (how->budget <= 0 || json.len <= (uint64_t)how->budget)))
+        return trimmed;
+
+    /* The trees are many times the size of the answer, and a failure here is not the caller's. */
+    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_buf) out = MW_CHILD_OF(&scratch);
+    mw_auto(mcpw_error) *store_error = NULL;
+    trimmer t = {.how = how,
+                 .meter = {&scratch, how->tokenizer, how->budget},
+                 .budget = mw_budget_or_none(how->budget),
+                 .has_keep = has_keep,
+                 .store_error = &store_error};
+    /* Under a tiny budget, our own lines may outweigh what they replace. */
+    if (trim(&out, &t, json) && !scratch.failed && (has_keep || out.len < json.len)) {
+        trimmed.json = mw_buf_keep(arena, &out);
+        mw_each(ref, &t.refs)
+            mw_push(arena, &trimmed.refs, mw_strdup(arena, *ref));
+    } else if (store_error && store_error->status != MCPW_ERR_MEMORY) {
+        const char *problem = "a result was not trimmed, because it could not be stored";
+        const char *with_cause = mw_format(arena, "%s: %s", problem, store_error->message);
+        trimmed.problem = arena->failed ? problem : with_cause;
+    }
+    if (!arena->failed)
+        return trimmed;
+    arena->failed = false; /* Nothing that the caller holds is incomplete. */
+    return (mw_trimmed){.json = json, .problem = trimmed.problem};
+}
+
+mw_trimmed mw_trim_result(mw_arena *arena, const mw_trimming *how, mw_str result)
+{
+    return run(arena, how, result, how->keep && how->keep[0], trim_result);
+}
+
+mw_trimmed mw_trim_failure(mw_arena *arena, const mw_trimming *how, mw_str failure)
+{
+    return run(arena, how, failure, false, trim_failure);
 }

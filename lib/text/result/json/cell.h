@@ -7,16 +7,16 @@
 typedef struct mw_array_position {
     uint8_t outers; /* the length of the outermost array; 0 if there is none */
     uint8_t outer;  /* the index in it */
-    uint8_t inner;  /* and in the next */
+    uint8_t inner;  /* the index in the array within that */
     bool is_nested; /* in an array within the outermost */
     bool has_inner;
 } mw_array_position;
 
 typedef struct mw_json_cell {
     mw_str text;
-    size_t capacity;        /* if `text` is our own copy */
-    bool has_more;          /* some values did not fit into `text` */
-    mw_array_position last; /* of the last value */
+    size_t capacity;        /* Nonzero if `text` is our own copy. */
+    bool has_more;          /* Some values did not fit into `text`. */
+    mw_array_position last; /* The position of the last value. */
 } mw_json_cell;
 
 /* Add a value. Each skipped position gets a "-", so that the cells of one array line up. */

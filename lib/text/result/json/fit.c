@@ -2,7 +2,7 @@
  * Fits tables into a budget. The rows come first, with the columns that identify them. What is left
  * goes to more columns and to longer cells, in the order of their worth.
  */
-#include "text/result/json/fit.h"
+#include "text/result/json/layout.h"
 
 #include "text/result/json/weights.h"
 #include "text/result/selector.h"
@@ -46,7 +46,6 @@ size_t mw_most_rows(int64_t budget)
 
 static int64_t tokens_of(const fitter *f, const mw_buf *text, int64_t limit)
 {
-
     return text->len > mw_most_bytes(limit) ? limit + 1
                                             : mw_tokens(f->meter, mw_buf_str(text), limit);
 }

@@ -23,31 +23,21 @@ enum {
     SHA256_DIGITS = 64,
 };
 
-typedef enum value_form {
-    FORM_WORD,
-    FORM_PROSE,
-    FORM_LINK,
-    FORM_OPAQUE,
-    FORM_TIME,
-    FORM_NUMBER,
-    FORM_FLAG,
-    FORMS,
-} value_form;
-
-static const int form_worth[FORMS] = {
-    [FORM_PROSE] = WORTH_FOR_PROSE, [FORM_LINK] = WORTH_FOR_LINK, [FORM_OPAQUE] = WORTH_FOR_OPAQUE,
-    [FORM_TIME] = WORTH_FOR_TIME,   [FORM_FLAG] = WORTH_FOR_FLAG,
+static const int form_worth[MW_FORMS] = {
+    [MW_FORM_PROSE] = WORTH_FOR_PROSE,   [MW_FORM_LINK] = WORTH_FOR_LINK,
+    [MW_FORM_OPAQUE] = WORTH_FOR_OPAQUE, [MW_FORM_TIME] = WORTH_FOR_TIME,
+    [MW_FORM_FLAG] = WORTH_FOR_FLAG,
 };
 
-static bool is_readable(value_form form)
+static bool is_readable(mw_value_form form)
 {
-    return form == FORM_WORD || form == FORM_PROSE;
+    return form == MW_FORM_WORD || form == MW_FORM_PROSE;
 }
 
-static value_form form_of(mw_str text, bool is_string)
+static mw_value_form form_of(mw_str text, bool is_string)
 {
     if (!is_string)
-        return mw_is_alpha(text.ptr[0]) ? FORM_FLAG : FORM_NUMBER;
+        return mw_is_alpha(text.ptr[0]) ? MW_FORM_FLAG : MW_FORM_NUMBER;
     text = mw_utf8_prefix(text, SAMPLED_BYTES);
     size_t spaces = 0;
     size_t digits = 0;
@@ -63,24 +53,15 @@ static value_form form_of(mw_str text, bool is_string)
     }
     if (mw_starts_with(text, "data:") ||
         (!memchr(text.ptr, ' ', text.len) && mw_find(text, MW_STR("://"))))
-        return FORM_LINK;
+        return MW_FORM_LINK;
     if (text.len >= strlen("2025-06-18") && text.len <= MOST_TIME_BYTES && digits >= DATE_DIGITS &&
         text.ptr[4] == '-' && text.ptr[7] == '-')
-        return FORM_TIME;
+        return MW_FORM_TIME;
     if (spaces > 0)
-        return letters > 0 ? FORM_PROSE : FORM_NUMBER;
-    return text.len >= LEAST_OPAQUE_BYTES && turns >= LEAST_OPAQUE_TURNS ? FORM_OPAQUE : FORM_WORD;
+        return letters > 0 ? MW_FORM_PROSE : MW_FORM_NUMBER;
+    return text.len >= LEAST_OPAQUE_BYTES && turns >= LEAST_OPAQUE_TURNS ? MW_FORM_OPAQUE
+                                                                         : MW_FORM_WORD;
 }
-
-typedef struct survey {
-    value_form form; /* the most common */
-    size_t filled;
-    size_t distinct;
-    size_t mean_bytes;
-    size_t hashes;
-    bool has_fractions;
-    uint64_t digest; /* of all cells, to find columns that repeat another */
-} survey;
 
 static bool is_hash(mw_str text)
 {
@@ -88,13 +69,14 @@ static bool is_hash(mw_str text)
            mw_span(text, mw_is_digit, "abcdef").len == text.len;
 }
 
-static survey survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, bool by_first_line)
+static void survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, bool by_first_line)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_map seen = {0};
-    size_t forms[FORMS] = {0};
+    size_t forms[MW_FORMS] = {0};
     size_t bytes = 0;
-    survey s = {0};
+    size_t hashes = 0;
+    mw_survey s = {0};
     column->by_first_line = by_first_line;
     for (size_t row = 0; row < rows; row++) {
         mw_str text = column->cells[row].text;
@@ -108,29 +90,28 @@ static survey survey_cells(mw_arena *arena, mw_json_column *column, size_t rows,
         column->headline = MW_MAX(column->headline, text.len);
         s.filled++;
         bytes += text.len;
-        s.hashes += is_hash(text);
+        hashes += is_hash(text);
         s.has_fractions |= !column->is_string && memchr(text.ptr, '.', text.len);
-        value_form form = form_of(text, column->is_string);
+        mw_value_form form = form_of(text, column->is_string);
         s.form = ++forms[form] > forms[s.form] ? form : s.form;
         mw_map_put(&scratch, &seen, mw_utf8_prefix(text, SAMPLED_BYTES), column);
     }
     s.distinct = seen.count;
     s.mean_bytes = bytes / MW_MAX(s.filled, 1);
-    return s;
+    column->survey = s;
+    column->is_hash = hashes == rows;
 }
 
-static survey survey_column(mw_arena *arena, mw_json_column *column, const mw_json_table *table)
+static void survey_column(mw_arena *arena, mw_json_column *column, const mw_json_table *table)
 {
     const mw_tallies *tallies = &column->tallies;
     column->is_constant =
         table->total == 1 || (!tallies->gave_up && tallies->of[0].items == table->total);
-    survey s = survey_cells(arena, column, table->rows, table->is_list);
+    survey_cells(arena, column, table->rows, table->is_list);
     /* If most texts open with the same heading, their first lines do not tell them apart. */
-    if (column->headline < column->longest && s.distinct * 2 <= s.filled)
-        s = survey_cells(arena, column, table->rows, false);
+    if (column->headline < column->longest && column->survey.distinct * 2 <= column->survey.filled)
+        survey_cells(arena, column, table->rows, false);
     column->by_first_line &= column->headline < column->longest;
-    column->is_hash = s.hashes == table->rows;
-    return s;
 }
 
 static int share(int points, size_t part, size_t whole)
@@ -138,8 +119,9 @@ static int share(int points, size_t part, size_t whole)
     return (int)((size_t)points * part / MW_MAX(whole, 1));
 }
 
-static int worth_of(const mw_json_table *table, const mw_json_column *column, const survey *s)
+static int worth_of(const mw_json_table *table, const mw_json_column *column)
 {
+    const mw_survey *s = &column->survey;
     const mw_role_facts *role = &mw_roles[column->role];
     int worth = WORTH_AT_START - COST_PER_DEPTH * (int)MW_MIN(column->depth, MOST_COUNTED_DEPTH);
     /* The link of the thing itself is of use, but not those of all that it mentions. */
@@ -159,19 +141,21 @@ static int worth_of(const mw_json_table *table, const mw_json_column *column, co
                         : (int)MW_MIN(s->mean_bytes / BYTES_PER_COST, COST_OF_LENGTH_AT_MOST));
 }
 
-static int score_as_id(const mw_json_table *table, const mw_json_column *column, const survey *s)
+static int score_as_id(const mw_json_table *table, const mw_json_column *column)
 {
+    const mw_survey *s = &column->survey;
     int score = mw_roles[column->role].id_score;
     bool is_named = score >= ID_SCORE_OF_NAMED;
     if (score == 0 || s->distinct * 100 < table->rows * ID_DISTINCT_PERCENT ||
-        s->mean_bytes > MOST_ID_BYTES || s->form == FORM_FLAG ||
-        (s->form == FORM_PROSE && !is_named))
+        s->mean_bytes > MOST_ID_BYTES || s->form == MW_FORM_FLAG ||
+        (s->form == MW_FORM_PROSE && !is_named))
         return 0;
     bool is_first = column == table->columns.items[0];
     /* Measurements are distinct too, but they identify nothing. */
-    if (s->form == FORM_NUMBER && !is_named && (s->has_fractions || column->is_joined || !is_first))
+    if (s->form == MW_FORM_NUMBER && !is_named &&
+        (s->has_fractions || column->is_joined || !is_first))
         return 0;
-    if (s->form == FORM_LINK && column->role != MW_ROLE_ADDRESS)
+    if (s->form == MW_FORM_LINK && column->role != MW_ROLE_ADDRESS)
         score /= 2;
     /* Among fields whose names say nothing, the first is most often the key. */
     score += is_first ? ID_BONUS_IF_FIRST : 0;
@@ -179,13 +163,14 @@ static int score_as_id(const mw_json_table *table, const mw_json_column *column,
     return score - ID_COST_PER_DEPTH * (int)column->depth;
 }
 
-static int score_as_name(const mw_json_table *table, const mw_json_column *column, const survey *s)
+static int score_as_name(const mw_json_table *table, const mw_json_column *column)
 {
+    const mw_survey *s = &column->survey;
     int score = mw_roles[column->role].name_score;
     bool is_named = score > NAME_SCORE_OF_UNNAMED;
     if (score == 0 || !column->is_string || (!is_readable(s->form) && !is_named))
         return 0;
-    score += s->form == FORM_PROSE ? NAME_BONUS_IF_PROSE : 0;
+    score += s->form == MW_FORM_PROSE ? NAME_BONUS_IF_PROSE : 0;
     score -= is_readable(s->form) ? 0 : NAME_COST_IF_UNREADABLE;
     score -= column->is_joined ? NAME_COST_IF_JOINED : 0;
     score -= (int)MW_MIN(s->mean_bytes / NAME_BYTES_PER_COST, NAME_COST_OF_LENGTH_AT_MOST);
@@ -194,118 +179,95 @@ static int score_as_name(const mw_json_table *table, const mw_json_column *colum
     return score - NAME_COST_PER_DEPTH * (int)column->depth;
 }
 
-static mw_json_column *best_by(int (*score)(const mw_json_table *, const mw_json_column *,
-                                            const survey *),
-                               const mw_json_table *table, const survey *surveys)
+static mw_json_column *best_by(int (*score)(const mw_json_table *, const mw_json_column *),
+                               const mw_json_table *table)
 {
     mw_json_column *best = NULL;
     int most = 0;
-    for (size_t i = 0; i < table->columns.count; i++) {
-        mw_json_column *column = table->columns.items[i];
+    mw_each(at, &table->columns) {
+        mw_json_column *column = *at;
         if (!column->cells || column->is_constant || column == table->id || column == table->name)
             continue;
-        int points = score(table, column, &surveys[i]);
-        if (points > most) {
-            most = points;
-            best = column;
-        }
+        int points = score(table, column);
+        best = points > most ? column : best;
+        most = MW_MAX(most, points);
     }
     return best;
 }
 
-static int score_as_fallback(const mw_json_table *table, const mw_json_column *column,
-                             const survey *s)
+static int score_as_fallback(const mw_json_table *table, const mw_json_column *column)
 {
+    const mw_survey *s = &column->survey;
     int score = column->worth + share(FALLBACK_BONUS_IF_DISTINCT, s->distinct, table->rows);
     score -= column->is_joined ? FALLBACK_COST_IF_JOINED : 0;
     score -= is_readable(s->form) ? 0 : FALLBACK_COST_IF_UNREADABLE;
     return MW_MAX(score, 1);
 }
 
-static const survey *survey_of(const mw_json_table *table, const mw_json_column *column,
-                               const survey *surveys)
+static void choose_identity(mw_json_table *table)
 {
-    static const survey none = {.form = FORM_OPAQUE};
-    for (size_t i = 0; i < table->columns.count; i++)
-        if (table->columns.items[i] == column)
-            return &surveys[i];
-    return &none;
-}
-
-static void choose_identity(mw_json_table *table, const survey *surveys)
-{
-    mw_json_column *best_id = best_by(score_as_id, table, surveys);
+    mw_json_column *best_id = best_by(score_as_id, table);
     if (!table->id && best_id && best_id->role == MW_ROLE_HANDLE)
         table->id = best_id;
-    table->name = best_by(score_as_name, table, surveys);
+    table->name = best_by(score_as_name, table);
     if (!table->id)
-        table->id = best_by(score_as_id, table, surveys);
-    const survey *id = survey_of(table, table->id, surveys);
-    bool is_id_readable = is_readable(id->form);
+        table->id = best_by(score_as_id, table);
+    mw_survey id = table->id ? table->id->survey : (mw_survey){.form = MW_FORM_OPAQUE};
+    bool is_id_readable = is_readable(id.form);
     if (!table->name && !is_id_readable)
-        table->name = best_by(score_as_fallback, table, surveys);
+        table->name = best_by(score_as_fallback, table);
     if (table->id)
         table->id->worth = WORTH_OF_ID;
     if (!table->name)
         return;
-    const survey *name = survey_of(table, table->name, surveys);
+    const mw_survey *name = &table->name->survey;
     bool is_title = table->name->role == MW_ROLE_TITLE;
     table->name->worth = table->name->headline > MOST_ID_BYTES ? WORTH_OF_LONG_NAME : WORTH_OF_NAME;
     /* A path or a name is often a key of its own; a sentence is not. */
     bool is_key =
-        name->form != FORM_PROSE || (mw_str_equal_nocase(table->name->key, MW_STR("name")) &&
-                                     table->id && table->id->role != MW_ROLE_HANDLE);
+        name->form != MW_FORM_PROSE || (mw_str_equal_nocase(table->name->key, MW_STR("name")) &&
+                                        table->id && table->id->role != MW_ROLE_HANDLE);
     bool name_suffices =
         is_title && is_key && name->distinct * 100 >= table->rows * KEY_DISTINCT_PERCENT;
     if (name_suffices && table->id && table->id->is_hash && table->id->role != MW_ROLE_HANDLE) {
         /* Such a hash stands for the item's contents, and does not identify it. */
         table->id->worth = WORTH_AT_START;
         table->id = NULL;
-    } else if (name_suffices || id->form == FORM_TIME ||
-               (!is_id_readable && id->mean_bytes > MOST_HANDY_ID_BYTES)) {
+    } else if (name_suffices || id.form == MW_FORM_TIME ||
+               (!is_id_readable && id.mean_bytes > MOST_HANDY_ID_BYTES)) {
         table->spare = table->id;
     } else if (is_id_readable && !is_title && table->name->role != MW_ROLE_TEXT) {
         table->spare = table->name;
     }
 }
 
-static int score_as_state(MW_UNUSED const mw_json_table *table, const mw_json_column *column,
-                          const survey *s)
+static int score_as_state(MW_UNUSED const mw_json_table *table, const mw_json_column *column)
 {
+    const mw_survey *s = &column->survey;
     if (column->tallies.gave_up || column->is_counted)
         return 0;
     if (column->role == MW_ROLE_STATE)
         return MW_MAX(COUNTED_BONUS_IF_STATE + column->worth, 1);
     bool is_unnamed = column->role == MW_ROLE_NONE || column->role == MW_ROLE_WRAPPER;
     bool is_short =
-        column->longest <= MOST_STATE_BYTES && (s->form == FORM_WORD || s->form == FORM_FLAG);
+        column->longest <= MOST_STATE_BYTES && (s->form == MW_FORM_WORD || s->form == MW_FORM_FLAG);
     return is_unnamed && is_short && column->depth == 0 && !column->is_joined ? column->worth : 0;
-}
-
-static void choose_counted(mw_json_table *table, const survey *surveys)
-{
-    for (size_t i = 0; i < MOST_COUNTED_COLUMNS; i++) {
-        mw_json_column *state = best_by(score_as_state, table, surveys);
-        if (state)
-            state->is_counted = true;
-    }
 }
 
 void mw_table_judge(mw_arena *arena, mw_json_table *table)
 {
-    survey *surveys = mw_new_array(arena, survey, table->columns.count + 1);
     mw_map digests = {0};
-    for (size_t i = 0; surveys && i < table->columns.count; i++) {
+    for (size_t i = 0; i < table->columns.count; i++) {
         mw_json_column *column = table->columns.items[i];
         if (!column->cells)
             continue;
-        survey *s = &surveys[i];
-        *s = survey_column(arena, column, table);
-        column->worth = worth_of(table, column, s);
-        column->is_atomic = s->form != FORM_PROSE && column->headline == column->longest &&
+        const mw_survey *s = &column->survey;
+        survey_column(arena, column, table);
+        column->worth = worth_of(table, column);
+        column->is_atomic = s->form != MW_FORM_PROSE && column->headline == column->longest &&
                             column->longest <= MOST_ATOMIC_BYTES &&
                             (column->longest <= MOST_ID_BYTES || column->role == MW_ROLE_PAGING ||
-                             s->form == FORM_LINK);
+                             s->form == MW_FORM_LINK);
 
         if (column->is_constant && s->mean_bytes < LEAST_REPEATED_BYTES)
             continue;
@@ -316,8 +278,12 @@ void mw_table_judge(mw_arena *arena, mw_json_table *table)
         if (twin)
             (twin->worth < column->worth ? twin : column)->worth -= COST_IF_REPEATED;
     }
-    if (!surveys || !table->is_list)
+    if (!table->is_list)
         return;
-    choose_counted(table, surveys);
-    choose_identity(table, surveys);
+    for (size_t i = 0; i < MOST_COUNTED_COLUMNS; i++) {
+        mw_json_column *state = best_by(score_as_state, table);
+        if (state)
+            state->is_counted = true;
+    }
+    choose_identity(table);
 }

@@ -160,17 +160,9 @@ static void write_tallies(mw_buf *out, const mw_json_table *table, const mw_json
     mw_buf_putc(out, '\n');
 }
 
-static bool needs_tallies(const mw_layout *layout, const mw_json_table *table,
-                          const mw_json_column *column)
-{
-    bool is_hidden_state = column->role == MW_ROLE_STATE && column->width == 0 && !layout->is_terse;
-    return column->is_counted && (table->shown < table->total || is_hidden_state);
-}
-
 static void write_list(mw_buf *out, const mw_layout *layout, const mw_json_table *table,
                        size_t most)
 {
-    const size_t *indexes = layout->indexes;
     size_t start = out->len;
     mw_buf_printf(out, "%s%s", table->path, *table->path ? " has " : "");
     mw_buf_printf(out, "%zu items", table->total);
@@ -189,12 +181,15 @@ static void write_list(mw_buf *out, const mw_layout *layout, const mw_json_table
         write_constant(out, *column);
     }
     mw_buf_puts(out, out->len > start ? "\n" : "");
-    mw_each(column, &table->columns)
-        if (needs_tallies(layout, table, *column))
+    mw_each(column, &table->columns) {
+        bool is_hidden_state =
+            (*column)->role == MW_ROLE_STATE && (*column)->width == 0 && !layout->is_terse;
+        if ((*column)->is_counted && (table->shown < table->total || is_hidden_state))
             write_tallies(out, table, *column);
-    write_row(out, table, indexes, SIZE_MAX);
+    }
+    write_row(out, table, layout->indexes, SIZE_MAX);
     for (size_t row = 0; row < table->shown && out->len <= most; row++)
-        write_row(out, table, indexes, row);
+        write_row(out, table, layout->indexes, row);
 }
 
 void mw_layout_write(mw_buf *out, const mw_layout *layout, size_t most)

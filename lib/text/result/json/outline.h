@@ -24,22 +24,44 @@ typedef enum mw_field_role {
     MW_ROLE_NOISE,
 } mw_field_role;
 
+typedef enum mw_value_form {
+    MW_FORM_WORD,
+    MW_FORM_PROSE,
+    MW_FORM_LINK,
+    MW_FORM_OPAQUE,
+    MW_FORM_TIME,
+    MW_FORM_NUMBER,
+    MW_FORM_FLAG,
+    MW_FORMS,
+} mw_value_form;
+
+/* What the cells of a column are like. */
+typedef struct mw_survey {
+    mw_value_form form; /* The most common form. */
+    size_t filled;
+    size_t distinct;
+    size_t mean_bytes;
+    bool has_fractions;
+    uint64_t digest; /* Columns with equal digests repeat each other. */
+} mw_survey;
+
 typedef struct mw_json_column {
-    const char *path; /* within an item */
+    const char *path; /* Its path within an item. */
     mw_str key;
     mw_field_role role;
     unsigned depth; /* how many objects enclose it, not counting mere wrappers */
     mw_map by_key;
     mw_list(struct mw_json_column *) children;
-    bool is_listed; /* in its table */
+    bool is_listed; /* It is among the columns of its table. */
     bool is_string;
     bool is_joined;
     mw_json_cell *cells; /* one for each row, and a spare; NULL if all are empty */
     mw_tallies tallies;
 
     /* mw_table_judge() sets these. */
+    mw_survey survey;
     int worth;
-    bool is_constant;   /* in all items, read or not */
+    bool is_constant;   /* All items have one value, even those past the rows. */
     bool is_counted;    /* its tallies stand in for the rows that are left out */
     bool is_hash;       /* its start is enough to name it */
     bool is_atomic;     /* useless if it is cut, like an id or a link */
@@ -50,14 +72,14 @@ typedef struct mw_json_column {
     /* mw_fit() sets these. */
     size_t width; /* the bytes of each cell that are shown; 0 hides the column */
     int64_t tokens;
-    int priority; /* of showing more of it */
+    int priority; /* The column with the highest priority grows next. */
 } mw_json_column;
 
 typedef struct mw_json_table {
     const char *path;
     bool is_list; /* false for the first table */
-    size_t total; /* of items */
-    size_t rows;  /* the items that were read */
+    size_t total; /* The number of items. */
+    size_t rows;  /* How many of them have cells. */
     size_t shown;
     mw_list(mw_json_column *) columns;
     mw_json_column *id; /* these two tell the items apart; each may be NULL */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "text/result/excerpt.h"
-#include "text/result/json/fit.h"
+#include "text/result/json/layout.h"
 
 typedef struct mw_view {
     const mw_meter *meter;
