@@ -47,6 +47,25 @@ class Channels(unittest.TestCase):
         self.assertIn("ZeroDivisionError", "".join(log.output))
 
 
+class Fork(unittest.TestCase):
+    def test_children_can_each_run_a_server_that_was_made_before_the_fork(self):
+        program = """if True:
+            import mcpw, os
+            server = mcpw.ToolServer("forked")
+            ends = []
+            for _ in range(3):
+                questions, answers = os.pipe(), os.pipe()
+                if os.fork() == 0:
+                    os.close(questions[1])
+                    server.run(questions[0], answers[1])
+                    os._exit(0)
+                ends.append((questions[1], answers[0]))
+            for ask, hear in ends * 20:
+                os.write(ask, b'{"jsonrpc":"2.0","id":1,"method":"ping"}\\n')
+                assert b'"result"' in os.read(hear, 1000)"""
+        subprocess.run([sys.executable, "-Bc", program], check=True, timeout=60)
+
+
 class Log(unittest.TestCase):
     def test_secrets_are_masked(self):
         server = """if True:

@@ -11,7 +11,7 @@
 struct mcpw_loop {
     mcpw_context *ctx;
     uv_loop_t uv;
-    uv_pid_t pid;           /* of the process that set up `uv` */
+    unsigned forks;         /* the count of forks when `uv` was set up */
     uv_timer_t alarm;       /* ends a wait when the first of `timers` is due */
     uv_async_t notified;    /* serves all `notifiers` */
     uv_pipe_t first_stream; /* makes libuv open its spare descriptor while that is safe */

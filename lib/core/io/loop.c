@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -148,12 +149,24 @@ static void on_notified(uv_async_t *notified)
     }
 }
 
+/* Counting forks saves each step a call of getpid(). */
+static unsigned forks;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+static void start_counting_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, count_fork);
+}
+
 /* A forked process shares the kernel's list of events with its parent until it makes its own. */
 static void follow_fork(mcpw_loop *loop)
 {
-    uv_pid_t pid = uv_os_getpid();
-    if (loop->pid != pid && uv_loop_fork(&loop->uv) == 0)
-        loop->pid = pid;
+    if (loop->forks != forks && uv_loop_fork(&loop->uv) == 0)
+        loop->forks = forks;
 }
 
 struct pollfd *mcpw_loop_pollfds(mcpw_loop *loop, size_t *count)
@@ -253,7 +266,9 @@ static mcpw_status start_libuv(mcpw_loop *loop, mcpw_error **error)
     if (code < 0)
         return mw_fail(error, code == UV_ENOMEM ? MCPW_ERR_MEMORY : MCPW_ERR_IO,
                        "cannot make a loop: %s", uv_strerror(code));
-    loop->pid = uv_os_getpid();
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, start_counting_forks);
+    loop->forks = forks;
     (void)uv_timer_init(&loop->uv, &loop->alarm);
     (void)uv_async_init(&loop->uv, &loop->notified, on_notified);
     (void)uv_pipe_init(&loop->uv, &loop->first_stream, false);

@@ -280,9 +280,9 @@ static void on_pinged(void *data, const mw_http_response *response, const mcpw_e
  */
 static bool pings(mw_post *post, const mw_http_response *response)
 {
-    bool is_in_doubt =
+    bool may_check_session =
         post->is_get ? is_proven_listener(post) : post->exchange && !mw_remote_is_expiry(response);
-    if (!is_in_doubt || !post->session || !mw_remote_may_be_expiry(response))
+    if (!may_check_session || !post->session || !mw_remote_may_be_expiry(response))
         return false;
     mw_arena *arena = &post->arena;
     post->refusal = (mw_http_response){

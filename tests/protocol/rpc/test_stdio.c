@@ -152,6 +152,8 @@ static void long_lines_pass_up_to_the_limit(void **state)
     open_stdio(self, "");
     assert_fails(ask(self, "run", "{\"code\":\"while True: write('x' * 9999)\"}"), MCPW_ERR_LIMIT,
                  "a line on the server's stdout is larger than the limit");
+    /* The server stays busy, so a normal shutdown would give it half a minute to save. */
+    mcpw_context_cancel(self->box->ctx);
 }
 
 static void content_length_framing_is_named(void **state)
