@@ -140,10 +140,12 @@ static void on_notified(uv_async_t *notified)
         mw_link_remove(link);
         mw_link_insert(&loop->notifiers, link);
         mw_notifier *notifier = MW_CONTAINER(link, mw_notifier, link);
-        if (!notifier->pending)
+        uint64_t pending = notifier->pending;
+        if (!pending)
             continue;
-        unsigned number = (unsigned)__builtin_ctzll(notifier->pending);
-        if (notifier->pending &= ~(UINT64_C(1) << number))
+        unsigned number = (unsigned)__builtin_ctzll(pending);
+        notifier->pending &= ~(UINT64_C(1) << number);
+        if (notifier->pending != 0)
             (void)uv_async_send(notified);
         notifier->on_notified(notifier, number);
     }
