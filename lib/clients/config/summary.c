@@ -34,15 +34,13 @@ static bool has_any(mw_str text, const char *set)
  * These words say nothing about which server runs. The default name of a server depends on this
  * list, and policies use that name, so the list does not follow the table of launchers.
  */
-static const char *const generic_words[] = {
-    "npx", "bunx", "pnpm", "dlx", "npm",    "exec",    "node",   "bun",    "deno", "tsx",
-    "uvx", "uv",   "pipx", "run", "python", "python3", "docker", "podman", "env",  NULL,
-};
+static const char generic_words[] =
+    "npx bunx pnpm dlx npm exec node bun deno tsx uvx uv pipx run python python3 docker podman env";
 
 bool mw_names_server(const char *word)
 {
     return *word != '-' && !strpbrk(word, "= \t") &&
-           !mw_strv_has(generic_words, mw_path_name(word));
+           !mw_is_listed(mw_cstr(mw_path_name(word)), generic_words);
 }
 
 static bool could_be_code(mw_str text, bool is_unused)
@@ -62,10 +60,8 @@ static bool could_be_code(mw_str text, bool is_unused)
 
 static bool is_token(mw_str word)
 {
-    for (size_t i = 0; i < word.len; i++)
-        if (!mw_is_alnum(word.ptr[i]) && !mw_is_one_of(word.ptr[i], "+/=_-"))
-            return false;
-    return word.len >= SHORTEST_TOKEN && has_any(word, "0123456789");
+    return word.len >= SHORTEST_TOKEN && mw_span(word, mw_is_alnum, "+/=_-").len == word.len &&
+           word.ptr[0] != '/' && has_any(word, "0123456789");
 }
 
 static void add_secret(const writer *self, mw_buf *out, mw_str secret)
@@ -75,63 +71,55 @@ static void add_secret(const writer *self, mw_buf *out, mw_str secret)
         return;
     }
     while (secret.len > 0) {
-        mw_str word = {secret.ptr, 1};
-        while (word.len < secret.len && !mw_is_space(word.ptr[0]) &&
-               !mw_is_space(word.ptr[word.len]))
-            word.len++;
-        mw_buf_add(out, is_token(word) && word.ptr[0] != '/' ? MW_STR("***") : word);
+        mw_str word = {secret.ptr, MW_MAX(mw_until(secret, MW_SPACES).len, 1)};
+        mw_buf_add(out, is_token(word) ? MW_STR("***") : word);
         secret = mw_str_skip(secret, word.len);
     }
 }
 
-/* This records which bytes of a value are secret. */
-typedef struct marks {
-    mw_str text;
-    bool *secret;
-} marks;
-
-static void mark(void *data, mw_str part)
+/* Set the flags in `secret`, which has one for each byte of `text`, for a part of that text. */
+static void mark(bool *secret, mw_str text, mw_str part, bool is_secret)
 {
-    const marks *self = data;
     if (part.len > 0)
-        memset(self->secret + (part.ptr - self->text.ptr), true, part.len);
+        memset(secret + (part.ptr - text.ptr), is_secret, part.len);
 }
 
-/* A reference is no secret, but its default may be. */
-static void mark_references(marks *self, bool secret_name)
+static void mark_found(mw_arena *arena, bool *secret, mw_str text, mw_str searched)
 {
-    mw_str rest = self->text;
-    for (mw_reference found; mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &found);) {
-        memset(self->secret + (found.whole.ptr - self->text.ptr), false, found.whole.len);
-        if (found.fallback.ptr && (secret_name || mw_name_is_secret(found.name)))
-            mark(self, found.fallback);
-        else if (found.fallback.ptr)
-            mw_find_secrets(found.fallback, MW_CONFIG_TEXT, mark, self);
-    }
+    mw_secret_parts parts = mw_find_secrets(arena, searched, MW_CONFIG_TEXT);
+    mw_each(part, &parts)
+        mark(secret, text, *part, true);
 }
 
 static void add_masked(const writer *self, mw_buf *out, mw_str name, mw_str text)
 {
-    marks found = {text, mw_new_array(self->arena, bool, text.len + 1)};
-    if (!found.secret || text.len == 0)
+    bool *secret = mw_new_array(self->arena, bool, text.len + 1);
+    if (!secret || text.len == 0)
         return;
     /* Consent must show a setting such as NODE_OPTIONS, so it hides only what reads like a key. */
     mw_str part = mw_secret_part(text);
     bool is_key = mw_looks_random(part) && !has_any(part, " .:") && !mw_starts_with(part, "-");
     bool is_secret = mw_name_is_secret(name) ||
                      (self->is_private && !mw_is_harmless(part) && (is_key || !self->for_consent));
-    if (is_secret)
-        mark(&found, part);
-    mw_find_secrets(text, MW_CONFIG_TEXT, mark, &found);
-    mark_references(&found, is_secret);
+    mark(secret, text, part, is_secret);
+    mark_found(self->arena, secret, text, text);
+    /* A reference is no secret, but its default may be. */
+    mw_str rest = text;
+    for (mw_reference found; mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &found);) {
+        mark(secret, text, found.whole, false);
+        mark(secret, text, found.fallback, is_secret || mw_name_is_secret(found.name));
+        mark_found(self->arena, secret, text, found.fallback);
+    }
+    if (self->arena->failed) /* A secret may have been missed. */
+        return;
     for (size_t start = 0, end = 0; start < text.len; start = end) {
-        while (end < text.len && found.secret[end] == found.secret[start])
+        while (end < text.len && secret[end] == secret[start])
             end++;
         mw_str run = {text.ptr + start, end - start};
         /* In http://host?@other, what looks like a password is the real host. */
         bool hides_host = self->for_consent && mw_starts_with(mw_str_skip(text, end), "@") &&
                           has_any(run, "?#\\");
-        if (found.secret[start] && !hides_host)
+        if (secret[start] && !hides_host)
             add_secret(self, out, run);
         else
             mw_buf_add(out, run);
@@ -192,8 +180,7 @@ static void add_members(writer *self, const char *label, const mw_settings *memb
         self->is_unused = true;
         mw_each(word, self->argv)
             self->is_unused &= !mw_find(word->written, key);
-        add_value(self, MW_STR(""), masked ? key : MW_STR(""),
-                  member->written.ptr ? member->written : MW_STR(""));
+        add_value(self, MW_STR(""), masked ? key : MW_STR(""), member->written);
     }
     self->is_private = false;
     self->is_unused = false;
@@ -220,8 +207,7 @@ const char *mw_summarize(mcpw_config *config, const mw_entry *entry, bool for_co
     writer self = {.arena = &scratch, .for_consent = for_consent, .argv = &entry->argv};
     const mw_setting *roles = entry->roles;
     if (entry->base.remote) {
-        mw_str url = roles[MW_ROLE_URL].written;
-        add_value(&self, MW_STR(""), MW_STR(""), url.ptr ? url : MW_STR(""));
+        add_value(&self, MW_STR(""), MW_STR(""), roles[MW_ROLE_URL].written);
         add_members(&self, "  headers:", &entry->headers, true);
         add_members(&self, "  headers from variables:", &entry->header_names, false);
         add_role(&self, roles[MW_ROLE_TOKEN_NAME]);

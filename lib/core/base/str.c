@@ -107,6 +107,23 @@ mw_str mw_span(mw_str text, bool (*is_class)(char), const char *others)
     return (mw_str){text.ptr, len};
 }
 
+size_t mw_prefix_length(mw_str text, const char *const *options)
+{
+    for (; text.len > 0 && *options; options++)
+        if (text.ptr[0] == **options && mw_starts_with(text, *options))
+            return strlen(*options);
+    return 0;
+}
+
+bool mw_next_run(mw_str *rest, const char *others, mw_str *run)
+{
+    while (rest->len > 0 && !mw_is_alnum(rest->ptr[0]) && !mw_is_one_of(rest->ptr[0], others))
+        *rest = mw_str_skip(*rest, 1);
+    *run = mw_span(*rest, mw_is_alnum, others);
+    *rest = mw_str_skip(*rest, run->len);
+    return run->len > 0;
+}
+
 bool mw_next_word(mw_str *rest, mw_str *word)
 {
     while (rest->len > 0 && !mw_is_alnum(rest->ptr[0]))

@@ -88,6 +88,8 @@ static inline char mw_to_lower(char c)
     return (char)(mw_is_upper(c) ? c + ('a' - 'A') : c);
 }
 
+#define MW_SPACES " \t\n\v\f\r"
+
 /* The value of a hexadecimal digit, or -1. */
 int mw_hex_value(char c);
 
@@ -113,6 +115,9 @@ static inline mw_str mw_until(mw_str text, const char *stops)
 /* The start of `text` whose bytes each pass `is_class`, which may be NULL, or are in `others`. */
 mw_str mw_span(mw_str text, bool (*is_class)(char), const char *others);
 
+/* The length of the first of `options`, which ends in NULL, that `text` starts with; or 0. */
+size_t mw_prefix_length(mw_str text, const char *const *options);
+
 /* Whether `word` is in a list with spaces between its items. */
 bool mw_is_listed(mw_str word, const char *list);
 bool mw_is_listed_nocase(mw_str word, const char *list);
@@ -120,6 +125,8 @@ bool mw_is_listed_nocase(mw_str word, const char *list);
 /* Take the next piece off `rest`: `for (mw_str line; mw_split(&rest, '\n', &line);)`. */
 bool mw_split(mw_str *rest, char separator, mw_str *piece);
 
+/* Take the next run of letters, digits and `others` off `rest`. */
+bool mw_next_run(mw_str *rest, const char *others, mw_str *run);
 /* Take the next word off a name in snake_case, kebab-case or camelCase. */
 bool mw_next_word(mw_str *rest, mw_str *word);
 

@@ -88,6 +88,36 @@ mw_str mw_skip_bom(mw_str text)
     return mw_starts_with(text, "\ufeff") ? mw_str_skip(text, 3) : text;
 }
 
+int32_t mw_parse_code(mw_str text, size_t digits, int base)
+{
+    int32_t code = digits > 0 && digits <= text.len ? 0 : -1;
+    for (size_t i = 0; i < digits && code >= 0; i++) {
+        int digit = mw_hex_value(text.ptr[i]);
+        code = code * base + digit;
+        if (digit < 0 || digit >= base || code > 0x10ffff)
+            return -1;
+    }
+    return code;
+}
+
+static int32_t take_code_unit(mw_str *text)
+{
+    int32_t code = mw_starts_with(*text, "\\u") ? mw_parse_code(mw_str_skip(*text, 2), 4, 16) : -1;
+    *text = mw_str_skip(*text, code < 0 ? 0 : strlen("\\u0000"));
+    return code;
+}
+
+int32_t mw_take_utf16_escape(mw_str *text)
+{
+    int32_t code = take_code_unit(text);
+    mw_str rest = *text;
+    int32_t low = code >= 0xd800 && code <= 0xdbff ? take_code_unit(&rest) : -1;
+    if (low < 0xdc00 || low > 0xdfff)
+        return code;
+    *text = rest;
+    return 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+}
+
 size_t mw_utf8_length(mw_str text)
 {
     size_t length = 0;

@@ -20,6 +20,11 @@ mw_str mw_utf8_clean(mw_arena *arena, mw_str text);
 mw_str mw_utf8_prefix(mw_str text, size_t most);
 mw_str mw_skip_bom(mw_str text);
 
+/* The number that the first `digits` bytes spell; -1 if they do not, or if it is past U+10FFFF. */
+int32_t mw_parse_code(mw_str text, size_t digits, int base);
+/* Take a \uXXXX off `text`, or two that form a surrogate pair. Returns -1 if there is none. */
+int32_t mw_take_utf16_escape(mw_str *text);
+
 size_t mw_utf8_length(mw_str text);
 /* The length that JavaScript would report. */
 size_t mw_utf16_length(mw_str text);

@@ -1,4 +1,4 @@
-/* The span scanner for JSON and JSONC. Given no node to fill, each function only checks. */
+/* Reads JSON and JSONC. A function that is given no node to fill only checks the syntax. */
 #include "core/doc/json.h"
 
 #include "core/base/error.h"
@@ -158,21 +158,6 @@ static inline const char *skip_common_escapes(const char *at, MW_UNUSED const ch
     return at;
 }
 
-/* The code unit of the \uXXXX at `at`, or -1. */
-static int32_t unicode_escape(const char *at, const char *end)
-{
-    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
-        return -1;
-    int32_t code = 0;
-    for (int i = 2; i < 6; i++) {
-        int digit = mw_hex_value(at[i]);
-        if (digit < 0)
-            return -1;
-        code = code * 16 + digit;
-    }
-    return code;
-}
-
 static const char unescaped[256] = {
     ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
     ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
@@ -192,14 +177,10 @@ static mw_str decode(mw_arena *arena, mw_str body)
         out += escape - at;
         if (escape == end)
             break;
-        int32_t code = unicode_escape(escape, end);
-        at = escape + (code < 0 ? 2 : 6);
-        int32_t low = code >= 0xd800 && code <= 0xdbff ? unicode_escape(at, end) : -1;
-        if (low >= 0xdc00 && low <= 0xdfff) {
-            code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
-            at += 6;
-        }
-        out += mw_utf8_encode(code < 0 ? unescaped[(uint8_t)escape[1]] : code, out);
+        mw_str rest = mw_str_between(escape, end);
+        char simple = unescaped[(uint8_t)escape[1]];
+        out += mw_utf8_encode(simple ? simple : mw_take_utf16_escape(&rest), out);
+        at = simple ? escape + 2 : rest.ptr;
     }
     *out = '\0';
     return mw_str_between(start, out);
@@ -218,7 +199,7 @@ static bool blame_curly_quote(scanner *s, mw_str string)
 
 static bool fail_escape(scanner *s, const char *start, const char *message)
 {
-    /* The string as its author saw it, who took a backslash for a character like any other. */
+    /* Mark the string up to its first quote, since its author did not mean any escapes. */
     const char *end = start + 1;
     while (end < s->end && *end != '\n' && *end++ != '"')
         continue;
@@ -250,7 +231,7 @@ static inline bool scan_string(scanner *s, mw_str *text)
     while ((at = find_special(at, s->end)) < s->end && *at == '\\') {
         if (s->end - at >= 2 && unescaped[(uint8_t)at[1]])
             at = skip_common_escapes(at + 2, s->end);
-        else if (unicode_escape(at, s->end) >= 0)
+        else if (s->end - at >= 6 && at[1] == 'u' && mw_parse_code((mw_str){at + 2, 4}, 4, 16) >= 0)
             at += 6;
         else
             break;
@@ -466,8 +447,7 @@ static bool fail_after_root(scanner *s, const mw_node *root)
     if (root->kind == MW_STRING && peek(s) == ':')
         return fail(s, (mw_syntax_error){MW_RULE_MISSING_BRACE, "the outer braces are missing",
                                          "wrap the whole text in { and }", root->raw});
-    if (peek(s) == '{' || mw_starts_with(rest_of(s), ",{") || mw_starts_with(rest_of(s), ",\n{") ||
-        mw_starts_with(rest_of(s), ",\r\n{"))
+    if (mw_prefix_length(rest_of(s), MW_WORDS("{", ",{", ",\n{", ",\r\n{")) > 0)
         return fail_here(s, MW_RULE_SECOND_OBJECT,
                          "a second object follows the first, but JSON has only one",
                          "move its members into the first object");

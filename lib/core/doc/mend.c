@@ -112,7 +112,7 @@ static bool can_follow_a_string(const mender *self, mw_str after)
     mw_str next = skip_blanks(after);
     if (next.len == 0 || mw_is_one_of(next.ptr[0], self->toml ? ",=]}\r\n" : ",:]}\r\n"))
         return true;
-    /* Right after the quote, these are more likely the start of another string's text. */
+    /* Without a blank before them, these are more likely a part of some string's text. */
     return next.ptr > after.ptr && (quote_length(next) > 0 || next.ptr[0] == '{' ||
                                     mw_starts_with(next, self->toml ? "#" : "/"));
 }
@@ -212,8 +212,7 @@ static size_t word_length(mw_str text)
     return mw_span(text, mw_is_alnum, "_-+").len;
 }
 
-/* A bare word, or a quote right after another, more likely follows an unescaped quote in a string.
- */
+/* No comma goes before a bare word or between two quotes: these suggest an unescaped quote. */
 static bool lacks_comma(const mender *self)
 {
     mw_str next = self->rest;

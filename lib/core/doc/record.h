@@ -32,7 +32,6 @@ json_t *mw_record_value(const mw_field *fields, const void *record);
 /* Add the fields to `*object`, as mw_value_set() does. */
 void mw_record_add(json_t **object, const mw_field *fields, const void *record);
 
-/* Fill `record` with copies in `arena`. Returns the first field that is missing or wrong, or NULL.
- */
+/* Fill `record` with copies in `arena`. Returns the first missing or wrong field, or NULL. */
 const mw_field *mw_record_read(void *record, mw_arena *arena, const mw_field *fields,
                                const mw_node *object);

@@ -118,16 +118,10 @@ static mw_str last_segment(mw_str uri)
     return segment;
 }
 
-static mw_str before_fragment(mw_str uri)
-{
-    const char *mark = mw_find(uri, MW_STR("#"));
-    return mark ? mw_str_between(uri.ptr, mark) : uri;
-}
-
 static void register_names(indexer *self, mw_subschema *sub)
 {
     mw_str id = mw_string_bytes(mw_get(sub->node, "$id"));
-    mw_str uri = before_fragment(id);
+    mw_str uri = mw_until(id, "#");
     if (uri.len > 0) {
         sub->resource = sub;
         mw_map_put(self->arena, &self->resources, uri, sub);
@@ -199,13 +193,6 @@ static mw_subschema *add(indexer *self, const mw_node *node, mw_subschema *paren
 
 /* References */
 
-static mw_str percent_decoded(mw_arena *arena, mw_str text)
-{
-    mw_auto(mw_buf) plain = {0};
-    mw_buf_add_percent_decoded(&plain, text);
-    return mw_buf_keep(arena, &plain);
-}
-
 static mw_str tilde_decoded(mw_arena *arena, mw_str text)
 {
     mw_auto(mw_buf) plain = {0};
@@ -217,7 +204,7 @@ static mw_str tilde_decoded(mw_arena *arena, mw_str text)
     return mw_buf_keep(arena, &plain);
 }
 
-/* Through a map, since a schema may have as many definitions as references. */
+/* This uses a map, since a search for each reference would take quadratic time. */
 static const mw_node *child_named(indexer *self, const mw_node *container, mw_str name)
 {
     mw_map *children = mw_map_get(&self->children, identity(container));
@@ -254,12 +241,14 @@ static mw_subschema *follow_pointer(indexer *self, mw_subschema *holder, mw_str 
 
 static mw_subschema *resolve(indexer *self, const mw_subschema *from)
 {
-    mw_str uri = before_fragment(from->ref->text);
+    mw_str uri = mw_until(from->ref->text, "#");
     mw_subschema *resource = uri.len > 0 ? mw_map_get(&self->resources, uri) : from->resource;
     if (uri.len > 0 && !resource &&
         (!mw_find(uri, MW_STR(":")) || mw_get(from->resource->node, "$id")))
         resource = mw_map_get(&self->resources, last_segment(uri));
-    mw_str fragment = percent_decoded(self->arena, mw_str_skip(from->ref->text, uri.len + 1));
+    mw_auto(mw_buf) decoded = MW_CHILD_OF(self->arena);
+    mw_buf_add_percent_decoded(&decoded, mw_str_skip(from->ref->text, uri.len + 1));
+    mw_str fragment = mw_buf_str(&decoded);
     if (!resource || fragment.len == 0 || mw_str_is(fragment, "/"))
         return resource;
     if (mw_starts_with(fragment, "/"))
@@ -287,8 +276,7 @@ static bool is_unused_definition(const mw_subschema *sub)
 static void mark_used(indexer *self)
 {
     worklist pending = {0};
-    /* Where a dynamic reference leads, or a relative `$id`, is not worked out, so such targets
-     * stay. */
+    /* We do not follow dynamic references or relative ids, so their possible targets stay. */
     mw_each(each, &self->schema.all) {
         const mw_node *node = (*each)->node;
         if (*each == (*each)->resource || mw_get(node, "$dynamicAnchor") ||

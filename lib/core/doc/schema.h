@@ -80,6 +80,5 @@ const mw_node *mw_schema_find_recursion(mw_arena *arena, const mw_schema *schema
 /* A `$ref` in use that leads back to itself through nothing but references, or NULL. */
 const mw_node *mw_schema_find_ref_loop(mw_arena *arena, const mw_schema *schema);
 
-/* Append the schema without its unused definitions, on one line. Keys and scalars keep their bytes.
- */
+/* Append the schema on one line, without unused definitions. Keys and scalars keep their bytes. */
 void mw_schema_write_pruned(mw_buf *out, const mw_schema *schema);

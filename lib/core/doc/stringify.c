@@ -149,11 +149,10 @@ static int compare_indices(const void *a, const void *b)
     return memcmp(first.ptr, second.ptr, first.len);
 }
 
-static void write_child(mw_buf *out, const mw_node *child, bool *first)
+static void write_child(mw_buf *out, const mw_node *child)
 {
-    if (!*first)
+    if (out->len > 0 && !mw_is_one_of(out->data[out->len - 1], "{["))
         mw_buf_putc(out, ',');
-    *first = false;
     if (child->key.ptr) {
         mw_stringify_string(out, child->key);
         mw_buf_putc(out, ':');
@@ -170,16 +169,15 @@ void mw_stringify_reordered(mw_buf *out, const mw_node *object, const char *cons
             mw_push(&arena, &indexed, member);
     mw_sort(&indexed, compare_indices);
 
-    bool first = true;
     mw_buf_putc(out, '{');
     mw_each(member, &indexed)
-        write_child(out, *member, &first);
+        write_child(out, *member);
     for (const char *const *key = leading; key && *key; key++)
         if (mw_get(object, *key))
-            write_child(out, mw_get(object, *key), &first);
+            write_child(out, mw_get(object, *key));
     mw_each_child(member, object)
         if (!is_array_index(member->key) && !(leading && mw_strv_has_str(leading, member->key)))
-            write_child(out, member, &first);
+            write_child(out, member);
     mw_buf_putc(out, '}');
 }
 
@@ -195,7 +193,6 @@ static void write_number(mw_buf *out, const mw_node *node)
 
 void mw_stringify(mw_buf *out, const mw_node *node)
 {
-    bool first = true;
     switch (node ? node->kind : MW_NULL) {
     case MW_NULL:
         mw_buf_puts(out, "null");
@@ -213,7 +210,7 @@ void mw_stringify(mw_buf *out, const mw_node *node)
     case MW_ARRAY:
         mw_buf_putc(out, '[');
         mw_each_child(item, node)
-            write_child(out, item, &first);
+            write_child(out, item);
         mw_buf_putc(out, ']');
         break;
     case MW_OBJECT:

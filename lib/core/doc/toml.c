@@ -1,7 +1,6 @@
-/* The structure of a TOML 1.1 document: its tables and arrays, and who may add to them. */
+/* Reads the tables and arrays of a TOML 1.1 document, and refuses one that is defined twice. */
 #include "core/doc/toml.h"
 
-#include "core/base/map.h"
 #include "core/base/unicode.h"
 #include "core/doc/syntax.h"
 #include "core/doc/toml_scanner.h"
@@ -24,13 +23,6 @@ typedef struct item {
     unsigned depth; /* the root has 0 */
 } item;
 
-typedef struct parser {
-    mw_toml_scanner *scanner;
-    mw_str source;
-    mw_arena *scratch;
-    mw_map members; /* of all tables, each by its table's address followed by its key */
-} parser;
-
 /* The member that a dotted key names. */
 typedef struct target {
     item *item;
@@ -39,22 +31,15 @@ typedef struct target {
     mw_str last_part;
 } target;
 
-static mcpw_status parse_value(parser *p, item *value);
+static mcpw_status parse_value(mw_toml_scanner *s, item *value);
 
-static mcpw_status fail_json(mw_toml_scanner *s)
-{
-    return mw_toml_fail_here(s, "this is JSON, but the file must be TOML",
-                             "write each object as a [table] header with key = value lines");
-}
-
-static mcpw_status fail_duplicate(parser *p, const target *found)
+static mcpw_status fail_duplicate(mw_toml_scanner *s, const target *found)
 {
     enum {
         LONGEST_SHOWN_KEY = 100
     };
-    mw_toml_scanner *s = p->scanner;
     const mw_node *first = &found->item->node;
-    mw_source source = {.text = p->source};
+    mw_source source = {.text = s->source};
     const mcpw_location *where = mw_locate(s->arena, (mw_place){&source, first->raw_key});
     MW_TRY(mw_arena_status(s->arena, NULL));
     mw_auto(mw_buf) message = {0};
@@ -68,9 +53,9 @@ static mcpw_status fail_duplicate(parser *p, const target *found)
     return MCPW_ERR_SYNTAX;
 }
 
-static mcpw_status add_child(item **out, parser *p, item *parent)
+static mcpw_status add_child(item **out, mw_toml_scanner *s, item *parent)
 {
-    item *child = mw_new(p->scanner->arena, item);
+    item *child = mw_new(s->arena, item);
     if (!child)
         return MCPW_ERR_MEMORY;
     child->depth = parent->depth + 1;
@@ -81,9 +66,8 @@ static mcpw_status add_child(item **out, parser *p, item *parent)
     return MCPW_OK;
 }
 
-static mcpw_status make_container(parser *p, item *container, mw_kind kind, origin how)
+static mcpw_status make_container(mw_toml_scanner *s, item *container, mw_kind kind, origin how)
 {
-    mw_toml_scanner *s = p->scanner;
     if (container->depth >= MW_MAX_DEPTH) {
         mw_toml_fail_here(
             s, mw_format(s->arena, "nesting is deeper than the limit of %d", MW_MAX_DEPTH), NULL);
@@ -95,9 +79,8 @@ static mcpw_status make_container(parser *p, item *container, mw_kind kind, orig
 }
 
 /* Read one part of a key, and find or add that member of `table`. */
-static mcpw_status parse_key_part(parser *p, item *table, target *found)
+static mcpw_status parse_key_part(mw_toml_scanner *s, item *table, target *found)
 {
-    mw_toml_scanner *s = p->scanner;
     const char *start = s->at;
     mw_str key;
     MW_TRY(mw_toml_scan_key(s, &key));
@@ -105,60 +88,59 @@ static mcpw_status parse_key_part(parser *p, item *table, target *found)
     found->last_part = mw_str_between(start, s->at);
 
     uintptr_t address = (uintptr_t)table;
-    char *bytes = mw_alloc_bytes(p->scratch, sizeof address + key.len);
+    char *bytes = mw_alloc_bytes(s->scratch, sizeof address + key.len);
     if (!bytes || s->arena->failed)
         return MCPW_ERR_MEMORY;
     memcpy(bytes, &address, sizeof address);
     memcpy(bytes + sizeof address, key.ptr, key.len);
     mw_str identity = {bytes, sizeof address + key.len};
 
-    found->item = mw_map_get(&p->members, identity);
+    found->item = mw_map_get(&s->members, identity);
     found->is_new = !found->item;
     if (found->is_new) {
-        MW_TRY(add_child(&found->item, p, table));
+        MW_TRY(add_child(&found->item, s, table));
         found->item->node.key = key;
         found->item->node.raw = found->item->node.raw_key = found->last_part;
-        mw_map_put(p->scratch, &p->members, identity, found->item);
+        mw_map_put(s->scratch, &s->members, identity, found->item);
     }
-    return mw_arena_status(p->scratch, NULL);
+    return mw_arena_status(s->scratch, NULL);
 }
 
 /* Step into the table before a dot, in a header (BY_MENTION) or in a pair (BY_DOTTED_KEY). */
-static mcpw_status enter(item **table, parser *p, const target *found, origin how)
+static mcpw_status enter(item **table, mw_toml_scanner *s, const target *found, origin how)
 {
     *table = found->item;
     origin was = found->item->origin;
     if (found->is_new || was == BY_MENTION)
-        return make_container(p, found->item, MW_OBJECT, how);
+        return make_container(s, found->item, MW_OBJECT, how);
     if (was == BY_VALUE || (how == BY_DOTTED_KEY && was != BY_DOTTED_KEY))
-        return fail_duplicate(p, found);
+        return fail_duplicate(s, found);
     if (was == BY_ARRAY_HEADER)
         *table = found->item->last;
     return MCPW_OK;
 }
 
-static mcpw_status parse_key(parser *p, item *table, origin how, target *found)
+static mcpw_status parse_key(mw_toml_scanner *s, item *table, origin how, target *found)
 {
-    mw_toml_scanner *s = p->scanner;
     mw_toml_skip_spaces(s);
     *found = (target){.path = {s->at, 0}};
     for (;;) {
-        MW_TRY(parse_key_part(p, table, found));
+        MW_TRY(parse_key_part(s, table, found));
         mw_toml_skip_spaces(s);
         if (!mw_toml_accept(s, "."))
             return MCPW_OK;
-        MW_TRY(enter(&table, p, found, how));
+        MW_TRY(enter(&table, s, found, how));
         mw_toml_skip_spaces(s);
     }
 }
 
-static mcpw_status parse_pair(parser *p, item *table)
+static mcpw_status parse_pair(mw_toml_scanner *s, item *table)
 {
-    mw_toml_scanner *s = p->scanner;
     if (mw_toml_peek(s) == '{')
-        return fail_json(s);
+        return mw_toml_fail_here(s, "this is JSON, but the file must be TOML",
+                                 "write each object as a [table] header with key = value lines");
     target found;
-    MW_TRY(parse_key(p, table, BY_DOTTED_KEY, &found));
+    MW_TRY(parse_key(s, table, BY_DOTTED_KEY, &found));
     if (mw_toml_peek(s) == ':' && found.path.ptr[0] == '"')
         return mw_toml_fail_here(s, "a colon after a key is JSON, but the file must be TOML",
                                  "write key = value");
@@ -167,16 +149,16 @@ static mcpw_status parse_pair(parser *p, item *table)
     if (!mw_toml_accept(s, "="))
         return mw_toml_fail_in_key(s, "= after the key");
     if (!found.is_new)
-        return fail_duplicate(p, &found);
+        return fail_duplicate(s, &found);
     mw_toml_skip_spaces(s);
-    return parse_value(p, found.item);
+    return parse_value(s, found.item);
 }
 
-static mcpw_status parse_element(parser *p, item *array)
+static mcpw_status parse_element(mw_toml_scanner *s, item *array)
 {
     item *element = NULL;
-    MW_TRY(add_child(&element, p, array));
-    return parse_value(p, element);
+    MW_TRY(add_child(&element, s, array));
+    return parse_value(s, element);
 }
 
 static mcpw_status fail_unclosed(mw_toml_scanner *s, const char *opening)
@@ -214,18 +196,17 @@ static mcpw_status fail_after_child(mw_toml_scanner *s, const char *opening, con
 }
 
 /* An array or an inline table. Both may span lines and end in a comma. */
-static mcpw_status parse_container(parser *p, item *container)
+static mcpw_status parse_container(mw_toml_scanner *s, item *container)
 {
-    mw_toml_scanner *s = p->scanner;
     const char *opening = s->at;
     bool is_array = *opening == '[';
     const char *closing = is_array ? "]" : "}";
-    MW_TRY(make_container(p, container, is_array ? MW_ARRAY : MW_OBJECT, BY_VALUE));
+    MW_TRY(make_container(s, container, is_array ? MW_ARRAY : MW_OBJECT, BY_VALUE));
     s->at++;
     for (mw_toml_skip_lines(s); !mw_toml_accept(s, closing); mw_toml_skip_lines(s)) {
         if (s->at == s->end)
             return fail_unclosed(s, opening);
-        MW_TRY(is_array ? parse_element(p, container) : parse_pair(p, container));
+        MW_TRY(is_array ? parse_element(s, container) : parse_pair(s, container));
         const char *child_end = s->at;
         mw_toml_skip_lines(s);
         if (!mw_toml_accept(s, ",") && mw_toml_peek(s) != *closing)
@@ -234,12 +215,11 @@ static mcpw_status parse_container(parser *p, item *container)
     return MCPW_OK;
 }
 
-static mcpw_status parse_value(parser *p, item *value)
+static mcpw_status parse_value(mw_toml_scanner *s, item *value)
 {
-    mw_toml_scanner *s = p->scanner;
     const char *start = s->at;
     if (mw_is_one_of(mw_toml_peek(s), "[{")) {
-        MW_TRY(parse_container(p, value));
+        MW_TRY(parse_container(s, value));
     } else if (mw_is_one_of(mw_toml_peek(s), "\"'")) {
         value->node.kind = MW_STRING;
         MW_TRY(mw_toml_scan_string(s, &value->node.text));
@@ -251,31 +231,30 @@ static mcpw_status parse_value(parser *p, item *value)
 }
 
 /* `[a.b]` or `[[a.b]]`; `*section` becomes the table that the pairs after it go to. */
-static mcpw_status parse_header(item **section, parser *p, item *root)
+static mcpw_status parse_header(item **section, mw_toml_scanner *s, item *root)
 {
-    mw_toml_scanner *s = p->scanner;
     const char *start = s->at;
     bool is_array = mw_toml_accept(s, "[[");
     s->at += !is_array;
     target found;
-    MW_TRY(parse_key(p, root, BY_MENTION, &found));
+    MW_TRY(parse_key(s, root, BY_MENTION, &found));
     if (!mw_toml_accept(s, is_array ? "]]" : "]"))
         return mw_toml_fail_in_key(s, is_array ? "]] after the name" : "] after the name");
     if (!found.is_new && found.item->origin != (is_array ? BY_ARRAY_HEADER : BY_MENTION))
-        return fail_duplicate(p, &found);
+        return fail_duplicate(s, &found);
 
     *section = found.item;
     mw_str header = mw_str_between(start, s->at);
     if (is_array) {
         if (found.is_new)
             found.item->node.raw = header;
-        MW_TRY(make_container(p, found.item, MW_ARRAY, BY_ARRAY_HEADER));
-        MW_TRY(add_child(section, p, found.item));
+        MW_TRY(make_container(s, found.item, MW_ARRAY, BY_ARRAY_HEADER));
+        MW_TRY(add_child(section, s, found.item));
     } else {
         found.item->node.raw_key = found.last_part;
     }
     (*section)->node.raw = header;
-    return make_container(p, *section, MW_OBJECT, BY_HEADER);
+    return make_container(s, *section, MW_OBJECT, BY_HEADER);
 }
 
 static mcpw_status parse_line_end(mw_toml_scanner *s)
@@ -292,13 +271,12 @@ static mcpw_status parse_line_end(mw_toml_scanner *s)
     return mw_toml_fail_expecting(s, "the end of the line");
 }
 
-static mcpw_status parse_document(parser *p, item *root)
+static mcpw_status parse_document(mw_toml_scanner *s, item *root)
 {
-    mw_toml_scanner *s = p->scanner;
-    root->node = (mw_node){.kind = MW_OBJECT, .raw = p->source};
+    root->node = (mw_node){.kind = MW_OBJECT, .raw = s->source};
     item *section = root;
     for (mw_toml_skip_lines(s); s->at < s->end; mw_toml_skip_lines(s)) {
-        MW_TRY(mw_toml_peek(s) == '[' ? parse_header(&section, p, root) : parse_pair(p, section));
+        MW_TRY(mw_toml_peek(s) == '[' ? parse_header(&section, s, root) : parse_pair(s, section));
         MW_TRY(parse_line_end(s));
     }
     return MCPW_OK;
@@ -309,14 +287,13 @@ mcpw_status mw_toml_read(mw_doc *doc, mw_arena *arena, mw_str text)
     mw_str body = text.ptr ? mw_skip_bom(text) : MW_STR("");
     *doc = (mw_doc){.has_bom = body.len < text.len};
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    mw_toml_scanner s = {body.ptr, body.ptr + body.len, arena, &doc->error};
-    parser p = {.scanner = &s, .source = body, .scratch = &scratch};
+    mw_toml_scanner s = {body.ptr, body.ptr + body.len, arena, &doc->error, body, &scratch, {0}};
     item *root = mw_new(arena, item);
     if (!root)
         return MCPW_ERR_MEMORY;
     mcpw_status status = mw_syntax_bad_encoding(&doc->error, arena, body)
                              ? MCPW_ERR_SYNTAX
-                             : parse_document(&p, root);
+                             : parse_document(&s, root);
     MW_TRY(mw_arena_status(arena, NULL));
     doc->root = status == MCPW_OK ? &root->node : NULL;
     return status;

@@ -1,6 +1,8 @@
 /* TOML's values without quotes: booleans, numbers, dates and times. */
 #include "core/doc/toml_scanner.h"
 
+#include "core/base/unicode.h"
+
 #include <errno.h>
 
 static bool accept_one_of(mw_toml_scanner *s, const char *set)
@@ -11,14 +13,10 @@ static bool accept_one_of(mw_toml_scanner *s, const char *set)
 }
 
 /* A field of exactly `width` digits, or -1. */
-static int scan_field(mw_toml_scanner *s, int width)
+static int scan_field(mw_toml_scanner *s, size_t width)
 {
-    int value = 0;
-    for (; width > 0; width--) {
-        if (!mw_is_digit(mw_toml_peek(s)))
-            return -1;
-        value = value * 10 + (*s->at++ - '0');
-    }
+    int value = mw_parse_code(mw_toml_rest(s), width, 10);
+    s->at += value < 0 ? 0 : width;
     return value;
 }
 
@@ -60,10 +58,9 @@ static bool scan_time(mw_toml_scanner *s)
         return false;
     if (!mw_toml_accept(s, "."))
         return true;
-    const char *fraction = s->at;
-    while (mw_is_digit(mw_toml_peek(s)))
-        s->at++;
-    return s->at > fraction;
+    size_t fraction = mw_span(mw_toml_rest(s), mw_is_digit, "").len;
+    s->at += fraction;
+    return fraction > 0;
 }
 
 /* Here and below, a scanner that is passed by value holds one word, and all of it must match. */
@@ -170,27 +167,6 @@ static mcpw_status read_number(mw_toml_scanner *s, mw_toml_scanner word, mw_str 
     return MCPW_OK;
 }
 
-static bool read_keyword(mw_str word, mw_node *node)
-{
-    static const struct {
-        const char *word;
-        const char *text;
-        mw_kind kind;
-    } keywords[] = {
-        {"true", "true", MW_BOOL},  {"false", "false", MW_BOOL}, {"inf", "inf", MW_NUMBER},
-        {"+inf", "inf", MW_NUMBER}, {"-inf", "-inf", MW_NUMBER}, {"nan", "nan", MW_NUMBER},
-        {"+nan", "nan", MW_NUMBER}, {"-nan", "nan", MW_NUMBER},
-    };
-    for (size_t i = 0; i < MW_COUNT(keywords); i++) {
-        if (mw_str_is(word, keywords[i].word)) {
-            node->kind = keywords[i].kind;
-            node->text = mw_cstr(keywords[i].text);
-            return true;
-        }
-    }
-    return false;
-}
-
 static void skip_word(mw_toml_scanner *s)
 {
     for (char c; (c = mw_toml_peek(s)) > ' ' && c < '\x7f' && !mw_is_one_of(c, ",]}#;");)
@@ -216,13 +192,16 @@ mcpw_status mw_toml_scan_literal(mw_toml_scanner *s, mw_node *node)
     mw_toml_scanner word = take_word(s);
     if (word.at == word.end)
         return mw_toml_fail_expecting(s, "a value");
-    if (read_keyword(mw_toml_rest(&word), node))
-        return MCPW_OK;
-    if (is_date(word) || is_time(word) || is_date_and_time(word)) {
-        node->kind = MW_DATETIME;
-        node->text = mw_str_dup(s->arena, mw_toml_rest(&word));
-        return MCPW_OK;
-    }
+    mw_str text = mw_toml_rest(&word);
     node->kind = MW_NUMBER;
-    return read_number(s, word, &node->text);
+    if (mw_is_listed(text, "true false"))
+        node->kind = MW_BOOL;
+    else if (is_date(word) || is_time(word) || is_date_and_time(word))
+        node->kind = MW_DATETIME;
+    else if (mw_is_listed(text, "+inf +nan -nan")) /* These signs mean nothing. */
+        text = mw_str_skip(text, 1);
+    else if (!mw_is_listed(text, "inf -inf nan"))
+        return read_number(s, word, &node->text);
+    node->text = mw_str_dup(s->arena, text);
+    return MCPW_OK;
 }

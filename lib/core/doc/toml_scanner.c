@@ -90,7 +90,7 @@ static bool may_follow_string(mw_toml_scanner s)
     return at_control(&s) || mw_is_one_of(mw_toml_peek(&s), ",]}#=.");
 }
 
-/* The string as its author saw it, who took a backslash for a character like any other. */
+/* Returns the string as it would be if a backslash were an ordinary character. */
 static mw_str intended_string(mw_toml_scanner s, const string *str)
 {
     s.at = str->start + strlen(str->delimiter);
@@ -113,7 +113,7 @@ static mcpw_status fail_escape(mw_toml_scanner *s, const string *str, const char
     return MCPW_ERR_SYNTAX;
 }
 
-/* For a string that did not end well: whether it was meant to end at an earlier \". */
+/* Fails if a string that has no proper end was meant to end at an earlier \". */
 static mcpw_status check_closing_quote(mw_toml_scanner *s, const string *str)
 {
     if (str->has_escapes && !str->is_multiline && mw_ends_with(intended_string(*s, str), "\\\""))
@@ -138,16 +138,11 @@ static mcpw_status fail_in_string(mw_toml_scanner *s, const string *str)
 }
 
 /* The Unicode scalar value that `digits` hexadecimal digits spell, or -1. */
-static int32_t scan_code_point(mw_toml_scanner *s, int digits)
+static int32_t scan_code_point(mw_toml_scanner *s, size_t digits)
 {
-    int64_t code = 0;
-    for (; digits > 0; digits--, s->at++) {
-        int digit = mw_hex_value(mw_toml_peek(s));
-        if (digit < 0)
-            return -1;
-        code = code * 16 + digit;
-    }
-    return code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? -1 : (int32_t)code;
+    int32_t code = mw_parse_code(mw_toml_rest(s), digits, 16);
+    s->at += code < 0 ? 0 : digits;
+    return code >= 0xd800 && code <= 0xdfff ? -1 : code;
 }
 
 /* What the text after a backslash stands for, or -1. */
@@ -156,7 +151,7 @@ static int32_t scan_escaped(mw_toml_scanner *s)
     static const struct {
         const char *letter;
         int32_t code;
-        int digits;
+        size_t digits;
     } escapes[] = {
         {"\\", '\\', 0}, {"\"", '"', 0}, {"n", '\n', 0}, {"t", '\t', 0},
         {"r", '\r', 0},  {"b", '\b', 0}, {"f", '\f', 0}, {"e", 0x1b, 0},

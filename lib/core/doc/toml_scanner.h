@@ -1,13 +1,18 @@
-/* The lower half of the TOML reader: a cursor that takes blanks, keys and scalars off the text. */
+/* The state of the TOML reader, and the calls that take blanks, keys and scalars off its text. */
 #pragma once
 
+#include "core/base/map.h"
 #include "core/doc/node.h"
 
+/* A function looks ahead by working on a copy. */
 typedef struct mw_toml_scanner {
     const char *at;
     const char *end;
     mw_arena *arena;
     mw_syntax_error *error;
+    mw_str source;
+    mw_arena *scratch;
+    mw_map members; /* The key of each is its table's address, followed by its own key. */
 } mw_toml_scanner;
 
 static inline mw_str mw_toml_rest(const mw_toml_scanner *s)

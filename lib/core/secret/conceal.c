@@ -31,6 +31,7 @@ typedef struct scanner {
     bool in_header;  /* of a TOML table */
     bool in_private; /* in one of PRIVATE_MAPS, where no key announces a program */
     bool in_array;
+    bool in_args; /* The last key was "args". */
     bool expects_program;
     long depth;        /* of braces */
     long server_depth; /* at which keys are the names of servers, such as "env" */
@@ -58,26 +59,17 @@ static mw_str skip_blanks(mw_str text)
     return mw_str_skip(text, mw_span(text, NULL, " \t").len);
 }
 
-/* The length of the one of `options` that `text` starts with, or 0. */
-static size_t prefix_length(mw_str text, const char *const *options)
-{
-    for (; *options; options++)
-        if (first_of(text) == **options && mw_starts_with(text, *options))
-            return strlen(*options);
-    return 0;
-}
-
 static size_t quote_length(mw_str text)
 {
     static const char *const quotes[] = {"\"", "'", "“", "”", "‘", "’", NULL};
-    return prefix_length(text, quotes);
+    return mw_prefix_length(text, quotes);
 }
 
 /* The marks of comments, and the invisible characters that findings point at. */
 static size_t mark_length(mw_str text)
 {
     static const char *const marks[] = {"//", "/*", "*/", "#", "\u00a0", "\u200b", "\ufeff", NULL};
-    return prefix_length(text, marks);
+    return mw_prefix_length(text, marks);
 }
 
 /* Each of the next four gives the length of what may be shown at the start of a value, or 0. */
@@ -92,7 +84,7 @@ static size_t flag_length(mw_str text)
 /* Of ${NAME:-default}, all but the default. */
 static size_t variable_length(mw_str text)
 {
-    size_t opening = prefix_length(text, MW_WORDS("${", "{env:", "{file:"));
+    size_t opening = mw_prefix_length(text, MW_WORDS("${", "{env:", "{file:"));
     mw_str name = mw_str_skip(text, opening);
     name.len = opening > 0 ? mw_span(name, mw_is_alnum, "_:.-").len : 0;
     const char *fallback = mw_find(name, MW_STR(":-"));
@@ -110,7 +102,7 @@ static size_t label_length(mw_str text)
     mw_str rest = mw_str_skip(text, len);
     if (len > 0 && first_of(rest) == '=' && mw_span(rest, NULL, "=").len < rest.len)
         return len;
-    return prefix_length(text, MW_WORDS("Bearer ", "Basic "));
+    return mw_prefix_length(text, MW_WORDS("Bearer ", "Basic "));
 }
 
 static size_t program_length(mw_str text, bool is_expected)
@@ -125,6 +117,15 @@ static size_t program_length(mw_str text, bool is_expected)
     return is_program && !mw_looks_random(word) ? word.len : 0;
 }
 
+/* A shell's quotes around a value, as in "'/my notes'", do not make it less harmless. */
+static mw_str without_quotes(mw_str value)
+{
+    size_t len = mw_prefix_length(value, MW_WORDS("\\\"", "\"", "'"));
+    bool is_quoted =
+        value.len > 2 * len && memcmp(value.ptr, value.ptr + value.len - len, len) == 0;
+    return is_quoted ? (mw_str){value.ptr + len, value.len - 2 * len} : value;
+}
+
 static void show_value(scanner *self, mw_str value)
 {
     /* Judging the rest of a long value again after each part would take more than linear time. */
@@ -132,10 +133,11 @@ static void show_value(scanner *self, mw_str value)
         MOST_PARTS = 16
     };
     bool is_command =
-        !self->in_private && (self->expects_program || mw_is_one_of(self->last, "[,"));
+        !self->in_private &&
+        (self->expects_program || mw_is_one_of(self->last, self->in_args ? "[,:=" : "[,"));
     for (int parts = 0; value.len > 0 && parts < MOST_PARTS; parts++) {
         pass(self, &value, mw_span(value, NULL, parts > 0 ? " =" : " ").len);
-        size_t len = mw_is_harmless(value) ? value.len : variable_length(value);
+        size_t len = mw_is_harmless(without_quotes(value)) ? value.len : variable_length(value);
         /* What is left is a placeholder, or a variable without braces. */
         if (len == 0 && mw_secret_part(value).len == 0)
             len = value.len;
@@ -164,7 +166,8 @@ static void show_key(scanner *self, mw_str key)
     }
     if (is_server && !self->in_header)
         self->server_depth = self->depth + 1;
-    if (!mw_str_is(key, "args"))
+    self->in_args = mw_str_is(key, "args");
+    if (!self->in_args)
         self->expects_program = mw_is_listed(key, announcers);
 }
 

@@ -17,16 +17,6 @@ static const char known_words[] =
     "stdio sse http https streamable-http json text yaml markdown utf-8 utf8 utc c.utf-8 "
     "en_us.utf-8 application/json text/event-stream text/plain";
 
-/* Take the next run of letters and digits off `rest`. */
-static bool next_run(mw_str *rest, mw_str *run)
-{
-    while (rest->len > 0 && !mw_is_alnum(rest->ptr[0]))
-        *rest = mw_str_skip(*rest, 1);
-    *run = mw_span(*rest, mw_is_alnum, "");
-    *rest = mw_str_skip(*rest, run->len);
-    return run->len > 0;
-}
-
 /* A word may be in camelCase and end in a small number, as "context7" does. */
 static bool is_word(mw_str run)
 {
@@ -45,7 +35,7 @@ static bool is_word(mw_str run)
 
 static bool has_random_run(mw_str text, size_t shortest)
 {
-    for (mw_str run; next_run(&text, &run);)
+    for (mw_str run; mw_next_run(&text, "", &run);)
         if (run.len >= shortest && !is_word(run))
             return true;
     return false;
@@ -71,7 +61,7 @@ static bool is_small_number(mw_str value)
     bool is_date = value.len == strlen("2025-06-18") && value.ptr[4] == '-' && value.ptr[7] == '-';
     if (!is_date && mw_find(mw_str_skip(value, 1), MW_STR("-")))
         return false;
-    for (mw_str run; next_run(&value, &run);)
+    for (mw_str run; mw_next_run(&value, "", &run);)
         if (run.len > LONGEST_NUMBER)
             return false;
     return true;
@@ -97,8 +87,7 @@ static bool is_plain_path(mw_str value)
 {
     bool has_drive = value.len > 2 && mw_is_alpha(value.ptr[0]) && value.ptr[1] == ':' &&
                      mw_is_one_of(value.ptr[2], "\\/");
-    bool is_path = has_drive || mw_starts_with(value, "/") || mw_starts_with(value, "~/") ||
-                   mw_starts_with(value, "./") || mw_starts_with(value, "../");
+    bool is_path = has_drive || mw_prefix_length(value, MW_WORDS("/", "~/", "./", "../")) > 0;
     return is_path && !has_arguments(value) &&
            is_made_of(value, is_letter_of_any_script, "/\\._-~:;() ") &&
            !mw_looks_random(mw_until(mw_str_skip(value, 1), "/\\")) &&

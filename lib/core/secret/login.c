@@ -1,6 +1,8 @@
 /* Telling passwords from the packages, images and ports that are written in the same way. */
 #include "core/secret/login.h"
 
+#include "core/shell/shell.h"
+
 enum {
     LONGEST = 256 /* of a login, and of the look back from -p */
 };
@@ -40,18 +42,13 @@ mw_str mw_find_login_password(mw_str text, size_t at)
 
 bool mw_p_takes_password(mw_str operand, mw_str value)
 {
-    for (size_t i = operand.len; i-- > 0;)
-        if (mw_is_one_of(operand.ptr[i], "/\\")) {
-            operand = mw_str_skip(operand, i + 1);
-            break;
-        }
     mw_str port = mw_span(value, mw_is_digit, ".:");
     bool is_port = port.len > 0 && (port.len == value.len || value.ptr[port.len] == '/') &&
                    mw_until(port, ".:").len <= strlen("65535");
     /* After these programs, -p names a package, a Python version, code or a project. */
     return value.len > 0 && !is_port && !mw_is_one_of(value.ptr[0], "-/.~") &&
            !mw_starts_with(value, "@") &&
-           !mw_is_listed(mw_until(operand, "."),
+           !mw_is_listed(mw_until(mw_program_name(operand), "."),
                          "npx bunx dlx exec run uvx uv node mkdir compose nix-shell");
 }
 

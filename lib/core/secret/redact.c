@@ -84,22 +84,14 @@ void mw_secrets_add_private(mw_arena *arena, mw_secrets *secrets, mw_str value)
                    mw_looks_random(value) ? &masked_everywhere : &masked_in_messages);
 }
 
-typedef struct learner {
-    mw_arena *arena;
-    mw_secrets *secrets;
-} learner;
-
-static void learn_part(void *data, mw_str secret)
-{
-    const learner *self = data;
-    mw_secrets_add(self->arena, self->secrets, secret);
-}
-
 void mw_secrets_learn(mw_arena *arena, mw_secrets *secrets, mw_str name, mw_str value)
 {
     if (mw_name_is_secret(name))
         mw_secrets_add(arena, secrets, mw_secret_part(value));
-    mw_find_secrets(value, MW_CONFIG_TEXT, learn_part, &(learner){arena, secrets});
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    mw_secret_parts parts = mw_find_secrets(&scratch, value, MW_CONFIG_TEXT);
+    mw_each(part, &parts)
+        mw_secrets_add(arena, secrets, *part);
 }
 
 void mw_secrets_learn_value(mw_arena *arena, mw_secrets *secrets, mw_str name, mw_str value)
@@ -164,9 +156,8 @@ typedef struct mask {
 } mask;
 
 /* `part` lies in the current view. */
-static void hide(void *data, mw_str part)
+static void hide(const mask *self, mw_str part)
 {
-    const mask *self = data;
     size_t offset = (size_t)(part.ptr - self->view.text.ptr);
     size_t start = mw_origin(&self->view, offset);
     memset(self->hidden + start, true, mw_origin(&self->view, offset + part.len) - start);
@@ -256,16 +247,18 @@ static mw_str redact(mw_arena *arena, const mw_secrets *secrets, mw_str text, st
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mask self = {{.text = text}, mw_new_array(&scratch, bool, text.len + 1), secrets, how};
-    if (self.hidden && !how.only_known)
-        mw_find_secrets(text, how.kind, hide, &self);
-    if (self.hidden && secrets && secrets->known.count > 0) {
-        do
-            hide_known(&self, &scratch);
-        while (mw_unescape(&self.view, &scratch));
-    }
-    if (!self.hidden || scratch.failed)
+    if (!self.hidden)
         return MW_STR("");
-    return replace_hidden(arena, text, self.hidden, how.same_length ? NULL : "***");
+    mw_secret_parts parts =
+        how.only_known ? (mw_secret_parts){0} : mw_find_secrets(&scratch, text, how.kind);
+    mw_each(part, &parts)
+        hide(&self, *part);
+    for (bool more = secrets && secrets->known.count > 0; more;
+         more = mw_unescape(&self.view, &scratch))
+        hide_known(&self, &scratch);
+    return scratch.failed
+               ? MW_STR("")
+               : replace_hidden(arena, text, self.hidden, how.same_length ? NULL : "***");
 }
 
 const char *mw_redact(mw_arena *arena, const mw_secrets *secrets, mw_str text)

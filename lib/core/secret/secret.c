@@ -40,8 +40,6 @@ static const char describing_words[] =
 /* Values that switch something, whatever their name. */
 static const char plain_values[] = "true false null none undefined yes no on off 0 1";
 
-static const char *const schemes[] = {"bearer ", "basic ", "token ", NULL};
-
 static const char *const token_prefixes[] = {
     "ghp_",     "gho_",     "ghu_",     "ghs_",     "ghr_",     "github_pat_", "glpat-",  "sk-",
     "sk_live_", "sk_test_", "rk_live_", "rk_test_", "xoxb-",    "xoxp-",       "xoxa-",   "xoxc-",
@@ -105,15 +103,6 @@ static mw_str run_of(mw_str text, const char *others)
     return mw_span(text, mw_is_alnum, others);
 }
 
-/* The start of `text`, up to the first space or byte in `stops`. */
-static mw_str run_until(mw_str text, const char *stops)
-{
-    size_t len = 0;
-    while (len < text.len && !mw_is_space(text.ptr[len]) && !mw_is_one_of(text.ptr[len], stops))
-        len++;
-    return (mw_str){text.ptr, len};
-}
-
 static size_t count_if(mw_str text, bool (*matches)(char))
 {
     size_t count = 0;
@@ -124,7 +113,7 @@ static size_t count_if(mw_str text, bool (*matches)(char))
 
 static mw_str skip_scheme(mw_str value)
 {
-    for (const char *const *scheme = schemes; *scheme; scheme++)
+    for (const char *const *scheme = MW_WORDS("bearer ", "basic ", "token "); *scheme; scheme++)
         if (mw_starts_with_nocase(value, *scheme))
             return mw_trim(mw_str_skip(value, strlen(*scheme)));
     return value;
@@ -132,8 +121,7 @@ static mw_str skip_scheme(mw_str value)
 
 static bool is_variable(mw_str value)
 {
-    if (mw_starts_with(value, "${") || mw_starts_with(value, "{env:") ||
-        mw_starts_with(value, "{file:"))
+    if (mw_prefix_length(value, MW_WORDS("${", "{env:", "{file:")) > 0)
         return mw_ends_with(value, "}");
     /* $UPER5ECRET is a password; a variable's name has no digit inside a word. */
     mw_str name = run_of(mw_str_skip(value, 1), "_");
@@ -149,8 +137,7 @@ static bool is_placeholder(mw_str value)
     if (mw_starts_with(value, "<") && mw_ends_with(value, ">"))
         return true;
     return mw_starts_with_nocase(value, "your") && count_if(value, mw_is_digit) == 0 &&
-           (mw_starts_with(mw_str_skip(value, 4), "_") ||
-            mw_starts_with(mw_str_skip(value, 4), "-"));
+           mw_span(mw_str_skip(value, strlen("your")), NULL, "_-").len > 0;
 }
 
 mw_str mw_secret_part(mw_str value)
@@ -171,17 +158,13 @@ mw_str mw_secret_part(mw_str value)
 static mw_str find_provider_token(mw_str text)
 {
     mw_str start = {text.ptr, MW_MIN(text.len, SHORTEST_PROVIDER_TOKEN)};
-    if (run_of(start, "_-.").len < SHORTEST_PROVIDER_TOKEN)
-        return MW_STR("");
-    for (const char *const *prefix = token_prefixes; *prefix; prefix++) {
-        if (text.ptr[0] != (*prefix)[0] || !mw_starts_with(text, *prefix))
-            continue;
-        mw_str tail = run_of(mw_str_skip(text, strlen(*prefix)), "_-.");
-        if (tail.len >= SHORTEST_PROVIDER_TOKEN &&
-            count_if(tail, mw_is_digit) + count_if(tail, mw_is_upper) >= 2)
-            return mw_str_between(text.ptr, tail.ptr + tail.len);
-    }
-    return MW_STR("");
+    size_t prefix = run_of(start, "_-.").len == SHORTEST_PROVIDER_TOKEN
+                        ? mw_prefix_length(text, token_prefixes)
+                        : 0;
+    mw_str tail = prefix > 0 ? run_of(mw_str_skip(text, prefix), "_-.") : MW_STR("");
+    bool is_token = tail.len >= SHORTEST_PROVIDER_TOKEN &&
+                    count_if(tail, mw_is_digit) + count_if(tail, mw_is_upper) >= 2;
+    return (mw_str){text.ptr, is_token ? prefix + tail.len : 0};
 }
 
 static mw_str find_private_key(mw_str text)
@@ -198,14 +181,14 @@ static mw_str find_url_password(mw_str text)
     mw_str rest = mw_str_skip(text, run_of(text, "").len);
     if (!mw_starts_with(rest, "://"))
         return MW_STR("");
-    mw_str user = run_until(mw_str_skip(rest, 3), "/\"'");
+    mw_str user = mw_until(mw_str_skip(rest, 3), MW_SPACES "/\"'");
     /* Where no port follows the colon, the slash is part of a password. */
     const char *port = mw_find(user, MW_STR(":"));
-    mw_str digits =
-        port ? run_until(mw_str_between(port + 1, user.ptr + user.len), "?#,") : MW_STR("");
+    mw_str digits = port ? mw_until(mw_str_between(port + 1, user.ptr + user.len), MW_SPACES "?#,")
+                         : MW_STR("");
     if (!mw_find(user, MW_STR("@")) && !mw_find(user, MW_STR("{")) && !mw_starts_with(user, "[") &&
         count_if(digits, mw_is_digit) < digits.len)
-        user = run_until(mw_str_skip(rest, 3), "\"'");
+        user = mw_until(mw_str_skip(rest, 3), MW_SPACES "\"'");
     while (user.len > 0 && !mw_ends_with(user, "@"))
         user.len--;
     user.len -= user.len > 0;
@@ -226,7 +209,7 @@ static mw_str find_bearer_token(mw_str text)
 {
     if (!mw_starts_with(text, "Bearer ") && !mw_starts_with(text, "Basic "))
         return MW_STR("");
-    mw_str token = run_until(skip_scheme(text), "\"'`,\\");
+    mw_str token = mw_until(skip_scheme(text), MW_SPACES "\"'`,\\");
     return token.len < SHORTEST_BEARER_TOKEN || looks_like_a_word(token) ||
                    mw_ends_with(token, "realm=") || mw_ends_with(token, "error=") ||
                    mw_ends_with(token, "metadata=")
@@ -245,11 +228,8 @@ static mw_str find_random_run(mw_str text)
 /* The bytes of the quote that `text` starts with, straight or curly and perhaps escaped; or 0. */
 static size_t quote_length(mw_str text)
 {
-    static const char *const quotes[] = {"\"", "'", "\\\"", "“", "”", "‘", "’"};
-    for (size_t i = 0; text.len > 0 && i < MW_COUNT(quotes); i++)
-        if (text.ptr[0] == quotes[i][0] && mw_starts_with(text, quotes[i]))
-            return strlen(quotes[i]);
-    return 0;
+    static const char *const quotes[] = {"\"", "'", "\\\"", "“", "”", "‘", "’", NULL};
+    return mw_prefix_length(text, quotes);
 }
 
 /* What stands between a name and its value. It may be anything in a file that does not parse. */
@@ -337,26 +317,25 @@ static mw_str find_named_value(mw_str text, bool is_flag, mw_text_kind kind)
     return is_prose || count_if(value, mw_is_alnum) == 0 ? MW_STR("") : mw_secret_part(value);
 }
 
+static void add_part(mw_arena *arena, mw_secret_parts *found, mw_str part)
+{
+    if (part.len > 0)
+        mw_push(arena, found, part);
+}
+
 /* Hosted servers often take their key as a part of the path. */
-static void find_path_keys(mw_str text, mw_secret_fn found, void *data)
+static void find_path_keys(mw_arena *arena, mw_secret_parts *found, mw_str text)
 {
     if (!mw_starts_with(text, "https://") && !mw_starts_with(text, "http://"))
         return;
     mw_str host = mw_str_skip(text, strlen("https://"));
-    mw_str path = run_until(mw_str_skip(host, run_until(host, "/\"'").len), "\"'?#:");
+    mw_str path =
+        mw_until(mw_str_skip(host, mw_until(host, MW_SPACES "/\"'").len), MW_SPACES "\"'?#:");
     for (mw_str part; mw_split(&path, '/', &part);)
         if (part.len >= SHORTEST_PATH_KEY && run_of(part, "_-=").len == part.len &&
             count_if(part, mw_is_digit) >= 4 && count_if(part, mw_is_alpha) >= 4)
-            found(data, part);
+            add_part(arena, found, part);
 }
-
-static const struct {
-    mw_str (*find)(mw_str text);
-    bool certain;
-} shapes[] = {
-    {find_provider_token, true}, {find_private_key, true}, {find_url_password, true},
-    {find_bearer_token, false},  {find_random_run, false},
-};
 
 /* Whether the word at `at` has the dashes of a flag before it. */
 static bool follows_dashes(mw_str text, size_t at)
@@ -368,56 +347,49 @@ static bool follows_dashes(mw_str text, size_t at)
            (start < at && (start == 0 || mw_is_one_of(text.ptr[start - 1], " \t\n\"'[")));
 }
 
-static void find_all(mw_str text, mw_text_kind kind, bool only_certain, mw_secret_fn found,
-                     void *data)
+static mw_secret_parts find_all(mw_arena *arena, mw_str text, mw_text_kind kind, bool only_certain)
 {
+    mw_secret_parts found = {0};
     size_t name_end = 0;
     for (size_t i = 0; i < text.len; i++) {
         if (!mw_is_alnum(text.ptr[i]) || (i > 0 && mw_is_alnum(text.ptr[i - 1])))
             continue;
         mw_str rest = {text.ptr + i, MW_MIN(text.len - i, LONGEST_SECRET)};
-        for (size_t s = 0; s < MW_COUNT(shapes); s++) {
-            mw_str secret = shapes[s].certain || !only_certain ? shapes[s].find(rest) : MW_STR("");
-            if (secret.len > 0)
-                found(data, secret);
-        }
+        add_part(arena, &found, find_provider_token(rest));
+        add_part(arena, &found, find_private_key(rest));
+        add_part(arena, &found, find_url_password(rest));
         if (only_certain)
             continue;
-        find_path_keys(rest, found, data);
+        add_part(arena, &found, find_bearer_token(rest));
+        add_part(arena, &found, find_random_run(rest));
+        find_path_keys(arena, &found, rest);
         mw_str password = mw_secret_part(mw_find_login_password(text, i));
         if (password.len == 0 && kind == MW_CONFIG_TEXT)
             password = mw_secret_part(mw_find_flag_password(text, i));
-        if (password.len > 0)
-            found(data, password);
+        add_part(arena, &found, password);
         if (i >= name_end) {
             name_end = i + run_of(rest, "_-").len;
-            mw_str value = find_named_value(rest, follows_dashes(text, i), kind);
-            if (value.len > 0)
-                found(data, value);
+            add_part(arena, &found, find_named_value(rest, follows_dashes(text, i), kind));
         }
     }
+    return found;
 }
 
-void mw_find_secrets(mw_str text, mw_text_kind kind, mw_secret_fn found, void *data)
+mw_secret_parts mw_find_secrets(mw_arena *arena, mw_str text, mw_text_kind kind)
 {
-    find_all(text, kind, false, found, data);
+    return find_all(arena, text, kind, false);
 }
 
-static void set_flag(void *flag, MW_UNUSED mw_str secret)
-{
-    *(bool *)flag = true;
-}
+/* Memory is needed only for a secret that was found, so a failure also means that there is one. */
 
 bool mw_holds_secret(mw_str value)
 {
-    bool secret = false;
-    mw_find_secrets(value, MW_CONFIG_TEXT, set_flag, &secret);
-    return secret;
+    mw_auto(mw_arena) arena = {0};
+    return find_all(&arena, value, MW_CONFIG_TEXT, false).count > 0 || arena.failed;
 }
 
 bool mw_shape_is_secret(mw_str text)
 {
-    bool secret = false;
-    find_all(text, MW_CONFIG_TEXT, true, set_flag, &secret);
-    return secret;
+    mw_auto(mw_arena) arena = {0};
+    return find_all(&arena, text, MW_CONFIG_TEXT, true).count > 0 || arena.failed;
 }

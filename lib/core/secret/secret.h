@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "core/base/str.h"
+#include "core/base/arena.h"
 
 /* Whether a variable, header, flag or key of this name holds a secret, like GITHUB_TOKEN. */
 bool mw_name_is_secret(mw_str name);
@@ -20,7 +20,7 @@ typedef enum mw_text_kind {
     MW_CONFIG_TEXT, /* a file or one of its values, where whatever follows is the secret */
 } mw_text_kind;
 
-typedef void (*mw_secret_fn)(void *data, mw_str secret);
+typedef mw_list(mw_str) mw_secret_parts;
 
-/* Pass each part of `text` that may be a secret to `found`. Parts may overlap. */
-void mw_find_secrets(mw_str text, mw_text_kind kind, mw_secret_fn found, void *data);
+/* Returns each part of `text` that may be a secret. Parts may overlap. */
+mw_secret_parts mw_find_secrets(mw_arena *arena, mw_str text, mw_text_kind kind);

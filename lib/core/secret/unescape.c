@@ -6,7 +6,6 @@
 enum {
     MOST_LEVELS = 4,
     LONGEST_ENTITY = 12,
-    LAST_CODE_POINT = 0x10ffff,
 };
 
 /* What the start of a text stands for. It never has more bytes than it takes. */
@@ -24,33 +23,11 @@ static unit byte_unit(size_t taken, int32_t byte)
 static unit code_unit(size_t taken, int32_t code)
 {
     unit decoded = {0};
-    if (code >= 0 && code <= LAST_CODE_POINT) {
+    if (code >= 0) {
         decoded.taken = taken;
         decoded.count = mw_utf8_encode(code, decoded.bytes);
     }
     return decoded;
-}
-
-/* The number in exactly these digits, or -1. */
-static int32_t number_at(mw_str text, size_t start, size_t digits, int base)
-{
-    int32_t value = digits > 0 && start + digits <= text.len ? 0 : -1;
-    for (size_t i = 0; i < digits && value >= 0; i++) {
-        int digit = mw_hex_value(text.ptr[start + i]);
-        value = digit < 0 || digit >= base || value > LAST_CODE_POINT ? -1 : value * base + digit;
-    }
-    return value;
-}
-
-static unit utf16_escape(mw_str text)
-{
-    size_t len = strlen("\\u0000");
-    int32_t code = number_at(text, 2, 4, 16);
-    mw_str next = mw_str_skip(text, len);
-    int32_t low = mw_starts_with(next, "\\u") ? number_at(next, 2, 4, 16) : -1;
-    if (code >= 0xd800 && code < 0xdc00 && low >= 0xdc00 && low < 0xe000)
-        return code_unit(2 * len, 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff));
-    return code_unit(len, code);
 }
 
 static unit backslash_escape(mw_str text)
@@ -59,10 +36,13 @@ static unit backslash_escape(mw_str text)
     if (text.len < 2)
         return (unit){0};
     char next = text.ptr[1];
-    unit decoded = next == 'u'   ? utf16_escape(text)
-                   : next == 'U' ? code_unit(10, number_at(text, 2, 8, 16))
-                   : next == 'x' ? byte_unit(4, number_at(text, 2, 2, 16))
-                                 : byte_unit(4, number_at(text, 1, 3, 8));
+    mw_str digits = mw_str_skip(text, 2);
+    mw_str rest = text;
+    int32_t utf16 = mw_take_utf16_escape(&rest);
+    unit decoded = next == 'u'   ? code_unit(text.len - rest.len, utf16)
+                   : next == 'U' ? code_unit(10, mw_parse_code(digits, 8, 16))
+                   : next == 'x' ? byte_unit(4, mw_parse_code(digits, 2, 16))
+                                 : byte_unit(4, mw_parse_code(mw_str_skip(text, 1), 3, 8));
     if (decoded.taken > 0)
         return decoded;
     if (mw_is_one_of(next, letters))
@@ -83,21 +63,13 @@ static unit html_escape(mw_str text)
     if (!mw_starts_with(mw_str_skip(text, name.len + 1), ";"))
         return (unit){0};
     if (mw_starts_with_nocase(name, "#x"))
-        return code_unit(taken, number_at(name, 2, name.len - 2, 16));
+        return code_unit(taken, mw_parse_code(mw_str_skip(name, 2), name.len - 2, 16));
     if (mw_starts_with(name, "#"))
-        return code_unit(taken, number_at(name, 1, name.len - 1, 10));
+        return code_unit(taken, mw_parse_code(mw_str_skip(name, 1), name.len - 1, 10));
     for (size_t i = 0; i < MW_COUNT(names); i++)
         if (mw_str_is(name, names[i] + 1))
             return byte_unit(taken, names[i][0]);
     return (unit){0};
-}
-
-/* A shell leaves its single quotes to write one. */
-static unit quote_escape(mw_str text)
-{
-    return mw_starts_with(text, "'\\''")     ? byte_unit(4, '\'')
-           : mw_starts_with(text, "'\"'\"'") ? byte_unit(5, '\'')
-                                             : (unit){0};
 }
 
 static unit escape_at(mw_str text)
@@ -106,13 +78,13 @@ static unit escape_at(mw_str text)
     case '\\':
         return backslash_escape(text);
     case '%':
-        return byte_unit(3, number_at(text, 1, 2, 16));
+        return byte_unit(3, mw_parse_code(mw_str_skip(text, 1), 2, 16));
     case '+':
         return byte_unit(1, ' ');
     case '&':
         return html_escape(text);
-    case '\'':
-        return quote_escape(text);
+    case '\'': /* A shell must leave its single quotes to write one. */
+        return byte_unit(mw_prefix_length(text, MW_WORDS("'\\''", "'\"'\"'")), '\'');
     default:
         return (unit){0};
     }

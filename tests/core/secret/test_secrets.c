@@ -185,6 +185,9 @@ static void a_config_shows_only_what_has_a_reason(MW_UNUSED void **state)
         {"env = { A = \"pw”, B = \"${HOME}/a\" }", "env = { A = \"**”, B = \"${HOME}/a\" }"},
         {"\"A: \"pw\", \"B\": \"pw\" // pw", "\"***\"**\", \"*\": \"**\" *****"},
         {"[mcp_servers.'a b'.e”nv] A = \"pw\"", "[mcp_servers.'a b'.e”********\"**\""},
+        {"{'args': '-u', 'pin': '-u'}", "{'args': '-u', 'pin': '**'}"},
+        {"args = [\"\\\"/my notes/a\\\"\", \"'pw'\"]",
+         "args = [\"\\\"/my notes/a\\\"\", \"****\"]"},
         {"url = 'https://h.example/pw?a=pw'", "url = 'https://h.example********'"},
     };
     mw_auto(mw_arena) arena = {0};
