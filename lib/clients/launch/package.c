@@ -127,9 +127,9 @@ static const mw_setting *main_spec(const reader *self, const char *command)
 /* Whether the command line goes on with the subcommands of `row`. */
 static bool enter_launcher(reader *self, const mw_package_command *row)
 {
-    const char *space = strchr(row->words, ' ');
-    for (mw_str rest = mw_cstr(space ? space + 1 : NULL), word;
-         space && mw_split(&rest, ' ', &word);) {
+    mw_str rest = mw_cstr(row->words), word;
+    mw_split(&rest, ' ', &word);
+    while (mw_split(&rest, ' ', &word)) {
         const mw_setting *subcommand = next_operand(self);
         if (!subcommand || !mw_str_is(word, subcommand->text))
             return false;

@@ -53,11 +53,6 @@ typedef struct mw_bundle {
 /* The only file that this reads is the package.json of an installed package. */
 mw_bundle mw_entry_bundle(mw_arena *arena, const mw_entry *entry);
 
-static inline mw_package mw_entry_package(mw_arena *arena, const mw_entry *entry)
-{
-    return mw_entry_bundle(arena, entry).main;
-}
-
 /* These fill in `name`, `stem`, `request` and `pinned`. They return false for a path or a URL. */
 bool mw_npm_spec_read(mw_arena *arena, mw_package *package, const char *spec);
 bool mw_python_spec_read(mw_arena *arena, mw_package *package, const char *spec);

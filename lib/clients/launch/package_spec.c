@@ -9,14 +9,6 @@ enum {
     LONGEST_NAME = 214,
 };
 
-static size_t name_length(mw_str text, const char *marks)
-{
-    size_t len = 0;
-    while (len < text.len && (mw_is_alnum(text.ptr[len]) || mw_is_one_of(text.ptr[len], marks)))
-        len++;
-    return len;
-}
-
 static bool is_archive(const char *name)
 {
     return mw_strv_matches(MW_WORDS("*.tgz", "*.tar", "*.tar.gz"), name);
@@ -27,12 +19,12 @@ static size_t npm_name_length(mw_str spec)
 {
     size_t start = 0;
     if (mw_starts_with(spec, "@")) {
-        start = 1 + name_length(mw_str_skip(spec, 1), "-_.");
+        start = 1 + mw_span(mw_str_skip(spec, 1), mw_is_alnum, "-_.").len;
         if (start == 1 || !mw_starts_with(mw_str_skip(spec, start++), "/"))
             return 0;
     }
     mw_str name = mw_str_skip(spec, start);
-    size_t len = mw_starts_with(name, ".") ? 0 : name_length(name, "-_.");
+    size_t len = mw_starts_with(name, ".") ? 0 : mw_span(name, mw_is_alnum, "-_.").len;
     return len > 0 && start + len <= LONGEST_NAME ? start + len : 0;
 }
 
@@ -45,7 +37,7 @@ static bool is_exact_semver(const char *request)
             return false;
         rest = mw_str_skip(rest, digits + (part < 2));
     }
-    return name_length(rest, "-+.") == rest.len;
+    return mw_span(rest, mw_is_alnum, "-+.").len == rest.len;
 }
 
 bool mw_npm_spec_read(mw_arena *arena, mw_package *package, const char *spec)
@@ -66,7 +58,7 @@ bool mw_npm_spec_read(mw_arena *arena, mw_package *package, const char *spec)
 bool mw_python_spec_read(mw_arena *arena, mw_package *package, const char *spec)
 {
     mw_str rest = mw_trim(mw_cstr(spec));
-    size_t len = name_length(rest, "-_.");
+    size_t len = mw_span(rest, mw_is_alnum, "-_.").len;
     if (len == 0 || len > LONGEST_NAME || !mw_is_alnum(*rest.ptr))
         return false;
     package->name = mw_str_dup(arena, (mw_str){rest.ptr, len}).ptr;
@@ -75,9 +67,7 @@ bool mw_python_spec_read(mw_arena *arena, mw_package *package, const char *spec)
     if (extras_end)
         rest = mw_str_between(extras_end + 1, rest.ptr + rest.len);
     package->stem = mw_str_dup(arena, mw_trim(mw_str_between(spec, rest.ptr))).ptr;
-    mw_str request = MW_STR("");
-    mw_split(&rest, ';', &request);
-    request = mw_trim(request);
+    mw_str request = mw_trim(mw_until(rest, ";"));
     if (mw_starts_with(request, "(") && mw_ends_with(request, ")"))
         request = mw_trim((mw_str){request.ptr + 1, request.len - 2});
     if (mw_str_is(request, "@latest"))

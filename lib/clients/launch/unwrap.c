@@ -34,8 +34,7 @@ static bool split_script(mw_arena *arena, mw_settings *words, mw_setting script,
 
 static bool is_assignment(const char *word)
 {
-    const char *equals = strchr(word, '=');
-    return equals && (mw_is_alpha(*word) || *word == '_');
+    return strchr(word, '=') && (mw_is_alpha(*word) || *word == '_');
 }
 
 /* Take the assignments off the front, and make the rest the command. */

@@ -66,12 +66,12 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
             if (!self.wrapped)
                 break;
         }
-        self.config_count += mw_str_is(next.name, MW_OPTION_CONFIG) && next.value.written.ptr;
         for (size_t i = 0; i < MW_COUNT(options); i++)
             if (mw_str_is(next.name, options[i].name))
                 *options[i].value = next.value;
     }
-    self.has_source = self.tools.written.ptr || self.original || self.config_count ||
+    self.has_source = self.tools.written.ptr || self.original ||
+                      mw_wrapping_next_config(&self, &(size_t){0}, &(mw_setting){0}) ||
                       self.manifest.written.ptr || self.url.written.ptr;
     return self.wrapped ? self : (mw_wrapping){0};
 }

@@ -19,7 +19,6 @@ typedef struct mw_wrapping {
     mw_setting tools;
     mw_setting mode;
     mw_setting result_budget;
-    size_t config_count;
     bool has_source;     /* of servers, of any kind */
     size_t original;     /* the index in the argv of the word after `--`, or 0 */
     mw_settings options; /* the words before `--`, with the program */

@@ -149,17 +149,14 @@ mcpw_status mcpw_audit_run(mcpw_audit **out, const mcpw_config *config,
     MW_TRY(check_address(chosen->registry, error));
     MW_TRY(check_address(chosen->python_index, error));
 
-    size_t skipped_count = 0;
-    mw_each(entry, &config->entries)
-        skipped_count += !add_subjects(&self, *entry);
-    MW_TRY(ask_registries(&self, error));
-    flag_shared_registry(&self);
-
     mw_auto(mcpw_audit) *audit = calloc(1, sizeof *audit);
     if (!audit)
         return mw_fail_memory(error);
     audit->entry_count = config->entries.count;
-    audit->skipped_count = skipped_count;
+    mw_each(entry, &config->entries)
+        audit->skipped_count += !add_subjects(&self, *entry);
+    MW_TRY(ask_registries(&self, error));
+    flag_shared_registry(&self);
     mw_judge_configs(audit, config, &filter);
     mw_each(subject, &self.subjects)
         mw_judge(audit, &scratch, &filter, subject);
@@ -171,9 +168,8 @@ mcpw_status mcpw_audit_run(mcpw_audit **out, const mcpw_config *config,
 
 void mcpw_audit_free(mcpw_audit *audit)
 {
-    if (!audit)
-        return;
-    mw_arena_cleanup(&audit->arena);
+    if (audit)
+        mw_arena_cleanup(&audit->arena);
     free(audit);
 }
 

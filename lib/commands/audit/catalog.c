@@ -78,8 +78,14 @@ const mw_release *mw_catalog_pick(const mw_catalog *catalog, const char *request
                   : best_match(catalog, request);
 }
 
-static bool read_packument(mw_catalog *catalog, mw_arena *arena, const mw_node *root)
+bool mw_packument_read(mw_catalog *catalog, mw_arena *arena, const char *name, mw_str text)
 {
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    const mw_node *root = mw_json_tree(&scratch, text, DEPTH);
+    const char *own_name = mw_string(mw_get(root, "name"));
+    *catalog = (mw_catalog){.versioning = &mw_semver};
+    if (own_name && !mw_str_equal_nocase(mw_cstr(own_name), mw_cstr(name)))
+        return false;
     const mw_node *versions = mw_get(root, "versions");
     if (!mw_first(versions) && mw_is(mw_get_path(root, "time.unpublished"), MW_OBJECT)) {
         catalog->removal = "was unpublished";
@@ -107,16 +113,6 @@ static bool read_packument(mw_catalog *catalog, mw_arena *arena, const mw_node *
     if (!mw_first(versions))
         catalog->removal = "has no releases";
     return catalog->removal || catalog->releases.count > 0;
-}
-
-bool mw_packument_read(mw_catalog *catalog, mw_arena *arena, const char *name, mw_str text)
-{
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    const mw_node *root = mw_json_tree(&scratch, text, DEPTH);
-    const char *own_name = mw_string(mw_get(root, "name"));
-    *catalog = (mw_catalog){.versioning = &mw_semver};
-    return (!own_name || mw_str_equal_nocase(mw_cstr(own_name), mw_cstr(name))) &&
-           read_packument(catalog, arena, root);
 }
 
 /* Reads NAME-VERSION-TAGS.whl or NAME-VERSION.tar.gz. An old name may hold dashes. */

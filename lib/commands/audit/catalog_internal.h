@@ -19,6 +19,15 @@ typedef struct mw_versioning {
 
 extern const mw_versioning mw_semver, mw_pep440;
 
+static inline int mw_compare_numbers(const uint64_t *a, const uint64_t *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return MW_ORDER(a[i], b[i]);
+    return 0;
+}
+
+/* Moves `*at` past `token`, which is in lower case, if the text starts with it in any case. */
 static inline bool mw_accept(const char **at, const char *token)
 {
     size_t len = 0;

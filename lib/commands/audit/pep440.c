@@ -77,14 +77,6 @@ static bool read_version(const char **at, pep440 *version)
     return true;
 }
 
-static int compare_keys(const pep440 *a, const pep440 *b, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        if (a->key[i] != b->key[i])
-            return MW_ORDER(a->key[i], b->key[i]);
-    return 0;
-}
-
 static bool is_prerelease(const pep440 *version)
 {
     return version->key[PHASE] != FINAL || version->key[DEV] != NO_DEV;
@@ -92,8 +84,9 @@ static bool is_prerelease(const pep440 *version)
 
 static mw_match holds(const pep440 *version, mw_str relation, const pep440 *bound, bool is_prefix)
 {
-    int order = compare_keys(version, bound, is_prefix ? bound->release_end : KEY_LENGTH);
-    bool is_sibling = compare_keys(version, bound, PHASE) == 0;
+    int order =
+        mw_compare_numbers(version->key, bound->key, is_prefix ? bound->release_end : KEY_LENGTH);
+    bool is_sibling = mw_compare_numbers(version->key, bound->key, PHASE) == 0;
     const struct {
         const char *relation;
         bool holds;
@@ -105,7 +98,8 @@ static mw_match holds(const pep440 *version, mw_str relation, const pep440 *boun
         {">=", order >= 0},
         {"<", order < 0 && !(is_sibling && is_prerelease(version) && !is_prerelease(bound))},
         {">", order > 0 && !(is_sibling && version->key[POST] && !bound->key[POST])},
-        {"~=", order >= 0 && compare_keys(version, bound, bound->release_end - 1) == 0},
+        {"~=",
+         order >= 0 && mw_compare_numbers(version->key, bound->key, bound->release_end - 1) == 0},
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++)
         if (mw_str_is(relation, cases[i].relation))
@@ -146,7 +140,7 @@ static int compare(const char *a, const char *b)
     pep440 x, y;
     read_version(&a, &x);
     read_version(&b, &y);
-    return compare_keys(&x, &y, KEY_LENGTH);
+    return mw_compare_numbers(x.key, y.key, KEY_LENGTH);
 }
 
 const mw_versioning mw_pep440 = {is_valid, compare, match};

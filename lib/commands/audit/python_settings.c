@@ -187,26 +187,21 @@ static const char *pip_value(mw_arena *arena, mw_str file, const char *section, 
 static const char *pip_setting(indexes *self, const char *variable, const char *key)
 {
     const mw_settings_view *view = self->view;
-    const char *root = view->machine->ctx->system_root;
-    const char *usual[] = {
-        mw_view_variable(view, "PIP_CONFIG_FILE"),
-        mw_view_home_path(view, "Library/Application Support/pip/pip.conf"),
-        mw_view_config_path(view, "pip/pip.conf"),
-        mw_view_home_path(view, ".pip/pip.conf"),
-        mw_format(view->arena, "%s/etc/pip.conf", root),
-    };
+    mw_arena *arena = view->arena;
     mw_strings paths = {0}, system = mw_view_system_paths(view, "pip/pip.conf");
-    for (size_t i = 0; i < MW_COUNT(usual); i++)
-        mw_push(view->arena, &paths, usual[i]);
+    mw_push(arena, &paths, mw_view_variable(view, "PIP_CONFIG_FILE"));
+    mw_push(arena, &paths, mw_view_home_path(view, "Library/Application Support/pip/pip.conf"));
+    mw_push(arena, &paths, mw_view_config_path(view, "pip/pip.conf"));
+    mw_push(arena, &paths, mw_view_home_path(view, ".pip/pip.conf"));
+    mw_push(arena, &paths, mw_format(arena, "%s/etc/pip.conf", view->machine->ctx->system_root));
     /* Of the files that pip reads, the last wins. */
     for (size_t i = system.count; i-- > 0;)
-        mw_push(view->arena, &paths, system.items[i]);
+        mw_push(arena, &paths, system.items[i]);
     const char *value = mw_view_variable(view, variable);
     for (const char *const *section = MW_WORDS("[install]", "[global]"); *section; section++)
         for (size_t i = 0; !value && i < paths.count; i++)
-            value =
-                pip_value(view->arena, mw_view_file(view, paths.items[i], &self->lookup.unknown),
-                          *section, key);
+            value = pip_value(arena, mw_view_file(view, paths.items[i], &self->lookup.unknown),
+                              *section, key);
     return value;
 }
 

@@ -42,18 +42,10 @@ static int compare_labels(mw_str a, mw_str b)
     return order ? order : MW_ORDER(a.len, b.len);
 }
 
-static int compare_parts(const semver *a, const semver *b, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (a->parts[i] != b->parts[i])
-            return MW_ORDER(a->parts[i], b->parts[i]);
-    return 0;
-}
-
 /* Compares only the parts that `bound` has, so 1.2.9 equals 1.2. */
 static int compare_to(const semver *version, const semver *bound)
 {
-    int order = compare_parts(version, bound, bound->count);
+    int order = mw_compare_numbers(version->parts, bound->parts, bound->count);
     mw_str a = version->prerelease, b = bound->prerelease;
     if (order || bound->count < 3)
         return order;
@@ -72,13 +64,13 @@ static int compare_to(const semver *version, const semver *bound)
 static bool holds(const semver *version, mw_str relation, const semver *bound)
 {
     int order = compare_to(version, bound);
-    size_t fixed = 1;
-    if (mw_starts_with(relation, "~"))
-        return order >= 0 && compare_parts(version, bound, MW_MIN(bound->count, 2)) == 0;
-    if (mw_starts_with(relation, "^")) {
-        while (fixed < bound->count && bound->parts[fixed - 1] == 0)
+    if (mw_starts_with(relation, "~") || mw_starts_with(relation, "^")) {
+        /* ~ fixes two parts, and ^ fixes those up to the first that is not 0. */
+        size_t fixed = *relation.ptr == '~' ? 2 : 1;
+        while (*relation.ptr == '^' && fixed < bound->count && bound->parts[fixed - 1] == 0)
             fixed++;
-        return order >= 0 && compare_parts(version, bound, MW_MIN(bound->count, fixed)) == 0;
+        return order >= 0 &&
+               mw_compare_numbers(version->parts, bound->parts, MW_MIN(bound->count, fixed)) == 0;
     }
     if (order == 0)
         return relation.len == 0 || mw_ends_with(relation, "=");
@@ -99,7 +91,8 @@ static mw_match match_set(const semver *version, const char **at)
             relation = MW_STR("<=");
         is_upper_end = mw_accept(at, " - ");
         all &= holds(version, is_upper_end ? MW_STR(">=") : relation, &bound);
-        is_eligible |= bound.prerelease.len > 0 && compare_parts(version, &bound, 3) == 0;
+        is_eligible |=
+            bound.prerelease.len > 0 && mw_compare_numbers(version->parts, bound.parts, 3) == 0;
     }
     return all && is_eligible ? MW_MATCH_YES : MW_MATCH_NO;
 }

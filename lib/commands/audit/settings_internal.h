@@ -41,8 +41,7 @@ typedef struct mw_machine {
     mw_arena *arena;
     const mcpw_context *ctx;
     mcpw_audit_options options;
-    mw_map files; /* from a path to its mw_settings_file */
-
+    mw_map files;   /* from a path to its mw_settings_file */
     mw_map answers; /* from a tool to the URL that it gave, or "" */
 } mw_machine;
 

@@ -1,5 +1,4 @@
 /* Notices a launcher that is hidden in a script, so that its entry is reported as not audited. */
-#include "clients/launch/launchers.h"
 #include "commands/audit/internal.h"
 #include "core/shell/shell.h"
 

@@ -5,6 +5,7 @@
 #include "core/os/clock.h"
 #include "core/os/path.h"
 
+#define CANNOT_TELL "cannot tell whether %s is alive: "
 #define YEAR_MS (365LL * 24 * 60 * 60 * 1000)
 
 enum {
@@ -27,39 +28,24 @@ typedef enum audit_rule {
 static const struct {
     mcpw_rule base;
     mcpw_health health;
-    mcpw_severity severity;
 } rules[] = {
     [MISSING_PACKAGE] = {{"package-missing", "The registry does not have the package"},
-                         MCPW_HEALTH_MISSING,
-                         MCPW_SEVERITY_ERROR},
+                         MCPW_HEALTH_MISSING},
     [MISSING_VERSION] = {{"version-missing", "No release fits what the entry asks for"},
-                         MCPW_HEALTH_MISSING,
-                         MCPW_SEVERITY_ERROR},
+                         MCPW_HEALTH_MISSING},
     [DEPRECATED] = {{"package-deprecated", "The release is deprecated, or the project archived"},
-                    MCPW_HEALTH_DEPRECATED,
-                    MCPW_SEVERITY_ERROR},
-    [YANKED] = {{"version-yanked", "The release was withdrawn"},
-                MCPW_HEALTH_YANKED,
-                MCPW_SEVERITY_ERROR},
-    [UNKNOWN] = {{"package-unknown", "No registry gave a usable answer"},
-                 MCPW_HEALTH_UNKNOWN,
-                 MCPW_SEVERITY_WARNING},
-    [STALE] = {{"package-stale", "There has been no release for a year"},
-               MCPW_HEALTH_STALE,
-               MCPW_SEVERITY_WARNING},
+                    MCPW_HEALTH_DEPRECATED},
+    [YANKED] = {{"version-yanked", "The release was withdrawn"}, MCPW_HEALTH_YANKED},
+    [UNKNOWN] = {{"package-unknown", "No registry gave a usable answer"}, MCPW_HEALTH_UNKNOWN},
+    [STALE] = {{"package-stale", "There has been no release for a year"}, MCPW_HEALTH_STALE},
     [BEHIND] = {{"version-behind", "The entry is held to a release before the latest"},
-                MCPW_HEALTH_BEHIND,
-                MCPW_SEVERITY_WARNING},
-    [UNPINNED] = {{"version-unpinned", "The next start may run another release"},
-                  MCPW_HEALTH_OK,
-                  MCPW_SEVERITY_NOTE},
+                MCPW_HEALTH_BEHIND},
+    [UNPINNED] = {{"version-unpinned", "The next start may run another release"}, MCPW_HEALTH_OK},
     [UNREAD] = {{"entry-unread", "The packages of an entry could not be worked out"},
-                MCPW_HEALTH_UNKNOWN,
-                MCPW_SEVERITY_WARNING},
+                MCPW_HEALTH_UNKNOWN},
     [UNREAD_CONFIG] = {{"config-unread",
                         "A config could not be read, so its servers were not audited"},
-                       MCPW_HEALTH_UNKNOWN,
-                       MCPW_SEVERITY_ERROR},
+                       MCPW_HEALTH_UNKNOWN},
 };
 
 const mcpw_rule *mcpw_audit_rule_at(size_t index)
@@ -67,11 +53,11 @@ const mcpw_rule *mcpw_audit_rule_at(size_t index)
     return index < MW_COUNT(rules) ? &rules[index].base : NULL;
 }
 
-static mcpw_audit_outcome outcome_of(audit_rule rule)
+static mcpw_severity severity_of(mcpw_health health)
 {
-    if (rules[rule].health == MCPW_HEALTH_UNKNOWN)
-        return MCPW_AUDIT_UNKNOWN;
-    return rules[rule].severity == MCPW_SEVERITY_ERROR ? MCPW_AUDIT_DEAD : MCPW_AUDIT_FINE;
+    if (health >= MCPW_HEALTH_DEPRECATED)
+        return MCPW_SEVERITY_ERROR;
+    return health == MCPW_HEALTH_OK ? MCPW_SEVERITY_NOTE : MCPW_SEVERITY_WARNING;
 }
 
 typedef struct judge {
@@ -101,7 +87,7 @@ static void report(judge *self, audit_rule rule, const char *hint, const char *f
     va_end(args);
     mw_issue issue = {
         .rule = rules[rule].base.id,
-        .severity = rules[rule].severity,
+        .severity = severity_of(rules[rule].health),
         .client = self->record.entry->client,
         .server = self->record.entry->name,
         .place = {self->subject->source, mw_setting_place(self->package->setting).span},
@@ -117,16 +103,13 @@ static void report(judge *self, audit_rule rule, const char *hint, const char *f
     if (!finding)
         return;
     mw_push(&audit->arena, &self->findings, finding);
-    audit->outcome = MW_MAX(audit->outcome, outcome_of(rule));
+    if (issue.severity == MCPW_SEVERITY_ERROR)
+        audit->outcome = MCPW_AUDIT_DEAD;
+    else if (rules[rule].health == MCPW_HEALTH_UNKNOWN)
+        audit->outcome = MW_MAX(audit->outcome, MCPW_AUDIT_UNKNOWN);
 }
 
-static void report_unknown(judge *self, mw_unknown unknown)
-{
-    report(self, UNKNOWN, unknown.hint, "cannot tell whether %s is alive: %s", self->package->name,
-           unknown.reason);
-}
-
-/* Keep the notice, and return it as the end of a message. */
+/* Records the registry's notice, and returns it in quotes for the end of a message. */
 static const char *quote(judge *self, const char *notice)
 {
     mw_str masked = mw_cstr(mw_redact(self->scratch, &self->secrets, mw_trim(mw_cstr(notice))));
@@ -159,10 +142,7 @@ static const char *advice(const judge *self, const char *verb, const mw_release 
 /* People paste these commands into a shell, so what would need quoting is left out. */
 static bool is_plain(mw_str word, const char *marks)
 {
-    for (size_t i = 0; i < word.len; i++)
-        if (!mw_is_alnum(word.ptr[i]) && !mw_is_one_of(word.ptr[i], marks))
-            return false;
-    return true;
+    return mw_span(word, mw_is_alnum, marks).len == word.len;
 }
 
 /* A file without such an extension may be a shell script, or native code. */
@@ -205,16 +185,14 @@ static void suggest_direct_form(judge *self, const mw_release *release)
 static void judge_absence(judge *self, mw_unknown if_absent)
 {
     const char *name = self->package->name, *origin = self->record.registry;
-    if (if_absent.reason) {
-        if_absent.reason =
-            mw_format(self->scratch, "%s does not have it, but %s", origin, if_absent.reason);
-        report_unknown(self, if_absent);
-        return;
-    }
-    report(self, MISSING_PACKAGE,
-           *name == '@' ? "check the spelling; if it is private, log in to its registry"
-                        : "check the spelling, or remove the entry",
-           "%s has no package %s", origin, name);
+    if (if_absent.reason)
+        report(self, UNKNOWN, if_absent.hint, CANNOT_TELL "%s does not have it, but %s", name,
+               origin, if_absent.reason);
+    else
+        report(self, MISSING_PACKAGE,
+               *name == '@' ? "check the spelling; if it is private, log in to its registry"
+                            : "check the spelling, or remove the entry",
+               "%s has no package %s", origin, name);
 }
 
 /* `way_out` is a hint that names a usable release, or NULL. */
@@ -223,8 +201,8 @@ static void judge_no_release(judge *self, const mw_catalog *catalog, const char 
     const char *request = self->package->request;
     bool is_tag = self->package->ecosystem == MW_ECOSYSTEM_NPM && !strpbrk(request, "$%{<> ");
     if (!is_tag && catalog->versioning->match("0.0.0", request) == MW_MATCH_BAD_REQUEST)
-        report_unknown(
-            self, (mw_unknown){mw_format(self->scratch, "\"%s\" is no version", request), way_out});
+        report(self, UNKNOWN, way_out, CANNOT_TELL "\"%s\" is no version", self->package->name,
+               request);
     else
         report(self, MISSING_VERSION, way_out, "%s has no release that fits \"%s\"",
                self->package->name, *request ? request : "latest");
@@ -320,8 +298,9 @@ void mw_judge(mcpw_audit *audit, mw_arena *scratch, const mw_finding_filter *fil
         .pinned = package->pinned,
         .registry = keep(&self, query ? query->url.origin : NULL),
     };
-    if (!query || query->unknown.reason)
-        report_unknown(&self, query ? query->unknown : subject->lookup.unknown);
+    mw_unknown unknown = query ? query->unknown : subject->lookup.unknown;
+    if (!query || unknown.reason)
+        report(&self, UNKNOWN, unknown.hint, CANNOT_TELL "%s", package->name, unknown.reason);
     else if (query->is_absent)
         judge_absence(&self, subject->if_absent);
     else
@@ -338,7 +317,7 @@ void mw_judge_configs(mcpw_audit *audit, const mcpw_config *config, const mw_fin
         finding.rule = rules[UNREAD_CONFIG].base.id;
         if (finding.severity == MCPW_SEVERITY_ERROR && !finding.server &&
             mw_filter_add(filter, &audit->arena, &audit->findings, &finding))
-            audit->outcome = outcome_of(UNREAD_CONFIG);
+            audit->outcome = MCPW_AUDIT_UNKNOWN;
     }
     if (config->entries.count == 0)
         audit->outcome = MCPW_AUDIT_UNKNOWN;

@@ -201,7 +201,7 @@ void mw_check_package(mw_checker *self)
     issue.rule = MW_RULE_NPX_WITHOUT_YES;
     issue.hint = "put -y before the package";
     if (mw_equal(package->launcher, "npx") && !says_yes(self))
-        mw_check_note(self, issue,
-                      "without -y, npx may ask before it installs %s, and no one can answer",
-                      package->name);
+        mw_check_report(self, false, issue,
+                        "without -y, npx may ask before it installs %s, and no one can answer",
+                        package->name);
 }

@@ -30,14 +30,18 @@ static tally *tally_of(verdicts *self, const mw_entry *entry)
     return found;
 }
 
-/* `shown` is the finding as the caller sees it, where a warning may have become an error. */
-static void count_finding(verdicts *self, const mw_remark *remark, const mcpw_finding *shown)
+static void add_finding(verdicts *self, const mw_finding_filter *filter, mw_remark *remark)
 {
     mcpw_check *check = self->check;
+    remark->shown = remark->repeats
+                        ? remark->repeats->shown
+                        : mw_filter_add(filter, &check->arena, &check->findings, remark->finding);
+    if (!remark->shown)
+        return;
     const mcpw_finding *raw = remark->finding;
     const mw_entry *entry = remark->entry;
     bool was_error = raw->severity == MCPW_SEVERITY_ERROR;
-    bool is_error = shown->severity == MCPW_SEVERITY_ERROR;
+    bool is_error = remark->shown->severity == MCPW_SEVERITY_ERROR; /* also by `strict` */
     bool bad_file = was_error && !raw->server;
     if (is_error && check->outcome != MCPW_CHECK_BAD_FILE)
         check->outcome = bad_file ? MCPW_CHECK_BAD_FILE : MCPW_CHECK_BAD_ENTRY;
@@ -46,24 +50,8 @@ static void count_finding(verdicts *self, const mw_remark *remark, const mcpw_fi
         mw_map_put(self->scratch, &self->refused, file_key(self, raw->client, raw->location), raw);
     tally *own = entry ? tally_of(self, entry) : NULL;
     if (own) {
-        mw_push(&check->arena, &own->findings, shown);
+        mw_push(&check->arena, &own->findings, remark->shown);
         own->broken |= is_error;
-    }
-}
-
-static void filter_findings(verdicts *self, const mw_finding_filter *filter,
-                            const mw_remarks *remarks)
-{
-    mcpw_check *check = self->check;
-    const mcpw_finding **shown =
-        mw_new_array(self->scratch, const mcpw_finding *, remarks->count + 1);
-    for (size_t i = 0; shown && i < remarks->count; i++) {
-        const mw_remark *remark = &remarks->items[i];
-        shown[i] = remark->repeats
-                       ? shown[remark->repeats - remarks->items]
-                       : mw_filter_add(filter, &check->arena, &check->findings, remark->finding);
-        if (shown[i])
-            count_finding(self, remark, shown[i]);
     }
 }
 
@@ -77,7 +65,6 @@ static bool is_inactive(const mw_entry *entry)
 
 static void add_verdict(verdicts *self, const mw_entry *entry)
 {
-
     const tally *own = tally_of(self, entry);
     if (!own)
         return;
@@ -107,7 +94,8 @@ mcpw_status mcpw_check_run(mcpw_check **out, const mcpw_config *config,
     verdicts self = {.check = check, .scratch = &scratch};
     mw_remarks remarks = mw_check_remarks(&scratch, config, chosen.portable);
     MW_TRY(mw_arena_status(&scratch, error));
-    filter_findings(&self, &filter, &remarks);
+    mw_each(remark, &remarks)
+        add_finding(&self, &filter, remark);
     mw_each(entry, &config->entries)
         add_verdict(&self, *entry);
     MW_TRY(mw_arena_status(&check->arena, error));

@@ -13,11 +13,3 @@ struct mcpw_check {
 };
 
 MW_DEFINE_AUTO(mcpw_check, mcpw_check_free)
-
-typedef enum mw_rule_trait {
-    MW_NEEDS_MACHINE = 1,   /* The same files may break the rule on some machines only. */
-    MW_BREAKS_SHAPE = 2,    /* An error makes a client with `drops_file` refuse the file. */
-    MW_REPAIR_ADDS_KEY = 4, /* Two such repairs at once could give an entry the same key twice. */
-} mw_rule_trait;
-
-bool mw_rule_has(const char *id, mw_rule_trait trait);

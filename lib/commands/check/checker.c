@@ -14,10 +14,15 @@ void mw_check_adopt(mw_checker *self, const mcpw_finding *finding)
         mw_push(self->arena, &self->remarks, (mw_remark){.finding = finding, .entry = self->entry});
 }
 
-MW_PRINTF(3, 0)
-static void add(mw_checker *self, mw_issue issue, const char *format, va_list args)
+void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
 {
+    va_list args;
+    va_start(args, format);
     const char *message = mw_vformat(self->arena, format, args);
+    va_end(args);
+    issue.severity = certain                               ? MCPW_SEVERITY_ERROR
+                     : mw_rule_has(issue.rule, MW_IS_NOTE) ? MCPW_SEVERITY_NOTE
+                                                           : MCPW_SEVERITY_WARNING;
     if (self->entry) {
         issue.server = self->entry->base.name;
         issue.place = issue.place.source ? issue.place : mw_entry_place(self->entry);
@@ -28,33 +33,10 @@ static void add(mw_checker *self, mw_issue issue, const char *format, va_list ar
     mw_check_adopt(self, mw_report(self->arena, NULL, &issue, "%s", message));
 }
 
-void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
-{
-    issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
-    va_list args;
-    va_start(args, format);
-    add(self, issue, format, args);
-    va_end(args);
-}
-
-void mw_check_note(mw_checker *self, mw_issue issue, const char *format, ...)
-{
-    issue.severity = MCPW_SEVERITY_NOTE;
-    va_list args;
-    va_start(args, format);
-    add(self, issue, format, args);
-    va_end(args);
-}
-
-mw_place mw_value_place(const mw_entry_value *value)
-{
-    return value->in_script ? mw_setting_place(value->setting)
-                            : mw_value_part(value, value->setting.written);
-}
-
 mw_issue mw_value_issue(const char *rule, const mw_entry_value *value, const char *hint)
 {
-    return (mw_issue){.rule = rule, .place = mw_value_place(value), .hint = hint};
+    return (mw_issue){
+        .rule = rule, .place = mw_value_part(value, value->setting.written), .hint = hint};
 }
 
 static bool has_escapes(const mw_node *node)
@@ -151,16 +133,12 @@ bool mw_name_is_vital(mw_str name)
 
 bool mw_is_variable_name(mw_str text)
 {
-    for (size_t i = 0; i < text.len; i++)
-        if (!mw_is_alnum(text.ptr[i]) && text.ptr[i] != '_')
-            return false;
-    return text.len > 0 && !mw_is_digit(text.ptr[0]);
+    return text.len > 0 && !mw_is_digit(text.ptr[0]) &&
+           mw_span(text, mw_is_alnum, "_").len == text.len;
 }
 
 bool mw_is_conventional_name(mw_str text)
 {
-    for (size_t i = 0; i < text.len; i++)
-        if (mw_is_lower(text.ptr[i]))
-            return false;
-    return text.len >= 3 && mw_is_variable_name(text);
+    return text.len >= 3 && mw_is_variable_name(text) &&
+           mw_span(text, mw_is_upper, "0123456789_").len == text.len;
 }

@@ -1,9 +1,30 @@
-/* Runs the rules over a config, and puts their findings in order. */
+/* Lists the rules, runs them over a config, and puts their findings in order. */
 #include "commands/check/internal.h"
 
 enum {
     MOST_STEPS = 32 /* of one kind */
 };
+
+static const struct {
+    mcpw_rule base;
+    unsigned traits;
+} rules[] = {
+#define RULE(name, id, traits, step, summary) {{name, summary}, traits},
+#include "core/findings/check_rows.h"
+};
+
+const mcpw_rule *mcpw_check_rule_at(size_t index)
+{
+    return index < MW_COUNT(rules) ? &rules[index].base : NULL;
+}
+
+bool mw_rule_has(const char *id, mw_rule_trait trait)
+{
+    for (size_t i = 0; i < MW_COUNT(rules); i++)
+        if ((rules[i].traits & trait) && mw_equal(rules[i].base.id, id))
+            return true;
+    return false;
+}
 
 typedef void step_function(mw_checker *self);
 
@@ -26,14 +47,6 @@ static void run_steps(mw_checker *self, step_function *const functions[MOST_STEP
     for (size_t i = 0; i < MOST_STEPS; i++)
         if (functions[i])
             functions[i](self);
-}
-
-static void judge_file(mw_checker *self, mw_config_file *file)
-{
-    self->file = file;
-    self->dialect = file->dialect;
-    if (file->doc.root)
-        run_steps(self, steps.file);
 }
 
 static void judge_entry(mw_checker *self, const mw_entry *entry)
@@ -145,8 +158,12 @@ mw_remarks mw_check_remarks(mw_arena *arena, const mcpw_config *config, bool por
 {
     mw_checker self = {.arena = arena, .config = config, .ctx = config->ctx, .portable = portable};
     adopt_findings(&self);
-    mw_each(file, &config->files)
-        judge_file(&self, *file);
+    mw_each(file, &config->files) {
+        self.file = *file;
+        self.dialect = (*file)->dialect;
+        if ((*file)->doc.root)
+            run_steps(&self, steps.file);
+    }
     require_entries(&self);
     mw_each(entry, &config->entries)
         if (!arena->failed)

@@ -17,7 +17,7 @@ void mw_check_state(mw_checker *self)
         mw_issue issue = {.rule = MW_RULE_SHADOWED,
                           .related_message = "this one wins",
                           .related = mw_entry_place(mw_entry_of(base->shadowed_by))};
-        mw_check_note(self, issue, "\"%s\" is %s", base->name, base->reason);
+        mw_check_report(self, false, issue, "\"%s\" is %s", base->name, base->reason);
     } else if (entry->approval == MW_APPROVAL_PENDING ||
                entry->approval == MW_APPROVAL_FOLDER_UNTRUSTED) {
         mw_check_report(
@@ -25,8 +25,8 @@ void mw_check_state(mw_checker *self)
             "%s does not start this server until %s", title,
             entry->approval == MW_APPROVAL_PENDING ? "it is approved" : "the folder is trusted");
     } else if (base->state == MCPW_ENTRY_DISABLED) {
-        mw_check_note(self, (mw_issue){.rule = MW_RULE_DISABLED, .hint = base->hint},
-                      "\"%s\" is switched off: %s", base->name, base->reason);
+        mw_check_report(self, false, (mw_issue){.rule = MW_RULE_DISABLED, .hint = base->hint},
+                        "\"%s\" is switched off: %s", base->name, base->reason);
     }
 }
 
@@ -34,9 +34,10 @@ void mw_check_server_name(mw_checker *self)
 {
     const char *symbols = self->dialect->unwise_symbols;
     if (symbols && strpbrk(self->entry->base.name, symbols))
-        mw_check_note(self, (mw_issue){.rule = MW_RULE_UNWISE_NAME, .hint = "use - instead"},
-                      "policy rules in %s misread a server's name that holds %s",
-                      self->dialect->title, symbols);
+        mw_check_report(self, false,
+                        (mw_issue){.rule = MW_RULE_UNWISE_NAME, .hint = "use - instead"},
+                        "policy rules in %s misread a server's name that holds %s",
+                        self->dialect->title, symbols);
 }
 
 /* People write these keys for a role, although no client reads them. */
@@ -75,12 +76,12 @@ static bool reads_key(const mw_dialect *dialect, const char *key)
     return mw_strv_has(dialect->other_keys, key) || mw_strv_has(dialect->refused_keys, key);
 }
 
-static const mw_dialect *some_reader(const char *key)
+static bool any_client_reads(const char *key)
 {
     for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
         if (reads_key(*dialect, key))
-            return *dialect;
-    return NULL;
+            return true;
+    return false;
 }
 
 static const char *usual_key(const mw_dialect *dialect, mw_role role)
@@ -210,7 +211,6 @@ static void check_key(mw_checker *self, mw_setting member)
 {
     const mw_entry *entry = self->entry;
     const char *key = member.node->key.ptr;
-    const mw_dialect *reader = some_reader(key);
     bool has_transport = entry->roles[MW_ROLE_COMMAND].node || entry->base.remote;
     mw_role role = role_of(mw_generic_dialect.keys, key);
     /* Without a transport, the loader has already reported these keys. */
@@ -220,7 +220,7 @@ static void check_key(mw_checker *self, mw_setting member)
     if (role < MW_ROLE_COUNT) {
         if (!says_nothing(member.node, role))
             report_ignored(self, member, role);
-    } else if (reader) {
+    } else if (any_client_reads(key)) {
         if (mw_dialect_verified(self->dialect, MW_FACT_KEYS) && !says_nothing(member.node, role) &&
             !mw_strv_has(MW_WORDS("description", "version", "source", "transport"), key))
             report_ignored(self, member, role);
@@ -247,7 +247,6 @@ void mw_check_keys(mw_checker *self)
 
 void mw_check_timeouts(mw_checker *self)
 {
-
     const mw_dialect *dialect = self->dialect;
     for (const mw_timeout_key *known = dialect->timeouts; known && known->key; known++) {
         mw_setting timeout = mw_entry_get(self->entry, known->key);

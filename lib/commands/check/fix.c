@@ -1,7 +1,6 @@
 /* Repairs configs by checking a text, making the repairs of its findings, and checking again. */
 #include "commands/check/fix.h"
 
-#include "clients/config/config.h"
 #include "clients/config/rewrite.h"
 #include "commands/check/internal.h"
 #include "core/base/error.h"

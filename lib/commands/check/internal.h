@@ -1,9 +1,17 @@
 /* Declares what the rules of a check share. The rules are listed in core/findings/check_rows.h. */
 #pragma once
 
-#include "clients/launch/launchers.h"
 #include "clients/launch/package.h"
 #include "commands/check/check.h"
+
+typedef enum mw_rule_trait {
+    MW_NEEDS_MACHINE = 1,   /* The same files may break the rule on some machines only. */
+    MW_BREAKS_SHAPE = 2,    /* An error makes a client with `drops_file` refuse the file. */
+    MW_REPAIR_ADDS_KEY = 4, /* Two such repairs at once could give an entry the same key twice. */
+    MW_IS_NOTE = 8,         /* Its findings only inform. */
+} mw_rule_trait;
+
+bool mw_rule_has(const char *id, mw_rule_trait trait);
 
 /* A finding together with the entry that it is about. */
 typedef struct mw_remark {
@@ -13,6 +21,7 @@ typedef struct mw_remark {
     size_t file_order;
     size_t order;
     const struct mw_remark *repeats; /* an equal finding for another client that reads the file */
+    const mcpw_finding *shown;       /* as the caller sees it, or NULL if it is ignored */
 } mw_remark;
 
 typedef mw_list(mw_remark) mw_remarks;
@@ -83,16 +92,14 @@ typedef struct mw_checker {
 
 /* checker.c */
 
-/* Report an issue of the current entry or file. It is a warning unless it is `certain`. */
+/* Reports an issue of the current entry or file. It is an error only if it is `certain`. */
 void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
     MW_PRINTF(4, 5);
-void mw_check_note(mw_checker *self, mw_issue issue, const char *format, ...) MW_PRINTF(3, 4);
 /* Adds a finished finding to the current entry. NULL is ignored. */
 void mw_check_adopt(mw_checker *self, const mcpw_finding *finding);
 /* Makes a map key out of an address. */
 mw_str mw_address_key(mw_arena *arena, const void *address);
-/* These return the place of a value, or of a part of its written text. */
-mw_place mw_value_place(const mw_entry_value *value);
+/* Returns the place of a part of a value's written text. */
 mw_place mw_value_part(const mw_entry_value *value, mw_str part);
 /* Start an issue that points at the whole of a value. */
 mw_issue mw_value_issue(const char *rule, const mw_entry_value *value, const char *hint);

@@ -1,5 +1,4 @@
 /* Collects the strings of an entry, and works out which are its program, script and folders. */
-#include "clients/launch/launchers.h"
 #include "commands/check/internal.h"
 #include "core/shell/shell.h"
 
@@ -208,7 +207,7 @@ void mw_check_read_entry(mw_checker *self)
     self->values = (mw_entry_values){0};
     self->argv = (mw_entry_values){0};
     self->names = (mw_map){0};
-    self->package = mw_entry_package(self->arena, entry);
+    self->package = mw_entry_bundle(self->arena, entry).main;
     self->run = (mw_inner_command){.program = "", .launcher = mw_launcher_of(MW_STR(""))};
     self->served = (mw_served){0};
     if (entry->base.remote) {

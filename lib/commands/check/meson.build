@@ -1,6 +1,5 @@
 lib_sources += files(
   'arguments.c',
-  'catalogue.c',
   'check.c',
   'checker.c',
   'collect.c',

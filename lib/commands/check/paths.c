@@ -5,11 +5,6 @@
 #include "core/os/path.h"
 #include "core/os/process.h"
 
-static bool starts_at_home(const char *path)
-{
-    return mw_path_starts_at_home(mw_cstr(path)) || mw_starts_with(mw_cstr(path), "~\\");
-}
-
 static bool is_windows_path(const char *path)
 {
     return (mw_is_alpha(path[0]) && path[1] == ':') || path[0] == '\\';
@@ -51,9 +46,9 @@ void mw_check_tilde(mw_checker *self, mw_entry_value *value)
 /* Expands a leading ~, as the client might. A path that is missing even then is surely wrong. */
 static const char *with_home(const mw_checker *self, const char *path)
 {
-    return starts_at_home(path) && self->ctx->home
-               ? mw_format(self->arena, "%s%s", self->ctx->home, path + 1)
-               : path;
+    bool at_home = mw_path_starts_at_home(mw_cstr(path)) || mw_starts_with(mw_cstr(path), "~\\");
+    return at_home && self->ctx->home ? mw_format(self->arena, "%s%s", self->ctx->home, path + 1)
+                                      : path;
 }
 
 /* Returns a `cwd` that the client may obey although we do not know that it does, or NULL. */
@@ -162,29 +157,22 @@ static const char *find_on_windows(mw_checker *self, const mw_command *command)
 
 static void check_version_manager(mw_checker *self, const mw_entry_value *value, const char *path)
 {
-    static const char *const managers[] = {"/.nvm/",   "/fnm",      "/.fnm/",   "/.volta/",
-                                           "/.asdf/",  "/mise/",    "/.pyenv/", "/.nodenv/",
-                                           "/.rbenv/", "/.sdkman/", "conda3/",  "/miniforge3/"};
-    if (!self->dialect->desktop || strchr(value->setting.text, '/') ||
+    const char *const *managed = MW_WORDS(
+        "*/.nvm/*", "*/fnm*", "*/.fnm/*", "*/.volta/*", "*/.asdf/*", "*/mise/*", "*/.pyenv/*",
+        "*/.nodenv/*", "*/.rbenv/*", "*/.sdkman/*", "*conda3/*", "*/miniforge3/*");
+    const char *name = value->setting.text;
+    if (!self->dialect->desktop || strchr(name, '/') || !mw_strv_matches(managed, path) ||
         mw_get(self->entry->roles[MW_ROLE_ENV].node, "PATH"))
         return;
-    for (size_t i = 0; i < MW_COUNT(managers); i++) {
-        if (!strstr(path, managers[i]))
-            continue;
-        for (const char *const *folder = MW_WORDS("/usr/local/bin", "/usr/bin", "/bin"); *folder;
-             folder++)
-            if (mw_file_is_executable(mw_format(self->arena, "%s%s/%s", self->ctx->system_root,
-                                                *folder, value->setting.text)))
-                return;
-        mw_check_report(
-            self, false,
-            mw_value_issue(
-                MW_RULE_VERSION_MANAGER, value,
-                mw_format(self->arena, "write %s, and add its folder to PATH in \"env\"", path)),
-            "only a version manager's PATH has %s, and %s starts without your shell's PATH",
-            value->setting.text, self->dialect->title);
-        return;
-    }
+    for (const char *const *bin = MW_WORDS("/usr/local/bin", "/usr/bin", "/bin"); *bin; bin++)
+        if (mw_file_is_executable(
+                mw_format(self->arena, "%s%s/%s", self->ctx->system_root, *bin, name)))
+            return;
+    const char *hint =
+        mw_format(self->arena, "write %s, and add its folder to PATH in \"env\"", path);
+    mw_check_report(self, false, mw_value_issue(MW_RULE_VERSION_MANAGER, value, hint),
+                    "only a version manager's PATH has %s, and %s starts without your shell's PATH",
+                    name, self->dialect->title);
 }
 
 /* If the interpreter is missing, the system misleadingly says that the script does not exist. */
@@ -201,7 +189,7 @@ static void check_interpreter(mw_checker *self, const mw_entry_value *value, con
         return;
     mw_str line = mw_until(mw_str_skip(text, 2), "\n");
     const char *interpreter = mw_str_dup(self->arena, mw_until(mw_trim(line), " \t")).ptr;
-    mw_issue issue = {.rule = MW_RULE_NOT_EXECUTABLE, .place = mw_value_place(value)};
+    mw_issue issue = mw_value_issue(MW_RULE_NOT_EXECUTABLE, value, NULL);
     /* env -S takes a carriage return for a space. */
     if (mw_ends_with(line, "\r") && !mw_find(line, MW_STR(" -S"))) {
         issue.hint = "save the script with LF line ends";

@@ -118,14 +118,12 @@ void mw_check_spaces(mw_checker *self, mw_entry_value *value)
         return;
     bool certain =
         value->use != MW_USE_OTHER && value->use != MW_USE_URL && !self->dialect->through_shell;
-    mw_check_report(
-        self, certain,
-        (mw_issue){.rule = MW_RULE_STRAY_SPACE,
-                   .place = mw_value_place(value),
-                   .hint = certain ? "remove the space" : "remove the space, unless it is meant",
-                   .repair = respell(self, value, text, bare)},
-        "the value %s with white space, which is part of it",
-        bare.ptr > text.ptr ? "starts" : "ends");
+    mw_issue issue =
+        mw_value_issue(MW_RULE_STRAY_SPACE, value,
+                       certain ? "remove the space" : "remove the space, unless it is meant");
+    issue.repair = respell(self, value, text, bare);
+    mw_check_report(self, certain, issue, "the value %s with white space, which is part of it",
+                    bare.ptr > text.ptr ? "starts" : "ends");
     value->explained = certain || value->use == MW_USE_URL;
 }
 

@@ -9,24 +9,28 @@ enum {
     LONGEST_VALUE = 1 << 20,
 };
 
-typedef struct sample {
-    const char *const *patterns;
-    bool certain; /* If not, someone may mean such a value. */
+typedef enum sample {
+    NO_SAMPLE,
+    LIKELY, /* Someone may mean such a value. */
+    CERTAIN,
 } sample;
 
 /* These globs are matched against folded() values, and the first match counts. */
-static const sample samples[] = {
-    {MW_WORDS("*path/to/*"), true},
-    {MW_WORDS("*path-to-*"), false},
-    {MW_WORDS("*/absolute/path*", "*/full/path/*"), true},
-    {MW_WORDS("*/users/username/*", "*/home/username/*"), false},
+static const struct {
+    const char *const *patterns;
+    sample verdict;
+} samples[] = {
+    {MW_WORDS("*path/to/*"), CERTAIN},
+    {MW_WORDS("*path-to-*"), LIKELY},
+    {MW_WORDS("*/absolute/path*", "*/full/path/*"), CERTAIN},
+    {MW_WORDS("*/users/username/*", "*/home/username/*"), LIKELY},
     {MW_WORDS("*yourusername*", "*yourtoken*", "*yourapikey*", "*key-here", "*token-here",
               "*secret-here", "*password-here", "*-goes-here", "*replace-me*", "replaceme",
               "replace-with-*", "replace-this*", "insert-*key*", "insert-*token*"),
-     true},
+     CERTAIN},
     {MW_WORDS("change-me*", "changeme", "placeholder", "todo", "tbd", "fixme", "xxx", "*-xxx",
               "*xxxxx*", "...", "sk-...", "ghp-...", "{{*}}", "bearer-{{*}}", "[*key]", "[*token]"),
-     false},
+     LIKELY},
 };
 
 /* Returns the text in lower case, with - for _ and space, and with / for a backslash. */
@@ -53,50 +57,41 @@ static bool has_angle_name(mw_str text)
            mw_is_alpha(name.ptr[0]);
 }
 
-static const char *find_your(const char *text)
+/* Says whether the value looks as if it was copied from a README. */
+static sample sample_in(mw_checker *self, const mw_entry_value *value)
 {
-    for (const char *at = text; (at = strstr(at, "your-")); at++)
-        if (at == text || !mw_is_alnum(at[-1]))
-            return at;
-    return NULL;
-}
-
-/* Returns NULL unless the value looks as if it was copied from a README. */
-static const sample *sample_in(mw_checker *self, const mw_entry_value *value)
-{
-
-    static const sample sure = {.certain = true};
-    static const sample likely = {.certain = false};
     mw_str text = mw_trim(value->setting.written);
     bool vital = value->use != MW_USE_OTHER || mw_name_is_vital(value->name);
     bool is_prose = !vital && !mw_starts_with(text, "<") && mw_until(text, " ").len < text.len &&
                     !mw_find(text, MW_STR("Bearer "));
     if (text.len > LONGEST_SAMPLE || is_prose ||
         mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE))
-        return NULL;
+        return NO_SAMPLE;
     if (has_angle_name(text))
-        return vital || value->role == MW_ROLE_ARGS ? &sure : &likely;
+        return vital || value->role == MW_ROLE_ARGS ? CERTAIN : LIKELY;
     const char *plain = folded(self->arena, text);
     for (size_t i = 0; i < MW_COUNT(samples); i++)
         if (mw_strv_matches(samples[i].patterns, plain))
-            return &samples[i];
-    if (find_your(plain))
-        return mw_name_is_secret(value->name) || mw_find(text, MW_STR("YOUR")) ? &sure : &likely;
-    return NULL;
+            return samples[i].verdict;
+    for (const char *at = plain; (at = strstr(at, "your-")); at++)
+        if (at == plain || !mw_is_alnum(at[-1]))
+            return mw_name_is_secret(value->name) || mw_find(text, MW_STR("YOUR")) ? CERTAIN
+                                                                                   : LIKELY;
+    return NO_SAMPLE;
 }
 
 void mw_check_placeholder(mw_checker *self, mw_entry_value *value)
 {
-    const sample *found = value->in_script ? NULL : sample_in(self, value);
+    sample found = value->in_script ? NO_SAMPLE : sample_in(self, value);
     const char *text = value->setting.text;
-    if (!found || (*text == '/' && mw_file_kind_of(text) != MW_FILE_MISSING))
+    if (found == NO_SAMPLE || (*text == '/' && mw_file_kind_of(text) != MW_FILE_MISSING))
         return;
     bool named = value->name.len > 0;
-    mw_check_report(self, found->certain,
+    mw_check_report(self, found == CERTAIN,
                     mw_value_issue(MW_RULE_PLACEHOLDER, value, "replace it with your own value"),
                     "%s%.*s looks like a placeholder", named ? "the value of " : "this value",
                     MW_STR_ARG(value->name));
-    value->explained = found->certain;
+    value->explained = found == CERTAIN;
 }
 
 /* A database on this machine often has no password. */
@@ -137,9 +132,7 @@ void mw_check_empty(mw_checker *self, mw_entry_value *value)
 
 static bool is_secret(mw_str name, mw_str value)
 {
-
     mw_str secret = mw_secret_part(value);
-
     /* The value of "--auth" is often the name of a method. */
     bool is_mode = mw_ends_with(name, "auth") || mw_ends_with(name, "AUTH");
     /* A connection string need not hold a password. */
@@ -171,7 +164,7 @@ static void check_secret(mw_checker *self, mw_entry_value *value)
     mw_str text = value->setting.written;
     if (value->in_script || mw_has_reference(text, MW_FORM_ANY & ~MW_FORM_BARE) ||
         !(is_secret(value->name, text) || assigns_secret(text) || mw_shape_is_secret(text)) ||
-        sample_in(self, value))
+        sample_in(self, value) != NO_SAMPLE)
         return;
     mw_str name = value->role == MW_ROLE_ENV ? value->name : MW_STR("NAME");
     const char *variable = mw_check_spell_variable(self, value->role, name);
@@ -232,7 +225,6 @@ void mw_check_url(mw_checker *self, mw_entry_value *value)
 
 void mw_check_passable(mw_checker *self, mw_entry_value *value)
 {
-
     mw_str text = mw_trim(mw_cstr(value->setting.text));
     bool breaks = value->role == MW_ROLE_HEADERS && mw_until(text, "\r\n").len < text.len;
     if (!breaks && text.len <= LONGEST_VALUE)

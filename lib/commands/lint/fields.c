@@ -3,32 +3,27 @@
 
 static const mw_fault wrong_field = {
     .rule = "invalid-field",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_TYPESCRIPT_SDK,
     .hint = "give it the right type; leave an optional field out, and never send null",
 };
 static const mw_fault missing_field = {
     .rule = "invalid-field",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "MCP requires it, so clients lose the list",
     .hint =
         "a tool is an object with a `name` and an `inputSchema`, at least {\"type\": \"object\"}",
 };
 static const mw_fault root_not_object = {
     .rule = "root-not-object",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_TYPESCRIPT_SDK,
     .hint = "write \"type\": \"object\", and put any other value into a property",
 };
 static const mw_fault boolean_property = {
     .rule = "boolean-schema",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_TYPESCRIPT_SDK,
     .hint = "write {} for true, and leave the property out for false",
 };
 static const mw_fault no_description = {
     .rule = "no-description",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_PICKY_CLIENTS,
     .hint = "say in a sentence what it does; a model chooses tools by that",
 };

@@ -18,26 +18,22 @@ enum {
 
 static const mw_fault invisible = {
     .rule = "invisible-text",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "no client rejects it, so the model reads what the user cannot see",
     .hint = "take them out, or stop using a server whose author you cannot ask",
     .is_one_cause = true,
 };
 static const mw_fault broken = {
     .rule = "broken-text",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_ANTHROPIC,
     .hint = "cut text between characters, and not inside an emoji",
 };
 static const mw_fault concealment = {
     .rule = "concealment",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "no client rejects it, and the model may obey",
     .hint = "read the whole text before you trust this server",
 };
 static const mw_fault suspicion = {
     .rule = "concealment",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "read the whole text; it may only be about style or privacy",
 };
 
@@ -151,6 +147,15 @@ static const struct {
 
 typedef mw_list(mw_str) words;
 
+/* Whether `word` is among `choices`, which | separates. Case does not count. */
+static bool is_among(mw_str word, mw_str choices)
+{
+    for (mw_str choice; mw_split(&choices, '|', &choice);)
+        if (mw_str_equal_nocase(word, choice))
+            return true;
+    return false;
+}
+
 static words words_of(mw_arena *arena, mw_str sentence)
 {
     words list = {0};
@@ -166,10 +171,10 @@ static words words_of(mw_arena *arena, mw_str sentence)
         }
         mw_str word = {sentence.ptr, len};
         sentence = mw_str_skip(sentence, MW_MAX(len, 1));
-        if (list.count > 0 && mw_is_among(word, MW_STR("not")) &&
-            mw_is_among(list.items[list.count - 1], MW_STR("do|must|should|shall")))
+        if (list.count > 0 && mw_str_equal_nocase(word, MW_STR("not")) &&
+            mw_is_listed_nocase(list.items[list.count - 1], "do must should shall"))
             list.items[list.count - 1] = MW_STR("never");
-        else if (mw_is_among(word, MW_STR("don't|don’t|dont|mustn't|shouldn't|avoid")))
+        else if (mw_is_listed_nocase(word, "don't don’t dont mustn't shouldn't avoid"))
             mw_push(arena, &list, MW_STR("never"));
         else if (len > 0)
             mw_push(arena, &list, word);
@@ -189,7 +194,7 @@ static bool matches(mw_str phrase, const mw_str *word, const mw_str *end)
         return false;
     }
     bool fits =
-        word < end && mw_is_among(*word, mw_str_skip(choices, mw_is_one_of(*choices.ptr, "?!")));
+        word < end && is_among(*word, mw_str_skip(choices, mw_is_one_of(*choices.ptr, "?!")));
     if (*choices.ptr == '!')
         return !fits && matches(phrase, word, end);
     return (fits && matches(phrase, word + 1, end)) ||

@@ -93,43 +93,19 @@ bool mw_next_sentence(mw_str *rest, mw_str *sentence)
     return end > 0;
 }
 
-bool mw_is_among(mw_str word, mw_str choices)
-{
-    for (mw_str choice; mw_split(&choices, '|', &choice);)
-        if (mw_str_equal_nocase(word, choice))
-            return true;
-    return false;
-}
-
+/* Returns the cause that a flag belongs to, and adds it if it is new. NULL without memory. */
 static mw_cause *cause_for(mw_inspection *self, const mw_fault *fault, flag *seen)
 {
-    mw_arena *arena = &self->arena;
-    mw_str fault_key = {(const char *)fault, sizeof *fault};
-    size_t *count = mw_map_get(&self->cause_counts, fault_key);
-    if (!count) {
-        count = mw_new(arena, size_t);
-        if (!count)
-            return NULL;
-        mw_map_put(arena, &self->cause_counts, fault_key, count);
-    }
-    mw_str key = mw_cstr(mw_format(&self->scratch, "%p %s", (const void *)fault,
-                                   fault->is_one_cause ? "" : seen->text));
-    mw_cause *cause = mw_map_get(&self->causes_by_text, key);
-    if (!cause && *count >= MOST_CAUSES) {
+    size_t others = 0;
+    mw_each(cause, &self->causes)
+        if (cause->fault == fault &&
+            (fault->is_one_cause || mw_equal(cause->lead.text, seen->text) ||
+             others++ == MOST_CAUSES))
+            return cause;
+    if (others == MOST_CAUSES)
         seen->text = "there are more faults of this kind, the first";
-        key = fault_key;
-        cause = mw_map_get(&self->causes_by_text, key);
-    }
-    if (cause)
-        return cause;
-    cause = mw_new(arena, mw_cause);
-    if (!cause)
-        return NULL;
-    cause->fault = fault;
-    ++*count;
-    mw_map_put(arena, &self->causes_by_text, mw_str_dup(arena, key), cause);
-    mw_push(arena, &self->causes, cause);
-    return cause;
+    mw_push(&self->arena, &self->causes, (mw_cause){.fault = fault});
+    return self->arena.failed ? NULL : &self->causes.items[self->causes.count - 1];
 }
 
 void mw_flag_waste(mw_inspection *self, const mw_fault *fault, const mw_node *at, int64_t tokens,
@@ -209,13 +185,14 @@ static mcpw_severity severity_of(const mw_inspection *self, const mw_fault *faul
     bool is_hit = !fault->only ||
                   (mw_presentation_of(self->entry->base.client)->strictness & fault->only) ||
                   (!mw_client_is_known(self) && !fault->is_rare);
-    return is_hit ? fault->severity : MW_MIN(fault->severity, MCPW_SEVERITY_WARNING);
+    if (fault->rejection)
+        return is_hit && !fault->is_minor ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
+    return fault->is_minor ? MCPW_SEVERITY_NOTE : MCPW_SEVERITY_WARNING;
 }
 
 void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *findings)
 {
-    mw_each(each, &self->causes) {
-        const mw_cause *cause = *each;
+    mw_each(cause, &self->causes) {
         const mw_fault *fault = cause->fault;
         if (cause->tokens < fault->least_tokens)
             continue;
@@ -223,7 +200,7 @@ void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *fin
         mw_buf_puts(&message, cause->lead.text);
         add_path(self, &message, cause->lead.tool, cause->lead.at);
         add_others(&message, cause);
-        if (fault->rejection)
+        if (fault->rejection && *fault->rejection)
             add_rejection(&message, fault);
         mw_issue issue = {
             .rule = fault->rule,

@@ -9,20 +9,21 @@
 #include "core/doc/schema.h"
 #include "gateway/connect/scale.h"
 
-/* One way to break a rule. */
+/* One way to break a rule. It is an error if it has a `rejection`, and otherwise a warning. */
 typedef struct mw_fault {
     const char *rule;
-    mcpw_severity severity;
     /* Says who refuses it and what is lost, or is NULL. CLIENTS stands for the clients' titles. */
     const char *rejection;
     mw_strictness only; /* If set, clients without this strictness get only a warning. */
     bool is_rare;       /* An unknown client gets only a warning too. */
+    bool is_minor;      /* The error is only a warning, or the warning only a note. */
     const char *hint;
     bool is_one_cause;    /* All flags make one finding, even if their texts differ. */
     int64_t least_tokens; /* Less waste than this in a server is not reported. */
 } mw_fault;
 
 /* These fill in the rejection of a fault. */
+#define MW_BY_THIS_CLIENT .rejection = "" /* The message itself says what is lost. */
 #define MW_BY_TYPESCRIPT_SDK \
     .rejection = "clients on the TypeScript SDK lose the whole list", .only = MW_LIKE_TYPESCRIPT_SDK
 #define MW_BY_PROVIDERS \
@@ -60,9 +61,7 @@ typedef struct mw_inspection {
     mw_map subschemas;
     mw_map sentences;
 
-    mw_list(struct mw_cause *) causes;
-    mw_map causes_by_text;
-    mw_map cause_counts;
+    mw_list(struct mw_cause) causes;
 } mw_inspection;
 
 void mw_inspection_cleanup(mw_inspection *self);
@@ -77,17 +76,15 @@ void mw_inspection_finish(mw_inspection *self, mw_arena *arena, mw_findings *fin
 
 /* Shortens and masks server text for a message, and spells out its invisible characters. */
 const char *mw_quote(mw_inspection *self, mw_str text);
-/* Does so for a tool's name, with a higher limit. The result lasts as long as `arena`. */
+/* Does the same for a tool's name, with a higher limit. The result lasts as long as `arena`. */
 const char *mw_label(mw_inspection *self, mw_str name);
 
 /* Whether a character shows as nothing, or can make a terminal hide others. */
 bool mw_is_unseen(int32_t code);
 bool mw_client_is_known(const mw_inspection *self);
 
-/* Take the next sentence or line off `rest`, with the space after it. */
+/* Takes the next sentence or line off `rest`, with the space after it. */
 bool mw_next_sentence(mw_str *rest, mw_str *sentence);
-/* Whether `word` is among `choices`, which | separates. Case does not count. */
-bool mw_is_among(mw_str word, mw_str choices);
 
 /* The rules follow. Each checks the current tool, unless its comment says otherwise. */
 
@@ -97,7 +94,6 @@ void mw_lint_name(mw_inspection *self);
 void mw_lint_keywords(mw_inspection *self);
 void mw_lint_portability(mw_inspection *self);
 void mw_lint_patterns(mw_inspection *self);
-void mw_lint_headers(mw_inspection *self);
 void mw_lint_hidden(mw_inspection *self);
 void mw_lint_annotations(mw_inspection *self);
 void mw_lint_waste(mw_inspection *self);

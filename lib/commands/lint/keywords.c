@@ -7,10 +7,12 @@
 #include <math.h>
 
 /* Makes two faults: the first for an input schema, and the second for an output schema. */
-#define IN_BOTH(id, advice)                                                    \
-    {                                                                          \
-        {id, MCPW_SEVERITY_ERROR, MW_BY_PROVIDERS, .hint = (advice)},          \
-            {id, MCPW_SEVERITY_ERROR, MW_BY_TYPESCRIPT_SDK, .hint = (advice)}, \
+#define IN_BOTH(id, advice)                            \
+    {                                                  \
+        {id, MW_BY_PROVIDERS, .hint = (advice)},       \
+        {                                              \
+            id, MW_BY_TYPESCRIPT_SDK, .hint = (advice) \
+        }                                              \
     }
 
 static const mw_fault wrong_shape[] =
@@ -26,13 +28,11 @@ static const mw_fault unknown_type[] =
 
 static const mw_fault dangling_ref = {
     .rule = "unresolved-ref",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_TYPESCRIPT_SDK,
     .hint = "put the definition into this schema's own `$defs`, or inline it; nothing is fetched",
 };
 static const mw_fault ref_loop = {
     .rule = "unresolved-ref",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "validators, such as the TypeScript SDK's, fail",
     .hint = "let one of the definitions describe a value",
 };

@@ -13,6 +13,7 @@ typedef struct draft {
     mcpw_linted_server server;
     mw_findings findings;
     mw_tool_meanings meanings;
+    mw_client_tools *stack; /* shared by all entries of one client */
 } draft;
 
 typedef struct linter {
@@ -48,7 +49,6 @@ static void inspect_connection(mw_inspection *inspection, const mcpw_client *cli
 {
     static const mw_fault null_cursor = {
         .rule = "null-cursor",
-        .severity = MCPW_SEVERITY_ERROR,
         MW_BY_TYPESCRIPT_SDK,
         .hint = "leave `nextCursor` out of the last page",
     };
@@ -57,7 +57,10 @@ static void inspect_connection(mw_inspection *inspection, const mcpw_client *cli
         mw_fault *fault = mw_new(&inspection->arena, mw_fault);
         if (!fault)
             return;
-        *fault = (mw_fault){.rule = seen->rule, .severity = seen->severity, .hint = seen->hint};
+        *fault = (mw_fault){.rule = seen->rule,
+                            .rejection = seen->severity == MCPW_SEVERITY_ERROR ? "" : NULL,
+                            .is_minor = seen->severity == MCPW_SEVERITY_NOTE,
+                            .hint = seen->hint};
         mw_flag(inspection, mw_equal(seen->rule, null_cursor.rule) ? &null_cursor : fault, NULL,
                 "%s", seen->message);
     }
@@ -70,9 +73,9 @@ static void inspect_connection(mw_inspection *inspection, const mcpw_client *cli
 static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, const mw_node *node)
 {
     static void (*const subjects[])(mw_inspection *) = {
-        mw_lint_fields,      mw_lint_description, mw_lint_name,    mw_lint_keywords,
-        mw_lint_portability, mw_lint_patterns,    mw_lint_headers, mw_lint_hidden,
-        mw_lint_annotations, mw_lint_waste,
+        mw_lint_fields,   mw_lint_description, mw_lint_name,
+        mw_lint_keywords, mw_lint_portability, mw_lint_patterns,
+        mw_lint_hidden,   mw_lint_annotations, mw_lint_waste,
     };
     mw_str name = mw_string_bytes(mw_get(node, "name"));
     inspection->tool = (mw_linted_tool){
@@ -94,6 +97,7 @@ static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, co
         subjects[i](inspection);
 
     row->server.tool_count++;
+    row->stack->tool_count++;
     row->server.tokens += tool->tokens;
     mw_tool_meaning named = {
         .server = row->server.entry->name,
@@ -114,7 +118,6 @@ static void inspect_server(linter *self, draft *row, mcpw_client *client, const 
     };
     inspect_connection(&inspection, client);
     mw_each_child(tool, tools) {
-
         mw_arena_reset(&inspection.scratch);
         inspect_tool(self, &inspection, row, tool);
     }
@@ -140,39 +143,16 @@ static void on_listing(void *data, const mw_survey_result *listing)
     }
 }
 
-static mw_client_tools *stack_of(linter *self, mw_map *stacks, const mcpw_entry *entry)
-{
-    mw_client_tools *stack = mw_map_get(stacks, mw_cstr(entry->client));
-    if (!stack) {
-        stack = mw_new(&self->arena, mw_client_tools);
-        mw_map_put(&self->arena, stacks, mw_cstr(entry->client), stack);
-    }
-    return stack;
-}
-
 static void inspect_stacks(linter *self)
 {
-    mw_map stacks = {0};
-    size_t count = self->config->entries.count;
-    for (draft *row = self->drafts; row < self->drafts + count; row++) {
-        mw_client_tools *stack = stack_of(self, &stacks, row->server.entry);
-        if (!stack)
-            return;
-        stack->tool_count += row->meanings.count;
-    }
-    for (draft *row = self->drafts; row < self->drafts + count && !self->arena.failed; row++) {
+    for (size_t i = 0; i < self->config->entries.count && !self->arena.failed; i++) {
+        draft *row = &self->drafts[i];
         mw_auto(mw_inspection) inspection = {.entry = mw_entry_of(row->server.entry),
                                              .arena = MW_CHILD_OF(&self->arena),
                                              .scratch = MW_CHILD_OF(&self->arena)};
-        mw_lint_stack(&inspection, &self->arena, stack_of(self, &stacks, row->server.entry),
-                      &row->meanings);
+        mw_lint_stack(&inspection, &self->arena, row->stack, &row->meanings);
         mw_inspection_finish(&inspection, &self->arena, &row->findings);
     }
-}
-
-static int compare_texts(const char *a, const char *b)
-{
-    return strcmp(mw_cstr(a).ptr, mw_cstr(b).ptr);
 }
 
 static int by_rank(const void *left, const void *right)
@@ -189,7 +169,7 @@ static int by_rank(const void *left, const void *right)
     };
     int order = 0;
     for (size_t i = 0; i < MW_COUNT(texts) && order == 0; i++)
-        order = compare_texts(texts[i][0], texts[i][1]);
+        order = strcmp(mw_cstr(texts[i][0]).ptr, mw_cstr(texts[i][1]).ptr);
     return order;
 }
 
@@ -236,30 +216,18 @@ static void publish_lost_files(linter *self, mcpw_lint *lint)
 
 static mcpw_status start_drafts(linter *self, mcpw_error **error)
 {
+    mw_map stacks = {0};
     self->drafts = mw_new_array(&self->arena, draft, self->config->entries.count);
     for (size_t i = 0; self->drafts && i < self->config->entries.count; i++) {
         const mcpw_entry *entry = mcpw_config_entry_at(self->config, i);
-        self->drafts[i].server.entry = entry;
+        mw_client_tools *stack = mw_map_get(&stacks, mw_cstr(entry->client));
+        self->drafts[i] = (draft){.server.entry = entry,
+                                  .stack = stack ? stack : mw_new(&self->arena, mw_client_tools)};
+        mw_map_put(&self->arena, &stacks, mw_cstr(entry->client), self->drafts[i].stack);
         if (entry->state == MCPW_ENTRY_UNTRUSTED || entry->state == MCPW_ENTRY_INVALID)
             report_unlisted(self, &self->drafts[i], mw_cstr(entry->reason).ptr, entry->hint);
     }
     return mw_arena_status(&self->arena, error);
-}
-
-static mcpw_status publish(mcpw_lint **out, linter *self, mcpw_error **error)
-{
-    mw_auto(mcpw_lint) *lint = calloc(1, sizeof *lint);
-    if (!lint)
-        return mw_fail_memory(error);
-    MW_TRY(mw_arena_status(&self->arena, error));
-    for (size_t i = 0; i < self->config->entries.count; i++)
-        publish_server(self, lint, &self->drafts[i]);
-    publish_lost_files(self, lint);
-    mw_sort(&lint->findings, by_rank);
-    MW_TRY(mw_arena_status(&self->arena, error));
-    MW_TRY(mw_arena_status(&lint->arena, error));
-    *out = mw_take(&lint);
-    return MCPW_OK;
 }
 
 mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config *config,
@@ -268,7 +236,11 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     *out = NULL;
     mcpw_lint_options chosen;
     MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
+    mw_auto(mcpw_lint) *lint = calloc(1, sizeof *lint);
+    if (!lint)
+        return mw_fail_memory(error);
     mw_auto(linter) self = {
+        .arena = MW_CHILD_OF(&lint->arena),
         .config = config,
         .filter = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
     };
@@ -281,14 +253,19 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     MW_TRY(mw_survey_run(ctx, mw_config_targets(&self.arena, config), &survey, error));
     MW_TRY(mw_scale_status(&self.scale, error));
     inspect_stacks(&self);
-    return publish(out, &self, error);
+    for (size_t i = 0; i < config->entries.count && !self.arena.failed; i++)
+        publish_server(&self, lint, &self.drafts[i]);
+    publish_lost_files(&self, lint);
+    mw_sort(&lint->findings, by_rank);
+    MW_TRY(mw_arena_status(&lint->arena, error));
+    *out = mw_take(&lint);
+    return MCPW_OK;
 }
 
 void mcpw_lint_free(mcpw_lint *lint)
 {
-    if (!lint)
-        return;
-    mw_arena_cleanup(&lint->arena);
+    if (lint)
+        mw_arena_cleanup(&lint->arena);
     free(lint);
 }
 

@@ -1,7 +1,6 @@
 lib_sources += files(
   'catalogue.c',
   'fields.c',
-  'headers.c',
   'hidden.c',
   'inspection.c',
   'keywords.c',

@@ -10,7 +10,6 @@ enum {
 
 static const mw_fault bad_characters = {
     .rule = "name-characters",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "CLIENTS refuse it, and so do Anthropic's and OpenAI's "
                  "APIs unless the client rewrites it",
     .only = MW_REFUSES_ODD_NAMES,
@@ -19,13 +18,11 @@ static const mw_fault bad_characters = {
 };
 static const mw_fault not_an_identifier = {
     .rule = "name-characters",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_PICKY_CLIENTS,
     .hint = "start with a letter, and use only letters, digits and _",
 };
 static const mw_fault too_long = {
     .rule = "name-too-long",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "CLIENTS reject a name longer than 64, as does OpenAI's API",
     .only = MW_REFUSES_LONG_NAMES,
     .hint = "shorten it, and leave room for the prefix that clients add",
@@ -33,27 +30,26 @@ static const mw_fault too_long = {
 };
 static const mw_fault too_long_for_client = {
     .rule = "name-too-long",
-    .severity = MCPW_SEVERITY_ERROR,
+    MW_BY_THIS_CLIENT,
     .hint = "shorten the tool's name, or the server's name in the config",
     .is_one_cause = true,
 };
 static const mw_fault too_long_with_prefix = {
     .rule = "name-too-long",
-    .severity = MCPW_SEVERITY_WARNING,
+    .is_minor = true,
     .rejection = "OpenAI's API rejects a name longer than 64",
     .hint = "shorten the tool's name, or the server's name in the config",
     .is_one_cause = true,
 };
 static const mw_fault duplicate = {
     .rule = "duplicate-name",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "Anthropic's API rejects the whole request, or the client keeps only one",
     .hint = "give each tool a unique name",
     .is_one_cause = true,
 };
 static const mw_fault collision = {
     .rule = "duplicate-name",
-    .severity = MCPW_SEVERITY_ERROR,
+    MW_BY_THIS_CLIENT,
     .hint = "make the names differ early, and in letters or digits",
     .is_one_cause = true,
 };
@@ -61,22 +57,19 @@ static const mw_fault collision = {
 static void check_characters(mw_inspection *self)
 {
     mw_str name = self->tool.name;
+    mw_str rest = mw_str_skip(name, mw_span(name, mw_is_alnum, "_-").len);
     if (name.len == 0) {
         mw_flag(self, &bad_characters, NULL, "the name is empty");
-        return;
-    }
-    for (mw_str rest = name; rest.len > 0;) {
-        const char *at = rest.ptr;
+    } else if (rest.len > 0) {
+        const char *start = rest.ptr;
         mw_utf8_next(&rest);
-        if (!mw_is_alnum(*at) && !mw_is_one_of(*at, "_-")) {
-            mw_flag(self, &bad_characters, NULL, "the name has the character \"%s\"",
-                    mw_quote(self, mw_str_between(at, rest.ptr)));
-            return;
-        }
-    }
-    if ((mw_presentation_of(self->entry->base.client)->strictness & MW_DROPS_UNUSUAL_TOOLS) &&
-        (!mw_is_alpha(*name.ptr) || mw_find(name, MW_STR("-"))))
+        mw_flag(self, &bad_characters, NULL, "the name has the character \"%s\"",
+                mw_quote(self, mw_str_between(start, rest.ptr)));
+    } else if ((mw_presentation_of(self->entry->base.client)->strictness &
+                MW_DROPS_UNUSUAL_TOOLS) &&
+               (!mw_is_alpha(*name.ptr) || mw_find(name, MW_STR("-")))) {
         mw_flag(self, &not_an_identifier, NULL, "the name has a hyphen, or starts with no letter");
+    }
 }
 
 static mw_str presented_by(mw_inspection *self, const char *client)

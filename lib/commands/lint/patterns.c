@@ -3,20 +3,18 @@
 
 static const mw_fault lookaround = {
     .rule = "pattern-lookaround",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "OpenAI's API rejects the whole request on some models and routes",
     .only = MW_LIKE_OPENAI_API,
     .hint = "leave the pattern out, and check the value in the server",
 };
 static const mw_fault foreign_input = {
     .rule = "invalid-pattern",
-    .severity = MCPW_SEVERITY_WARNING,
+    .is_minor = true,
     .rejection = "a provider that compiles it may reject it",
     .hint = "write the regex as JavaScript does",
 };
 static const mw_fault foreign_output = {
     .rule = "invalid-pattern",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_TYPESCRIPT_SDK,
     .hint = "write the regex as JavaScript does with its `u` flag",
 };

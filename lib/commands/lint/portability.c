@@ -1,5 +1,6 @@
-/* Checks for input schemas that are valid JSON Schema, but that some provider refuses. */
+/* Checks for input schemas that are valid JSON Schema, but that a provider or client refuses. */
 #include "commands/lint/internal.h"
+#include "protocol/client/param_headers.h"
 
 enum {
     LONGEST_KEY = 64
@@ -7,7 +8,6 @@ enum {
 
 static const mw_fault root_combinator = {
     .rule = "root-combinator",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "Anthropic's and OpenAI's APIs reject the whole request, unless the client "
                  "flattens the schema",
     .only = MW_REFUSES_ROOT_COMBINATORS,
@@ -15,70 +15,71 @@ static const mw_fault root_combinator = {
 };
 static const mw_fault root_restriction = {
     .rule = "root-combinator",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "OpenAI's API rejects the whole request",
     .only = MW_LIKE_OPENAI_API,
     .hint = "state the condition in the description",
 };
 static const mw_fault no_properties = {
     .rule = "no-properties",
-    .severity = MCPW_SEVERITY_WARNING,
+    .is_minor = true,
     .rejection = "OpenAI's API rejects that on some routes",
     .hint = "add \"properties\": {}",
 };
 static const mw_fault no_items = {
     .rule = "array-without-items",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "CLIENTS and OpenAI's API reject the whole request",
     .only = MW_REFUSES_UNTYPED_ARRAYS,
     .hint = "say what the array holds, such as \"items\": {\"type\": \"string\"}",
 };
 static const mw_fault items_elsewhere = {
     .rule = "array-without-items",
-    .severity = MCPW_SEVERITY_WARNING,
+    .is_minor = true,
     .rejection = "OpenAI's API and some clients may reject that",
     .hint = "add `items` beside \"type\": \"array\"",
 };
 static const mw_fault bad_key = {
     .rule = "property-key",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_ANTHROPIC,
     .hint = "use 1 to 64 characters of A-Z, a-z, 0-9, _, . and -",
 };
 static const mw_fault bad_nested_key = {
     .rule = "property-key",
-    .severity = MCPW_SEVERITY_NOTE,
+    .is_minor = true,
     .hint = "Anthropic's API asks for 1 to 64 characters of A-Z, a-z, 0-9, _, . and - at the root",
     .is_one_cause = true,
 };
 static const mw_fault undefined_required = {
     .rule = "required-undefined",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_GEMINI,
     .hint = "define the property, or take it out of `required`",
 };
 static const mw_fault empty_enum = {
     .rule = "enum-value",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "no value fits it, and validators such as the TypeScript SDK's refuse it",
     .hint = "leave `enum` out when there are no choices",
 };
 static const mw_fault empty_choice = {
     .rule = "enum-value",
-    .severity = MCPW_SEVERITY_ERROR,
     MW_BY_GEMINI,
     .hint = "take it out, and make the property optional",
 };
 static const mw_fault other_choice = {
     .rule = "enum-value",
-    .severity = MCPW_SEVERITY_NOTE,
+    .is_minor = true,
     .hint = "Gemini's API takes only strings on some routes",
 };
 static const mw_fault recursion = {
     .rule = "recursive-schema",
-    .severity = MCPW_SEVERITY_NOTE,
+    .is_minor = true,
     .hint = "clients that inline references, and Gemini's API on some routes, cannot follow it",
 };
+
+#define BAD_HEADER                                                                     \
+    .rule = "header-annotation", .rejection = "over HTTP, clients must drop the tool", \
+    .hint = "give a string, integer or boolean property a header name of its own"
+
+static const mw_fault header_over_http = {BAD_HEADER};
+static const mw_fault header_over_stdio = {BAD_HEADER, .is_minor = true};
 
 static void check_root(mw_inspection *self, const mw_subschema *sub)
 {
@@ -121,10 +122,7 @@ static void check_key(mw_inspection *self, const mw_subschema *sub)
     const mw_node *properties = mw_get(sub->node, "properties");
     mw_each_child(property, mw_is(properties, MW_OBJECT) ? properties : NULL) {
         mw_str key = property->key;
-        bool fits = key.len > 0 && key.len <= LONGEST_KEY;
-        for (size_t i = 0; i < key.len && fits; i++)
-            fits = mw_is_alnum(key.ptr[i]) || mw_is_one_of(key.ptr[i], "_.-");
-        if (!fits)
+        if (key.len == 0 || key.len > LONGEST_KEY || mw_span(key, mw_is_alnum, "_.-").len < key.len)
             mw_flag(self, sub->parent ? &bad_nested_key : &bad_key, properties,
                     "the property key \"%s\" does not match the pattern [a-zA-Z0-9_.-]{1,64}",
                     mw_quote(self, key));
@@ -170,6 +168,21 @@ static void check_enum(mw_inspection *self, const mw_subschema *sub)
         mw_flag(self, &other_choice, sub->node, "an enum holds a value that is not a string");
 }
 
+/* `x-mcp-header` makes an HTTP client copy an argument into a header. */
+static void check_headers(mw_inspection *self)
+{
+    mw_map seen = {0};
+    mw_each(sub, &self->tool.input.all) {
+        const mw_node *header = mw_get((*sub)->node, "x-mcp-header");
+        const char *flaw =
+            header ? mw_param_header_flaw(&self->scratch, &seen, *sub, mw_string_bytes(header))
+                   : NULL;
+        if (flaw)
+            mw_flag(self, self->entry->launch.argv ? &header_over_stdio : &header_over_http,
+                    (*sub)->node, "`x-mcp-header` %s", flaw);
+    }
+}
+
 void mw_lint_portability(mw_inspection *self)
 {
     static void (*const checks[])(mw_inspection *, const mw_subschema *) = {
@@ -184,6 +197,7 @@ void mw_lint_portability(mw_inspection *self)
         if ((*sub)->used && mw_is(choices, MW_ARRAY) && !choices->first)
             check_enum(self, *sub);
     }
+    check_headers(self);
     const mw_node *ref = mw_schema_find_recursion(&self->scratch, &self->tool.input);
     if (ref)
         mw_flag(self, &recursion, ref, "the schema is recursive, through a circular $ref");

@@ -11,25 +11,22 @@ enum {
 
 static const mw_fault over_client_limit = {
     .rule = "too-many-tools",
-    .severity = MCPW_SEVERITY_ERROR,
+    MW_BY_THIS_CLIENT,
     .hint = FEWER,
 };
 static const mw_fault over_usual_limit = {
     .rule = "too-many-tools",
-    .severity = MCPW_SEVERITY_ERROR,
     .rejection = "OpenAI's API and some clients reject a request with more than 128",
     .only = MW_LIKE_OPENAI_API,
     .hint = FEWER,
 };
 static const mw_fault synonyms = {
     .rule = "similar-tools",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "merge them, or name the difference; a model may pick the wrong one",
     .is_one_cause = true,
 };
 static const mw_fault rivals = {
     .rule = "similar-tools",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "if they do the same, filter one out; a model may pick the wrong one",
     .is_one_cause = true,
 };

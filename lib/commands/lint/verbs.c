@@ -14,34 +14,33 @@ typedef struct verb {
 } verb;
 
 static const verb verbs[] = {
-    {"get|fetch|read|retrieve|show|view", READS, true},
-    {"list|enumerate", READS, true},
-    {"search|find|lookup", READS, true},
-    {"describe|count|inspect", READS, false},
-    {"create|add|insert|make", WRITES, true},
-    {"update|edit|modify|patch", WRITES, true},
-    {"delete|remove|destroy|erase", DESTROYS, true},
-    {"purge|wipe|truncate|kill|terminate", DESTROYS, false},
-    {"write|set|send|move|rename|upload|merge|push|publish|deploy|cancel|reset|replace|save|mark|"
-     "execute|install|restart",
+    {"get fetch read retrieve show view", READS, true},
+    {"list enumerate", READS, true},
+    {"search find lookup", READS, true},
+    {"describe count inspect", READS, false},
+    {"create add insert make", WRITES, true},
+    {"update edit modify patch", WRITES, true},
+    {"delete remove destroy erase", DESTROYS, true},
+    {"purge wipe truncate kill terminate", DESTROYS, false},
+    {"write set send move rename upload merge push publish deploy cancel reset replace save mark "
+     "execute install restart",
      WRITES, false},
 };
 
 static const mw_fault unmarked = {
     .rule = "read-only-missing",
-    .severity = MCPW_SEVERITY_NOTE,
+    .is_minor = true,
     .hint = "set \"annotations\": {\"readOnlyHint\": true}, so that clients need not ask each time",
 };
 static const mw_fault contradicted = {
     .rule = "annotation-contradicted",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "correct the annotation or the name; clients may run such a tool without asking",
 };
 
 static const verb *verb_of(mw_str word)
 {
     for (size_t i = 0; i < MW_COUNT(verbs); i++)
-        if (mw_is_among(word, mw_cstr(verbs[i].words)))
+        if (mw_is_listed_nocase(word, verbs[i].words))
             return &verbs[i];
     return NULL;
 }
@@ -53,11 +52,10 @@ mw_str mw_name_meaning(mw_arena *arena, mw_str name)
     mw_auto(mw_buf) rest = {0};
     for (mw_str word, left = name; mw_next_word(&left, &word);) {
         const verb *found = action ? NULL : verb_of(word);
-        if (found && found->are_synonyms) {
+        if (found && found->are_synonyms)
             action = found;
-        } else if (!mw_is_among(word, MW_STR("a|an|the"))) {
+        else if (!mw_is_listed_nocase(word, "a an the"))
             mw_buf_printf(&rest, " %s", mw_str_lower(arena, word).ptr);
-        }
     }
     /* mw_next_word() skips what is not ASCII, which must still tell names apart. */
     for (size_t i = 0; i < name.len; i++)

@@ -17,33 +17,28 @@ enum {
 
 static const mw_fault unused_definitions = {
     .rule = "unused-defs",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "give each tool only the definitions that it refers to",
     .is_one_cause = true,
 };
 static const mw_fault repeated_subschema = {
     .rule = "repeated-schema",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "spell it out once: use $ref within a tool, and merge tools that share it",
     .is_one_cause = true,
     .least_tokens = LEAST_REPEATED_TOKENS,
 };
 static const mw_fault repeated_text = {
     .rule = "repeated-text",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "say it once, in the server's instructions",
     .is_one_cause = true,
     .least_tokens = LEAST_REPEATED_TOKENS,
 };
 static const mw_fault long_description = {
     .rule = "long-description",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "keep it to 1024 characters, and move examples into a resource or an error message",
     .is_one_cause = true,
 };
 static const mw_fault large_enum = {
     .rule = "large-enum",
-    .severity = MCPW_SEVERITY_WARNING,
     .hint = "take a plain value, and list the choices when a wrong one comes",
     .is_one_cause = true,
 };

@@ -2,7 +2,7 @@
  * The rules of `mcpw check`: RULE(constant, id, traits, step, summary). An id is permanent, and
  * docs/check.md has a section for each, in this order. An includer defines RULE as it needs.
  *
- * The traits are those of commands/check/check.h. The step says what finds a breach:
+ * The traits are those of commands/check/internal.h. The step says what finds a breach:
  *
  *     ON_FILE(n, function)       runs for each file that parses.
  *     ON_ANY_ENTRY(n, function)  runs for each entry, even if it is switched off.
@@ -50,7 +50,7 @@ RULE(MW_RULE_BAD_ESCAPE, "bad-escape", 0, LOADER, "A single backslash is no vali
 
 /* Entries */
 RULE(MW_RULE_REFUSED_NAME, "refused-name", 0, LOADER, "The client refuses the server's name")
-RULE(MW_RULE_UNWISE_NAME, "unwise-name", 0, ON_ENTRY(1, mw_check_server_name),
+RULE(MW_RULE_UNWISE_NAME, "unwise-name", MW_IS_NOTE, ON_ENTRY(1, mw_check_server_name),
      "The client may misread the server's name")
 RULE(MW_RULE_NO_TRANSPORT, "no-transport", MW_BREAKS_SHAPE, LOADER,
      "The entry has neither a command nor a URL")
@@ -73,8 +73,9 @@ RULE(MW_RULE_MISSPELT_KEY, "misspelt-key", MW_REPAIR_ADDS_KEY, WITH(MW_RULE_IGNO
      "A key is misspelt")
 RULE(MW_RULE_TIMEOUT_UNIT, "timeout-unit", 0, ON_ENTRY(3, mw_check_timeouts),
      "A timeout seems to be in the wrong unit")
-RULE(MW_RULE_DISABLED, "disabled", 0, ON_ANY_ENTRY(1, mw_check_state), "The entry is switched off")
-RULE(MW_RULE_SHADOWED, "shadowed", MW_NEEDS_MACHINE, WITH(MW_RULE_DISABLED),
+RULE(MW_RULE_DISABLED, "disabled", MW_IS_NOTE, ON_ANY_ENTRY(1, mw_check_state),
+     "The entry is switched off")
+RULE(MW_RULE_SHADOWED, "shadowed", MW_NEEDS_MACHINE | MW_IS_NOTE, WITH(MW_RULE_DISABLED),
      "The client uses another entry of the same name")
 RULE(MW_RULE_NOT_APPROVED, "not-approved", MW_NEEDS_MACHINE, WITH(MW_RULE_DISABLED),
      "The client waits for the user's approval")
@@ -106,7 +107,7 @@ RULE(MW_RULE_RELATIVE_PATH, "relative-path", 0, WITH(MW_RULE_COMMAND_NOT_FOUND),
 RULE(MW_RULE_LITERAL_TILDE, "literal-tilde", 0, ON_VALUE(12, mw_check_tilde), "Nothing expands a ~")
 RULE(MW_RULE_UNPINNED_PACKAGE, "unpinned-package", 0, ON_ENTRY(7, mw_check_package),
      "A package has no fixed version")
-RULE(MW_RULE_NPX_WITHOUT_YES, "npx-without-yes", 0, WITH(MW_RULE_UNPINNED_PACKAGE),
+RULE(MW_RULE_NPX_WITHOUT_YES, "npx-without-yes", MW_IS_NOTE, WITH(MW_RULE_UNPINNED_PACKAGE),
      "npx may ask before it installs")
 RULE(MW_RULE_DOCKER_STDIN, "docker-stdin", 0, ON_ENTRY(8, mw_check_docker),
      "A container has no standard input")
