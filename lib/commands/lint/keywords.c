@@ -7,12 +7,9 @@
 #include <math.h>
 
 /* Makes two faults: the first for an input schema, and the second for an output schema. */
-#define IN_BOTH(id, advice)                            \
-    {                                                  \
-        {id, MW_BY_PROVIDERS, .hint = (advice)},       \
-        {                                              \
-            id, MW_BY_TYPESCRIPT_SDK, .hint = (advice) \
-        }                                              \
+#define IN_BOTH(id, advice)                                                                    \
+    {                                                                                          \
+        {id, MW_BY_PROVIDERS, .hint = (advice)}, {id, MW_BY_TYPESCRIPT_SDK, .hint = (advice)}, \
     }
 
 static const mw_fault wrong_shape[] =

@@ -240,7 +240,6 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     if (!lint)
         return mw_fail_memory(error);
     mw_auto(linter) self = {
-        .arena = MW_CHILD_OF(&lint->arena),
         .config = config,
         .filter = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
     };
@@ -257,6 +256,7 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
         publish_server(&self, lint, &self.drafts[i]);
     publish_lost_files(&self, lint);
     mw_sort(&lint->findings, by_rank);
+    MW_TRY(mw_arena_status(&self.arena, error));
     MW_TRY(mw_arena_status(&lint->arena, error));
     *out = mw_take(&lint);
     return MCPW_OK;
