@@ -59,11 +59,11 @@ static const char *regular_file(const mw_checker *self, const mw_entry_value *va
 }
 
 /* What `auto` lists depends on the server, so only read_ref is sure to be needed there. */
-static const char *hidden_tool(mw_checker *self, const mcpw_policy *policy)
+static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
 {
     const mw_wrapping *proxy = &self->package.invocation.proxy;
     if (proxy->mode.written.ptr || proxy->result_budget.written.ptr)
-        return NULL;
+        return;
     const struct {
         const char *name;
         bool is_needed;
@@ -75,20 +75,14 @@ static const char *hidden_tool(mw_checker *self, const mcpw_policy *policy)
     };
     for (size_t i = 0; i < MW_COUNT(tools); i++)
         if (tools[i].is_needed &&
-            !mw_client_shows(self->arena, self->ctx, self->entry, tools[i].name))
-            return tools[i].name;
-    return NULL;
-}
-
-static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
-{
-    const char *tool = hidden_tool(self, policy);
-    if (tool)
-        mw_check_report(self, false,
-                        mw_value_issue(MW_RULE_HIDDEN_PROXY_TOOL, self->served.policy,
-                                       "allow it too, or run `mcpw slim --apply` again"),
-                        "the client's list of allowed tools hides %s, which this policy needs",
-                        tool);
+            !mw_client_shows(self->arena, self->ctx, self->entry, tools[i].name)) {
+            mw_check_report(self, false,
+                            mw_value_issue(MW_RULE_HIDDEN_PROXY_TOOL, self->served.policy,
+                                           "allow it too, or run `mcpw slim --apply` again"),
+                            "the client's list of allowed tools hides %s, which this policy needs",
+                            tools[i].name);
+            return;
+        }
 }
 
 /* Only an earlier `slim` wrote denials, by copying the client's rules into the policy. */
