@@ -332,7 +332,7 @@ class Failures(Proxying):
         self.assertIn("--config", self.mcpw("serve", status=2).stderr)
         for policy, complaint in (
             (None, "cannot read"),
-            ('{"servers": {"a": {"denny": []}}}', 'p.json:1:20: a policy has no key "denny"'),
+            ('{"servers": {"a": {"denny": []}}}', 'p.json:1:20: "a" has no key "denny"'),
             ('{"version": 2, "new": 1}', '"version" must be 1'),
             ('{"servers": {"a": {"deny": ["x"], "deny": []}}}', "twice"),
             ('{"servers": {"a": {"deny": "x"}}}', '"deny" must be an array'),

@@ -16,7 +16,7 @@ static inline void mw_pool_fail_memory(const mw_pool *self)
 }
 
 /* entries.c */
-const char *const *mw_pool_environment(const mw_pool *self, mw_arena *arena,
+const char *const *mw_pool_environment(const mw_pool *pool, mw_arena *arena,
                                        const mcpw_entry *entry);
 
 /* upstream.c */

@@ -153,7 +153,7 @@ static inline bool mw_question_is_about_roots(const mw_question *self)
 /* entries.c */
 
 /* Choose the servers from the config, and start none. */
-mcpw_status mw_pool_open(mw_pool *self, mcpw_error **error);
+mcpw_status mw_pool_open(mw_pool *pool, mcpw_error **error);
 
 /* pool.c */
 

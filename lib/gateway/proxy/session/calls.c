@@ -158,7 +158,8 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
     relay->forward.needs_list = !route || self->call.must_be_read_only;
     if (upstream && !refusal && mw_relay_has_roots(relay))
         mw_upstream_retry_roots(upstream);
-    bool is_ready = route && !refusal && mw_upstream_is_ready(upstream, relay->forward.needs_list);
+    bool is_ready =
+        route && upstream && !refusal && mw_upstream_is_ready(upstream, relay->forward.needs_list);
     if (is_ready && mw_changes_refuse_call(relay, route, self->call.arguments))
         return;
     if (is_ready)
