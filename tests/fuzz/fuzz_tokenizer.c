@@ -20,7 +20,7 @@ static void load(encoding *self)
 {
     const char *path = mw_format(&self->arena, VOCAB_FOLDER "/%s.tiktoken", self->name);
     mw_str text;
-    mw_tokens tokens = {0};
+    mw_token_list tokens = {0};
     require(mw_file_read(&text, &self->arena, path, SIZE_MAX / 2, NULL) == MCPW_OK);
     require(mw_rank_file_parse(&tokens, &self->arena, text, path, NULL) == MCPW_OK);
     self->count = tokens.count;

@@ -17,8 +17,8 @@ typedef struct mw_ref_query {
 typedef struct mw_excerpt {
     mw_str text;
     const char *note;    /* such as "lines 1-40 of 900"; NULL if nothing needs saying */
-    mw_ref_query next;   /* if it has a path or a range */
-    int64_t page_budget; /* the meter's */
+    mw_ref_query next;   /* It reads on, if it has a path or a range. */
+    int64_t page_budget; /* Copied from the meter. */
     bool is_exact;       /* all that was selected, and nothing of ours */
 } mw_excerpt;
 

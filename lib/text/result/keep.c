@@ -12,7 +12,7 @@ enum {
 
 typedef struct keeper {
     mw_arena *arena;
-    size_t count;   /* of paths */
+    size_t count;   /* The number of paths. */
     mw_str *starts; /* one for each path; `ptr` is NULL for a path that cannot match */
     bool *matched;
     mw_strings dropped;

@@ -9,8 +9,8 @@ typedef struct mw_pager {
     mw_str text;
     size_t from; /* the bytes of `text` that were asked for */
     size_t to;
-    mw_ref_query query;     /* for the next one */
-    const mw_needle *match; /* of `query.match` */
+    mw_ref_query query;     /* The query for the next page is made from this. */
+    const mw_needle *match; /* `query.match`, folded. */
     bool by_lines;          /* the next range may name lines */
 } mw_pager;
 

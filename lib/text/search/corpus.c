@@ -1,7 +1,6 @@
 /* Which text of a tool is searched, and as which field. */
-#include "text/search/corpus.h"
-
 #include "core/base/unicode.h"
+#include "text/search/internal.h"
 
 enum {
     LONGEST_SUMMARY = 240

@@ -1,8 +1,6 @@
 /* What the words of a query may mean: synonyms, translations, compounds, typos and prefixes. */
-#include "text/search/query.h"
-
 #include "core/base/unicode.h"
-#include "text/search/thesaurus.h"
+#include "text/search/internal.h"
 #include "text/search/weights.h"
 
 enum {

@@ -1,6 +1,5 @@
 /* Scoring: BM25 over weighted fields, raised by how much of a tool's name the query explains. */
-#include "text/search/corpus.h"
-#include "text/search/query.h"
+#include "text/search/internal.h"
 #include "text/search/weights.h"
 
 #include <math.h>
@@ -150,15 +149,17 @@ static int best_first(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static mw_hits rank(mw_arena *arena, mw_lexicon *lexicon, const mw_searchable *tools, size_t count,
-                    mw_str query)
+mw_hits mw_search(mw_arena *arena, const mw_searchable *tools, size_t count, const char *query)
 {
-    ranking self = {.lexicon = lexicon, .corpus = mw_corpus_read(lexicon, tools, count)};
-    self.query = mw_query_read(lexicon, query);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    mw_auto(mw_lexicon) lexicon = {.arena = &scratch};
+    mw_str text = mw_trim(mw_cstr(query));
+    ranking self = {.lexicon = &lexicon, .corpus = mw_corpus_read(&lexicon, tools, count)};
+    self.query = mw_query_read(&lexicon, text);
     size_t words = self.query.count;
-    match *matches = mw_new_array(lexicon->arena, match, (count * words) + 1);
+    match *matches = mw_new_array(&scratch, match, (count * words) + 1);
     mw_hits hits = {0};
-    if (!matches || lexicon->arena->failed)
+    if (!matches || scratch.failed)
         return hits;
 
     for (size_t i = 0; i < self.corpus.tools.count; i++)
@@ -176,18 +177,10 @@ static mw_hits rank(mw_arena *arena, mw_lexicon *lexicon, const mw_searchable *t
         const mw_tool_terms *tool = &self.corpus.tools.items[i];
         score *= 1 + (BONUS_FOR_NAME * name_coverage(&self, tool));
         score *= tool->is_deprecated ? FACTOR_IF_DEPRECATED : 1;
-        score += exactness(&tools[i], query);
+        score += exactness(&tools[i], text);
         if (score > 0)
             mw_push(arena, &hits, (mw_hit){i, score});
     }
     mw_sort(&hits, best_first);
-    return hits;
-}
-
-mw_hits mw_search(mw_arena *arena, const mw_searchable *tools, size_t count, const char *query)
-{
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    mw_auto(mw_lexicon) lexicon = {.arena = &scratch};
-    mw_hits hits = rank(arena, &lexicon, tools, count, mw_trim(mw_cstr(query)));
     return arena->failed ? (mw_hits){0} : hits;
 }

@@ -1,7 +1,6 @@
 /* Splitting, folding and stemming. The costly steps are taken once for each distinct word. */
-#include "text/search/terms.h"
-
 #include "core/base/unicode.h"
+#include "text/search/internal.h"
 
 #include <libstemmer.h>
 #include <utf8proc.h>
@@ -115,15 +114,6 @@ static void add_word(mw_lexicon *lexicon, mw_str word)
     mw_push(lexicon->arena, &lexicon->pending, term->id);
 }
 
-static void add_words(mw_lexicon *lexicon, mw_str letters)
-{
-    if (!is_ascii(letters))
-        add_word(lexicon, letters);
-    else
-        for (mw_str word; mw_next_word(&letters, &word);)
-            add_word(lexicon, word);
-}
-
 /* These scripts have no spaces, so each two neighbours are a term; so is a lone character. */
 static void add_bigrams(mw_lexicon *lexicon, mw_str run)
 {
@@ -166,10 +156,14 @@ static void add_new_token(mw_lexicon *lexicon, mw_str token)
         script kind = take_character(&rest);
         for (mw_str ahead = rest; ahead.len > 0 && take_character(&ahead) == kind;)
             rest = ahead;
+        mw_str run = mw_str_between(start, rest.ptr);
         if (kind == CJK)
-            add_bigrams(lexicon, mw_str_between(start, rest.ptr));
+            add_bigrams(lexicon, run);
+        else if (kind == ALPHABET && !is_ascii(run))
+            add_word(lexicon, run);
         else if (kind == ALPHABET)
-            add_words(lexicon, mw_str_between(start, rest.ptr));
+            for (mw_str word; mw_next_word(&run, &word);)
+                add_word(lexicon, word);
     }
 }
 

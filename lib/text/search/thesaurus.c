@@ -1,5 +1,5 @@
 /* Synonyms, abbreviations and translations of the words that tools commonly use. */
-#include "text/search/thesaurus.h"
+#include "text/search/internal.h"
 
 #include <stddef.h>
 

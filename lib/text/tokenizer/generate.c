@@ -21,32 +21,21 @@ static mcpw_status read_file(mw_buf *text, const char *path, mcpw_error **error)
     return mw_buf_status(text, error);
 }
 
-static mcpw_status write_file(const char *path, const mw_buf *text, mcpw_error **error)
+static mcpw_status write_array(const char *path, const char *symbol, const mw_vocab *vocab,
+                               mcpw_error **error)
 {
-    MW_TRY(mw_buf_status(text, error));
     FILE *file = fopen(path, "wb");
     if (!file)
         return mw_fail(error, MCPW_ERR_IO, "cannot create %s", path);
-    bool failed = fwrite(text->data, 1, text->len, file) != text->len;
+    (void)fprintf(file, "/* Generated from a rank file. */\n_Alignas(%zu) const char %s[] = \"",
+                  _Alignof(mw_vocab), symbol);
+    for (size_t i = 0; i < vocab->size; i++)
+        (void)fprintf(file, i % 1000 == 999 ? "\\%03o\"\n\"" : "\\%03o",
+                      ((const uint8_t *)vocab)[i]);
+    bool failed = fputs("\";\n", file) < 0 || ferror(file);
     if (fclose(file) != 0 || failed)
         return mw_fail(error, MCPW_ERR_IO, "cannot write %s", path);
     return MCPW_OK;
-}
-
-static void add_array(mw_buf *source, const char *symbol, const mw_vocab *vocab)
-{
-    const unsigned char *bytes = (const unsigned char *)vocab;
-    mw_buf_printf(source, "/* Generated from a rank file. */\n_Alignas(%zu) const char %s[] = \"",
-                  _Alignof(mw_vocab), symbol);
-    for (size_t i = 0; i < vocab->size; i++) {
-        unsigned byte = bytes[i];
-        char escape[] = {'\\', (char)('0' + byte / 64), (char)('0' + byte / 8 % 8),
-                         (char)('0' + byte % 8)};
-        mw_buf_add(source, (mw_str){escape, sizeof escape});
-        if (i % 1000 == 999)
-            mw_buf_puts(source, "\"\n\"");
-    }
-    mw_buf_puts(source, "\";\n");
 }
 
 static mcpw_status generate(const char *input, const char *symbol, const char *output,
@@ -55,13 +44,11 @@ static mcpw_status generate(const char *input, const char *symbol, const char *o
     mw_auto(mw_buf) text = {0};
     MW_TRY(read_file(&text, input, error));
     mw_auto(mw_arena) arena = {0};
-    mw_tokens tokens;
+    mw_token_list tokens;
     MW_TRY(mw_rank_file_parse(&tokens, &arena, mw_buf_str(&text), input, error));
     mw_auto(mw_vocab) *vocab = NULL;
     MW_TRY(mw_vocab_build(&vocab, &tokens, error));
-    mw_auto(mw_buf) source = {0};
-    add_array(&source, symbol, vocab);
-    return write_file(output, &source, error);
+    return write_array(output, symbol, vocab, error);
 }
 
 int main(int argc, char **argv)

@@ -1,13 +1,11 @@
-/* Merges a piece of any length. A tournament tree finds the best pair, so no step scans them all.
- */
+/* Merges a piece of any length. A tournament tree finds the best pair without a scan. */
 #include "text/tokenizer/merge.h"
 
 typedef struct merger {
     const mw_vocab *vocab;
     mw_str piece;
     uint32_t *lengths; /* of each part, at both its first byte and its last */
-    /* Leaf i has the rank of the part at byte i joined to the next; a node, its children's lowest.
-     */
+    /* Leaf i ranks the part at byte i joined to the next. A node has its children's lowest. */
     uint32_t *tree;
     size_t leaves;
     size_t last_join; /* the byte that was joined last */

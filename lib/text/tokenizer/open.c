@@ -27,6 +27,11 @@ static void free_loaded(void *self)
     free(bpe);
 }
 
+bool mw_tokenizer_ops_are_ours(const mcpw_tokenizer_ops *ops)
+{
+    return ops->count == mw_bpe_count || ops->count == count_chars4;
+}
+
 static const mcpw_tokenizer_ops chars4_ops = {sizeof chars4_ops, count_chars4, NULL, NULL};
 static const mcpw_tokenizer_ops bpe_ops = {sizeof bpe_ops, mw_bpe_count, mw_bpe_encode, NULL};
 
@@ -55,7 +60,7 @@ void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer)
 }
 
 /* The name is made from the tokens, so that neither the file's path nor its line ends matter. */
-static const char *name_of(mw_arena *arena, const mw_tokens *tokens, mw_pattern pattern)
+static const char *name_of(mw_arena *arena, const mw_token_list *tokens, mw_pattern pattern)
 {
     mw_auto(mw_buf) contents = {0};
     mw_each(token, tokens) {
@@ -75,7 +80,7 @@ static mcpw_status load(mcpw_tokenizer **out, mw_str location, mw_pattern patter
     mw_str text;
     MW_TRY(mw_file_read(&text, &arena, path, RANK_FILE_LIMIT, error));
     MW_TRY(mw_refuse_wide(text, path, error));
-    mw_tokens tokens;
+    mw_token_list tokens;
     MW_TRY(mw_rank_file_parse(&tokens, &arena, mw_skip_bom(text), path, error));
     const char *name = name_of(&arena, &tokens, pattern);
     MW_TRY(mw_arena_status(&arena, error));
@@ -95,8 +100,9 @@ static mcpw_status load(mcpw_tokenizer **out, mw_str location, mw_pattern patter
     return status;
 }
 
-static mcpw_status open_named(mcpw_tokenizer **out, const char *name, mcpw_error **error)
+mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_error **error)
 {
+    *out = NULL;
     for (const struct built_in *b = built_ins; b < built_ins + MW_COUNT(built_ins); b++)
         if (!name || mw_equal(name, b->name))
             return mcpw_tokenizer_new(out, b->name, b->ops, (void *)&b->bpe, error);
@@ -110,12 +116,4 @@ static mcpw_status open_named(mcpw_tokenizer **out, const char *name, mcpw_error
                    "unknown tokenizer \"%s\"; use cl100k_base, o200k_base, chars4, or a rank file "
                    "as PATH:cl100k_base, PATH:o200k_base or PATH:r50k_base",
                    name);
-}
-
-mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_error **error)
-{
-    *out = NULL;
-    MW_TRY(open_named(out, name, error));
-    mw_tokenizer_allow_sharing(*out);
-    return MCPW_OK;
 }

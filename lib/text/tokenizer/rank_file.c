@@ -16,9 +16,7 @@ typedef struct reader {
 /* What is wrong with a trimmed line, or NULL. */
 static const char *read_token(reader *r, mw_str line, mw_token *token)
 {
-    size_t gap = 0;
-    while (gap < line.len && !mw_is_space(line.ptr[gap]))
-        gap++;
+    size_t gap = mw_until(line, " \t\v\f\r").len;
     uint64_t rank = 0;
     if (!mw_parse_u64(mw_trim(mw_str_skip(line, gap)), &rank))
         return "expected a token in base64, a space and a rank";
@@ -37,7 +35,7 @@ static const char *read_token(reader *r, mw_str line, mw_token *token)
     return NULL;
 }
 
-mcpw_status mw_rank_file_parse(mw_tokens *out, mw_arena *arena, mw_str text, const char *path,
+mcpw_status mw_rank_file_parse(mw_token_list *out, mw_arena *arena, mw_str text, const char *path,
                                mcpw_error **error)
 {
     reader r = {.arena = arena};
@@ -45,7 +43,7 @@ mcpw_status mw_rank_file_parse(mw_tokens *out, mw_arena *arena, mw_str text, con
     if (!r.seen_ranks)
         return mw_fail_memory(error);
 
-    *out = (mw_tokens){0};
+    *out = (mw_token_list){0};
     size_t number = 1;
     for (mw_str line; mw_split(&text, '\n', &line); number++) {
         line = mw_trim(line);

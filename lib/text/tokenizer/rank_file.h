@@ -12,9 +12,8 @@ typedef struct mw_token {
     uint32_t rank;
 } mw_token;
 
-typedef mw_list(mw_token) mw_tokens;
+typedef mw_list(mw_token) mw_token_list;
 
-/* The tokens are distinct, so are their ranks, and each single byte is one. `path` is for errors.
- */
-mcpw_status mw_rank_file_parse(mw_tokens *out, mw_arena *arena, mw_str text, const char *path,
+/* On success, tokens and ranks are distinct, and every single byte is a token. */
+mcpw_status mw_rank_file_parse(mw_token_list *out, mw_arena *arena, mw_str text, const char *path,
                                mcpw_error **error);

@@ -10,7 +10,6 @@
 struct mcpw_tokenizer {
     mcpw_tokenizer_ops ops;
     void *self;
-    bool may_be_shared;
     atomic_uint references;
     char name[];
 };
@@ -30,21 +29,16 @@ mcpw_status mcpw_tokenizer_new(mcpw_tokenizer **out, const char *name,
         return mw_fail_memory(error);
     tokenizer->ops = copy;
     tokenizer->self = self;
-    tokenizer->may_be_shared = false;
     atomic_init(&tokenizer->references, 1);
     memcpy(tokenizer->name, name, name_size);
     *out = tokenizer;
     return MCPW_OK;
 }
 
-void mw_tokenizer_allow_sharing(mcpw_tokenizer *tokenizer)
-{
-    tokenizer->may_be_shared = true;
-}
-
 mcpw_tokenizer *mw_tokenizer_share(const mcpw_tokenizer *tokenizer)
 {
-    mcpw_tokenizer *shared = tokenizer->may_be_shared ? (mcpw_tokenizer *)tokenizer : NULL;
+    mcpw_tokenizer *shared =
+        mw_tokenizer_ops_are_ours(&tokenizer->ops) ? (mcpw_tokenizer *)tokenizer : NULL;
     if (shared)
         shared->references++;
     return shared;

@@ -15,5 +15,4 @@ void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer);
  * a caller's own tokenizer, whose functions may not be safe there.
  */
 mcpw_tokenizer *mw_tokenizer_share(const mcpw_tokenizer *tokenizer);
-/* Allow that for a tokenizer that we have just made from our own functions. */
-void mw_tokenizer_allow_sharing(mcpw_tokenizer *tokenizer);
+bool mw_tokenizer_ops_are_ours(const mcpw_tokenizer_ops *ops);

@@ -50,7 +50,7 @@ extern const char mw_o200k_base[];
 MW_DEFINE_AUTO(mw_vocab, mcpw_free)
 
 /* Release `*out` with mcpw_free(). */
-mcpw_status mw_vocab_build(mw_vocab **out, const mw_tokens *tokens, mcpw_error **error);
+mcpw_status mw_vocab_build(mw_vocab **out, const mw_token_list *tokens, mcpw_error **error);
 
 static inline void *mw_vocab_at(const mw_vocab *vocab, uint32_t offset)
 {

@@ -10,7 +10,7 @@
 
 typedef struct builder {
     mw_vocab *vocab;
-    const mw_tokens *tokens;
+    const mw_token_list *tokens;
     uint64_t *merges; /* as their slots will hold them */
     size_t merge_count;
     uint64_t *hashes;
@@ -24,7 +24,7 @@ static uint32_t reserve(uint32_t *size, size_t more)
 }
 
 /* The header, the slots, the pilots, and last the bytes of the long tokens. */
-static mw_vocab *allocate(const mw_tokens *tokens)
+static mw_vocab *allocate(const mw_token_list *tokens)
 {
     unsigned bits = mw_perfect_bits(tokens->count);
     size_t pilots_size = (sizeof(uint16_t) << bits) / MW_SLOTS_PER_BUCKET;
@@ -132,7 +132,7 @@ static mcpw_status add_merges(builder *b, mcpw_error **error)
     return MCPW_OK;
 }
 
-mcpw_status mw_vocab_build(mw_vocab **out, const mw_tokens *tokens, mcpw_error **error)
+mcpw_status mw_vocab_build(mw_vocab **out, const mw_token_list *tokens, mcpw_error **error)
 {
     mw_auto(mw_arena) arena = {0};
     mw_auto(mw_vocab) *vocab = allocate(tokens);

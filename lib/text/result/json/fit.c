@@ -194,9 +194,8 @@ static size_t choose_rows(fitter *f)
     mw_each(table, &f->layout->tables)
         if ((*table)->total <= rows)
             fewer = MW_MAX(fewer, (*table)->total);
-    rows = MW_MIN(rows, fewer);
-    rows_fit(f, rows);
-    return rows;
+    rows_fit(f, fewer);
+    return fewer;
 }
 
 static int first_priority(const mw_layout *layout, const mw_json_column *column)

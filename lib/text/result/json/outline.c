@@ -255,7 +255,8 @@ static void fill(filler *f, mw_json_column *column, const mw_node *node, unsigne
     }
 }
 
-mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows)
+mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows,
+                          bool as_list)
 {
     outliner o = {arena, path, root->raw.len, most_rows, 0, {0}};
     filler f = {.outliner = &o, .table = add_table(&o, path, 1, 1)};
@@ -263,17 +264,11 @@ mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path
     if (!f.table || !column)
         return o.tables;
     *column = (mw_json_column){.path = "", .role = MW_ROLE_WRAPPER};
-    fill(&f, column, root, 0, false);
+    if (as_list)
+        add_list(&o, "", root);
+    else
+        fill(&f, column, root, 0, false);
     end_row(&f);
     mw_table_judge(arena, f.table);
-    return o.tables;
-}
-
-mw_json_tables mw_outline_items(mw_arena *arena, const mw_node *items, const char *path,
-                                size_t most_rows)
-{
-    outliner o = {arena, path, items->raw.len, most_rows, 0, {0}};
-    if (add_table(&o, path, 1, 1))
-        add_list(&o, "", items);
     return o.tables;
 }

@@ -89,11 +89,12 @@ typedef struct mw_json_table {
 
 typedef mw_list(mw_json_table *) mw_json_tables;
 
-/* Reads at most `most_rows` items of each array. `path` is that of `root`, for the tables' own. */
-mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows);
-/* Like mw_outline(), but `items` become a single table, whatever they hold. */
-mw_json_tables mw_outline_items(mw_arena *arena, const mw_node *items, const char *path,
-                                size_t most_rows);
+/*
+ * Reads at most `most_rows` items of each array. The paths of the tables start with `path`. With
+ * `as_list`, the children of `root` become a single table, whatever they hold.
+ */
+mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows,
+                          bool as_list);
 
 /* role.c */
 

@@ -39,7 +39,7 @@ mw_excerpt mw_view_value(void *view, int64_t room)
         return (mw_excerpt){.text = mw_buf_keep(arena, &whole)};
 
     if (v->layout.tables.count == 0)
-        v->layout.tables = mw_outline(arena, v->node, path_of(v), mw_most_rows(room));
+        v->layout.tables = mw_outline(arena, v->node, path_of(v), mw_most_rows(room), false);
     mw_excerpt excerpt = {.text = mw_fit(v->meter, &v->layout, room), .note = "abridged"};
     mw_gap gap = mw_fit_gap(arena, &v->layout);
     if (excerpt.text.len == 0) {
@@ -98,7 +98,7 @@ mw_excerpt mw_view_items(void *view, int64_t room)
 
     if (items->layout.tables.count == 0)
         items->layout.tables =
-            mw_outline_items(arena, items->node, path_of(items), mw_most_rows(room));
+            mw_outline(arena, items->node, path_of(items), mw_most_rows(room), true);
     items->layout.indexes = v->indexes;
     excerpt.text = mw_fit(items->meter, &items->layout, room);
     excerpt.note = mw_format(arena, "%s, abridged", excerpt.note);

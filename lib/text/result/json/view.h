@@ -7,9 +7,9 @@
 typedef struct mw_view {
     const mw_meter *meter;
     const mw_node *node;
-    mw_ref_query query; /* that selects `node` */
-    bool is_gathered;   /* collected from an array's items, so no longer path leads into it */
-    mw_layout layout;   /* made at the first need */
+    mw_ref_query query; /* The query that selects `node`. */
+    bool is_gathered;   /* It was collected from many items, so no path leads into it. */
+    mw_layout layout;   /* It is made when first needed. */
 } mw_view;
 
 /* An mw_excerpt_fn on an mw_view. It has no note if it is whole. */
@@ -18,9 +18,9 @@ mw_excerpt mw_view_value(void *view, int64_t room);
 typedef struct mw_item_view {
     mw_view items; /* `node` has only the items that were asked for */
     const size_t *indexes;
-    size_t total;         /* of items, asked for or not */
-    const char *end;      /* of the range that was asked for; may be empty */
-    bool are_all_matches; /* `total` counts only those */
+    size_t total;         /* The number of items, asked for or not. */
+    const char *end;      /* The end of the range that was asked for, or "". */
+    bool are_all_matches; /* The items are matches from several lists, keyed by path. */
     bool has_sources;     /* the `raw` of each item is just that item */
 } mw_item_view;
 
