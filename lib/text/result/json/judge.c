@@ -76,7 +76,7 @@ static void survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, b
     size_t forms[MW_FORMS] = {0};
     size_t bytes = 0;
     size_t hashes = 0;
-    mw_survey s = {0};
+    mw_column_survey s = {0};
     column->by_first_line = by_first_line;
     for (size_t row = 0; row < rows; row++) {
         mw_str text = column->cells[row].text;
@@ -121,7 +121,7 @@ static int share(int points, size_t part, size_t whole)
 
 static int worth_of(const mw_json_table *table, const mw_json_column *column)
 {
-    const mw_survey *s = &column->survey;
+    const mw_column_survey *s = &column->survey;
     const mw_role_facts *role = &mw_roles[column->role];
     int worth = WORTH_AT_START - COST_PER_DEPTH * (int)MW_MIN(column->depth, MOST_COUNTED_DEPTH);
     /* The link of the thing itself is of use, but not those of all that it mentions. */
@@ -143,7 +143,7 @@ static int worth_of(const mw_json_table *table, const mw_json_column *column)
 
 static int score_as_id(const mw_json_table *table, const mw_json_column *column)
 {
-    const mw_survey *s = &column->survey;
+    const mw_column_survey *s = &column->survey;
     int score = mw_roles[column->role].id_score;
     bool is_named = score >= ID_SCORE_OF_NAMED;
     if (score == 0 || s->distinct * 100 < table->rows * ID_DISTINCT_PERCENT ||
@@ -165,7 +165,7 @@ static int score_as_id(const mw_json_table *table, const mw_json_column *column)
 
 static int score_as_name(const mw_json_table *table, const mw_json_column *column)
 {
-    const mw_survey *s = &column->survey;
+    const mw_column_survey *s = &column->survey;
     int score = mw_roles[column->role].name_score;
     bool is_named = score > NAME_SCORE_OF_UNNAMED;
     if (score == 0 || !column->is_string || (!is_readable(s->form) && !is_named))
@@ -197,7 +197,7 @@ static mw_json_column *best_by(int (*score)(const mw_json_table *, const mw_json
 
 static int score_as_fallback(const mw_json_table *table, const mw_json_column *column)
 {
-    const mw_survey *s = &column->survey;
+    const mw_column_survey *s = &column->survey;
     int score = column->worth + share(FALLBACK_BONUS_IF_DISTINCT, s->distinct, table->rows);
     score -= column->is_joined ? FALLBACK_COST_IF_JOINED : 0;
     score -= is_readable(s->form) ? 0 : FALLBACK_COST_IF_UNREADABLE;
@@ -212,7 +212,8 @@ static void choose_identity(mw_json_table *table)
     table->name = best_by(score_as_name, table);
     if (!table->id)
         table->id = best_by(score_as_id, table);
-    mw_survey id = table->id ? table->id->survey : (mw_survey){.form = MW_FORM_OPAQUE};
+    mw_column_survey id =
+        table->id ? table->id->survey : (mw_column_survey){.form = MW_FORM_OPAQUE};
     bool is_id_readable = is_readable(id.form);
     if (!table->name && !is_id_readable)
         table->name = best_by(score_as_fallback, table);
@@ -220,7 +221,7 @@ static void choose_identity(mw_json_table *table)
         table->id->worth = WORTH_OF_ID;
     if (!table->name)
         return;
-    const mw_survey *name = &table->name->survey;
+    const mw_column_survey *name = &table->name->survey;
     bool is_title = table->name->role == MW_ROLE_TITLE;
     table->name->worth = table->name->headline > MOST_ID_BYTES ? WORTH_OF_LONG_NAME : WORTH_OF_NAME;
     /* A path or a name is often a key of its own; a sentence is not. */
@@ -243,7 +244,7 @@ static void choose_identity(mw_json_table *table)
 
 static int score_as_state(MW_UNUSED const mw_json_table *table, const mw_json_column *column)
 {
-    const mw_survey *s = &column->survey;
+    const mw_column_survey *s = &column->survey;
     if (column->tallies.gave_up || column->is_counted)
         return 0;
     if (column->role == MW_ROLE_STATE)
@@ -261,7 +262,7 @@ void mw_table_judge(mw_arena *arena, mw_json_table *table)
         mw_json_column *column = table->columns.items[i];
         if (!column->cells)
             continue;
-        const mw_survey *s = &column->survey;
+        const mw_column_survey *s = &column->survey;
         survey_column(arena, column, table);
         column->worth = worth_of(table, column);
         column->is_atomic = s->form != MW_FORM_PROSE && column->headline == column->longest &&

@@ -36,14 +36,14 @@ typedef enum mw_value_form {
 } mw_value_form;
 
 /* What the cells of a column are like. */
-typedef struct mw_survey {
+typedef struct mw_column_survey {
     mw_value_form form; /* The most common form. */
     size_t filled;
     size_t distinct;
     size_t mean_bytes;
     bool has_fractions;
     uint64_t digest; /* Columns with equal digests repeat each other. */
-} mw_survey;
+} mw_column_survey;
 
 typedef struct mw_json_column {
     const char *path; /* Its path within an item. */
@@ -59,7 +59,7 @@ typedef struct mw_json_column {
     mw_tallies tallies;
 
     /* mw_table_judge() sets these. */
-    mw_survey survey;
+    mw_column_survey survey;
     int worth;
     bool is_constant;   /* All items have one value, even those past the rows. */
     bool is_counted;    /* its tallies stand in for the rows that are left out */

@@ -1,5 +1,4 @@
 /* Guesses what a field is for from its name. */
-#include "core/base/unicode.h"
 #include "text/result/json/outline.h"
 #include "text/result/payload.h"
 
