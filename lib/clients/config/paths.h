@@ -24,9 +24,6 @@ static inline mw_process_view mw_launch_view(const mcpw_context *ctx, const mcpw
                              launch->directory ? launch->directory : ctx->directory};
 }
 
-/* Returns NULL if the variable is unset or empty. */
-const char *mw_process_variable(const mw_process_view *view, mw_str name);
-
 /* Returns the first of `paths` that counts and exists, or NULL. Relative ones are in `project`. */
 const char *mw_first_path_for(mw_arena *arena, const mw_process_view *view,
                               const char *const *paths, const char *project);

@@ -11,7 +11,8 @@ enum {
     RANKS_PER_TIER = 1 << 22
 };
 
-const char *mw_process_variable(const mw_process_view *view, mw_str name)
+/* Returns NULL if the variable is unset or empty. */
+static const char *process_variable(const mw_process_view *view, mw_str name)
 {
     const char *value = mw_env_lookup(view->environment, name);
     return value && *value ? value : NULL;
@@ -29,7 +30,7 @@ static const char *applications_folder(mw_arena *arena, const mw_process_view *v
         [MCPW_PLATFORM_WINDOWS] = {"APPDATA", "AppData/Roaming"},
     };
     const char *variable = folders[ctx->platform].variable;
-    const char *moved = variable ? mw_process_variable(view, mw_cstr(variable)) : NULL;
+    const char *moved = variable ? process_variable(view, mw_cstr(variable)) : NULL;
     if (moved || !ctx->home)
         return moved;
     return mw_path_resolve(arena, ctx->home, folders[ctx->platform].below_home);
@@ -47,7 +48,7 @@ static const char *resolve(mw_arena *arena, const mw_process_view *view, const c
     else if (pattern[0] == '/')
         base = view->ctx->system_root;
     else if (pattern[0] == '$')
-        base = mw_process_variable(view, mw_str_between(pattern + 1, rest));
+        base = process_variable(view, mw_str_between(pattern + 1, rest));
     else
         return mw_path_resolve(arena, project, pattern);
     return base ? mw_path_resolve(arena, view->directory, mw_format(arena, "%s%s", base, rest))
