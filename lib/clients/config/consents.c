@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
-#include "core/doc/value.h"
+#include "core/doc/record.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
@@ -12,6 +12,16 @@
 
 enum {
     STORE_VERSION = 1
+};
+
+static const mw_field fields[] = {
+    {MW_FIELD("folder", TEXT, mw_consent, folder), .required = true},
+    {MW_FIELD("file", TEXT, mw_consent, file), .required = true},
+    {MW_FIELD("client", TEXT, mw_consent, client), .required = true},
+    {MW_FIELD("server", TEXT, mw_consent, server), .required = true},
+    {MW_FIELD("entry", TEXT, mw_consent, entry), .required = true},
+    {MW_FIELD("includes", TEXT, mw_consent, includes), .required = true},
+    {0},
 };
 
 static mw_str subject_of(mw_arena *arena, const mw_consent *consent)
@@ -40,11 +50,6 @@ void mw_consents_put(mw_consents *store, mw_arena *arena, const mw_consent *cons
     *record = *consent;
 }
 
-static const char *field(const mw_node *record, const char *key)
-{
-    return mw_string_bytes(mw_get(record, key)).ptr;
-}
-
 mcpw_status mw_consents_read(mw_consents *store, mw_arena *arena, const mcpw_context *ctx,
                              mcpw_error **error)
 {
@@ -60,28 +65,18 @@ mcpw_status mw_consents_read(mw_consents *store, mw_arena *arena, const mcpw_con
                        store->path);
     if (version != STORE_VERSION)
         return mw_fail(error, MCPW_ERR_SYNTAX, "%s has no version", store->path);
+    mw_consent consent;
     mw_each_child(record, mw_get(root, "consents"))
-        mw_consents_put(store, arena,
-                        &(mw_consent){field(record, "folder"), field(record, "file"),
-                                      field(record, "client"), field(record, "server"),
-                                      field(record, "entry"), field(record, "includes")});
+        if (!mw_record_read(&consent, arena, fields, record))
+            mw_consents_put(store, arena, &consent);
     return mw_arena_status(arena, error);
 }
 
 mcpw_status mw_consents_write(const mw_consents *store, mcpw_error **error)
 {
     json_t *records = json_array();
-    mw_each(item, &store->records) {
-        const mw_consent *consent = *item;
-        json_t *record = json_object();
-        mw_value_set_text(&record, "folder", consent->folder);
-        mw_value_set_text(&record, "file", consent->file);
-        mw_value_set_text(&record, "client", consent->client);
-        mw_value_set_text(&record, "server", consent->server);
-        mw_value_set_text(&record, "entry", consent->entry);
-        mw_value_set_text(&record, "includes", consent->includes);
-        mw_value_append(&records, record);
-    }
+    mw_each(record, &store->records)
+        mw_value_append(&records, mw_record_value(fields, *record));
     json_t *root = json_object();
     mw_value_set_count(&root, "version", STORE_VERSION);
     mw_value_set(&root, "consents", records);

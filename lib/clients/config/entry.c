@@ -58,12 +58,8 @@ void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state,
     entry->base.hint = masked(config, entry, hint);
 }
 
-void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *format, ...)
+void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *message)
 {
-    va_list args;
-    va_start(args, format);
-    const char *message = mw_vformat(&config->arena, format, args);
-    va_end(args);
     issue.client = entry->base.client;
     issue.server = entry->base.name;
     if (!issue.place.source)

@@ -4,15 +4,11 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-static const char *const baseline[] = {"HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", NULL};
-static const char *const windows_baseline[] = {
-    "APPDATA",      "HOMEDRIVE",   "HOMEPATH",
-    "LOCALAPPDATA", "PATH",        "PROCESSOR_ARCHITECTURE",
-    "SYSTEMDRIVE",  "SYSTEMROOT",  "TEMP",
-    "USERNAME",     "USERPROFILE", NULL,
-};
-static const char *const locale[] = {"LANG", "LC_ALL", "TMPDIR", "TZ", "__CF_USER_TEXT_ENCODING",
-                                     NULL};
+static const char baseline[] = "HOME LOGNAME PATH SHELL TERM USER";
+static const char windows_baseline[] =
+    "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE SYSTEMDRIVE SYSTEMROOT "
+    "TEMP USERNAME USERPROFILE";
+static const char locale[] = "LANG LC_ALL TMPDIR TZ __CF_USER_TEXT_ENCODING";
 /* MW_INHERIT_PUBLIC withholds names with these words, as Gemini CLI does. */
 static const char *const private_words[] = {
     "TOKEN",      "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH",
@@ -30,11 +26,11 @@ static bool is_inherited(mw_inherit inherit, const char *pair, bool windows)
     mw_str value = mw_str_skip(mw_cstr(pair), name.len + 1);
     if (inherit == MW_INHERIT_ALL)
         return true;
-    if (windows ? mw_strv_has_nocase(windows_baseline, name) : mw_strv_has_str(baseline, name))
+    if (windows ? mw_is_listed_nocase(name, windows_baseline) : mw_is_listed(name, baseline))
         return !mw_starts_with(value, "()");
     if (inherit != MW_INHERIT_PUBLIC)
         return inherit == MW_INHERIT_LOCALE &&
-               (windows ? mw_strv_has_nocase(locale, name) : mw_strv_has_str(locale, name));
+               (windows ? mw_is_listed_nocase(name, locale) : mw_is_listed(name, locale));
     for (const char *const *word = private_words; *word; word++)
         if (mw_find_nocase(name, mw_cstr(*word)))
             return false;
@@ -151,25 +147,18 @@ const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name)
     return strongest;
 }
 
-/* The file is treated as an include, since a project's settings need the user's agreement. */
-static const char *settings_variable(mw_expansion *self, const mw_settings_env *settings,
-                                     mw_str name, mw_setting from)
-{
-    if (mw_map_get(&self->includes, mw_cstr(settings->path)))
-        return mw_get_str(settings->env, name)->text.ptr;
-    mw_push(&self->config->arena, &self->entry->includes,
-            (mw_include){.path = settings->path, .from = from, .part = settings->env->raw});
-    return NULL;
-}
-
 const char *mw_client_variable(mw_expansion *expansion, mw_str name, mw_setting from)
 {
     mcpw_config *config = expansion->config;
     const char *value = set_variable(config, expansion->entry, name);
     const mw_settings_env *settings = value ? NULL : mw_settings_env_of(expansion->entry, name);
+    if (settings && mw_map_get(&expansion->includes, mw_cstr(settings->path)))
+        return mw_get_str(settings->env, name)->text.ptr;
+    /* The file is treated as an include, since a project's settings need the user's agreement. */
     if (settings)
-        return settings_variable(expansion, settings, name, from);
-    if (value || !expansion->entry->dialect->env_files)
+        mw_push(&config->arena, &expansion->entry->includes,
+                (mw_include){.path = settings->path, .from = from, .part = settings->env->raw});
+    if (value || settings || !expansion->entry->dialect->env_files)
         return value;
     if (!expansion->env_file) {
         const char *path = nearest_env_file(config, expansion->entry);

@@ -7,8 +7,6 @@ enum {
     LONGEST_VALUE = 1 << 20
 };
 
-#define FILE_FORMS (MW_FORM_FILE | MW_FORM_PLAIN_FILE)
-
 static const char *editor_variable(const mw_expansion *self, mw_str name)
 {
     const mcpw_context *ctx = self->config->ctx;
@@ -69,39 +67,32 @@ static mw_str file_contents(mw_expansion *self, mw_str path, mw_setting from)
     return mw_trim(contents);
 }
 
-static mw_str leave_to_editor(mw_expansion *self, const mw_reference *reference)
-{
-    mw_entry_stop(self->config, self->entry, MCPW_ENTRY_INVALID,
-                  "take the value from a variable instead: ${env:NAME}",
-                  "only the editor can supply %.*s", MW_STR_ARG(reference->whole));
-    return (mw_str){0};
-}
-
-/* ${workspaceFolder:NAME} picks among the open folders, and we know only the entry's own. */
-static bool names_own_folder(const mw_expansion *self, const mw_reference *reference)
-{
-    return !mw_find(reference->whole, MW_STR(":")) ||
-           mw_str_is(reference->name, mw_path_name(self->entry->workspace));
-}
-
 /* `ptr` is NULL where the reference has no value. */
 static mw_str value_of(mw_expansion *self, const mw_reference *reference, mw_setting from)
 {
+    const char *workspace = self->entry->workspace;
     switch (reference->form) {
-    case MW_FORM_WORKSPACE:
-        return names_own_folder(self, reference) ? mw_cstr(self->entry->workspace)
-                                                 : leave_to_editor(self, reference);
     case MW_FORM_EDITOR:
         return mw_cstr(editor_variable(self, reference->name));
     case MW_FORM_FILE:
     case MW_FORM_PLAIN_FILE:
         return file_contents(self, reference->name, from);
+    case MW_FORM_WORKSPACE:
+        /* ${workspaceFolder:NAME} picks among the open folders, and we know only the entry's. */
+        if (!mw_find(reference->whole, MW_STR(":")) ||
+            mw_str_is(reference->name, mw_path_name(workspace)))
+            return mw_cstr(workspace);
+        break;
     case MW_FORM_INPUT:
     case MW_FORM_SETTING:
-        return leave_to_editor(self, reference);
+        break;
     default:
         return variable(self, reference, from);
     }
+    mw_entry_stop(self->config, self->entry, MCPW_ENTRY_INVALID,
+                  "take the value from a variable instead: ${env:NAME}",
+                  "only the editor can supply %.*s", MW_STR_ARG(reference->whole));
+    return (mw_str){0};
 }
 
 void mw_expand(mw_expansion *expansion, mw_role role, mw_setting *setting)
@@ -117,7 +108,8 @@ void mw_expand(mw_expansion *expansion, mw_role role, mw_setting *setting)
         mw_buf_puts(&out, home);
         rest = mw_str_skip(rest, 1);
     }
-    unsigned never_empty = FILE_FORMS | MW_FORM_WORKSPACE | MW_FORM_INPUT | MW_FORM_SETTING;
+    unsigned never_empty =
+        MW_FORM_FILE | MW_FORM_PLAIN_FILE | MW_FORM_WORKSPACE | MW_FORM_INPUT | MW_FORM_SETTING;
     for (mw_reference reference;
          out.len <= LONGEST_VALUE &&
          mw_next_reference(&rest, mw_dialect_forms(dialect, role), &reference);) {

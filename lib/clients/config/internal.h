@@ -30,8 +30,7 @@ void mw_read_file(mcpw_config *config, mw_config_file *file);
 /* Fill in what follows from the roles, once they are merged. */
 void mw_entry_gather(mcpw_config *config, mw_entry *entry);
 /* Report an issue of an entry. An error makes it invalid. */
-void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *format, ...)
-    MW_PRINTF(4, 5);
+void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *message);
 
 /* validate.c */
 

@@ -19,11 +19,8 @@ static bool next_word(mw_str *rest, mw_str *word)
     const char *start = rest->ptr;
     const char *close =
         mw_is_one_of(*start, "\"'") ? memchr(start + 1, *start, rest->len - 1) : NULL;
-    size_t len = 0;
-    while (!close && len < rest->len && !mw_is_space(start[len]))
-        len++;
-    *word = close ? mw_str_between(start + 1, close) : (mw_str){start, len};
-    *rest = mw_str_skip(*rest, close ? word->len + 2 : len);
+    *word = close ? mw_str_between(start + 1, close) : mw_until(*rest, MW_SPACES);
+    *rest = mw_str_skip(*rest, word->len + (close ? 2 : 0));
     return true;
 }
 
@@ -260,7 +257,7 @@ static void report_include(mcpw_config *config, mw_entry *entry, const mw_includ
                                .severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING,
                                .place = mw_setting_place(include->from),
                                .hint = "create the file, or correct its path"},
-                    "%s", message);
+                    message);
 }
 
 /* Check that the includes exist, so that nobody is asked about an entry that cannot start. */

@@ -22,9 +22,7 @@ static bool is_site(const mw_config_file *file, mw_site_kind kind)
     return file->site && file->site->kind == kind;
 }
 
-/*
- * A broken file is reported once, and only if it is meant to hold servers or the caller named it.
- */
+/* A broken file is reported once, and only if it is meant for servers or the caller named it. */
 static bool reports_failure(const mcpw_config *config, const mw_config_file *file)
 {
     mw_each(other, &config->files)
@@ -139,9 +137,7 @@ static void learn_string(mw_arena *arena, mw_source *source, mw_str name, const 
 {
     mw_str rest = node->text;
     for (mw_reference found; mw_next_reference(&rest, MW_FORM_ANY & ~MW_FORM_BARE, &found);) {
-        /*
-         * In a form that takes no default, a default that was written anyway ends up in the name.
-         */
+        /* If the form takes no default, a default that was written anyway ends up in the name. */
         mw_str variable = mw_until(found.name, ":");
         mw_str after_name = mw_str_skip(found.name, variable.len);
         if (mw_starts_with(after_name, ":-"))

@@ -6,13 +6,14 @@ enum {
     LONGEST_REFERENCE = 4096
 };
 
-typedef struct spelling {
+/*
+ * These are tried before ${NAME}, which matches most of them too. Any text may follow a spelling
+ * that ends in a colon, up to a closing brace.
+ */
+static const struct spelling {
     mw_form form;
     const char *text;
-} spelling;
-
-/* These are whole references. They are tried before ${NAME}, which matches most of them too. */
-static const spelling fixed[] = {
+} spellings[] = {
     {MW_FORM_WORKSPACE, "${workspaceFolder}"},
     {MW_FORM_EDITOR, "${workspaceFolderBasename}"},
     {MW_FORM_EDITOR, "${workspaceRoot}"},
@@ -20,23 +21,19 @@ static const spelling fixed[] = {
     {MW_FORM_EDITOR, "${userHome}"},
     {MW_FORM_EDITOR, "${pathSeparator}"},
     {MW_FORM_EDITOR, "${/}"},
-};
-
-/* Any text may follow these, up to a closing brace. */
-static const spelling openings[] = {
-    {MW_FORM_ENV, "${env:"},         {MW_FORM_PLAIN_ENV, "{env:"},
-    {MW_FORM_FILE, "${file:"},       {MW_FORM_PLAIN_FILE, "{file:"},
-    {MW_FORM_INPUT, "${input:"},     {MW_FORM_SETTING, "${config:"},
-    {MW_FORM_SETTING, "${command:"}, {MW_FORM_WORKSPACE, "${workspaceFolder:"},
+    {MW_FORM_ENV, "${env:"},
+    {MW_FORM_PLAIN_ENV, "{env:"},
+    {MW_FORM_FILE, "${file:"},
+    {MW_FORM_PLAIN_FILE, "{file:"},
+    {MW_FORM_INPUT, "${input:"},
+    {MW_FORM_SETTING, "${config:"},
+    {MW_FORM_SETTING, "${command:"},
+    {MW_FORM_WORKSPACE, "${workspaceFolder:"},
 };
 
 static mw_str identifier(mw_str text)
 {
-    size_t len = 0;
-    while (len < text.len && (mw_is_alpha(text.ptr[len]) || text.ptr[len] == '_' ||
-                              (len > 0 && mw_is_digit(text.ptr[len]))))
-        len++;
-    return (mw_str){text.ptr, len};
+    return text.len > 0 && mw_is_digit(text.ptr[0]) ? MW_STR("") : mw_span(text, mw_is_alnum, "_");
 }
 
 static const char *closing_brace(mw_str text)
@@ -44,24 +41,12 @@ static const char *closing_brace(mw_str text)
     return memchr(text.ptr, '}', text.len);
 }
 
-static bool match_fixed(mw_str text, unsigned forms, mw_reference *out)
+static bool match_spelling(mw_str text, unsigned forms, mw_reference *out)
 {
-    for (const spelling *row = fixed; row < fixed + MW_COUNT(fixed); row++) {
+    for (const struct spelling *row = spellings; row < spellings + MW_COUNT(spellings); row++) {
         if (!(forms & row->form) || !mw_starts_with(text, row->text))
             continue;
-        size_t len = strlen(row->text);
-        *out = (mw_reference){row->form, .whole = {text.ptr, len}, .name = {text.ptr + 2, len - 3}};
-        return true;
-    }
-    return false;
-}
-
-static bool match_opening(mw_str text, unsigned forms, mw_reference *out)
-{
-    for (const spelling *row = openings; row < openings + MW_COUNT(openings); row++) {
-        if (!(forms & row->form) || !mw_starts_with(text, row->text))
-            continue;
-        mw_str body = mw_str_skip(text, strlen(row->text));
+        mw_str body = mw_str_skip(text, strlen(strchr(row->text, ':') ? row->text : "${"));
         const char *end = closing_brace(body);
         /* A path may hold a variable, as in {file:{env:HOME}/token}. */
         if (end && row->form == MW_FORM_PLAIN_FILE &&
@@ -107,8 +92,8 @@ bool mw_next_reference(mw_str *rest, unsigned forms, mw_reference *reference)
         if (!mw_is_one_of(rest->ptr[at], "${"))
             continue;
         mw_str text = {rest->ptr + at, MW_MIN(rest->len - at, LONGEST_REFERENCE)};
-        if (match_fixed(text, forms, reference) || match_opening(text, forms, reference) ||
-            match_braced(text, forms, reference) || match_bare(text, forms, reference)) {
+        if (match_spelling(text, forms, reference) || match_braced(text, forms, reference) ||
+            match_bare(text, forms, reference)) {
             reference->before = (mw_str){rest->ptr, at};
             *rest = mw_str_skip(*rest, at + reference->whole.len);
             return true;

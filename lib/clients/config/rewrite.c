@@ -2,7 +2,6 @@
 #include "clients/config/rewrite.h"
 
 #include "core/base/digest.h"
-#include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 

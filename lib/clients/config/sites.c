@@ -3,9 +3,7 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-/*
- * Ranks follow the order of sites. A project's sites share a tier, in which a deeper folder wins.
- */
+/* Ranks follow the order of sites. A project's sites share a tier, where a deeper folder wins. */
 enum {
     RANKS_PER_FOLDER = 1 << 6,
     RANKS_PER_TIER = 1 << 22
@@ -110,22 +108,16 @@ mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, c
     };
 }
 
-/* Returns the last `count` parts of a path, or NULL if it has fewer. */
-static const char *last_parts(const char *path, size_t count)
-{
-    for (const char *at = path + strlen(path); at > path; at--)
-        if (at[-1] == '/' && --count == 0)
-            return at;
-    return NULL;
-}
-
-/* Returns as many last parts of `path` as `pattern` has. */
+/* Returns as many last parts of `path` as `pattern` has, or NULL if it has fewer. */
 static const char *tail_like(const char *path, const char *pattern)
 {
     size_t count = 1;
     for (; *pattern; pattern++)
         count += *pattern == '/';
-    return last_parts(path, count);
+    for (const char *at = path + strlen(path); at > path; at--)
+        if (at[-1] == '/' && --count == 0)
+            return at;
+    return NULL;
 }
 
 /* A path that is being recognised, and the best match so far. */

@@ -33,7 +33,7 @@ static void fault(const validator *self, bool certain, const char *rule, mw_plac
                             self->dialect->title);
     mw_issue issue = {.rule = rule, .place = place, .hint = hint, .repair = self->repair};
     issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
-    mw_entry_report(self->config, self->entry, issue, "%s", message);
+    mw_entry_report(self->config, self->entry, issue, message);
 }
 
 /* Returns the client's usual key for a URL, or NULL if it has none. */
@@ -53,18 +53,16 @@ static void check_name(const validator *self)
     if (mw_strv_has(dialect->reserved_names, name)) {
         issue.hint = "give the server another name";
         mw_entry_report(self->config, self->entry, issue,
-                        "%s reserves the name \"%s\", and skips the entry", dialect->title, name);
+                        mw_format(self->arena, "%s reserves the name \"%s\", and skips the entry",
+                                  dialect->title, name));
     }
-    if (!dialect->name_symbols)
-        return;
-    const char *end = name;
-    while (mw_is_alnum(*end) || mw_is_one_of(*end, dialect->name_symbols))
-        end++;
-    if (*end == '\0' && end > name)
+    if (!dialect->name_symbols ||
+        (*name && !name[mw_span(mw_cstr(name), mw_is_alnum, dialect->name_symbols).len]))
         return;
     issue.hint = mw_format(self->arena, "use only letters, digits and %s", dialect->name_symbols);
     mw_entry_report(self->config, self->entry, issue,
-                    "%s never starts a server with the name \"%s\"", dialect->title, name);
+                    mw_format(self->arena, "%s never starts a server with the name \"%s\"",
+                              dialect->title, name));
 }
 
 static void report_no_transport(const validator *self)
@@ -283,26 +281,19 @@ static void check_refused_keys(const validator *self)
     }
 }
 
-/* Whether the client accepts the entry although it names nothing to launch. */
-static bool is_incomplete_by_design(const validator *self)
+/* Returns why the client accepts an entry that names nothing to launch, or NULL. */
+static const char *why_incomplete(const validator *self)
 {
-    mw_entry *entry = self->entry;
+    const mw_node *node = self->entry->node;
     if (self->roles[MW_ROLE_COMMAND].node || self->roles[MW_ROLE_URL].node)
-        return false;
+        return NULL;
     bool is_switch = self->roles[MW_ROLE_ENABLED].node || self->roles[MW_ROLE_DISABLED].node;
-    if (self->dialect->deep_merge && is_switch && entry->node->count == 1) {
-        mw_entry_stop(self->config, entry, MCPW_ENTRY_INVALID, NULL,
-                      "it only switches a server that no file here defines");
-        return true;
-    }
-    if (self->dialect->extensions &&
-        (is_switch || entry->node->count == 0 || mw_get(entry->node, "settings") ||
-         mw_equal(mw_string(mw_get(entry->node, "source")), "extension"))) {
-        mw_entry_stop(self->config, entry, MCPW_ENTRY_INVALID, NULL,
-                      "an extension starts this server, and the file does not say how");
-        return true;
-    }
-    return false;
+    if (self->dialect->deep_merge && is_switch && node->count == 1)
+        return "it only switches a server that no file here defines";
+    if (self->dialect->extensions && (is_switch || node->count == 0 || mw_get(node, "settings") ||
+                                      mw_equal(mw_string(mw_get(node, "source")), "extension")))
+        return "an extension starts this server, and the file does not say how";
+    return NULL;
 }
 
 void mw_validate(mcpw_config *config, mw_entry *entry)
@@ -319,8 +310,11 @@ void mw_validate(mcpw_config *config, mw_entry *entry)
               mw_kind_name(entry->node));
         return;
     }
-    if (is_incomplete_by_design(&self))
+    const char *reason = why_incomplete(&self);
+    if (reason) {
+        mw_entry_stop(config, entry, MCPW_ENTRY_INVALID, NULL, "%s", reason);
         return;
+    }
     if (entry->base.state != MCPW_ENTRY_DISABLED)
         check_name(&self);
     check_transport(&self);

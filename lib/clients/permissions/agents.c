@@ -11,12 +11,6 @@ typedef struct question {
     const char *wanted; /* that prefix and the tool that is asked about */
 } question;
 
-static mw_str front_matter(mw_str text)
-{
-    const char *end = mw_find(text, MW_STR("\n---"));
-    return end ? mw_str_between(text.ptr, end) : MW_STR("");
-}
-
 /* Take the next word off `rest`, in plain spelling. Empty at the end. */
 static mw_str next_word(mw_arena *arena, mw_str *rest, const char *separators)
 {
@@ -35,7 +29,7 @@ static mw_str list_in(mw_arena *arena, mw_str text)
     mw_doc doc = {0};
     if (mw_json_read(&doc, arena, text, MW_JSON_FILE) == MCPW_OK)
         return mw_get(doc.root, "tools") ? mw_get(doc.root, "tools")->raw : MW_STR("");
-    mw_str header = front_matter(text);
+    mw_str header = mw_front_matter(text);
     const char *end = header.ptr + header.len;
     const char *key = mw_find(header, MW_STR("\ntools:"));
     if (!key)
@@ -85,7 +79,7 @@ static bool verdict_file_shows(const question *asked, mw_str text)
 {
     mw_doc doc = {0};
     if (mw_json_read(&doc, asked->arena, text, MW_JSON_FILE) != MCPW_OK)
-        return verdicts_show(asked, front_matter(text));
+        return verdicts_show(asked, mw_front_matter(text));
     mw_each_child(agent, mw_get(doc.root, "agent"))
         if (!verdicts_show(asked, agent->raw))
             return false;

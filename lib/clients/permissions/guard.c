@@ -9,37 +9,17 @@ static const char *const any_tools[] = {MW_TOOL_CALL, MW_TOOL_CALL_READONLY, MW_
 
 const char *mw_plain_spelling(mw_arena *arena, mw_str name)
 {
-    char *plain = mw_alloc_bytes(arena, name.len + 1);
-    if (!plain)
-        return "";
-    size_t len = 0;
-    bool gap = false;
-    for (size_t i = 0; i < name.len; i++) {
-        bool kept = mw_is_alnum(name.ptr[i]) || mw_is_one_of(name.ptr[i], "*?");
-        if (kept && gap && len > 0)
-            plain[len++] = '_';
-        if (kept)
-            plain[len++] = mw_to_lower(name.ptr[i]);
-        gap = !kept;
+    mw_auto(mw_buf) plain = MW_CHILD_OF(arena);
+    for (mw_str run; mw_next_run(&name, "*?", &run);) {
+        mw_buf_puts(&plain, plain.len > 0 ? "_" : "");
+        mw_buf_add(&plain, run);
     }
-    plain[len] = '\0';
-    return plain;
+    return mw_str_lower(arena, mw_buf_str(&plain)).ptr;
 }
 
 static bool is_name_character(char c)
 {
-    return mw_is_alnum(c) || c == '_' || c == '-';
-}
-
-bool mw_next_name(mw_str *rest, mw_str *word)
-{
-    while (rest->len > 0 && !is_name_character(*rest->ptr))
-        *rest = mw_str_skip(*rest, 1);
-    *word = (mw_str){rest->ptr, 0};
-    while (word->len < rest->len && is_name_character(word->ptr[word->len]))
-        word->len++;
-    *rest = mw_str_skip(*rest, word->len);
-    return word->len > 0;
+    return mw_is_alnum(c) || mw_is_one_of(c, MW_NAME_SYMBOLS);
 }
 
 bool mw_text_names_tool(mw_str text, const char *tool)
@@ -56,32 +36,23 @@ bool mw_text_names_tool(mw_str text, const char *tool)
     return false;
 }
 
-static mw_regex_result glob_catches(mw_arena *scratch, const mw_permission_rule *rule,
-                                    const char *plain_tool)
-{
-    const char *name =
-        *rule->server ? mw_format(scratch, "%s%s", rule->server, plain_tool) : plain_tool;
-    return mw_glob_match(rule->pattern.ptr, name) ? MW_REGEX_YES : MW_REGEX_NO;
-}
-
-static mw_regex_result regex_catches(mw_arena *scratch, const mw_permission_rule *rule,
-                                     const char *tool)
-{
-    const char *name = rule->client ? mw_presented_name(scratch, mw_presentation_of(rule->client),
-                                                        rule->server, NULL, tool)
-                                    : mw_format(scratch, "%s%s", rule->server, tool);
-    return mw_regex_search(rule->pattern.ptr, mw_cstr(name));
-}
-
 static mw_regex_result catches(mw_arena *scratch, const mw_permission_rule *rule, const char *tool,
                                const char *plain_tool)
 {
-    if (rule->kind == MW_PERMISSION_ALL)
-        return MW_REGEX_YES;
-    if (rule->kind == MW_PERMISSION_TEXT)
-        return mw_text_names_tool(rule->pattern, tool) ? MW_REGEX_YES : MW_REGEX_NO;
-    return rule->kind == MW_PERMISSION_GLOB ? glob_catches(scratch, rule, plain_tool)
-                                            : regex_catches(scratch, rule, tool);
+    if (rule->kind == MW_PERMISSION_REGEX) {
+        const char *name = rule->client
+                               ? mw_presented_name(scratch, mw_presentation_of(rule->client),
+                                                   rule->server, NULL, tool)
+                               : mw_format(scratch, "%s%s", rule->server, tool);
+        return mw_regex_search(rule->pattern.ptr, mw_cstr(name));
+    }
+    if (rule->kind == MW_PERMISSION_GLOB) {
+        const char *name =
+            *rule->server ? mw_format(scratch, "%s%s", rule->server, plain_tool) : plain_tool;
+        return mw_glob_match(rule->pattern.ptr, name) ? MW_REGEX_YES : MW_REGEX_NO;
+    }
+    bool is_named = rule->kind == MW_PERMISSION_ALL || mw_text_names_tool(rule->pattern, tool);
+    return is_named ? MW_REGEX_YES : MW_REGEX_NO;
 }
 
 bool mw_is_for_whole_server(const mw_permission_rule *rule, mw_arena *scratch)
@@ -93,20 +64,21 @@ bool mw_is_for_whole_server(const mw_permission_rule *rule, mw_arena *scratch)
             return false;
     /* A lookahead may exempt the tools that it spells out. */
     const char *exempt = strstr(rule->pattern.ptr, "(?!");
-    for (mw_str rest = mw_cstr(exempt), name; mw_next_name(&rest, &name);)
-        if (regex_catches(scratch, rule, mw_str_dup(scratch, name).ptr) != MW_REGEX_YES)
+    for (mw_str rest = mw_cstr(exempt), name; mw_next_run(&rest, MW_NAME_SYMBOLS, &name);)
+        if (catches(scratch, rule, mw_str_dup(scratch, name).ptr, "") != MW_REGEX_YES)
             return false;
     return true;
 }
 
-static const char *naming(const mw_guards *permissions, const char *tool, const char *project_of)
+const char *mw_guards_naming_in_project(const mw_guards *permissions, const char *client,
+                                        const char *tool)
 {
     if (!permissions)
         return NULL;
     mw_auto(mw_arena) scratch = {0};
     const char *plain = mw_plain_spelling(&scratch, mw_cstr(tool));
     mw_each(rule, &permissions->rules)
-        if ((!project_of || mw_equal(rule->project_of, project_of)) &&
+        if ((!client || mw_equal(rule->project_of, client)) &&
             (catches(&scratch, rule, tool, plain) != MW_REGEX_NO || scratch.failed))
             return rule->file;
     return NULL;
@@ -114,13 +86,7 @@ static const char *naming(const mw_guards *permissions, const char *tool, const 
 
 const char *mw_guards_naming(const mw_guards *permissions, const char *tool)
 {
-    return naming(permissions, tool, NULL);
-}
-
-const char *mw_guards_naming_in_project(const mw_guards *permissions, const char *client,
-                                        const char *tool)
-{
-    return naming(permissions, tool, client);
+    return mw_guards_naming_in_project(permissions, NULL, tool);
 }
 
 const char *mw_guards_naming_all(const mw_guards *permissions, const char **why)

@@ -19,35 +19,28 @@ static const char why_all[] = "a hook that judges MCP calls before they run";
  * We cannot run a hook, so we look for these signs in its text. Case is ignored. A wrong guess that
  * a hook matters only keeps more tools listed under their own names.
  */
-static const struct {
-    const char *const *pattern_tests;
-    const char *const *verdicts;
-    const char *const *passive_programs;
-    const char *const *tool_events;
-    const char *const *early_events;
-    const char *const *mcp_matchers;
-} signs = {
-    /* A script compares a name with a pattern or with a part of a name. */
-    .pattern_tests =
-        MW_WORDS("search(", "match", "compile(", /* Python's and JavaScript's regexes */
-                 "test(",                        /* JavaScript's and jq's */
-                 "=~",                           /* Bash's and Perl's */
-                 "startswith(", "endswith(", "includes(", "contains("),
-    /* A command that runs only passive programs can still allow or deny a call. */
-    .verdicts = MW_WORDS("`",        /* It runs a further command. */
-                         "decision", /* It prints "decision" or "permissionDecision". */
-                         "halt",     /* jq's halt_error sets the exit status. */
-                         " -e"),     /* So does jq -e. */
-    /* These programs only print or record. They must match a whole word, in its case. */
-    .passive_programs =
-        MW_WORDS("echo", "printf", "cat", "tee", "date", "logger", "true", "exit", "jq"),
-    /* An event concerns a tool call, as PostToolUse and beforeMCPExecution do. */
-    .tool_events = MW_WORDS("tool", "mcp", "permission"),
-    /* An event comes before the call runs, as PreToolUse and PermissionRequest do. */
-    .early_events = MW_WORDS("pre", "before", "request"),
-    /* A matcher or an event is meant for MCP tools. Kiro writes those as @server/tool. */
-    .mcp_matchers = MW_WORDS("mcp", "@"),
-};
+
+/* A script compares a name with a pattern or with a part of a name. */
+static const char *const pattern_tests[] = {
+    "search(",     "match",     "compile(", /* Python's and JavaScript's regexes */
+    "test(",                                /* JavaScript's and jq's */
+    "=~",                                   /* Bash's and Perl's */
+    "startswith(", "endswith(", "includes(", "contains(", NULL};
+/* A command that runs only passive programs can still allow or deny a call. */
+static const char *const verdicts[] = {
+    "`",        /* It runs a further command. */
+    "decision", /* It prints "decision" or "permissionDecision". */
+    "halt",     /* jq's halt_error sets the exit status. */
+    " -e",      /* So does jq -e. */
+    NULL};
+/* These programs only print or record. They must match a whole word, in its case. */
+static const char passive_programs[] = "echo printf cat tee date logger true exit jq";
+/* An event concerns a tool call, as PostToolUse and beforeMCPExecution do. */
+static const char *const tool_events[] = {"tool", "mcp", "permission", NULL};
+/* An event comes before the call runs, as PreToolUse and PermissionRequest do. */
+static const char *const early_events[] = {"pre", "before", "request", NULL};
+/* A matcher or an event is meant for MCP tools. Kiro writes those as @server/tool. */
+static const char *const mcp_matchers[] = {"mcp", "@", NULL};
 
 typedef mw_permission_reader reader;
 
@@ -93,9 +86,8 @@ static void add_matcher(reader *self, mw_str matcher)
     if (self->entry || !mw_find(matcher, MW_STR("_")))
         return;
     /* Any start of a word in the matcher may be the server's name. */
-    for (mw_str rest = matcher, word; mw_next_name(&rest, &word);) {
-        word = mw_str_skip(word, mw_starts_with(word, "mcp_") ? strlen("mcp_") : 0);
-        word = mw_str_skip(word, mw_starts_with(word, "_"));
+    for (mw_str rest = matcher, word; mw_next_run(&rest, MW_NAME_SYMBOLS, &word);) {
+        word = mw_str_skip(word, mw_prefix_length(word, MW_WORDS("mcp__", "mcp_", "_")));
         for (size_t len = 1; len <= word.len; len++)
             if ((len == word.len || word.ptr[len] == '_') && word.ptr[len - 1] != '_')
                 add_matcher_for(self, matcher,
@@ -115,9 +107,7 @@ static const char *server_in(reader *self, mw_str word)
 {
     bool closed = mw_ends_with(word, "_");
     bool doubled = mw_starts_with(word, "mcp__");
-    word = mw_str_skip(word, doubled                        ? strlen("mcp__")
-                             : mw_starts_with(word, "mcp_") ? strlen("mcp_")
-                                                            : 0);
+    word = mw_str_skip(word, mw_prefix_length(word, MW_WORDS("mcp__", "mcp_")));
     while (mw_ends_with(word, "_"))
         word.len--;
     bool goes_on = mw_find(word, doubled || closed ? MW_STR("__") : MW_STR("_"));
@@ -137,7 +127,7 @@ static bool covers(reader *self, mw_str matcher)
         return true;
     if (self->entry || !mw_find(matcher, MW_STR("mcp")))
         return false;
-    for (mw_str rest = matcher, word; mw_next_name(&rest, &word);) {
+    for (mw_str rest = matcher, word; mw_next_run(&rest, MW_NAME_SYMBOLS, &word);) {
         const char *server = server_in(self, word);
         /* A word that the matcher accepts on its own, as Bash in Bash|mcp__a__b, is a tool. */
         if (server && mw_regex_search(matcher.ptr, mw_cstr(server)) == MW_REGEX_NO &&
@@ -162,14 +152,14 @@ static bool matches_mcp_names(mw_str text)
         if (is_other_word || mw_starts_with(rest, ".json"))
             continue;
         mw_str word;
-        mw_next_name(&from, &word);
+        mw_next_run(&from, MW_NAME_SYMBOLS, &word);
         if (!mw_starts_with(word, "mcp__") || mw_ends_with(word, "__") ||
             !mw_find(mw_str_skip(word, strlen("mcp__")), MW_STR("__")))
             return true;
         has_names = true;
         rest = from;
     }
-    return has_names && has_any(text, signs.pattern_tests);
+    return has_names && has_any(text, pattern_tests);
 }
 
 static void add_code(reader *self, behaviour *seen, mw_str text)
@@ -227,14 +217,14 @@ static void add_command(reader *self, behaviour *seen, mw_str command)
 /* Whether a command does the same for every call, such as writing it to a log. */
 static bool is_passive(mw_str command)
 {
-    if (has_any(command, signs.verdicts))
+    if (has_any(command, verdicts))
         return false;
     bool starts = true;
     for (mw_str rest = command, word; rest.len > 0; rest = mw_str_skip(rest, 1)) {
         mw_str ahead = rest;
         if (starts && !mw_is_space(*rest.ptr) && !mw_is_one_of(*rest.ptr, "&|")) {
-            mw_next_name(&ahead, &word);
-            if (!mw_strv_has_str(signs.passive_programs, word) || word.ptr != rest.ptr)
+            mw_next_run(&ahead, MW_NAME_SYMBOLS, &word);
+            if (!mw_is_listed(word, passive_programs) || word.ptr != rest.ptr)
                 return false;
             starts = false;
         }
@@ -276,10 +266,10 @@ static void add_group(reader *self, mw_str event, const mw_node *group)
     add_handler(self, &seen, group);
     mw_each_child(handler, mw_get(group, "hooks"))
         add_handler(self, &seen, handler);
-    bool comes_first = has_any(event, signs.early_events);
+    bool comes_first = has_any(event, early_events);
     if (comes_first && seen.may_judge &&
-        (seen.matches_mcp_names || has_any(matcher, signs.mcp_matchers) ||
-         has_any(event, signs.mcp_matchers)) &&
+        (seen.matches_mcp_names || has_any(matcher, mcp_matchers) ||
+         has_any(event, mcp_matchers)) &&
         covers(self, matcher))
         mw_collect_all_tools(self, why_all);
 }
@@ -289,7 +279,7 @@ void mw_collect_hooks(reader *self, const mw_node *events)
     mw_each_child(event, events) {
         if (mw_str_is(event->key, "hooks"))
             mw_collect_hooks(self, event);
-        if (!has_any(event->key, signs.tool_events))
+        if (!has_any(event->key, tool_events))
             continue;
         if (event->kind == MW_OBJECT)
             add_group(self, event->key, event);
@@ -313,7 +303,7 @@ void mw_collect_header_hooks(reader *self, mw_str header)
         if (value.len > 1 && mw_is_one_of(*value.ptr, "\"'"))
             value = (mw_str){value.ptr + 1, value.len - 2};
         mw_str matcher = mw_str_dup(self->scratch, value);
-        if (!has_any(matcher, signs.mcp_matchers))
+        if (!has_any(matcher, mcp_matchers))
             continue;
         add_matcher(self, matcher);
         if (comes_first && covers(self, matcher))

@@ -7,6 +7,9 @@
 /* This stands for any server or tool in a test of a rule, since no real rule spells it out. */
 #define MW_ARBITRARY_NAME "q0"
 
+/* The name of a tool may hold these besides letters and digits. */
+#define MW_NAME_SYMBOLS "_-"
+
 typedef enum mw_permission_kind {
     MW_PERMISSION_GLOB,  /* It matches server and tool in mw_plain_spelling(). */
     MW_PERMISSION_REGEX, /* It matches the name that `client` gives a tool of `server`. */
@@ -34,8 +37,12 @@ struct mw_guards {
  */
 const char *mw_plain_spelling(mw_arena *arena, mw_str name);
 
-/* Take the next run of letters, digits, _ and - off `rest`. */
-bool mw_next_name(mw_str *rest, mw_str *word);
+/* Returns the YAML header of a Markdown file, or an empty string. */
+static inline mw_str mw_front_matter(mw_str text)
+{
+    const char *end = mw_find(text, MW_STR("\n---"));
+    return end ? mw_str_between(text.ptr, end) : MW_STR("");
+}
 
 /* Whether each agent that has some of the entry's tools in its list also has `tool`. */
 bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,

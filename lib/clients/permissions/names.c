@@ -84,7 +84,7 @@ void mw_collect_name(reader *self, mw_str written, mw_notation notation)
 /* In free text, a prefixed name may be the start of a pattern. */
 void mw_collect_prefixed_words(reader *self, mw_str text)
 {
-    for (mw_str word; mw_next_name(&text, &word);) {
+    for (mw_str word; mw_next_run(&text, MW_NAME_SYMBOLS, &word);) {
         bool open =
             mw_ends_with(word, "_") || mw_starts_with(text, "*") || mw_starts_with(text, ".*");
         if (mw_starts_with(word, "mcp_") && word.len < MW_LONGEST_RULE)

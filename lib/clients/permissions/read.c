@@ -11,8 +11,7 @@ typedef mw_permission_reader reader;
 typedef struct rule_file {
     mw_str text;
     bool is_parsed;
-    bool is_malformed;
-    const mw_node *root;
+    const mw_node *root; /* NULL if the text is malformed. */
 } rule_file;
 
 /* Returns NULL unless `path` is a file that can be read. */
@@ -38,12 +37,13 @@ static const mw_node *parse(reader *self, rule_file *file)
         return NULL;
     if (!file->is_parsed) {
         mw_doc doc = {0};
-        mcpw_status status = mw_ends_with(mw_cstr(self->file), ".toml")
-                                 ? mw_toml_read(&doc, self->files->arena, file->text)
-                                 : mw_json_read(&doc, self->files->arena, file->text, MW_JSON_FILE);
-        *file = (rule_file){file->text, true, status != MCPW_OK, doc.root};
+        if (mw_ends_with(mw_cstr(self->file), ".toml"))
+            (void)mw_toml_read(&doc, self->files->arena, file->text);
+        else
+            (void)mw_json_read(&doc, self->files->arena, file->text, MW_JSON_FILE);
+        *file = (rule_file){file->text, true, doc.root};
     }
-    if (file->is_malformed)
+    if (!file->root)
         mw_collect_text(self, file->text);
     return file->root;
 }
@@ -119,18 +119,12 @@ static void select_all(reader *self, const mw_node *node, const mw_selector *sel
 static void read_file(reader *self, const char *path, const mw_selector *selectors)
 {
     rule_file *file = open_file(self, path);
-    if (!file)
-        return;
     if (selectors->notation != MW_NAMES_HEADER) {
         select_all(self, parse(self, file), selectors);
-        return;
+    } else if (file) {
+        mw_collect_prefixed_words(self, mw_front_matter(file->text));
+        mw_collect_header_hooks(self, mw_front_matter(file->text));
     }
-    mw_str text = file->text;
-    const char *end = mw_find(text, MW_STR("\n---"));
-    if (!end)
-        return;
-    mw_collect_prefixed_words(self, mw_str_between(text.ptr, end));
-    mw_collect_header_hooks(self, mw_str_between(text.ptr, end));
 }
 
 static void read_matching(reader *self, const char *folder, const char *pattern,

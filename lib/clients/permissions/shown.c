@@ -1,5 +1,4 @@
 /* Tells whether a client's lists of allowed and denied tools would hide a tool of the proxy. */
-#include "clients/config/support.h"
 #include "clients/permissions/internal.h"
 
 bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
