@@ -26,12 +26,10 @@ static mw_str command_name(const char *const *argv, const mw_secrets *secrets)
 static mw_str host_name(const char *url)
 {
     const char *mark = strstr(url, "://");
-    const char *start = mark ? mark + strlen("://") : url;
-    const char *end = start + strcspn(start, "/?#");
-    for (const char *at = start; at < end; at++)
-        if (*at == '@')
-            start = at + 1;
-    return (mw_str){start, *start == '[' ? (size_t)(end - start) : strcspn(start, ":/?#")};
+    mw_str host = mw_until(mw_cstr(mark ? mark + strlen("://") : url), "/?#");
+    for (mw_str rest = host; mw_split(&rest, '@', &host);)
+        continue;
+    return mw_starts_with(host, "[") ? host : mw_until(host, ":");
 }
 
 static const char *file_of(const mcpw_endpoint *endpoint)

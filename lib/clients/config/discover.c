@@ -9,29 +9,21 @@ static bool is_wanted(const mcpw_config *config, const char *client)
            mw_strv_has(config->options.clients, client);
 }
 
-static bool has_file(mcpw_config *config, const mw_config_file *file)
-{
-    const char *real = NULL;
-    mw_each(other, &config->files) {
-        if (!mw_equal((*other)->client, file->client))
-            continue;
-        real = real ? real : mw_path_real(&config->arena, file->source.path);
-        if (mw_equal(mw_path_real(&config->arena, (*other)->source.path), real))
-            return true;
-    }
-    return false;
-}
-
+/* A client reads a file only once, whatever links lead to it. */
 static void add_file(mcpw_config *config, mw_config_file found)
 {
-    if (has_file(config, &found))
-        return;
-    mw_config_file *file = mw_new(&config->arena, mw_config_file);
+    mw_arena *arena = &config->arena;
+    const char *real = mw_path_real(arena, found.source.path);
+    mw_each(other, &config->files)
+        if (mw_equal((*other)->client, found.client) &&
+            mw_equal(mw_path_real(arena, (*other)->source.path), real))
+            return;
+    mw_config_file *file = mw_new(arena, mw_config_file);
     if (!file)
         return;
     *file = found;
     mw_read_file(config, file);
-    mw_push(&config->arena, &config->files, file);
+    mw_push(arena, &config->files, file);
 }
 
 static void add_named(mcpw_config *config, mw_config_file file, mw_str text)

@@ -39,23 +39,19 @@ mw_setting mw_entry_get(const mw_entry *entry, const char *key)
     return (mw_setting){0};
 }
 
-static const char *masked(mcpw_config *config, const mw_entry *entry, const char *text)
-{
-    const mw_secrets *secrets = entry->file ? &entry->file->source.secrets : NULL;
-    return text ? mw_redact(&config->arena, secrets, mw_cstr(text)) : NULL;
-}
-
 void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state, const char *hint,
                    const char *format, ...)
 {
     if (entry->base.state != MCPW_ENTRY_READY)
         return;
+    mw_arena *arena = &config->arena;
+    const mw_secrets *secrets = entry->file ? &entry->file->source.secrets : NULL;
     va_list args;
     va_start(args, format);
-    entry->base.reason = masked(config, entry, mw_vformat(&config->arena, format, args));
+    entry->base.reason = mw_redact(arena, secrets, mw_cstr(mw_vformat(arena, format, args)));
     va_end(args);
     entry->base.state = state;
-    entry->base.hint = masked(config, entry, hint);
+    entry->base.hint = hint ? mw_redact(arena, secrets, mw_cstr(hint)) : NULL;
 }
 
 void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const char *message)

@@ -86,7 +86,7 @@ typedef struct mw_trust {
 } mw_trust;
 
 bool mw_needs_trust(mcpw_config *config, const mw_entry *entry);
-/* Leave a ready entry ready if the user agrees to it, and make it untrusted otherwise. */
+/* Make a ready entry untrusted if it needs the user's consent and does not get it. */
 void mw_trust_decide(mcpw_config *config, mw_trust *trust, mw_entry *entry);
 void mw_trust_save(mcpw_config *config, const mw_trust *trust);
 

@@ -86,23 +86,17 @@ static void prepare(mcpw_config *config, mw_entry *entry)
  */
 static bool hides(mcpw_config *config, const mw_entry *strong, const mw_entry *weak)
 {
-    if (strong->malformed || strong->approval == MW_APPROVAL_REJECTED || !outranks(strong, weak))
+    mcpw_entry_state state = strong->base.state;
+    if (strong->malformed || strong->approval == MW_APPROVAL_REJECTED ||
+        state == MCPW_ENTRY_SHADOWED || !outranks(strong, weak))
         return false;
-    switch (strong->base.state) {
-    case MCPW_ENTRY_READY:
-    case MCPW_ENTRY_DISABLED:
-        return true;
-    case MCPW_ENTRY_SHADOWED:
-        return false;
-    default:
-        return !mw_needs_trust(config, strong) || mw_needs_trust(config, weak);
-    }
+    return state == MCPW_ENTRY_READY || state == MCPW_ENTRY_DISABLED ||
+           !mw_needs_trust(config, strong) || mw_needs_trust(config, weak);
 }
 
 static void finish(mcpw_config *config, mw_trust *trust, mw_entry *entry)
 {
-    if (mw_needs_trust(config, entry))
-        mw_trust_decide(config, trust, entry);
+    mw_trust_decide(config, trust, entry);
     if (entry->base.state == MCPW_ENTRY_READY && entry->includes.count > 0) {
         mw_read_includes(config, entry);
         mw_build_launch(config, entry);

@@ -28,7 +28,7 @@ static mw_str list_in(mw_arena *arena, mw_str text)
 {
     mw_doc doc = {0};
     if (mw_json_read(&doc, arena, text, MW_JSON_FILE) == MCPW_OK)
-        return mw_get(doc.root, "tools") ? mw_get(doc.root, "tools")->raw : MW_STR("");
+        return mw_raw(mw_get(doc.root, "tools"));
     mw_str header = mw_front_matter(text);
     const char *end = header.ptr + header.len;
     const char *key = mw_find(header, MW_STR("\ntools:"));

@@ -3,7 +3,7 @@
  * spells out. A hook that judges every call to a server names all tools, because behind `call_tool`
  * it would not find the tool's name and input where it expects them.
  */
-#include "clients/permissions/reader_internal.h"
+#include "clients/permissions/internal.h"
 #include "clients/permissions/regex.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -59,8 +59,10 @@ static bool has_any(mw_str text, const char *const *parts)
 
 /* Matchers. */
 
-static void add_matcher_for(reader *self, mw_str matcher, const char *server)
+/* Returns whether the matcher catches every tool of `server`. */
+static bool add_matcher_for(reader *self, mw_str matcher, const char *server)
 {
+    self->met_whole_server = false;
     mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, self->client, server);
     /* The hooks of some clients see other names than the model does. */
     const mw_ai_client *client = mw_ai_client_of(self->client);
@@ -68,6 +70,7 @@ static void add_matcher_for(reader *self, mw_str matcher, const char *server)
         mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, NULL, client->permissions.hook_prefix);
     else if (client != mw_most_copied_client)
         mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, mw_most_copied_client->id, server);
+    return self->met_whole_server;
 }
 
 static void add_matcher(reader *self, mw_str matcher)
@@ -95,13 +98,6 @@ static void add_matcher(reader *self, mw_str matcher)
     }
 }
 
-static bool covers_server(reader *self, mw_str matcher, const char *server)
-{
-    self->met_whole_server = false;
-    add_matcher_for(self, matcher, server);
-    return self->met_whole_server;
-}
-
 /* Returns the server that a word of a matcher may stand for, or NULL if the word names a tool. */
 static const char *server_in(reader *self, mw_str word)
 {
@@ -123,7 +119,7 @@ static bool covers(reader *self, mw_str matcher)
         matcher.len -= mw_ends_with(matcher, "/*") ? strlen("/*") : 0;
         return !has_any(matcher, MW_WORDS("/", "@builtin")) && mw_names_our_server(self, matcher);
     }
-    if (covers_server(self, matcher, self->entry ? self->entry : MW_ARBITRARY_NAME))
+    if (add_matcher_for(self, matcher, self->entry ? self->entry : MW_ARBITRARY_NAME))
         return true;
     if (self->entry || !mw_find(matcher, MW_STR("mcp")))
         return false;
@@ -131,7 +127,7 @@ static bool covers(reader *self, mw_str matcher)
         const char *server = server_in(self, word);
         /* A word that the matcher accepts on its own, as Bash in Bash|mcp__a__b, is a tool. */
         if (server && mw_regex_search(matcher.ptr, mw_cstr(server)) == MW_REGEX_NO &&
-            covers_server(self, matcher, server))
+            add_matcher_for(self, matcher, server))
             return true;
     }
     return false;

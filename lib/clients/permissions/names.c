@@ -1,5 +1,5 @@
 /* Collects the rules that are names, globs or free text. */
-#include "clients/permissions/reader_internal.h"
+#include "clients/permissions/internal.h"
 
 enum {
     SHORTENED_NAME_LENGTH = 63 /* Clients shorten long names to about this length. */

@@ -1,5 +1,5 @@
 /* Collects the rules from all the files in which clients keep them. */
-#include "clients/permissions/reader_internal.h"
+#include "clients/permissions/internal.h"
 #include "core/doc/json.h"
 #include "core/doc/toml.h"
 #include "core/os/file.h"
