@@ -30,16 +30,18 @@ def count(machine: Machine) -> None:
 
 def scan_corpus(machine: Machine) -> None:
     config = machine.replay_config(corpus())
-    scan: Command = [MCPW, "scan", "--json", "--config", config]
-    peer: Command = [mcporter(), "--config", config, "list", "--json"]
-    listed = sum(len(server["tools"]) for server in json.loads(machine.output(peer))["servers"])
-    assert listed == json.loads(machine.output(scan))["totals"]["tools"]
-    ours, theirs = race(10, machine.runner(scan), machine.runner(peer))
-    show(
-        f"scan of {listed} tools, against mcporter list",
-        f"{theirs / ours:.0f}x",
-        f"{ours:.1f} and {theirs:.0f} ms",
-    )
+    scan: Command = [MCPW, "scan", "--config", config]
+    peer: Command = [mcporter(), "--config", config, "list"]
+    servers = json.loads(machine.output([*peer, "--json"]))["servers"]
+    listed = sum(len(server["tools"]) for server in servers)
+    assert listed == json.loads(machine.output([*scan, "--json"]))["totals"]["tools"]
+    for flags in ([], ["--json"]):
+        ours, theirs = race(10, machine.runner([*scan, *flags]), machine.runner([*peer, *flags]))
+        show(
+            " ".join([f"scan of {listed} tools, against mcporter list", *flags]),
+            f"{theirs / ours:.0f}x",
+            f"{ours:.1f} and {theirs:.0f} ms",
+        )
     show(
         "  peak memory",
         f"{machine.peak_megabytes(scan):.1f} MB",

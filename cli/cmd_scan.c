@@ -76,18 +76,22 @@ static int print_snapshot(session *self, const mcpw_snapshot *snapshot)
 
 static int run(session *self)
 {
-    if (wants_usage(&self->args) && render_options(self, stdout).format == MCPW_FORMAT_JSON)
+    const mcpw_render_options style = render_options(self, stdout);
+    const char *out = arg_text(&self->args, &opt_out);
+    if (wants_usage(&self->args) && style.format == MCPW_FORMAT_JSON)
         return usage_error(&self->args,
                            "a snapshot holds no usage; for that, run 'mcpw usage --json'");
     mcpw_scan_options options;
     TRY(choose_scan_options(self, &options));
+    options.weights_only =
+        !out && !style.verbose &&
+        (style.format == MCPW_FORMAT_TEXT || style.format == MCPW_FORMAT_MARKDOWN);
     TRY(load_servers(self));
     AUTO(mcpw_snapshot) *snapshot = NULL;
     if (mcpw_scan_run(&snapshot, self->ctx, self->config, &options, &self->error) != MCPW_OK)
         return EXIT_FAILED;
 
     /* First the file: a reader of the report may close the pipe early. */
-    const char *out = arg_text(&self->args, &opt_out);
     bool saved = !out || mcpw_snapshot_save(snapshot, self->ctx, out, &self->error) == MCPW_OK;
     TRY(print_snapshot(self, snapshot));
     if (!saved || !arg_given(&self->args, &opt_budget))

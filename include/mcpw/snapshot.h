@@ -27,7 +27,7 @@ typedef enum mcpw_server_status {
 /** Characters are UTF-16 code units, as JavaScript counts them. */
 typedef struct mcpw_tool_weight {
     const char *name;
-    const char *hash; /**< Changes whenever any part of the definition does. */
+    const char *hash; /**< Changes whenever the definition does. NULL with `weights_only`. */
     int64_t tokens;   /**< Name, description and input schema. */
     int64_t chars;
     int64_t estimate; /**< A quarter of `chars`, rounded up. */

@@ -22,6 +22,11 @@ typedef struct mcpw_scan_options {
     /** For each server, not counting time lost to the others' use of the CPU. Default 15,000. */
     uint32_t timeout_ms;
     mcpw_protocol protocol;
+    /**
+     * Makes a scan faster by leaving each tool's `hash` NULL and each server's `wire_tokens` -1. A
+     * diff of such a snapshot misses a rewrite that keeps a tool's size.
+     */
+    bool weights_only;
 } mcpw_scan_options;
 
 MCPW_END_DECLS

@@ -29,6 +29,7 @@ struct mcpw_scan {
     const mcpw_config *config;
     mcpw_snapshot *snapshot;
     upfront *upfront;
+    bool weights_only;
     mw_scale scale;
     mw_survey *survey;
 };
@@ -134,25 +135,12 @@ static const char *hash_of(mw_arena *arena, mw_str text)
     return mw_format(arena, "%.*s", HASH_DIGITS, mw_sha256(text).hex);
 }
 
-/* Each definition is written once, into the array that is then weighed as a whole. */
-static const char *append_and_hash(mw_arena *arena, mw_buf *wire, const mw_node *tool)
-{
-    size_t start = wire->len;
-    mw_stringify(wire, tool);
-    const char *hash = hash_of(arena, mw_str_skip(mw_buf_str(wire), start));
-    mw_buf_puts(wire, tool->next ? "," : "");
-    return hash;
-}
-
 typedef mw_list(mcpw_tool_weight) tool_weights;
 
-static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_node *tools,
-                                int64_t *wire_tokens)
+static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_node *tools)
 {
     mw_arena *arena = &scan->snapshot->arena;
     tool_weights weights = {0};
-    mw_auto(mw_buf) wire = MW_CHILD_OF(arena);
-    mw_buf_putc(&wire, '[');
     mw_each_child(tool, tools) {
         mw_tool_size size = mw_weigh_tool(&scan->scale, tool);
         mcpw_tool_weight weight = {.tokens = size.tokens,
@@ -162,12 +150,26 @@ static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_nod
                                    .schema_chars = size.schema_chars};
         weight.name =
             mw_str_dup(arena, mw_utf8_clean(scratch, mw_string_bytes(mw_get(tool, "name")))).ptr;
-        weight.hash = append_and_hash(arena, &wire, tool);
         mw_push(scratch, &weights, weight);
     }
-    mw_buf_putc(&wire, ']');
-    *wire_tokens = mw_weigh_text(&scan->scale, mw_buf_str(&wire));
     return weights;
+}
+
+/* Hashes the canonical text of each definition, and returns the tokens of their whole array. */
+static int64_t hash_and_weigh_wire(mcpw_scan *scan, const mw_node *tools, tool_weights *weights)
+{
+    mw_auto(mw_buf) wire = MW_CHILD_OF(&scan->snapshot->arena);
+    mw_buf_putc(&wire, '[');
+    const mw_node *tool = mw_first(tools);
+    mw_each(weight, weights) {
+        size_t start = wire.len;
+        mw_stringify(&wire, tool);
+        weight->hash = hash_of(&scan->snapshot->arena, mw_str_skip(mw_buf_str(&wire), start));
+        tool = tool->next;
+        mw_buf_puts(&wire, tool ? "," : "");
+    }
+    mw_buf_putc(&wire, ']');
+    return mw_weigh_text(&scan->scale, mw_buf_str(&wire));
 }
 
 static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name,
@@ -232,8 +234,8 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
     const mw_node *tools = mw_json_tree(&scratch, listing->tools, 0);
     const mcpw_server_info *info = mcpw_client_info(listing->client);
-    int64_t wire = 0;
-    tool_weights weights = weigh_tools(scan, &scratch, tools, &wire);
+    tool_weights weights = weigh_tools(scan, &scratch, tools);
+    int64_t wire = scan->weights_only ? -1 : hash_and_weigh_wire(scan, tools, &weights);
     mw_str text = {info->instructions, info->instructions_len};
     int64_t instructions = mw_weigh_text(&scan->scale, text);
     for (size_t i = 0; i < listing->entry_count; i++) {
@@ -312,6 +314,7 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
     mw_survey_options survey = {.count_extras = true, .on_listing = on_listing, .data = scan};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, options, error));
     scan->config = config;
+    scan->weights_only = survey.scan.weights_only;
     mw_scale_init(&scan->scale, survey.scan.tokenizer);
     MW_TRY(mw_scale_status(&scan->scale, error));
     MW_TRY(start_snapshot(scan, survey.scan.context_window, error));

@@ -121,6 +121,7 @@ class mcpw_scan_options(Options):
         ("context_window", c_int64),
         ("timeout_ms", c_uint32),
         ("protocol", ENUM),
+        ("weights_only", c_bool),
     )
 
 
