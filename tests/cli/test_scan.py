@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 from harness import Machine, is_running, tool, wait_until
 
@@ -34,6 +35,16 @@ class Weights(Machine):
         )
         wire = json.dumps([tool("a")], separators=(",", ":"))
         self.assertEqual(row["wireTokens"], int(self.mcpw("count", stdin=wire).stdout))
+
+    def test_a_text_report_keeps_what_its_options_need(self):
+        config = self.config(one=self.server(tool("a")))
+        row = self.scan("--config", config)["one"]
+        self.assertRegex(row["tools"][0]["hash"], "^[0-9a-f]{16}$")
+        verbose = " ".join(self.mcpw("scan", "--verbose", "--config", config).stdout.split())
+        self.assertIn(f"on the wire: {row['wireTokens']};", verbose)
+        path = Path(config).with_name("saved.json")
+        self.mcpw("scan", "--out", path, "--config", config)
+        self.assertHas(json.loads(path.read_text())["servers"][0], tools=row["tools"])
 
     def test_odd_tools_are_weighed(self):
         odd = [

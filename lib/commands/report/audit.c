@@ -1,7 +1,7 @@
 /* Reports an audit. */
 #include "commands/audit/audit.h"
 
-#include "commands/report/ci.h"
+#include "commands/report/finding.h"
 #include "commands/report/table.h"
 #include "core/doc/record.h"
 

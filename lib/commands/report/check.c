@@ -1,7 +1,7 @@
 /* Reports a check: its findings, a verdict for each entry, and the count. */
 #include "commands/check/check.h"
 
-#include "commands/report/ci.h"
+#include "commands/report/finding.h"
 #include "commands/report/table.h"
 
 static const char *const verdict_names[] = {

@@ -1,5 +1,5 @@
 /* Writes findings as SARIF 2.1.0, and as workflow commands for GitHub Actions. */
-#include "commands/report/ci.h"
+#include "commands/report/finding.h"
 
 #include "core/os/context.h"
 #include "core/os/file.h"

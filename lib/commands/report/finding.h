@@ -17,3 +17,8 @@ const char *mw_finding_subject(mw_page *page, const mcpw_finding *finding);
 json_t *mw_entry_name_value(const mcpw_entry *entry);
 /* Add "file", "line" and "column" of a location, if there is one. */
 void mw_location_add(json_t **object, const mcpw_location *location);
+
+/* ci.c: write SARIF 2.1.0, with a description of each rule that `rule_at` gives. */
+void mw_sarif_write(mw_page *page, const mw_findings *findings, mw_rule_at *rule_at);
+/* ci.c: write a workflow command for GitHub Actions on each line. */
+void mw_annotations_write(mw_page *page, const mw_findings *findings);

@@ -1,7 +1,7 @@
 /* Reports a lint as text, JSON, SARIF or annotations. */
 #include "commands/lint/lint.h"
 
-#include "commands/report/ci.h"
+#include "commands/report/finding.h"
 #include "commands/report/table.h"
 #include "core/doc/record.h"
 

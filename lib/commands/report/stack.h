@@ -29,9 +29,8 @@ typedef struct mw_stack_server {
 
 typedef struct mw_stack_window {
     const mcpw_totals *totals;
-    mw_list(const mw_stack_server *) servers; /* Only the servers that were weighed. */
-    mw_list(const mw_stack_server *)
-        wasteful; /* The servers with unused tools, most tokens first. */
+    mw_list(const mw_stack_server *) servers;  /* Only the servers that were weighed. */
+    mw_list(const mw_stack_server *) wasteful; /* Those with unused tools, most waste first. */
     bool is_judged;
     mw_unused unused;
 } mw_stack_window;

@@ -167,7 +167,7 @@ static void write_text(mw_page *page, const void *subject)
                      mw_page_plural(page, usage->files, "file"));
     else
         write_totals(page, usage);
-    if (!usage->has_weights && usage->rows.count > 0)
+    if (!usage->scanner_name && usage->rows.count > 0)
         mw_page_paragraph(page, 0, MW_DIM, "%s",
                           "For weights and all unused tools, add --scan-report with a file from "
                           "`mcpw scan --out`.");

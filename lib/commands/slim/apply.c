@@ -11,14 +11,10 @@
 #include "core/os/lock.h"
 #include "core/os/path.h"
 
-static bool does(const mw_slim_row *row, mcpw_slim_action action)
-{
-    return row->owner == row && row->base.action == action;
-}
-
 static bool changes(const mw_slim_row *row)
 {
-    return does(row, MCPW_SLIM_WRAP) || does(row, MCPW_SLIM_UPDATE);
+    mcpw_slim_action action = row->base.action;
+    return row->owner == row && (action == MCPW_SLIM_WRAP || action == MCPW_SLIM_UPDATE);
 }
 
 static const char *trial_policy(mcpw_slim *slim, const mw_slim_row *row)

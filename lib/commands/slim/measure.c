@@ -43,7 +43,7 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
     mw_survey_options options = {.scan = slim->scan, .on_listing = report_to_rows, .data = &self};
     mw_each(launch, launches)
         options.count_extras |=
-            !launch->row->listed &&
+            !launch->row->tools &&
             mw_ai_client_of(launch->row->base.client)->transcripts.hides_prompts;
     MW_TRY(mw_survey_run(slim->ctx, targets, &options, error));
     return mw_arena_status(arena, error);
@@ -74,7 +74,6 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
     row->tools_json = mw_buf_keep(arena, &shown);
     row->tools = mw_json_tree(arena, row->tools_json, 0);
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
-    row->listed = row->tools != NULL;
     row->has_prompts = listing->prompts > 0;
     row->runs_tasks = mw_runs_tasks(mw_cstr(mcpw_client_info(listing->client)->capabilities));
     row->base.startup_ms = listing->startup_ms;
@@ -120,7 +119,7 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
     mw_auto(mw_scale) scale;
     mw_scale_init(&scale, slim->scan.tokenizer);
     mw_each(row, &slim->rows)
-        if ((*row)->listed)
+        if ((*row)->tools)
             weigh(&scale, *row);
     find_deferred(slim);
     return mw_scale_status(&scale, error);

@@ -184,13 +184,13 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
     mw_scale_init(&self.scale, slim->scan.tokenizer);
     read_project(&self, slim->ctx->directory);
     mw_each(row, &slim->rows)
-        if ((*row)->listed && (*row)->entry->workspace)
+        if ((*row)->tools && (*row)->entry->workspace)
             read_project(&self, (*row)->entry->workspace);
     mw_each_ai_client(client)
         read_places(&self, client->instructions.user, NULL);
     mw_map done = {0};
     mw_each(row, &slim->rows)
-        if ((*row)->listed && !(*row)->owner->base.reason)
+        if ((*row)->tools && !(*row)->owner->base.reason)
             pin_row(&self, *row, &done);
     mw_each(row, &slim->rows)
         if ((*row)->pins.count > 0)

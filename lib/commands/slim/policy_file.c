@@ -1,6 +1,5 @@
 /* Names and writes the policy of a wrapped entry. Its layout is for people, who may edit it. */
 #include "commands/slim/slim.h"
-#include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
 
@@ -44,15 +43,6 @@ static mw_str with_mode(mw_arena *arena, mw_str text, mcpw_mode mode)
     return mw_edits_apply(arena, text, &(mw_edits){&edit, 1, 1});
 }
 
-static void write_list(mw_buf *out, mw_arena *arena, const char *key, const mw_strings *names)
-{
-    mw_buf_printf(out, "      \"%s\": [", key);
-    mw_each(name, names)
-        mw_buf_printf(out, "%s%s", name == names->items ? "" : ", ",
-                      mw_quoted(arena, mw_cstr(*name)));
-    mw_buf_putc(out, ']');
-}
-
 mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mode)
 {
     mw_arena *arena = &slim->arena;
@@ -64,11 +54,11 @@ mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mo
     mw_buf_printf(&body, "  \"listBudget\": %lld,\n  \"resultBudget\": %d,\n",
                   (long long)MW_DEFAULT_LIST_BUDGET + (lists_all ? 0 : row->pinned_tokens),
                   row->cannot_trim ? 0 : MW_DEFAULT_RESULT_BUDGET);
-    mw_buf_puts(&body, "  \"servers\": {\n    \"*\": {\n");
-    write_list(&body, arena, "pin", lists_all ? &(mw_strings){0} : &row->pinned);
-    mw_buf_puts(&body, ",\n");
+    mw_buf_puts(&body, "  \"servers\": {\n    \"*\": {\n      \"pin\": [");
+    for (size_t i = 0; !lists_all && i < row->pinned.count; i++)
+        mw_buf_printf(&body, "%s%s", i > 0 ? ", " : "",
+                      mw_quoted(arena, mw_cstr(row->pinned.items[i])));
     /* The client's own denials are not copied, since a copy would outlive them. */
-    write_list(&body, arena, "deny", &(mw_strings){0});
-    mw_buf_puts(&body, "\n    }\n  }\n}\n");
+    mw_buf_puts(&body, "],\n      \"deny\": []\n    }\n  }\n}\n");
     return mw_policy_seal(arena, mw_buf_keep(arena, &body));
 }

@@ -26,12 +26,11 @@ typedef struct mw_slim_row {
     bool lacks_wrapper;
 
     /* These hold what the server lists, without the tools that the client hides. */
-    bool listed;
     bool has_prompts;
     bool runs_tasks;
     mw_str tools_json;
     mw_str instructions;
-    const mw_node *tools;
+    const mw_node *tools; /* This is NULL until the server has been listed. */
     int64_t direct_tokens;
 
     const mw_guards *guards;

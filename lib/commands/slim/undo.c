@@ -133,8 +133,7 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
     return mw_arena_status(&slim->arena, error);
 }
 
-/* A missing file is reported each time, as its disk may return. A missing entry is reported once.
- */
+/* A missing entry is reported once, but a missing file each time, since its disk may return. */
 static mcpw_status report_missing(mcpw_slim *slim, const char *policy, mcpw_error **error)
 {
     mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, policy);

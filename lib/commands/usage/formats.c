@@ -33,10 +33,8 @@ static const mw_node *either(const mw_node *object, const char *key, const char 
 
 static mw_outcome outcome_of(mw_str status, bool failed)
 {
-    static const char *const refusals[] = {"declined", "denied", "rejected", "reject", "cancelled"};
-    for (size_t i = 0; i < MW_COUNT(refusals); i++)
-        if (mw_str_is(status, refusals[i]))
-            return MW_OUTCOME_REFUSED;
+    if (mw_is_listed(status, "declined denied rejected reject cancelled"))
+        return MW_OUTCOME_REFUSED;
     failed |= mw_str_is(status, "failed") || mw_str_is(status, "error");
     return failed ? MW_OUTCOME_ERROR : MW_OUTCOME_FINE;
 }
@@ -81,8 +79,7 @@ static void read_tool_use(mw_reader *reader, const mw_node *block)
         mw_note_prompt(reader, id,
                        mw_json_text(&reader->scratch, either(input, "skill", "command")));
     if (!mw_starts_with(spelling.name, "mcp__")) {
-        /* Its own tools have capitals. Another program that writes such blocks has its own names.
-         */
+        /* Claude Code's own tools start with a capital. Other names come from another program. */
         if (spelling.name.len > 0 && mw_is_upper(spelling.name.ptr[0]))
             return;
         spelling.writer = MCPW_TRANSCRIPT_SIMPLE;

@@ -88,10 +88,8 @@ static bool is_label(mw_str text)
 /* What a model wrote is shown only if it can be nothing but a name. */
 static bool is_name(mw_str text)
 {
-    for (size_t i = 0; i < text.len; i++)
-        if (!mw_is_alnum(text.ptr[i]) && !mw_is_one_of(text.ptr[i], "_-."))
-            return false;
-    return text.len > 0 && text.len <= LONGEST_NAME / 2 && !mw_shape_is_secret(text);
+    return text.len > 0 && text.len <= LONGEST_NAME / 2 &&
+           mw_span(text, mw_is_alnum, "_-.").len == text.len && !mw_shape_is_secret(text);
 }
 
 const mw_node *mw_input_object(mw_reader *reader, const mw_node *input)

@@ -54,21 +54,9 @@ static row *row_of(summary *self, mw_usage_rows *list, mw_known names)
     return found;
 }
 
-static mw_known known_server(const mcpw_server_weight *server)
-{
-    return (mw_known){.client = server->client,
-                      .server = server->name,
-                      .tokens = server->status == MCPW_SERVER_OK ? server->tokens : -1};
-}
-
 static mw_known known_tool(const mcpw_server_weight *server, const mcpw_tool_weight *tool)
 {
     return (mw_known){server->client, server->name, tool->name, tool->tokens, NULL};
-}
-
-static mw_known known_entry(const mcpw_entry *entry)
-{
-    return (mw_known){.client = entry->client, .server = entry->name, .tokens = -1};
 }
 
 static const mcpw_server_weight *server_at(const summary *self, size_t index)
@@ -91,7 +79,9 @@ static void add_known_names(const summary *self, mw_known_names *known_names, bo
             if (mw_equal(server->client, client) != own ||
                 (server->status == MCPW_SERVER_OK) != weighed)
                 continue;
-            mw_known_names_add(known_names, known_server(server));
+            int64_t tokens = weighed ? server->tokens : -1;
+            mw_known_names_add(known_names,
+                               (mw_known){server->client, server->name, .tokens = tokens});
             for (size_t j = 0; j < server->tool_count; j++)
                 mw_known_names_add(known_names, known_tool(server, server->tools[j]));
         }
@@ -99,7 +89,7 @@ static void add_known_names(const summary *self, mw_known_names *known_names, bo
     const mcpw_entry *entry = NULL;
     for (size_t i = 0; (entry = entry_at(self, i)); i++)
         if (mw_equal(entry->client, client) == own)
-            mw_known_names_add(known_names, known_entry(entry));
+            mw_known_names_add(known_names, (mw_known){entry->client, entry->name, .tokens = -1});
 }
 
 static mw_name_match interpret(summary *self, const mw_logged_name *spelling, mw_strings *keys)
@@ -235,16 +225,10 @@ static void count_calls(summary *self)
                            by_spelling[call->spelling].only_costs);
 }
 
-static mcpw_use judge(summary *self, mw_known names, int64_t *calls)
-{
-    return mw_usage_judge(self->usage, &self->scratch, names.client, names.server, names.tool,
-                          calls);
-}
-
 static void list_if_unused(summary *self, mw_known names)
 {
-    int64_t calls = 0;
-    if (judge(self, names, &calls) == MCPW_USE_UNUSED)
+    if (mw_usage_judge(self->usage, &self->scratch, names.client, names.server, names.tool, NULL) ==
+        MCPW_USE_UNUSED)
         row_of(self, &self->usage->unused, names)->shown.use = MCPW_USE_UNUSED;
     mw_arena_reset(&self->scratch);
 }
@@ -282,16 +266,14 @@ static void list_unused(summary *self)
     }
 }
 
-/* A server without calls may still be used, if a call that fits it is shown under another server.
- */
+/* A server without calls is still used if a call that fits it is shown under another server. */
 static void judge_servers(summary *self)
 {
     mw_each(item, &self->usage->servers) {
         mcpw_usage_row *server = *item;
         if (server->calls == 0)
-            server->use = judge(
-                self, (mw_known){.client = server->client, .server = mw_cstr(server->server).ptr},
-                &(int64_t){0});
+            server->use = mw_usage_judge(self->usage, &self->scratch, server->client,
+                                         mw_cstr(server->server).ptr, NULL, NULL);
         mw_arena_reset(&self->scratch);
     }
 }

@@ -35,7 +35,6 @@ static mcpw_status prepare(mcpw_usage *usage, const mcpw_usage_options *options,
     usage->paths = mw_strv_count(options->paths) > 0 ? mw_strv_dup(arena, options->paths) : NULL;
     usage->tokenizer = mw_strdup(arena, mcpw_tokenizer_name(options->tokenizer));
     usage->any_client = usage->paths && options->snapshot;
-    usage->has_weights = options->snapshot != NULL;
     if (options->snapshot) {
         usage->scanner_name = mw_strdup(arena, options->snapshot->tool_name);
         usage->scanner_version = mw_strdup(arena, options->snapshot->tool_version);
@@ -102,6 +101,7 @@ const mcpw_usage_period *mcpw_usage_period_of(const mcpw_usage *usage, const cha
 mcpw_use mw_usage_judge(const mcpw_usage *usage, mw_arena *scratch, const char *client,
                         const char *server, const char *tool, int64_t *calls)
 {
+    calls = calls ? calls : &(int64_t){0};
     *calls = 0;
     /* An empty tool name would have the key of the whole server. */
     if (tool && !*tool)
@@ -130,8 +130,7 @@ mcpw_use mcpw_usage_of(const mcpw_usage *usage, const char *client, const char *
                        const char *tool, int64_t *calls)
 {
     mw_auto(mw_arena) scratch = {0};
-    int64_t unwanted = 0;
-    return mw_usage_judge(usage, &scratch, client, server, tool, calls ? calls : &unwanted);
+    return mw_usage_judge(usage, &scratch, client, server, tool, calls);
 }
 
 static const mcpw_usage_row *row_at(const mw_usage_rows *rows, size_t index)

@@ -13,8 +13,7 @@ struct mcpw_usage {
     const char *scanner_version;
     int64_t read_at_ms;
     int64_t since_ms;
-    bool any_client; /* Each transcript counts for every client. */
-    bool has_weights;
+    bool any_client;                 /* Each transcript counts for every client. */
     bool has_calls[MW_WRITER_COUNT]; /* The index is the format of the calls' records. */
 
     /* The index is the writer. MCPW_TRANSCRIPT_AUTO holds all writers together. */

@@ -34,26 +34,25 @@ typedef struct name_index {
 } name_index;
 
 typedef struct queue {
-    mw_list(size_t) indices;
+    mw_list(const void *) items;
     size_t taken;
 } queue;
 
-static void index_add(name_index *self, const char *name, size_t index)
+static void index_add(name_index *self, const char *name, const void *item)
 {
     queue *same = mw_map_get(&self->queues, mw_cstr(name));
     if (!same && (same = mw_new(self->arena, queue)))
         mw_map_put(self->arena, &self->queues, mw_cstr(name), same);
     if (same)
-        mw_push(self->arena, &same->indices, index);
+        mw_push(self->arena, &same->items, item);
 }
 
-static bool index_take(name_index *self, const char *name, size_t *index)
+/* Returns NULL if no item of that name is left. */
+static void *index_take(name_index *self, const char *name)
 {
     queue *same = mw_map_get(&self->queues, mw_cstr(name));
-    if (!same || same->taken == same->indices.count)
-        return false;
-    *index = same->indices.items[same->taken++];
-    return true;
+    return same && same->taken < same->items.count ? (void *)same->items.items[same->taken++]
+                                                   : NULL;
 }
 
 static bool is_same_tool(const mcpw_tool_weight *before, const mcpw_tool_weight *after)
@@ -76,15 +75,10 @@ static void compare_tool(mw_arena *arena, tool_changes *changes, const mcpw_tool
     mcpw_tool_change *change = mw_new(arena, mcpw_tool_change);
     if (!change)
         return;
-    *change = (mcpw_tool_change){.change = MCPW_CHANGE_CHANGED};
-    if (before) {
-        change->name = before->name;
-        change->before_tokens = before->tokens;
-    }
-    if (after) {
-        change->name = after->name;
-        change->after_tokens = after->tokens;
-    }
+    *change = (mcpw_tool_change){.change = MCPW_CHANGE_CHANGED,
+                                 .name = after ? after->name : before->name,
+                                 .before_tokens = before ? before->tokens : 0,
+                                 .after_tokens = after ? after->tokens : 0};
     if (!before || !after)
         change->change = after ? MCPW_CHANGE_ADDED : MCPW_CHANGE_REMOVED;
     change->delta_tokens = change->after_tokens - change->before_tokens;
@@ -104,16 +98,15 @@ static void compare_tools(mw_arena *arena, mcpw_server_change *row,
 {
     name_index earlier = {.arena = arena};
     for (size_t i = 0; i < before->tool_count; i++)
-        index_add(&earlier, before->tools[i]->name, i);
+        index_add(&earlier, before->tools[i]->name, before->tools[i]);
     tool_changes changes = {0};
-    size_t match = 0;
-    for (size_t i = 0; i < after->tool_count; i++) {
-        bool existed = before->tools && index_take(&earlier, after->tools[i]->name, &match);
-        compare_tool(arena, &changes, existed ? before->tools[match] : NULL, after->tools[i]);
+    for (size_t i = 0; i < after->tool_count; i++)
+        compare_tool(arena, &changes, index_take(&earlier, after->tools[i]->name), after->tools[i]);
+    for (size_t i = 0; i < before->tool_count; i++) {
+        const mcpw_tool_weight *removed = index_take(&earlier, before->tools[i]->name);
+        if (removed)
+            compare_tool(arena, &changes, removed, NULL);
     }
-    for (size_t i = 0; i < before->tool_count; i++)
-        if (index_take(&earlier, before->tools[i]->name, &match))
-            compare_tool(arena, &changes, before->tools[match], NULL);
     mw_sort(&changes, by_growth);
     row->tools = changes.items;
     row->tool_count = changes.count;
@@ -171,14 +164,14 @@ static server_list pair_by(mcpw_diff *diff, const server_list *later,
                            const char *(*name_of)(mw_arena *, const mcpw_server_weight *))
 {
     name_index unpaired = {.arena = &diff->arena};
-    for (size_t i = 0; i < diff->servers.count; i++)
-        if (!diff->servers.items[i].after)
-            index_add(&unpaired, name_of(&diff->arena, diff->servers.items[i].before), i);
+    mw_each(row, &diff->servers)
+        if (!row->after)
+            index_add(&unpaired, name_of(&diff->arena, row->before), row);
     server_list left = {0};
     mw_each(server, later) {
-        size_t index = 0;
-        if (index_take(&unpaired, name_of(&diff->arena, *server), &index))
-            diff->servers.items[index].after = *server;
+        mcpw_server_change *row = index_take(&unpaired, name_of(&diff->arena, *server));
+        if (row)
+            row->after = *server;
         else
             mw_push(&diff->arena, &left, *server);
     }
