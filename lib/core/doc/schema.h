@@ -82,3 +82,11 @@ const mw_node *mw_schema_find_ref_loop(mw_arena *arena, const mw_schema *schema)
 
 /* Append the schema on one line, without unused definitions. Keys and scalars keep their bytes. */
 void mw_schema_write_pruned(mw_buf *out, const mw_schema *schema);
+
+/* Whether a value is of the type "integer", as 2.0 and a number past 64 bits also are. */
+static inline bool mw_schema_is_integer(const mw_node *value)
+{
+    int64_t whole = 0;
+    return value->kind == MW_NUMBER &&
+           (!strpbrk(value->text.ptr, ".eE") || mw_integer(value, &whole));
+}

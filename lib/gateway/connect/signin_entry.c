@@ -7,6 +7,7 @@
 #include "core/shell/shell.h"
 #include "protocol/client/client.h"
 #include "protocol/oauth/bearer.h"
+#include "protocol/oauth/form.h"
 
 static bool is_candidate(const mw_entry *entry, const char *server, bool must_be_ready)
 {
@@ -93,16 +94,6 @@ static const char *read_text(mcpw_config *config, mw_entry *entry, const char *c
     return setting.text && *setting.text ? setting.text : NULL;
 }
 
-static const char *read_scope(mw_arena *arena, const mw_entry *entry)
-{
-    const mw_node *node =
-        find(entry, MW_WORDS("oauth.scopes", "oauth.scope", "auth.scopes", "scopes")).node;
-    mw_auto(mw_buf) scopes = {0};
-    mw_each_child(item, node)
-        mw_buf_printf(&scopes, "%s ", mw_cstr(mw_string(item)).ptr);
-    return mw_first(node) ? mw_buf_keep(arena, &scopes).ptr : mw_string(node);
-}
-
 mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, mw_entry *entry,
                               mcpw_error **error)
 {
@@ -120,8 +111,11 @@ mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, 
     if (missing.ptr)
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "the entry's client needs %.*s, which is not set",
                        MW_STR_ARG(missing));
+    mw_setting scopes =
+        find(entry, MW_WORDS("oauth.scopes", "oauth.scope", "auth.scopes", "scopes"));
     if (!options->scope)
-        options->scope = read_scope(&config->arena, entry);
+        options->scope = mw_first(scopes.node) ? mw_scope_join(&config->arena, scopes.node)
+                                               : mw_string(scopes.node);
     int64_t port = 0;
     (void)mw_integer(find(entry, MW_WORDS("oauth.callbackPort", "oauth.callback_port")).node,
                      &port);

@@ -12,56 +12,37 @@ enum {
     RESTRICTED = MW_MARK_LISTED | MW_MARK_OWN_NAME | MW_MARK_NOT_FOUND,
 };
 
-static bool is_text(const mw_node *value)
-{
-    return mw_is(value, MW_STRING);
-}
-
-static bool is_number(const mw_node *value)
-{
-    return mw_is(value, MW_NUMBER);
-}
-
-static bool names_app(const mw_node *value)
-{
-    return mw_has_string(value, MW_STR("app"));
-}
-
-static bool lacks_model(const mw_node *value)
-{
-    return mw_is(value, MW_ARRAY) && !mw_has_string(value, MW_STR("model"));
-}
-
-static bool is_private(const mw_node *value)
-{
-    return mw_equal(mw_string(value), "private");
-}
-
-static bool is_required(const mw_node *value)
-{
-    return mw_equal(mw_string(value), "required");
-}
-
 static const struct known_mark {
     const char *member;
     const char *path; /* inside the member */
-    bool (*holds)(const mw_node *value);
     unsigned set;
+    /* What the value must be. An array must hold `text`, or with `lacks` must not. */
+    mw_kind kind;
+    const char *text; /* NULL takes any value of that kind */
+    bool lacks;
 } known_marks[] = {
-    {"_meta", "anthropic/requiresUserInteraction", mw_is_true, RESTRICTED},
-    {"_meta", "anthropic/alwaysLoad", mw_is_true, MW_MARK_LISTED},
-    {"_meta", "antigravity/alwaysLoad", mw_is_true, MW_MARK_LISTED},
-    {"_meta", SIZE_KEY, is_number, MW_MARK_LISTED},
-    {"_meta", "ui.resourceUri", is_text, SHOWS_APP},
-    {"_meta", "ui/resourceUri", is_text, SHOWS_APP},
-    {"_meta", "ui.visibility", names_app, SHOWS_APP},
-    {"_meta", "ui.visibility", lacks_model, SHOWS_APP | RESTRICTED},
-    {"_meta", "openai/outputTemplate", is_text, SHOWS_APP},
-    {"_meta", "openai/widgetAccessible", mw_is_true, SHOWS_APP},
-    {"_meta", "openai/visibility", is_private, SHOWS_APP | RESTRICTED},
-    {"execution", "taskSupport", is_required, MW_MARK_LISTED | MW_MARK_OWN_NAME},
-    {"annotations", "openWorldHint", mw_is_true, MW_MARK_OPEN_WORLD},
+    {"_meta", "anthropic/requiresUserInteraction", RESTRICTED, MW_BOOL, .text = "true"},
+    {"_meta", "anthropic/alwaysLoad", MW_MARK_LISTED, MW_BOOL, .text = "true"},
+    {"_meta", "antigravity/alwaysLoad", MW_MARK_LISTED, MW_BOOL, .text = "true"},
+    {"_meta", SIZE_KEY, MW_MARK_LISTED, .kind = MW_NUMBER},
+    {"_meta", "ui.resourceUri", SHOWS_APP, .kind = MW_STRING},
+    {"_meta", "ui/resourceUri", SHOWS_APP, .kind = MW_STRING},
+    {"_meta", "ui.visibility", SHOWS_APP, MW_ARRAY, .text = "app"},
+    {"_meta", "ui.visibility", SHOWS_APP | RESTRICTED, MW_ARRAY, .text = "model", .lacks = true},
+    {"_meta", "openai/outputTemplate", SHOWS_APP, .kind = MW_STRING},
+    {"_meta", "openai/widgetAccessible", SHOWS_APP, MW_BOOL, .text = "true"},
+    {"_meta", "openai/visibility", SHOWS_APP | RESTRICTED, MW_STRING, .text = "private"},
+    {"execution", "taskSupport", MW_MARK_LISTED | MW_MARK_OWN_NAME, MW_STRING, .text = "required"},
+    {"annotations", "openWorldHint", MW_MARK_OPEN_WORLD, MW_BOOL, .text = "true"},
 };
+
+static bool holds(const struct known_mark *row, const mw_node *value)
+{
+    if (!mw_is(value, row->kind))
+        return false;
+    return row->kind == MW_ARRAY ? mw_has_string(value, mw_cstr(row->text)) != row->lacks
+                                 : !row->text || mw_equal(value->text.ptr, row->text);
+}
 
 static const mw_node *member_of(mw_arena *arena, const mw_node *object, const char *key)
 {
@@ -86,7 +67,7 @@ mw_marks mw_marks_of(mw_arena *arena, const mw_node *definition, bool runs_tasks
         if (i == 0 || !mw_equal(row->member, row[-1].member))
             member = member_of(&scratch, definition, row->member);
         const mw_node *value = mw_get_path(member, row->path);
-        if (row->holds(value) && (runs_tasks || !mw_equal(row->member, "execution")))
+        if (holds(row, value) && (runs_tasks || !mw_equal(row->member, "execution")))
             marks.set |= row->set;
         if (mw_equal(row->path, SIZE_KEY))
             (void)mw_integer(value, &marks.result_characters);

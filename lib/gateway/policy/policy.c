@@ -63,27 +63,13 @@ static mw_presence find_file(const mcpw_context *ctx, const char *path)
     return arena.failed ? MW_PRESENCE_UNKNOWN : mw_presence_of(path);
 }
 
-static mw_presence find_variable(const mcpw_context *ctx, const char *name)
-{
-    return mw_getenv(ctx, name) ? MW_PRESENT : MW_ABSENT;
-}
-
-static const struct condition {
-    const char *key;
-    mw_presence (*find)(const mcpw_context *ctx, const char *subject);
-    mw_presence holds_if;
-} conditions[] = {
-    {"fileExists", find_file, MW_PRESENT},
-    {"fileMissing", find_file, MW_ABSENT},
-    {"envSet", find_variable, MW_PRESENT},
-    {"envUnset", find_variable, MW_ABSENT},
-};
-
 static bool holds(const mw_node *when, const mcpw_context *ctx)
 {
-    for (const struct condition *row = conditions; row < conditions + MW_COUNT(conditions); row++) {
-        const char *subject = mw_string(mw_get(when, row->key));
-        if (subject && row->find(ctx, subject) != row->holds_if)
+    mw_each_child(condition, when) {
+        mw_presence found = mw_getenv(ctx, condition->text.ptr) ? MW_PRESENT : MW_ABSENT;
+        if (mw_starts_with(condition->key, "file"))
+            found = find_file(ctx, condition->text.ptr);
+        if (found != (mw_is_listed(condition->key, "fileExists envSet") ? MW_PRESENT : MW_ABSENT))
             return false;
     }
     return true;

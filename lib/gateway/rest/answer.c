@@ -134,15 +134,6 @@ static const char *status_of(const mw_rest_request *request, const mw_http_respo
                      location ? without_secrets(request, location, kind) : "");
 }
 
-/* The status beside a body, if it says where the outcome is and the body does not. */
-static const char *location_note(const mw_rest_request *request, const mw_http_response *response)
-{
-    const char *location = mw_http_header(request->arena, response, "Location");
-    if (!location || mw_find((mw_str){response->body, response->len}, mw_cstr(location)))
-        return NULL;
-    return mw_format(request->arena, "[%s]", status_of(request, response));
-}
-
 bool mw_rest_reports_error(const mw_node *body)
 {
     static const char *const lists[] = {"error", "errors", "errorMessages", "errorCode",
@@ -163,7 +154,7 @@ bool mw_rest_succeeded(const mw_rest_request *request, const mw_http_response *r
 {
     return response && (mw_http_is_success(response) ||
                         (response->status == 303 && !request->operation->only_reads &&
-                         !mw_get(request->operation->node, "download")));
+                         !request->operation->download));
 }
 
 mw_str mw_rest_answer(const mw_rest_request *request, const mw_http_response *response,
@@ -171,10 +162,12 @@ mw_str mw_rest_answer(const mw_rest_request *request, const mw_http_response *re
 {
     mw_arena *arena = request->arena;
     bool has_body = response->len > 0 && mw_http_is_success(response);
-    if (has_body && !note)
-        note = location_note(request, response);
-    mw_str text = has_body ? text_of(arena, response) : mw_cstr(status_of(request, response));
     mw_str body = {response->body, response->len};
+    /* The status stands beside a body if it says where the outcome is, and the body does not. */
+    const char *location = mw_http_header(arena, response, "Location");
+    if (has_body && !note && location && !mw_find(body, mw_cstr(location)))
+        note = mw_format(arena, "[%s]", status_of(request, response));
+    mw_str text = has_body ? text_of(arena, response) : mw_cstr(status_of(request, response));
     if (!text.ptr && masked(request, body, MW_MASK_TEXT).ptr != body.ptr)
         return mw_rest_answer_failure(
             request, mw_format(arena,

@@ -44,16 +44,6 @@ static bool looks_random(mw_str value)
            !strpbrk(value.ptr, " @") && !strstr(value.ptr, "://");
 }
 
-static void learn_variables(mw_api *api, mw_str field, mw_str text, bool is_constant)
-{
-    for (mw_reference found; mw_next_reference(&text, MW_FORM_BRACED, &found);) {
-        mw_str value = value_of(api, found.name);
-        if (mw_name_is_secret(field) || mw_name_is_secret(found.name) ||
-            (is_constant && looks_random(value)))
-            mw_secrets_add(&api->arena, &api->credentials, mw_secret_part(value));
-    }
-}
-
 /* An API may echo what it decoded of "Basic ...". */
 static void learn_basic(mw_api *api, mw_str value)
 {
@@ -71,13 +61,17 @@ static void learn_basic(mw_api *api, mw_str value)
         mw_secrets_add(&api->arena, &api->credentials, pair);
 }
 
-/* Returns the expanded text. */
+/* Learn the credentials in the `text` of a field, and return that text with its variables. */
 static mw_str learn(mw_api *api, mw_str field, mw_str text, bool is_constant)
 {
     const char *expanded = "";
-    if (text.len > 0)
-        (void)mw_api_expand(&expanded, &api->arena, api, text, NULL);
-    learn_variables(api, field, text, is_constant);
+    (void)mw_api_expand(&expanded, &api->arena, api, text.len > 0 ? text : MW_STR(""), NULL);
+    for (mw_reference found; mw_next_reference(&text, MW_FORM_BRACED, &found);) {
+        mw_str variable = value_of(api, found.name);
+        if (mw_name_is_secret(field) || mw_name_is_secret(found.name) ||
+            (is_constant && looks_random(variable)))
+            mw_secrets_add(&api->arena, &api->credentials, mw_secret_part(variable));
+    }
     mw_str value = mw_cstr(expanded);
     if (mw_secret_part(value).len >= SHORTEST_LITERAL)
         mw_secrets_learn(&api->arena, &api->credentials, field, value);

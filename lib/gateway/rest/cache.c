@@ -59,23 +59,18 @@ const char *mw_cache_entry(const mw_rest_request *request)
         if (!mw_rest_is_given(request, name->text.ptr))
             return NULL;
     /* The key holds all that is sent, so other arguments and credentials get other entries. */
-    mw_auto(mw_buf) key = {0};
-    mw_buf_printf(&key, "%s %s\n", request->operation->method->name, request->url.text);
-    mw_each(header, &request->headers)
-        mw_buf_printf(&key, "%s\n", *header);
-    mw_buf_putc(&key, '\n');
-    if (request->body.ptr)
-        mw_buf_add(&key, request->body);
+    mw_auto(mw_buf) key = MW_CHILD_OF(request->arena);
+    mw_rest_request_describe(&key, request);
     /* It also holds all that decides what is made of the answer. */
-    if (mw_get(node, "pagination"))
-        mw_value_copy(&key, mw_get(node, "pagination"));
+    if (request->operation->pagination)
+        mw_value_copy(&key, request->operation->pagination);
     mw_each(secret, &request->api->credentials.values)
         mw_buf_printf(&key, "\n%s", secret->ptr);
     const char *path = stamp_path(request);
     mw_str stamp;
     if (path && mw_file_read(&stamp, request->arena, path, STAMP_BYTES, NULL) == MCPW_OK)
         mw_buf_add(&key, stamp);
-    return key.failed ? NULL : path_for(request, "", mw_buf_str(&key));
+    return path_for(request, "", mw_buf_str(&key));
 }
 
 bool mw_cache_may_keep(const mw_http_response *response)
@@ -87,22 +82,20 @@ bool mw_cache_may_keep(const mw_http_response *response)
            !mw_rest_reports_error(mw_json_tree(&arena, body, 0)) && !arena.failed;
 }
 
-bool mw_cache_get(mw_str *result, mw_arena *arena, const mw_api *api, const char *entry)
+bool mw_cache_get(mw_str *result, const mw_rest_request *request, const char *entry)
 {
+    mw_arena *arena = request->arena;
     mw_str line;
-    return mw_file_read(result, arena, entry, api->ctx->max_message_bytes, NULL) == MCPW_OK &&
+    return mw_file_read(result, arena, entry, request->api->ctx->max_message_bytes, NULL) ==
+               MCPW_OK &&
            mw_split(result, '\n', &line) && result->len > 0 &&
            mw_str_is(line, first_line(arena, *result)) && !arena->failed;
 }
 
-void mw_cache_put(const mw_api *api, const char *entry, mw_str result)
+void mw_cache_put(const mw_rest_request *request, const char *entry, mw_str result)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_auto(mw_buf) contents = {0};
-    mw_buf_printf(&contents, "%s\n", first_line(&arena, result));
-    mw_buf_add(&contents, result);
-    if (arena.failed || contents.failed ||
-        mw_file_write(entry, mw_buf_str(&contents), MW_FILE_PRIVATE, NULL) != MCPW_OK)
-        return;
-    mw_cache_prune(api->ctx, MW_CACHE_RESPONSES, result.len);
+    const char *contents = mw_format(&arena, "%s\n%s", first_line(&arena, result), result.ptr);
+    if (!arena.failed && mw_file_write(entry, mw_cstr(contents), MW_FILE_PRIVATE, NULL) == MCPW_OK)
+        mw_cache_prune(request->api->ctx, MW_CACHE_RESPONSES, result.len);
 }

@@ -10,5 +10,5 @@ const char *mw_cache_entry(const mw_rest_request *request);
 void mw_cache_note_write(const mw_rest_request *request);
 /* Whether a response is final, whole, no error and allowed to be stored. Ask of every page. */
 bool mw_cache_may_keep(const mw_http_response *response);
-bool mw_cache_get(mw_str *result, mw_arena *arena, const mw_api *api, const char *entry);
-void mw_cache_put(const mw_api *api, const char *entry, mw_str result);
+bool mw_cache_get(mw_str *result, const mw_rest_request *request, const char *entry);
+void mw_cache_put(const mw_rest_request *request, const char *entry, mw_str result);

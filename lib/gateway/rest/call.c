@@ -1,22 +1,31 @@
-/* The course of a call: arguments, the cache, and then exchanges until there is an answer. */
+/* The course of a call: arguments, the cache, and then requests and retries until it ends. */
 #include "gateway/rest/call.h"
 
 #include "core/base/error.h"
+#include "core/os/random.h"
 #include "gateway/rest/answer.h"
 #include "gateway/rest/cache.h"
-#include "gateway/rest/exchange.h"
+#include "gateway/rest/download.h"
 #include "gateway/rest/pages.h"
 #include "protocol/rpc/transport.h"
 
 enum {
-    PROGRESS_MS = 5000
+    PROGRESS_MS = 5000,
+    DEFAULT_TIMEOUT_MS = 30000,
+    DEFAULT_RETRIES = 3,
+    FIRST_BACKOFF_MS = 250,
+    /* This bounds the sum of a page's pauses, because clients give up after about a minute. */
+    MOST_WAIT_MS = 20000,
 };
 
 typedef struct call {
     mw_arena arena;
     mcpw_request *caller;
     mw_rest_request request;
-    mw_rest_exchange exchange;
+    mw_http *http;
+    mw_timer pause; /* before the next attempt */
+    unsigned retries;
+    int64_t waited_ms;
     mw_download download;
     mw_pages pages;
     const char *cache_entry; /* NULL if the result is not to be kept */
@@ -28,8 +37,9 @@ static void release(void *data, MW_UNUSED mcpw_request *caller)
 {
     call *self = data;
     mw_timer_stop(&self->progress);
-    mw_rest_exchange_stop(&self->exchange);
-    mw_download_cleanup(&self->download);
+    mw_timer_stop(&self->pause);
+    mw_http_cancel(self->http);
+    mw_incoming_cleanup(&self->download.file);
     mw_arena_cleanup(&self->arena);
     free(self);
 }
@@ -59,48 +69,114 @@ static void finish_download(call *self, const mw_http_response *response)
         fail(self, NULL, error);
 }
 
-/* `response` is the last one. */
+/* `response` is that of the last page, and is NULL if none came. */
 static void finish(call *self, const mw_http_response *response)
 {
     const char *note = self->pages.note;
     mw_str joined = mw_pages_join(&self->pages);
-    mw_str result = joined.len > 0 ? mw_rest_answer_json(&self->request, joined, note)
-                                   : mw_rest_answer(&self->request, response, note);
+    mw_str result = joined.len > 0 || !response ? mw_rest_answer_json(&self->request, joined, note)
+                                                : mw_rest_answer(&self->request, response, note);
     if (self->cache_entry && !note && !self->arena.failed)
-        mw_cache_put(self->request.api, self->cache_entry, result);
+        mw_cache_put(&self->request, self->cache_entry, result);
     answer(self, result);
 }
 
-/* A later page has failed, but the earlier ones are still worth having. */
-static void finish_early(call *self, const mw_http_response *response, const mcpw_error *error)
-{
-    mw_pages_fail(&self->pages, response, error);
-    answer(self,
-           mw_rest_answer_json(&self->request, mw_pages_join(&self->pages), self->pages.note));
-}
+static void attempt(mw_timer *timer);
 
-static void on_done(mw_rest_exchange *exchange, const mw_http_response *response,
-                    const mcpw_error *error)
+static void on_page(call *self, const mw_http_response *response, const mcpw_error *error)
 {
-    call *self = MW_CONTAINER(exchange, call, exchange);
+    const mw_operation *operation = self->request.operation;
     /* This is noted again, since a read may have been cached while the write was under way. */
     mw_cache_note_write(&self->request);
-    bool has_succeeded =
-        mw_rest_succeeded(&self->request, response) &&
-        (!exchange->download || mw_download_is_whole(exchange->download, response));
+    bool has_succeeded = mw_rest_succeeded(&self->request, response) &&
+                         (!operation->download || mw_download_is_whole(&self->download, response));
     if (self->cache_entry && has_succeeded && !mw_cache_may_keep(response))
         self->cache_entry = NULL;
-    if (!has_succeeded && self->pages.item_count > 0)
-        finish_early(self, response, error);
-    else if (!has_succeeded)
-        fail(self, response, error);
-    else if (exchange->download)
-        finish_download(self, response);
-    else if (mw_get(self->request.operation->node, "pagination") &&
-             mw_pages_add(&self->pages, response) && !self->arena.failed)
-        mw_rest_exchange_start(exchange);
-    else
+    self->retries = 0;
+    self->waited_ms = 0;
+    if (!has_succeeded && self->pages.item_count > 0) {
+        /* The earlier pages are still worth having. */
+        mw_pages_fail(&self->pages, response, error);
         finish(self, response);
+    } else if (!has_succeeded) {
+        fail(self, response, error);
+    } else if (operation->download) {
+        finish_download(self, response);
+    } else if (operation->pagination && mw_pages_add(&self->pages, response) &&
+               !self->arena.failed) {
+        mw_defer(&self->pause, self->request.api->loop, attempt);
+    } else {
+        finish(self, response);
+    }
+}
+
+static bool may_retry(const mw_operation *operation, const mw_http_response *response,
+                      const mcpw_error *error)
+{
+    if (!response)
+        return error->status == MCPW_ERR_CONNECTION && mw_operation_is_repeatable(operation);
+    return response->status == 429 || (response->status >= 502 && response->status <= 504 &&
+                                       mw_operation_is_repeatable(operation));
+}
+
+/* Between half and all of a time that doubles, so that callers do not come back together. */
+static int64_t pause_ms(const call *self, const mw_http_response *response)
+{
+    uint16_t chance = 0;
+    (void)mw_random(&chance, sizeof chance, NULL);
+    int64_t half = (int64_t)FIRST_BACKOFF_MS / 2 << self->retries;
+    mw_auto(mw_arena) arena = {0};
+    int64_t asked_s = response ? mw_http_retry_after(&arena, response) : -1;
+    return MW_MAX(asked_s * 1000, half + half * chance / UINT16_MAX);
+}
+
+static void on_response(void *data, const mw_http_response *response, const mcpw_error *error)
+{
+    call *self = data;
+    const mw_api *api = self->request.api;
+    self->http = NULL;
+    bool is_wanted = may_retry(self->request.operation, response, error) &&
+                     self->retries < mw_setting_or(api->manifest.root, "retries", DEFAULT_RETRIES);
+    int64_t wait_ms = is_wanted ? pause_ms(self, response) : 0;
+    if (!is_wanted || self->waited_ms + wait_ms > MOST_WAIT_MS) {
+        on_page(self, response, error);
+        return;
+    }
+    if (!self->request.operation->only_reads && (!response || response->status != 429))
+        self->request.may_have_written = true;
+    self->retries++;
+    self->waited_ms += wait_ms;
+    mw_timer_start(&self->pause, api->loop, wait_ms, attempt);
+}
+
+static mcpw_status store(void *data, mw_str bytes, mcpw_error **error)
+{
+    return mw_download_add(&((call *)data)->download, bytes, error);
+}
+
+static void attempt(mw_timer *timer)
+{
+    call *self = MW_CONTAINER(timer, call, pause);
+    const mw_api *api = self->request.api;
+    const mw_operation *operation = self->request.operation;
+    mw_http_request http = {
+        .method = operation->method->name,
+        .url = self->request.url.text,
+        .headers = mw_strv(&self->request.headers),
+        .body = self->request.body,
+        .timeout_ms = (uint32_t)mw_setting_or(api->manifest.root, "timeoutMs", DEFAULT_TIMEOUT_MS),
+        .max_bytes = mw_api_most_bytes(api),
+        .is_repeatable = mw_operation_is_repeatable(operation),
+        /* Files often come from a store with a signed URL. Our headers do not go there. */
+        .stays_in_origin = !operation->download,
+        .sink = operation->download ? store : NULL,
+        .on_done = on_response,
+        .data = self,
+    };
+    mw_auto(mcpw_error) *error = NULL;
+    if ((operation->download && mw_download_begin(&self->download, &error) != MCPW_OK) ||
+        mw_http_start(&self->http, api->loop, &http, &error) != MCPW_OK)
+        on_page(self, NULL, error ? error : &mw_no_memory);
 }
 
 /* Progress keeps a client waiting through pages, pauses and long downloads. */
@@ -121,27 +197,22 @@ void mw_rest_call(const mw_api *api, const mw_operation *operation, mcpw_request
     *self = (call){
         .caller = request,
         .request = {.arena = &self->arena, .api = api, .operation = operation},
-        .exchange = {.request = &self->request,
-                     .download = mw_get(operation->node, "download") ? &self->download : NULL,
-                     .on_done = on_done},
         .download.request = &self->request,
         .pages.request = &self->request,
     };
     mw_auto(mcpw_error) *error = NULL;
-    mw_str arguments = mw_cstr(mcpw_request_arguments(request));
-    if (mw_rest_request_read(&self->request, arguments, &error) != MCPW_OK ||
-        mw_rest_request_write(&self->request, &error) != MCPW_OK) {
+    if (mw_rest_request_read(&self->request, mcpw_request_arguments(request), &error) != MCPW_OK) {
         fail(self, NULL, error);
         return;
     }
     mw_str cached;
     self->cache_entry = mw_cache_entry(&self->request);
-    if (self->cache_entry && mw_cache_get(&cached, &self->arena, api, self->cache_entry)) {
+    if (self->cache_entry && mw_cache_get(&cached, &self->request, self->cache_entry)) {
         answer(self, cached);
         return;
     }
     mw_cache_note_write(&self->request);
     mcpw_request_on_cancel(request, release, self);
     mw_timer_start(&self->progress, api->loop, PROGRESS_MS, report_progress);
-    mw_rest_exchange_start(&self->exchange);
+    mw_defer(&self->pause, api->loop, attempt);
 }

@@ -57,7 +57,7 @@ static void put_schema(mw_buf *out, const mw_operation *operation)
 /* A hint that is left out has MCP's default: the tool may destroy, and is not idempotent. */
 static void put_hints(mw_buf *out, const mw_operation *operation)
 {
-    bool is_read_only = operation->only_reads && !mw_get(operation->node, "download");
+    bool is_read_only = operation->only_reads && !operation->download;
     mw_put_bool(out, "readOnlyHint", is_read_only);
     if (!is_read_only && mw_operation_is_repeatable(operation)) {
         mw_put_bool(out, "destructiveHint", !operation->only_reads);

@@ -16,36 +16,27 @@ enum {
     LONGEST_EXTENSION = 16,
 };
 
-static const mw_node *settings_of(const mw_download *self)
-{
-    return mw_get(self->request->operation->node, "download");
-}
-
-static mcpw_status find_folder(mw_download *self, mcpw_error **error)
+mcpw_status mw_download_begin(mw_download *self, mcpw_error **error)
 {
     mw_arena *arena = self->request->arena;
     const mw_api *api = self->request->api;
-    const char *folder = NULL;
-    MW_TRY(mw_api_expand(&folder, arena, api, mw_string_bytes(mw_get(settings_of(self), "folder")),
-                         error));
-    if (!*folder)
-        return mw_own_path(&self->folder, arena, api->ctx, MW_XDG_CACHE, "downloads", error);
-    self->folder = mw_path_expand(arena, api->ctx->home, api->directory, folder);
-    return mw_arena_status(arena, error);
-}
-
-mcpw_status mw_download_begin(mw_download *self, mcpw_error **error)
-{
     mw_incoming_cleanup(&self->file);
     SHA256Init(&self->hash);
     self->bytes = 0;
-    MW_TRY(find_folder(self, error));
-    return mw_incoming_open(&self->file, self->request->arena, self->folder, error);
+    mw_str folder = mw_string_bytes(mw_get(self->request->operation->download, "folder"));
+    MW_TRY(mw_api_expand(&self->folder, arena, api, folder, error));
+    if (*self->folder)
+        self->folder = mw_path_expand(arena, api->ctx->home, api->directory, self->folder);
+    else
+        MW_TRY(mw_own_path(&self->folder, arena, api->ctx, MW_XDG_CACHE, "downloads", error));
+    MW_TRY(mw_arena_status(arena, error));
+    return mw_incoming_open(&self->file, arena, self->folder, error);
 }
 
 mcpw_status mw_download_add(mw_download *self, mw_str bytes, mcpw_error **error)
 {
-    int64_t most = mw_setting_or(settings_of(self), "maxBytes", DEFAULT_MOST_BYTES);
+    int64_t most =
+        mw_setting_or(self->request->operation->download, "maxBytes", DEFAULT_MOST_BYTES);
     self->bytes += bytes.len;
     if (self->bytes > (uint64_t)most)
         return mw_fail(error, MCPW_ERR_LIMIT, "the file is larger than the limit of %lld bytes",
@@ -88,7 +79,7 @@ static mcpw_status verify(bool *is_verified, const mw_download *self, const mw_d
         const char *hex;
     } claims[] = {
         {"the argument", argument ? mw_string(*argument) : NULL},
-        {"the manifest", mw_string(mw_get(settings_of(self), "sha256"))},
+        {"the manifest", mw_string(mw_get(self->request->operation->download, "sha256"))},
         {"Repr-Digest", digest_in(arena, mw_http_header(arena, response, "Repr-Digest"))},
         {"Content-Digest", digest_in(arena, mw_http_header(arena, response, "Content-Digest"))},
         {"X-Checksum-Sha256", mw_http_header(arena, response, "X-Checksum-Sha256")},
@@ -110,7 +101,7 @@ static mw_str suggested_name(const mw_download *self, const mw_http_response *re
     mw_arena *arena = self->request->arena;
     const char *header = mw_cstr(mw_http_header(arena, response, "Content-Disposition")).ptr;
     const char *url = self->request->url.text;
-    mw_str encoded = mw_cstr(mw_path_name(mw_str_dup(arena, (mw_str){url, strcspn(url, "?")}).ptr));
+    mw_str encoded = mw_cstr(mw_path_name(mw_str_dup(arena, mw_until(mw_cstr(url), "?")).ptr));
     mw_str plain = {0};
     bool is_extended = false;
     mw_str rest = mw_cstr(header + strcspn(header, ";"));
@@ -182,9 +173,4 @@ mcpw_status mw_download_finish(mw_str *summary, mw_download *self, const mw_http
     }
     return mw_fail(error, MCPW_ERR_IO, "other files in %s have every name for %s", self->folder,
                    name);
-}
-
-void mw_download_cleanup(mw_download *self)
-{
-    mw_incoming_cleanup(&self->file);
 }

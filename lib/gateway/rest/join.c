@@ -1,7 +1,6 @@
 /* Joining pages into one JSON value, member by member. docs/manifests.md has the rules. */
 #include "gateway/rest/join.h"
 
-#include "core/base/buf.h"
 #include "core/base/map.h"
 
 typedef struct joiner {
@@ -9,7 +8,7 @@ typedef struct joiner {
     const mw_rest_page *pages;
     size_t count;
     const char *param;
-    mw_buf out;
+    mw_buf *out;
 } joiner;
 
 typedef struct version {
@@ -46,7 +45,7 @@ static bool is_named(const mw_node *node, const char *const *names)
     return mw_strv_matches(names, plain);
 }
 
-static const mw_node *sign_in(const mw_node *object, bool is_about_more)
+const mw_node *mw_sign_of_more(const mw_node *object, bool is_about_more)
 {
     mw_each_child(child, mw_is(object, MW_OBJECT) ? object : NULL) {
         bool is_sign = is_about_more || is_named(child, of_more);
@@ -54,16 +53,11 @@ static const mw_node *sign_in(const mw_node *object, bool is_about_more)
         if (is_sign && (mw_is_true(child) || mw_string_bytes(child).len > 0 ||
                         (mw_integer(child, &number) && number > 0)))
             return child;
-        const mw_node *inside = sign_in(child, mw_str_is(child->key, "next"));
+        const mw_node *inside = mw_sign_of_more(child, mw_str_is(child->key, "next"));
         if (inside)
             return inside;
     }
     return NULL;
-}
-
-const mw_node *mw_page_sign_of_more(const mw_rest_page *page)
-{
-    return sign_in(page->root, false);
 }
 
 /* What holds of a member's versions. A null is as good as none. */
@@ -140,50 +134,50 @@ static member *list_members(joiner *self, const member *object)
 static void join_objects(joiner *self, const member *object)
 {
     const char *separator = "";
-    mw_buf_putc(&self->out, '{');
+    mw_buf_putc(self->out, '{');
     for (const member *each = list_members(self, object); each; each = each->next) {
         const mw_rest_page *page = deciding_page(self, each);
         const version *chosen =
             &each->versions.items[page == self->pages ? 0 : each->versions.count - 1];
         if (page && chosen->page != page)
             continue;
-        mw_buf_printf(&self->out, "%s%.*s:", separator, MW_STR_ARG(chosen->node->raw_key));
+        mw_buf_printf(self->out, "%s%.*s:", separator, MW_STR_ARG(chosen->node->raw_key));
         separator = ",";
         if (page)
-            mw_buf_add(&self->out, chosen->node->raw);
+            mw_buf_add(self->out, chosen->node->raw);
         else
             join_value(self, each);
     }
-    mw_buf_putc(&self->out, '}');
+    mw_buf_putc(self->out, '}');
 }
 
 /* An array of the versions, or of their items. */
 static void concatenate(joiner *self, const member *value, bool are_arrays)
 {
     const char *separator = "";
-    mw_buf_putc(&self->out, '[');
+    mw_buf_putc(self->out, '[');
     mw_each(each, &value->versions) {
         mw_str raw = each->node->raw;
         if (are_arrays && each->node->count == 0)
             continue;
-        mw_buf_puts(&self->out, separator);
-        mw_buf_add(&self->out, are_arrays ? (mw_str){raw.ptr + 1, raw.len - 2} : raw);
+        mw_buf_puts(self->out, separator);
+        mw_buf_add(self->out, are_arrays ? (mw_str){raw.ptr + 1, raw.len - 2} : raw);
         separator = ",";
     }
-    mw_buf_putc(&self->out, ']');
+    mw_buf_putc(self->out, ']');
 }
 
 static void join_value(joiner *self, const member *value)
 {
     traits found = traits_of(value);
     if (!found.sample)
-        mw_buf_puts(&self->out, "null");
+        mw_buf_puts(self->out, "null");
     else if (found.has_one_kind && found.sample->kind == MW_OBJECT)
         join_objects(self, value);
     else if (found.counts_items && is_named(found.sample, of_the_size))
-        mw_buf_printf(&self->out, "%lld", (long long)found.item_count);
+        mw_buf_printf(self->out, "%lld", (long long)found.item_count);
     else if (found.is_constant)
-        mw_buf_add(&self->out, found.sample->raw);
+        mw_buf_add(self->out, found.sample->raw);
     else
         concatenate(self, value, found.has_one_kind && found.sample->kind == MW_ARRAY);
 }
@@ -198,9 +192,7 @@ mw_str mw_join_pages(mw_arena *arena, const mw_rest_page *pages, size_t count, c
         return MW_STR("");
     if (count == 1)
         return pages->root->raw;
-    joiner self = {.arena = arena, .pages = pages, .count = count, .param = param};
-    join_value(&self, &root);
-    mw_str whole = mw_buf_keep(arena, &self.out);
-    mw_buf_cleanup(&self.out);
-    return whole;
+    mw_auto(mw_buf) out = {0};
+    join_value(&(joiner){arena, pages, count, param, &out}, &root);
+    return mw_buf_keep(arena, &out);
 }

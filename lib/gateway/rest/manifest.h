@@ -34,6 +34,8 @@ typedef struct mw_operation {
     bool only_reads;
     mw_list(mw_param) params;
     const mw_node *node;
+    const mw_node *download;   /* its settings, or NULL */
+    const mw_node *pagination; /* likewise */
 } mw_operation;
 
 typedef struct mw_manifest {
@@ -50,7 +52,7 @@ mcpw_status mw_manifest_load(mw_manifest *out, mw_arena *arena, const mcpw_conte
 
 /* NULL if there is none of that name. */
 const mw_param *mw_operation_param(const mw_operation *operation, mw_str name);
-/* What to write in place of a `name` that is none; NULL without any parameters. */
+/* A hint for a `name` that is no parameter. NULL if the operation has no parameters. */
 const char *mw_operation_hint(mw_arena *arena, const mw_operation *operation, mw_str name);
 /* Append the operation as an MCP tool. */
 void mw_operation_define(mw_buf *out, const mw_operation *operation);

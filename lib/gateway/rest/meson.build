@@ -5,7 +5,6 @@ lib_sources += files(
   'call.c',
   'definition.c',
   'download.c',
-  'exchange.c',
   'join.c',
   'keys.c',
   'manifest.c',

@@ -29,10 +29,9 @@ static void on_call(void *data, mcpw_request *request)
 
 static mcpw_status add_tools(mcpw_server *server, mw_api *api, mcpw_error **error)
 {
-    mw_auto(mw_buf) definition = {0};
     mw_each(operation, &api->manifest.operations) {
+        mw_auto(mw_buf) definition = {0};
         binding *bound = mw_new(&api->arena, binding);
-        mw_buf_resize(&definition, 0);
         mw_operation_define(&definition, operation);
         if (!bound || definition.failed)
             return mw_fail_memory(error);

@@ -239,8 +239,11 @@ mw_operation mw_operation_read(mw_manifest_reader *self, const mw_node *node)
     const mw_node *name = mw_get(node, "name");
     const mw_node *method = mw_get(node, "method");
     /* A method that is misspelt gets no further findings as a POST that only reads. */
-    mw_operation operation = {
-        .name = mw_string(name), .method = &methods[method ? 2 : 0], .node = node};
+    mw_operation operation = {.name = mw_string(name),
+                              .method = &methods[method ? 2 : 0],
+                              .node = node,
+                              .download = mw_fields(node, "download"),
+                              .pagination = mw_fields(node, "pagination")};
     for (size_t i = 0; i < MW_COUNT(methods); i++)
         if (mw_equal(methods[i].name, mw_string(method)))
             operation.method = &methods[i];
@@ -265,9 +268,9 @@ mw_operation mw_operation_read(mw_manifest_reader *self, const mw_node *node)
     mw_each_child(key, mw_get(node, "cacheKey"))
         if (mw_string_bytes(key).len > 0)
             refer(self, &operation, key->text, key->raw);
-    if (mw_fields(node, "pagination"))
-        check_pagination(self, &operation, mw_get(node, "pagination"));
-    if (mw_fields(node, "download"))
-        read_download(self, &operation, mw_get(node, "download"));
+    if (operation.pagination)
+        check_pagination(self, &operation, operation.pagination);
+    if (operation.download)
+        read_download(self, &operation, operation.download);
     return operation;
 }

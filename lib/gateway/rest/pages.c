@@ -15,20 +15,20 @@ enum {
     DEFAULT_MOST_PAGES = 10
 };
 
-static const mw_node *settings_of(const mw_pages *self)
+static const mw_node *setting(const mw_pages *self, const char *key)
 {
-    return mw_get(self->request->operation->node, "pagination");
+    return mw_get(self->request->operation->pagination, key);
 }
 
 static bool has_style(const mw_pages *self, const char *style)
 {
-    return mw_equal(mw_string(mw_get(settings_of(self), "style")), style);
+    return mw_equal(mw_string(setting(self, "style")), style);
 }
 
 /* What the setting `key` names in a page. A key may itself have a dot, as "@odata.nextLink" has. */
 static const mw_node *field(const mw_pages *self, const mw_node *page, const char *key)
 {
-    const char *path = mw_string(mw_get(settings_of(self), key));
+    const char *path = mw_string(setting(self, key));
     mw_selected found = {0};
     if (!path || !page ||
         mw_selector_follow(&found, self->request->arena, page, path, NULL) != MCPW_OK)
@@ -52,7 +52,7 @@ void mw_pages_fail(mw_pages *self, const mw_http_response *response, const mcpw_
     stop(self, mw_format(self->request->arena, "the next page failed: %s", reason));
 }
 
-/* Whether these bytes are new, which they are only once. */
+/* Remember these bytes, and return whether they were seen for the first time. */
 static bool is_new(mw_pages *self, mw_str bytes)
 {
     mw_arena *arena = self->request->arena;
@@ -64,25 +64,21 @@ static bool is_new(mw_pages *self, mw_str bytes)
 
 static bool is_new_request(mw_pages *self)
 {
-    const mw_rest_request *request = self->request;
-    mw_auto(mw_buf) whole = MW_CHILD_OF(request->arena);
-    mw_buf_puts(&whole, request->url.text);
-    mw_each(header, &request->headers)
-        mw_buf_puts(&whole, *header);
-    if (request->body.ptr)
-        mw_buf_add(&whole, request->body);
+    mw_auto(mw_buf) whole = MW_CHILD_OF(self->request->arena);
+    mw_rest_request_describe(&whole, self->request);
     return is_new(self, mw_buf_str(&whole));
 }
 
 /* APIs often leave a credential out of the links that they give. */
-static const char *with_carried(mw_arena *arena, const char *link, const mw_strings *carried)
+static const char *with_carried(mw_arena *arena, const char *link, mw_str carried)
 {
-    link = mw_str_dup(arena, (mw_str){link, strcspn(link, "#")}).ptr;
-    mw_each(pair, carried) {
-        int name = (int)strcspn(*pair, "=") + 1;
-        if (!strstr(link, mw_format(arena, "?%.*s", name, *pair)) &&
-            !strstr(link, mw_format(arena, "&%.*s", name, *pair)))
-            link = mw_format(arena, "%s%c%s", link, strchr(link, '?') ? '&' : '?', *pair);
+    link = mw_str_dup(arena, mw_until(mw_cstr(link), "#")).ptr;
+    for (mw_str pair; carried.len > 0 && mw_split(&carried, '&', &pair);) {
+        mw_str name = mw_until(pair, "=");
+        if (!strstr(link, mw_format(arena, "?%.*s=", MW_STR_ARG(name))) &&
+            !strstr(link, mw_format(arena, "&%.*s=", MW_STR_ARG(name))))
+            link =
+                mw_format(arena, "%s%c%.*s", link, strchr(link, '?') ? '&' : '?', MW_STR_ARG(pair));
     }
     return link;
 }
@@ -90,13 +86,12 @@ static const char *with_carried(mw_arena *arena, const char *link, const mw_stri
 static bool follow_link(mw_pages *self, const mw_rest_page *page, const mw_http_response *response)
 {
     mw_rest_request *request = self->request;
-    const char *link = mw_get(settings_of(self), "next")
-                           ? mw_string(page->next)
-                           : mw_http_link(request->arena, response, "next");
+    const char *link = setting(self, "next") ? mw_string(page->next)
+                                             : mw_http_link(request->arena, response, "next");
     if (!link || !*link)
         return false;
     mw_url next;
-    link = with_carried(request->arena, link, &request->carried);
+    link = with_carried(request->arena, link, request->carried);
     mcpw_status status = mw_url_parse(&next, request->arena, link, &response->url, NULL);
     request->arena->failed |= status == MCPW_ERR_MEMORY;
     if (status != MCPW_OK || !mw_url_same_origin(&next, &request->url))
@@ -110,7 +105,7 @@ static bool turn_to(mw_pages *self, mw_str json)
 {
     mw_rest_request *request = self->request;
     mw_arena *arena = request->arena;
-    mw_str name = mw_get(settings_of(self), "param")->text;
+    mw_str name = setting(self, "param")->text;
     const mw_param *param = mw_operation_param(request->operation, name);
     const mw_node *value = mw_json_tree(arena, mw_str_dup(arena, json), 0);
     if (mw_is(value, MW_NUMBER) && mw_has_type(param->node, "string"))
@@ -137,8 +132,7 @@ static bool follow_offset(mw_pages *self, const mw_rest_page *page)
     uint32_t count = page->items ? page->items->count : 0;
     int64_t offset = 0;
     int64_t total = INT64_MAX;
-    (void)mw_integer(*mw_rest_value(self->request, mw_get(settings_of(self), "param")->text),
-                     &offset);
+    (void)mw_integer(*mw_rest_value(self->request, setting(self, "param")->text), &offset);
     (void)mw_integer(page->total, &total);
     if (count == 0 && total != INT64_MAX && offset < total && page->items)
         return stop(self, mw_format(self->request->arena,
@@ -155,7 +149,7 @@ static void check_end(mw_pages *self, const mw_rest_page *page)
 {
     mw_arena *arena = self->request->arena;
     bool may_be_wrong = self->taken.count == 1 && !page->next && !has_style(self, "offset");
-    const mw_node *sign = may_be_wrong ? mw_page_sign_of_more(page) : NULL;
+    const mw_node *sign = may_be_wrong ? mw_sign_of_more(page->root, false) : NULL;
     if (sign)
         stop(self, mw_format(arena,
                              "the page has \"%s\", but no next page where the manifest expects one",
@@ -183,7 +177,7 @@ static bool follow(mw_pages *self, const mw_rest_page *page, const mw_http_respo
         return stop(self, "the API leads back to an earlier page");
     }
     if ((int64_t)self->taken.count >=
-        mw_setting_or(settings_of(self), "maxPages", DEFAULT_MOST_PAGES))
+        mw_setting_or(self->request->operation->pagination, "maxPages", DEFAULT_MOST_PAGES))
         return stop(self, "that is the most pages for one call");
     if (self->bytes > mw_api_most_bytes(self->request->api) / 2)
         return stop(self, "that is the most bytes for one call");
@@ -197,7 +191,7 @@ static mw_rest_page read_page(const mw_pages *self, mw_str body)
         mw_utf8_find_invalid(body) ? NULL : mw_json_tree(arena, mw_str_dup(arena, body), 0);
     return (mw_rest_page){
         .root = root,
-        .items = mw_get(settings_of(self), "items") ? field(self, root, "items") : root,
+        .items = setting(self, "items") ? field(self, root, "items") : root,
         .next = field(self, root, "next"),
         .more = field(self, root, "more"),
         .total = field(self, root, "total"),
@@ -255,5 +249,5 @@ bool mw_pages_add(mw_pages *self, const mw_http_response *response)
 mw_str mw_pages_join(const mw_pages *self)
 {
     return mw_join_pages(self->request->arena, self->taken.items, self->taken.count,
-                         mw_string(mw_get(settings_of(self), "param")));
+                         mw_string(setting(self, "param")));
 }

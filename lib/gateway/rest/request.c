@@ -48,11 +48,12 @@ static mcpw_status read_value(const mw_node **out, mw_rest_request *self, const 
     return MCPW_OK;
 }
 
-mcpw_status mw_rest_request_read(mw_rest_request *self, mw_str arguments, mcpw_error **error)
+mcpw_status mw_rest_request_read(mw_rest_request *self, const char *arguments, mcpw_error **error)
 {
     const mw_operation *operation = self->operation;
     mw_doc doc;
-    (void)mw_json_read(&doc, self->arena, mw_str_dup(self->arena, arguments), (mw_json_options){0});
+    (void)mw_json_read(&doc, self->arena, mw_str_dup(self->arena, mw_cstr(arguments)),
+                       (mw_json_options){0});
     self->given = doc.root;
     self->values = mw_new_array(self->arena, const mw_node *, operation->params.count + 1);
     MW_TRY(mw_arena_status(self->arena, error));
@@ -69,7 +70,7 @@ mcpw_status mw_rest_request_read(mw_rest_request *self, mw_str arguments, mcpw_e
         }
     for (size_t i = 0; i < operation->params.count; i++)
         MW_TRY(read_value(&self->values[i], self, &operation->params.items[i], error));
-    return MCPW_OK;
+    return mw_rest_request_write(self, error);
 }
 
 /* A scalar outside the body. An integer that came as 2.0 or 1e3 is written out. */
@@ -114,64 +115,47 @@ static void write_path(mw_buf *url, mw_rest_request *self)
     }
 }
 
-static const char *pair_of(mw_arena *arena, const char *name, const char *value)
-{
-    mw_auto(mw_buf) pair = {0};
-    mw_form_escape(&pair, name);
-    mw_buf_putc(&pair, '=');
-    mw_form_escape(&pair, value);
-    return mw_buf_keep(arena, &pair).ptr;
-}
-
-static void add_to_query(mw_strings *query, mw_arena *arena, const mw_param *param,
+static void add_to_query(mw_buf *query, mw_arena *arena, const mw_param *param,
                          const mw_node *value)
 {
     if (value->kind != MW_ARRAY)
-        mw_push(arena, query, pair_of(arena, param->wire_name, text_of(arena, param->node, value)));
+        mw_form_add(query, param->wire_name, text_of(arena, param->node, value));
     const char *separator = mw_string(mw_get(param->node, "separator"));
-    mw_auto(mw_buf) joined = {0};
     mw_each_child(item, value) {
-        mw_buf_puts(&joined, text_of(arena, mw_get(param->node, "items"), item));
-        if (separator && item->next) {
-            mw_buf_puts(&joined, separator);
-            continue;
+        const char *text = text_of(arena, mw_get(param->node, "items"), item);
+        if (separator && item != value->first) {
+            mw_form_escape(query, separator);
+            mw_form_escape(query, text);
+        } else {
+            mw_form_add(query, param->wire_name, text);
         }
-        mw_push(arena, query, pair_of(arena, param->wire_name, mw_buf_keep(arena, &joined).ptr));
-        mw_buf_resize(&joined, 0);
     }
 }
 
-static bool has_header(const mw_rest_request *self, const char *name)
-{
-    mw_each(line, &self->headers)
-        if (mw_starts_with_nocase(mw_cstr(*line), name) &&
-            mw_starts_with(mw_str_skip(mw_cstr(*line), strlen(name)), ":"))
-            return true;
-    return false;
-}
-
+/* The first header of a name wins. */
 static void add_header(mw_rest_request *self, const char *name, const char *value)
 {
-    if (!has_header(self, name))
-        mw_push(self->arena, &self->headers, mw_format(self->arena, "%s: %s", name, value));
+    mw_each(line, &self->headers)
+        if (mw_str_equal_nocase(mw_until(mw_cstr(*line), ":"), mw_cstr(name)))
+            return;
+    mw_push(self->arena, &self->headers, mw_format(self->arena, "%s: %s", name, value));
 }
 
-/* The operation's own come first, and replace the manifest's. An empty value is left out. */
-static mcpw_status write_constants(mw_rest_request *self, const char *key, mcpw_error **error)
+/* An operation's constants replace the manifest's. Without a `query`, they are headers. */
+static mcpw_status write_constants(mw_rest_request *self, const char *key, mw_buf *query,
+                                   mcpw_error **error)
 {
     const mw_node *own = mw_get(self->operation->node, key);
     const mw_node *layers[] = {own, mw_get(self->api->manifest.root, key)};
-    bool is_header = mw_equal(key, "headers");
     for (size_t i = 0; i < MW_COUNT(layers); i++)
         mw_each_child(constant, layers[i]) {
             const char *value = "";
             if (i == 0 || !mw_get_str(own, constant->key))
                 MW_TRY(mw_api_expand(&value, self->arena, self->api, constant->text, error));
-            if (*value && is_header)
+            if (*value && !query)
                 add_header(self, constant->key.ptr, value);
             else if (*value)
-                mw_push(self->arena, &self->carried,
-                        pair_of(self->arena, constant->key.ptr, value));
+                mw_form_add(query, constant->key.ptr, value);
         }
     return MCPW_OK;
 }
@@ -200,29 +184,36 @@ static void write_body(mw_rest_request *self)
 mcpw_status mw_rest_request_write(mw_rest_request *self, mcpw_error **error)
 {
     mw_arena *arena = self->arena;
-    mw_auto(mw_buf) url = {0};
-    mw_strings query = {0};
-    self->headers = self->carried = query;
+    mw_auto(mw_buf) url = MW_CHILD_OF(arena);
+    mw_auto(mw_buf) query = MW_CHILD_OF(arena);
+    mw_auto(mw_buf) carried = {0};
+    self->headers = (mw_strings){0};
     MW_TRY(write_base(&url, self, error));
     write_path(&url, self);
-    MW_TRY(write_constants(self, "headers", error));
-    MW_TRY(write_constants(self, "query", error));
+    MW_TRY(write_constants(self, "headers", NULL, error));
+    MW_TRY(write_constants(self, "query", &carried, error));
     mw_each(param, &self->operation->params) {
         const mw_node *value = self->values[param - self->operation->params.items];
         if (value && param->place == MW_IN_QUERY)
-            add_to_query(has_variable_default(param) ? &self->carried : &query, arena, param,
-                         value);
+            add_to_query(has_variable_default(param) ? &carried : &query, arena, param, value);
         if (value && param->place == MW_IN_HEADER)
             add_header(self, param->wire_name, text_of(arena, param->node, value));
     }
-    mw_each(pair, &self->carried)
-        mw_push(arena, &query, *pair);
-    mw_each(pair, &query)
-        mw_buf_printf(&url, "%c%s", pair == query.items ? '?' : '&', *pair);
+    self->carried = mw_buf_keep(arena, &carried);
+    mw_buf_printf(&query, "%s%s", query.len > 0 && carried.len > 0 ? "&" : "", self->carried.ptr);
+    if (query.len > 0)
+        mw_buf_printf(&url, "?%s", query.data);
     write_body(self);
-    if (!mw_get(self->operation->node, "download"))
+    if (!self->operation->download)
         add_header(self, "Accept", "application/json, */*;q=0.8");
-    MW_TRY(mw_buf_status(&url, error));
     MW_TRY(mw_arena_status(arena, error));
     return mw_url_parse(&self->url, arena, url.data, NULL, error);
+}
+
+void mw_rest_request_describe(mw_buf *out, const mw_rest_request *self)
+{
+    mw_buf_printf(out, "%s %s\n", self->operation->method->name, self->url.text);
+    mw_each(header, &self->headers)
+        mw_buf_printf(out, "%s\n", *header);
+    mw_buf_printf(out, "\n%s", self->body.ptr ? self->body.ptr : "");
 }

@@ -15,14 +15,17 @@ typedef struct mw_rest_request {
     mw_url url;
     mw_strings headers;
     mw_str body;
-    mw_strings carried; /* the "name=value" of the query that the manifest supplies */
+    mw_str carried; /* the part of the query that the manifest supplies */
 
     bool may_have_written; /* it was sent again, and the fate of an earlier attempt is unknown */
 } mw_rest_request;
 
-/* Check `arguments`, a JSON object, and fill `given` and `values`. */
-mcpw_status mw_rest_request_read(mw_rest_request *self, mw_str arguments, mcpw_error **error);
+/* Check `arguments`, a JSON object, and write the first request. */
+mcpw_status mw_rest_request_read(mw_rest_request *self, const char *arguments, mcpw_error **error);
+/* Write the request again, after a change to `values`. */
 mcpw_status mw_rest_request_write(mw_rest_request *self, mcpw_error **error);
+/* Append all that is sent: the method, the URL, the headers and the body. */
+void mw_rest_request_describe(mw_buf *out, const mw_rest_request *self);
 
 /* The place in `values` of the parameter of that name, or NULL. */
 const mw_node **mw_rest_value(const mw_rest_request *request, mw_str name);

@@ -2,18 +2,13 @@
 #include "gateway/rest/value.h"
 
 #include "core/base/unicode.h"
+#include "core/doc/schema.h"
 #include "protocol/http/http.h"
 #include "text/result/payload.h"
 
 enum {
     LONGEST_CHOICES = 200
 };
-
-static bool is_whole(const mw_node *number)
-{
-    int64_t whole = 0;
-    return !strpbrk(number->text.ptr, ".eE") || mw_integer(number, &whole);
-}
 
 static const char *type_fault(const mw_node *rules, const mw_node *value)
 {
@@ -28,7 +23,8 @@ static const char *type_fault(const mw_node *rules, const mw_node *value)
     };
     for (size_t i = 0; i < MW_COUNT(types); i++)
         if (mw_has_type(rules, types[i].type) &&
-            (value->kind != types[i].kind || (mw_has_type(rules, "integer") && !is_whole(value))))
+            (value->kind != types[i].kind ||
+             (mw_has_type(rules, "integer") && !mw_schema_is_integer(value))))
             return types[i].words;
     return NULL;
 }

@@ -12,13 +12,13 @@
 #include "text/result/marks.h"
 
 typedef struct argument {
-    const mw_parameter *parameter;
+    mw_parameter parameter;
     mw_list(mw_str) texts; /* from the words */
     const mw_node *value;
 } argument;
 
 typedef struct builder {
-    mw_arena arena;
+    mw_arena *arena;
     const mcpw_context *ctx;
     const mw_parameters *parameters;
     mw_list(argument *) given;
@@ -26,22 +26,16 @@ typedef struct builder {
     bool has_read_stdin;
 } builder;
 
-static void builder_cleanup(builder *self)
-{
-    mw_arena_cleanup(&self->arena);
-}
-
-static mcpw_status find_parameter(const mw_parameter **out, builder *self, mw_str name,
-                                  mcpw_error **error)
+static mcpw_status find_parameter(mw_parameter *out, builder *self, mw_str name, mcpw_error **error)
 {
     mw_strings names = {0};
     mw_each(parameter, &self->parameters->all) {
-        *out = parameter;
+        *out = *parameter;
         if (mw_str_equal(parameter->name, name))
             return MCPW_OK;
-        mw_push(&self->arena, &names, parameter->name.ptr);
+        mw_push(self->arena, &names, parameter->name.ptr);
     }
-    name = mw_str_dup(&self->arena, name);
+    name = mw_str_dup(self->arena, name);
     const char *meant = mw_nearest(name.ptr, mw_strv(&names));
     /* Where any name is allowed, only a slip of one letter is taken for a mistake. */
     if (meant && (!self->parameters->open || mw_edit_distance(name, mw_cstr(meant)) <= 1))
@@ -49,11 +43,7 @@ static mcpw_status find_parameter(const mw_parameter **out, builder *self, mw_st
                        "there is no argument \"%s\"; did you mean \"%s\"?", name.ptr, meant);
     if (!self->parameters->open)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "there is no argument \"%s\"", name.ptr);
-    mw_parameter *other = mw_new(&self->arena, mw_parameter);
-    if (!other)
-        return mw_fail_memory(error);
-    other->name = name;
-    *out = other;
+    *out = (mw_parameter){.name = name};
     return MCPW_OK;
 }
 
@@ -62,12 +52,12 @@ static mcpw_status find_argument(argument **out, builder *self, mw_str name, mcp
     *out = mw_map_get(&self->by_name, name);
     if (*out)
         return MCPW_OK;
-    *out = mw_new(&self->arena, argument);
+    *out = mw_new(self->arena, argument);
     if (!*out)
         return mw_fail_memory(error);
     MW_TRY(find_parameter(&(*out)->parameter, self, name, error));
-    mw_map_put(&self->arena, &self->by_name, name, *out);
-    mw_push(&self->arena, &self->given, *out);
+    mw_map_put(self->arena, &self->by_name, name, *out);
+    mw_push(self->arena, &self->given, *out);
     return MCPW_OK;
 }
 
@@ -82,8 +72,8 @@ static mcpw_status take_json(builder *self, const char *json, mcpw_error **error
 {
     mw_doc doc;
     mcpw_status status =
-        mw_json_read(&doc, &self->arena, mw_cstr(json), (mw_json_options){.depth = 2});
-    MW_TRY(mw_arena_status(&self->arena, error));
+        mw_json_read(&doc, self->arena, mw_cstr(json), (mw_json_options){.depth = 2});
+    MW_TRY(mw_arena_status(self->arena, error));
     if (!mw_is(doc.root, MW_OBJECT))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the arguments are not a JSON object: %s",
                        status == MCPW_OK ? mw_kind_name(doc.root) : doc.error.message);
@@ -99,13 +89,13 @@ static mcpw_status read_file(mw_str *text, builder *self, const char *path, mcpw
 {
     const mcpw_context *ctx = self->ctx;
     if (!mw_equal(path, "-"))
-        return mw_file_read(text, &self->arena, mw_path_resolve(&self->arena, ctx->directory, path),
+        return mw_file_read(text, self->arena, mw_path_resolve(self->arena, ctx->directory, path),
                             ctx->max_file_bytes, error);
     if (self->has_read_stdin)
         return mw_fail(error, MCPW_ERR_ARGUMENT,
                        "only one argument can come from the standard input");
     self->has_read_stdin = true;
-    return mw_stdin_read(text, &self->arena, ctx, error);
+    return mw_stdin_read(text, self->arena, ctx, error);
 }
 
 /* Moves `*word` past the value, if that is a word of its own. */
@@ -123,20 +113,20 @@ static mcpw_status take_word(builder *self, const char *const **word, mcpw_error
 
     const char *next = (*word)[1];
     bool is_switch =
-        (found->parameter->value.types & ~MW_TYPE_NULL) == MW_TYPE_BOOLEAN && !from_file;
-    if (!value.ptr && is_switch && (!next || mw_starts_with(mw_cstr(next), "--")))
-        value = MW_STR("true");
+        (found->parameter.value.types & ~MW_TYPE_NULL) == MW_TYPE_BOOLEAN && !from_file;
     /* A forgotten value must not swallow the next argument, or the tool would run without it. */
-    if (!value.ptr && (!next || mw_starts_with(mw_cstr(next), "--")))
-        return mw_fail(error, MCPW_ERR_ARGUMENT, "%.*s needs a value", MW_STR_ARG(name));
-    if (!value.ptr)
+    if (!value.ptr && next && !mw_starts_with(mw_cstr(next), "--"))
         value = mw_cstr(*++*word);
+    else if (!value.ptr && is_switch)
+        value = MW_STR("true");
+    else if (!value.ptr)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "%.*s needs a value", MW_STR_ARG(name));
     if (from_file) {
         const char *path = value.ptr;
         MW_TRY(read_file(&value, self, path, error));
         MW_TRY(mw_refuse_wide(value, mw_equal(path, "-") ? "the standard input" : path, error));
     }
-    if (from_file && mw_text_is_partial(&self->arena, self->ctx, value))
+    if (from_file && mw_text_is_partial(self->arena, self->ctx, value))
         return mw_fail(error, MCPW_ERR_ARGUMENT,
                        "the text for %.*s is a partial result; get all of it with `mcpw ref REF`, "
                        "or call again with --result-budget 0",
@@ -144,7 +134,7 @@ static mcpw_status take_word(builder *self, const char *const **word, mcpw_error
     if (mw_utf8_find_invalid(value))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the value of %.*s is not UTF-8 text",
                        MW_STR_ARG(name));
-    mw_push(&self->arena, &found->texts, value);
+    mw_push(self->arena, &found->texts, value);
     return MCPW_OK;
 }
 
@@ -179,7 +169,7 @@ static const mw_node *typed(mw_arena *arena, mw_str text, const mw_accepted *acc
 
 static const mw_node *from_words(mw_arena *arena, const argument *given)
 {
-    const mw_accepted *accepted = &given->parameter->value;
+    const mw_accepted *accepted = &given->parameter.value;
     const mw_node *single = typed(arena, given->texts.items[0], accepted);
     if (given->texts.count == 1 && (fits(single, accepted) || !(accepted->types & MW_TYPE_ARRAY)))
         return single;
@@ -193,7 +183,7 @@ static const mw_node *from_words(mw_arena *arena, const argument *given)
 
 static mcpw_status check_value(mw_arena *arena, const argument *given, mcpw_error **error)
 {
-    const mw_parameter *parameter = given->parameter;
+    const mw_parameter *parameter = &given->parameter;
     const mw_accepted *expected = &parameter->value;
     const mw_node *wrong = fits(given->value, expected) ? NULL : given->value;
     mw_accepted items = mw_accepted_by(arena, expected->items);
@@ -221,12 +211,13 @@ mcpw_status mw_arguments_write(mw_buf *out, const mcpw_context *ctx,
                                const mw_parameters *parameters, const char *json,
                                const char *const *words, mcpw_error **error)
 {
-    mw_auto(builder) self = {.ctx = ctx, .parameters = parameters};
+    mw_auto(mw_arena) arena = {0};
+    builder self = {.arena = &arena, .ctx = ctx, .parameters = parameters};
     if (json)
         MW_TRY(take_json(&self, json, error));
     for (; words && *words; words++)
         MW_TRY(take_word(&self, &words, error));
-    MW_TRY(mw_arena_status(&self.arena, error));
+    MW_TRY(mw_arena_status(&arena, error));
     mw_each(parameter, &parameters->all)
         if (parameter->required && !mw_map_get(&self.by_name, parameter->name))
             return mw_fail(error, MCPW_ERR_ARGUMENT, "the argument \"%s\" is missing",
@@ -236,16 +227,16 @@ mcpw_status mw_arguments_write(mw_buf *out, const mcpw_context *ctx,
     mw_each(each, &self.given) {
         argument *given = *each;
         if (given->texts.count > 0)
-            given->value = from_words(&self.arena, given);
-        MW_TRY(mw_arena_status(&self.arena, error));
+            given->value = from_words(&arena, given);
+        MW_TRY(mw_arena_status(&arena, error));
         if (!given->value)
             return mw_fail(error, MCPW_ERR_LIMIT, "\"%s\" is nested too deeply",
-                           given->parameter->name.ptr);
-        MW_TRY(check_value(&self.arena, given, error));
+                           given->parameter.name.ptr);
+        MW_TRY(check_value(&arena, given, error));
         mw_node member = *given->value;
-        member.raw_key = mw_cstr(mw_quoted(&self.arena, given->parameter->name));
+        member.raw_key = mw_cstr(mw_quoted(&arena, given->parameter.name));
         mw_put_member(out, &member);
     }
     mw_buf_putc(out, '}');
-    return mw_arena_status(&self.arena, error);
+    return mw_arena_status(&arena, error);
 }

@@ -32,10 +32,7 @@ unsigned mw_types_of(const mw_node *value)
         [MW_STRING] = MW_TYPE_STRING,   [MW_ARRAY] = MW_TYPE_ARRAY,  [MW_OBJECT] = MW_TYPE_OBJECT,
         [MW_DATETIME] = MW_TYPE_STRING,
     };
-    int64_t whole = 0;
-    bool is_integer =
-        value->kind == MW_NUMBER && (!strpbrk(value->text.ptr, ".eE") || mw_integer(value, &whole));
-    return by_kind[value->kind] | (is_integer ? MW_TYPE_INTEGER : 0);
+    return by_kind[value->kind] | (mw_schema_is_integer(value) ? MW_TYPE_INTEGER : 0);
 }
 
 typedef struct walk {

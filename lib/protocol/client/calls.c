@@ -4,25 +4,23 @@
 #include "core/base/unicode.h"
 #include "protocol/rpc/envelope.h"
 
-static mcpw_status check_call(mw_call *call, const char *params, mcpw_error **error)
+static mcpw_status send_call(mcpw_client *client, const char *method, const char *params,
+                             mw_handler handler, int64_t *id, mcpw_error **error)
 {
-    if (!call->method || !call->handler.on_reply)
+    if (!method || !handler.on_reply)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`method` or `on_reply` is NULL");
-    if (!params)
-        return MCPW_OK;
     mw_auto(mw_arena) arena = {0};
     const mw_node *root = NULL;
-    MW_TRY(mw_read_object(&root, &arena, params, "`params`", error));
-    call->params = root->raw;
-    return MCPW_OK;
+    if (params)
+        MW_TRY(mw_read_object(&root, &arena, params, "`params`", error));
+    return mw_client_call(client, &(mw_call){method, mw_raw(root), .handler = handler}, id, error);
 }
 
 mcpw_status mcpw_client_send(mcpw_client *client, const char *method, const char *params,
                              mcpw_reply_fn on_reply, void *data, int64_t *id, mcpw_error **error)
 {
-    mw_call call = {.method = method, .handler = {.on_reply = on_reply, .data = data}};
-    MW_TRY(check_call(&call, params, error));
-    return mw_client_call(client, &call, id, error);
+    mw_handler handler = {.on_reply = on_reply, .data = data};
+    return send_call(client, method, params, handler, id, error);
 }
 
 /* `id` is a pointer because each page of a list is a new job. */
@@ -42,11 +40,9 @@ mcpw_status mcpw_client_request(mcpw_client *client, const char *method, const c
 {
     *result = NULL;
     mw_waiter waiter = {0};
-    mw_call call = {.method = method, .handler = mw_waiter_handler(&waiter)};
     int64_t id = 0;
     MW_TRY(mw_loop_check_may_wait(client->loop, error));
-    MW_TRY(check_call(&call, params, error));
-    MW_TRY(mw_client_call(client, &call, &id, error));
+    MW_TRY(send_call(client, method, params, mw_waiter_handler(&waiter), &id, error));
     return wait_for(client, &waiter, &id, result, error);
 }
 

@@ -132,19 +132,9 @@ mcpw_rpc *mw_client_peer(const mcpw_client *client)
     return client->rpc;
 }
 
-mcpw_loop *mw_client_loop(const mcpw_client *client)
-{
-    return client->loop;
-}
-
 mw_journal *mw_client_journal(const mcpw_client *client)
 {
     return &client->rpc->journal;
-}
-
-const char *mw_client_challenge(const mcpw_client *client)
-{
-    return client->rpc->transport ? client->rpc->transport->challenge : NULL;
 }
 
 static mcpw_status read_options(mcpw_client_options *ours, const mcpw_client_options *theirs,
@@ -207,8 +197,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
     mw_links_init(&client->jobs);
     mw_links_init(&client->waiting);
     mw_links_init(&client->awaiting_tools);
-    mw_links_init(&client->new_questions);
-    mw_links_init(&client->open_questions);
+    mw_links_init(&client->questions);
     client->rpc->options.on_message = on_message;
     client->rpc->options.data = client;
     client->rpc->receiver.on_expiry = on_expiry;

@@ -74,8 +74,5 @@ mcpw_status mw_client_fail_stuck(mcpw_client *client, mcpw_error **error);
 mw_activity mw_client_activity(mcpw_client *client);
 
 mcpw_rpc *mw_client_peer(const mcpw_client *client);
-mcpw_loop *mw_client_loop(const mcpw_client *client);
 /* The findings and the secrets of the connection. */
 mw_journal *mw_client_journal(const mcpw_client *client);
-/* The WWW-Authenticate header behind the last MCPW_ERR_AUTH, or NULL. */
-const char *mw_client_challenge(const mcpw_client *client);

@@ -34,16 +34,14 @@ struct mcpw_client {
     bool is_listing;
     int64_t list_ttl_ms; /* of the list that ended last */
 
-    mw_link new_questions;
-    mw_link open_questions; /* those that the host has seen */
+    mw_link questions; /* in the order of their arrival */
     size_t question_count;
     mw_timer asking;
 
     int64_t subscription; /* the id of `subscriptions/listen` on the wire */
     bool is_subscribed;   /* whether the server has acknowledged it */
     mw_timer resubscription;
-    bool may_have_missed; /* notifications may have been missed, and the host has yet to hear of it
-                           */
+    bool may_have_missed; /* notifications, and the host has not been told yet */
     mw_arena watched;     /* `options.watch`, once that has been changed */
 };
 

@@ -149,14 +149,12 @@ static void on_answer(void *data, const mcpw_reply *reply)
         finish(job, reply);
 }
 
-/* If the list failed, the calls go out without their headers, and the server names what it lacks.
- */
-static void on_tools(void *data, MW_UNUSED const mcpw_reply *reply)
+/* If the list failed, the calls go out without headers, and the server names what it lacks. */
+static void on_tools(void *data, const mcpw_reply *reply)
 {
     mcpw_client *client = data;
     client->is_listing = false;
-    for (mw_link *link; (link = mw_links_first(&client->awaiting_tools));) {
-        mw_job *job = MW_CONTAINER(link, mw_job, turn);
+    mw_each_linked(mw_job, job, &client->awaiting_tools, turn) {
         job->has_listed = true;
         if (reply->error && reply->error->status == MCPW_ERR_MEMORY)
             mw_job_abort(job, reply->error);
@@ -271,11 +269,9 @@ mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id
 
 static mw_job *find(mcpw_client *client, int64_t id)
 {
-    for (mw_link *link = client->jobs.next; link != &client->jobs; link = link->next) {
-        mw_job *job = MW_CONTAINER(link, mw_job, member);
+    mw_each_linked(mw_job, job, &client->jobs, member)
         if (job->id == id)
             return job;
-    }
     return NULL;
 }
 
@@ -299,12 +295,10 @@ void mw_client_abandon(mcpw_client *client, int64_t id)
 
 void mw_jobs_extend(mcpw_client *client, mw_str token, uint32_t ms)
 {
-    for (mw_link *link = client->jobs.next; link != &client->jobs; link = link->next) {
-        mw_job *job = MW_CONTAINER(link, mw_job, member);
+    mw_each_linked(mw_job, job, &client->jobs, member)
         if (job->wire_id && !job->call.is_relayed &&
             (token.len == 0 || mw_str_equal(token, job->progress_token)))
             mw_rpc_extend(client->rpc, job->wire_id, ms, job->limit_ms);
-    }
 }
 
 void mw_jobs_drop(mcpw_client *client, int64_t id)

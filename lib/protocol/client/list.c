@@ -57,9 +57,8 @@ static mcpw_status ask(listing *list, const mw_node *cursor, mcpw_error **error)
 {
     mw_auto(mw_buf) params = {0};
     if (cursor)
-        mw_put_object(&params, NULL) {
+        mw_put_object(&params, NULL)
             mw_put_json(&params, "cursor", cursor->raw);
-        }
     MW_TRY(mw_buf_status(&params, error));
     list->sent_empty_cursor = cursor && mw_str_is(cursor->raw, "\"\"");
     mw_call call = {list->kind->method, mw_buf_str(&params), list->kind->capability,
@@ -77,12 +76,10 @@ static mw_str identity_of(const listing *list, mw_arena *scratch, const mw_node 
 /* A repeated page may differ in a timestamp, so in a circle an equal name marks a repeat too. */
 static void add_items(listing *list, mw_arena *scratch, const mw_node *items, bool in_circle)
 {
-    mw_each_child(item, items) {
-        if (mw_map_get(&list->texts, item->raw) ||
-            (in_circle && mw_map_get(&list->identities, identity_of(list, scratch, item))))
-            continue;
-        mw_put_json(&list->items, NULL, item->raw);
-    }
+    mw_each_child(item, items)
+        if (!mw_map_get(&list->texts, item->raw) &&
+            !(in_circle && mw_map_get(&list->identities, identity_of(list, scratch, item))))
+            mw_put_json(&list->items, NULL, item->raw);
 }
 
 static void remember(listing *list, mw_arena *scratch, const mw_node *items, const mw_node *cursor)
@@ -101,7 +98,7 @@ static void remember(listing *list, mw_arena *scratch, const mw_node *items, con
 
 static mcpw_status check_limits(const listing *list, bool has_more, mcpw_error **error)
 {
-    const mcpw_context *ctx = mw_loop_context(mw_client_loop(list->client));
+    const mcpw_context *ctx = mw_loop_context(list->client->loop);
     if (list->bytes > ctx->max_message_bytes)
         return mw_fail_too_large(error, list->kind->method, ctx->max_message_bytes);
     if (!has_more || list->page_count < ctx->max_list_pages)
@@ -145,7 +142,7 @@ int64_t mw_client_list_ttl(const mcpw_client *client)
 
 static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_error **error)
 {
-    mw_auto(mw_arena) scratch = {0};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&list->arena);
     const mw_node *result = mw_json_tree(&scratch, json, 2);
     const mw_node *items = mw_get(result, list->kind->member);
     MW_TRY(mw_arena_status(&scratch, error));
@@ -171,7 +168,6 @@ static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_er
     add_items(list, &scratch, items, in_circle);
     if (cursor)
         remember(list, &scratch, items, cursor);
-    MW_TRY(mw_arena_status(&scratch, error));
     MW_TRY(mw_arena_status(&list->arena, error));
     MW_TRY(mw_journal_status(mw_client_journal(list->client), error));
     return cursor ? ask(list, cursor, error) : MCPW_OK;
@@ -211,10 +207,8 @@ static void on_page(void *data, const mcpw_reply *reply)
     mw_reply whole = {.reply = {.json = list->items.data, .len = list->items.len}};
     if (error)
         mw_handler_fail(&list->handler, error);
-    else if (!is_whole)
-        list->handler.on_reply(list->handler.data, reply);
     else
-        list->handler.on_reply(list->handler.data, &whole.reply);
+        list->handler.on_reply(list->handler.data, is_whole ? &whole.reply : reply);
     listing_free(list);
 }
 

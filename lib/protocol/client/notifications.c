@@ -13,19 +13,13 @@ static void ignore(MW_UNUSED void *data, MW_UNUSED const mcpw_reply *reply)
 {
 }
 
-static void write_one_member(mw_buf *out, const char *key, const char *value)
-{
-    mw_put_object(out, NULL) {
-        mw_put_string(out, key, value);
-    }
-}
-
 /* The answer is ignored: a server that refuses to send notifications is still of use. */
 static mcpw_status ask_for(mcpw_client *client, const char *method, const char *member,
                            const char *value, mcpw_error **error)
 {
     mw_auto(mw_buf) params = {0};
-    write_one_member(&params, member, value);
+    mw_put_object(&params, NULL)
+        mw_put_string(&params, member, value);
     MW_TRY(mw_buf_status(&params, error));
     return mw_rpc_call(client->rpc, method, mw_buf_str(&params), client->options.timeout_ms,
                        (mw_handler){.on_reply = ignore}, NULL, error);
@@ -36,15 +30,6 @@ static const char *const *watched_resources(const mcpw_client *client)
     static const char *const none[] = {NULL};
     bool is_offered = mw_is_true(mw_get_path(client->capabilities, "resources.subscribe"));
     return is_offered && client->options.watch ? client->options.watch : none;
-}
-
-static mcpw_status subscribe_legacy(mcpw_client *client, mcpw_error **error)
-{
-    if (client->options.log_level && mw_client_offers(client, "logging"))
-        MW_TRY(ask_for(client, "logging/setLevel", "level", client->options.log_level, error));
-    for (const char *const *uri = watched_resources(client); *uri; uri++)
-        MW_TRY(ask_for(client, "resources/subscribe", "uri", *uri, error));
-    return MCPW_OK;
 }
 
 /* The params of `subscriptions/listen`, which name the notifications that the server offers. */
@@ -109,8 +94,13 @@ mcpw_status mw_notifications_subscribe(mcpw_client *client, mcpw_error **error)
 {
     if (!client->options.on_notification)
         return MCPW_OK;
-    return client->rpc->stateless ? subscribe_modern(client, error)
-                                  : subscribe_legacy(client, error);
+    if (client->rpc->stateless)
+        return subscribe_modern(client, error);
+    if (client->options.log_level && mw_client_offers(client, "logging"))
+        MW_TRY(ask_for(client, "logging/setLevel", "level", client->options.log_level, error));
+    for (const char *const *uri = watched_resources(client); *uri; uri++)
+        MW_TRY(ask_for(client, "resources/subscribe", "uri", *uri, error));
+    return MCPW_OK;
 }
 
 mcpw_status mw_client_watch(mcpw_client *client, const char *const *uris, mcpw_error **error)
@@ -176,7 +166,8 @@ void mw_notifications_catch_up(mcpw_client *client)
     }
     for (; !arena.failed && *uris && client->rpc && options->on_notification; uris++) {
         mw_auto(mw_buf) params = MW_CHILD_OF(&arena);
-        write_one_member(&params, "uri", *uris);
+        mw_put_object(&params, NULL)
+            mw_put_string(&params, "uri", *uris);
         if (!arena.failed)
             options->on_notification(options->data, "notifications/resources/updated", params.data);
     }
@@ -195,9 +186,8 @@ static const char *on_cancelled(mcpw_client *client, mw_arena *arena, const mw_n
     }
     number = id ? mw_questions_withdraw(client, id->raw) : 0;
     mw_auto(mw_buf) params = {0};
-    mw_put_object(&params, NULL) {
+    mw_put_object(&params, NULL)
         mw_put_integer(&params, "requestId", number);
-    }
     return number ? mw_buf_keep(arena, &params).ptr : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/doc/writer.h"
+#include "protocol/http/http.h"
 #include "protocol/rpc/remote.h"
 
 #include <inttypes.h>
@@ -16,14 +17,6 @@ typedef struct annotated_tool {
     const char *flaw;
 } annotated_tool;
 
-static bool is_http_token(mw_str name)
-{
-    for (size_t i = 0; i < name.len; i++)
-        if (!mw_is_alnum(name.ptr[i]) && !mw_is_one_of(name.ptr[i], "!#$%&'*+-.^_`|~"))
-            return false;
-    return name.len > 0;
-}
-
 static bool is_plain_property(const mw_subschema *sub)
 {
     bool is_root = !sub->parent;
@@ -33,24 +26,15 @@ static bool is_plain_property(const mw_subschema *sub)
     return !is_root;
 }
 
-static bool is_repeated(mw_arena *arena, mw_map *seen, mw_str name)
-{
-    mw_auto(mw_buf) lower = {0};
-    for (size_t i = 0; i < name.len; i++)
-        mw_buf_putc(&lower, mw_to_lower(name.ptr[i]));
-    mw_str key = mw_buf_keep(arena, &lower);
-    bool repeated = mw_map_get(seen, key) != NULL;
-    mw_map_put(arena, seen, key, seen);
-    return repeated;
-}
-
 const char *mw_param_header_flaw(mw_arena *arena, mw_map *seen, const mw_subschema *sub,
                                  mw_str name)
 {
-    if (!is_http_token(name))
+    if (!mw_http_is_token(name))
         return "is not a header name";
-    if (is_repeated(arena, seen, name))
+    name = mw_str_lower(arena, name);
+    if (mw_map_get(seen, name))
         return "repeats a header name";
+    mw_map_put(arena, seen, name, seen);
     if (!is_plain_property(sub))
         return "is not reached through `properties` alone";
     if (!mw_schema_has_type(sub->node, "string") && !mw_schema_has_type(sub->node, "integer") &&
@@ -101,13 +85,10 @@ mcpw_status mw_header_tools_learn(mw_header_tools *header_tools, mw_buf *tools, 
     mw_auto(mw_buf) all = *tools;
     *tools = (mw_buf){0};
     mw_header_tools_cleanup(header_tools);
-    mw_put_open(tools, NULL, '[');
-    mw_each_child(tool, mw_json_tree(&arena, mw_buf_str(&all), 1)) {
-        if (!learn_tool(header_tools, tool->raw, journal))
-            continue;
-        mw_put_json(tools, NULL, tool->raw);
-    }
-    mw_buf_putc(tools, ']');
+    mw_put_array(tools, NULL)
+        mw_each_child(tool, mw_json_tree(&arena, mw_buf_str(&all), 1))
+            if (learn_tool(header_tools, tool->raw, journal))
+                mw_put_json(tools, NULL, tool->raw);
     if (arena.failed || tools->failed || header_tools->arena.failed) {
         mw_header_tools_cleanup(header_tools);
         return mw_fail_memory(error);

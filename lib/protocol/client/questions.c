@@ -38,16 +38,21 @@ static void discard(mcpw_client *client, question *self)
     free(self);
 }
 
+static question *first_unseen(mcpw_client *client)
+{
+    mw_each_linked(question, self, &client->questions, link)
+        if (self->params)
+            return self;
+    return NULL;
+}
+
 static void ask_host(mw_timer *timer)
 {
     mcpw_client *client = MW_CONTAINER(timer, mcpw_client, asking);
-    for (mw_link *link; (link = mw_links_first(&client->new_questions));) {
-        question *self = MW_CONTAINER(link, question, link);
+    for (question *self; (self = first_unseen(client));) {
         /* An answer from inside the callback ends the question. */
         mw_auto(char) *params = mw_take(&self->params);
         question shown = *self;
-        mw_link_remove(link);
-        mw_link_insert(&client->open_questions, link);
         client->options.on_question(client->options.data, shown.number, shown.method, params);
     }
 }
@@ -72,7 +77,7 @@ static mcpw_status add(mcpw_client *client, mw_job *job, mw_str key, const char 
     self->params = mw_take(&text);
     memcpy(self->key, key.ptr, key.len);
     client->question_count++;
-    mw_link_insert(&client->new_questions, &self->link);
+    mw_link_insert(&client->questions, &self->link);
     mw_defer(&client->asking, client->loop, ask_host);
     return MCPW_OK;
 }
@@ -153,15 +158,10 @@ mcpw_status mw_questions_start_round(mw_job *job, mw_str result, mcpw_error **er
 /* The first question that has this number or, with 0, that belongs to `job` and has `key`. */
 static question *find(mcpw_client *client, int64_t number, const mw_job *job, const mw_str *key)
 {
-    mw_link *lists[] = {&client->open_questions, &client->new_questions};
-    for (size_t i = 0; i < MW_COUNT(lists); i++) {
-        for (mw_link *link = lists[i]->next; link != lists[i]; link = link->next) {
-            question *self = MW_CONTAINER(link, question, link);
-            if (number ? self->number == number
-                       : self->job == job && (!key || mw_str_is(*key, self->key)))
-                return self;
-        }
-    }
+    mw_each_linked(question, self, &client->questions, link)
+        if (number ? self->number == number
+                   : self->job == job && (!key || mw_str_is(*key, self->key)))
+            return self;
     return NULL;
 }
 
@@ -225,12 +225,11 @@ mcpw_status mcpw_client_answer(mcpw_client *client, int64_t question_id, const c
     if (!self->job) {
         MW_TRY(mcpw_rpc_respond(client->rpc, self->key, json, is_error, error));
         close_request(client, self);
-        return MCPW_OK;
-    }
-    if (is_error)
+    } else if (is_error) {
         refuse_input(self, object);
-    else
+    } else {
         give_input(self, object->raw);
+    }
     return MCPW_OK;
 }
 

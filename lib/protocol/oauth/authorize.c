@@ -6,14 +6,6 @@
 
 #include <sha2.h>
 
-static const char *supported_scopes(mw_signin *self)
-{
-    mw_auto(mw_buf) scopes = {0};
-    mw_each_child(scope, mw_get(self->resource_metadata, "scopes_supported"))
-        mw_buf_printf(&scopes, "%s ", mw_cstr(mw_string(scope)).ptr);
-    return mw_buf_keep(&self->arena, &scopes).ptr;
-}
-
 static const char *choose_scope(mw_signin *self)
 {
     mw_arena *arena = &self->arena;
@@ -22,7 +14,7 @@ static const char *choose_scope(mw_signin *self)
     if (!scope || self->challenge.lacks_scope)
         scope = mw_scope_union(arena, scope, self->challenge.scope);
     if (!scope)
-        scope = supported_scopes(self);
+        scope = mw_scope_join(arena, mw_get(self->resource_metadata, "scopes_supported"));
     /* A login that names its scopes may narrow them; anything else keeps what was granted. */
     bool is_exact = self->options.scope && !self->challenge.lacks_scope;
     const char *earlier = NULL;

@@ -8,10 +8,7 @@
 
 bool mw_issuer_lists(const mw_signin *self, const char *key, const char *value)
 {
-    mw_each_child(item, mw_get(self->issuer_metadata, key))
-        if (mw_equal(mw_string(item), value))
-            return true;
-    return false;
+    return mw_has_string(mw_get(self->issuer_metadata, key), mw_cstr(value));
 }
 
 static mcpw_status check(mw_signin *self, mw_address *address, const char *text, const char *what,
@@ -29,7 +26,7 @@ static mcpw_status try_next(mw_signin *self, mw_step next, mcpw_error **error)
 static bool has_found(mw_signin *self, const char *key)
 {
     self->outage = mw_signin_met_outage(self) ? self->status : self->outage;
-    return mw_signin_got_object(self) && mw_get(self->body, key);
+    return mw_signin_got(self, key);
 }
 
 static mcpw_status read_endpoints(mw_signin *self, mcpw_error **error)
@@ -56,8 +53,7 @@ static mcpw_status read_endpoints(mw_signin *self, mcpw_error **error)
                  key, error);
 }
 
-/* Issuers must be equal byte for byte. Only a final slash may differ, as the metadata's URL drops
- * it. */
+/* Issuers must be equal byte for byte, but for a final slash, which the metadata's URL drops. */
 static bool is_same_issuer(mw_str a, mw_str b)
 {
     a.len -= mw_ends_with(a, "/");

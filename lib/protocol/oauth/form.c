@@ -18,7 +18,9 @@ void mw_form_add(mw_buf *form, const char *name, const char *value)
 {
     if (!value)
         return;
-    mw_buf_printf(form, "%s%s=", form->len > 0 ? "&" : "", name);
+    mw_buf_puts(form, form->len > 0 ? "&" : "");
+    mw_form_escape(form, name);
+    mw_buf_putc(form, '=');
     mw_form_escape(form, value);
 }
 
@@ -53,6 +55,14 @@ bool mw_is_visible(mw_str text)
         if (text.ptr[i] <= ' ' || text.ptr[i] > '~')
             return false;
     return text.len > 0;
+}
+
+const char *mw_scope_join(mw_arena *arena, const mw_node *array)
+{
+    mw_auto(mw_buf) scopes = {0};
+    mw_each_child(scope, array)
+        mw_buf_printf(&scopes, "%s ", mw_string_bytes(scope).ptr);
+    return mw_buf_keep(arena, &scopes).ptr;
 }
 
 const char *mw_scope_union(mw_arena *arena, const char *a, const char *b)

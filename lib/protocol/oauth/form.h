@@ -1,7 +1,7 @@
 /* The small text formats of OAuth: forms and queries, lists of scopes, and base64url. */
 #pragma once
 
-#include "core/base/arena.h"
+#include "core/doc/node.h"
 
 void mw_form_escape(mw_buf *out, const char *text);
 /* Append "name=value", after a & unless it is the first. Adds nothing if `value` is NULL. */
@@ -9,6 +9,8 @@ void mw_form_add(mw_buf *form, const char *name, const char *value);
 /* The first value of that name, decoded; or NULL. */
 const char *mw_form_get(mw_arena *arena, mw_str form, const char *name);
 
+/* The strings of a JSON array as a list of scopes. */
+const char *mw_scope_join(mw_arena *arena, const mw_node *array);
 /* The scopes of both lists, each once, without those that RFC 6749 forbids. NULL for none. */
 const char *mw_scope_union(mw_arena *arena, const char *a, const char *b);
 

@@ -29,7 +29,7 @@ static mcpw_status act_as(mw_signin *self, const char *id, const char *secret, c
 static mcpw_status on_registered(mw_signin *self, mcpw_error **error)
 {
     const char *id = mw_string(mw_get(self->body, "client_id"));
-    if (mw_signin_got_object(self) && id)
+    if (mw_signin_got(self, "client_id") && id)
         return act_as(self, id, mw_string(mw_get(self->body, "client_secret")),
                       mw_string(mw_get(self->body, "token_endpoint_auth_method")), error);
     mcpw_status status = mw_signin_fail_response(self, "the issuer registered no client", error);
@@ -38,8 +38,7 @@ static mcpw_status on_registered(mw_signin *self, mcpw_error **error)
     return status;
 }
 
-/* We register at each sign-in, since an issuer that has forgotten a client tells only the browser.
- */
+/* We register at each sign-in, as an issuer that has forgotten a client tells only the browser. */
 static mcpw_status register_client(mw_signin *self, mcpw_error **error)
 {
     bool is_public =

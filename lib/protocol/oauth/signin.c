@@ -72,7 +72,7 @@ static void on_cancel(mw_timer *timer)
         end(self);
 }
 
-void mw_signin_resume(mw_signin *self)
+static void take_next_step(mw_signin *self)
 {
     mw_auto(mcpw_error) *error = NULL;
     if (!self->arena.failed)
@@ -85,7 +85,7 @@ void mw_signin_resume(mw_signin *self)
 
 static void on_due(mw_timer *timer)
 {
-    mw_signin_resume(MW_CONTAINER(timer, mw_signin, timer));
+    take_next_step(MW_CONTAINER(timer, mw_signin, timer));
 }
 
 void mw_signin_after(mw_signin *self, int64_t delay_ms, mw_step next)
@@ -107,7 +107,7 @@ static void on_response(void *data, const mw_http_response *response, const mcpw
     }
     mw_str text = error ? MW_STR("") : (mw_str){response->body, response->len};
     self->body = mw_json_tree(&self->arena, mw_str_dup(&self->arena, text), 0);
-    mw_signin_resume(self);
+    take_next_step(self);
 }
 
 mcpw_status mw_signin_fetch(mw_signin *self, mw_http_request request, mw_step next,
@@ -142,29 +142,22 @@ static mcpw_status read_store(mw_signin *self, mcpw_error **error)
 static mcpw_status try_lock(mw_signin *self, mcpw_error **error)
 {
     MW_TRY(mw_store_lock(&self->lock, self->path, error));
-    if (self->lock >= 0)
-        return read_store(self, error);
-    if (mw_monotonic_ms() < self->lock_deadline_ms)
-        return MCPW_OK;
-    return mw_fail(error, MCPW_ERR_TIMEOUT, "another process keeps %s locked", self->path);
-}
-
-static void on_lock_due(mw_timer *timer)
-{
-    mw_signin *self = MW_CONTAINER(timer, mw_signin, timer);
-    if (try_lock(self, &self->failure) != MCPW_OK)
-        end(self);
-    else if (self->lock >= 0)
-        mw_signin_resume(self);
-    else
-        mw_timer_start(timer, self->loop, LOCK_POLL_MS, on_lock_due);
+    if (self->lock >= 0) {
+        MW_TRY(read_store(self, error));
+        MW_TRY(mw_arena_status(&self->arena, error));
+        return self->once_locked(self, error);
+    }
+    if (mw_monotonic_ms() >= self->lock_deadline_ms)
+        return mw_fail(error, MCPW_ERR_TIMEOUT, "another process keeps %s locked", self->path);
+    mw_signin_after(self, LOCK_POLL_MS, try_lock);
+    return MCPW_OK;
 }
 
 void mw_signin_lock(mw_signin *self, mw_step next)
 {
-    self->next = next;
+    self->once_locked = next;
     self->lock_deadline_ms = mw_monotonic_ms() + LOCK_MS;
-    mw_timer_start(&self->timer, self->loop, 0, on_lock_due);
+    mw_signin_after(self, 0, try_lock);
 }
 
 const char *mw_signin_quote(mw_signin *self, const char *text)

@@ -68,6 +68,7 @@ struct mw_signin {
     mw_timer cancellation;
     mw_http *http;
     int lock;
+    mw_step once_locked;
     int64_t lock_deadline_ms;
     bool is_refreshing;
     bool is_over;
@@ -91,8 +92,6 @@ struct mw_signin {
 };
 
 /* signin.c */
-/* Take the step in `next`. */
-void mw_signin_resume(mw_signin *self);
 void mw_signin_after(mw_signin *self, int64_t delay_ms, mw_step next);
 /* Only `method`, `url`, `headers` and `body` of the request count. */
 mcpw_status mw_signin_fetch(mw_signin *self, mw_http_request request, mw_step next,
@@ -108,9 +107,10 @@ void mw_signin_hide(mw_signin *self, const char *secret);
 /* Ask the user to sign in, if the caller allows that. */
 mcpw_status mw_signin_ask(mw_signin *self, mcpw_error **error);
 
-static inline bool mw_signin_got_object(const mw_signin *self)
+/* Whether the last response was a success, with a JSON object that has `key`. */
+static inline bool mw_signin_got(const mw_signin *self, const char *key)
 {
-    return self->status >= 200 && self->status < 300 && mw_is(self->body, MW_OBJECT);
+    return self->status >= 200 && self->status < 300 && mw_get(self->body, key);
 }
 
 static inline bool mw_signin_met_outage(const mw_signin *self)

@@ -8,12 +8,10 @@
 static const char *basic_header(mw_signin *self)
 {
     mw_auto(mw_buf) pair = {0};
-    mw_auto(mw_buf) encoded = {0};
     mw_form_escape(&pair, self->grant.client_id);
     mw_buf_putc(&pair, ':');
     mw_form_escape(&pair, self->grant.client_secret);
-    mw_base64_encode(&encoded, mw_buf_keep(&self->arena, &pair));
-    const char *credentials = mw_buf_keep(&self->arena, &encoded).ptr;
+    const char *credentials = mw_base64_text(&self->arena, mw_buf_keep(&self->arena, &pair)).ptr;
     mw_signin_hide(self, credentials);
     return mw_format(&self->arena, "Authorization: Basic %s", credentials);
 }
@@ -38,18 +36,6 @@ static mcpw_status post(mw_signin *self, const char *url, mw_buf *form, mw_step 
     return mw_signin_fetch(self, request, next, error);
 }
 
-static bool has_token(const mw_signin *self)
-{
-    return mw_signin_got_object(self) && mw_get(self->body, "access_token");
-}
-
-/* Some issuers invent a type for plain bearer tokens, so only known other kinds are refused. */
-static bool needs_proof(mw_str type)
-{
-    return mw_str_equal_nocase(type, MW_STR("DPoP")) || mw_str_equal_nocase(type, MW_STR("PoP")) ||
-           mw_str_equal_nocase(type, MW_STR("mac"));
-}
-
 static mcpw_status read_tokens(mw_signin *self, mcpw_error **error)
 {
     mw_grant *grant = &self->grant;
@@ -58,7 +44,8 @@ static mcpw_status read_tokens(mw_signin *self, mcpw_error **error)
     const char *scope = mw_string(mw_get(self->body, "scope"));
     if (!mw_is_visible(access))
         return mw_fail(error, MCPW_ERR_PROTOCOL, "the issuer's token cannot be sent in a header");
-    if (needs_proof(mw_string_bytes(mw_get(self->body, "token_type"))))
+    /* Some issuers invent a type for plain bearer tokens, so only known other kinds are refused. */
+    if (mw_is_listed_nocase(mw_string_bytes(mw_get(self->body, "token_type")), "DPoP PoP mac"))
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "the issuer's token is no bearer token");
     grant->access_token = access.ptr;
     grant->refresh_token = refresh.len > 0 ? refresh.ptr : grant->refresh_token;
@@ -74,7 +61,7 @@ static mcpw_status keep(mw_signin *self, mcpw_error **error)
 
 static mcpw_status on_exchanged(mw_signin *self, mcpw_error **error)
 {
-    if (!has_token(self))
+    if (!mw_signin_got(self, "access_token"))
         return mw_signin_fail_response(self, "the issuer gave no token", error);
     MW_TRY(read_tokens(self, error));
     mw_signin_lock(self, keep);
@@ -95,7 +82,7 @@ mcpw_status mw_token_exchange(mw_signin *self, const char *code, mcpw_error **er
 static mcpw_status on_refreshed(mw_signin *self, mcpw_error **error)
 {
     self->is_refreshing = false;
-    if (has_token(self)) {
+    if (mw_signin_got(self, "access_token")) {
         MW_TRY(read_tokens(self, error));
         return keep(self, error);
     }

@@ -241,7 +241,8 @@ static void a_demand_to_sign_in_keeps_its_challenge_and_no_secret(void **state)
         outcome got = list_at(self, "/canned?status=401&WWW-Authenticate=Bearer+scope%3Dread"
                                     "&body=" SECRET "+has+expired");
         assert_fails(got, MCPW_ERR_AUTH, "*** has expired");
-        assert_string_equal(mw_client_challenge(self->client), "Bearer scope=read");
+        assert_string_equal(mw_client_peer(self->client)->transport->challenge,
+                            "Bearer scope=read");
     }
 }
 
