@@ -66,9 +66,10 @@ static mw_presence find_file(const mcpw_context *ctx, const char *path)
 static bool holds(const mw_node *when, const mcpw_context *ctx)
 {
     mw_each_child(condition, when) {
-        mw_presence found = mw_getenv(ctx, condition->text.ptr) ? MW_PRESENT : MW_ABSENT;
-        if (mw_starts_with(condition->key, "file"))
-            found = find_file(ctx, condition->text.ptr);
+        const char *subject = condition->text.ptr;
+        mw_presence found = mw_starts_with(condition->key, "file") ? find_file(ctx, subject)
+                            : mw_getenv(ctx, subject)              ? MW_PRESENT
+                                                                   : MW_ABSENT;
         if (found != (mw_is_listed(condition->key, "fileExists envSet") ? MW_PRESENT : MW_ABSENT))
             return false;
     }

@@ -45,7 +45,7 @@ static bool is_named(const mw_node *node, const char *const *names)
     return mw_strv_matches(names, plain);
 }
 
-const mw_node *mw_sign_of_more(const mw_node *object, bool is_about_more)
+static const mw_node *sign_in(const mw_node *object, bool is_about_more)
 {
     mw_each_child(child, mw_is(object, MW_OBJECT) ? object : NULL) {
         bool is_sign = is_about_more || is_named(child, of_more);
@@ -53,14 +53,19 @@ const mw_node *mw_sign_of_more(const mw_node *object, bool is_about_more)
         if (is_sign && (mw_is_true(child) || mw_string_bytes(child).len > 0 ||
                         (mw_integer(child, &number) && number > 0)))
             return child;
-        const mw_node *inside = mw_sign_of_more(child, mw_str_is(child->key, "next"));
+        const mw_node *inside = sign_in(child, mw_str_is(child->key, "next"));
         if (inside)
             return inside;
     }
     return NULL;
 }
 
-/* What holds of a member's versions. A null is as good as none. */
+const mw_node *mw_page_sign_of_more(const mw_rest_page *page)
+{
+    return sign_in(page->root, false);
+}
+
+/* What is true of a member on all pages. A null counts as a missing member. */
 typedef struct traits {
     const mw_node *sample;
     bool is_items;

@@ -1,4 +1,4 @@
-/* The pages of a list as one JSON value, which loses nothing and holds for the whole. */
+/* The pages of a list as one JSON value, which loses nothing and describes the whole list. */
 #pragma once
 
 #include "core/doc/node.h"
@@ -15,5 +15,5 @@ typedef struct mw_rest_page {
 
 /* `param` turns pages, and may be NULL. Empty if no page has a value. Scalars keep their bytes. */
 mw_str mw_join_pages(mw_arena *arena, const mw_rest_page *pages, size_t count, const char *param);
-/* A member that seems to lead to another page, or NULL. With `is_about_more`, any name does. */
-const mw_node *mw_sign_of_more(const mw_node *object, bool is_about_more);
+/* A member outside the items that seems to lead to another page, or NULL. */
+const mw_node *mw_page_sign_of_more(const mw_rest_page *page);

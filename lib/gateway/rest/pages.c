@@ -149,7 +149,7 @@ static void check_end(mw_pages *self, const mw_rest_page *page)
 {
     mw_arena *arena = self->request->arena;
     bool may_be_wrong = self->taken.count == 1 && !page->next && !has_style(self, "offset");
-    const mw_node *sign = may_be_wrong ? mw_sign_of_more(page->root, false) : NULL;
+    const mw_node *sign = may_be_wrong ? mw_page_sign_of_more(page) : NULL;
     if (sign)
         stop(self, mw_format(arena,
                              "the page has \"%s\", but no next page where the manifest expects one",

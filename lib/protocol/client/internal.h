@@ -41,7 +41,7 @@ struct mcpw_client {
     int64_t subscription; /* the id of `subscriptions/listen` on the wire */
     bool is_subscribed;   /* whether the server has acknowledged it */
     mw_timer resubscription;
-    bool may_have_missed; /* notifications, and the host has not been told yet */
+    bool may_have_missed; /* the host has yet to hear of a gap in the notifications */
     mw_arena watched;     /* `options.watch`, once that has been changed */
 };
 
