@@ -6,7 +6,6 @@
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/os/clock.h"
-#include "gateway/connect/connect.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 15000,

@@ -4,7 +4,6 @@
 #include "clients/config/reference.h"
 #include "core/base/base64.h"
 #include "core/base/error.h"
-#include "protocol/http/url.h"
 
 enum {
     /* Masking a shorter text of the manifest, such as a "key" of "name", would garble results. */

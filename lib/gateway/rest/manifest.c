@@ -1,5 +1,4 @@
 /* Reading a manifest's file. */
-#include "clients/config/reference.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"

@@ -1,6 +1,8 @@
 /* Streamable HTTP and legacy SSE. */
 #include "protocol/rpc/rig.h"
 
+#include "protocol/rpc/peer.h"
+
 #define SECRET "not-a-real-secret-5150"
 
 static void open_url(rig *self, const char *habits, const char *path)
