@@ -39,7 +39,9 @@ class Interface(Machine):
             self.skipTest("needs GNU nm")
         self.assertEqual(symbols("-D", BUILD / "lib/libmcpw.so"), set(FUNCTIONS))
         unprefixed = {
-            s for s in symbols("-g", BUILD / "lib/libmcpw.a") if not s.startswith(("mcpw_", "mw_"))
+            s
+            for s in symbols("-g", BUILD / "lib/libmcpw.a")
+            if not s.lower().startswith(("mcpw_", "mw_"))
         }
         self.assertEqual(unprefixed, set())
 
