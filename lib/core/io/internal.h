@@ -22,6 +22,7 @@ struct mcpw_loop {
     mw_link notifiers;
     mw_watch cancellation;
     mw_attachment *http_pool;
+    mw_plain_variables plain_variables;
     size_t holds;
     size_t writes; /* that libuv has yet to finish */
     mw_pipe_guard pipe_guard;

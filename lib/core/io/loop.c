@@ -27,6 +27,11 @@ mw_attachment **mw_loop_http_pool(mcpw_loop *loop)
     return &loop->http_pool;
 }
 
+mw_plain_variables *mw_loop_plain_variables(mcpw_loop *loop)
+{
+    return &loop->plain_variables;
+}
+
 void mw_loop_hold(mcpw_loop *loop)
 {
     loop->holds++;
@@ -315,6 +320,7 @@ void mcpw_loop_free(mcpw_loop *loop)
         (void)mcpw_loop_step(loop, -1, NULL);
     if (loop->http_pool)
         loop->http_pool->destroy(loop->http_pool);
+    mw_arena_cleanup(&loop->plain_variables.arena);
     uv_close((uv_handle_t *)&loop->alarm, NULL);
     uv_close((uv_handle_t *)&loop->notified, NULL);
     (void)uv_run(&loop->uv, UV_RUN_NOWAIT);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/base/linked.h"
+#include "core/base/map.h"
 #include "core/os/context.h"
 
 #include <mcpw/loop.h>
@@ -66,3 +67,11 @@ typedef struct mw_attachment {
 
 /* Where the HTTP layer keeps its connection pool. */
 mw_attachment **mw_loop_http_pool(mcpw_loop *loop);
+
+/* The "NAME=value" pairs in which the loop's connections have searched and found no secret. */
+typedef struct mw_plain_variables {
+    mw_arena arena;
+    mw_map pairs;
+} mw_plain_variables;
+
+mw_plain_variables *mw_loop_plain_variables(mcpw_loop *loop);

@@ -61,7 +61,7 @@ static mcpw_status run(mcpw_access **out, mcpw_loop *loop, const mw_entry *entry
     MW_TRY(status);
     if (self->failure) {
         mw_auto(mw_journal) journal = {0};
-        mw_journal_learn(&journal, mw_loop_context(loop), &entry->launch);
+        mw_journal_learn(&journal, loop, &entry->launch);
         return mw_journal_fail(&journal, error, self->failure);
     }
     MW_TRY(mw_arena_status(&self->arena, error));

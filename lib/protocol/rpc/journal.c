@@ -29,11 +29,25 @@ mcpw_status mw_journal_status(const mw_journal *journal, mcpw_error **error)
     return mw_arena_status(&journal->arena, error);
 }
 
+/* Most servers inherit the same long PATH, which is searched for the first of them only. */
+static bool holds_no_secret(mw_plain_variables *plain, mw_str pair, mw_str name, mw_str value)
+{
+    if (mw_map_get(&plain->pairs, pair))
+        return true;
+    mw_auto(mw_arena) scratch = {0};
+    mw_secrets found = {0};
+    mw_secrets_learn(&scratch, &found, name, value);
+    if (scratch.failed || found.known.count > 0)
+        return false;
+    mw_map_put(&plain->arena, &plain->pairs, mw_str_dup(&plain->arena, pair), plain);
+    return true;
+}
+
 /*
  * A client hands a proxy the values of `env` mixed with its own variables, so any variable may be
  * private. Those that describe the session, our own and short ones would only garble messages.
  */
-static void learn_environment(mw_journal *journal, const char *const *pairs)
+static void learn_environment(mw_journal *journal, mcpw_loop *loop, const char *const *pairs)
 {
     static const char session[] =
         "HOME USER LOGNAME USERNAME HOSTNAME PATH PWD OLDPWD TMPDIR SHELL "
@@ -41,11 +55,11 @@ static void learn_environment(mw_journal *journal, const char *const *pairs)
     for (; pairs && *pairs; pairs++) {
         mw_str name = mw_until(mw_cstr(*pairs), "=");
         mw_str value = mw_str_skip(mw_cstr(*pairs), name.len + 1);
-        if (value.len < SHORTEST_INHERITED || mw_is_listed(name, session) ||
-            mw_starts_with(name, "MCPW_"))
-            mw_secrets_learn(&journal->arena, &journal->secrets, name, value);
-        else
+        if (value.len >= SHORTEST_INHERITED && !mw_is_listed(name, session) &&
+            !mw_starts_with(name, "MCPW_"))
             mw_secrets_learn_value(&journal->arena, &journal->secrets, name, value);
+        else if (!holds_no_secret(mw_loop_plain_variables(loop), mw_cstr(*pairs), name, value))
+            mw_secrets_learn(&journal->arena, &journal->secrets, name, value);
     }
 }
 
@@ -62,13 +76,14 @@ static void learn_keys(mw_journal *journal, mw_str word)
     }
 }
 
-void mw_journal_learn(mw_journal *journal, const mcpw_context *ctx, const mcpw_endpoint *endpoint)
+void mw_journal_learn(mw_journal *journal, mcpw_loop *loop, const mcpw_endpoint *endpoint)
 {
     mw_arena *arena = &journal->arena;
     mw_secrets *secrets = &journal->secrets;
     for (const char *const *secret = endpoint->secrets; secret && *secret; secret++)
         mw_secrets_add_private(arena, secrets, mw_cstr(*secret));
-    learn_environment(journal, endpoint->environment ? endpoint->environment : ctx->environment);
+    const char *const *inherited = mw_loop_context(loop)->environment;
+    learn_environment(journal, loop, endpoint->environment ? endpoint->environment : inherited);
     mw_secrets_learn_pairs(arena, secrets, endpoint->headers, ':');
     mw_secrets_learn_argv(arena, secrets, endpoint->argv);
     for (const char *const *word = endpoint->argv; word && *word; word++)

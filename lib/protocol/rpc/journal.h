@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/findings/findings.h"
-#include "core/os/context.h"
+#include "core/io/loop.h"
 
 #include <mcpw/endpoint.h>
 
@@ -25,7 +25,7 @@ void mw_journal_cleanup(mw_journal *journal);
 /* MCPW_ERR_MEMORY if a secret or a finding was lost. */
 mcpw_status mw_journal_status(const mw_journal *journal, mcpw_error **error);
 
-void mw_journal_learn(mw_journal *journal, const mcpw_context *ctx, const mcpw_endpoint *endpoint);
+void mw_journal_learn(mw_journal *journal, mcpw_loop *loop, const mcpw_endpoint *endpoint);
 /* Fail with a copy of `cause` whose texts are masked. */
 mcpw_status mw_journal_fail(const mw_journal *journal, mcpw_error **error, const mcpw_error *cause);
 /* A server's text, masked and without escape sequences. Empty if a secret may have been lost. */

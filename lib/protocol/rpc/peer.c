@@ -385,7 +385,7 @@ mcpw_status mw_rpc_open_on(mcpw_rpc **out, mcpw_loop *loop, mw_transport *transp
     if (rpc->options.timeout_ms == 0)
         rpc->options.timeout_ms = MW_DEFAULT_TIMEOUT_MS;
     if (endpoint)
-        mw_journal_learn(&rpc->journal, mw_loop_context(loop), endpoint);
+        mw_journal_learn(&rpc->journal, loop, endpoint);
     MW_TRY(mw_journal_status(&rpc->journal, error));
     if (endpoint && (endpoint->argv || endpoint->url))
         log_line(rpc, MCPW_LOG_INFO, "connecting to %s",

@@ -45,7 +45,7 @@ mcpw_status mw_transport_open(mw_transport **out, mcpw_loop *loop, const mcpw_en
     if (open_any(out, loop, endpoint, &cause) == MCPW_OK)
         return MCPW_OK;
     mw_auto(mw_journal) journal = {0};
-    mw_journal_learn(&journal, mw_loop_context(loop), endpoint);
+    mw_journal_learn(&journal, loop, endpoint);
     return mw_journal_fail(&journal, error, cause);
 }
 
