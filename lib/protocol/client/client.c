@@ -165,12 +165,11 @@ static mcpw_status keep_texts(mcpw_client *client, mcpw_error **error)
     MW_TRY(mw_arena_status(arena, error));
     MW_TRY(mw_read_object(&client->declared, arena, declared, "`capabilities`", error));
     options->capabilities = mw_str_dup(arena, client->declared->raw).ptr;
-    client->handshake.capabilities = options->capabilities;
     const mw_node *info = NULL;
     MW_TRY(mw_read_object(&info, arena,
                           options->client_info ? options->client_info : MW_CLIENT_INFO,
                           "`client_info`", error));
-    client->handshake.client_info = options->client_info = mw_str_dup(arena, info->raw).ptr;
+    options->client_info = mw_str_dup(arena, info->raw).ptr;
     return mw_arena_status(arena, error);
 }
 
@@ -192,7 +191,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
     client->wants_progress = ours.on_notification != NULL;
     client->handshake = (mw_handshake){.rpc = client->rpc,
                                        .arena = &client->arena,
-                                       .timeout_ms = ours.timeout_ms,
+                                       .options = &client->options,
                                        .on_done = on_handshake};
     mw_links_init(&client->jobs);
     mw_links_init(&client->waiting);

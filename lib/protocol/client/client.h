@@ -41,6 +41,21 @@ bool mw_client_offers(const mcpw_client *client, const char *capability);
 mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id,
                            mcpw_error **error);
 
+enum {
+    MW_LIST_KINDS = MCPW_LIST_RESOURCE_TEMPLATES + 1,
+};
+
+/* What the protocol calls one kind of list. */
+typedef struct mw_list_kind {
+    const char *method;
+    const char *capability;
+    const char *member;   /* of the result */
+    const char *identity; /* the member that tells items apart */
+    bool may_be_missing;  /* whether frameworks declare the capability and then lack the method */
+} mw_list_kind;
+
+extern const mw_list_kind mw_list_kinds[MW_LIST_KINDS];
+
 /* For the handler of a whole list: the least `ttlMs` of its pages, or -1 if there is none. */
 int64_t mw_client_list_ttl(const mcpw_client *client);
 /* The same for the result that holds one page. */

@@ -102,7 +102,7 @@ static void on_deadline(mw_timer *timer)
 {
     mw_handshake *handshake = MW_CONTAINER(timer, mw_handshake, deadline);
     mw_auto(mcpw_error) *error = NULL;
-    (void)mw_handshake_fail_stuck(handshake, handshake->timeout_ms, &error);
+    (void)mw_handshake_fail_stuck(handshake, handshake->options->timeout_ms, &error);
     fail(handshake, error);
 }
 
@@ -112,21 +112,20 @@ static mcpw_status send_attempt(mw_handshake_attempt *attempt, const char *revis
                                 uint32_t timeout_ms, mcpw_error **error)
 {
     mcpw_rpc *rpc = attempt->handshake->rpc;
-    const char *capabilities = attempt->handshake->capabilities;
-    const char *client_info = attempt->handshake->client_info;
+    const mcpw_client_options *options = attempt->handshake->options;
     mw_auto(mw_buf) params = {0};
     rpc->stateless = attempt->era == MCPW_PROTOCOL_MODERN;
     rpc->revision = rpc->stateless ? revision : NULL;
     if (rpc->stateless)
         mw_revision_write_params(&params, NULL,
                                  &(mw_additions){.revision = revision,
-                                                 .capabilities = capabilities,
-                                                 .client_info = client_info});
+                                                 .capabilities = options->capabilities,
+                                                 .client_info = options->client_info});
     else
         mw_put_object(&params, NULL) {
             mw_put_string(&params, "protocolVersion", revision);
-            mw_put_json(&params, "capabilities", mw_cstr(capabilities));
-            mw_put_json(&params, "clientInfo", mw_cstr(client_info));
+            mw_put_json(&params, "capabilities", mw_cstr(options->capabilities));
+            mw_put_json(&params, "clientInfo", mw_cstr(options->client_info));
         }
     MW_TRY(mw_buf_status(&params, error));
     attempt->was_sent = true;
@@ -301,9 +300,10 @@ mcpw_status mw_handshake_start(mw_handshake *handshake, mcpw_protocol first, mcp
         handshake->attempts[era] = (mw_handshake_attempt){.handshake = handshake, .era = era};
 
     MW_TRY(send_attempt(&handshake->attempts[first], mw_revision_newest(first), 0, error));
-    mw_timer_start(&handshake->deadline, rpc->loop, handshake->timeout_ms, on_deadline);
+    mw_timer_start(&handshake->deadline, rpc->loop, handshake->options->timeout_ms, on_deadline);
     if (first == MCPW_PROTOCOL_MODERN && kind == MCPW_TRANSPORT_STDIO)
         mw_timer_start(&handshake->probe_timeout, rpc->loop,
-                       MW_MIN(PROBE_TIMEOUT_MS, handshake->timeout_ms / 2), on_probe_ignored);
+                       MW_MIN(PROBE_TIMEOUT_MS, handshake->options->timeout_ms / 2),
+                       on_probe_ignored);
     return MCPW_OK;
 }

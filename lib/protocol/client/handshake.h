@@ -19,13 +19,11 @@ typedef struct mw_handshake_attempt {
     mcpw_server_info info; /* `revision` is set once it has succeeded */
 } mw_handshake_attempt;
 
-/* The owner sets the first six fields, and leaves the rest {0}. */
+/* The owner sets the first four fields, and leaves the rest {0}. */
 struct mw_handshake {
     mcpw_rpc *rpc;
     mw_arena *arena; /* for the server's texts */
-    uint32_t timeout_ms;
-    const char *capabilities; /* ours, as JSON */
-    const char *client_info;  /* JSON */
+    const mcpw_client_options *options;
     /* Gets one of `info` and `error`, with the peer ready for that revision. */
     void (*on_done)(mw_handshake *handshake, const mcpw_server_info *info, const mcpw_error *error);
 

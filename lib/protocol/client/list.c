@@ -6,10 +6,7 @@
  */
 #include "protocol/client/internal.h"
 
-#include "protocol/client/kinds.h"
 #include "protocol/rpc/envelope.h"
-
-#include <stdlib.h>
 
 const mw_list_kind mw_list_kinds[MW_LIST_KINDS] = {
     [MCPW_LIST_TOOLS] = {"tools/list", "tools", "tools", "name", false},

@@ -4,7 +4,7 @@
 #include "core/base/digest.h"
 #include "core/os/context.h"
 #include "core/secret/redact.h"
-#include "protocol/client/kinds.h"
+#include "protocol/client/client.h"
 
 #include <mcpw/client.h>
 
