@@ -161,12 +161,12 @@ static int64_t hash_and_weigh_wire(mcpw_scan *scan, const mw_node *tools, tool_w
     mw_auto(mw_buf) wire = MW_CHILD_OF(&scan->snapshot->arena);
     mw_buf_putc(&wire, '[');
     const mw_node *tool = mw_first(tools);
-    mw_each(weight, weights) {
+    for (size_t i = 0; tool && i < weights->count; i++, tool = tool->next) {
         size_t start = wire.len;
         mw_stringify(&wire, tool);
-        weight->hash = hash_of(&scan->snapshot->arena, mw_str_skip(mw_buf_str(&wire), start));
-        tool = tool->next;
-        mw_buf_puts(&wire, tool ? "," : "");
+        weights->items[i].hash =
+            hash_of(&scan->snapshot->arena, mw_str_skip(mw_buf_str(&wire), start));
+        mw_buf_puts(&wire, tool->next ? "," : "");
     }
     mw_buf_putc(&wire, ']');
     return mw_weigh_text(&scan->scale, mw_buf_str(&wire));

@@ -108,8 +108,6 @@ static void a_flood_on_stderr_leaves_its_last_lines(void **state)
 static void a_cut_never_shows_part_of_a_secret(void **state)
 {
     rig *self = *state;
-    mw_auto(mcpw_loop) *loop = NULL;
-    assert_ok(mcpw_loop_new(&loop, self->box->ctx, NULL));
     /* So long that masking shrinks the whole log to less than a tail. */
     mw_auto(mw_buf) secret = {0};
     mw_buf_fill(&secret, 'Z', 999);
@@ -118,7 +116,7 @@ static void a_cut_never_shows_part_of_a_secret(void **state)
     for (size_t run = 0; run < 60; run++) {
         mw_auto(mw_journal) journal = {0};
         mcpw_endpoint endpoint = {.secrets = STRINGS(secret.data, SECRET)};
-        mw_journal_learn(&journal, loop, &endpoint);
+        mw_journal_learn(&journal, loop_of(self), &endpoint);
         for (size_t written = 0; written < 70000 + run * 333; written += pieces[run % 2].len) {
             mw_journal_log(&journal, pieces[run % 2]);
             mw_journal_log(&journal, (mw_str){"...", 1 + run % 3});
