@@ -1,4 +1,4 @@
-/* The parts of the loop and of a stream that name libuv, which no other folder sees. */
+/* The parts of the loop and of a stream that only this folder sees. */
 #pragma once
 
 #include "core/io/stream.h"

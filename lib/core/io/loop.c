@@ -294,18 +294,16 @@ mcpw_status mcpw_loop_new(mcpw_loop **out, mcpw_context *ctx, mcpw_error **error
     mw_links_init(&loop->deferred);
     mw_links_init(&loop->on_cancel);
     mw_links_init(&loop->notifiers);
-    mcpw_status status = mw_wakeup_listen(&ctx->cancellation, error);
+    mcpw_status status = mw_context_add_loop(ctx, error);
     if (status == MCPW_OK && (status = start_libuv(loop, error)) != MCPW_OK)
-        mw_wakeup_leave(&ctx->cancellation);
+        mw_context_remove_loop(ctx);
     if (status != MCPW_OK) {
         free(loop);
         return status;
     }
     mw_auto(mcpw_loop) *started = loop;
-    MW_TRY(mw_watch_start(&loop->cancellation, loop, ctx->cancellation.ends[0], MW_READABLE,
+    MW_TRY(mw_watch_start(&loop->cancellation, loop, ctx->cancel_pipe[0], MW_READABLE,
                           on_cancellation, error));
-    if (ctx->cancelled)
-        mw_wakeup_send(&ctx->cancellation);
     *out = mw_take(&started);
     return MCPW_OK;
 }
@@ -325,6 +323,6 @@ void mcpw_loop_free(mcpw_loop *loop)
     uv_close((uv_handle_t *)&loop->notified, NULL);
     (void)uv_run(&loop->uv, UV_RUN_NOWAIT);
     (void)uv_loop_close(&loop->uv);
-    mw_wakeup_leave(&loop->ctx->cancellation);
+    mw_context_remove_loop(loop->ctx);
     free(loop);
 }

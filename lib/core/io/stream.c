@@ -1,5 +1,4 @@
-/* Implements streams with libuv. Files cannot be waited for, so they are read and written directly.
- */
+/* Implements streams with libuv. A file cannot be waited for, so it is used directly. */
 #include "core/io/stream.h"
 
 #include "core/base/error.h"
@@ -144,8 +143,7 @@ size_t mw_stream_unsent(const mw_stream *stream)
 {
     if (!stream)
         return 0;
-    /* A finished write counts until it is reported, so that whoever sees a backlog gets an event.
-     */
+    /* A finished write counts until it is reported, so that an event follows each backlog. */
     size_t unwritten = uv_stream_get_write_queue_size(&stream->uv.stream);
     return stream->queued.len + MW_MAX(unwritten, (size_t)(stream->writing.len > 0));
 }
@@ -284,8 +282,9 @@ mcpw_status mw_stream_open(mw_stream **out, mcpw_loop *loop, int *fd, mcpw_error
     }
     stream->fd = *fd;
     *fd = -1;
-    stream->is_direct =
-        !mw_fd_can_wait(stream->fd) || uv_pipe_open(&stream->uv.pipe, stream->fd) < 0;
+    uv_handle_type type = uv_guess_handle(stream->fd);
+    bool can_wait = type == UV_NAMED_PIPE || type == UV_TCP || type == UV_TTY;
+    stream->is_direct = !can_wait || uv_pipe_open(&stream->uv.pipe, stream->fd) < 0;
     return MCPW_OK;
 }
 

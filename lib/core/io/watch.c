@@ -40,14 +40,6 @@ mcpw_status mw_watch_start(mw_watch *watch, mcpw_loop *loop, int socket, unsigne
     return MCPW_OK;
 }
 
-mcpw_status mw_watch_exit(mw_watch *watch, mcpw_loop *loop, const mw_process *process,
-                          mw_watch_fn on_exit, mcpw_error **error)
-{
-    if (process->exit_fd < 0)
-        return MCPW_OK;
-    return mw_watch_start(watch, loop, process->exit_fd, MW_READABLE, on_exit, error);
-}
-
 static void free_handle(uv_handle_t *handle)
 {
     free(handle);

@@ -1,8 +1,7 @@
-/* Waits for what is no stream of ours: libcurl's sockets, and the exit of a child process. */
+/* Waits for descriptors that are not streams: libcurl's sockets, and the exit of a child. */
 #pragma once
 
 #include "core/io/loop.h"
-#include "core/os/process.h"
 
 enum {
     MW_READABLE = 1,
@@ -23,9 +22,6 @@ struct mw_watch {
 /* A loop can have only one watch for each socket. */
 mcpw_status mw_watch_start(mw_watch *watch, mcpw_loop *loop, int socket, unsigned events,
                            mw_watch_fn on_ready, mcpw_error **error);
-/* The watch stays stopped if the system cannot announce an exit. */
-mcpw_status mw_watch_exit(mw_watch *watch, mcpw_loop *loop, const mw_process *process,
-                          mw_watch_fn on_exit, mcpw_error **error);
 void mw_watch_change(mw_watch *watch, unsigned events);
 /* Call this before the socket is closed. */
 void mw_watch_stop(mw_watch *watch);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/base/arena.h"
-#include "core/os/wakeup.h"
 
 #include <mcpw/context.h>
 #include <stdatomic.h>
@@ -25,7 +24,9 @@ struct mcpw_context {
     void *log_data;
     mcpw_log_level log_level;
     atomic_bool cancelled;
-    mw_wakeup cancellation; /* for its loops */
+    int cancel_pipe[2]; /* open while there are `loops`; [0] is readable once cancelled */
+    atomic_uint loops;
+    atomic_uint writers; /* the threads that may be writing to `cancel_pipe` */
 };
 
 MW_DEFINE_AUTO(mcpw_context, mcpw_context_free)
@@ -39,6 +40,9 @@ const char *mw_getenv(const mcpw_context *ctx, const char *name);
 #define MW_CANCEL_LOOK_MS 50
 /* MCPW_ERR_CANCELLED once mcpw_context_cancel() was called. */
 mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error);
+/* Each loop calls both of these, to keep `cancel_pipe` open. One thread at a time may call them. */
+mcpw_status mw_context_add_loop(mcpw_context *ctx, mcpw_error **error);
+void mw_context_remove_loop(mcpw_context *ctx);
 
 typedef enum mw_xdg {
     MW_XDG_CONFIG,

@@ -22,9 +22,6 @@ mw_flow mw_fd_write(int fd, mw_str bytes, size_t *count);
 size_t mw_fd_unread(int fd);
 void mw_fd_close_on_exec(int fd);
 
-/* True for a pipe, a socket or a terminal. A file is always ready, and cannot be waited for. */
-bool mw_fd_can_wait(int fd);
-
 /* Occupies those of 0, 1 and 2 that are closed, so that no new descriptor takes their place. */
 typedef struct mw_fd_reserve {
     bool holds[3];

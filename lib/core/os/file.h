@@ -45,6 +45,11 @@ mcpw_status mw_file_write(const char *path, mw_str contents, mw_file_access acce
                           mcpw_error **error);
 /* The same for a user's file, unless it no longer holds `before`. */
 mcpw_status mw_file_replace(const char *path, mw_str before, mw_str after, mcpw_error **error);
+/*
+ * Give the open file `fd` the owner, group, mode, ACL and extended attributes of the file at
+ * `path`, and take away any others, such as an ACL from its folder. False if it cannot be done.
+ */
+bool mw_attributes_copy(int fd, const char *path);
 /* Remove the temporary files that killed processes left while they wrote `path`. */
 void mw_file_sweep(const char *path);
 /* A missing file is not an error. */

@@ -11,7 +11,6 @@ lib_sources += files(
   'posix/file.c',
   'posix/incoming.c',
   'posix/input.c',
-  'posix/kill_switch.c',
   'posix/local_socket.c',
   'posix/lock.c',
   'posix/pages.c',
@@ -20,6 +19,5 @@ lib_sources += files(
   'posix/prune.c',
   'posix/random.c',
   'posix/self.c',
-  'posix/wakeup.c',
   'tree.c',
 )

@@ -29,6 +29,8 @@ typedef struct mw_process {
     int exit_status;    /* -1 if unknown */
     int exit_signal;    /* 0 if none */
     uint64_t cpu_ticks; /* at the last mw_process_activity() */
+    bool dies_with_parent;
+    int kill_pipe[2]; /* open if `dies_with_parent` */
 } mw_process;
 
 mcpw_status mw_process_start(mw_process *process, const mw_command *command, mcpw_error **error);
@@ -37,13 +39,14 @@ bool mw_process_has_ended(mw_process *process);
 /* Such as "exited with status 1". */
 const char *mw_process_describe_end(mw_arena *arena, const mw_process *process);
 
-/* SIGTERM and SIGKILL, for the whole group. */
-void mw_process_terminate(mw_process *process);
+/* Make the group die with this process, also when this one is killed. Only Linux can do that. */
+mcpw_status mw_process_kill_with_parent(mw_process *process, mcpw_error **error);
+/* Send SIGKILL to the whole group. */
 void mw_process_kill(mw_process *process);
 /* Any signal, for the whole group or for the process alone. */
 void mw_process_signal_group(mw_process *process, int number);
 void mw_process_signal(mw_process *process, int number);
-/* Reap the process if it has ended, and close `exit_fd`. */
+/* Reap the process if it has ended, close `exit_fd`, and let its group outlive us. */
 void mw_process_release(mw_process *process);
 
 typedef enum mw_activity {

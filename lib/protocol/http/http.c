@@ -3,8 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/os/descriptor.h"
-#include "protocol/http/network.h"
-#include "protocol/http/pool.h"
+#include "protocol/http/internal.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Proxies and certificates by the variables that curl(1) reads, and network failures in words. */
-#include "protocol/http/network.h"
+#include "protocol/http/internal.h"
 
 #include "core/base/error.h"
 #include "core/os/descriptor.h"

@@ -1,5 +1,5 @@
 /* libcurl's sockets and timer on our loop. See libcurl-multi(3), "MULTI_SOCKET". */
-#include "protocol/http/pool.h"
+#include "protocol/http/internal.h"
 
 #include "core/base/error.h"
 #include "core/io/watch.h"
@@ -142,8 +142,13 @@ static void destroy(mw_attachment *attachment)
     free(pool);
 }
 
-static mcpw_status attach_pool(mcpw_loop *loop, mcpw_error **error)
+mcpw_status mw_http_pool_get(mw_http_pool **out, mcpw_loop *loop, mcpw_error **error)
 {
+    mw_attachment **attached = mw_loop_http_pool(loop);
+    if (*attached) {
+        *out = MW_CONTAINER(*attached, mw_http_pool, attachment);
+        return MCPW_OK;
+    }
     const mw_curl *curl = NULL;
     MW_TRY(mw_curl_load(&curl, error));
     mw_http_pool *pool = calloc(1, sizeof *pool);
@@ -159,15 +164,8 @@ static mcpw_status attach_pool(mcpw_loop *loop, mcpw_error **error)
     curl->multi_setopt(multi, CURLMOPT_SOCKETDATA, pool);
     curl->multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer_change);
     curl->multi_setopt(multi, CURLMOPT_TIMERDATA, pool);
-    *mw_loop_http_pool(loop) = &pool->attachment;
-    return MCPW_OK;
-}
-
-mcpw_status mw_http_pool_get(mw_http_pool **out, mcpw_loop *loop, mcpw_error **error)
-{
-    if (!*mw_loop_http_pool(loop))
-        MW_TRY(attach_pool(loop, error));
-    *out = MW_CONTAINER(*mw_loop_http_pool(loop), mw_http_pool, attachment);
+    *attached = &pool->attachment;
+    *out = pool;
     return MCPW_OK;
 }
 

@@ -26,14 +26,6 @@ static const char *get(const parser *self, CURLUPart part, unsigned flags)
     return copy;
 }
 
-static const char *lower_case(mw_arena *arena, const char *text)
-{
-    mw_auto(mw_buf) lower = {0};
-    for (; *text; text++)
-        mw_buf_putc(&lower, mw_to_lower(*text));
-    return mw_buf_keep(arena, &lower).ptr;
-}
-
 /* libcurl looks up "127.0.0.256" and "127.0.0.0.1" as names. */
 static bool is_ipv4(const char *host)
 {
@@ -75,7 +67,7 @@ mcpw_status mw_url_parse(mw_url *url, mw_arena *arena, const char *text, const m
         return code == CURLUE_OUT_OF_MEMORY ? mw_fail_memory(error) : fail_invalid(error);
 
     const char *scheme = get(&self, CURLUPART_SCHEME, 0);
-    const char *host = lower_case(arena, get(&self, CURLUPART_HOST, 0));
+    const char *host = mw_str_lower(arena, mw_cstr(get(&self, CURLUPART_HOST, 0))).ptr;
     const char *port = get(&self, CURLUPART_PORT, CURLU_DEFAULT_PORT);
     *url = (mw_url){
         .text = get(&self, CURLUPART_URL, 0),

@@ -1,9 +1,8 @@
-/* Reading and writing the JSON-RPC 2.0 envelope. */
+/* Reads the JSON-RPC 2.0 envelope, and the JSON that a caller wants sent. */
 #include "protocol/rpc/envelope.h"
 
 #include "core/base/error.h"
 #include "core/doc/json.h"
-#include "core/doc/writer.h"
 
 static const mw_node *unless_null(const mw_node *node)
 {
@@ -21,27 +20,6 @@ bool mw_envelope_read(mw_envelope *envelope, const mw_node *root)
     };
     return mw_get(root, "jsonrpc") &&
            (envelope->method || envelope->id || envelope->result || envelope->error);
-}
-
-void mw_envelope_write(mw_buf *out, const mw_message *message)
-{
-    mw_put_object(out, NULL) {
-        mw_put_string(out, "jsonrpc", "2.0");
-        if (message->exchange)
-            mw_put_integer(out, "id", message->id);
-        mw_put_string(out, "method", message->method);
-        if (message->params.len > 0)
-            mw_put_json(out, "params", message->params);
-    }
-}
-
-void mw_envelope_write_response(mw_buf *out, mw_str id, mw_str json, bool is_error)
-{
-    mw_put_object(out, NULL) {
-        mw_put_string(out, "jsonrpc", "2.0");
-        mw_put_json(out, "id", id);
-        mw_put_json(out, is_error ? "error" : "result", json);
-    }
 }
 
 mcpw_status mw_read_argument(const mw_node **out, mw_arena *arena, const char *json,

@@ -22,10 +22,6 @@ typedef struct mw_envelope {
 /* False if `root` is not JSON-RPC; a log line can be JSON too. */
 bool mw_envelope_read(mw_envelope *envelope, const mw_node *root);
 
-/* Append the request or notification that `message` describes. */
-void mw_envelope_write(mw_buf *out, const mw_message *message);
-void mw_envelope_write_response(mw_buf *out, mw_str id, mw_str json, bool is_error);
-
 /* Read a caller's JSON strictly, one level deep. `what` names it in the error. */
 mcpw_status mw_read_argument(const mw_node **out, mw_arena *arena, const char *json,
                              const char *what, mcpw_error **error);

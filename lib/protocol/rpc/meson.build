@@ -1,6 +1,5 @@
 lib_sources += files(
   'channel.c',
-  'child.c',
   'descriptors.c',
   'envelope.c',
   'inbox.c',

@@ -3,6 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/base/unicode.h"
+#include "core/doc/writer.h"
 #include "core/os/clock.h"
 #include "protocol/rpc/envelope.h"
 
@@ -216,7 +217,14 @@ static mcpw_status transmit(mcpw_rpc *rpc, mw_message *message, const mw_buf *by
 static mcpw_status write_and_transmit(mcpw_rpc *rpc, mw_message *message, mcpw_error **error)
 {
     mw_auto(mw_buf) bytes = {0};
-    mw_envelope_write(&bytes, message);
+    mw_put_object(&bytes, NULL) {
+        mw_put_string(&bytes, "jsonrpc", "2.0");
+        if (message->exchange)
+            mw_put_integer(&bytes, "id", message->id);
+        mw_put_string(&bytes, "method", message->method);
+        if (message->params.len > 0)
+            mw_put_json(&bytes, "params", message->params);
+    }
     return transmit(rpc, message, &bytes, error);
 }
 
@@ -321,7 +329,11 @@ mcpw_status mcpw_rpc_notify(mcpw_rpc *rpc, const char *method, const char *param
 mcpw_status mw_rpc_answer(mcpw_rpc *rpc, mw_str id, mw_str json, bool is_error, mcpw_error **error)
 {
     mw_auto(mw_buf) bytes = {0};
-    mw_envelope_write_response(&bytes, id, json, is_error);
+    mw_put_object(&bytes, NULL) {
+        mw_put_string(&bytes, "jsonrpc", "2.0");
+        mw_put_json(&bytes, "id", id);
+        mw_put_json(&bytes, is_error ? "error" : "result", json);
+    }
     return transmit(rpc, &(mw_message){0}, &bytes, error);
 }
 

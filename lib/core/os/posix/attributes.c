@@ -1,7 +1,5 @@
-/* What a file has besides its contents. */
-#include "core/os/attributes.h"
-
-#include "core/base/arena.h"
+/* Copies the owner, mode, ACL and extended attributes of a file. */
+#include "core/os/file.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -2,9 +2,8 @@
 #include "core/os/clock.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <time.h>
-#include <unistd.h>
+#include <uv.h>
 
 static int64_t read_ms(clockid_t clock)
 {
@@ -35,13 +34,7 @@ const char *mw_format_time(mw_arena *arena, int64_t unix_ms)
 
 unsigned mw_cpu_count(void)
 {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (unsigned)online : 1;
+    return uv_available_parallelism();
 }
 
 void mw_sleep_ms(int ms)

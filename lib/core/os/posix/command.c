@@ -6,11 +6,6 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-static bool can_run(const char *path)
-{
-    return mw_file_kind_of(path) == MW_FILE_REGULAR && mw_file_is_executable(path);
-}
-
 /* The first match that can run, else the first file of that name, else NULL. */
 static const char *search(mw_arena *arena, const mw_command *command)
 {
@@ -21,7 +16,7 @@ static const char *search(mw_arena *arena, const mw_command *command)
         const char *name =
             mw_format(arena, "%.*s%s%s", MW_STR_ARG(folder), folder.len ? "/" : "", *command->argv);
         const char *path = mw_path_resolve(arena, command->directory, name);
-        if (can_run(path))
+        if (mw_file_is_executable(path))
             return path;
         if (!unusable && mw_file_kind_of(path) == MW_FILE_REGULAR)
             unusable = path;
@@ -54,7 +49,7 @@ mcpw_status mw_command_find(const char **path, mw_arena *arena, const mw_command
     mw_file_kind kind = found ? mw_file_kind_of(found) : MW_FILE_MISSING;
     if (kind == MW_FILE_MISSING)
         return fail_missing(name, error);
-    if (!can_run(found)) {
+    if (!mw_file_is_executable(found)) {
         mw_error_set(error, MCPW_ERR_IO, "command is not executable: %s", found);
         mw_error_hint(error, "%s",
                       kind == MW_FILE_FOLDER

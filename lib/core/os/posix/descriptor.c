@@ -8,7 +8,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -37,13 +36,6 @@ int mw_fd_borrow(int fd, int *flags)
 void mw_fd_restore(int fd, int flags)
 {
     (void)fcntl(fd, F_SETFL, flags);
-}
-
-bool mw_fd_can_wait(int fd)
-{
-    struct stat info;
-    return fstat(fd, &info) == 0 &&
-           (S_ISFIFO(info.st_mode) || S_ISSOCK(info.st_mode) || isatty(fd));
 }
 
 mcpw_status mw_fd_reserve_make(mw_fd_reserve *reserve, mcpw_error **error)

@@ -2,10 +2,8 @@
 #include "core/os/file.h"
 
 #include "core/base/error.h"
-#include "core/os/attributes.h"
 #include "core/os/path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,6 +11,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
 
 typedef int descriptor;
 
@@ -314,24 +313,14 @@ mcpw_status mw_file_remove(const char *path, mcpw_error **error)
                                                 : mw_fail_errno(error, errno, "remove", path);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 mw_strings mw_folder_list(mw_arena *arena, const char *path)
 {
     mw_strings names = {0};
-    DIR *folder = opendir(path);
-    if (!folder) {
-        arena->failed |= errno == ENOMEM;
-        return names;
-    }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-        if (!mw_equal(entry->d_name, ".") && !mw_equal(entry->d_name, ".."))
-            mw_push(arena, &names, mw_strdup(arena, entry->d_name));
-    closedir(folder);
-    mw_sort(&names, compare_names);
+    uv_fs_t listing;
+    arena->failed |= uv_fs_scandir(NULL, &listing, path, 0, NULL) == UV_ENOMEM;
+    for (uv_dirent_t entry; uv_fs_scandir_next(&listing, &entry) == 0;)
+        mw_push(arena, &names, mw_strdup(arena, entry.name));
+    uv_fs_req_cleanup(&listing);
     return names;
 }
 
@@ -353,15 +342,10 @@ const char *mw_repository_root(mw_arena *arena, const char *folder)
 mcpw_status mw_pipe(int ends[2], mcpw_error **error)
 {
     int made[2];
-#ifdef __APPLE__
-    bool ok = pipe(made) == 0;
-#else
-    bool ok = pipe2(made, O_CLOEXEC) == 0;
-#endif
-    if (!ok)
-        return mw_fail_errno(error, errno, "make", "a pipe");
+    int code = -uv_pipe(made, 0, 0);
+    if (code != 0)
+        return mw_fail_errno(error, code, "make", "a pipe");
     /* In a host with a closed stdout, a pipe in its place would receive what the host prints. */
-    int code = 0;
     for (int i = 0; i < 2; i++) {
         ends[i] = fcntl(made[i], F_DUPFD_CLOEXEC, 3);
         code = ends[i] < 0 ? errno : code;

@@ -1,5 +1,4 @@
-/* Starting, watching and ending child processes, without touching the host's signals or children.
- */
+/* Starts, watches and ends child processes, and leaves the host's signals and children alone. */
 #include "core/os/process.h"
 
 #include "core/base/error.h"
@@ -7,6 +6,7 @@
 #include "core/os/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -243,9 +243,23 @@ void mw_process_signal(mw_process *process, int number)
         (void)kill(process->pid, number);
 }
 
-void mw_process_terminate(mw_process *process)
+/*
+ * We hold both ends of a pipe, and each is set to send the group SIGKILL when the other one closes
+ * (see F_SETSIG in fcntl(2)). The kernel closes them when we die. PR_SET_PDEATHSIG would miss a
+ * launcher's children, and would fire when the thread that started the process ends.
+ */
+mcpw_status mw_process_kill_with_parent(mw_process *process, mcpw_error **error)
 {
-    mw_process_signal_group(process, SIGTERM);
+    MW_TRY(mw_pipe(process->kill_pipe, error));
+    process->dies_with_parent = true;
+#ifdef F_SETSIG
+    for (size_t i = 0; i < MW_COUNT(process->kill_pipe); i++) {
+        (void)fcntl(process->kill_pipe[i], F_SETOWN, -process->pid);
+        (void)fcntl(process->kill_pipe[i], F_SETSIG, SIGKILL);
+        (void)fcntl(process->kill_pipe[i], F_SETFL, O_ASYNC);
+    }
+#endif
+    return MCPW_OK;
 }
 
 void mw_process_kill(mw_process *process)
@@ -255,6 +269,13 @@ void mw_process_kill(mw_process *process)
 
 void mw_process_release(mw_process *process)
 {
+    /* Both ends are disarmed first, since closing one would make the other kill the group. */
+    if (process->dies_with_parent) {
+        (void)fcntl(process->kill_pipe[0], F_SETFL, 0);
+        (void)fcntl(process->kill_pipe[1], F_SETFL, 0);
+        mw_close(&process->kill_pipe[0]);
+        mw_close(&process->kill_pipe[1]);
+    }
     if (!process->reaped)
         (void)waitpid(process->pid, NULL, WNOHANG);
     mw_close(&process->exit_fd);

@@ -1,3 +1,4 @@
+/* Removes old files from our caches. */
 #include "core/os/prune.h"
 
 #include "core/os/clock.h"

@@ -5,21 +5,14 @@
 #include "core/os/path.h"
 
 #include <dlfcn.h>
-#ifdef __APPLE__
 #include <limits.h>
-#include <mach-o/dyld.h>
-#endif
+#include <uv.h>
 
 const char *mw_own_executable(mw_arena *arena)
 {
-#ifdef __APPLE__
     char path[PATH_MAX];
-    if (_NSGetExecutablePath(path, &(uint32_t){sizeof path}) != 0)
-        return NULL;
-#else
-    const char *path = "/proc/self/exe";
-#endif
-    return mw_file_is_executable(path) ? mw_strdup(arena, mw_path_real(arena, path)) : NULL;
+    bool is_known = uv_exepath(path, &(size_t){sizeof path}) == 0 && mw_file_is_executable(path);
+    return is_known ? mw_strdup(arena, path) : NULL;
 }
 
 const char *mw_own_library(mw_arena *arena)
