@@ -3,7 +3,6 @@
 #include "clients/permissions/internal.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
-#include "core/os/tree.h"
 
 typedef struct question {
     mw_arena *arena;

@@ -4,7 +4,6 @@
 #include "core/doc/toml.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/os/tree.h"
 
 typedef mw_permission_reader reader;
 

@@ -1,6 +1,6 @@
 /* Asks a package manager for its default registry, so that no address is built in. */
 #include "commands/audit/settings_internal.h"
-#include "core/os/capture.h"
+#include "core/os/process.h"
 
 enum {
     FARTHEST_URL = 400, /* bytes from the marker */

@@ -8,7 +8,6 @@
 #include "core/doc/stringify.h"
 #include "core/doc/unified.h"
 #include "core/os/file.h"
-#include "core/os/lock.h"
 #include "core/os/path.h"
 
 static bool changes(const mw_slim_row *row)

@@ -4,7 +4,6 @@
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/os/tree.h"
 #include "gateway/connect/scale.h"
 
 enum {

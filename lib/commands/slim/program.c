@@ -1,9 +1,9 @@
 /* Installs our own copy of the program, which outlives an upgrade, a build folder or a venv. */
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
-#include "core/os/capture.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
+#include "core/os/process.h"
 #include "core/os/self.h"
 
 enum {

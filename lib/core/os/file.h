@@ -55,10 +55,18 @@ void mw_file_sweep(const char *path);
 /* A missing file is not an error. */
 mcpw_status mw_file_remove(const char *path, mcpw_error **error);
 
+/*
+ * Lock a file against other processes and threads, without waiting. `*fd` is -1 if another holds
+ * the lock. Closing `*fd`, or dying, releases the lock.
+ */
+mcpw_status mw_lock_try(int *fd, const char *path, mcpw_error **error);
+
 /* Make a private folder, and those above it, unless it exists. */
 mcpw_status mw_folder_make(const char *path, mcpw_error **error);
 /* The names in a folder, sorted; none if it cannot be read. */
 mw_strings mw_folder_list(mw_arena *arena, const char *path);
+/* The sorted paths of all files, up to 8 folders deep. Links are followed, each folder once. */
+mw_strings mw_files_below(mw_arena *arena, const char *folder);
 
 /* With symbolic links resolved, or `path` itself if it does not exist. */
 const char *mw_path_real(mw_arena *arena, const char *path);

@@ -12,7 +12,6 @@ lib_sources += files(
   'posix/incoming.c',
   'posix/input.c',
   'posix/local_socket.c',
-  'posix/lock.c',
   'posix/pages.c',
   'posix/presence.c',
   'posix/process.c',

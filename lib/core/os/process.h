@@ -1,7 +1,7 @@
 /* Child processes, each the leader of its own process group, with pipes for 0, 1 and 2. */
 #pragma once
 
-#include "core/base/arena.h"
+#include "core/os/context.h"
 
 typedef struct mw_command {
     const char *const *argv;
@@ -15,6 +15,15 @@ typedef struct mw_command {
  */
 mcpw_status mw_command_find(const char **path, mw_arena *arena, const mw_command *command,
                             mcpw_error **error);
+
+/*
+ * Run a short command to its end.
+ *
+ * Collect the start of the command's stdout in `output` and of its stderr in `log`, which may be
+ * the same buffer. Fails unless it exits with 0 in time. Cancelling `ctx`, if given, kills it.
+ */
+mcpw_status mw_capture(mw_buf *output, mw_buf *log, const mcpw_context *ctx,
+                       const mw_command *command, int timeout_ms, mcpw_error **error);
 
 typedef struct mw_process {
     int pid;

@@ -1,7 +1,7 @@
-#include "core/os/tree.h"
+/* Finds the files in a folder and in those below it. */
+#include "core/os/file.h"
 
 #include "core/base/map.h"
-#include "core/os/file.h"
 #include "core/os/path.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include "core/doc/writer.h"
 #include "core/os/file.h"
 #include "core/os/local_socket.h"
-#include "protocol/rpc/descriptors.h"
+#include "protocol/rpc/transport.h"
 
 mcpw_status mw_behind_proxy_open(mw_transport **out, mcpw_loop *loop, const char *address,
                                  mcpw_error **error)

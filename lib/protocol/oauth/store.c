@@ -6,7 +6,6 @@
 #include "core/doc/json.h"
 #include "core/doc/record.h"
 #include "core/os/file.h"
-#include "core/os/lock.h"
 #include "core/os/path.h"
 #include "protocol/oauth/form.h"
 

@@ -1,5 +1,5 @@
 /* A channel is a queue that any thread fills, and that its transport empties from the loop. */
-#include "protocol/rpc/channel.h"
+#include "protocol/rpc/transport.h"
 
 #include "core/base/error.h"
 

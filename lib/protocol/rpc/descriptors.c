@@ -1,5 +1,5 @@
 /* The transport over descriptors that are already open. */
-#include "protocol/rpc/descriptors.h"
+#include "protocol/rpc/transport.h"
 
 #include "core/base/error.h"
 #include "core/io/lines.h"

@@ -2,7 +2,6 @@
 #include "protocol/rpc/transport.h"
 
 #include "core/base/error.h"
-#include "protocol/rpc/channel.h"
 #include "protocol/rpc/local.h"
 #include "protocol/rpc/remote.h"
 

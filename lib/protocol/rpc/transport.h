@@ -11,6 +11,8 @@
 #include "core/os/process.h"
 #include "protocol/rpc/journal.h"
 
+#include <mcpw/transport.h>
+
 typedef struct mw_transport mw_transport;
 
 /* A request that awaits its answer. Only a transport with a channel per request needs it. */
@@ -92,6 +94,16 @@ struct mw_transport {
 /* Open the transport for a command or a URL. `endpoint` has today's size. Errors are masked. */
 mcpw_status mw_transport_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
                               mcpw_error **error);
+/* Open a transport over a channel that the host supplies. */
+mcpw_status mw_channel_open(mw_transport **out, mcpw_loop *loop, mcpw_channel *channel,
+                            mcpw_error **error);
+/* Open a transport over copies of two descriptors, which may be the same. */
+mcpw_status mw_descriptors_open(mw_transport **out, mcpw_loop *loop, int input, int output,
+                                mcpw_error **error);
+/* Open a transport over `stream`, which it takes, also on failure. */
+mcpw_status mw_stream_transport_open(mw_transport **out, mcpw_loop *loop, mw_stream *stream,
+                                     mcpw_error **error);
+
 /* These accept NULL. */
 void mw_transport_close(mw_transport *transport);
 void mw_transport_pause(mw_transport *transport, bool is_paused);

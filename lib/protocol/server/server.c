@@ -1,8 +1,7 @@
 /* The life of a server. */
 #include "protocol/server/internal.h"
 
-#include "protocol/rpc/channel.h"
-#include "protocol/rpc/descriptors.h"
+#include "protocol/rpc/transport.h"
 
 enum {
     /* Open requests get this long after a hang-up. Clients give a server two seconds to end. */

@@ -1,5 +1,5 @@
 /* Running a short command to its end. */
-#include "core/os/capture.h"
+#include "core/os/process.h"
 
 #include "core/base/error.h"
 #include "core/os/clock.h"

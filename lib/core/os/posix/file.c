@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
@@ -356,4 +357,14 @@ mcpw_status mw_pipe(int ends[2], mcpw_error **error)
     mw_close(&ends[0]);
     mw_close(&ends[1]);
     return mw_fail_errno(error, code, "make", "a pipe");
+}
+
+mcpw_status mw_lock_try(int *fd, const char *path, mcpw_error **error)
+{
+    *fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (*fd >= 0 && flock(*fd, LOCK_EX | LOCK_NB) == 0)
+        return MCPW_OK;
+    int code = errno;
+    mw_close(fd);
+    return code == EWOULDBLOCK ? MCPW_OK : mw_fail_errno(error, code, "lock", path);
 }

@@ -9,7 +9,7 @@
 #include "core/os/file.h"
 #include "core/os/random.h"
 #include "core/shell/shell.h"
-#include "protocol/rpc/descriptors.h"
+#include "protocol/rpc/transport.h"
 
 #include <inttypes.h>
 
