@@ -1,19 +1,19 @@
-# Headers are always needed; the library itself only with -Dcurl=link.
+# Headers are always needed; the libraries themselves only with -Dcurl=link.
 curl = dependency('libcurl', version: '>= 7.68')
+stemmer = cc.find_library('stemmer', has_headers: 'libstemmer.h')
 lib_args = ['-DMCPW_VERSION_STRING="@0@"'.format(meson.project_version())]
 lib_deps = [
   dependency('jansson', version: '>= 2.13'),
   dependency('libutf8proc'),
   dependency('libmd'),
   dependency('libuv', version: '>= 1.44.2'),
-  cc.find_library('stemmer', has_headers: 'libstemmer.h'),
   cc.find_library('m'),
   dependency('threads'),
   dependency('dl'),
 ]
 if get_option('curl') == 'link'
-  lib_args += '-DMW_LINK_CURL'
-  lib_deps += curl
+  lib_args += '-DMW_LINK_LIBRARIES'
+  lib_deps += [curl, stemmer]
 else
   # Not a partial dependency, which would put libcurl and all it needs into mcpw.pc.
   lib_args += '-idirafter' + curl.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')

@@ -11,6 +11,7 @@ lib_sources += files(
   'posix/file.c',
   'posix/incoming.c',
   'posix/input.c',
+  'posix/library.c',
   'posix/local_socket.c',
   'posix/pages.c',
   'posix/presence.c',

@@ -182,6 +182,8 @@ mcpw_status mcpw_catalog_load(mcpw_catalog **out, mcpw_context *ctx, const mcpw_
     mcpw_catalog_options chosen;
     mw_target target = {0};
     MW_TRY(mw_options_copy(&chosen, sizeof chosen, options, error));
+    if (chosen.query)
+        MW_TRY(mw_search_load(error));
     if (chosen.name)
         MW_TRY(mw_target_find(&target, config, chosen.name, error));
     mw_auto(mcpw_catalog) *catalog = calloc(1, sizeof *catalog);

@@ -151,6 +151,8 @@ static int best_first(const void *left, const void *right)
 
 mw_hits mw_search(mw_arena *arena, const mw_searchable *tools, size_t count, const char *query)
 {
+    if (mw_search_load(NULL) != MCPW_OK)
+        return (mw_hits){0};
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_lexicon) lexicon = {.arena = &scratch};
     mw_str text = mw_trim(mw_cstr(query));

@@ -1,8 +1,11 @@
 /* Splitting, folding and stemming. The costly steps are taken once for each distinct word. */
+#include "core/base/error.h"
 #include "core/base/unicode.h"
+#include "core/os/library.h"
 #include "text/search/internal.h"
 
 #include <libstemmer.h>
+#include <pthread.h>
 #include <utf8proc.h>
 
 enum {
@@ -12,9 +15,47 @@ enum {
 
 #define PLAIN (UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE)
 
+static struct {
+    __typeof__(sb_stemmer_new) *create;
+    __typeof__(sb_stemmer_delete) *destroy;
+    __typeof__(sb_stemmer_stem) *stem;
+    __typeof__(sb_stemmer_length) *length;
+    bool is_loaded;
+} snowball;
+
+static void load(void)
+{
+    /* Debian gives the library a name of its own. */
+    const char *const files[] = {"libstemmer.so.0d",
+                                 "libstemmer.so.0",
+                                 "libstemmer.so.2",
+                                 "libstemmer.so.3",
+                                 "libstemmer.so",
+                                 "libstemmer.dylib",
+                                 NULL};
+    const mw_import imports[] = {
+        MW_IMPORT(snowball.create, sb_stemmer_new),
+        MW_IMPORT(snowball.destroy, sb_stemmer_delete),
+        MW_IMPORT(snowball.stem, sb_stemmer_stem),
+        MW_IMPORT(snowball.length, sb_stemmer_length),
+    };
+    snowball.is_loaded = mw_library_load(files, imports, MW_COUNT(imports));
+}
+
+mcpw_status mw_search_load(mcpw_error **error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (snowball.is_loaded)
+        return MCPW_OK;
+    return mw_fail(error, MCPW_ERR_UNSUPPORTED,
+                   "searching needs libstemmer, which cannot be loaded");
+}
+
 void mw_lexicon_cleanup(mw_lexicon *lexicon)
 {
-    sb_stemmer_delete(lexicon->stemmer);
+    if (lexicon->stemmer)
+        snowball.destroy(lexicon->stemmer);
 }
 
 /* Ideographs and Hangul syllables: most of CJK text, and in no need of folding. */
@@ -72,16 +113,16 @@ static mw_str stem_of(mw_lexicon *lexicon, mw_str word)
     if (is_plural_abbreviation(word))
         return (mw_str){word.ptr, word.len - 1};
     if (!lexicon->stemmer)
-        lexicon->stemmer = sb_stemmer_new("english", NULL);
+        lexicon->stemmer = snowball.create("english", NULL);
     const sb_symbol *stem =
         lexicon->stemmer
-            ? sb_stemmer_stem(lexicon->stemmer, (const sb_symbol *)word.ptr, (int)word.len)
+            ? snowball.stem(lexicon->stemmer, (const sb_symbol *)word.ptr, (int)word.len)
             : NULL;
     if (!stem) {
         lexicon->arena->failed = true;
         return word;
     }
-    size_t len = (size_t)sb_stemmer_length(lexicon->stemmer);
+    size_t len = (size_t)snowball.length(lexicon->stemmer);
     return mw_str_dup(lexicon->arena, (mw_str){(const char *)stem, len});
 }
 

@@ -2,6 +2,7 @@
 #include "core/os/curl.h"
 
 #include "core/base/error.h"
+#include "core/os/library.h"
 
 #include <pthread.h>
 
@@ -11,36 +12,16 @@
 #define LIBRARY "libcurl.so.4"
 #endif
 
-#ifdef MW_LINK_CURL
-
-static bool bind_functions(mw_curl *curl)
-{
-#define BIND(name) curl->name = curl_##name;
-    MW_CURL_FUNCTIONS(BIND)
-    return true;
-}
-
-#else
-
-#include <dlfcn.h>
-
-static bool bind_functions(mw_curl *curl)
-{
-    void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    bool has_all = library != NULL;
-#define BIND(name) has_all = has_all && (curl->name = dlsym(library, "curl_" #name));
-    MW_CURL_FUNCTIONS(BIND)
-    return has_all;
-}
-
-#endif
-
 static mw_curl table;
 static bool is_loaded;
 
 static void load(void)
 {
-    is_loaded = bind_functions(&table) && table.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+#define IMPORT(name) MW_IMPORT(table.name, curl_##name),
+    const mw_import imports[] = {MW_CURL_FUNCTIONS(IMPORT)};
+    const char *const files[] = {LIBRARY, NULL};
+    is_loaded = mw_library_load(files, imports, MW_COUNT(imports)) &&
+                table.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 }
 
 mcpw_status mw_curl_load(const mw_curl **out, mcpw_error **error)

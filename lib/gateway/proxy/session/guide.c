@@ -1,6 +1,7 @@
 /* Texts that tell a model about the tools that it was not shown. */
 #include "gateway/proxy/session/internal.h"
 
+#include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "gateway/tools/parameters.h"
 #include "text/search/search.h"
@@ -102,6 +103,9 @@ static void write_hits(mw_buf *out, mw_session *session, const char *query)
 {
     const mw_listing *listing = &session->proxy->listing;
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
+    mw_auto(mcpw_error) *error = NULL;
+    if (mw_search_load(&error) != MCPW_OK)
+        mw_buf_printf(out, "Not available: %s\n", error->message);
     ranking best = rank(&arena, listing, NULL, query);
     mw_each(route, &best)
         write_line(out, *route);
