@@ -111,9 +111,3 @@ void mw_ending_init(mcpw_proxy *proxy)
 {
     mw_notifier_start(&proxy->ending.signals, proxy->loop, on_signal);
 }
-
-void mw_ending_cleanup(mw_ending *ending)
-{
-    mw_timer_stop(&ending->review);
-    mw_notifier_stop(&ending->signals);
-}

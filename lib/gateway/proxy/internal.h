@@ -9,9 +9,16 @@
  */
 #pragma once
 
-#include "gateway/proxy/ending.h"
 #include "gateway/proxy/session/session.h"
 #include "gateway/proxy/upkeep.h"
+
+typedef struct mw_ending {
+    bool has_client_left;
+    bool was_signalled;
+    mw_notifier signals;
+    mw_timer review;
+    int64_t pause_ms; /* before the next review */
+} mw_ending;
 
 struct mcpw_proxy {
     mw_arena arena;
@@ -25,7 +32,7 @@ struct mcpw_proxy {
     mw_conversation conversation;
     mw_link sessions;        /* the primary one, and then the shells */
     mw_shell_socket *socket; /* in code mode */
-    mw_link results;         /* that wait to be trimmed on a worker, the first of which may run */
+    mw_link results;         /* These wait to be trimmed. The worker has the first. */
     size_t result_bytes;
 
     mw_listing_settings settings;
@@ -56,3 +63,8 @@ void mw_proxy_check_rules(mcpw_proxy *proxy, const mw_route *route);
 void mw_proxy_throttle(void *data);
 /* End the proxy `data`. */
 void mw_proxy_fail(void *data, const mcpw_error *cause);
+
+/* ending.c */
+void mw_ending_init(mcpw_proxy *proxy);
+/* The primary client has hung up or stopped reading. */
+void mw_ending_note_leave(mcpw_proxy *proxy);

@@ -80,7 +80,8 @@ static void load_guards(mcpw_proxy *proxy)
         proxy->guards = NULL;
 }
 
-/* Rules under any entry's name count. Our own name is looked up only if one names a tool. */
+/* Finding our entry's name reads all configs, so it waits until some rule names one of our tools.
+ */
 static const mw_guards *read_guards(void *data)
 {
     mcpw_proxy *proxy = data;
@@ -129,7 +130,6 @@ const mw_listing *mw_proxy_listing(mcpw_proxy *proxy)
     mw_listing_cleanup(&proxy->listing);
     if (mw_listing_make(&proxy->listing, &proxy->settings, proxy->pool.listed,
                         proxy->pool.servers.count, &error) != MCPW_OK) {
-
         mw_listing_cleanup(&proxy->listing);
         mw_proxy_fail(proxy, error);
     }
@@ -226,7 +226,8 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     mw_timer_stop(&proxy->review);
     mw_timer_stop(&proxy->conditions_poll);
     mw_timer_stop(&proxy->memory_release);
-    mw_ending_cleanup(&proxy->ending);
+    mw_timer_stop(&proxy->ending.review);
+    mw_notifier_stop(&proxy->ending.signals);
     mw_listing_cleanup(&proxy->listing);
     mw_buf_cleanup(&proxy->conditions);
     mw_scale_cleanup(&proxy->scale);

@@ -11,7 +11,7 @@
 #include "protocol/server/server.h"
 
 typedef struct mw_served_tool {
-    mcpw_tool_spec spec; /* with its own texts, of which only the name, aliases and definition */
+    mcpw_tool_spec spec; /* Of its texts, only the name, aliases and definition are kept. */
     bool is_removed;
     bool is_shown; /* when its visibility was last checked */
 } mw_served_tool;
@@ -108,7 +108,7 @@ void mw_notices_set_level(mcpw_request *request);
 void mw_asking_begin(mcpw_server *server);
 /* If `retry` brings the answers for an earlier request, take it over and return true. */
 bool mw_asking_resume(mcpw_request *retry);
-/* A request has ended while its client is away. Keep only the questions that have a ticket out. */
+/* A request has ended before its client came back. Keep only questions whose ticket is held. */
 void mw_asking_outlast(const mcpw_request *request);
 /* Drop the questions of a request or, with NULL, those that have none. */
 void mw_asking_forget(mcpw_server *server, const mcpw_request *request);

@@ -157,7 +157,7 @@ static void take_tools(mw_upstream *self, mw_str tools)
     self->run.listed_session = mw_client_session(self->client);
     lists->listed_ms = mw_unix_ms();
     lists->expires_ms[MCPW_LIST_TOOLS] = expiry_of(mw_client_list_ttl(self->client));
-    /* A difference at one start is an upgrade. At two in a row, the list holds the time or data. */
+    /* A list that differs at one start was upgraded. One that does so twice running is volatile. */
     if ((differs && self->state == MW_UPSTREAM_LIVE) ||
         (is_first && has_changed && lists->was_outdated))
         lists->changed_ms = lists->listed_ms;

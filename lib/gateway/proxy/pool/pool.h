@@ -33,7 +33,7 @@ typedef struct mw_upstream_run {
     bool has_listed;
     bool has_listed_prompts;
     bool is_renewing;        /* its tools had expired, and are being listed again */
-    bool was_overtaken;      /* of its previous list */
+    bool was_overtaken;      /* The previous list was MW_LIST_OVERTAKEN. */
     unsigned listed_session; /* the MCP session in which it last listed its tools */
     mw_timer next_list;
     int64_t burst_ms;

@@ -96,7 +96,6 @@ static const char *check_call(const pending_call *self, const mw_listing *listin
 
 static void send_call(pending_call *self, const mw_route *route)
 {
-
     mw_arena *arena = mw_request_arena(self->relay.request);
     const mw_tool_call *call = &self->call;
     /* Servers that validate a tool's arguments refuse a call that has none at all. */

@@ -69,8 +69,7 @@ void *mw_relay_new(mw_session *session, mcpw_request *request, size_t size);
  */
 void mw_relay_send(mw_relay *relay, mw_upstream *upstream, const char *method, mw_str params,
                    mw_relay_fn then);
-/* The request's params for a server. Each of `keys` gets the JSON in `values`, or goes if that is
- * NULL. */
+/* The request's params with each of `keys` set to its JSON in `values`, or removed for NULL. */
 mw_str mw_relay_params(const mw_relay *relay, const char *const *keys, const mw_str *values);
 /* Answer the request with the server's answer, or with why there is none. */
 void mw_relay_finish(mw_relay *relay, const mcpw_reply *reply);

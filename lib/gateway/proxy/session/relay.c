@@ -41,7 +41,7 @@ void mw_relay_send(mw_relay *relay, mw_upstream *upstream, const char *method, m
     call->method = relay->method = method;
     call->params = params;
     call->is_bound_to_session = relay->on_expiry != NULL;
-    /* A modern request brings its own capabilities. No other can take a task for a result. */
+    /* A legacy client cannot read the tasks extension's results, so it must not declare that. */
     call->declared = mw_request_is_modern(relay->request)
                          ? mw_str_dup(arena, mw_request_capabilities(relay->request)->raw).ptr
                          : relay->session->proxy->primary.legacy_capabilities.data;
@@ -71,8 +71,7 @@ mw_str mw_relay_params(const mw_relay *relay, const char *const *keys, const mw_
     mw_put_object(&text, NULL) {
         for (size_t i = 0; keys && keys[i]; i++)
             mw_put_json(&text, keys[i], values[i]);
-        /* Go's decoder ignores case, so "Name" would replace the name that the policy has judged.
-         */
+        /* Go's decoder ignores case, so "Name" would replace the name that was checked. */
         mw_each_child(member, mw_request_params(relay->request))
             if (!mw_strv_has_nocase(keys, member->key) && !mw_str_is(member->key, "_meta"))
                 mw_put_member(&text, member);

@@ -16,7 +16,10 @@ enum {
 };
 
 typedef struct job {
-    /* The worker uses these. They point only into `arena`, so a job can outlive its proxy. */
+    /*
+     * The worker uses these. None points into the proxy, which a job may outlive. The context
+     * outlives the loop, and the loop waits for the worker.
+     */
     mw_arena arena;
     mw_answer_kind kind;
     mw_str json;
@@ -36,8 +39,8 @@ typedef struct job {
     mw_server_view *view;
     unsigned state_losses;
     bool gives_instructions;
-    mcpw_tokenizer *tokenizer;
-    mw_buf notifications; /* that the server sent after this answer */
+    mcpw_tokenizer *tokenizer; /* our reference to the one in `how` */
+    mw_buf notifications;      /* that the server sent after this answer */
 } job;
 
 static void put_text_block(mw_buf *out, mw_str text)
@@ -75,7 +78,8 @@ static mw_str amend(job *self, mw_str result)
     return self->arena.failed ? result : amended;
 }
 
-/* A tool's marks may forbid trimming. They speak of a client, so a shell gets what it asks for. */
+/* A tool's marks may forbid trimming for a client. A shell always gets the trim that it asks for.
+ */
 static void trim_result(job *self, mw_str result)
 {
     mw_trimming how = self->how;
@@ -119,7 +123,7 @@ static void trim(mw_work *work)
         trim_result(self, self->json);
 }
 
-/* A note counts as told only here, since its request may be cancelled before. */
+/* The note is recorded as sent only here, because the request may be cancelled until now. */
 static void deliver(job *self)
 {
     mcpw_proxy *proxy = self->proxy;

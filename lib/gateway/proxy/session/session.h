@@ -53,8 +53,8 @@ typedef struct mw_session {
 
     bool is_modern;
     mw_buf legacy_capabilities; /* for requests that bring none; empty if the pool's will do */
-    mw_buf roots;               /* its last answer, for when a modern client cannot be asked */
-    mw_buf tool_list;           /* the last that it got or was told of */
+    mw_buf roots;               /* the client's last roots, for when it cannot be asked */
+    mw_buf tool_list;           /* the last list that was sent or announced */
 
     mw_handshake_state handshake;
     mw_link held; /* requests that wait for the servers */
@@ -69,8 +69,7 @@ typedef struct mw_session {
 /* `self` starts as {0}. Clean it up also after a failure. */
 mcpw_status mw_session_init(mw_session *self, mcpw_proxy *proxy, mcpw_error **error);
 void mw_session_cleanup(mw_session *self);
-/* The servers or the listing have changed: release the requests that need not wait, and tell the
- * client. */
+/* After a change, release the requests that need not wait, and announce any new list of tools. */
 void mw_session_review(mw_session *self);
 void mw_conversation_cleanup(mw_conversation *self);
 

@@ -9,9 +9,8 @@
 typedef struct task {
     mw_upstream *upstream;
     mw_str own_id;
-    mw_str id; /* as the client knows it */
-    mw_result_limits
-        limits; /* all zero, which trims nothing, unless we saw the call that began it */
+    mw_str id;               /* as the client knows it */
+    mw_result_limits limits; /* Zero, which trims nothing, if we missed its call. */
 } task;
 
 static bool has_tasks(const mw_upstream *upstream)
@@ -114,7 +113,6 @@ bool mw_tasks_take_start(mw_relay *relay, const mw_result_limits *limits, mw_str
 
 void mw_tasks_report_progress(mw_session *session, int64_t number, const mw_node *params)
 {
-
     const char *token = mw_map_get(&session->conversation->progress_tokens,
                                    (mw_str){(const char *)&number, sizeof number});
     if (!token)
@@ -220,7 +218,6 @@ static void list_all(mw_relay *relay, const mcpw_reply *reply)
 
 void mw_tasks_request(mw_session *session, mcpw_request *request)
 {
-
     const char *method = mcpw_request_method(request);
     task_request *self = mw_relay_new(session, request, sizeof *self);
     if (!self)
