@@ -80,7 +80,6 @@ static void insert(mw_toolset *set, const mcpw_tool_spec *spec)
 
 static mcpw_status write_definition(mw_buf *out, const mcpw_tool_spec *spec, mcpw_error **error)
 {
-
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *object = NULL;
     mw_put_open(out, NULL, '{');

@@ -6,7 +6,7 @@
 
 #include "gateway/proxy/pool/definitions.h"
 
-/* Times are counts of forwards, which tell the calls that were under way from later ones. */
+/* The `_at` members hold `relay_count`, which tells calls that were under way from later ones. */
 struct mw_change {
     mw_buf known;      /* the definition before the last change */
     mw_map parameters; /* the paths of the parameters in all earlier definitions that were shown */
