@@ -4,8 +4,6 @@
 #include "clients/registry.h"
 
 const mw_ai_client *const mw_ai_clients[] = {MW_KNOWN_CLIENTS NULL};
-const mw_dialect *const mw_generic_config = &mw_generic_client.config;
-const mw_dialect *const mw_dialects[] = {MW_KNOWN_DIALECTS NULL};
 
 const char *mcpw_dialect_name(size_t index)
 {
@@ -26,9 +24,9 @@ const mw_dialect *mw_dialect_find(const char *name)
     return mw_equal(client->id, name) ? &client->config : NULL;
 }
 
-const mw_type *mw_dialect_type(const mw_dialect *dialect, const char *name)
+const mw_transport_type *mw_dialect_type(const mw_dialect *dialect, const char *name)
 {
-    for (const mw_type *type = dialect->types; type && type->name; type++)
+    for (const mw_transport_type *type = dialect->types; type && type->name; type++)
         if (mw_equal(type->name, name))
             return type;
     return NULL;

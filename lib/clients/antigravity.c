@@ -10,11 +10,10 @@ const mw_ai_client mw_antigravity_client = {
     .id = "antigravity", .title = "Antigravity",
     .config = {
         .client = &mw_antigravity_client,
-        .name = "antigravity", .title = "Antigravity", /* SWEEP */
         .unverified = MW_FACT_ALL,
         .sites = SITES(
-            {USER("~/.antigravity/settings.json"), .kind = MW_SITE_RUMOURED},
-            {PROJECT(".antigravity/settings.json"), .kind = MW_SITE_RUMOURED},
+            {USER("~/.antigravity/settings.json"), .kind = MW_SITE_UNCONFIRMED},
+            {PROJECT(".antigravity/settings.json"), .kind = MW_SITE_UNCONFIRMED},
             {USER(USER_FOLDER "/mcp_config.json", "~/.gemini/antigravity/mcp_config.json",
                   CLI_FOLDER "/mcp_config.json")},
             {PROJECT(PROJECT_FOLDER "/mcp_config.json")}),

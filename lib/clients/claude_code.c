@@ -177,7 +177,7 @@ static void review_entry(mcpw_config *config, policy *self, mw_entry *entry)
 {
     mw_arena *arena = &config->arena;
     const char *name = entry->base.name;
-    entry->tool_prefix = mw_format(arena, "mcp__%s__", mw_tool_name(arena, name));
+    entry->tool_prefix = mw_format(arena, "mcp__%s__", mw_cleaned_tool_name(arena, name));
     entry->tool_rules = self->rules;
     add_settings_envs(config, self, entry);
 
@@ -234,7 +234,6 @@ const mw_ai_client mw_claude_code_client = {
     .session_variables = MW_WORDS("CLAUDE_CODE_*", "CLAUDE_PID=*"),
     .config = {
         .client = &mw_claude_code_client,
-        .name = "claude-code", .title = "Claude Code", /* SWEEP */
         .sites = SITES(
             {USER("$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json")},
             {USER(IN_USER("/settings.json")), .kind = MW_SITE_SETTINGS},

@@ -7,7 +7,6 @@ const mw_ai_client mw_claude_desktop_client = {
     .initialize_name = "claude-ai",
     .config = {
         .client = &mw_claude_desktop_client,
-        .name = "claude-desktop", .title = "Claude Desktop", /* SWEEP */
         .unverified = MW_FACT_KEYS | MW_FACT_VARIABLES | MW_FACT_ENVIRONMENT | MW_FACT_COMMAND,
         .sites = SITES(
             {USER("@/Claude/claude_desktop_config.json",

@@ -73,7 +73,6 @@ const mw_ai_client mw_codex_client = {
     .initialize_name = "codex-mcp-client",
     .config = {
         .client = &mw_codex_client,
-        .name = "codex", .title = "Codex", /* SWEEP */
         .sites = SITES(
             SYSTEM_SITES("/config.toml", MW_SITE_SERVERS),
             {USER(IN_USER("/config.toml"))},

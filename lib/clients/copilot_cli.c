@@ -45,7 +45,6 @@ const mw_ai_client mw_copilot_cli_client = {
     .initialize_name = "copilot-cli", .session_variables = MW_WORDS("COPILOT_*SESSION*"),
     .config = {
         .client = &mw_copilot_cli_client,
-        .name = "copilot-cli", .title = "Copilot CLI", /* SWEEP */
         .unverified = MW_FACT_TYPES,
         .sites = SITES(
             {USER(IN_USER("/mcp-config.json"))},

@@ -13,7 +13,6 @@ const mw_ai_client mw_cursor_client = {
     .initialize_name = "cursor-vscode", .session_variables = MW_WORDS("CURSOR_TRACE_ID=*"),
     .config = {
         .client = &mw_cursor_client,
-        .name = "cursor", .title = "Cursor", /* SWEEP */
         .unverified = MW_FACT_KEYS | MW_FACT_TYPES | MW_FACT_UNSET | MW_FACT_ENVIRONMENT |
                       MW_FACT_DIRECTORY | MW_FACT_TILDE,
         .sites = SITES(

@@ -48,11 +48,11 @@ typedef enum mw_form {
 } mw_form;
 
 /* Whether a client accepts a construct. Where that is unknown, we warn and report no error. */
-typedef enum mw_stance {
+typedef enum mw_acceptance {
     MW_UNKNOWN,
     MW_ACCEPTS,
     MW_REFUSES,
-} mw_stance;
+} mw_acceptance;
 
 /* The facts that may rest on hearsay or inference. No error may be based on such a fact. */
 typedef enum mw_fact {
@@ -69,19 +69,20 @@ typedef enum mw_fact {
 } mw_fact;
 
 /* The folders in which a client looks for a project's file. */
-typedef enum mw_reach {
+typedef enum mw_site_reach {
     MW_REACH_ROOT,       /* the working folder and the project's root */
     MW_REACH_HERE,       /* the working folder */
     MW_REACH_REPOSITORY, /* every folder from the working folder to the project's root */
     MW_REACH_ANCESTORS,  /* every folder above the working folder too */
-} mw_reach;
+} mw_site_reach;
 
 typedef enum mw_site_kind {
     MW_SITE_SERVERS,
-    MW_SITE_BORROWED, /* another client's file, which counts only where this client is in use */
-    MW_SITE_SETTINGS, /* other settings; the client ignores servers here */
-    MW_SITE_RUMOURED, /* installers write servers here, but the client is not known to read them */
-    MW_SITE_INLINE,   /* the variable holds the text itself */
+    MW_SITE_BORROWED,    /* another client's file, which counts only where this client is in use */
+    MW_SITE_SETTINGS,    /* other settings; the client ignores servers here */
+    MW_SITE_UNCONFIRMED, /* installers write servers here, but the client is not known to read them
+                          */
+    MW_SITE_INLINE,      /* the variable holds the text itself */
 } mw_site_kind;
 
 /* One place where a client looks for a config. */
@@ -90,18 +91,18 @@ typedef struct mw_site {
     /* The first path whose $VARIABLE is set counts, or else the first that exists. */
     const char *const *paths;
     mcpw_platform platform; /* 0 for all */
-    mw_reach reach;
+    mw_site_reach reach;
     mw_site_kind kind;
     const char *unless;               /* a file of the same project that takes its place */
     const struct mw_dialect *read_as; /* where the client reads this file by other rules */
 } mw_site;
 
 /* A value of `type`. */
-typedef struct mw_type {
+typedef struct mw_transport_type {
     const char *name;
     mcpw_transport transport;
     bool unsupported; /* the client speaks it, but we do not */
-} mw_type;
+} mw_transport_type;
 
 /* What a client takes as the value of `command`. */
 typedef enum mw_command_shape {
@@ -120,11 +121,11 @@ typedef enum mw_inherit {
 } mw_inherit;
 
 /* The folder in which a client starts a server whose entry names none. */
-typedef enum mw_start {
+typedef enum mw_start_folder {
     MW_START_LAUNCH,    /* where the client was started */
     MW_START_WORKSPACE, /* the project's root */
     MW_START_UNDEFINED, /* anywhere, so relative paths are unsafe; we use the working folder */
-} mw_start;
+} mw_start_folder;
 
 typedef enum mw_time_unit {
     MW_MILLISECONDS,
@@ -139,8 +140,7 @@ typedef struct mw_timeout_key {
 
 typedef struct mw_dialect {
     const struct mw_ai_client *client;
-    const char *name, *title; /* SWEEP */
-    unsigned unverified;      /* a set of mw_fact */
+    unsigned unverified; /* a set of mw_fact */
 
     /* Files. A pattern is a lower-case glob for the last parts of a path. */
     const mw_site *sites;          /* weakest first; ends in a row without paths */
@@ -150,9 +150,9 @@ typedef struct mw_dialect {
     const char *usual_file;        /* where we then advise them to put the servers */
     bool toml;                     /* and not JSON */
     bool general_file;             /* the file holds the client's other settings too */
-    mw_stance bom;                 /* a byte order mark */
-    mw_stance comments;
-    mw_stance trailing_commas;
+    mw_acceptance bom;             /* a byte order mark */
+    mw_acceptance comments;
+    mw_acceptance trailing_commas;
     const char *const *roots; /* dotted paths to the map of servers; "" is the document itself */
 
     /* Entries. */
@@ -161,7 +161,7 @@ typedef struct mw_dialect {
     const char *const *ignored_keys;        /* known to have no effect, though people write them */
     const char *const *refused_keys;        /* these make the entry invalid */
     const char *refused_hint;               /* what to write instead */
-    const mw_type *types;                   /* ends in a row without a name */
+    const mw_transport_type *types;         /* ends in a row without a name */
     unsigned type_required;           /* the roles that need a `type`: MW_IN(COMMAND), MW_IN(URL) */
     mcpw_transport bare_url;          /* of a URL without a `type` */
     const char *http_key;             /* a key for the URL that also says Streamable HTTP */
@@ -169,11 +169,11 @@ typedef struct mw_dialect {
     const mw_timeout_key *timeouts;
     bool refuses_long_timeouts; /* of more than an hour */
     mw_command_shape command;
-    mw_stance scalars;   /* a number, boolean or null as a value of `env` */
-    bool null_is_absent; /* null counts as absent, although other scalars are refused */
-    bool unmixed;        /* refuses the keys of one transport beside the other */
-    bool extensions;     /* an entry without a transport belongs to an extension */
-    bool drops_file;     /* one malformed entry makes it refuse the whole file */
+    mw_acceptance scalars; /* a number, boolean or null as a value of `env` */
+    bool null_is_absent;   /* null counts as absent, although other scalars are refused */
+    bool unmixed;          /* refuses the keys of one transport beside the other */
+    bool extensions;       /* an entry without a transport belongs to an extension */
+    bool drops_file;       /* one malformed entry makes it refuse the whole file */
 
     /* Names of servers. */
     const char *name_symbols; /* all that it takes besides letters and digits; NULL for anything */
@@ -203,7 +203,7 @@ typedef struct mw_dialect {
     bool appends_path;               /* PATH in `env` is added to the client's */
     bool desktop;                    /* started without a login shell's PATH */
     bool through_shell;              /* a shell may read the command and its arguments */
-    mw_start start;
+    mw_start_folder start;
 
     /* Hooks for what only this client does. They may call what config/support.h declares. */
 
@@ -216,18 +216,10 @@ typedef struct mw_dialect {
                                const struct mw_config_file *own);
 } mw_dialect;
 
-/* SWEEP { */
-/* The known clients, in the order of reports. Ends in NULL. */
-extern const mw_dialect *const mw_dialects[];
-/* Any other file with servers. It knows every client's keys and types. */
-#define mw_generic_dialect (*mw_generic_config)
-extern const mw_dialect *const mw_generic_config;
-/* SWEEP } */
-
 /* The dialect of the client with this id, which may be "custom", or NULL. */
 const mw_dialect *mw_dialect_find(const char *name);
 /* The row for a value of `type`, or NULL. */
-const mw_type *mw_dialect_type(const mw_dialect *dialect, const char *name);
+const mw_transport_type *mw_dialect_type(const mw_dialect *dialect, const char *name);
 
 static inline bool mw_dialect_verified(const mw_dialect *dialect, mw_fact fact)
 {

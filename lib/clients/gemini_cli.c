@@ -91,7 +91,6 @@ const mw_ai_client mw_gemini_cli_client = {
     .initialize_name = "gemini-cli-mcp-client", .session_variables = MW_WORDS("GEMINI_CLI_*"),
     .config = {
         .client = &mw_gemini_cli_client,
-        .name = "gemini-cli", .title = "Gemini CLI", /* SWEEP */
         .sites = SITES(
             MOVABLE_SYSTEM_SITES(SYSTEM_DEFAULTS, "/system-defaults.json"),
             {USER(IN_USER("/settings.json"))},

@@ -15,7 +15,6 @@ const mw_ai_client mw_generic_client = {
     .id = "custom", .title = "the client",
     .config = {
         .client = &mw_generic_client,
-        .name = "custom", .title = "the client", /* SWEEP */
         .unverified = MW_FACT_ALL,
         .sites = (const mw_site[]){{0}},
         JSONC, .bom = MW_ACCEPTS,

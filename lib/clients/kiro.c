@@ -9,7 +9,6 @@ const mw_ai_client mw_kiro_client = {
     .id = "kiro", .title = "Kiro",
     .config = {
         .client = &mw_kiro_client,
-        .name = "kiro", .title = "Kiro", /* SWEEP */
         .unverified = MW_FACT_ALL,
         .sites = SITES(
             {USER(IN_USER("/settings/mcp.json"))},

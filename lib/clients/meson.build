@@ -16,13 +16,12 @@ ai_clients = [
   'kiro',
 ]
 
-registry = {'DECLARATIONS': '', 'CLIENTS': '', 'DIALECTS': ''}
+registry = {'DECLARATIONS': '', 'CLIENTS': ''}
 foreach name : ai_clients
   lib_sources += files(name + '.c')
   registry = {
     'DECLARATIONS': registry['DECLARATIONS'] + f'extern const mw_ai_client mw_@name@_client; ',
     'CLIENTS': registry['CLIENTS'] + f'&mw_@name@_client, ',
-    'DIALECTS': registry['DIALECTS'] + f'&mw_@name@_client.config, ',
   }
 endforeach
 configure_file(input: 'registry.h.in', output: 'registry.h', configuration: registry)

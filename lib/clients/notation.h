@@ -16,7 +16,7 @@
 
 /* Lists, each of which ends in an empty row. */
 #define SITES(...) ((const mw_site[]){__VA_ARGS__, {0}})
-#define TYPES(...) ((const mw_type[]){__VA_ARGS__, {0}})
+#define TYPES(...) ((const mw_transport_type[]){__VA_ARGS__, {0}})
 #define TIMEOUTS(...) ((const mw_timeout_key[]){__VA_ARGS__, {0}})
 #define PLACES(...) ((const mw_permission_place[]){__VA_ARGS__, {0}})
 #define SELECT(...) ((const mw_selector[]){__VA_ARGS__, {0}})

@@ -42,7 +42,7 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
         mw_entry *entry = *item;
         if (entry->dialect != dialect)
             continue;
-        entry->tool_prefix = mw_format(arena, "%s_", mw_tool_name(arena, entry->base.name));
+        entry->tool_prefix = mw_format(arena, "%s_", mw_cleaned_tool_name(arena, entry->base.name));
         entry->tool_rules = previous && previous->file == entry->file
                                 ? previous->tool_rules
                                 : rules_for(config, entry->file);
@@ -62,7 +62,6 @@ const mw_ai_client mw_opencode_client = {
     .session_variables = MW_WORDS("OPENCODE_PID=*", "OPENCODE_RUN_ID=*"),
     .config = {
         .client = &mw_opencode_client,
-        .name = "opencode", .title = "OpenCode", /* SWEEP */
         .sites = SITES(
             {USER(IN_USER("/config.json"))},
             {USER(IN_USER("/opencode.json"))}, {USER(IN_USER("/opencode.jsonc"))},

@@ -10,7 +10,6 @@ const mw_ai_client mw_roo_code_client = {
     .initialize_name = "Roo Code",
     .config = {
         .client = &mw_roo_code_client,
-        .name = "roo-code", .title = "Roo Code", /* SWEEP */
         .sites = SITES(
             {USER("@/Code/User/globalStorage/" USER_FILE)},
             {PROJECT(PROJECT_FOLDER "/mcp.json")}),

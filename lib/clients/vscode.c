@@ -16,7 +16,6 @@
 /* The rules by which VS Code reads the files of other clients. */
 static const mw_dialect borrowing = {
     .client = &mw_vscode_client,
-    .name = "vscode", .title = "VS Code", /* SWEEP */
     SHARED_RULES,
     .unverified = MW_FACT_ALL,
     .roots = MW_WORDS("mcpServers"),
@@ -30,7 +29,6 @@ const mw_ai_client mw_vscode_client = {
     .initialize_name = "Visual Studio Code", .session_variables = MW_WORDS("VSCODE_*"),
     .config = {
         .client = &mw_vscode_client,
-        .name = "vscode", .title = "VS Code", /* SWEEP */
         SHARED_RULES,
         .unverified = MW_FACT_UNSET,
         .sites = SITES(

@@ -12,7 +12,6 @@ const mw_ai_client mw_windsurf_client = {
     .id = "windsurf", .title = "Windsurf",
     .config = {
         .client = &mw_windsurf_client,
-        .name = "windsurf", .title = "Windsurf", /* SWEEP */
         .unverified = MW_FACT_ALL,
         .sites = SITES(
             {USER(IN_USER("/mcp_config.json"))},

@@ -50,7 +50,6 @@ const mw_ai_client mw_zed_client = {
     .initialize_name = "Zed",
     .config = {
         .client = &mw_zed_client,
-        .name = "zed", .title = "Zed", /* SWEEP */
         .unverified = MW_FACT_VARIABLES | MW_FACT_DIRECTORY | MW_FACT_PRECEDENCE | MW_FACT_COMMAND,
         .sites = SITES(
             {USER(ON_LINUX("/settings.json")), .platform = MCPW_PLATFORM_LINUX},

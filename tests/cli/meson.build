@@ -11,6 +11,7 @@ cli_tests += [
   'fix_properties',
   'hardship',
   'interface',
+  'layout',
   'lint',
   'lint_rules',
   'login',

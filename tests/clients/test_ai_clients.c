@@ -1,7 +1,7 @@
 /* Tests what each AI client's file says, by one row of examples for each client. */
 #include "clients/ai_client.h"
 #include "clients/config/fixture.h"
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 #include "core/os/file.h"
 
 #include <mcpw/usage.h>
@@ -115,8 +115,9 @@ static void assert_rule_is_found(scratch *box, file rule)
 {
     assert_non_null(rule.path);
     const char *path = put(box, rule.path, rule.text);
-    const mw_guards *rules = mw_guards_read(&box->arena, box->ctx, "hub");
-    if (!mw_equal(mw_guards_naming(rules, "drop"), path) || mw_guards_naming(rules, "keep"))
+    const mw_permissions *rules = mw_permissions_read(&box->arena, box->ctx, "hub");
+    if (!mw_equal(mw_permissions_naming(rules, "drop"), path) ||
+        mw_permissions_naming(rules, "keep"))
         fail_msg("the rule in %s was misread", rule.path);
     assert_ok(mw_file_remove(path, NULL));
 }

@@ -11,11 +11,11 @@ static mcpw_status check_client(mw_arena *arena, const char *name, mcpw_error **
     mw_strings known = {0};
     mw_auto(mw_buf) list = {0};
     const char *meant = NULL;
-    for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++) {
-        mw_push(arena, &known, (*dialect)->name);
-        mw_buf_printf(&list, "%s, ", (*dialect)->name);
-        if (!meant && *name && mw_starts_with_nocase(mw_cstr((*dialect)->name), name))
-            meant = (*dialect)->name;
+    mw_each_ai_client(client) {
+        mw_push(arena, &known, client->id);
+        mw_buf_printf(&list, "%s, ", client->id);
+        if (!meant && *name && mw_starts_with_nocase(mw_cstr(client->id), name))
+            meant = client->id;
     }
     meant = meant ? meant : mw_nearest(name, mw_strv(&known));
     mw_error_set(error, MCPW_ERR_ARGUMENT, "unknown client \"%s\"", name);
@@ -114,9 +114,9 @@ static mcpw_status config_finish(mcpw_config *config, mcpw_error **error)
          !options->direct && !options->proxy && name && *name; name++)
         MW_TRY(check_server(config, *name, error));
     group_by_client(config);
-    for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
-        if ((*dialect)->review && has_entries(config, *dialect))
-            (*dialect)->review(config, *dialect);
+    mw_each_ai_client(client)
+        if (client->config.review && has_entries(config, &client->config))
+            client->config.review(config, &client->config);
     mw_resolve_entries(config);
     if (options->direct)
         MW_TRY(mw_add_endpoint(config, options->direct, options->direct_name, error));

@@ -88,7 +88,7 @@ static void describe(mcpw_config *config, mw_entry *entry, const char *name)
     entry->base = (mcpw_entry){
         .name = name ? mw_strdup(arena, mw_utf8_clean(arena, mw_cstr(name)).ptr)
                      : default_name(arena, launch, &secrets),
-        .client = mw_generic_dialect.name,
+        .client = mw_generic_client.id,
         .scope = MCPW_SCOPE_DIRECT,
         .remote = launch->url != NULL,
         .env_keys = mw_strv(&(mw_strings){0}),
@@ -106,7 +106,7 @@ mcpw_status mw_add_endpoint(mcpw_config *config, const mcpw_endpoint *endpoint, 
     if (!entry)
         return mw_fail_memory(error);
     MW_TRY(copy_endpoint(&entry->launch, arena, endpoint, error));
-    entry->dialect = &mw_generic_dialect;
+    entry->dialect = &mw_generic_client.config;
     entry->workspace = config->root;
     describe(config, entry, name);
 

@@ -63,7 +63,7 @@ static bool is_in_use(mcpw_config *config, const mw_dialect *dialect)
         if (site->scope == MCPW_SCOPE_USER && site->kind == MW_SITE_SERVERS &&
             mw_site_path(config, site, NULL))
             return true;
-    return mw_strv_has(config->options.clients, dialect->name);
+    return mw_strv_has(config->options.clients, dialect->client->id);
 }
 
 static void look_at(mcpw_config *config, const mw_dialect *dialect, const mw_site *site,
@@ -82,7 +82,7 @@ static void look_at(mcpw_config *config, const mw_dialect *dialect, const mw_sit
     add_file(config, file);
 }
 
-static bool reaches(const mcpw_config *config, mw_reach reach, const char *folder)
+static bool reaches(const mcpw_config *config, mw_site_reach reach, const char *folder)
 {
     return mw_equal(folder, config->ctx->directory) || reach == MW_REACH_ANCESTORS ||
            (reach == MW_REACH_ROOT && mw_equal(folder, config->root)) ||
@@ -108,7 +108,7 @@ void mw_discover(mcpw_config *config)
     for (const char *at = config->ctx->directory; at && !arena->failed;
          at = mw_path_parent(arena, at))
         mw_push(arena, &folders, at);
-    for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
-        if (is_wanted(config, (*dialect)->name))
-            discover_client(config, *dialect, folders);
+    mw_each_ai_client(client)
+        if (is_wanted(config, client->id))
+            discover_client(config, &client->config, folders);
 }

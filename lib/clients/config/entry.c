@@ -73,7 +73,7 @@ mw_entry mw_entry_model(mcpw_config *config, mw_config_file *file, const mw_dial
 {
     mw_arena *arena = &config->arena;
     const char *workspace = file->project ? file->project : config->root;
-    if (file->dialect == &mw_generic_dialect) {
+    if (file->dialect == &mw_generic_client.config) {
         const char *folder = mw_path_parent(arena, file->source.path);
         workspace = mw_repository_root(arena, folder ? folder : "/");
     }
@@ -157,7 +157,8 @@ static bool is_remote(const mw_entry *entry)
     const mw_setting *roles = entry->roles;
     if (!roles[MW_ROLE_URL].node || !roles[MW_ROLE_COMMAND].node)
         return roles[MW_ROLE_URL].node != NULL;
-    const mw_type *type = mw_dialect_type(&mw_generic_dialect, mw_string(roles[MW_ROLE_TYPE].node));
+    const mw_transport_type *type =
+        mw_dialect_type(&mw_generic_client.config, mw_string(roles[MW_ROLE_TYPE].node));
     return !type || type->transport != MCPW_TRANSPORT_STDIO;
 }
 

@@ -217,7 +217,7 @@ mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file)
 const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry)
 {
     const char *here = config->ctx->directory;
-    if (entry->file->dialect == &mw_generic_dialect)
+    if (entry->file->dialect == &mw_generic_client.config)
         return here;
     if (entry->dialect->start != MW_START_WORKSPACE && mw_path_within(here, entry->workspace))
         return here;

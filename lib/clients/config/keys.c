@@ -42,7 +42,7 @@ static mw_str letters_of(mw_str key, char letters[static LONGEST_KEY])
     return (mw_str){letters, len};
 }
 
-bool mw_is_slip(mw_str written, const char *meant)
+bool mw_is_typo(mw_str written, const char *meant)
 {
     char buffers[2][LONGEST_KEY];
     mw_str wrong = letters_of(mw_trim(written), buffers[0]);
@@ -58,15 +58,15 @@ bool mw_is_slip(mw_str written, const char *meant)
     return starts_alike && !has_suffix && mw_edit_distance(wrong, right) <= 1;
 }
 
-bool mw_is_parked(mw_str written, const char *meant)
+bool mw_is_commented_out(mw_str written, const char *meant)
 {
-    return mw_find(written, mw_cstr(meant)) && !mw_is_slip(written, meant);
+    return mw_find(written, mw_cstr(meant)) && !mw_is_typo(written, meant);
 }
 
 static effect effect_of(const mw_node *member)
 {
     for (size_t i = 0; member->key.ptr && i < MW_COUNT(effects); i++)
-        if (mw_is_slip(member->key, effects[i].key))
+        if (mw_is_typo(member->key, effects[i].key))
             return effects[i].effect;
     return NO_EFFECT;
 }

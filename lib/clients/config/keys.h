@@ -5,9 +5,9 @@
 #include "core/doc/node.h"
 
 /* Whether `written` is a typo of `meant`, and can be nothing else. */
-bool mw_is_slip(mw_str written, const char *meant);
+bool mw_is_typo(mw_str written, const char *meant);
 /* Whether it is `meant` with a mark, as in "_args", which is how JSON is commented out. */
-bool mw_is_parked(mw_str written, const char *meant);
+bool mw_is_commented_out(mw_str written, const char *meant);
 
 /* Whether a member of an entry switches the server off, confines it or hides tools. */
 bool mw_member_restricts(const mw_node *member);

@@ -1,10 +1,10 @@
 /* Builds the endpoint that an entry's client would use. */
 #include "clients/config/internal.h"
+#include "core/base/encoding.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/secret/encoding.h"
 
 enum {
     LARGEST_INCLUDE = 1 << 20
@@ -122,7 +122,7 @@ static void check_url(mw_expansion *self, mw_setting url)
 {
     mw_entry *entry = self->entry;
     mw_str text = mw_trim(mw_cstr(url.text));
-    const mw_type *type =
+    const mw_transport_type *type =
         mw_dialect_type(entry->dialect, mw_string(entry->roles[MW_ROLE_TYPE].node));
     const char *unsupported = type && type->unsupported ? type->name : NULL;
     for (const char *const *scheme = entry->dialect->other_schemes; scheme && *scheme; scheme++)
@@ -130,8 +130,8 @@ static void check_url(mw_expansion *self, mw_setting url)
             unsupported = *scheme;
     if (unsupported)
         mw_entry_stop(self->config, entry, MCPW_ENTRY_INVALID, NULL,
-                      "%s can reach a server over %s, but mcpw cannot", entry->dialect->title,
-                      unsupported);
+                      "%s can reach a server over %s, but mcpw cannot",
+                      entry->dialect->client->title, unsupported);
     if (unsupported || has_http_scheme(text) || entry->base.state == MCPW_ENTRY_DISABLED)
         return;
     if (self->unresolved.form) {
@@ -140,7 +140,7 @@ static void check_url(mw_expansion *self, mw_setting url)
     }
     const char *hint = mw_has_reference(url.written, MW_FORM_ANY) && mw_str_equal(url.written, text)
                            ? mw_format(&self->config->arena, "%s does not expand this variable",
-                                       entry->dialect->title)
+                                       entry->dialect->client->title)
                            : "write the whole address, such as http://localhost:8080/mcp";
     mw_entry_report(self->config, entry,
                     (mw_issue){.rule = MW_RULE_URL_SCHEME,
@@ -202,7 +202,8 @@ static mcpw_transport remote_transport(const mw_entry *entry)
     const mw_dialect *dialect = entry->dialect;
     if (mw_equal(entry->roles[MW_ROLE_URL].node->key.ptr, dialect->http_key))
         return MCPW_TRANSPORT_HTTP;
-    const mw_type *type = mw_dialect_type(dialect, mw_string(entry->roles[MW_ROLE_TYPE].node));
+    const mw_transport_type *type =
+        mw_dialect_type(dialect, mw_string(entry->roles[MW_ROLE_TYPE].node));
     return type ? type->transport : dialect->bare_url;
 }
 

@@ -28,7 +28,7 @@ static bool reports_failure(const mcpw_config *config, const mw_config_file *fil
     mw_each(other, &config->files)
         if (mw_equal((*other)->source.path, file->source.path))
             return false;
-    return file->named || !(is_site(file, MW_SITE_SETTINGS) || is_site(file, MW_SITE_RUMOURED));
+    return file->named || !(is_site(file, MW_SITE_SETTINGS) || is_site(file, MW_SITE_UNCONFIRMED));
 }
 
 static bool load(mcpw_config *config, mw_config_file *file)
@@ -75,7 +75,7 @@ static mw_issue removable(mw_issue issue, size_t len)
     return issue;
 }
 
-static void check_extension(mcpw_config *config, mw_config_file *file, mw_stance support,
+static void check_extension(mcpw_config *config, mw_config_file *file, mw_acceptance support,
                             mw_issue issue, const char *what)
 {
     if (support == MW_ACCEPTS || (support == MW_UNKNOWN && file->server_count == 0))
@@ -83,7 +83,7 @@ static void check_extension(mcpw_config *config, mw_config_file *file, mw_stance
     issue.severity = support == MW_REFUSES ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
     file->refused |= support == MW_REFUSES;
     mw_report(&config->arena, &config->findings, &issue, "%s %s a file with %s",
-              file->dialect->title, support == MW_REFUSES ? "refuses" : "may refuse", what);
+              file->dialect->client->title, support == MW_REFUSES ? "refuses" : "may refuse", what);
 }
 
 /* Report the extensions of JSON that we accept and the client may not. */
@@ -112,7 +112,7 @@ static void check_syntax(mcpw_config *config, mw_config_file *file)
 
 static bool has_role(const mw_node *node, mw_role role)
 {
-    for (const char *const *key = mw_generic_dialect.keys[role]; *key; key++) {
+    for (const char *const *key = mw_generic_client.config.keys[role]; *key; key++) {
         const mw_node *value = mw_get_path(node, *key);
         if (value && value->kind != MW_OBJECT)
             return true;
@@ -153,7 +153,7 @@ static void learn_string(mw_arena *arena, mw_source *source, mw_str name, const 
 static void learn_secrets(mw_arena *arena, mw_source *source, const mw_node *node,
                           const char *command, bool in_server)
 {
-    const mw_dialect *generic = &mw_generic_dialect;
+    const mw_dialect *generic = &mw_generic_client.config;
     if (mw_strv_has(generic->keys[MW_ROLE_TOKEN_NAME], node->key.ptr) ||
         mw_strv_has(generic->keys[MW_ROLE_HEADER_NAMES], node->key.ptr))
         return;
@@ -199,8 +199,8 @@ static void add_entries(mcpw_config *config, mw_config_file *file, const mw_node
 {
     mw_entry model = mw_entry_model(config, file, dialect);
     /* Beside the servers, such a map may hold anything. */
-    bool is_mixed =
-        map == file->doc.root || (dialect == &mw_generic_dialect && mw_str_is(map->key, "mcp"));
+    bool is_mixed = map == file->doc.root ||
+                    (dialect == &mw_generic_client.config && mw_str_is(map->key, "mcp"));
     mw_each_child(node, map)
         if (is_mixed ? mw_looks_like_server(node) : !is_own_map(file, node))
             mw_add_entry(config, &model, node);
@@ -213,7 +213,7 @@ static void read_own_maps(mcpw_config *config, mw_config_file *file)
         const mw_node *map = map_at(file, *root);
         if (map)
             add_entries(config, file, map, dialect);
-        if (dialect == &mw_generic_dialect && file->server_count > 0)
+        if (dialect == &mw_generic_client.config && file->server_count > 0)
             break;
     }
     if (dialect->collect)
@@ -225,7 +225,7 @@ static const mw_node *find_misplaced_map(const mw_config_file *file, const char 
 {
     const mw_node *top = file->doc.root;
     bool reads_any = !is_site(file, MW_SITE_SETTINGS);
-    for (const char *const *root = mw_generic_dialect.roots; *root; root++) {
+    for (const char *const *root = mw_generic_client.config.roots; *root; root++) {
         const mw_node *map = map_at(file, *key = *root);
         if (holds_servers(map) && !(reads_any && is_own_map(file, map)))
             return map;
@@ -234,18 +234,18 @@ static const mw_node *find_misplaced_map(const mw_config_file *file, const char 
         return NULL;
     mw_each_child(member, top) {
         *key = member->key.ptr;
-        if (holds_servers(member) && *key && mw_nearest(*key, mw_generic_dialect.roots))
+        if (holds_servers(member) && *key && mw_nearest(*key, mw_generic_client.config.roots))
             return member;
     }
     *key = NULL;
-    bool general = file->dialect->general_file || is_site(file, MW_SITE_RUMOURED);
+    bool general = file->dialect->general_file || is_site(file, MW_SITE_UNCONFIRMED);
     return (file->named || !general) && holds_servers(top) ? top : NULL;
 }
 
 static const char *own_root(const mw_config_file *file)
 {
     const char *const *roots = file->dialect->roots;
-    if (file->dialect == &mw_generic_dialect)
+    if (file->dialect == &mw_generic_client.config)
         return file->toml ? "mcp_servers" : "mcpServers";
     /* Of two roots, the second is the one that all versions read. */
     return roots[1] && *roots[1] ? roots[1] : roots[0];
@@ -266,16 +266,16 @@ static bool may_rename_root(const mw_config_file *file, const mw_node *map, cons
             if (mw_member_grants(member))
                 return false;
     }
-    return mw_strv_has(mw_generic_dialect.roots, key) || mw_is_slip(map->key, own);
+    return mw_strv_has(mw_generic_client.config.roots, key) || mw_is_typo(map->key, own);
 }
 
 static bool is_set_aside(const mw_node *map)
 {
-    for (const char *const *root = mw_generic_dialect.roots; map->key.ptr && *root; root++)
-        if (mw_is_slip(map->key, *root))
+    for (const char *const *root = mw_generic_client.config.roots; map->key.ptr && *root; root++)
+        if (mw_is_typo(map->key, *root))
             return false;
-    for (const char *const *root = mw_generic_dialect.roots; map->key.ptr && *root; root++)
-        if (mw_is_parked(map->key, *root) && mw_nearest(map->key.ptr, MW_WORDS(*root)))
+    for (const char *const *root = mw_generic_client.config.roots; map->key.ptr && *root; root++)
+        if (mw_is_commented_out(map->key, *root) && mw_nearest(map->key.ptr, MW_WORDS(*root)))
             return true;
     return false;
 }
@@ -297,7 +297,7 @@ static void report_wrong_root(mcpw_config *config, mw_config_file *file, const m
         file->refused = true;
     mw_report(arena, &config->findings, &issue,
               "%s reads servers from the root key \"%s\", and ignores those %s",
-              file->dialect->title, own,
+              file->dialect->client->title, own,
               key ? mw_format(arena, "under \"%s\"", key) : "at the top level");
 }
 
@@ -314,7 +314,7 @@ static void report_wrong_file(mcpw_config *config, mw_config_file *file, const m
     issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
     file->refused |= certain;
     mw_report(&config->arena, &config->findings, &issue, "%s %s servers from this file",
-              dialect->title, certain ? "does not read" : "is not known to read");
+              dialect->client->title, certain ? "does not read" : "is not known to read");
 }
 
 static void check_root_type(mcpw_config *config, mw_config_file *file)
@@ -343,7 +343,7 @@ static void read_servers(mcpw_config *config, mw_config_file *file)
     }
     if (!is_settings && file->server_count == 0)
         check_root_type(config, file);
-    if (is_site(file, MW_SITE_RUMOURED) && file->server_count > 0)
+    if (is_site(file, MW_SITE_UNCONFIRMED) && file->server_count > 0)
         report_wrong_file(config, file, map_at(file, file->dialect->roots[0]));
 
     const char *key = NULL;
@@ -356,7 +356,7 @@ static void read_servers(mcpw_config *config, mw_config_file *file)
         report_wrong_root(config, file, misplaced, key);
     /* A user who names a file wants its servers, unless they were set aside on purpose. */
     if (file->named && file->server_count == 0 && !is_set_aside(misplaced))
-        add_entries(config, file, misplaced, &mw_generic_dialect);
+        add_entries(config, file, misplaced, &mw_generic_client.config);
 }
 
 void mw_read_file(mcpw_config *config, mw_config_file *file)

@@ -25,7 +25,7 @@ static char tool_name_char(char c)
     return (char)(mw_is_alnum(c) || c == '-' ? c : '_');
 }
 
-const char *mw_tool_name(mw_arena *arena, const char *name)
+const char *mw_cleaned_tool_name(mw_arena *arena, const char *name)
 {
     mw_auto(mw_buf) out = {0};
     for (; *name; name++)

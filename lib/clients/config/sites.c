@@ -98,7 +98,7 @@ mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, c
 {
     return (mw_config_file){
         .source.path = path,
-        .client = dialect->name,
+        .client = dialect->client->id,
         .dialect = site && site->read_as ? site->read_as : dialect,
         .site = site,
         .scope = site ? site->scope : MCPW_SCOPE_USER,
@@ -186,8 +186,8 @@ static void match_dialect(search *self, const mw_dialect *dialect, bool borrowed
     if (matches_any(self, dialect->aliases))
         consider(self, ALIAS, mw_file_at_site(dialect, NULL, self->path, NULL));
     if (!borrowed_too && matches_any(self, dialect->lookalikes)) {
-        mw_config_file file = mw_file_at_site(&mw_generic_dialect, NULL, self->path, NULL);
-        file.client = dialect->name;
+        mw_config_file file = mw_file_at_site(&mw_generic_client.config, NULL, self->path, NULL);
+        file.client = dialect->client->id;
         consider(self, LOOKALIKE, file);
     }
 }
@@ -195,12 +195,13 @@ static void match_dialect(search *self, const mw_dialect *dialect, bool borrowed
 mw_config_file mw_recognize(mcpw_config *config, const char *path, const mw_dialect *only)
 {
     search self = {config, path, mw_str_lower(&config->arena, mw_cstr(path)).ptr, 0,
-                   mw_file_at_site(only ? only : &mw_generic_dialect, NULL, path, NULL)};
+                   mw_file_at_site(only ? only : &mw_generic_client.config, NULL, path, NULL)};
     if (only)
         match_dialect(&self, only, true);
-    for (const mw_dialect *const *dialect = mw_dialects; !only && *dialect; dialect++)
-        match_dialect(&self, *dialect, false);
-    if (self.found.dialect == &mw_generic_dialect)
+    else
+        mw_each_ai_client(client)
+            match_dialect(&self, &client->config, false);
+    if (self.found.dialect == &mw_generic_client.config)
         self.found.toml = mw_ends_with(mw_cstr(self.lower), ".toml");
     return self.found;
 }

@@ -25,4 +25,4 @@ void mw_entry_stop(mcpw_config *config, mw_entry *entry, mcpw_entry_state state,
 bool mw_folder_is(mcpw_config *config, const char *recorded, const char *folder);
 bool mw_folder_holds(mcpw_config *config, const char *recorded, const char *folder);
 /* `name` with _ for all but letters, digits, _ and -, as clients name tools. */
-const char *mw_tool_name(mw_arena *arena, const char *name);
+const char *mw_cleaned_tool_name(mw_arena *arena, const char *name);

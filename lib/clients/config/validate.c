@@ -30,7 +30,7 @@ static void fault(const validator *self, bool certain, const char *rule, mw_plac
     va_end(args);
     if (certain && self->dialect->drops_file)
         message = mw_format(self->arena, "%s; this makes %s refuse the whole file", message,
-                            self->dialect->title);
+                            self->dialect->client->title);
     mw_issue issue = {.rule = rule, .place = place, .hint = hint, .repair = self->repair};
     issue.severity = certain ? MCPW_SEVERITY_ERROR : MCPW_SEVERITY_WARNING;
     mw_entry_report(self->config, self->entry, issue, message);
@@ -54,7 +54,7 @@ static void check_name(const validator *self)
         issue.hint = "give the server another name";
         mw_entry_report(self->config, self->entry, issue,
                         mw_format(self->arena, "%s reserves the name \"%s\", and skips the entry",
-                                  dialect->title, name));
+                                  dialect->client->title, name));
     }
     if (!dialect->name_symbols ||
         (*name && !name[mw_span(mw_cstr(name), mw_is_alnum, dialect->name_symbols).len]))
@@ -62,18 +62,18 @@ static void check_name(const validator *self)
     issue.hint = mw_format(self->arena, "use only letters, digits and %s", dialect->name_symbols);
     mw_entry_report(self->config, self->entry, issue,
                     mw_format(self->arena, "%s never starts a server with the name \"%s\"",
-                              dialect->title, name));
+                              dialect->client->title, name));
 }
 
 static void report_no_transport(const validator *self)
 {
     const mw_entry *entry = self->entry;
-    const char *title = self->dialect->title;
+    const char *title = self->dialect->client->title;
     const char *url_key = url_key_of(self->dialect);
     mw_each_child(member, entry->node) {
         mw_place place = {&entry->file->source, member->raw_key};
         const char *key = member->key.ptr;
-        bool is_url = mw_strv_has(mw_generic_dialect.keys[MW_ROLE_URL], key);
+        bool is_url = mw_strv_has(mw_generic_client.config.keys[MW_ROLE_URL], key);
         if (is_url && !url_key)
             fault(self, true, MW_RULE_NO_TRANSPORT, place,
                   "add it as a connector in the app, or run a bridge such as mcp-remote",
@@ -83,7 +83,7 @@ static void report_no_transport(const validator *self)
             fault(self, true, MW_RULE_NO_TRANSPORT, place,
                   mw_format(self->arena, "rename it to \"%s\"", url_key),
                   "%s does not read \"%s\", so the entry has no URL", title, key);
-        else if (mw_looks_like_server(member) || mw_strv_has(mw_generic_dialect.roots, key))
+        else if (mw_looks_like_server(member) || mw_strv_has(mw_generic_client.config.roots, key))
             fault(self, true, MW_RULE_NESTED_ENTRY, place,
                   "move the inner entry up, beside the others",
                   "the entry has no command or URL, as \"%s\" is nested one level too deep", key);
@@ -126,7 +126,7 @@ static void check_transport(const validator *self)
     }
 }
 
-static mcpw_transport kind_of(const mw_type *type)
+static mcpw_transport kind_of(const mw_transport_type *type)
 {
     return type->transport == MCPW_TRANSPORT_AUTO ? MCPW_TRANSPORT_HTTP : type->transport;
 }
@@ -134,8 +134,8 @@ static mcpw_transport kind_of(const mw_type *type)
 /* Returns this client's quoted word for the transport that another calls `name`, or NULL. */
 static const char *own_type_for(const validator *self, const char *name)
 {
-    const mw_type *meant = mw_dialect_type(&mw_generic_dialect, name);
-    for (const mw_type *type = self->dialect->types; meant && type->name; type++)
+    const mw_transport_type *meant = mw_dialect_type(&mw_generic_client.config, name);
+    for (const mw_transport_type *type = self->dialect->types; meant && type->name; type++)
         if (kind_of(type) == kind_of(meant) && !type->unsupported && !meant->unsupported)
             return mw_quoted(self->arena, mw_cstr(type->name));
     return NULL;
@@ -147,7 +147,7 @@ static const char *type_hint(const validator *self)
     bool is_sse = mw_ends_with(mw_string_bytes(self->roles[MW_ROLE_URL].node), "/sse");
     if (is_sse && mw_dialect_type(self->dialect, "sse"))
         return "write \"type\": \"sse\"";
-    for (const mw_type *type = self->dialect->types; type->name; type++)
+    for (const mw_transport_type *type = self->dialect->types; type->name; type++)
         if ((type->transport != MCPW_TRANSPORT_STDIO) == self->entry->base.remote)
             return mw_format(self->arena, "write \"type\": \"%s\"", type->name);
     return NULL;
@@ -162,18 +162,18 @@ static void check_type(const validator *self)
     if (!target || !dialect->types)
         return;
     const char *name = mw_string(setting.node);
-    const mw_type *type = mw_dialect_type(dialect, name);
+    const mw_transport_type *type = mw_dialect_type(dialect, name);
     const char *hint = type_hint(self);
     bool certain = mw_dialect_verified(dialect, MW_FACT_TYPES);
     const validator renaming = with_repair(self, mw_setting_place(setting).span,
                                            certain ? own_type_for(self, name) : NULL);
     if (!setting.node && dialect->type_required & (1U << role))
         fault(self, true, MW_RULE_MISSING_TYPE, mw_setting_key_place(self->roles[role]), hint,
-              "%s needs \"type\" beside \"%s\"", dialect->title, target->key.ptr);
+              "%s needs \"type\" beside \"%s\"", dialect->client->title, target->key.ptr);
     else if (name && !type)
         fault(&renaming, certain, MW_RULE_UNKNOWN_TYPE, mw_setting_place(setting), hint,
-              "%s %s the type \"%s\"", dialect->title, certain ? "does not know" : "may not know",
-              name);
+              "%s %s the type \"%s\"", dialect->client->title,
+              certain ? "does not know" : "may not know", name);
     else if (type && (type->transport != MCPW_TRANSPORT_STDIO) != self->entry->base.remote)
         fault(self, true, MW_RULE_TYPE_MISMATCH, mw_setting_place(setting), hint,
               "the type \"%s\" does not go with \"%s\"", name, target->key.ptr);
@@ -250,7 +250,7 @@ static void check_nul(const validator *self, mw_setting setting)
 
 static void check_strings(const validator *self, const mw_settings *values, mw_role role)
 {
-    mw_stance support = self->dialect->scalars;
+    mw_acceptance support = self->dialect->scalars;
     mw_each(value, values) {
         const mw_node *node = value->node;
         bool is_scalar = node->kind != MW_ARRAY && node->kind != MW_OBJECT;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/ai_client.h"
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 
 /* This stands for any server or tool in a test of a rule, since no real rule spells it out. */
 #define MW_ARBITRARY_NAME "q0"
@@ -26,7 +26,7 @@ typedef struct mw_permission_rule {
     const char *project_of; /* The client, if the file belongs to a project. */
 } mw_permission_rule;
 
-struct mw_guards {
+struct mw_permissions {
     mw_list(mw_permission_rule) rules;
 };
 
@@ -58,7 +58,7 @@ enum {
 /* The state of collecting rules from files (read.c), names (names.c) and hooks (hooks.c). */
 typedef struct mw_permission_reader {
     mw_arena *arena;
-    mw_guards *permissions;
+    mw_permissions *permissions;
     mw_process_view view;
     mw_arena *scratch;
     mw_permission_files *files;

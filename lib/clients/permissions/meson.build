@@ -1,6 +1,6 @@
 lib_sources += files(
   'agents.c',
-  'guard.c',
+  'permissions.c',
   'hooks.c',
   'names.c',
   'read.c',

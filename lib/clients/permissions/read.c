@@ -228,11 +228,11 @@ static void add_projects_in(reader *self, const char *variable, char separator)
             add_projects(self, mw_str_dup(self->scratch, folder).ptr);
 }
 
-const mw_guards *mw_guards_read_for(mw_arena *arena, mw_permission_files *files,
-                                    mw_process_view proxy, const char *entry)
+const mw_permissions *mw_permissions_read_for(mw_arena *arena, mw_permission_files *files,
+                                              mw_process_view proxy, const char *entry)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    reader self = {arena, mw_new(arena, mw_guards), proxy, &scratch, files, .entry = entry};
+    reader self = {arena, mw_new(arena, mw_permissions), proxy, &scratch, files, .entry = entry};
     if (!self.permissions)
         return NULL;
     self.plain_entry = entry ? mw_plain_spelling(self.scratch, mw_cstr(entry)) : NULL;
@@ -254,11 +254,12 @@ const mw_guards *mw_guards_read_for(mw_arena *arena, mw_permission_files *files,
     return self.permissions;
 }
 
-const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry)
+const mw_permissions *mw_permissions_read(mw_arena *arena, const mcpw_context *ctx,
+                                          const char *entry)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    return mw_guards_read_for(arena, &(mw_permission_files){.arena = &scratch}, mw_own_view(ctx),
-                              entry);
+    return mw_permissions_read_for(arena, &(mw_permission_files){.arena = &scratch},
+                                   mw_own_view(ctx), entry);
 }
 
 static const char *lost_among(reader *proxy, const char *const *patterns)
@@ -283,8 +284,8 @@ static const char *lost_among(reader *proxy, const char *const *patterns)
     return NULL;
 }
 
-const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
-                                    mw_process_view proxy)
+const char *mw_permissions_lost_variable(mw_arena *arena, const mw_dialect *dialect,
+                                         mw_process_view proxy)
 {
     reader self = {.view = proxy, .scratch = arena};
     mw_push(arena, &self.projects, proxy.directory);

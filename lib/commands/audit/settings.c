@@ -2,10 +2,10 @@
 #include "commands/audit/settings_internal.h"
 
 #include "core/base/base64.h"
+#include "core/base/encoding.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/secret/encoding.h"
 
 enum {
     LARGEST_FILE = 1 << 20

@@ -105,13 +105,14 @@ const char *mw_check_items(mw_checker *self, mw_str words)
 
 const char *mw_check_does_not(const mw_checker *self, bool certain)
 {
-    return mw_format(self->arena, "%s %s not", self->dialect->title, certain ? "does" : "may");
+    return mw_format(self->arena, "%s %s not", self->dialect->client->title,
+                     certain ? "does" : "may");
 }
 
 bool mw_check_knows(const mw_checker *self, mw_fact fact)
 {
     return mw_dialect_verified(self->dialect, fact) ||
-           mw_equal(self->file->client, mw_generic_dialect.name);
+           mw_equal(self->file->client, mw_generic_client.id);
 }
 
 bool mw_name_ends_in(mw_str name, const char *const *words)

@@ -12,7 +12,7 @@ void mw_check_state(mw_checker *self)
 {
     const mw_entry *entry = self->entry;
     const mcpw_entry *base = &entry->base;
-    const char *title = self->dialect->title;
+    const char *title = self->dialect->client->title;
     if (base->state == MCPW_ENTRY_SHADOWED) {
         mw_issue issue = {.rule = MW_RULE_SHADOWED,
                           .related_message = "this one wins",
@@ -37,7 +37,7 @@ void mw_check_server_name(mw_checker *self)
         mw_check_report(self, false,
                         (mw_issue){.rule = MW_RULE_UNWISE_NAME, .hint = "use - instead"},
                         "policy rules in %s misread a server's name that holds %s",
-                        self->dialect->title, symbols);
+                        self->dialect->client->title, symbols);
 }
 
 /* People write these keys for a role, although no client reads them. */
@@ -78,8 +78,8 @@ static bool reads_key(const mw_dialect *dialect, const char *key)
 
 static bool any_client_reads(const char *key)
 {
-    for (const mw_dialect *const *dialect = mw_dialects; *dialect; dialect++)
-        if (reads_key(*dialect, key))
+    mw_each_ai_client(client)
+        if (reads_key(&client->config, key))
             return true;
     return false;
 }
@@ -179,13 +179,13 @@ static void check_unknown_key(mw_checker *self, mw_setting member)
     mw_str key = member.node->key;
     const char *meant = meant_key(self, key);
     mw_issue issue = {.rule = MW_RULE_MISSPELT_KEY, .place = mw_setting_key_place(member)};
-    if (meant && mw_is_parked(key, meant)) {
+    if (meant && mw_is_commented_out(key, meant)) {
         issue.hint = mw_format(self->arena, "to put it in force, rename it to \"%s\"", meant);
         mw_check_report(self, false, issue, "unknown key \"%s\", which has no effect", key.ptr);
     } else if (meant) {
         issue.hint = mw_format(self->arena, "did you mean \"%s\"?", meant);
         mw_role role = role_of(self->dialect->keys, meant);
-        if (mw_is_slip(key, meant) && mw_may_rename(self, member.node, meant, role))
+        if (mw_is_typo(key, meant) && mw_may_rename(self, member.node, meant, role))
             issue.repair = mw_check_rename(self, member, mw_cstr(meant));
         mw_check_report(self, is_loss(self, role), issue, "unknown key \"%s\"%s", key.ptr,
                         mw_trim(key).len < key.len ? ", with a space in its quotes" : "");
@@ -201,7 +201,7 @@ static void check_unknown_key(mw_checker *self, mw_setting member)
 
 static bool is_nested_server(const mw_node *member)
 {
-    bool is_map = mw_strv_has(mw_generic_dialect.roots, member->key.ptr);
+    bool is_map = mw_strv_has(mw_generic_client.config.roots, member->key.ptr);
     const mw_node *inner = is_map && !mw_looks_like_server(member) ? member->first : member;
     return mw_looks_like_server(inner) &&
            (is_map || mw_get(inner, "command") || mw_get(inner, "type") || inner->count == 1);
@@ -212,7 +212,7 @@ static void check_key(mw_checker *self, mw_setting member)
     const mw_entry *entry = self->entry;
     const char *key = member.node->key.ptr;
     bool has_transport = entry->roles[MW_ROLE_COMMAND].node || entry->base.remote;
-    mw_role role = role_of(mw_generic_dialect.keys, key);
+    mw_role role = role_of(mw_generic_client.config.keys, key);
     /* Without a transport, the loader has already reported these keys. */
     if (!has_transport && (role == MW_ROLE_URL || mw_looks_like_server(member.node)))
         return;
@@ -264,8 +264,8 @@ void mw_check_timeouts(mw_checker *self)
                    (seconds ? value > HOUR_SECONDS : value > 0 && value < SECOND_MS)) {
             issue.hint = seconds ? "divide it by 1000" : "multiply it by 1000";
             mw_check_report(self, dialect->refuses_long_timeouts, issue,
-                            "%s reads \"%s\" in %s, so this is %s", dialect->title, known->key,
-                            seconds ? "seconds" : "milliseconds",
+                            "%s reads \"%s\" in %s, so this is %s", dialect->client->title,
+                            known->key, seconds ? "seconds" : "milliseconds",
                             seconds ? "more than an hour" : "less than a second");
         }
     }

@@ -19,7 +19,7 @@ void mw_check_file_place(mw_checker *self)
 {
     mw_config_file *file = self->file;
     const char *folder = mw_path_parent(self->arena, file->source.path);
-    bool unplaced = file->dialect == &mw_generic_dialect || mw_equal(file->project, folder);
+    bool unplaced = file->dialect == &mw_generic_client.config || mw_equal(file->project, folder);
     if (!folder || !unplaced || file->server_count == 0)
         return;
     mw_each_ai_client(client)
@@ -36,7 +36,7 @@ void mw_check_stray_entries(mw_checker *self)
 {
     mw_config_file *file = self->file;
     const mw_dialect *dialect = self->dialect;
-    if (file->server_count == 0 || file->refused || dialect == &mw_generic_dialect ||
+    if (file->server_count == 0 || file->refused || dialect == &mw_generic_client.config ||
         mw_strv_has(dialect->roots, ""))
         return;
     mw_each_child(member, file->doc.root) {
@@ -50,7 +50,8 @@ void mw_check_stray_entries(mw_checker *self)
                                        .place = {&file->source, member->raw_key},
                                        .hint = "move it inside, beside the other servers"},
                             "\"%s\" is outside \"%s\", so %s ignores it", member->key.ptr,
-                            dialect->roots[mw_strv_count(dialect->roots) - 1], dialect->title);
+                            dialect->roots[mw_strv_count(dialect->roots) - 1],
+                            dialect->client->title);
     }
 }
 

@@ -98,7 +98,7 @@ static mw_edits choose_edits(file_repair *self, mw_arena *scratch)
 static mcpw_status mend_once(file_repair *self, bool *changed, mcpw_error **error)
 {
     mcpw_config_options options = {.size = sizeof options};
-    options.dialect = self->file->dialect->name;
+    options.dialect = self->file->dialect->client->id;
     mcpw_config_free(mw_take(&self->parsed));
     MW_TRY(mcpw_config_parse(&self->parsed, self->fix->ctx, self->file->source.path,
                              self->text.data, self->text.len, &options, error));

@@ -115,7 +115,7 @@ static bool check_relative(mw_checker *self, const mw_entry_value *value)
     bool certain = undefined && !possible_cwd(self);
     mw_check_report(self, certain,
                     mw_value_issue(MW_RULE_RELATIVE_PATH, value, "write the absolute path"),
-                    "this path is relative, but %s starts servers %s", self->dialect->title,
+                    "this path is relative, but %s starts servers %s", self->dialect->client->title,
                     undefined ? "in an undefined folder" : "in whichever folder is open");
     return certain;
 }
@@ -172,7 +172,7 @@ static void check_version_manager(mw_checker *self, const mw_entry_value *value,
         mw_format(self->arena, "write %s, and add its folder to PATH in \"env\"", path);
     mw_check_report(self, false, mw_value_issue(MW_RULE_VERSION_MANAGER, value, hint),
                     "only a version manager's PATH has %s, and %s starts without your shell's PATH",
-                    name, self->dialect->title);
+                    name, self->dialect->client->title);
 }
 
 /* If the interpreter is missing, the system misleadingly says that the script does not exist. */

@@ -1,5 +1,5 @@
 /* Checks an entry that runs `mcpw serve`, and the files that it serves from. */
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 #include "commands/check/internal.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"

@@ -219,7 +219,7 @@ void mw_check_url(mw_checker *self, mw_entry_value *value)
     if (http ? mw_ends_with(path, "/sse")
              : transport == MCPW_TRANSPORT_SSE && mw_ends_with(path, "/mcp"))
         mw_check_report(self, false, issue, "%s speaks %s here, but the path is usual for %s",
-                        self->dialect->title, http ? "Streamable HTTP" : "SSE",
+                        self->dialect->client->title, http ? "Streamable HTTP" : "SSE",
                         http ? "SSE" : "Streamable HTTP");
 }
 

@@ -86,7 +86,8 @@ static bool awaits_env_file(const mw_checker *self)
 
 static void report_unset(mw_checker *self, bool certain, mw_place place, mw_str name)
 {
-    const char *hint = mw_format(self->arena, "set it where %s is started", self->dialect->title);
+    const char *hint =
+        mw_format(self->arena, "set it where %s is started", self->dialect->client->title);
     mw_check_report(self, certain,
                     (mw_issue){.rule = MW_RULE_UNSET_VARIABLE, .place = place, .hint = hint},
                     "the variable %.*s is not set", MW_STR_ARG(name));
@@ -107,7 +108,7 @@ static void check_set(mw_checker *self, mw_entry_value *value, const mw_referenc
                         mw_value_issue(MW_RULE_UNSET_VARIABLE, value,
                                        "keep a value with a $ in the environment"),
                         "%s takes the $ in this value for a variable, which is not set",
-                        self->dialect->title);
+                        self->dialect->client->title);
     else
         report_unset(self,
                      mw_check_knows(self, MW_FACT_VARIABLES) && is_vital(value, reference->name),

@@ -38,7 +38,7 @@ void mw_inspection_cleanup(mw_inspection *self)
 
 bool mw_client_is_known(const mw_inspection *self)
 {
-    return !mw_equal(self->entry->base.client, mw_generic_dialect.name);
+    return !mw_equal(self->entry->base.client, mw_generic_client.id);
 }
 
 bool mw_is_unseen(int32_t code)

@@ -7,7 +7,7 @@
 #include "clients/ai_client.h"
 #include "clients/config/config.h"
 #include "core/doc/schema.h"
-#include "gateway/connect/scale.h"
+#include "gateway/connect/weight.h"
 
 /* One way to break a rule. It is an error if it has a `rejection`, and otherwise a warning. */
 typedef struct mw_fault {
@@ -49,7 +49,7 @@ typedef struct mw_inspection {
     const mw_entry *entry;
     const mw_secrets *secrets; /* of the connection; may be NULL */
     const char *reported_name; /* what the server calls itself, or NULL */
-    mw_scale *scale;
+    mw_token_counter *counter;
 
     mw_linted_tool tool; /* zero while the server as a whole is checked */
     mw_arena arena;      /* lasts for the server */

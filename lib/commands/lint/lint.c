@@ -19,7 +19,7 @@ typedef struct draft {
 typedef struct linter {
     mw_arena arena;
     const mcpw_config *config;
-    mw_scale scale;
+    mw_token_counter counter;
     mw_finding_filter filter;
     draft *drafts; /* one for each entry */
 } linter;
@@ -29,7 +29,7 @@ MW_DEFINE_AUTO(mcpw_lint, mcpw_lint_free)
 static void linter_cleanup(linter *self)
 {
     mw_arena_cleanup(&self->arena);
-    mw_scale_cleanup(&self->scale);
+    mw_token_counter_cleanup(&self->counter);
 }
 
 static void report_unlisted(linter *self, draft *row, const char *reason, const char *hint)
@@ -90,7 +90,7 @@ static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, co
         return;
     }
     mw_linted_tool *tool = &inspection->tool;
-    tool->tokens = mw_weigh_tool(&self->scale, node).tokens;
+    tool->tokens = mw_weigh_tool(&self->counter, node).tokens;
     tool->input = mw_schema_index(&inspection->scratch, mw_get(node, "inputSchema"));
     tool->output = mw_schema_index(&inspection->scratch, mw_get(node, "outputSchema"));
     for (size_t i = 0; i < MW_COUNT(subjects) && !inspection->scratch.failed; i++)
@@ -112,7 +112,7 @@ static void inspect_server(linter *self, draft *row, mcpw_client *client, const 
     mw_auto(mw_inspection) inspection = {
         .entry = mw_entry_of(row->server.entry),
         .secrets = &mw_client_journal(client)->secrets,
-        .scale = &self->scale,
+        .counter = &self->counter,
         .arena = MW_CHILD_OF(&self->arena),
         .scratch = MW_CHILD_OF(&self->arena),
     };
@@ -246,11 +246,11 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
     mw_survey_options survey = {.on_listing = on_listing, .data = &self};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
     MW_TRY(mw_filter_check(&self.filter, error));
-    mw_scale_init(&self.scale, survey.scan.tokenizer);
-    MW_TRY(mw_scale_status(&self.scale, error));
+    mw_token_counter_init(&self.counter, survey.scan.tokenizer);
+    MW_TRY(mw_token_counter_status(&self.counter, error));
     MW_TRY(start_drafts(&self, error));
     MW_TRY(mw_survey_run(ctx, mw_config_targets(&self.arena, config), &survey, error));
-    MW_TRY(mw_scale_status(&self.scale, error));
+    MW_TRY(mw_token_counter_status(&self.counter, error));
     inspect_stacks(&self);
     for (size_t i = 0; i < config->entries.count && !self.arena.failed; i++)
         publish_server(&self, lint, &self.drafts[i]);

@@ -90,7 +90,7 @@ static void check_length(mw_inspection *self, mw_str presented)
     if (limit > 0 && full > limit)
         mw_flag(self, &too_long_for_client, NULL,
                 "the name is too long for %s, which makes it %zu characters and takes %zu",
-                self->entry->dialect->title, full, limit);
+                self->entry->dialect->client->title, full, limit);
     else if (bare > USUAL_LIMIT)
         mw_flag(self, &too_long, NULL, "the name has %zu characters", bare);
     else if (full > USUAL_LIMIT)
@@ -106,7 +106,7 @@ static void check_uniqueness(mw_inspection *self, mw_str presented)
         mw_flag(self, &duplicate, NULL, "the name is listed more than once");
     else if (twin)
         mw_flag(self, &collision, NULL, "%s rewrites this name and %s alike, and loses one of them",
-                self->entry->dialect->title, twin);
+                self->entry->dialect->client->title, twin);
     mw_map_put(&self->arena, &self->names, self->tool.name, self->tool.label);
     mw_map_put(&self->arena, &self->presented_names, mw_str_dup(&self->arena, presented),
                self->tool.label);

@@ -41,7 +41,7 @@ static void check_count(mw_inspection *self, mw_client_tools *stack, size_t adde
     if (passes && client->tool_limit)
         mw_flag(self, &over_client_limit, NULL,
                 "there are too many tools, %zu in all servers together, and %s takes %zu",
-                stack->tool_count, self->entry->dialect->title, limit);
+                stack->tool_count, self->entry->dialect->client->title, limit);
     else if (passes && client->deferral == MW_DEFER_NEVER)
         mw_flag(self, &over_usual_limit, NULL,
                 "there are too many tools, %zu in all servers together", stack->tool_count);

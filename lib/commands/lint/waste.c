@@ -57,7 +57,7 @@ static int64_t weigh_with_schema(mw_inspection *self, const mw_node *schema)
         members[i].next = tool.first;
         tool.first = &members[i];
     }
-    return mw_weigh_tool(self->scale, &tool).tokens;
+    return mw_weigh_tool(self->counter, &tool).tokens;
 }
 
 static void check_definitions(mw_inspection *self)
@@ -102,14 +102,14 @@ static void check_description(mw_inspection *self, const mw_node *owner)
     for (mw_str sentence; mw_next_sentence(&rest, &sentence);) {
         mw_str bare = mw_trim(sentence);
         if (is_repeat(self, &self->sentences, bare, LEAST_SENTENCE))
-            mw_flag_waste(self, &repeated_text, description, mw_weigh_text(self->scale, bare),
+            mw_flag_waste(self, &repeated_text, description, mw_weigh_text(self->counter, bare),
                           "text is repeated, such as \"%s\"", mw_quote(self, bare));
         else
             mw_buf_add(&surplus, mw_str_skip(sentence, take_room(sentence, &room)));
     }
     if (length > LONG_DESCRIPTION)
         mw_flag_waste(self, &long_description, owner == self->tool.node ? NULL : owner,
-                      mw_weigh_text(self->scale, mw_buf_str(&surplus)),
+                      mw_weigh_text(self->counter, mw_buf_str(&surplus)),
                       "a description is %zu characters long", length);
 }
 
@@ -117,15 +117,15 @@ static void check_enum(mw_inspection *self, const mw_node *schema)
 {
     const mw_node *choices = mw_get(schema, "enum");
     if (mw_is(choices, MW_ARRAY) && choices->count > LARGE_ENUM)
-        mw_flag_waste(self, &large_enum, schema, mw_weigh_value(self->scale, choices),
+        mw_flag_waste(self, &large_enum, schema, mw_weigh_value(self->counter, choices),
                       "an enum has %u values", choices->count);
 }
 
 /* A short schema would have to stand in place of the copy. */
 static int64_t saving_of_copy(mw_inspection *self, const mw_node *copy)
 {
-    return mw_weigh_value(self->scale, copy) -
-           mw_weigh_text(self->scale, MW_STR("{\"type\":\"object\"}"));
+    return mw_weigh_value(self->counter, copy) -
+           mw_weigh_text(self->counter, MW_STR("{\"type\":\"object\"}"));
 }
 
 void mw_lint_waste(mw_inspection *self)

@@ -16,7 +16,8 @@ typedef mw_list(const mcpw_slim_server *) servers;
 static const char *title_of(const char *client)
 {
     const mw_dialect *dialect = mw_dialect_find(client);
-    return dialect && dialect != &mw_generic_dialect ? dialect->title : "Other clients";
+    return dialect && dialect != &mw_generic_client.config ? dialect->client->title
+                                                           : "Other clients";
 }
 
 static bool is_proxied(const mcpw_slim_server *server)

@@ -34,7 +34,7 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
     mw_each_child(tool, row->tools) {
         mw_str name = mw_string_bytes(mw_get(tool, "name"));
         bool is_expected = (row->base.mode == MCPW_MODE_FULL && !row->policy_is_edited) ||
-                           mw_guards_naming(row->guards, name.ptr);
+                           mw_permissions_naming(row->permissions, name.ptr);
         if (is_expected && mw_rules_allow(&rules, name.ptr) && !mw_map_get(&names, name))
             return name.ptr;
     }
@@ -101,7 +101,7 @@ static bool edits_target(const mcpw_slim *slim, const mw_slim_row *row,
                          const mw_slim_target *target, mw_arena *scratch)
 {
     return changes(row) && (!row->wrapper_words || mw_slim_repoints(slim, row)) &&
-           mw_equal(row->layer->file->dialect->name, target->dialect) &&
+           mw_equal(row->layer->file->dialect->client->id, target->dialect) &&
            mw_equal(mw_path_real(scratch, row->base.file), mw_path_real(scratch, target->path));
 }
 

@@ -5,7 +5,7 @@
 #include "commands/weigh/snapshot.h"
 #include "core/doc/json.h"
 #include "core/doc/writer.h"
-#include "gateway/connect/scale.h"
+#include "gateway/connect/weight.h"
 
 typedef struct launch_batch {
     mcpw_slim *slim;
@@ -79,11 +79,11 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
     row->base.startup_ms = listing->startup_ms;
 }
 
-static void weigh(mw_scale *scale, mw_slim_row *row)
+static void weigh(mw_token_counter *counter, mw_slim_row *row)
 {
-    row->direct_tokens = mw_weigh_text(scale, row->instructions);
+    row->direct_tokens = mw_weigh_text(counter, row->instructions);
     mw_each_child(tool, row->tools)
-        row->direct_tokens += mw_weigh_tool(scale, tool).tokens;
+        row->direct_tokens += mw_weigh_tool(counter, tool).tokens;
     row->base.tools = row->tools->count;
     row->base.now_tokens = row->base.planned_tokens = row->direct_tokens;
 }
@@ -116,11 +116,11 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
         if ((*row)->entry->base.endpoint)
             mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_original(*row)});
     MW_TRY(mw_slim_launch(slim, &launches, keep_listing, error));
-    mw_auto(mw_scale) scale;
-    mw_scale_init(&scale, slim->scan.tokenizer);
+    mw_auto(mw_token_counter) counter;
+    mw_token_counter_init(&counter, slim->scan.tokenizer);
     mw_each(row, &slim->rows)
         if ((*row)->tools)
-            weigh(&scale, *row);
+            weigh(&counter, *row);
     find_deferred(slim);
-    return mw_scale_status(&scale, error);
+    return mw_token_counter_status(&counter, error);
 }

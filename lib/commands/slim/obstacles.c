@@ -79,7 +79,7 @@ static const char *our_words(entry_check *self)
             verb = "split";
         if (verb)
             return mw_format(
-                &self->slim->arena, "%s would %s \"%s\"%s", dialect->title, verb, *word,
+                &self->slim->arena, "%s would %s \"%s\"%s", dialect->client->title, verb, *word,
                 mw_path_is_absolute(*word) ? "; XDG_DATA_HOME and XDG_CONFIG_HOME move our files"
                                            : "");
     }
@@ -154,12 +154,12 @@ static void set_limits(entry_check *self, mw_slim_row *owner)
 {
     const mw_entry *entry = self->entry;
     mw_process_view proxy = mw_launch_view(self->slim->ctx, &entry->launch);
-    const char *lost = mw_guards_lost_variable(&self->scratch, entry->dialect, proxy);
+    const char *lost = mw_permissions_lost_variable(&self->scratch, entry->dialect, proxy);
     if (lost)
         owner->why_only_full = mw_format(&self->slim->arena,
                                          "your %s does not reach the proxy, which would miss "
                                          "%s's rules; pass it on in the entry's \"%s\"",
-                                         lost, entry->dialect->title,
+                                         lost, entry->dialect->client->title,
                                          entry->dialect->keys[MW_ROLE_ENV_NAMES]
                                              ? *entry->dialect->keys[MW_ROLE_ENV_NAMES]
                                              : "env");

@@ -4,7 +4,7 @@
 #include "commands/slim/slim.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "gateway/connect/scale.h"
+#include "gateway/connect/weight.h"
 
 enum {
     LARGEST_INSTRUCTIONS = 1 << 20,
@@ -23,7 +23,7 @@ typedef struct pinner {
     mw_list(document) documents;
     mw_map seen;
     mw_permission_files rule_files;
-    mw_scale scale;
+    mw_token_counter counter;
 } pinner;
 
 static void read_document(pinner *self, const char *path, int depth);
@@ -125,19 +125,20 @@ static void check_reach(mcpw_slim *slim, const mw_slim_row *row, const char *too
     const mw_entry *entry = row->entry;
     const char *file =
         entry->dialect->desktop && !entry->file->project && !row->owner->why_only_full
-            ? mw_guards_naming_in_project(row->guards, row->base.client, tool)
+            ? mw_permissions_naming_in_project(row->permissions, row->base.client, tool)
             : NULL;
     if (file)
         row->owner->why_only_full = mw_format(
             &slim->arena, "%s may start it outside this project, where the proxy would miss %s",
-            entry->dialect->title, mw_slim_short_path(slim, file));
+            entry->dialect->client->title, mw_slim_short_path(slim, file));
 }
 
 /* A denial that the proxy does not see would not stop a call through call_tool. */
 static void check_denials(mcpw_slim *slim, const mw_slim_row *row)
 {
     mw_each_child(tool, row->entry->roles[MW_ROLE_DENY_TOOLS].node)
-        if (mw_string_bytes(tool).len > 0 && !mw_guards_naming(row->guards, mw_string(tool)))
+        if (mw_string_bytes(tool).len > 0 &&
+            !mw_permissions_naming(row->permissions, mw_string(tool)))
             row->owner->why_only_full =
                 mw_format(&slim->arena, "the proxy would not find the list of denied tools in %s",
                           mw_slim_short_path(slim, row->base.file));
@@ -151,13 +152,13 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
     mw_server_rules earlier = earlier_rules(&policy, owner);
     /* Read the rules as the proxy will: in the entry's environment, and under its name if known. */
     mw_process_view proxy = mw_launch_view(self->slim->ctx, &row->entry->launch);
-    row->guards = mw_guards_read_for(arena, &self->rule_files, proxy,
-                                     row->entry->file->site ? row->entry->base.name : NULL);
+    row->permissions = mw_permissions_read_for(
+        arena, &self->rule_files, proxy, row->entry->file->site ? row->entry->base.name : NULL);
     check_denials(self->slim, row);
     mw_each_child(tool, row->tools) {
         const char *name = mw_string_bytes(mw_get(tool, "name")).ptr;
         mw_str key = mw_cstr(mw_format(&self->scratch, "%p%s", (void *)owner, name));
-        const char *rule_file = mw_guards_naming(row->guards, name);
+        const char *rule_file = mw_permissions_naming(row->permissions, name);
         check_reach(self->slim, row, name);
         bool used = self->usage && mcpw_usage_of(self->usage, row->base.client, row->base.name,
                                                  name, NULL) == MCPW_USE_USED;
@@ -170,7 +171,7 @@ static void pin_row(pinner *self, mw_slim_row *row, mw_map *done)
             continue;
         mw_map_put(&self->scratch, done, key, name);
         mw_push(arena, &owner->pins, (mcpw_slim_pin){name, wanted ? file : rule_file});
-        owner->pinned_tokens += mw_weigh_tool(&self->scale, tool).tokens;
+        owner->pinned_tokens += mw_weigh_tool(&self->counter, tool).tokens;
         if (wanted)
             mw_push(arena, &owner->pinned, name);
     }
@@ -180,7 +181,7 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
 {
     pinner self = {.slim = slim, .usage = usage, .scratch = MW_CHILD_OF(&slim->arena)};
     self.rule_files.arena = &self.scratch;
-    mw_scale_init(&self.scale, slim->scan.tokenizer);
+    mw_token_counter_init(&self.counter, slim->scan.tokenizer);
     read_project(&self, slim->ctx->directory);
     mw_each(row, &slim->rows)
         if ((*row)->tools && (*row)->entry->workspace)
@@ -194,7 +195,7 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage)
     mw_each(row, &slim->rows)
         if ((*row)->pins.count > 0)
             (*row)->base.pins = (*row)->pins.items;
-    slim->arena.failed |= self.scale.error != NULL;
-    mw_scale_cleanup(&self.scale);
+    slim->arena.failed |= self.counter.error != NULL;
+    mw_token_counter_cleanup(&self.counter);
     mw_arena_cleanup(&self.scratch);
 }

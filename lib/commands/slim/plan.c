@@ -178,7 +178,7 @@ static mcpw_status weigh(int64_t *tokens, mcpw_slim *slim, const mw_slim_row *ro
                                .tools = row->tools_json,
                                .instructions = row->instructions,
                                .runs_tasks = row->runs_tasks};
-    return mw_proxy_weigh(tokens, slim->ctx, slim->scan.tokenizer, policy, row->guards, server,
+    return mw_proxy_weigh(tokens, slim->ctx, slim->scan.tokenizer, policy, row->permissions, server,
                           error);
 }
 
@@ -202,7 +202,7 @@ static void add_notes(mcpw_slim *slim, mw_slim_row *row)
 {
     mw_arena *arena = &slim->arena;
     const char *why = NULL;
-    const char *file = mw_guards_naming_all(row->guards, &why);
+    const char *file = mw_permissions_naming_all(row->permissions, &why);
     if (row->lacks_wrapper)
         add_note(slim, row, "it cannot start until its missing wrapper is put back");
     if (row->borrowed_policy)
@@ -247,7 +247,7 @@ static mcpw_status decide(mcpw_slim *slim, mw_slim_row *row, const mcpw_usage *u
                           mcpw_error **error)
 {
     mcpw_slim_server *server = &row->base;
-    mw_slim_target target = {server->file, row->layer->file->dialect->name, false};
+    mw_slim_target target = {server->file, row->layer->file->dialect->client->id, false};
     MW_TRY(choose_mode(slim, row, error));
     add_notes(slim, row);
     row->new_policy = mw_slim_policy_text(slim, row, server->mode);
@@ -297,7 +297,7 @@ static mcpw_status decide_all(mcpw_slim *slim, const mcpw_usage *usage, mcpw_err
         note_use(slim, usage, *row);
         if ((*row)->base.reason && !(*row)->owner->base.reason)
             mw_slim_refuse(slim, (*row)->owner, MCPW_SLIM_LEAVE, "for %s, %s",
-                           (*row)->entry->dialect->title, (*row)->base.reason);
+                           (*row)->entry->dialect->client->title, (*row)->base.reason);
     }
     mw_slim_pin(slim, usage);
     mw_each(each, &slim->rows) {

@@ -3,7 +3,7 @@
 
 #include "clients/launch/serve.h"
 #include "clients/launch/wrapped.h"
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 #include "core/doc/edit.h"
 #include "gateway/connect/survey.h"
 #include "gateway/policy/policy.h"
@@ -33,7 +33,7 @@ typedef struct mw_slim_row {
     const mw_node *tools; /* This is NULL until the server has been listed. */
     int64_t direct_tokens;
 
-    const mw_guards *guards;
+    const mw_permissions *permissions;
     mw_list(mcpw_slim_pin) pins;
     mw_strings pinned; /* The pins that the policy must name. */
     int64_t pinned_tokens;

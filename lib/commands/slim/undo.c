@@ -127,7 +127,8 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
         if (source->text.ptr && mw_find(source->text, MW_STR(MW_POLICY_FOLDER)) &&
             mw_file_kind_of(source->path) == MW_FILE_REGULAR &&
             ((*file)->site->kind != MW_SITE_BORROWED || mw_strv_count(clients) > 0))
-            mw_slim_add_target(slim, (mw_slim_target){source->path, (*file)->dialect->name, false});
+            mw_slim_add_target(slim,
+                               (mw_slim_target){source->path, (*file)->dialect->client->id, false});
     }
     find_moved(slim, &names, clients);
     return mw_arena_status(&slim->arena, error);
@@ -189,7 +190,7 @@ static mcpw_status name_targets(mcpw_slim *slim, mcpw_config_options selection, 
         if (mw_file_kind_of(path) == MW_FILE_MISSING)
             return mw_fail(error, MCPW_ERR_NOT_FOUND, "there is no file %s",
                            mw_slim_short_path(slim, path));
-        mw_slim_add_target(slim, (mw_slim_target){path, (*file)->dialect->name, true});
+        mw_slim_add_target(slim, (mw_slim_target){path, (*file)->dialect->client->id, true});
     }
     return MCPW_OK;
 }

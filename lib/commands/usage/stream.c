@@ -1,9 +1,9 @@
 /* Cuts a file into records: one on each line, or one document that spans many lines. */
 #include "commands/usage/reader.h"
+#include "core/base/encoding.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/os/input.h"
-#include "core/secret/encoding.h"
 
 #include <inttypes.h>
 

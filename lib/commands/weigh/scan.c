@@ -8,9 +8,9 @@
 #include "core/doc/json.h"
 #include "core/doc/stringify.h"
 #include "core/os/clock.h"
-#include "gateway/connect/scale.h"
 #include "gateway/connect/signin_entry.h"
 #include "gateway/connect/survey.h"
+#include "gateway/connect/weight.h"
 
 enum {
     HASH_DIGITS = 16,
@@ -30,7 +30,7 @@ struct mcpw_scan {
     mcpw_snapshot *snapshot;
     upfront *upfront;
     bool weights_only;
-    mw_scale scale;
+    mw_token_counter counter;
     mw_survey *survey;
 };
 
@@ -142,7 +142,7 @@ static tool_weights weigh_tools(mcpw_scan *scan, mw_arena *scratch, const mw_nod
     mw_arena *arena = &scan->snapshot->arena;
     tool_weights weights = {0};
     mw_each_child(tool, tools) {
-        mw_tool_size size = mw_weigh_tool(&scan->scale, tool);
+        mw_tool_size size = mw_weigh_tool(&scan->counter, tool);
         mcpw_tool_weight weight = {.tokens = size.tokens,
                                    .chars = size.chars,
                                    .estimate = (size.chars + 3) / 4,
@@ -169,7 +169,7 @@ static int64_t hash_and_weigh_wire(mcpw_scan *scan, const mw_node *tools, tool_w
         mw_buf_puts(&wire, tool->next ? "," : "");
     }
     mw_buf_putc(&wire, ']');
-    return mw_weigh_text(&scan->scale, mw_buf_str(&wire));
+    return mw_weigh_text(&scan->counter, mw_buf_str(&wire));
 }
 
 static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name,
@@ -180,16 +180,16 @@ static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
     const char *name =
         mw_presented_name(&scratch, presentation, entry->name, reported_name, weight->name);
-    int64_t name_tokens = mw_weigh_text(&scan->scale, mw_cstr(name));
+    int64_t name_tokens = mw_weigh_text(&scan->counter, mw_cstr(name));
     int64_t loaded = weight->tokens + name_tokens -
-                     mw_weigh_text(&scan->scale, mw_cstr(weight->name)) +
+                     mw_weigh_text(&scan->counter, mw_cstr(weight->name)) +
                      presentation->added_bytes / BYTES_PER_TOKEN;
     if (presentation->description_limit > 0 &&
         weight->description_chars > presentation->description_limit) {
         mw_str description = mw_string_bytes(mw_get(tool, "description"));
         size_t kept =
             description.len * presentation->description_limit / (size_t)weight->description_chars;
-        loaded -= mw_weigh_text(&scan->scale,
+        loaded -= mw_weigh_text(&scan->counter,
                                 mw_str_skip(description, mw_utf8_prefix(description, kept).len));
     }
 
@@ -237,7 +237,7 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
     tool_weights weights = weigh_tools(scan, &scratch, tools);
     int64_t wire = scan->weights_only ? -1 : hash_and_weigh_wire(scan, tools, &weights);
     mw_str text = {info->instructions, info->instructions_len};
-    int64_t instructions = mw_weigh_text(&scan->scale, text);
+    int64_t instructions = mw_weigh_text(&scan->counter, text);
     for (size_t i = 0; i < listing->entry_count; i++) {
         mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
         record_tools(scan, listing->entries[i], listing, tools, &weights);
@@ -290,7 +290,7 @@ static mcpw_status start_snapshot(mcpw_scan *scan, int64_t context_window, mcpw_
     mw_arena *arena = &snapshot->arena;
     snapshot->tool_name = "mcpw";
     snapshot->tool_version = mcpw_version();
-    snapshot->tokenizer = mw_strdup(arena, mcpw_tokenizer_name(scan->scale.tokenizer));
+    snapshot->tokenizer = mw_strdup(arena, mcpw_tokenizer_name(scan->counter.tokenizer));
     snapshot->scanned_at = mw_format_time(arena, mw_unix_ms());
     snapshot->context_window = context_window > 0 ? context_window : MW_DEFAULT_CONTEXT_WINDOW;
     snapshot->file_errors = list_file_errors(arena, scan->config);
@@ -315,8 +315,8 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, options, error));
     scan->config = config;
     scan->weights_only = survey.scan.weights_only;
-    mw_scale_init(&scan->scale, survey.scan.tokenizer);
-    MW_TRY(mw_scale_status(&scan->scale, error));
+    mw_token_counter_init(&scan->counter, survey.scan.tokenizer);
+    MW_TRY(mw_token_counter_status(&scan->counter, error));
     MW_TRY(start_snapshot(scan, survey.scan.context_window, error));
     mw_auto(mw_arena) scratch = {0};
     mw_survey_targets targets = mw_config_targets(&scratch, config);
@@ -328,14 +328,14 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
 
 bool mcpw_scan_is_done(const mcpw_scan *scan)
 {
-    return mw_survey_is_done(scan->survey) || scan->scale.error;
+    return mw_survey_is_done(scan->survey) || scan->counter.error;
 }
 
 mcpw_status mcpw_scan_finish(mcpw_snapshot **out, mcpw_scan *scan, mcpw_error **error)
 {
     *out = NULL;
     MW_TRY(mw_check_cancelled(scan->config->ctx, error));
-    MW_TRY(mw_scale_status(&scan->scale, error));
+    MW_TRY(mw_token_counter_status(&scan->counter, error));
     if (!scan->snapshot || !mcpw_scan_is_done(scan))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the scan is not done, or its snapshot was taken");
     for (size_t i = 0; i < scan->snapshot->servers.count; i++)
@@ -353,7 +353,7 @@ void mcpw_scan_free(mcpw_scan *scan)
         return;
     mw_survey_free(scan->survey);
     mcpw_snapshot_free(scan->snapshot);
-    mw_scale_cleanup(&scan->scale);
+    mw_token_counter_cleanup(&scan->counter);
     free(scan);
 }
 

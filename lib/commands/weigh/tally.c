@@ -1,10 +1,10 @@
 /* Counts the tokens of files. */
 #include "commands/weigh/tally.h"
 
+#include "core/base/encoding.h"
 #include "core/os/context.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/secret/encoding.h"
 
 MW_DEFINE_AUTO(mcpw_tally, mcpw_tally_free)
 

@@ -65,8 +65,8 @@ static bool take_clock(mw_str *text, int64_t *ms)
         return false;
     *ms = hour * HOUR_MS + minute * MINUTE_MS + second * 1000;
     if (take_one_of(text, "."))
-        for (int64_t scale = 100, digit = 0; take_number(text, 1, 9, &digit); scale /= 10)
-            *ms += digit * scale;
+        for (int64_t counter = 100, digit = 0; take_number(text, 1, 9, &digit); counter /= 10)
+            *ms += digit * counter;
     return true;
 }
 

@@ -4,6 +4,7 @@ lib_sources += files(
   'buf.c',
   'date.c',
   'digest.c',
+  'encoding.c',
   'error.c',
   'map.c',
   'str.c',

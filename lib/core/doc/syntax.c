@@ -1,9 +1,9 @@
 /* Naming the real cause of a syntax error. No message quotes a value, which may be a secret. */
 #include "core/doc/syntax.h"
 
+#include "core/base/encoding.h"
 #include "core/base/unicode.h"
 #include "core/findings/check_ids.h"
-#include "core/secret/encoding.h"
 
 #include <utf8proc.h>
 

@@ -1,6 +1,5 @@
 lib_sources += files(
   'conceal.c',
-  'encoding.c',
   'harmless.c',
   'login.c',
   'redact.c',

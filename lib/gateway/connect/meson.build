@@ -3,7 +3,7 @@ lib_sources += files(
   'connect.c',
   'login.c',
   'saved_list.c',
-  'scale.c',
+  'weight.c',
   'signin_entry.c',
   'survey.c',
 )

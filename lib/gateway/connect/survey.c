@@ -147,7 +147,7 @@ static void time_out(query *self)
 {
     mw_auto(mcpw_error) *stuck = NULL;
     mw_auto(mcpw_error) *error = NULL;
-    if (self->tools.len == 0 && mw_client_fail_stuck(self->client, &stuck) == MCPW_ERR_TIMEOUT) {
+    if (self->tools.len == 0 && mw_client_fail_timeout(self->client, &stuck) == MCPW_ERR_TIMEOUT) {
         mw_error_set(&error, MCPW_ERR_TIMEOUT, "%s within %u ms", stuck->message,
                      self->survey->options.scan.timeout_ms);
         if (stuck->hint)

@@ -25,7 +25,7 @@ struct mcpw_proxy {
     mcpw_loop *loop;
     const mcpw_context *ctx;
     mcpw_proxy_options options;
-    mw_scale scale; /* for its tokenizer */
+    mw_token_counter counter; /* for its tokenizer */
     mw_pool pool;
 
     mw_session primary;
@@ -41,7 +41,7 @@ struct mcpw_proxy {
     mw_timer review;
     mw_buf conditions; /* the state of the files that the policy's conditions name */
     mw_timer conditions_poll;
-    const mw_guards *guards; /* once they were needed */
+    const mw_permissions *permissions; /* once they were needed */
     mw_arena guards_arena;
     bool has_sought_name;
     const char *entry_name; /* under which clients know us, if that was sought and found */

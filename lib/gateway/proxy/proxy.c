@@ -72,42 +72,43 @@ static const char *find_own_name(mcpw_proxy *proxy)
     return mw_strdup(&proxy->arena, found);
 }
 
-static void load_guards(mcpw_proxy *proxy)
+static void load_permissions(mcpw_proxy *proxy)
 {
     mw_arena_reset(&proxy->guards_arena);
-    proxy->guards = mw_guards_read(&proxy->guards_arena, proxy->ctx, proxy->entry_name);
+    proxy->permissions = mw_permissions_read(&proxy->guards_arena, proxy->ctx, proxy->entry_name);
     if (proxy->guards_arena.failed)
-        proxy->guards = NULL;
+        proxy->permissions = NULL;
 }
 
 /* Finding our entry's name reads all configs, so it waits until some rule names one of our tools.
  */
-static const mw_guards *read_guards(void *data)
+static const mw_permissions *read_permissions(void *data)
 {
     mcpw_proxy *proxy = data;
-    if (!proxy->guards)
-        load_guards(proxy);
+    if (!proxy->permissions)
+        load_permissions(proxy);
     mw_each(route, &proxy->listing.routes) {
-        if (proxy->has_sought_name || !mw_route_is_named(route, proxy->guards))
+        if (proxy->has_sought_name || !mw_route_is_named(route, proxy->permissions))
             continue;
         proxy->has_sought_name = true;
         proxy->entry_name = find_own_name(proxy);
         if (proxy->entry_name)
-            load_guards(proxy);
+            load_permissions(proxy);
     }
-    return proxy->arena.failed ? NULL : proxy->guards;
+    return proxy->arena.failed ? NULL : proxy->permissions;
 }
 
 void mw_proxy_check_rules(mcpw_proxy *proxy, const mw_route *route)
 {
-    load_guards(proxy);
-    if (!proxy->guards || mw_route_is_named(route, proxy->guards) != route->is_guarded)
+    load_permissions(proxy);
+    if (!proxy->permissions ||
+        mw_route_is_named(route, proxy->permissions) != route->is_named_by_rule)
         note_change(proxy);
 }
 
 static void release_memory(mw_timer *timer)
 {
-    mw_tokenizer_rest(MW_CONTAINER(timer, mcpw_proxy, memory_release)->scale.tokenizer);
+    mw_tokenizer_rest(MW_CONTAINER(timer, mcpw_proxy, memory_release)->counter.tokenizer);
     mw_pages_trim_heap();
 }
 
@@ -133,7 +134,7 @@ const mw_listing *mw_proxy_listing(mcpw_proxy *proxy)
         mw_listing_cleanup(&proxy->listing);
         mw_proxy_fail(proxy, error);
     }
-    mw_tokenizer_rest(proxy->scale.tokenizer);
+    mw_tokenizer_rest(proxy->counter.tokenizer);
     mw_proxy_release_memory_soon(proxy);
     return &proxy->listing;
 }
@@ -163,14 +164,14 @@ static mcpw_status read_options(mcpw_proxy *proxy, const mcpw_proxy_options *the
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`mode` is none of the modes");
     options->timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
     options->command = options->command ? options->command : "mcpw";
-    mw_scale_init(&proxy->scale, options->tokenizer);
+    mw_token_counter_init(&proxy->counter, options->tokenizer);
     proxy->settings = mw_listing_settings_of(options->policy, options->mode, options->list_budget,
                                              options->result_budget);
     proxy->settings.ctx = proxy->ctx;
-    proxy->settings.tokenizer = proxy->scale.tokenizer;
-    proxy->settings.guards = read_guards;
+    proxy->settings.tokenizer = proxy->counter.tokenizer;
+    proxy->settings.permissions = read_permissions;
     proxy->settings.data = proxy;
-    return mw_scale_status(&proxy->scale, error);
+    return mw_token_counter_status(&proxy->counter, error);
 }
 
 mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config *config,
@@ -230,7 +231,7 @@ void mcpw_proxy_free(mcpw_proxy *proxy)
     mw_notifier_stop(&proxy->ending.signals);
     mw_listing_cleanup(&proxy->listing);
     mw_buf_cleanup(&proxy->conditions);
-    mw_scale_cleanup(&proxy->scale);
+    mw_token_counter_cleanup(&proxy->counter);
     mw_upkeep_cleanup(&proxy->upkeep);
     mw_arena_cleanup(&proxy->guards_arena);
     mw_arena_cleanup(&proxy->arena);

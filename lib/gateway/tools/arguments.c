@@ -1,6 +1,7 @@
 /* The arguments of a call. No error quotes a value, which may be a secret. */
 #include "gateway/tools/arguments.h"
 
+#include "core/base/encoding.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/edit.h"
@@ -8,7 +9,6 @@
 #include "core/doc/writer.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "core/secret/encoding.h"
 #include "text/result/marks.h"
 
 typedef struct argument {

@@ -3,7 +3,7 @@
 #include "core/doc/json.h"
 #include "core/doc/writer.h"
 #include "gateway/connect/behind_proxy.h"
-#include "gateway/connect/scale.h"
+#include "gateway/connect/weight.h"
 #include "gateway/tools/answer.h"
 #include "gateway/tools/arguments.h"
 #include "gateway/tools/target.h"
@@ -102,8 +102,8 @@ static mw_str trim(caller *self, mw_str result, const char **note)
         *note = partial;
         return result;
     }
-    mw_auto(mw_scale) counter;
-    mw_scale_init(&counter, self->options.tokenizer);
+    mw_auto(mw_token_counter) counter;
+    mw_token_counter_init(&counter, self->options.tokenizer);
     mw_trimming how = {.ctx = self->ctx,
                        .tokenizer = counter.tokenizer,
                        .budget = budget,

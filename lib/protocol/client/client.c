@@ -29,7 +29,7 @@ bool mw_client_mirrors_headers(const mcpw_client *client)
     return client->rpc->stateless && client->info.transport == MCPW_TRANSPORT_HTTP;
 }
 
-bool mw_client_offers(const mcpw_client *client, const char *capability)
+bool mw_client_server_has(const mcpw_client *client, const char *capability)
 {
     if (!capability || !client->is_ready)
         return true;
@@ -86,7 +86,7 @@ const mcpw_finding *mcpw_client_finding_at(const mcpw_client *client, size_t ind
     return index < findings->count ? findings->items[index] : NULL;
 }
 
-mcpw_status mw_client_fail_stuck(mcpw_client *client, mcpw_error **error)
+mcpw_status mw_client_fail_timeout(mcpw_client *client, mcpw_error **error)
 {
     if (client->failure)
         return mw_fail_with(error, client->failure);

@@ -36,7 +36,7 @@ typedef struct mw_call {
 } mw_call;
 
 /* False only once the handshake has shown that the server lacks `capability`. */
-bool mw_client_offers(const mcpw_client *client, const char *capability);
+bool mw_client_server_has(const mcpw_client *client, const char *capability);
 /* `id` may be NULL. */
 mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id,
                            mcpw_error **error);
@@ -67,7 +67,7 @@ void mw_client_abandon(mcpw_client *client, int64_t id);
 int64_t mw_client_question_call(mcpw_client *client, int64_t question_id);
 
 /* Send a notification, unless the handshake is under way or the revision is a modern one. */
-void mw_client_tell(mcpw_client *client, const char *method, mw_str params);
+void mw_client_notify(mcpw_client *client, const char *method, mw_str params);
 /* Change the options `watch` and `log_level`. */
 mcpw_status mw_client_watch(mcpw_client *client, const char *const *uris, mcpw_error **error);
 mcpw_status mw_client_set_log_level(mcpw_client *client, const char *level, mcpw_error **error);
@@ -83,7 +83,7 @@ unsigned mw_client_session(const mcpw_client *client);
  * For a caller whose own deadline has passed: fail with what the client is waiting for, and a
  * hint. That is MCPW_ERR_TIMEOUT, unless an earlier handshake failed in a way that says more.
  */
-mcpw_status mw_client_fail_stuck(mcpw_client *client, mcpw_error **error);
+mcpw_status mw_client_fail_timeout(mcpw_client *client, mcpw_error **error);
 
 /* Whether the server is using or waiting for a CPU. Reads all of /proc, so ask sparingly. */
 mw_activity mw_client_activity(mcpw_client *client);

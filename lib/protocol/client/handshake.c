@@ -218,13 +218,13 @@ static void on_failure(mw_handshake_attempt *attempt, const mcpw_reply *reply)
 {
     mw_handshake *handshake = attempt->handshake;
     mcpw_status status = mw_fail_with(&attempt->error, reply->error);
-    mw_setback setback = mw_reply_setback(reply);
+    mw_failure_kind failure_kind = mw_reply_failure_kind(reply);
     attempt->code = reply->code;
     if (status == MCPW_ERR_REMOTE)
         on_remote_error(attempt, reply);
-    else if (setback == MW_SETBACK_REFUSED)
+    else if (failure_kind == MW_FAILURE_REFUSED)
         try_the_other(attempt);
-    else if (setback == MW_SETBACK_DIED && !handshake->has_restarted)
+    else if (failure_kind == MW_FAILURE_DIED && !handshake->has_restarted)
         restart(handshake);
     else if (status == MCPW_ERR_CONNECTION || status == MCPW_ERR_TIMEOUT)
         give_up(handshake, reply->error);

@@ -99,7 +99,7 @@ static bool repeat_if_refused(mw_job *job, const mcpw_reply *reply)
     mcpw_client *client = job->client;
     if (job->was_repeated)
         return false;
-    if (mw_reply_setback(reply) == MW_SETBACK_EXPIRED) {
+    if (mw_reply_failure_kind(reply) == MW_FAILURE_EXPIRED) {
         if (job->session == client->session)
             mw_client_renew_session(client);
         if (job->call.is_bound_to_session)
@@ -188,7 +188,7 @@ static mcpw_status send_job(mw_job *job, mcpw_error **error)
     const mcpw_client_options *options = &client->options;
     if (client->failure)
         return mw_fail_with(error, client->failure);
-    if (!mw_client_offers(client, job->call.capability))
+    if (!mw_client_server_has(client, job->call.capability))
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "the server has no %s", job->call.capability);
     if (needs_schema(job) && !client->header_tools.is_current && !job->has_listed)
         return await_tools(job, error);
@@ -256,7 +256,7 @@ mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id
     mcpw_status status = MCPW_OK;
     if (job->arena.failed)
         status = mw_fail_memory(error);
-    else if (client->failure || (is_next && mw_client_offers(client, call->capability)))
+    else if (client->failure || (is_next && mw_client_server_has(client, call->capability)))
         status = send_job(job, error);
     else
         mw_job_send_again(job);

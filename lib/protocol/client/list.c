@@ -179,7 +179,7 @@ static bool means_the_end(const listing *list, const mcpw_reply *reply)
     if (status == MCPW_ERR_REMOTE)
         return reply->code == MW_RPC_METHOD_NOT_FOUND && list->kind->may_be_missing;
     return status == MCPW_ERR_UNSUPPORTED &&
-           !mw_client_offers(list->client, list->kind->capability);
+           !mw_client_server_has(list->client, list->kind->capability);
 }
 
 static void on_page(void *data, const mcpw_reply *reply)

@@ -57,7 +57,7 @@ static void resubscribe(mw_timer *timer)
     mcpw_client *client = MW_CONTAINER(timer, mcpw_client, resubscription);
     mw_auto(mcpw_error) *error = NULL;
     if (mw_notifications_subscribe(client, &error) == MCPW_ERR_MEMORY)
-        mw_rpc_fail(client->rpc, error, MW_SETBACK_FINAL);
+        mw_rpc_fail(client->rpc, error, MW_FAILURE_FINAL);
 }
 
 /* Only a subscription that the server had accepted is worth another try. */
@@ -96,7 +96,7 @@ mcpw_status mw_notifications_subscribe(mcpw_client *client, mcpw_error **error)
         return MCPW_OK;
     if (client->rpc->stateless)
         return subscribe_modern(client, error);
-    if (client->options.log_level && mw_client_offers(client, "logging"))
+    if (client->options.log_level && mw_client_server_has(client, "logging"))
         MW_TRY(ask_for(client, "logging/setLevel", "level", client->options.log_level, error));
     for (const char *const *uri = watched_resources(client); *uri; uri++)
         MW_TRY(ask_for(client, "resources/subscribe", "uri", *uri, error));
@@ -139,12 +139,12 @@ mcpw_status mw_client_set_log_level(mcpw_client *client, const char *level, mcpw
 {
     client->options.log_level = mw_strdup(&client->arena, level);
     MW_TRY(mw_arena_status(&client->arena, error));
-    if (!client->is_ready || client->rpc->stateless || !mw_client_offers(client, "logging"))
+    if (!client->is_ready || client->rpc->stateless || !mw_client_server_has(client, "logging"))
         return MCPW_OK;
     return ask_for(client, "logging/setLevel", "level", level, error);
 }
 
-void mw_client_tell(mcpw_client *client, const char *method, mw_str params)
+void mw_client_notify(mcpw_client *client, const char *method, mw_str params)
 {
     if (client->is_ready && !client->rpc->stateless)
         (void)mw_rpc_tell(client->rpc, method, params, NULL);
@@ -161,7 +161,7 @@ void mw_notifications_catch_up(mcpw_client *client)
     const char *const *uris = mw_strv_dup(&arena, watched_resources(client));
     for (size_t i = 0; i < MW_COUNT(lists) && client->rpc && options->on_notification; i++) {
         const char *method = mw_format(&arena, "notifications/%s/list_changed", lists[i]);
-        if (mw_client_offers(client, lists[i]) && !arena.failed)
+        if (mw_client_server_has(client, lists[i]) && !arena.failed)
             options->on_notification(options->data, method, "{}");
     }
     for (; !arena.failed && *uris && client->rpc && options->on_notification; uris++) {
@@ -172,7 +172,7 @@ void mw_notifications_catch_up(mcpw_client *client)
             options->on_notification(options->data, "notifications/resources/updated", params.data);
     }
     if (arena.failed && client->rpc)
-        mw_rpc_fail(client->rpc, &mw_no_memory, MW_SETBACK_FINAL);
+        mw_rpc_fail(client->rpc, &mw_no_memory, MW_FAILURE_FINAL);
 }
 
 /* Returns params that name the question as the host knows it, or NULL if the host never saw it. */
@@ -209,7 +209,7 @@ void mw_notifications_receive(mcpw_client *client, const char *method, const cha
         params = on_cancelled(client, &arena, mw_get(root, "requestId"));
     }
     if (arena.failed)
-        mw_rpc_fail(client->rpc, &mw_no_memory, MW_SETBACK_FINAL);
+        mw_rpc_fail(client->rpc, &mw_no_memory, MW_FAILURE_FINAL);
     else if (params && client->options.on_notification)
         client->options.on_notification(client->options.data, method, params);
     if (client->is_subscribed)

@@ -89,7 +89,7 @@ void mw_questions_receive(mcpw_client *client, const char *id, const char *metho
     if (!host_answers(client, method))
         mw_rpc_answer_by_default(client->rpc, id, method);
     else if (add(client, NULL, mw_cstr(id), method, mw_cstr(params), &error) != MCPW_OK)
-        mw_rpc_fail(client->rpc, error, MW_SETBACK_FINAL);
+        mw_rpc_fail(client->rpc, error, MW_FAILURE_FINAL);
     else /* A person may take a while, and any call may be the one that waits for the answer. */
         mw_jobs_extend(client, MW_STR(""), client->options.max_timeout_ms);
 }

@@ -71,10 +71,11 @@ static mcpw_status use_token(bearer *self, const char *token, mcpw_error **error
     return mw_buf_status(&self->inner->bearer, error);
 }
 
-static void fail(bearer *self, held_request *request, const mcpw_error *cause, mw_setback setback)
+static void fail(bearer *self, held_request *request, const mcpw_error *cause,
+                 mw_failure_kind failure_kind)
 {
     mw_receiver *receiver = peer(self);
-    receiver->on_failure(receiver, request ? request->outer : NULL, cause, setback);
+    receiver->on_failure(receiver, request ? request->outer : NULL, cause, failure_kind);
 }
 
 static mcpw_status attempt(bearer *self, held_request *request, mcpw_error **error)
@@ -93,7 +94,7 @@ static void retry_or_fail(bearer *self, held_request *request, const mcpw_error 
     else if (!cause)
         (void)self->inner->ops->restart(self->inner, &error);
     if (cause || error)
-        fail(self, request, cause ? cause : error, MW_SETBACK_FINAL);
+        fail(self, request, cause ? cause : error, MW_FAILURE_FINAL);
 }
 
 static void on_signed_in(void *data, const mw_signin *signin, const mcpw_error *cause)
@@ -145,13 +146,13 @@ static bool wants_token(const mw_transport *inner, const mcpw_error *cause)
 }
 
 static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_error *cause,
-                       mw_setback setback)
+                       mw_failure_kind failure_kind)
 {
     bearer *self = MW_CONTAINER(receiver, bearer, receiver);
     held_request *request = held_request_of(exchange);
     if (!wants_token(self->inner, cause)) {
         peer(self)->journal->needs_login &= cause->status != MCPW_ERR_AUTH;
-        fail(self, request, cause, setback);
+        fail(self, request, cause, failure_kind);
         return;
     }
     mw_auto(mcpw_error) *error = NULL;

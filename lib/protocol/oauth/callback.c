@@ -22,8 +22,8 @@ static const char final_page[] =
 void mw_callback_close(mw_callback *callback)
 {
     mw_listener_close(mw_take(&callback->listener));
-    for (size_t i = 0; i < MW_CALLBACK_VISITORS; i++)
-        mw_stream_close(mw_take(&callback->visitors[i].stream));
+    for (size_t i = 0; i < MW_CALLBACK_CONNECTIONS; i++)
+        mw_stream_close(mw_take(&callback->connections[i].stream));
 }
 
 static void finish(mw_callback *callback, mw_str query)
@@ -32,10 +32,10 @@ static void finish(mw_callback *callback, mw_str query)
     callback->on_return(callback, query);
 }
 
-static void answer(mw_visitor *visitor, mw_str request)
+static void answer(mw_callback_connection *connection, mw_str request)
 {
     static const char start[] = "GET " MW_CALLBACK_PATH "?";
-    mw_callback *callback = visitor->callback;
+    mw_callback *callback = connection->callback;
     mw_auto(mw_arena) arena = {0};
     mw_str query = MW_STR("");
     if (mw_starts_with(request, start)) {
@@ -45,38 +45,39 @@ static void answer(mw_visitor *visitor, mw_str request)
     bool is_ours = mw_equal(mw_form_get(&arena, query, "state"), callback->state);
     const char *page = mw_form_get(&arena, query, "error") ? refused_page : final_page;
     mw_str response = mw_cstr(is_ours ? page : stray_page);
-    char *room = mw_stream_reserve(visitor->stream, response.len);
+    char *room = mw_stream_reserve(connection->stream, response.len);
     if (room) {
         memcpy(room, response.ptr, response.len);
-        mw_stream_commit(visitor->stream, response.len);
+        mw_stream_commit(connection->stream, response.len);
     }
-    mw_stream_close(mw_take(&visitor->stream));
+    mw_stream_close(mw_take(&connection->stream));
     if (is_ours || arena.failed)
         finish(callback, arena.failed ? (mw_str){0} : query);
 }
 
 static void on_event(void *data, mw_stream_event event)
 {
-    mw_visitor *visitor = data;
-    mw_str request = mw_buf_str(mw_stream_received(visitor->stream));
+    mw_callback_connection *connection = data;
+    mw_str request = mw_buf_str(mw_stream_received(connection->stream));
     mw_str end = MW_STR("\r\n\r\n");
     if (event == MW_STREAM_NO_MEMORY)
-        finish(visitor->callback, (mw_str){0});
+        finish(connection->callback, (mw_str){0});
     else if (event != MW_STREAM_READ || request.len > LARGEST_REQUEST)
-        mw_stream_close(mw_take(&visitor->stream));
-    else if (mw_find(mw_str_skip(request, visitor->searched), end))
-        answer(visitor, request);
+        mw_stream_close(mw_take(&connection->stream));
+    else if (mw_find(mw_str_skip(request, connection->searched), end))
+        answer(connection, request);
     else
-        visitor->searched = request.len - MW_MIN(request.len, end.len);
+        connection->searched = request.len - MW_MIN(request.len, end.len);
 }
 
 static void on_connection(void *data, mw_stream *stream)
 {
     mw_callback *callback = data;
-    mw_visitor *visitor = &callback->visitors[callback->visits++ % MW_CALLBACK_VISITORS];
-    mw_stream_close(visitor->stream);
-    *visitor = (mw_visitor){.callback = callback, .stream = stream};
-    mw_stream_set_handler(stream, on_event, visitor);
+    mw_callback_connection *connection =
+        &callback->connections[callback->accepted++ % MW_CALLBACK_CONNECTIONS];
+    mw_stream_close(connection->stream);
+    *connection = (mw_callback_connection){.callback = callback, .stream = stream};
+    mw_stream_set_handler(stream, on_event, connection);
     mw_stream_pause(stream, false);
 }
 

@@ -7,16 +7,16 @@
 
 enum {
     /* Browsers open connections that they never use, so the oldest makes room for a new one. */
-    MW_CALLBACK_VISITORS = 8
+    MW_CALLBACK_CONNECTIONS = 8
 };
 
 typedef struct mw_callback mw_callback;
 
-typedef struct mw_visitor {
+typedef struct mw_callback_connection {
     mw_callback *callback;
     mw_stream *stream;
     size_t searched; /* for the end of the request */
-} mw_visitor;
+} mw_callback_connection;
 
 /* Starts as {0}, but for the first two members. */
 struct mw_callback {
@@ -24,8 +24,8 @@ struct mw_callback {
     /* Called once, after closing. `query.ptr` is NULL if memory ran out. */
     void (*on_return)(mw_callback *callback, mw_str query);
     mw_listener *listener;
-    mw_visitor visitors[MW_CALLBACK_VISITORS];
-    size_t visits;
+    mw_callback_connection connections[MW_CALLBACK_CONNECTIONS];
+    size_t accepted;
 };
 
 /* A `*port` of 0 is replaced by a free one. */

@@ -125,7 +125,7 @@ static void deliver(mw_notifier *notifier, MW_UNUSED unsigned number)
     else if (self->has_reported_end && receiver->on_hang_up)
         receiver->on_hang_up(receiver);
     else if (self->has_reported_end)
-        receiver->on_failure(receiver, NULL, &mw_closed_by_other_side, MW_SETBACK_FINAL);
+        receiver->on_failure(receiver, NULL, &mw_closed_by_other_side, MW_FAILURE_FINAL);
     free(message);
 }
 

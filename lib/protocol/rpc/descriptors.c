@@ -87,7 +87,7 @@ static void on_event(mw_lines *lines, mw_lines_event event)
         (void)mw_fail_too_large(&cause, "a message", lines->limit);
     const mcpw_error *fixed =
         event == MW_LINES_NO_MEMORY ? &mw_no_memory : &mw_closed_by_other_side;
-    receiver->on_failure(receiver, NULL, cause ? cause : fixed, MW_SETBACK_FINAL);
+    receiver->on_failure(receiver, NULL, cause ? cause : fixed, MW_FAILURE_FINAL);
 }
 
 /* Takes both streams, also on failure. */

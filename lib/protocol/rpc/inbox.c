@@ -30,7 +30,7 @@ void mw_rpc_answer_by_default(mcpw_rpc *rpc, const char *id, const char *method)
     mw_auto(mcpw_error) *error = NULL;
     mcpw_status status = mcpw_rpc_respond(rpc, id, json, !is_ping, &error);
     if (status == MCPW_ERR_MEMORY || status == MCPW_ERR_LIMIT)
-        mw_rpc_fail(rpc, error, MW_SETBACK_FINAL);
+        mw_rpc_fail(rpc, error, MW_FAILURE_FINAL);
 }
 
 static void handle_call(mcpw_rpc *rpc, const mw_envelope *call)
@@ -136,7 +136,7 @@ static void fail_framing(mw_timer *timer)
     mcpw_error cause = {
         MCPW_ERR_PROTOCOL, "the server frames its messages with Content-Length headers",
         "MCP has one JSON message a line; the server has to change, so look for a newer version"};
-    mw_rpc_fail(MW_CONTAINER(timer, mcpw_rpc, framing), &cause, MW_SETBACK_FINAL);
+    mw_rpc_fail(MW_CONTAINER(timer, mcpw_rpc, framing), &cause, MW_FAILURE_FINAL);
 }
 
 static void handle_noise(mcpw_rpc *rpc, mw_str text, const mw_doc *doc)
@@ -176,6 +176,6 @@ bool mw_rpc_receive(mw_receiver *receiver, char *bytes, size_t len, mw_exchange 
                      MW_MAX_DEPTH);
     mw_arena_reset(&rpc->envelope);
     if (cause)
-        mw_rpc_fail(rpc, cause, MW_SETBACK_FINAL);
+        mw_rpc_fail(rpc, cause, MW_FAILURE_FINAL);
     return is_rpc || status == MCPW_ERR_MEMORY;
 }

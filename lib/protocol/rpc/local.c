@@ -176,7 +176,7 @@ static bool has_read_nothing(const mw_child *child)
     return child->lines.output && mw_stream_is_all_unread(child->lines.output);
 }
 
-static void fail(mw_child *child, const mcpw_error *cause, mw_setback setback)
+static void fail(mw_child *child, const mcpw_error *cause, mw_failure_kind failure_kind)
 {
     if (is_left_to_end(child) && child->process.ended) {
         mw_lines_discard(&child->lines);
@@ -185,7 +185,7 @@ static void fail(mw_child *child, const mcpw_error *cause, mw_setback setback)
         shut_down(child);
     }
     mw_receiver *receiver = child->transport->receiver;
-    receiver->on_failure(receiver, NULL, cause, setback);
+    receiver->on_failure(receiver, NULL, cause, failure_kind);
 }
 
 static void fail_gone(mw_child *child, mw_arena *arena, const char *how)
@@ -202,7 +202,7 @@ static void fail_gone(mw_child *child, mw_arena *arena, const char *how)
     /* A server that ended before it read anything would end again. */
     bool is_final = is_left_to_end(child) || has_read_nothing(child);
     fail(child, arena->failed ? &mw_no_memory : &cause,
-         is_final ? MW_SETBACK_FINAL : MW_SETBACK_DIED);
+         is_final ? MW_FAILURE_FINAL : MW_FAILURE_DIED);
 }
 
 static void fail_hung_up(mw_timer *timer)
@@ -275,9 +275,9 @@ static void on_lines_event(mw_lines *lines, mw_lines_event event)
     mw_auto(mcpw_error) *cause = NULL;
     if (event == MW_LINES_TOO_LONG) {
         (void)mw_fail_too_large(&cause, "a line on the server's stdout", lines->limit);
-        fail(child, cause, MW_SETBACK_FINAL);
+        fail(child, cause, MW_FAILURE_FINAL);
     } else if (event == MW_LINES_NO_MEMORY) {
-        fail(child, &mw_no_memory, MW_SETBACK_FINAL);
+        fail(child, &mw_no_memory, MW_FAILURE_FINAL);
     } else if (is_left_to_end(child)) {
         review_own_end(child);
     } else if (child->stage == RUNNING && event != MW_LINES_OUTPUT_SENT) {
@@ -444,7 +444,7 @@ mw_child *mw_local_child(const mw_transport *transport)
     return transport && transport->ops == &local_ops ? local_of(transport)->child : NULL;
 }
 
-mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error)
+mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **error)
 {
     if (!mw_local_child(transport))
         return MCPW_OK;

@@ -16,7 +16,7 @@ mcpw_status mw_local_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoi
 /* The child that runs now. NULL for another kind of transport, or for NULL. */
 mw_child *mw_local_child(const mw_transport *transport);
 /* Make each child of this transport die with our process. Other transports ignore the call. */
-mcpw_status mw_local_tether(mw_transport *transport, mcpw_error **error);
+mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **error);
 
 /*
  * After either of these calls, the child may take any time to end, and its own children are left

@@ -107,7 +107,7 @@ void mw_request_fail(mw_request *request, const mcpw_error *cause, mw_reply repl
     handler.on_reply(handler.data, &reply.reply);
 }
 
-void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_setback setback)
+void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_failure_kind failure_kind)
 {
     mw_timer_stop(&rpc->framing);
     (void)mw_journal_fail(&rpc->journal, &rpc->failure, cause);
@@ -119,19 +119,19 @@ void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_setback setback)
     mw_links_move(&failing, &rpc->pending);
     for (mw_link *link; (link = mw_links_first(&failing));)
         mw_request_fail(MW_CONTAINER(link, mw_request, link), cause,
-                        (mw_reply){.setback = setback});
+                        (mw_reply){.failure_kind = failure_kind});
     if (rpc->on_end && rpc->transport)
         rpc->on_end(rpc->options.data);
 }
 
 static void on_failure(mw_receiver *receiver, mw_exchange *exchange, const mcpw_error *cause,
-                       mw_setback setback)
+                       mw_failure_kind failure_kind)
 {
     if (exchange)
         mw_request_fail(MW_CONTAINER(exchange, mw_request, exchange), cause,
-                        (mw_reply){.setback = setback});
+                        (mw_reply){.failure_kind = failure_kind});
     else
-        mw_rpc_fail(MW_CONTAINER(receiver, mcpw_rpc, receiver), cause, setback);
+        mw_rpc_fail(MW_CONTAINER(receiver, mcpw_rpc, receiver), cause, failure_kind);
 }
 
 mcpw_status mw_rpc_fail_silent(const mcpw_rpc *rpc, const char *method, uint32_t waited_ms,
@@ -362,7 +362,7 @@ static void on_cancel(mw_timer *timer)
     mw_auto(mcpw_error) *cause = NULL;
     (void)mw_check_cancelled(mw_loop_context(rpc->loop), &cause);
     disconnect(rpc);
-    mw_rpc_fail(rpc, cause, MW_SETBACK_FINAL);
+    mw_rpc_fail(rpc, cause, MW_FAILURE_FINAL);
 }
 
 mcpw_status mw_rpc_restart(mcpw_rpc *rpc, mcpw_error **error)

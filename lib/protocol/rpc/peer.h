@@ -49,7 +49,7 @@ struct mcpw_rpc {
 mcpw_status mw_rpc_open_on(mcpw_rpc **out, mcpw_loop *loop, mw_transport *transport,
                            const mcpw_endpoint *endpoint, const mcpw_rpc_options *options,
                            mcpw_error **error);
-/* Start the server again after MW_SETBACK_DIED. */
+/* Start the server again after MW_FAILURE_DIED. */
 mcpw_status mw_rpc_restart(mcpw_rpc *rpc, mcpw_error **error);
 
 /* `params` is trusted to be JSON, or is empty. A `timeout_ms` of 0 sets no deadline. */
@@ -79,5 +79,5 @@ void mw_request_answer(mw_request *request, const mcpw_reply *reply);
 /* End a request with `cause`, masked and with the method in front. */
 void mw_request_fail(mw_request *request, const mcpw_error *cause, mw_reply reply);
 /* End the connection and all its requests. */
-void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_setback setback);
+void mw_rpc_fail(mcpw_rpc *rpc, const mcpw_error *cause, mw_failure_kind failure_kind);
 bool mw_rpc_receive(mw_receiver *receiver, char *bytes, size_t len, mw_exchange *exchange);

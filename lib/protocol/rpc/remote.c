@@ -91,14 +91,14 @@ void mw_remote_pump(mw_remote *remote)
     mw_defer(&remote->pump, remote->loop, pump);
 }
 
-void mw_remote_fail_queued(mw_remote *remote, const mcpw_error *cause, mw_setback setback)
+void mw_remote_fail_queued(mw_remote *remote, const mcpw_error *cause, mw_failure_kind failure_kind)
 {
     /* What the receiver sends in response is not part of this failure. */
     mw_link failing;
     mw_links_init(&failing);
     mw_links_move(&failing, &remote->queued);
     for (mw_post *post; (post = first_post(&failing));)
-        mw_post_fail(post, cause, setback);
+        mw_post_fail(post, cause, failure_kind);
 }
 
 static mcpw_status remote_send(mw_transport *transport, const mw_message *message,

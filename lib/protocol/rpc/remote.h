@@ -73,13 +73,14 @@ struct mw_post {
 /* remote.c */
 void mw_remote_pump(mw_remote *remote);
 /* Fail the posts that wait, and so the requests that they carry. */
-void mw_remote_fail_queued(mw_remote *remote, const mcpw_error *cause, mw_setback setback);
+void mw_remote_fail_queued(mw_remote *remote, const mcpw_error *cause,
+                           mw_failure_kind failure_kind);
 
 /* remote_post.c */
 mcpw_status mw_post_queue(mw_remote *remote, const mw_message *message, mcpw_error **error);
 void mw_post_send(mw_post *post);
 void mw_post_finish(mw_post *post, bool answered);
-void mw_post_fail(mw_post *post, const mcpw_error *cause, mw_setback setback);
+void mw_post_fail(mw_post *post, const mcpw_error *cause, mw_failure_kind failure_kind);
 void mw_post_end(mw_post *post);
 
 /* remote_stream.c */

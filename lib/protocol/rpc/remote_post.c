@@ -77,7 +77,7 @@ void mw_post_finish(mw_post *post, bool answered)
     mw_timer_start(&post->timer, post->remote->loop, LINGER_MS, on_lingered);
 }
 
-void mw_post_fail(mw_post *post, const mcpw_error *cause, mw_setback setback)
+void mw_post_fail(mw_post *post, const mcpw_error *cause, mw_failure_kind failure_kind)
 {
     mw_receiver *receiver = post->remote->transport.receiver;
     mw_exchange *exchange = detach(post);
@@ -86,8 +86,8 @@ void mw_post_fail(mw_post *post, const mcpw_error *cause, mw_setback setback)
                           (cause->status == MCPW_ERR_MEMORY || cause->status == MCPW_ERR_LIMIT);
     mw_post_end(post);
     if (receiver && (exchange || loses_messages))
-        receiver->on_failure(receiver, exchange, cause, setback);
-    else if (receiver && !post->is_request && setback == MW_SETBACK_REFUSED)
+        receiver->on_failure(receiver, exchange, cause, failure_kind);
+    else if (receiver && !post->is_request && failure_kind == MW_FAILURE_REFUSED)
         mw_journal_warn(receiver->journal, "notification-refused",
                         "answer notifications with HTTP 202; strict clients disconnect",
                         "%s failed: %s", post->method ? post->method : "a response",
@@ -119,7 +119,7 @@ static void refuse_legacy_stream(mw_post *post)
     mcpw_error cause = {MCPW_ERR_PROTOCOL, "the server speaks the legacy SSE transport",
                         "set the entry's type to \"sse\""};
     if (!falls_back(post, &cause))
-        mw_post_fail(post, &cause, MW_SETBACK_REFUSED);
+        mw_post_fail(post, &cause, MW_FAILURE_REFUSED);
 }
 
 static bool deliver(mw_post *post, char *bytes, size_t len)
@@ -164,7 +164,7 @@ static void on_data(void *data, const mw_http_response *response)
             refuse_legacy_stream(post);
     }
     if (error)
-        mw_post_fail(post, error, MW_SETBACK_FINAL);
+        mw_post_fail(post, error, MW_FAILURE_FINAL);
 }
 
 static void fail_for_response(mw_post *post, const mw_http_response *response)
@@ -173,11 +173,11 @@ static void fail_for_response(mw_post *post, const mw_http_response *response)
     bool is_protocol = mw_remote_fail_response(post->remote, response, &cause) == MCPW_ERR_PROTOCOL;
     unsigned status = response->status;
     if (post->session && mw_remote_is_expiry(response))
-        mw_post_fail(post, cause, MW_SETBACK_EXPIRED);
+        mw_post_fail(post, cause, MW_FAILURE_EXPIRED);
     else if (!is_protocol || !mw_remote_is_refusal(response))
-        mw_post_fail(post, cause, MW_SETBACK_FINAL);
+        mw_post_fail(post, cause, MW_FAILURE_FINAL);
     else if (!(status == 400 || status == 404 || status == 405) || !falls_back(post, cause))
-        mw_post_fail(post, cause, MW_SETBACK_REFUSED);
+        mw_post_fail(post, cause, MW_FAILURE_REFUSED);
 }
 
 static void read_response(mw_post *post, const mw_http_response *response)
@@ -233,7 +233,7 @@ static void fail_to_resume(mw_post *post)
     static const mcpw_error cause = {
         MCPW_ERR_PROTOCOL, "the server's response ended without an answer, and cannot be resumed",
         "look at the server's log"};
-    mw_post_fail(post, &cause, MW_SETBACK_FINAL);
+    mw_post_fail(post, &cause, MW_FAILURE_FINAL);
 }
 
 /* Put a GET at the head of the queue, so that the server can ask during the first call. */
@@ -244,7 +244,7 @@ static void start_listener(mw_remote *remote)
     mw_receiver *receiver = remote->transport.receiver;
     mw_post *post = calloc(1, sizeof *post);
     if (!post) {
-        receiver->on_failure(receiver, NULL, &mw_no_memory, MW_SETBACK_FINAL);
+        receiver->on_failure(receiver, NULL, &mw_no_memory, MW_FAILURE_FINAL);
         return;
     }
     *post = (mw_post){.remote = remote, .is_request = true, .is_get = true};
@@ -268,7 +268,7 @@ static void on_pinged(void *data, const mw_http_response *response, const mcpw_e
             receiver->on_expiry(receiver);
     } else if (is_lost) {
         (void)mw_remote_fail_response(post->remote, &post->refusal, &cause);
-        mw_post_fail(post, cause, MW_SETBACK_EXPIRED);
+        mw_post_fail(post, cause, MW_FAILURE_EXPIRED);
     } else {
         read_response(post, &post->refusal);
     }
@@ -329,7 +329,7 @@ static void on_done(void *data, const mw_http_response *response, const mcpw_err
     if (post->is_get && !failure)
         fail_to_resume(post);
     else if (failure || read_head(post, response, &error) != MCPW_OK)
-        mw_post_fail(post, failure ? failure : error, MW_SETBACK_FINAL);
+        mw_post_fail(post, failure ? failure : error, MW_FAILURE_FINAL);
     else
         read_response(post, response);
 }
@@ -380,7 +380,7 @@ void mw_post_send(mw_post *post)
     mw_auto(mcpw_error) *error = NULL;
     bool is_new_listener = remote->listener == post && post->events.limit == 0;
     if (start(post, &error) != MCPW_OK) {
-        mw_post_fail(post, error, MW_SETBACK_FINAL);
+        mw_post_fail(post, error, MW_FAILURE_FINAL);
         return;
     }
     mw_http_pause(post->http, remote->is_paused);

@@ -22,7 +22,7 @@ static void abandon_fall_back(mw_timer *timer)
     mw_remote_close_stream(remote);
     remote->transport.kind = MCPW_TRANSPORT_HTTP;
     remote->target = remote->url;
-    mw_remote_fail_queued(remote, refusal, MW_SETBACK_REFUSED);
+    mw_remote_fail_queued(remote, refusal, MW_FAILURE_REFUSED);
 }
 
 static void fail_stream(mw_remote *remote, const mcpw_error *cause)
@@ -33,7 +33,7 @@ static void fail_stream(mw_remote *remote, const mcpw_error *cause)
     if (remote->first_refusal && !tells_more)
         abandon_fall_back(&remote->stream_deadline);
     else if (receiver)
-        receiver->on_failure(receiver, NULL, cause, MW_SETBACK_FINAL);
+        receiver->on_failure(receiver, NULL, cause, MW_FAILURE_FINAL);
 }
 
 static mcpw_status read_endpoint(mw_remote *remote, const mw_http_response *response,

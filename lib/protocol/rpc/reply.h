@@ -12,12 +12,12 @@ enum {
 /* Every mcpw_reply that the peer hands out is the first member of this struct. */
 typedef struct mw_reply {
     mcpw_reply reply;
-    mw_setback setback;
+    mw_failure_kind failure_kind;
 } mw_reply;
 
-static inline mw_setback mw_reply_setback(const mcpw_reply *reply)
+static inline mw_failure_kind mw_reply_failure_kind(const mcpw_reply *reply)
 {
-    return MW_CONTAINER(reply, const mw_reply, reply)->setback;
+    return MW_CONTAINER(reply, const mw_reply, reply)->failure_kind;
 }
 
 /* Exactly one of the two functions is called. */

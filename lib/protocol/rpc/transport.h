@@ -36,12 +36,12 @@ typedef struct mw_message {
 } mw_message;
 
 /* Whether trying something else could help after a failure. */
-typedef enum mw_setback {
-    MW_SETBACK_FINAL,
-    MW_SETBACK_REFUSED, /* the server turned this message down; it may take another handshake */
-    MW_SETBACK_DIED,    /* the server ended, perhaps because of what it read; see `restart` */
-    MW_SETBACK_EXPIRED, /* the session is gone, and the message was not acted on */
-} mw_setback;
+typedef enum mw_failure_kind {
+    MW_FAILURE_FINAL,
+    MW_FAILURE_REFUSED, /* the server turned this message down; it may take another handshake */
+    MW_FAILURE_DIED,    /* the server ended, perhaps because of what it read; see `restart` */
+    MW_FAILURE_EXPIRED, /* the session is gone, and the message was not acted on */
+} mw_failure_kind;
 
 /* What a transport calls. The receiver masks the secrets in error texts. */
 typedef struct mw_receiver {
@@ -53,7 +53,7 @@ typedef struct mw_receiver {
                        mw_exchange *exchange);
     /* One request has failed or, with a NULL `exchange`, the whole connection. */
     void (*on_failure)(struct mw_receiver *receiver, mw_exchange *exchange, const mcpw_error *cause,
-                       mw_setback setback);
+                       mw_failure_kind failure_kind);
     mw_journal *journal;
     /* The other side will send no more, but may still read. Without this, that is a failure. */
     void (*on_hang_up)(struct mw_receiver *receiver);

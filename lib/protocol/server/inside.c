@@ -39,7 +39,7 @@ static void take_turn(mw_timer *timer)
     mw_receiver *client = self->client_end.transport.receiver;
     const mcpw_error *failure = self->server->rpc ? self->server->rpc->failure : NULL;
     if (client && failure)
-        client->on_failure(client, NULL, failure, MW_SETBACK_FINAL);
+        client->on_failure(client, NULL, failure, MW_FAILURE_FINAL);
     if (client)
         return;
     mcpw_server_free(self->server);

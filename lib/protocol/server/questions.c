@@ -101,7 +101,7 @@ void mw_asking_begin(mcpw_server *server)
         if (!error && !self->wire_id && !(self->request && self->request->is_modern))
             (void)send_request(self, &error);
     if (error)
-        mw_rpc_fail(server->rpc, error, MW_SETBACK_FINAL);
+        mw_rpc_fail(server->rpc, error, MW_FAILURE_FINAL);
 }
 
 static void give_up(mw_timer *timer)
@@ -134,7 +134,7 @@ static void start_round(mw_timer *timer)
                     put_question(&result, self);
     }
     if (result.failed) {
-        mw_rpc_fail(server->rpc, &mw_no_memory, MW_SETBACK_FINAL);
+        mw_rpc_fail(server->rpc, &mw_no_memory, MW_FAILURE_FINAL);
         return;
     }
     mw_request_send(request, mw_buf_str(&result), false);

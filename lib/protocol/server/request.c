@@ -21,7 +21,7 @@ static void answer(mcpw_server *server, mw_str id, mw_str json, bool is_error)
     mw_auto(mcpw_error) *error = NULL;
     mcpw_status status = mw_rpc_answer(server->rpc, id, json, is_error, NULL);
     if (status != MCPW_OK && mw_rpc_answer(server->rpc, id, NO_MEMORY, true, &error) != MCPW_OK)
-        mw_rpc_fail(server->rpc, error, MW_SETBACK_FINAL);
+        mw_rpc_fail(server->rpc, error, MW_FAILURE_FINAL);
 }
 
 mcpw_request *mw_request_new(mcpw_server *server, const char *id, const char *method,

@@ -69,7 +69,7 @@ void mw_server_set_hooks(mcpw_server *server, const mw_server_hooks *hooks)
 void mw_server_fail(mcpw_server *server, const mcpw_error *cause)
 {
     if (server->rpc)
-        mw_rpc_fail(server->rpc, cause, MW_SETBACK_FINAL);
+        mw_rpc_fail(server->rpc, cause, MW_FAILURE_FINAL);
 }
 
 static void cancel_all(mcpw_server *server)

@@ -1,10 +1,10 @@
 /* Opens a tokenizer by name: a built-in one, or a rank file with its split pattern. */
 #include "core/base/digest.h"
+#include "core/base/encoding.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/os/file.h"
 #include "core/os/pages.h"
-#include "core/secret/encoding.h"
 #include "text/tokenizer/bpe.h"
 #include "text/tokenizer/tokenizer.h"
 

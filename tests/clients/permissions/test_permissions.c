@@ -1,6 +1,6 @@
 /* Which tools the rules and hooks of each client name. */
 #include "clients/config/fixture.h"
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 #include "clients/permissions/regex.h"
 #include "core/os/file.h"
 
@@ -105,7 +105,7 @@ static const example judging[] = {
 
 static const char *naming(scratch *box, const char *entry, const char *tool)
 {
-    return mw_guards_naming(mw_guards_read(&box->arena, box->ctx, entry), tool);
+    return mw_permissions_naming(mw_permissions_read(&box->arena, box->ctx, entry), tool);
 }
 
 static void a_rule_that_picks_tools_names_them(void **state)

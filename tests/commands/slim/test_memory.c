@@ -1,6 +1,6 @@
 /* Guards, plans and undoing, with each allocation failing in turn. */
 #include "clients/config/fixture.h"
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 #include "support/scarce.h"
 
 #include <mcpw/report.h>
@@ -18,7 +18,8 @@ static void guards_fail_or_name(void **state)
     for (long nth = 1; reached; nth++) {
         mw_auto(mw_arena) arena = {0};
         scarce_begin(nth);
-        const char *file = mw_guards_naming(mw_guards_read(&arena, box->ctx, "a"), "delete");
+        const char *file =
+            mw_permissions_naming(mw_permissions_read(&arena, box->ctx, "a"), "delete");
         reached = scarce_end();
         assert_true(file || arena.failed);
     }
@@ -30,11 +31,12 @@ static void a_permission_file_is_read_once_for_all_servers(void **state)
     mw_permission_files files = {.arena = &box->arena};
     mw_process_view view = mw_own_view(box->ctx);
     put(box, "~/.claude/settings.json", "{'permissions':{'deny':['mcp__a__x','mcp__b__y']}}");
-    assert_non_null(mw_guards_naming(mw_guards_read_for(&box->arena, &files, view, "a"), "x"));
+    assert_non_null(
+        mw_permissions_naming(mw_permissions_read_for(&box->arena, &files, view, "a"), "x"));
     put(box, "~/.claude/settings.json", "{}");
-    const mw_guards *second = mw_guards_read_for(&box->arena, &files, view, "b");
-    assert_non_null(mw_guards_naming(second, "y"));
-    assert_null(mw_guards_naming(second, "x"));
+    const mw_permissions *second = mw_permissions_read_for(&box->arena, &files, view, "b");
+    assert_non_null(mw_permissions_naming(second, "y"));
+    assert_null(mw_permissions_naming(second, "x"));
 }
 
 static void undo_leaves_the_file_old_or_new(void **state)

@@ -29,7 +29,7 @@ static outcome stuck(rig *self)
 {
     outcome kept = {.rig = self};
     mw_auto(mcpw_error) *error = NULL;
-    (void)mw_client_fail_stuck(self->client, &error);
+    (void)mw_client_fail_timeout(self->client, &error);
     keep_error(&kept, error);
     return kept;
 }

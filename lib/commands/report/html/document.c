@@ -7,7 +7,7 @@
 const char *mw_html_client(const char *client)
 {
     const mw_dialect *dialect = mw_dialect_find(client);
-    return dialect ? dialect->title : client;
+    return dialect ? dialect->client->title : client;
 }
 
 const char *mw_html_window_name(mw_page *page, const mw_stack_window *window)
@@ -54,7 +54,7 @@ static void write_head(mw_page *page)
                  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                  "base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; "
                  "script-src 'sha256-%s'\">\n"
-                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                 "<meta name=\"viewport\" content=\"width=device-width, initial-counter=1\">\n"
                  "<title>What the MCP servers weigh</title>\n"
                  "<link rel=\"icon\" href=\"data:,\">\n<style>",
                  script_hash(page));

@@ -166,17 +166,17 @@ static void write_chart(mw_page *page, const mw_stack *stack, const mw_stack_win
 {
     int64_t tokens = window->totals->tokens;
     int64_t size = stack->snapshot->context_window;
-    int64_t scale = MW_MAX(tokens, size);
+    int64_t counter = MW_MAX(tokens, size);
     mw_page_html(page,
                  "<div class=\"chart\" style=\"--share:%s;--limit:%s\">"
                  "<p class=\"room\"><b>%s</b> %s</p><div class=\"bar\">",
-                 mw_html_length(page, mw_share_of(tokens, scale)),
-                 mw_html_length(page, mw_share_of(size, scale)),
+                 mw_html_length(page, mw_share_of(tokens, counter)),
+                 mw_html_length(page, mw_share_of(size, counter)),
                  mw_page_plural(page, llabs(size - tokens), "token"),
                  tokens > size ? "too many for the window" : "left after all definitions");
     mw_each(server, &window->servers)
         mw_page_html(page, "<i class=\"%s\" style=\"width:%s\"></i>", mw_html_color(*server),
-                     mw_html_length(page, mw_share_of((*server)->weight->tokens, scale)));
+                     mw_html_length(page, mw_share_of((*server)->weight->tokens, counter)));
     mw_page_raw(page, "</div>\n");
     write_map(page, stack, window);
     mw_page_raw(page, "</div>\n");

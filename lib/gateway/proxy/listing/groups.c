@@ -34,7 +34,7 @@ static void add_kind(mw_listing *listing, const mw_listed_server *server, mw_own
     for (size_t i = 0; i <= listing->routes.count; i++) {
         const mw_route *route = i < listing->routes.count ? &listing->routes.items[i] : NULL;
         size_t listed = actions.len;
-        if (route && route->server == server && mw_route_is_offered(route) &&
+        if (route && route->server == server && mw_route_is_visible(route) &&
             !route->is_advertised && route->is_read_only == (kind == MW_OWN_READ_GROUP))
             write_action(&actions, route);
         if (listed == 0 || (route && actions.len <= LONGEST_LIST))

@@ -64,9 +64,11 @@ static void add_reader(mw_listing *listing)
 }
 
 /* A rule that spells out a tool's long name would miss the name that was cut to fit. */
-static void keep_name_of_rule(const mw_listing *listing, mw_route *route, const mw_guards *guards)
+static void keep_name_of_rule(const mw_listing *listing, mw_route *route,
+                              const mw_permissions *permissions)
 {
-    if (!mw_guards_naming(guards, route->name) && mw_guards_naming(guards, route->long_name) &&
+    if (!mw_permissions_naming(permissions, route->name) &&
+        mw_permissions_naming(permissions, route->long_name) &&
         mw_map_get(&listing->by_name, mw_cstr(route->long_name)) == route)
         route->name = route->long_name;
 }
@@ -76,21 +78,21 @@ static void begin(mw_listing *listing, mcpw_mode mode)
     bool has_other_names = mode != MCPW_MODE_FULL;
     mw_each(route, &listing->routes)
         has_other_names |= route->aliases.count > 0 || !mw_equal(route->name, route->long_name);
-    const mw_guards *guards =
-        has_other_names ? listing->settings.guards(listing->settings.data) : NULL;
+    const mw_permissions *permissions =
+        has_other_names ? listing->settings.permissions(listing->settings.data) : NULL;
     listing->mode = mode;
     listing->own = (__typeof__(listing->own)){0};
     listing->instructions = MW_STR("");
-    listing->arena.failed |= has_other_names && !guards;
+    listing->arena.failed |= has_other_names && !permissions;
     mw_each(route, &listing->routes) {
-        route->is_guarded = guards && mw_route_is_named(route, guards);
-        if (route->is_guarded)
-            keep_name_of_rule(listing, route, guards);
-        bool client_needs_it = route->is_guarded || route->marks.set & MW_MARK_LISTED;
+        route->is_named_by_rule = permissions && mw_route_is_named(route, permissions);
+        if (route->is_named_by_rule)
+            keep_name_of_rule(listing, route, permissions);
+        bool client_needs_it = route->is_named_by_rule || route->marks.set & MW_MARK_LISTED;
         bool is_pinned =
             mode != MCPW_MODE_SEARCH && mw_rules_pin(&route->server->rules, route->own_name);
         route->is_advertised =
-            mw_route_is_offered(route) && (mode == MCPW_MODE_FULL || client_needs_it || is_pinned);
+            mw_route_is_visible(route) && (mode == MCPW_MODE_FULL || client_needs_it || is_pinned);
     }
 }
 
@@ -187,7 +189,7 @@ static void add_names(mw_listing *listing, int64_t spare, bool of_tools)
     mw_each(route, &listing->routes) {
         while (listing->servers[server] != route->server)
             server++;
-        if (of_tools && mw_route_is_offered(route) && !route->is_advertised) {
+        if (of_tools && mw_route_is_visible(route) && !route->is_advertised) {
             mw_push(&listing->arena, &self.tools[server], route->own_name);
             most++;
         }
@@ -207,7 +209,7 @@ static void list_for_search(mw_listing *listing)
     int64_t spare =
         listing->settings.list_budget - mw_listing_weigh(listing, listing->settings.list_budget);
     mw_each(route, &listing->routes) {
-        if (spare <= 0 || route->is_advertised || !mw_route_is_offered(route) ||
+        if (spare <= 0 || route->is_advertised || !mw_route_is_visible(route) ||
             !mw_rules_pin(&route->server->rules, route->own_name))
             continue;
         int64_t tokens = weigh_definition(listing, definition_of(listing, route));
@@ -263,20 +265,20 @@ mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *sett
         [MCPW_MODE_CODE] = list_for_code,
     };
     *listing = (mw_listing){.settings = *settings, .servers = servers, .server_count = count};
-    mw_scale_init(&listing->counter, settings->tokenizer);
+    mw_token_counter_init(&listing->counter, settings->tokenizer);
     mw_listing_add_labels(listing);
     mw_listing_add_routes(listing);
     by_mode[settings->mode](listing);
     mw_each(route, &listing->routes)
         if (route->is_advertised)
             (void)definition_of(listing, route);
-    MW_TRY(mw_scale_status(&listing->counter, error));
+    MW_TRY(mw_token_counter_status(&listing->counter, error));
     return mw_arena_status(&listing->arena, error);
 }
 
 void mw_listing_cleanup(mw_listing *listing)
 {
-    mw_scale_cleanup(&listing->counter);
+    mw_token_counter_cleanup(&listing->counter);
     mw_arena_cleanup(&listing->arena);
     *listing = (mw_listing){0};
 }

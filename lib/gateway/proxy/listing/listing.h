@@ -2,10 +2,10 @@
 #pragma once
 
 #include "clients/launch/serve.h"
-#include "clients/permissions/guard.h"
+#include "clients/permissions/permissions.h"
 #include "clients/presentation.h"
 #include "core/base/map.h"
-#include "gateway/connect/scale.h"
+#include "gateway/connect/weight.h"
 #include "gateway/policy/marks.h"
 #include "gateway/policy/policy.h"
 
@@ -34,9 +34,9 @@ typedef struct mw_route {
     bool has_output_schema; /* and the client can take it */
     bool is_denied;
     bool is_read_only;
-    bool is_hidden;     /* by a condition */
-    bool is_guarded;    /* a client's rule or hook names it */
-    bool is_advertised; /* with `definition` */
+    bool is_hidden;        /* by a condition */
+    bool is_named_by_rule; /* a client's rule or hook names it */
+    bool is_advertised;    /* with `definition` */
     mw_str definition;
 } mw_route;
 
@@ -66,7 +66,7 @@ typedef struct mw_listing_settings {
     int64_t result_budget;
     bool is_client_modern;
     /* Called only if a tool could be reached under another name. */
-    const mw_guards *(*guards)(void *data);
+    const mw_permissions *(*permissions)(void *data);
     void *data;
 } mw_listing_settings;
 
@@ -74,7 +74,7 @@ typedef struct mw_listing_settings {
 typedef struct mw_listing {
     mw_arena arena;
     mw_listing_settings settings;
-    mw_scale counter;
+    mw_token_counter counter;
     mcpw_mode mode; /* never auto */
     const mw_listed_server *const *servers;
     size_t server_count;
@@ -127,7 +127,7 @@ const char *mw_listing_name(const mw_listing *listing, mw_arena *arena,
 /* Add the tools of all servers. */
 void mw_listing_add_routes(mw_listing *listing);
 /* Whether a model may learn of the tool. */
-static inline bool mw_route_is_offered(const mw_route *route)
+static inline bool mw_route_is_visible(const mw_route *route)
 {
     return !route->is_denied && !route->is_hidden;
 }
@@ -144,10 +144,10 @@ static inline bool mw_route_is_findable(const mw_route *route)
 /* Whether only `name` may reach the tool, so that the client sees what is called. */
 static inline bool mw_route_is_direct_only(const mw_route *route)
 {
-    return route->is_guarded || route->marks.set & MW_MARK_OWN_NAME;
+    return route->is_named_by_rule || route->marks.set & MW_MARK_OWN_NAME;
 }
 /* Whether a permission rule names the tool, in any of its spellings. */
-bool mw_route_is_named(const mw_route *route, const mw_guards *guards);
+bool mw_route_is_named(const mw_route *route, const mw_permissions *permissions);
 /* The whole tree of the server's own definition. */
 const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route);
 /* The definition as we would advertise it under `name`. */

@@ -111,13 +111,14 @@ void mw_listing_add_routes(mw_listing *listing)
     index_routes(listing);
 }
 
-bool mw_route_is_named(const mw_route *route, const mw_guards *guards)
+bool mw_route_is_named(const mw_route *route, const mw_permissions *permissions)
 {
     mw_each(alias, &route->aliases)
-        if (mw_guards_naming(guards, *alias))
+        if (mw_permissions_naming(permissions, *alias))
             return true;
-    return mw_guards_naming(guards, route->name) ||
-           (!mw_equal(route->long_name, route->name) && mw_guards_naming(guards, route->long_name));
+    return mw_permissions_naming(permissions, route->name) ||
+           (!mw_equal(route->long_name, route->name) &&
+            mw_permissions_naming(permissions, route->long_name));
 }
 
 const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route)

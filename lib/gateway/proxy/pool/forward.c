@@ -38,7 +38,7 @@ static void report(mw_forward *self, const mcpw_reply *reply)
 static void on_reply(void *data, const mcpw_reply *reply)
 {
     mw_forward *self = data;
-    if (!self->call.is_bound_to_session || mw_reply_setback(reply) != MW_SETBACK_EXPIRED) {
+    if (!self->call.is_bound_to_session || mw_reply_failure_kind(reply) != MW_FAILURE_EXPIRED) {
         report(self, reply);
         return;
     }

@@ -62,7 +62,7 @@ void mw_pool_notify(mw_pool *self, const char *method, mw_str params)
 {
     mw_each(upstream, &self->servers) {
         if (upstream->client)
-            mw_client_tell(upstream->client, method, params);
+            mw_client_notify(upstream->client, method, params);
         else if (mw_equal(method, "notifications/roots/list_changed") && *upstream->lists.roots.hex)
             mw_upstream_start(upstream);
     }

@@ -129,7 +129,7 @@ void mw_upstream_retry_roots(mw_upstream *self)
         return;
     self->run.lacks_roots = false;
     if (self->run.was_called || mw_links_first(&self->forwards))
-        mw_client_tell(self->client, "notifications/roots/list_changed", MW_STR(""));
+        mw_client_notify(self->client, "notifications/roots/list_changed", MW_STR(""));
     else
         mw_upstream_stop(self, NULL);
 }

@@ -74,8 +74,8 @@ static const char *check_route(const pending_call *self, const mw_route *route, 
     if (mw_route_is_direct_only(route) && !is_under_own_name(call, route))
         return mw_format(arena, "%s %s, so call it directly, as the MCP tool of that name.",
                          route->name,
-                         route->is_guarded ? "has a permission rule of its own"
-                                           : "is marked for the client to handle");
+                         route->is_named_by_rule ? "has a permission rule of its own"
+                                                 : "is marked for the client to handle");
     return NULL;
 }
 

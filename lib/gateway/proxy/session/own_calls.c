@@ -61,7 +61,7 @@ static void read_ref(const own_call *self)
                           self->tool->name};
     mw_str text;
     mw_proxy_release_memory_soon(proxy);
-    if (mw_ref_select(&text, &arena, proxy->ctx, proxy->scale.tokenizer, path, &query,
+    if (mw_ref_select(&text, &arena, proxy->ctx, proxy->counter.tokenizer, path, &query,
                       proxy->settings.result_budget, &error) == MCPW_OK)
         mw_request_reply_text(self->request, text, false);
     else

@@ -239,7 +239,7 @@ void mw_results_send(mw_relay *relay, const mw_result_limits *limits, mw_answer_
         .kind = kind,
         .json = json,
         .how = {.ctx = proxy->ctx,
-                .tokenizer = proxy->scale.tokenizer,
+                .tokenizer = proxy->counter.tokenizer,
                 .budget = limits->budget,
                 .keep = limits->keep,
                 .output_schema = limits->output_schema},

@@ -1,30 +1,30 @@
 /* Weighing texts and tool definitions. */
-#include "gateway/connect/scale.h"
+#include "gateway/connect/weight.h"
 
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/stringify.h"
 
-void mw_scale_init(mw_scale *counter, const mcpw_tokenizer *tokenizer)
+void mw_token_counter_init(mw_token_counter *counter, const mcpw_tokenizer *tokenizer)
 {
-    *counter = (mw_scale){.tokenizer = tokenizer};
+    *counter = (mw_token_counter){.tokenizer = tokenizer};
     if (!tokenizer && mcpw_tokenizer_open(&counter->owned, NULL, &counter->error) == MCPW_OK)
         counter->tokenizer = counter->owned;
 }
 
-void mw_scale_cleanup(mw_scale *counter)
+void mw_token_counter_cleanup(mw_token_counter *counter)
 {
     mcpw_tokenizer_free(counter->owned);
     mcpw_error_free(counter->error);
-    *counter = (mw_scale){0};
+    *counter = (mw_token_counter){0};
 }
 
-mcpw_status mw_scale_status(const mw_scale *counter, mcpw_error **error)
+mcpw_status mw_token_counter_status(const mw_token_counter *counter, mcpw_error **error)
 {
     return counter->error ? mw_fail_with(error, counter->error) : MCPW_OK;
 }
 
-int64_t mw_weigh_text(mw_scale *counter, mw_str text)
+int64_t mw_weigh_text(mw_token_counter *counter, mw_str text)
 {
     mw_auto(mw_arena) arena = {0};
     text = mw_utf8_clean(&arena, text);
@@ -37,20 +37,20 @@ int64_t mw_weigh_text(mw_scale *counter, mw_str text)
     return (int64_t)tokens;
 }
 
-static int64_t weigh_buf(mw_scale *counter, const mw_buf *text)
+static int64_t weigh_buf(mw_token_counter *counter, const mw_buf *text)
 {
     (void)mw_buf_status(text, &counter->error);
     return mw_weigh_text(counter, mw_buf_str(text));
 }
 
-int64_t mw_weigh_value(mw_scale *counter, const mw_node *value)
+int64_t mw_weigh_value(mw_token_counter *counter, const mw_node *value)
 {
     mw_auto(mw_buf) text = {0};
     mw_stringify(&text, value);
     return weigh_buf(counter, &text);
 }
 
-mw_tool_size mw_weigh_tool(mw_scale *counter, const mw_node *tool)
+mw_tool_size mw_weigh_tool(mw_token_counter *counter, const mw_node *tool)
 {
     /* The TypeScript SDK rebuilds a schema with these keys first, which changes the count. */
     static const char *const leading[] = {"type", "properties", "required", NULL};

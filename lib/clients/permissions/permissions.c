@@ -70,8 +70,8 @@ bool mw_is_for_whole_server(const mw_permission_rule *rule, mw_arena *scratch)
     return true;
 }
 
-const char *mw_guards_naming_in_project(const mw_guards *permissions, const char *client,
-                                        const char *tool)
+const char *mw_permissions_naming_in_project(const mw_permissions *permissions, const char *client,
+                                             const char *tool)
 {
     if (!permissions)
         return NULL;
@@ -84,12 +84,12 @@ const char *mw_guards_naming_in_project(const mw_guards *permissions, const char
     return NULL;
 }
 
-const char *mw_guards_naming(const mw_guards *permissions, const char *tool)
+const char *mw_permissions_naming(const mw_permissions *permissions, const char *tool)
 {
-    return mw_guards_naming_in_project(permissions, NULL, tool);
+    return mw_permissions_naming_in_project(permissions, NULL, tool);
 }
 
-const char *mw_guards_naming_all(const mw_guards *permissions, const char **why)
+const char *mw_permissions_naming_all(const mw_permissions *permissions, const char **why)
 {
     if (!permissions)
         return NULL;

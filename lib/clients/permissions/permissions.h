@@ -10,13 +10,14 @@
 #include "clients/config/paths.h"
 #include "core/base/map.h"
 
-typedef struct mw_guards mw_guards;
+typedef struct mw_permissions mw_permissions;
 
 /*
  * Read the rules that a proxy finds. `entry` is the name under which clients know the proxy; if it
  * is NULL, any name counts. Only memory can fail, and the arena records that.
  */
-const mw_guards *mw_guards_read(mw_arena *arena, const mcpw_context *ctx, const char *entry);
+const mw_permissions *mw_permissions_read(mw_arena *arena, const mcpw_context *ctx,
+                                          const char *entry);
 
 /* Keeps parsed files, so that the rules of many entries cost one read of each. Set `arena` only. */
 typedef struct mw_permission_files {
@@ -25,19 +26,19 @@ typedef struct mw_permission_files {
 } mw_permission_files;
 
 /* Read the rules of a proxy that runs with other variables or in another folder. */
-const mw_guards *mw_guards_read_for(mw_arena *arena, mw_permission_files *files,
-                                    mw_process_view proxy, const char *entry);
+const mw_permissions *mw_permissions_read_for(mw_arena *arena, mw_permission_files *files,
+                                              mw_process_view proxy, const char *entry);
 /* Returns the file whose rule or hook names `tool`, as the proxy lists it; or NULL. */
-const char *mw_guards_naming(const mw_guards *permissions, const char *tool);
+const char *mw_permissions_naming(const mw_permissions *permissions, const char *tool);
 /* Do the same, but only among the files that `client` has in a project. */
-const char *mw_guards_naming_in_project(const mw_guards *permissions, const char *client,
-                                        const char *tool);
+const char *mw_permissions_naming_in_project(const mw_permissions *permissions, const char *client,
+                                             const char *tool);
 /* Returns a file that names every tool, or NULL. `why` completes "FILE has ...". */
-const char *mw_guards_naming_all(const mw_guards *permissions, const char **why);
+const char *mw_permissions_naming_all(const mw_permissions *permissions, const char **why);
 
 /* Returns a variable that leads us to a client's rules but that `proxy` lacks, or NULL. */
-const char *mw_guards_lost_variable(mw_arena *arena, const mw_dialect *dialect,
-                                    mw_process_view proxy);
+const char *mw_permissions_lost_variable(mw_arena *arena, const mw_dialect *dialect,
+                                         mw_process_view proxy);
 
 /* Whether the client would show a tool that the proxy adds to the entry's own. */
 bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,

@@ -4,7 +4,7 @@
  * Without a byte order mark, wide text is often valid UTF-8 too, with a NUL after each letter. So
  * its start is read in each wide encoding, to see whether it makes sense there.
  */
-#include "core/secret/encoding.h"
+#include "core/base/encoding.h"
 
 #include "core/base/unicode.h"
 
