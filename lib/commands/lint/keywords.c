@@ -42,7 +42,7 @@ static bool is_strings(const mw_node *value)
     return value->kind == MW_ARRAY;
 }
 
-static bool has_shape(const mw_node *value, mw_shape shape)
+static bool has_shape(const mw_node *value, mw_schema_shape shape)
 {
     double number = 0;
     bool is_number = mw_number(value, &number);

@@ -11,7 +11,7 @@
 #include "core/doc/node.h"
 
 /* What the value of a keyword must be in 2020-12. */
-typedef enum mw_shape {
+typedef enum mw_schema_shape {
     MW_SHAPE_STRING,
     MW_SHAPE_BOOL,
     MW_SHAPE_NUMBER,
@@ -25,7 +25,7 @@ typedef enum mw_shape {
     MW_SHAPE_SCHEMA,
     MW_SHAPE_SCHEMA_LIST,
     MW_SHAPE_SCHEMA_MAP,
-} mw_shape;
+} mw_schema_shape;
 
 typedef enum mw_keyword_role {
     MW_KEYWORD_CONSTRAINS, /* the value, or its parts */
@@ -36,7 +36,7 @@ typedef enum mw_keyword_role {
 
 typedef struct mw_keyword {
     const char *name;
-    mw_shape shape;
+    mw_schema_shape shape;
     mw_keyword_role role;
 } mw_keyword;
 

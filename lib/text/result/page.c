@@ -11,8 +11,8 @@ enum {
 static size_t newlines(mw_str text)
 {
     size_t count = 0;
-    for (size_t i = 0; i < text.len; i++)
-        count += text.ptr[i] == '\n';
+    for (const char *end; text.len > 0 && (end = memchr(text.ptr, '\n', text.len)); count++)
+        text = mw_str_skip(text, (size_t)(end + 1 - text.ptr));
     return count;
 }
 

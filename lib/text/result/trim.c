@@ -7,12 +7,11 @@
 #include "core/doc/stringify.h"
 #include "core/doc/writer.h"
 #include "core/os/prune.h"
-#include "text/result/json/view.h"
 #include "text/result/keep.h"
 #include "text/result/marks.h"
 #include "text/result/page.h"
 #include "text/result/parts.h"
-#include "text/result/payload.h"
+#include "text/result/shapes/shape.h"
 #include "text/result/shrink.h"
 #include "text/result/store.h"
 
@@ -34,10 +33,10 @@ typedef struct trimmer {
     bool structured_fits;
 
     /* The subject is what the ref holds: the replaced texts, or else structuredContent. */
-    mw_payload subject;
+    mw_subject subject;
     size_t replaced;
-    int64_t room; /* the budget, less the texts that stay */
-    mw_view view;
+    int64_t room;     /* the budget, less the texts that stay */
+    mw_subject shown; /* the subject, less what a keep rule leaves out */
     mw_shrinking shrinking;
     mw_kept kept; /* of the text, or else of structuredContent */
     bool was_kept;
@@ -96,21 +95,49 @@ static void choose_replaced(trimmer *t)
     t->room = t->budget - text_tokens(t, t->budget) - (int64_t)blocks;
 }
 
+/* The large texts of the result that the tool gave before. */
+static mw_str previous_text(const trimmer *t)
+{
+    mw_parts parts;
+    if (t->how->previous.len == 0 || !mw_parts_read(&parts, t->meter.arena, t->how->previous))
+        return MW_STR("");
+    mw_each(part, &parts.texts)
+        part->is_replaced = !mw_fits(&t->meter, part->text->text, t->budget / ONE_SHORT_TEXT_SHARE);
+    mw_str text = mw_parts_join(t->meter.arena, &parts);
+    return text.ptr ? text : MW_STR("");
+}
+
+static void choose_subject(trimmer *t, mw_str text)
+{
+    t->subject = mw_subject_of(&t->meter, text);
+    t->subject.previous = previous_text(t);
+    t->subject.query.reader = t->how->reader;
+    t->shown = t->subject;
+}
+
+/* What is over the budget gets a view, which may be smaller than the budget. */
+static void narrow_to_view(trimmer *t)
+{
+    if (t->how->view_budget > 0)
+        t->budget = MW_MIN(t->budget, t->how->view_budget);
+}
+
 static void apply_keep(trimmer *t)
 {
     mw_arena *arena = t->meter.arena;
     mw_kept of_text = {0};
     mw_kept of_structured = {0};
-    if (t->has_keep && t->subject.root)
-        of_text = mw_keep(arena, t->subject.root, t->how->keep);
+    if (t->has_keep && t->subject.payload.root)
+        of_text = mw_keep(arena, t->subject.payload.root, t->how->keep);
     if (t->has_keep && t->structured)
         of_structured = mw_keep(arena, t->structured, t->how->keep);
     t->was_kept = of_text.root || of_structured.root;
     t->kept = of_text.root || !of_structured.root ? of_text : of_structured;
-    t->view = (mw_view){.meter = &t->meter,
-                        .node = of_text.root ? of_text.root : t->subject.root,
-                        .query.reader = t->how->reader,
-                        .layout.is_all_wanted = of_text.root != NULL};
+    if (of_text.root) {
+        t->shown.shape = &mw_json_shape;
+        t->shown.payload.root = of_text.root;
+        t->shown.is_all_wanted = true;
+    }
     t->shrinking = (mw_shrinking){
         .meter = &t->meter,
         .schema = mw_schema_index(arena, mw_json_tree(arena, t->how->output_schema, 0)),
@@ -131,12 +158,12 @@ static bool structured_repeats_text(const trimmer *t)
 {
     if (t->replaced == 0 || structured_wraps_text(t))
         return true;
-    if (!t->structured || !t->subject.root)
+    if (!t->structured || !t->subject.payload.root)
         return false;
     mw_auto(mw_buf) one = {0};
     mw_auto(mw_buf) other = {0};
     mw_write_compact(&one, t->structured, SIZE_MAX / 2);
-    mw_write_compact(&other, t->subject.root, one.len);
+    mw_write_compact(&other, t->subject.payload.root, one.len);
     return !one.failed && !other.failed && mw_str_equal(mw_buf_str(&one), mw_buf_str(&other));
 }
 
@@ -191,43 +218,17 @@ static const char *top_line(const trimmer *t)
     } else if (t->has_keep) {
         mw_buf_puts(&line, "No keep path matches. ");
     }
-    mw_buf_printf(&line, MW_PARTIAL_CLOSING "\n", t->how->reader, t->subject.root ? "path, " : "");
+    mw_buf_printf(&line, MW_PARTIAL_CLOSING "\n", t->how->reader,
+                  t->subject.payload.root ? "path, " : "");
     return mw_buf_keep(t->meter.arena, &line).ptr;
-}
-
-/* An mw_excerpt_fn: the JSON of the subject, between the words that were around it. */
-static mw_excerpt excerpt_of_json(void *data, int64_t room)
-{
-    trimmer *t = data;
-    mw_auto(mw_buf) before = {0};
-    mw_auto(mw_buf) after = MW_CHILD_OF(t->meter.arena);
-    mw_layout_write_words(&before, t->subject.before);
-    mw_layout_write_words(&after, t->subject.after);
-    int64_t words = mw_tokens(&t->meter, mw_buf_str(&before), room) +
-                    mw_tokens(&t->meter, mw_buf_str(&after), room);
-    if (before.len + after.len == 0 || words > room / 2)
-        return mw_view_value(&t->view, room);
-    mw_excerpt excerpt = mw_view_value(&t->view, room - words);
-    mw_buf_add(&before, excerpt.text);
-    mw_buf_puts(&before, after.len > 0 && !mw_ends_with(excerpt.text, "\n") ? "\n" : "");
-    mw_buf_add(&before, mw_trim(mw_buf_str(&after)));
-    excerpt.text = mw_buf_keep(t->meter.arena, &before);
-    return excerpt;
 }
 
 /* Make the body, so that all our text is within `budget`. Returns the tokens of that text. */
 static int64_t make_text(trimmer *t, int64_t budget)
 {
     mw_replacement *r = &t->replacement;
-    mw_pager pager = {.meter = &t->meter,
-                      .text = t->subject.text,
-                      .to = t->subject.text.len,
-                      .query.reader = t->how->reader,
-                      .by_lines = true};
-    mw_excerpt_fn page = t->parts.is_error ? mw_page_ends : mw_page;
     mw_excerpt excerpt =
-        t->subject.root ? mw_excerpt_within(&t->meter, budget, r->head, r->tail, excerpt_of_json, t)
-                        : mw_excerpt_within(&t->meter, budget, r->head, r->tail, page, &pager);
+        mw_excerpt_within(&t->meter, budget, r->head, r->tail, mw_subject_view, &t->shown);
     mw_auto(mw_buf) text = {0};
     mw_buf_puts(&text, r->head);
     mw_excerpt_write(&text, t->meter.arena, &excerpt);
@@ -282,7 +283,7 @@ static void make_replacement(trimmer *t)
     t->shrinking.notice =
         mw_format(t->meter.arena,
                   MW_PARTIAL_OPENING ", whatever other fields say. " MW_PARTIAL_CLOSING "\nref: %s",
-                  t->how->reader, t->subject.root ? "path, " : "", t->refs.items[0]);
+                  t->how->reader, t->subject.payload.root ? "path, " : "", t->refs.items[0]);
     r->structured = kept_structured(t);
     /* Without a schema it may be left out, and then every client shows the text. */
     bool is_missing =
@@ -313,14 +314,17 @@ static bool trim_result(mw_buf *out, trimmer *t, mw_str result)
     if (is_within && !t->has_keep)
         return false;
 
+    if (!is_within) {
+        narrow_to_view(t);
+        t->structured_fits = structured_fits(t);
+    }
     choose_replaced(t);
     if (t->replaced == 0 && !t->parts.structured)
         return false;
     mw_str subject = t->replaced > 0 ? mw_parts_join(arena, &t->parts) : t->parts.structured->raw;
-    t->subject =
-        t->parts.is_error ? (mw_payload){.text = subject} : mw_payload_read(arena, subject);
+    choose_subject(t, subject);
     apply_keep(t);
-    if ((is_within && !t->subject.root && !t->was_kept) || arena->failed || !store_all(t))
+    if ((is_within && !t->subject.payload.root && !t->was_kept) || arena->failed || !store_all(t))
         return false;
     make_replacement(t);
     bool text_may_stay = t->replaced == 0 || (text_fits && !t->has_keep);
@@ -353,11 +357,12 @@ static bool trim_failure(mw_buf *out, trimmer *t, mw_str failure)
         mw_fits(&t->meter, error_text(arena, message, data), t->budget))
         return false;
 
+    narrow_to_view(t);
     /* A client may act on small data. */
     int64_t data_tokens = data ? mw_tokens(&t->meter, data->raw, t->budget) : 0;
     bool keeps_data = data_tokens <= t->budget / 2;
     t->parts.is_error = true;
-    t->subject.text = error_text(arena, message, keeps_data ? NULL : data);
+    choose_subject(t, error_text(arena, message, keeps_data ? NULL : data));
     if (!store_all(t))
         return false;
     t->replacement.head = top_line(t);

@@ -8,10 +8,12 @@
 typedef struct mw_trimming {
     const mcpw_context *ctx;
     const mcpw_tokenizer *tokenizer; /* never NULL */
-    int64_t budget;                  /* tokens; 0 is off */
+    int64_t budget;                  /* A result of more tokens is trimmed; 0 is off. */
     const char *const *keep;         /* dotted paths that pass through arrays, or NULL */
     mw_str output_schema; /* the JSON that the client was shown for this tool; empty if none */
     const char *reader;   /* what the top line tells the model to use: "read_ref" or "mcpw ref" */
+    int64_t view_budget;  /* the tokens that a result over `budget` is trimmed to; 0 for `budget` */
+    mw_str previous;      /* the JSON of the same tool's last result, untrimmed; may be empty */
 } mw_trimming;
 
 typedef struct mw_trimmed {

@@ -1,0 +1,76 @@
+/*
+ * The shapes of large results, such as a log, a diff or a table. Each shape knows what its reader
+ * looks for, and puts that in the first view.
+ *
+ * To add a shape, write one file in this folder with one `const mw_shape`, declare it at the end of
+ * this header, and give it a row in shapes.c. plain.c is a short example. Most shapes only offer
+ * lines with ranks, and lines.h chooses those that fit.
+ *
+ * Every shape keeps these rules:
+ * - The ref holds the untouched text, so each line number or path in a view must work on that.
+ * - The text is any bytes at all, whatever detect() saw. It need not end in NUL.
+ * - Work is linear in the text, and there is no global state, since worker threads run this.
+ */
+#pragma once
+
+#include "text/result/excerpt.h"
+#include "text/result/payload.h"
+#include "text/result/shapes/lines.h"
+
+/* A text that is to be shown or searched. Make it with mw_subject_of(). */
+typedef struct mw_subject {
+    const mw_meter *meter; /* Its arena holds all that a shape makes. */
+    const struct mw_shape *shape;
+    mw_str text;
+    mw_str sample;      /* the first few thousand bytes, in whole lines where it has lines */
+    mw_payload payload; /* Its `root` is NULL unless the text is JSON. */
+
+    /* The caller may set these before the first view. */
+    mw_str previous;    /* what the same tool gave last time; empty if that is not known */
+    mw_ref_query query; /* It selects `text`, and the next query is made from it. */
+    bool is_all_wanted; /* A keep rule chose the fields of `payload.root`. */
+
+    /* A view is made again with less room if it was too large. These last from one to the next. */
+    mw_offers *offers;
+    void *state; /* for a shape's own view() */
+} mw_subject;
+
+/* What a model can ask of a shape, besides `match` and `range`. */
+enum {
+    MW_ASK_PATH = 1,
+    MW_ASK_SQL = 2,
+};
+
+typedef struct mw_shape {
+    const char *name; /* what the top line calls it, such as "log" */
+    unsigned asks;
+
+    /*
+     * Whether the text has this shape, by its content alone. Look at `sample`, or at another
+     * bounded part. Say no when in doubt, since plain text makes a better view than a wrong guess.
+     */
+    bool (*detect)(const mw_subject *subject);
+
+    /* A shape has one of these two. offer() is called once, and need not know the budget. */
+    void (*offer)(mw_offers *offers, const mw_subject *subject);
+    /* For a layout that is not a choice of lines. Its text has about `room` tokens at most. */
+    mw_excerpt (*view)(mw_subject *subject, int64_t room);
+
+    /*
+     * Optional. For each of `count` ascending offsets into the text, set `places[i]` to the path,
+     * heading or function in which it stands. Each place starts as NULL, and may stay so.
+     */
+    void (*locate)(const mw_subject *subject, const size_t *offsets, size_t count,
+                   const char **places);
+    /* Optional. The text that an encoding hides, or an empty string if there is none. */
+    mw_str (*decode)(const mw_subject *subject);
+} mw_shape;
+
+/* Find the shape of `text`. There always is one. */
+mw_subject mw_subject_of(const mw_meter *meter, mw_str text);
+/* An mw_excerpt_fn on an mw_subject. */
+mw_excerpt mw_subject_view(void *subject, int64_t room);
+
+extern const mw_shape mw_json_shape;
+extern const mw_shape mw_unbroken_shape;
+extern const mw_shape mw_plain_shape;
