@@ -96,7 +96,7 @@ static void without_memory_a_result_is_right_or_whole(void **state)
                        400,
                        (const char *const[]){"id", "name", NULL},
                        MW_STR("{\"required\":[\"rows\"]}"),
-                       "read_ref"};
+                       .reader = "read_ref"};
     mw_trimmed right = mw_trim_result(&box->arena, &how, result);
     assert_int_equal(right.refs.count, 2);
     for (long nth = 1, reached = true; reached; nth++) {
