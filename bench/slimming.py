@@ -13,7 +13,7 @@ def plan(machine: Machine) -> None:
     show("slim's plan for the corpus, whole process", f"{planned:.1f} ms", f"scan: {scan:.1f} ms")
 
 
-def guards(machine: Machine) -> None:
+def permission_rules(machine: Machine) -> None:
     guarded = Machine(machine.home / "guarded")
     (guarded.home / ".claude").mkdir(parents=True)
     rules = [f"{kind}{n})" for n in range(100) for kind in ("Bash(run ", "mcp__hub__get_(")]
@@ -32,4 +32,4 @@ def guards(machine: Machine) -> None:
     )
 
 
-BENCHMARKS = [plan, guards]
+BENCHMARKS = [plan, permission_rules]

@@ -128,7 +128,7 @@ void mw_check_header_name(mw_manifest_reader *self, const char *name, mw_str at)
                                        NULL};
     if (!mw_http_is_token(mw_cstr(name)))
         mw_mistake(self, at, "a name has letters, digits and hyphens",
-                   "\"%s\" is no name for a header", name);
+                   "\"%s\" is no name for a header", mw_cstr(name).ptr);
     if (mw_strv_has_nocase(ours, mw_cstr(name)))
         mw_mistake(self, at, NULL, "the header %s belongs to the transport", name);
 }
