@@ -10,8 +10,10 @@
 
 MCPW_BEGIN_DECLS
 
-/** The budget of a result in tokens, unless you give another. */
+/** Unless you give a budget, a result of more tokens than this is trimmed. */
 #define MCPW_DEFAULT_RESULT_BUDGET 8000
+/** The tokens that such a result is then trimmed to. */
+#define MCPW_DEFAULT_VIEW_BUDGET 2000
 
 typedef struct mcpw_trim_options {
     size_t size;

@@ -39,7 +39,10 @@ def trim(
     tokenizer: Tokenizer = "cl100k_base",
     env: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
-    """Store the result of a tools/call, and trim it to `budget` tokens (8000; 0 is off)."""
+    """Store the result of a tools/call, and trim it to `budget` tokens; 0 is off.
+
+    Without a budget, a result of over 8000 tokens is trimmed to 2000.
+    """
     context = Context(env=env)
     counter = open_tokenizer(tokenizer, context)
     note = c_void_p()

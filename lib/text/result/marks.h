@@ -6,8 +6,9 @@
 #define MW_PARTIAL_OPENING "[Partial result"
 /* What a manifest's paged list ends with, if it stops early. */
 #define MW_INCOMPLETE_OPENING "[Incomplete list: stopped after "
-/* Its arguments are the reader, and "path, " for JSON or else "". */
-#define MW_PARTIAL_CLOSING "For more, use %s on the ref below with %srange or match.]"
+/* Its arguments are the reader, and what else it can be asked, such as "path, ". */
+#define MW_PARTIAL_CLOSING \
+    "For more, use %s on the ref below with %smatch or range (-20 is the end).]"
 
 /*
  * Whether `text` is a partial result of ours, or what a filter left of one. A mark counts where we

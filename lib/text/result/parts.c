@@ -24,7 +24,7 @@ bool mw_parts_read(mw_parts *parts, mw_arena *arena, mw_str result)
                               : mw_equal(type, "resource") ? mw_get_path(block, "resource.text")
                                                            : NULL;
         if (mw_is(text, MW_STRING))
-            mw_push(arena, &parts->texts, (mw_text_part){block, text, false});
+            mw_push(arena, &parts->texts, (mw_text_part){block, text, false, 0});
     }
     return !arena->failed;
 }
@@ -34,7 +34,7 @@ static bool is_resource(const mw_text_part *part)
     return part->text != mw_get(part->block, "text");
 }
 
-mw_str mw_parts_join(mw_arena *arena, const mw_parts *parts)
+mw_str mw_parts_join(mw_arena *arena, mw_parts *parts)
 {
     size_t count = 0;
     mw_str only = {0};
@@ -54,6 +54,7 @@ mw_str mw_parts_join(mw_arena *arena, const mw_parts *parts)
                                  mw_string_bytes(mw_get_path(part->block, "resource.uri")));
             mw_buf_puts(&joined, ":\n");
         }
+        part->start = joined.len;
         mw_buf_add(&joined, part->text->text);
         mw_buf_puts(&joined, --count > 0 ? "\n" : "");
     }

@@ -8,6 +8,7 @@ typedef struct mw_text_part {
     const mw_node *block;
     const mw_node *text;
     bool is_replaced;
+    size_t start; /* where it starts, once several are joined */
 } mw_text_part;
 
 typedef struct mw_parts {
@@ -21,7 +22,7 @@ typedef struct mw_parts {
 /* False for what is not a tool's result. */
 bool mw_parts_read(mw_parts *parts, mw_arena *arena, mw_str result);
 /* The replaced texts. Several are joined by line ends, and each resource is then named. */
-mw_str mw_parts_join(mw_arena *arena, const mw_parts *parts);
+mw_str mw_parts_join(mw_arena *arena, mw_parts *parts);
 
 typedef struct mw_replacement {
     const char *head;  /* comes before all text */

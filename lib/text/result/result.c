@@ -49,6 +49,7 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
     mw_auto(mcpw_tokenizer) *owned = NULL;
     mw_auto(mw_arena) arena = {0};
     MW_TRY(mw_options_copy(&o, sizeof o, options, error));
+    int64_t view_budget = o.budget == 0 ? MCPW_DEFAULT_VIEW_BUDGET : 0;
     MW_TRY(choose_budget(&o.budget, MCPW_DEFAULT_RESULT_BUDGET, error));
     if (!o.tokenizer)
         MW_TRY(mcpw_tokenizer_open(&owned, NULL, error));
@@ -59,6 +60,7 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
     mw_trimming how = {.ctx = ctx,
                        .tokenizer = owned ? owned : o.tokenizer,
                        .budget = o.budget,
+                       .view_budget = view_budget,
                        .keep = o.keep,
                        .output_schema = mw_cstr(o.output_schema),
                        .reader = o.reader ? o.reader : MW_REF_COMMAND};

@@ -112,6 +112,13 @@ static void choose_subject(trimmer *t, mw_str text)
     t->subject = mw_subject_of(&t->meter, text);
     t->subject.previous = previous_text(t);
     t->subject.query.reader = t->how->reader;
+    t->subject.fills_room = t->how->view_budget == 0;
+    mw_list(mw_str) blocks = {0};
+    mw_each(part, &t->parts.texts)
+        if (part->is_replaced && !t->meter.arena->failed)
+            mw_push(t->meter.arena, &blocks,
+                    (mw_str){text.ptr + part->start, part->text->text.len});
+    mw_subject_split(&t->subject, blocks.items, blocks.count);
     t->shown = t->subject;
 }
 
@@ -211,15 +218,19 @@ static void write_names(mw_buf *line, const char *opening, const mw_strings *nam
 static const char *top_line(const trimmer *t)
 {
     mw_auto(mw_buf) line = {0};
-    mw_buf_printf(&line, MW_PARTIAL_OPENING "%s. ", t->was_kept ? ": kept fields only" : "");
+    mw_buf_printf(&line, MW_PARTIAL_OPENING ": %s. ",
+                  t->was_kept ? "kept fields only" : mw_subject_words(&t->subject));
     if (t->was_kept) {
         write_names(&line, "Nothing matches the keep path ", &t->kept.unmatched, 1);
         write_names(&line, "Also left out: ", &t->kept.dropped, MOST_NAMED_MEMBERS);
     } else if (t->has_keep) {
         mw_buf_puts(&line, "No keep path matches. ");
     }
-    mw_buf_printf(&line, MW_PARTIAL_CLOSING "\n", t->how->reader,
-                  t->subject.payload.root ? "path, " : "");
+    unsigned asks = t->subject.shape->asks;
+    const char *others =
+        mw_format(t->meter.arena, "%s%s", asks & MW_ASK_SQL ? "sql (table t), " : "",
+                  asks & MW_ASK_PATH ? "path, " : "");
+    mw_buf_printf(&line, MW_PARTIAL_CLOSING "\n", t->how->reader, others);
     return mw_buf_keep(t->meter.arena, &line).ptr;
 }
 

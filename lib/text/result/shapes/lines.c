@@ -43,6 +43,14 @@ void mw_offer_head(mw_offers *offers, const char *format, ...)
     mw_push(offers->meter->arena, &offers->head, line);
 }
 
+mw_str mw_folded_line(mw_arena *arena, mw_str text, size_t count)
+{
+    mw_auto(mw_buf) line = {0};
+    mw_buf_printf(&line, "[×%zu] ", count);
+    mw_buf_add(&line, text);
+    return mw_buf_keep(arena, &line);
+}
+
 static int by_rank(const void *one, const void *other)
 {
     const mw_offered *a = one;
@@ -57,11 +65,12 @@ static int by_place(const void *one, const void *other)
     return a->line != b->line ? MW_ORDER(a->line, b->line) : MW_ORDER(a->order, b->order);
 }
 
-static void write_line(mw_buf *out, const mw_offered *offer)
+static void write_line(mw_buf *out, const fitter *f, const mw_offered *offer)
 {
     mw_str shown = mw_utf8_prefix(offer->text, offer->shown_bytes);
     if (offer->line > 0)
-        mw_buf_printf(out, "%zu:%s", offer->line, shown.len > 0 ? " " : "");
+        mw_buf_printf(out, "%zu:%s", f->offers->lines_before + offer->line,
+                      shown.len > 0 ? " " : "");
     mw_buf_add(out, shown);
     mw_buf_puts(out, shown.len < offer->text.len ? "…\n" : "\n");
 }
@@ -69,7 +78,7 @@ static void write_line(mw_buf *out, const mw_offered *offer)
 static int64_t tokens_of(const fitter *f, const mw_offered *offer, int64_t limit)
 {
     mw_auto(mw_buf) line = MW_CHILD_OF(f->meter->arena);
-    write_line(&line, offer);
+    write_line(&line, f, offer);
     return mw_tokens(f->meter, mw_buf_str(&line), MW_MAX(limit, 0));
 }
 
@@ -155,7 +164,7 @@ static void write_head(mw_buf *out, fitter *f)
         t.offer.shown_bytes =
             longer_fits(&t, bytes) ? bytes : mw_largest(0, bytes, longer_fits, &t);
         if (t.offer.shown_bytes > 0)
-            write_line(out, &t.offer);
+            write_line(out, f, &t.offer);
         f->left -= tokens_of(f, &t.offer, f->left);
         if (t.offer.shown_bytes < bytes)
             return;
@@ -173,7 +182,7 @@ static const char *first_gap(const fitter *f)
 {
     for (size_t line = 1; line <= f->line_count; line++)
         if (!is_shown(f, line))
-            return mw_format(f->meter->arena, "%zu-", line);
+            return mw_format(f->meter->arena, "%zu-", f->offers->lines_before + line);
     return "b0-";
 }
 
@@ -201,7 +210,7 @@ mw_excerpt mw_offers_fit(mw_offers *offers, const mw_ref_query *query, int64_t r
     size_t shown = 0;
     mw_each(offer, &f.taken) {
         write_gap(&out, &f, last, offer->line);
-        write_line(&out, offer);
+        write_line(&out, &f, offer);
         shown += offer->line > last;
         last = offer->line;
     }

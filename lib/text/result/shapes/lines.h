@@ -18,6 +18,7 @@ typedef struct mw_offers {
     const mw_meter *meter;
     mw_str text;
     int64_t room; /* The view has about this many tokens, so a shape can stop offering early. */
+    size_t lines_before; /* It is added to each line number that is shown. */
     mw_list(mw_offered) all;
     mw_strings head;
 
@@ -34,6 +35,9 @@ mw_offers *mw_offers_new(const mw_meter *meter, mw_str text, int64_t room);
 void mw_offer(mw_offers *offers, size_t line, mw_str text, int rank);
 /* Add a line above all others, such as a title or counts. These get half of the room at most. */
 void mw_offer_head(mw_offers *offers, const char *format, ...) MW_PRINTF(2, 3);
+
+/* A line that stands for `count` like it: "[×12] text". */
+mw_str mw_folded_line(mw_arena *arena, mw_str text, size_t count);
 
 /* The head, and then the best lines in their order, as "12: text". `query` selects the text. */
 mw_excerpt mw_offers_fit(mw_offers *offers, const mw_ref_query *query, int64_t room);

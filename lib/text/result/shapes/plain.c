@@ -57,8 +57,7 @@ static void offer_plain(mw_offers *offers, const mw_subject *subject)
     for (size_t line = 1; mw_next_line(&rest, &text); line++) {
         size_t repeats = take_repeats(&rest, text);
         if (repeats > 0 && text.len > 0)
-            text = mw_cstr(
-                mw_format(offers->meter->arena, "[×%zu] %.*s", repeats + 1, MW_STR_ARG(text)));
+            text = mw_folded_line(offers->meter->arena, text, repeats + 1);
         mw_offer(offers, line, text, 0);
         line += repeats;
     }

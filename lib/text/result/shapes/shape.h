@@ -26,9 +26,12 @@ typedef struct mw_subject {
     mw_payload payload; /* Its `root` is NULL unless the text is JSON. */
 
     /* The caller may set these before the first view. */
-    mw_str previous;    /* what the same tool gave last time; empty if that is not known */
-    mw_ref_query query; /* It selects `text`, and the next query is made from it. */
-    bool is_all_wanted; /* A keep rule chose the fields of `payload.root`. */
+    mw_str previous;     /* what the same tool gave last time; empty if that is not known */
+    mw_ref_query query;  /* It selects `text`, and the next query is made from it. */
+    size_t lines_before; /* how many lines of the ref come before `text` */
+    bool fills_room;     /* The user chose the budget, so even lines that say little are wanted. */
+    unsigned depth;      /* how many texts this one is inside */
+    bool is_all_wanted;  /* A keep rule chose the fields of `payload.root`. */
 
     /* A view is made again with less room if it was too large. These last from one to the next. */
     mw_offers *offers;
@@ -68,9 +71,20 @@ typedef struct mw_shape {
 
 /* Find the shape of `text`. There always is one. */
 mw_subject mw_subject_of(const mw_meter *meter, mw_str text);
+/* The same for a text inside `outer`, such as a string of JSON or what a blob decodes to. */
+mw_subject mw_subject_within(const mw_subject *outer, mw_str text);
+/* Have each of `blocks`, which are whole lines of the subject's text, shown by its own shape. */
+void mw_subject_split(mw_subject *subject, const mw_str *blocks, size_t count);
+/* Its shape and size, such as "log, 9000 lines". */
+const char *mw_subject_words(const mw_subject *subject);
 /* An mw_excerpt_fn on an mw_subject. */
 mw_excerpt mw_subject_view(void *subject, int64_t room);
 
 extern const mw_shape mw_json_shape;
+extern const mw_shape mw_json_log_shape;
+extern const mw_shape mw_wrapper_shape;
+extern const mw_shape mw_blob_shape;
+extern const mw_shape mw_log_shape;
+extern const mw_shape mw_likely_log_shape;
 extern const mw_shape mw_unbroken_shape;
 extern const mw_shape mw_plain_shape;

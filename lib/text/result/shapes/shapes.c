@@ -1,19 +1,27 @@
 /* The table of shapes. */
 #include "core/base/unicode.h"
+#include "text/result/page.h"
 #include "text/result/shapes/shape.h"
 
 enum {
-    SAMPLE_BYTES = 16384
+    SAMPLE_BYTES = 16384,
+    MOST_DEPTH = 3,
+    BYTES_PER_KB = 1000,
 };
 
 /* The first that detects a text gets it, so a shape with surer signs comes earlier. */
 static const mw_shape *const shapes[] = {
+    &mw_json_log_shape,
+    &mw_wrapper_shape,
     &mw_json_shape,
     /* Formats with a syntax of their own. */
+    &mw_blob_shape,
 
     /* Texts that are known by the look of their lines. */
+    &mw_log_shape,
 
     /* Whatever is left. */
+    &mw_likely_log_shape,
     &mw_unbroken_shape,
     &mw_plain_shape,
 };
@@ -39,6 +47,28 @@ mw_subject mw_subject_of(const mw_meter *meter, mw_str text)
     return subject;
 }
 
+mw_subject mw_subject_within(const mw_subject *outer, mw_str text)
+{
+    mw_subject inner = mw_subject_of(outer->meter, text);
+    inner.query = outer->query;
+    inner.fills_room = outer->fills_room;
+    inner.depth = outer->depth + 1;
+    if (inner.depth > MOST_DEPTH)
+        inner.shape = &mw_unbroken_shape;
+    return inner;
+}
+
+const char *mw_subject_words(const mw_subject *subject)
+{
+    mw_arena *arena = subject->meter->arena;
+    const mw_shape *shape = subject->shape;
+    size_t lines = shape->offer ? mw_line_count(subject->text) : 0;
+    if (lines > 1)
+        return mw_format(arena, "%s, %zu lines", shape->name, lines);
+    return mw_format(arena, "%s, %zu kB", shape->name,
+                     (subject->text.len + BYTES_PER_KB - 1) / BYTES_PER_KB);
+}
+
 mw_excerpt mw_subject_view(void *subject, int64_t room)
 {
     mw_subject *s = subject;
@@ -48,6 +78,7 @@ mw_excerpt mw_subject_view(void *subject, int64_t room)
         s->offers = mw_offers_new(s->meter, s->text, room);
         if (!s->offers)
             return (mw_excerpt){.text = MW_STR("")};
+        s->offers->lines_before = s->lines_before;
         s->shape->offer(s->offers, s);
     }
     return mw_offers_fit(s->offers, &s->query, room);
