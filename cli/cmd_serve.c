@@ -35,7 +35,7 @@ static const option opt_serve_result_budget = {
     .name = "result-budget",
     .kind = VALUE_COUNT,
     .value_name = "TOKENS",
-    .help = "What a result may cost; 0 sets no limit (default 8000)",
+    .help = "What a result may cost; 0 sets no limit (default: to suit the client)",
 };
 static const option opt_start_timeout = {
     .name = "timeout",

@@ -18,6 +18,14 @@ const mw_ai_client *mw_ai_client_of(const char *id)
     return &mw_generic_client;
 }
 
+const mw_ai_client *mw_ai_client_named(const char *name)
+{
+    mw_each_ai_client(client)
+        if (name && mw_equal(client->initialize_name, name))
+            return client;
+    return &mw_generic_client;
+}
+
 const mw_dialect *mw_dialect_find(const char *name)
 {
     const mw_ai_client *client = mw_ai_client_of(name);

@@ -19,12 +19,18 @@ typedef enum mw_result_excess {
     MW_EXCESS_TO_FILE, /* the model gets the path of a file that holds the result */
 } mw_result_excess;
 
+/* docs/results.md says how these are measured. A limit of 0 is none. */
 typedef struct mw_client_results {
+    bool shows_text; /* of a result that has both text and structuredContent */
+    bool shows_structured;
     mw_result_excess excess;
-    unsigned tokens;             /* the limit, by the client's own count */
-    const char *tokens_variable; /* a variable that sets another limit */
-    const char *limit_meta;      /* a key of a tool's `_meta` that sets the tool's own limit */
-    bool reads_only_workspace;   /* the model cannot open a file elsewhere, such as a ref's */
+    size_t bytes;
+    size_t characters; /* in UTF-16 */
+    size_t lines;
+    size_t tokens;
+    const char *bytes_variable; /* variables that set other limits, and that servers inherit */
+    const char *tokens_variable;
+    size_t notice_tokens; /* of what it tells the model about a result that is too large */
 } mw_client_results;
 
 /* How a permission rule names tools. */
@@ -128,6 +134,8 @@ extern const mw_selector mw_entry_selectors[];
 
 /* The client with this id, or else the generic one. */
 const mw_ai_client *mw_ai_client_of(const char *id);
+/* The client that gives this name in `initialize`, or else the generic one. Accepts NULL. */
+const mw_ai_client *mw_ai_client_named(const char *name);
 /* Whether some client sets the variable of a NAME=value pair anew for each conversation. */
 bool mw_is_session_variable(const char *pair);
 /* Whether some client sets this variable itself for the config of a plugin. */

@@ -269,8 +269,8 @@ const mw_ai_client mw_claude_code_client = {
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API,
     },
     .results = {
-        .excess = MW_EXCESS_TO_FILE, .tokens = 25000, .tokens_variable = "MAX_MCP_OUTPUT_TOKENS",
-        .limit_meta = "anthropic/maxResultSizeChars",
+        .shows_structured = true, .excess = MW_EXCESS_TO_FILE, .characters = 50000,
+        .tokens = 25000, .tokens_variable = "MAX_MCP_OUTPUT_TOKENS", .notice_tokens = 360,
     },
     .permissions = {
         .places = PLACES(

@@ -106,7 +106,8 @@ const mw_ai_client mw_codex_client = {
         .deferral = MW_DEFER_WHOLLY,
         .strictness = MW_REFUSES_LONG_NAMES,
     },
-    .results = {.excess = MW_EXCESS_CUT},
+    /* Its own models get 40,000 bytes, but a server is not told which model is in use. */
+    .results = {.shows_structured = true, .excess = MW_EXCESS_CUT, .bytes = 12000},
     .permissions = {
         .places = PLACES(
             {MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM("")), MW_WORDS("hooks.json", "*.toml"),

@@ -70,7 +70,10 @@ const mw_ai_client mw_copilot_cli_client = {
         .defers = defers,
         .strictness = MW_LIKE_TYPESCRIPT_SDK,
     },
-    .results = {.excess = MW_EXCESS_TO_FILE},
+    .results = {
+        .shows_text = true, .shows_structured = true, .excess = MW_EXCESS_TO_FILE, .bytes = 20480,
+        .bytes_variable = "COPILOT_LARGE_OUTPUT_THRESHOLD_BYTES", .notice_tokens = 230,
+    },
     .permissions = {
         .places = PLACES(
             {MW_WORDS(IN_USER("")), MW_WORDS("permissions-config.json"),

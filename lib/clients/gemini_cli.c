@@ -120,7 +120,7 @@ const mw_ai_client mw_gemini_cli_client = {
         .tool_limit = 512,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_GEMINI_API,
     },
-    .results = {.reads_only_workspace = true},
+    .results = {.shows_text = true, .excess = MW_EXCESS_CUT, .characters = 40000},
     .permissions = {
         .places = PLACES(
             {FOLDERS,

@@ -94,6 +94,10 @@ const mw_ai_client mw_opencode_client = {
         .separator = "_", .symbols = "_-", .replacement = '_',
         .strictness = MW_LIKE_TYPESCRIPT_SDK,
     },
+    .results = {
+        .shows_text = true, .excess = MW_EXCESS_CUT, .bytes = 51200, .lines = 2000,
+        .notice_tokens = 90,
+    },
     .permissions = {
         .places = PLACES(
             {MW_WORDS(IN_USER(""), EXTRA_FOLDER, ".", PROJECT_FOLDER, IN_SYSTEM("")),

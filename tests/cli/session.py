@@ -26,9 +26,9 @@ def text_of(reply):
 
 
 class Session:
-    def __init__(self, process, modern=False, capabilities=None, answers=None):
+    def __init__(self, process, modern=False, capabilities=None, answers=None, name=None):
         self.process, self.modern, self.capabilities = process, modern, capabilities or {}
-        self.answers = answers or {}
+        self.answers, self.name = answers or {}, name
         self.lines, self.unclaimed, self.last_id = queue.Queue(), [], 0
         self.reading = threading.Thread(target=self.read, daemon=True)
         self.reading.start()
@@ -49,6 +49,8 @@ class Session:
         if self.modern:
             meta[META + "protocolVersion"] = "2026-07-28"
             meta[META + "clientCapabilities"] = self.capabilities
+            if self.name:
+                meta[META + "clientInfo"] = {"name": self.name, "version": "1"}
         params = {**(params or {}), **({"_meta": meta} if meta else {})}
         return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
 
@@ -90,7 +92,8 @@ class Session:
     def greet(self):
         if self.modern:
             return self.request("server/discover")
-        hello = {"protocolVersion": "2025-11-25", "clientInfo": {"name": "test", "version": "1"}}
+        info = {"name": self.name or "test", "version": "1"}
+        hello = {"protocolVersion": "2025-11-25", "clientInfo": info}
         reply = self.request("initialize", {**hello, "capabilities": self.capabilities})
         self.send(method="notifications/initialized")
         return reply

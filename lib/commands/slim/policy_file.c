@@ -51,9 +51,10 @@ mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mo
     bool lists_all = mode == MCPW_MODE_FULL;
     mw_auto(mw_buf) body = {0};
     mw_buf_printf(&body, "{\n  \"version\": 1,\n  \"mode\": \"%s\",\n", mw_mode_names[mode]);
-    mw_buf_printf(&body, "  \"listBudget\": %lld,\n  \"resultBudget\": %d,\n",
-                  (long long)MW_DEFAULT_LIST_BUDGET + (lists_all ? 0 : row->pinned_tokens),
-                  row->cannot_trim ? 0 : MW_DEFAULT_RESULT_BUDGET);
+    mw_buf_printf(&body, "  \"listBudget\": %lld,\n",
+                  (long long)MW_DEFAULT_LIST_BUDGET + (lists_all ? 0 : row->pinned_tokens));
+    if (row->cannot_trim)
+        mw_buf_puts(&body, "  \"resultBudget\": 0,\n");
     mw_buf_puts(&body, "  \"servers\": {\n    \"*\": {\n      \"pin\": [");
     for (size_t i = 0; !lists_all && i < row->pinned.count; i++)
         mw_buf_printf(&body, "%s%s", i > 0 ? ", " : "",

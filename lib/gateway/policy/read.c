@@ -1,6 +1,7 @@
 /* Reading a policy. It decides what may run, so anything unclear in it is an error. */
 #include "gateway/policy/policy.h"
 
+#include "clients/launch/wrapped.h"
 #include "core/base/error.h"
 #include "core/doc/grammar.h"
 #include "core/doc/json.h"
@@ -10,6 +11,8 @@
 
 enum {
     VERSION = 1,
+    /* The first release of `slim` wrote this default into every policy. */
+    UNCHOSEN_RESULT_BUDGET = 8000,
 };
 
 static bool is_path(const mw_node *value)
@@ -114,6 +117,8 @@ mcpw_status mcpw_policy_parse(mcpw_policy **out, const char *name, const char *t
     policy->mode = mode_of(mw_get(doc.root, "mode"));
     policy->list_budget = budget_of(mw_get(doc.root, "listBudget"));
     policy->result_budget = budget_of(mw_get(doc.root, "resultBudget"));
+    if (policy->result_budget == UNCHOSEN_RESULT_BUDGET && mw_policy_is_untouched(self.source.text))
+        policy->result_budget = 0;
     policy->servers = mw_get(doc.root, "servers");
     *out = mw_take(&policy);
     return MCPW_OK;

@@ -169,6 +169,23 @@ mw_str mw_shrink_nothing(const mw_shrinking *how, int64_t budget)
     return fits(&s) ? outcome(&s) : MW_STR("");
 }
 
+mw_str mw_shrink_to_view(const mw_shrinking *how, int64_t budget)
+{
+    mw_auto(shrinker) s = shrinker_for(how, budget);
+    mw_shrinking carrier = *how;
+    write_root(&s);
+    /* A notice is a C string, so a view with a NUL in it cannot be one. */
+    if (s.marks_root && !memchr(how->stand_in.ptr, '\0', how->stand_in.len)) {
+        carrier.notice = how->stand_in.ptr;
+        carrier.original = MW_STR("");
+        s.how = &carrier;
+        s.members = REQUIRED_MEMBERS;
+        s.most_items = 0;
+        s.most_bytes = USEFUL_BYTES;
+    }
+    return fits(&s) ? outcome(&s) : MW_STR("");
+}
+
 /* Give up long text, then other members, then items, until the value fits. */
 static void choose_limits(shrinker *s)
 {

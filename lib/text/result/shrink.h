@@ -18,9 +18,14 @@ typedef struct mw_shrinking {
     const char *notice; /* says that it is partial, and where the rest is */
 } mw_shrinking;
 
-/* Both give the `raw` of the value if they cut nothing. */
+/* All give the `raw` of the value if they cut nothing. */
 
 /* All that is kept, or an empty string if that is not within `budget`. */
 mw_str mw_shrink_nothing(const mw_shrinking *how, int64_t budget);
+/*
+ * The value with all of `stand_in` in it: as "_partial" beside the required members, or else in
+ * place of `original`. Empty if that is not within `budget`.
+ */
+mw_str mw_shrink_to_view(const mw_shrinking *how, int64_t budget);
 /* Within `budget`, unless what the schema pins, or what cannot be marked, is larger. */
 mw_str mw_shrink(const mw_shrinking *how, int64_t budget);

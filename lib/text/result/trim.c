@@ -16,6 +16,7 @@
 #include "text/result/store.h"
 
 enum {
+    STUB_TOKENS = 160, /* of a structuredContent that only says where the rest is */
     MOST_NAMED_PATH_BYTES = 100,
     MOST_NAMED_MEMBERS = 4,
     ONE_SHORT_TEXT_SHARE = 8,  /* A text within an eighth of the budget stays as it is. */
@@ -276,6 +277,22 @@ static void share_with_structured(trimmer *t)
         make_text(t, left);
 }
 
+/* For a client that shows only structuredContent. Returns false if the schema has no room for it.
+ */
+static bool put_view_in_structured(trimmer *t)
+{
+    /* The view takes more tokens once it is escaped, and required members take some too. */
+    static const int percents[] = {85, 70, 55};
+    t->shrinking.original = t->replaced > 0 ? t->subject.text : MW_STR("");
+    for (size_t i = 0; i < MW_COUNT(percents) && t->replacement.structured.len == 0; i++) {
+        make_text(t, t->room * percents[i] / 100);
+        if (t->meter.arena->failed)
+            return true;
+        t->replacement.structured = mw_shrink_to_view(&t->shrinking, t->room);
+    }
+    return t->replacement.structured.len > 0;
+}
+
 /* All of structuredContent that is to be kept, if that fits; else an empty string. */
 static mw_str kept_structured(const trimmer *t)
 {
@@ -299,11 +316,16 @@ static void make_replacement(trimmer *t)
     /* Without a schema it may be left out, and then every client shows the text. */
     bool is_missing =
         r->structured.len == 0 && t->parts.structured && t->how->output_schema.len > 0;
-    if (is_missing && t->structured && t->shrinking.schema.all.count > 0) {
-        share_with_structured(t);
+    bool can_shrink = is_missing && t->structured && t->shrinking.schema.all.count > 0;
+    mw_shown_part shows = t->how->shows;
+    if (can_shrink && (shows == MW_SHOWS_STRUCTURED || shows == MW_SHOWS_EITHER)) {
+        if (shows == MW_SHOWS_EITHER || !put_view_in_structured(t))
+            share_with_structured(t);
         return;
     }
-    if (is_missing)
+    if (can_shrink)
+        r->structured = mw_shrink(&t->shrinking, MW_MIN(t->room, (int64_t)STUB_TOKENS));
+    else if (is_missing)
         r->structured = t->parts.structured->raw;
     /* The text makes way for a small structuredContent, in case a client shows both. */
     int64_t taken = t->budget < MW_NO_BUDGET ? mw_tokens(&t->meter, r->structured, t->room) : 0;

@@ -5,6 +5,14 @@
 
 #include <mcpw/tokenizer.h>
 
+/* Which parts of a result a client shows its model, if it has both text and structuredContent. */
+typedef enum mw_shown_part {
+    MW_SHOWS_EITHER, /* It is not known, so each part must do alone. */
+    MW_SHOWS_TEXT,
+    MW_SHOWS_STRUCTURED,
+    MW_SHOWS_BOTH,
+} mw_shown_part;
+
 typedef struct mw_trimming {
     const mcpw_context *ctx;
     const mcpw_tokenizer *tokenizer; /* never NULL */
@@ -14,6 +22,7 @@ typedef struct mw_trimming {
     const char *reader;   /* what the top line tells the model to use: "read_ref" or "mcpw ref" */
     int64_t view_budget;  /* the tokens that a result over `budget` is trimmed to; 0 for `budget` */
     mw_str previous;      /* the JSON of the same tool's last result, untrimmed; may be empty */
+    mw_shown_part shows;
 } mw_trimming;
 
 typedef struct mw_trimmed {

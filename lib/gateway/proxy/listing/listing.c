@@ -19,6 +19,8 @@ mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode 
         .mode = mode ? mode : MCPW_MODE_AUTO,
         .list_budget = mw_budget(list_budget, policy->list_budget, MW_DEFAULT_LIST_BUDGET),
         .result_budget = mw_budget(result_budget, policy->result_budget, MW_DEFAULT_RESULT_BUDGET),
+        .has_result_budget = result_budget != 0 || policy->result_budget != 0,
+        .view_budget = mw_budget(result_budget, policy->result_budget, MW_DEFAULT_VIEW_BUDGET),
     };
 }
 

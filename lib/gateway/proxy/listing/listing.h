@@ -64,6 +64,8 @@ typedef struct mw_listing_settings {
     mcpw_mode mode; /* not the default */
     int64_t list_budget;
     int64_t result_budget;
+    bool has_result_budget; /* The user has given it, so it holds for every result. */
+    int64_t view_budget;    /* what a result over the budget is trimmed to */
     bool is_client_modern;
     /* Called only if a tool could be reached under another name. */
     const mw_permissions *(*permissions)(void *data);
@@ -89,6 +91,7 @@ typedef struct mw_listing {
 enum {
     MW_DEFAULT_LIST_BUDGET = 1000,
     MW_DEFAULT_RESULT_BUDGET = 8000,
+    MW_DEFAULT_VIEW_BUDGET = 2000,
 };
 
 /* The mode and the budgets: those that are asked for, else the policy's, else the defaults. */

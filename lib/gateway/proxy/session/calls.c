@@ -103,7 +103,11 @@ static void send_call(pending_call *self, const mw_route *route)
                        call->arguments.ptr || call->is_direct ? call->arguments : MW_STR("{}")};
     self->limits = (mw_result_limits){.budget = call->budget,
                                       .marks = route->marks,
-                                      .is_for_shell = self->relay.session->is_shell};
+                                      .is_for_shell = self->relay.session->is_shell,
+                                      .is_default = call->has_default_budget,
+                                      .tool = mw_strdup(arena, route->own_name)};
+    self->limits.names_file =
+        call->has_default_budget && mw_call_names_file(route->own_name, call->arguments);
     if (!call->is_whole)
         self->limits.keep = mw_rules_keep(arena, &route->server->rules, route->tool);
     /* This holds even for a tool that is hidden now, since the client may remember its schema. */
@@ -185,6 +189,8 @@ void mw_session_call_tool(mw_session *session, mcpw_request *request, const mw_t
         return;
     self->call = *call;
     self->relay.on_expiry = advance;
+    self->call.has_default_budget =
+        !call->is_whole && !call->budget && !session->proxy->settings.has_result_budget;
     self->call.budget =
         call->is_whole ? 0 : mw_budget(call->budget, 0, session->proxy->settings.result_budget);
     advance(&self->relay, NULL);

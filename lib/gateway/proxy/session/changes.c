@@ -225,5 +225,6 @@ void mw_conversation_cleanup(mw_conversation *self)
 {
     mw_each(change, &self->changes)
         mw_buf_cleanup(&(*change)->known);
+    mw_recent_results_cleanup(self);
     mw_arena_cleanup(&self->arena);
 }

@@ -8,6 +8,7 @@
 #include "core/doc/writer.h"
 #include "gateway/connect/behind_proxy.h"
 #include "gateway/proxy/internal.h"
+#include "gateway/proxy/session/budget.h"
 #include "protocol/client/revision.h"
 #include "protocol/rpc/envelope.h"
 
@@ -88,8 +89,9 @@ typedef struct mw_tool_call {
     mw_str arguments;               /* `ptr` is NULL without any */
     bool is_direct; /* it came as a plain tools/call, so the client has applied its permissions */
     bool must_be_read_only;
-    bool is_whole;  /* its result is not to be trimmed */
-    int64_t budget; /* as in public options */
+    bool is_whole;           /* its result is not to be trimmed */
+    int64_t budget;          /* as in public options */
+    bool has_default_budget; /* mw_session_call_tool() sets this */
 } mw_tool_call;
 
 void mw_session_call_tool(mw_session *session, mcpw_request *request, const mw_tool_call *call);
@@ -108,6 +110,9 @@ typedef struct mw_result_limits {
     mw_str output_schema;
     mw_marks marks;
     bool is_for_shell;
+    bool is_default; /* Nobody has given `budget`, so it only says which results are large. */
+    bool names_file;
+    const char *tool; /* by its server's name for it */
 } mw_result_limits;
 
 typedef enum mw_answer_kind {
@@ -121,6 +126,13 @@ void mw_results_send(mw_relay *relay, const mw_result_limits *limits, mw_answer_
                      mw_str json);
 /* Where a notification must wait so as not to overtake a result of its server, or NULL. */
 mw_buf *mw_results_queue_behind(mcpw_proxy *proxy, const mw_upstream *upstream);
+
+/* recent.c */
+/* The JSON of the tool's last large result, or an empty string. It lasts until one is added. */
+mw_str mw_recent_result_of(mw_conversation *self, const mw_upstream *upstream, const char *tool);
+void mw_recent_results_add(mw_conversation *self, const mw_upstream *upstream, const char *tool,
+                           mw_str json);
+void mw_recent_results_cleanup(mw_conversation *self);
 
 /* changes.c */
 /* The client is being sent the present definition. */

@@ -24,6 +24,8 @@ typedef struct job {
     mw_answer_kind kind;
     mw_str json;
     mw_trimming how;
+    bool is_default;
+    mw_default_budget rule; /* if `is_default` */
     mw_marks marks;
     bool is_for_shell;
     bool is_for_legacy; /* The server is modern, and the client is not. */
@@ -36,6 +38,7 @@ typedef struct job {
     mcpw_proxy *proxy;     /* NULL once it is freed */
     mcpw_request *request; /* NULL once it is cancelled */
     const mw_upstream *upstream;
+    const char *tool; /* NULL unless the result is to be remembered */
     mw_server_view *view;
     unsigned state_losses;
     bool gives_instructions;
@@ -78,6 +81,12 @@ static mw_str amend(job *self, mw_str result)
     return self->arena.failed ? result : amended;
 }
 
+static mw_trimmed trim_with(job *self, const mw_trimming *how, mw_trim_fn trim_json, mw_str json)
+{
+    return self->is_default ? mw_trim_by_default(&self->arena, how, &self->rule, trim_json, json)
+                            : trim_json(&self->arena, how, json);
+}
+
 /* A tool's marks may forbid trimming for a client. A shell always gets the trim that it asks for.
  */
 static void trim_result(job *self, mw_str result)
@@ -92,7 +101,7 @@ static void trim_result(job *self, mw_str result)
         how.keep = NULL;
     if (self->note && how.budget > (int64_t)2 * NOTE_TOKENS)
         how.budget -= NOTE_TOKENS;
-    self->answer = mw_trim_result(&self->arena, &how, result);
+    self->answer = trim_with(self, &how, mw_trim_result, result);
     if (self->note || self->is_for_legacy)
         self->answer.json = amend(self, self->answer.json);
 }
@@ -116,7 +125,7 @@ static void trim(mw_work *work)
 {
     job *self = MW_CONTAINER(work, job, work);
     if (self->kind == MW_ANSWER_ERROR)
-        self->answer = mw_trim_failure(&self->arena, &self->how, self->json);
+        self->answer = trim_with(self, &self->how, mw_trim_failure, self->json);
     else if (self->kind == MW_ANSWER_TASK)
         trim_task(self);
     else
@@ -131,6 +140,8 @@ static void deliver(job *self)
         self->view->state_losses = MW_MAX(self->view->state_losses, self->state_losses);
         self->view->has_instructions |= self->gives_instructions;
     }
+    if (self->tool)
+        mw_recent_results_add(&proxy->conversation, self->upstream, self->tool, self->json);
     mw_upkeep_add(&proxy->upkeep, &self->answer.refs);
     if (self->answer.problem)
         mw_pool_log(&proxy->pool, "%s", self->answer.problem);
@@ -195,6 +206,8 @@ static bool enqueue(const job *borrowed)
     if (self->tokenizer) {
         self->json = mw_str_dup(&self->arena, self->json);
         self->note = mw_strdup(&self->arena, self->note);
+        self->tool = mw_strdup(&self->arena, self->tool);
+        self->how.previous = mw_str_dup(&self->arena, self->how.previous);
         self->how.keep = mw_strv_dup(&self->arena, self->how.keep);
         self->how.output_schema = mw_str_dup(&self->arena, self->how.output_schema);
         self->how.reader = mw_strdup(&self->arena, self->how.reader);
@@ -242,7 +255,10 @@ void mw_results_send(mw_relay *relay, const mw_result_limits *limits, mw_answer_
                 .tokenizer = proxy->counter.tokenizer,
                 .budget = limits->budget,
                 .keep = limits->keep,
-                .output_schema = limits->output_schema},
+                .output_schema = limits->output_schema,
+                .shows = mw_shown_part_of(&relay->session->client_results)},
+        .is_default = limits->is_default,
+        .rule = {relay->session->client_results, limits->names_file},
         .marks = limits->marks,
         .is_for_shell = limits->is_for_shell,
         .is_for_legacy = upstream->lists.is_modern && !mw_request_is_modern(relay->request),
@@ -254,6 +270,11 @@ void mw_results_send(mw_relay *relay, const mw_result_limits *limits, mw_answer_
     self.how.reader = limits->is_for_shell || proxy->listing.mode == MCPW_MODE_CODE
                           ? MW_REF_COMMAND
                           : mw_own_name(&proxy->listing, &self.arena, MW_OWN_READ_REF);
+    /* What a shell gets may go down a pipe, so the model need not have seen it. */
+    if (kind == MW_ANSWER_RESULT && limits->budget > 0 && limits->tool && !limits->is_for_shell) {
+        self.tool = limits->tool;
+        self.how.previous = mw_recent_result_of(&proxy->conversation, upstream, self.tool);
+    }
     if (kind != MW_ANSWER_ERROR)
         write_note(&self, upstream);
     bool is_slow = json.len >= WORKER_MIN_BYTES && (limits->budget > 0 || limits->keep);

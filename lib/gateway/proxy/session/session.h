@@ -1,6 +1,7 @@
 /* One connection to the proxy, and what the model behind it has been shown. */
 #pragma once
 
+#include "clients/ai_client.h"
 #include "gateway/proxy/pool/pool.h"
 #include "protocol/server/server.h"
 
@@ -18,6 +19,16 @@ typedef struct mw_server_view {
     mw_strings templates;                  /* up to their first variable */
 } mw_server_view;
 
+typedef struct mw_recent_result {
+    const mw_upstream *upstream; /* NULL if the place is free */
+    mw_buf tool;
+    mw_buf json;
+} mw_recent_result;
+
+enum {
+    MW_RECENT_TOOLS = 8,
+};
+
 /*
  * What a model has been shown. This outlasts the connections of its shell, which last one command
  * each, so all sessions of one client share it.
@@ -31,6 +42,7 @@ typedef struct mw_conversation {
     mw_map hashed_prompts;  /* those listed under a name with a hash, by that name */
     mw_map tasks;           /* by the ids that the client knows */
     mw_map progress_tokens; /* the client's, by the number of the relay that began the task */
+    mw_recent_result recent[MW_RECENT_TOOLS];
 } mw_conversation;
 
 /* What a session's requests wait for. handshake.c has the transitions. */
@@ -52,6 +64,7 @@ typedef struct mw_session {
     mw_upstreams servers; /* all of the pool, or the one that a shell has chosen */
 
     bool is_modern;
+    mw_client_results client_results; /* what it does with a large result, if that is known */
     mw_buf legacy_capabilities; /* for requests that bring none; empty if the pool's will do */
     mw_buf roots;               /* the client's last roots, for when it cannot be asked */
     mw_buf tool_list;           /* the last list that was sent or announced */

@@ -95,6 +95,7 @@ bool mw_tasks_take_start(mw_relay *relay, const mw_result_limits *limits, mw_str
     if (self) {
         self->limits = *limits;
         self->limits.keep = mw_strv_dup(&conversation->arena, limits->keep);
+        self->limits.tool = mw_strdup(&conversation->arena, limits->tool);
         self->limits.output_schema = mw_str_dup(&conversation->arena, limits->output_schema);
     }
     /* Progress goes on under the call's token until the task ends. */
