@@ -1,6 +1,7 @@
 # Headers are always needed; the libraries themselves only with -Dcurl=link.
 curl = dependency('libcurl', version: '>= 7.68')
 stemmer = cc.find_library('stemmer', has_headers: 'libstemmer.h')
+sqlite = cc.find_library('sqlite3', has_headers: 'sqlite3.h')
 lib_args = ['-DMCPW_VERSION_STRING="@0@"'.format(meson.project_version())]
 lib_deps = [
   dependency('jansson', version: '>= 2.13'),
@@ -13,7 +14,7 @@ lib_deps = [
 ]
 if get_option('curl') == 'link'
   lib_args += '-DMW_LINK_LIBRARIES'
-  lib_deps += [curl, stemmer]
+  lib_deps += [curl, sqlite, stemmer]
 else
   # Not a partial dependency, which would put libcurl and all it needs into mcpw.pc.
   lib_args += '-idirafter' + curl.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')

@@ -19,5 +19,6 @@ lib_sources += files(
   'posix/prune.c',
   'posix/random.c',
   'posix/self.c',
+  'posix/sqlite.c',
   'tree.c',
 )

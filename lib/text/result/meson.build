@@ -33,6 +33,10 @@ lib_sources += files(
   'shapes/plain.c',
   'shapes/shapes.c',
   'shrink.c',
+  'sql/answer.c',
+  'sql/database.c',
+  'sql/sql.c',
+  'sql/table.c',
   'store.c',
   'trim.c',
 )

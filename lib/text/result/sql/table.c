@@ -1,0 +1,223 @@
+/* Makes the table `t`, with only the columns that the query reads. */
+#include "core/base/error.h"
+#include "core/base/unicode.h"
+#include "text/result/sql/internal.h"
+
+enum {
+    MOST_CELLS = 16 << 20,
+    /* One statement inserts about this many cells, which is much faster than a row at a time. */
+    CELLS_OF_A_BATCH = 256,
+};
+
+#define KIND(kind) (1U << (kind))
+#define TEXT_KINDS (KIND(MW_CELL_TEXT) | KIND(MW_CELL_JSON))
+#define MOST_EXACT_IN_REAL (INT64_C(1) << 53)
+
+typedef struct column {
+    const char *name;
+    size_t index; /* Among the cells of a row. */
+    unsigned kinds;
+    bool has_big_integers;
+} column;
+
+/* A cell is kept until all have been seen, since they decide the type of their column. */
+typedef struct value {
+    mw_cell_kind kind;
+    uint32_t length;
+    union {
+        const char *text;
+        int64_t integer;
+        double real;
+    };
+} value;
+
+typedef struct table {
+    mw_list(column) columns;
+    bool lacks_columns;
+    value *values;
+    size_t value_count;
+    size_t longest_row;
+} table;
+
+static bool mentions(const char *sql, const char *word)
+{
+    return mw_find_nocase(mw_cstr(sql), mw_cstr(word)) != NULL;
+}
+
+/* "user.login" is there only for a query that names it, so that `*` gives nothing twice. */
+static void offer_columns(table *t, mw_arena *arena, const mw_rows *rows, const char *sql)
+{
+    mw_map names = {0};
+    size_t unnamed_room = MW_SQL_MOST_COLUMNS;
+    for (size_t i = 0; i < rows->columns.count; i++) {
+        const char *name = rows->columns.items[i]->name;
+        mw_str parent = mw_until(mw_cstr(name), ".");
+        bool is_nested = rows->list && mw_map_get(&names, parent);
+        mw_map_put(arena, &names, mw_cstr(name), name);
+        if (!mentions(sql, name)) {
+            t->lacks_columns |= !is_nested && unnamed_room == 0;
+            if (is_nested || unnamed_room == 0)
+                continue;
+            unnamed_room--;
+        }
+        mw_push(arena, &t->columns, (column){.name = name, .index = i});
+    }
+}
+
+static void keep_read_columns(table *t, const mw_database *db, const char *sql)
+{
+    /* SQLite does not report the columns that such a join compares. */
+    if (mentions(sql, "using") || mentions(sql, "natural"))
+        return;
+    size_t kept = 0;
+    mw_each(c, &t->columns)
+        if (mw_map_get(&db->read_columns, mw_cstr(c->name)))
+            t->columns.items[kept++] = *c;
+    t->lacks_columns &= kept == t->columns.count;
+    t->columns.count = MW_MAX(kept, 1);
+}
+
+/* With a type, 5 equals '5', and 5 / 2 is 2.5 among reals. A type must never change a value. */
+static const char *type_of(const column *c)
+{
+    if (c->kinds & TEXT_KINDS)
+        return c->kinds & ~(TEXT_KINDS | KIND(MW_CELL_EMPTY)) ? "" : "text";
+    return c->kinds & KIND(MW_CELL_REAL) && !c->has_big_integers ? "real" : "numeric";
+}
+
+static mcpw_status create(mw_database *db, const table *t, mcpw_error **error)
+{
+    mw_auto(mw_buf) sql = {0};
+    mw_buf_puts(&sql, "drop table if exists t; create table t(");
+    mw_each(c, &t->columns) {
+        mw_buf_puts(&sql, c == t->columns.items ? "\"" : ", \"");
+        for (const char *at = c->name; *at; at++)
+            mw_buf_fill(&sql, *at, *at == '"' ? 2 : 1);
+        mw_buf_printf(&sql, "\" %s", type_of(c));
+    }
+    mw_buf_putc(&sql, ')');
+    MW_TRY(mw_buf_status(&sql, error));
+    return mw_database_run(db, sql.data, error);
+}
+
+static value keep_cell(mw_arena *arena, column *c, const mw_cell *cell)
+{
+    value kept = {.kind = cell->kind, .integer = cell->integer};
+    c->kinds |= KIND(cell->kind);
+    c->has_big_integers |= cell->kind == MW_CELL_INTEGER && (cell->integer > MOST_EXACT_IN_REAL ||
+                                                             cell->integer < -MOST_EXACT_IN_REAL);
+    if (cell->kind == MW_CELL_REAL)
+        kept.real = cell->real;
+    if (KIND(cell->kind) & TEXT_KINDS) {
+        kept.text = mw_str_dup(arena, cell->text).ptr;
+        kept.length = arena->failed ? 0 : (uint32_t)cell->text.len;
+    }
+    return kept;
+}
+
+static mcpw_status read_values(table *t, mw_arena *arena, const mcpw_context *ctx, mw_rows *rows,
+                               mcpw_error **error)
+{
+    if (rows->count > MOST_CELLS / t->columns.count)
+        return mw_fail(error, MCPW_ERR_LIMIT, "a query may read %d cells; name fewer columns",
+                       MOST_CELLS);
+    t->values = mw_new_array(arena, value, rows->count * t->columns.count + 1);
+    if (!t->values)
+        return mw_fail_memory(error);
+    for (size_t row = 0; row < rows->count && mw_rows_next(rows); row++) {
+        MW_TRY(mw_check_cancelled(ctx, error));
+        size_t bytes = 0;
+        mw_each(c, &t->columns) {
+            t->values[t->value_count++] = keep_cell(arena, c, &rows->cells[c->index]);
+            bytes += rows->cells[c->index].text.len;
+        }
+        t->longest_row = MW_MAX(t->longest_row, bytes);
+    }
+    return mw_arena_status(arena, error);
+}
+
+static int bind_value(const mw_database *db, int place, const value *v)
+{
+    if (v->kind == MW_CELL_EMPTY)
+        return db->sqlite->bind_null(db->statement, place);
+    if (v->kind == MW_CELL_REAL)
+        return db->sqlite->bind_double(db->statement, place, v->real);
+    if (KIND(v->kind) & TEXT_KINDS)
+        return db->sqlite->bind_text(db->statement, place, v->text, (int)v->length, SQLITE_STATIC);
+    return db->sqlite->bind_int64(db->statement, place, v->integer);
+}
+
+/* Insert the values from `*next` on, `batch` at a time, for as long as that many are left. */
+static mcpw_status insert(mw_database *db, const table *t, size_t *next, size_t batch,
+                          mcpw_error **error)
+{
+    mw_auto(mw_buf) sql = {0};
+    mw_buf_puts(&sql, "insert into t values (?");
+    for (size_t i = 1; i < batch; i++)
+        mw_buf_puts(&sql, i % t->columns.count ? ",?" : "),(?");
+    mw_buf_putc(&sql, ')');
+    MW_TRY(mw_buf_status(&sql, error));
+    MW_TRY(mw_database_prepare(db, sql.data, error));
+    for (; t->value_count - *next >= batch; *next += batch) {
+        MW_TRY(mw_check_cancelled(db->ctx, error));
+        for (size_t i = 0; i < batch; i++)
+            if (bind_value(db, (int)i + 1, &t->values[*next + i]) != SQLITE_OK)
+                return mw_database_fail(db, error);
+        db->sqlite->step(db->statement);
+        if (db->sqlite->reset(db->statement) != SQLITE_OK)
+            return mw_database_fail(db, error);
+    }
+    return MCPW_OK;
+}
+
+static mcpw_status fill(mw_database *db, const table *t, mcpw_error **error)
+{
+    size_t width = t->columns.count;
+    size_t next = 0;
+    MW_TRY(mw_database_run(db, "begin", error));
+    MW_TRY(insert(db, t, &next, width * MW_MAX(CELLS_OF_A_BATCH / width, 1), error));
+    MW_TRY(insert(db, t, &next, width, error));
+    return mw_database_run(db, "commit", error);
+}
+
+/* What would make an answer misleading if it went unsaid. */
+static const char *remark_on(const table *t, mw_arena *arena, const mw_rows *rows)
+{
+    mw_auto(mw_buf) remark = MW_CHILD_OF(arena);
+    if (t->lacks_columns || rows->lacks_columns)
+        mw_buf_puts(&remark, "; t has too many columns to hold them all");
+    mw_each(c, &t->columns) {
+        if (c->kinds & KIND(MW_CELL_TEXT) &&
+            c->kinds & (KIND(MW_CELL_INTEGER) | KIND(MW_CELL_REAL))) {
+            mw_buf_puts(&remark, "; \"");
+            mw_buf_add_printable(&remark, mw_utf8_prefix(mw_cstr(c->name), MW_SQL_MOST_NAME_BYTES));
+            mw_buf_puts(&remark, "\" mixes numbers and text, which typeof() tells apart");
+            break;
+        }
+    }
+    return mw_buf_keep(arena, &remark).ptr;
+}
+
+mcpw_status mw_sql_load(const char **remark, mw_database *db, mw_rows *rows, const char *sql,
+                        mcpw_error **error)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(db->arena);
+    table t = {0};
+    offer_columns(&t, &scratch, rows, sql);
+    MW_TRY(mw_arena_status(&scratch, error));
+    if (t.columns.count == 0)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "the list is empty, so t has no columns");
+
+    /* An empty table is enough to find the query's mistakes, and the columns that it reads. */
+    MW_TRY(create(db, &t, error));
+    MW_TRY(mw_database_admit(db, sql, error));
+    keep_read_columns(&t, db, sql);
+
+    MW_TRY(read_values(&t, &scratch, db->ctx, rows, error));
+    MW_TRY(create(db, &t, error));
+    MW_TRY(fill(db, &t, error));
+    MW_TRY(mw_database_admit(db, sql, error));
+    mw_database_limit(db, t.longest_row);
+    *remark = remark_on(&t, db->arena, rows);
+    return MCPW_OK;
+}
