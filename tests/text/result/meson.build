@@ -1,4 +1,4 @@
 unit_tests += 'text/result/rows'
 scarce_tests += {'trim': 'text/result/test_trim.c'}
-cli_tests += 'ref'
+cli_tests += ['ref', 'sql']
 python_tests += ['python_results', 'python_tables']
