@@ -22,7 +22,7 @@ class Sql(Machine):
         return [line.split("\t") for line in self.ask(content, sql, *args).stdout.splitlines()[1:]]
 
     def refusal(self, content, sql, *args):
-        return self.ask(content, sql, *args, status=2).stderr
+        return self.ask(content, sql, *args, status=1).stderr
 
     def test_cells_have_their_types(self):
         for sql, rows in {
@@ -61,10 +61,12 @@ class Sql(Machine):
         self.assertEqual(rows, [list("12345")])
 
     def test_too_many_columns_are_not_hidden(self):
-        wide = [{f"k{n}": n for n in range(3000)}] * 3
+        wide = [{f"k{n}": n for n in range(3000)}] * 30
         done = self.ask(wide, "select sum(k900) from t")
-        self.assertEqual(done.stdout.split()[1], "2700")
+        self.assertEqual(done.stdout.split()[1], "27000")
         self.assertIn("too many columns", done.stderr)
+        self.assertIn("name one in path", self.refusal(wide, "select k2999 from t"))
+        self.assertEqual(self.rows(wide, "select max(value) from t", "--path=k2999"), [["2999"]])
 
     def test_a_row_is_one_line(self):
         rows = self.rows([{"a": "x\ty\n\\n\x1b"}, {"a": "z"}], "select a from t")

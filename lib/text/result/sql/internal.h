@@ -10,7 +10,6 @@
 
 enum {
     MW_SQL_MOST_BYTES = MW_SQL_MOST_MIB << 20,
-    MW_SQL_MOST_COLUMNS = 1000,
     MW_SQL_MOST_NAME_BYTES = 60, /* Of a name in a message. */
 };
 

@@ -127,6 +127,8 @@ static void hint_at_columns(const source *s, mcpw_error **error)
     }
     if (listed < s->rows.columns.count)
         mw_buf_printf(&hint, " and %zu more", s->rows.columns.count - listed);
+    if (s->rows.lacks_columns)
+        mw_buf_puts(&hint, "; it has too many columns to hold them all, so name one in path");
     if (s->root)
         add_other_lists(&(lists){.out = &hint}, s, s->root, "", 0);
     mw_buf_puts(&hint, "; write SQLite, with names in \"double\" and text in 'single' quotes");

@@ -1,6 +1,7 @@
 /* Makes the table `t`, with only the columns that the query reads. */
 #include "core/base/error.h"
 #include "core/base/unicode.h"
+#include "text/result/payload.h"
 #include "text/result/sql/internal.h"
 
 enum {
@@ -33,7 +34,6 @@ typedef struct value {
 
 typedef struct table {
     mw_list(column) columns;
-    bool lacks_columns;
     value *values;
     size_t value_count;
     size_t longest_row;
@@ -48,19 +48,12 @@ static bool mentions(const char *sql, const char *word)
 static void offer_columns(table *t, mw_arena *arena, const mw_rows *rows, const char *sql)
 {
     mw_map names = {0};
-    size_t unnamed_room = MW_SQL_MOST_COLUMNS;
     for (size_t i = 0; i < rows->columns.count; i++) {
         const char *name = rows->columns.items[i]->name;
-        mw_str parent = mw_until(mw_cstr(name), ".");
-        bool is_nested = rows->list && mw_map_get(&names, parent);
+        bool is_nested = rows->list && mw_map_get(&names, mw_until(mw_cstr(name), "."));
         mw_map_put(arena, &names, mw_cstr(name), name);
-        if (!mentions(sql, name)) {
-            t->lacks_columns |= !is_nested && unnamed_room == 0;
-            if (is_nested || unnamed_room == 0)
-                continue;
-            unnamed_room--;
-        }
-        mw_push(arena, &t->columns, (column){.name = name, .index = i});
+        if (!is_nested || mentions(sql, name))
+            mw_push(arena, &t->columns, (column){.name = name, .index = i});
     }
 }
 
@@ -73,7 +66,6 @@ static void keep_read_columns(table *t, const mw_database *db, const char *sql)
     mw_each(c, &t->columns)
         if (mw_map_get(&db->read_columns, mw_cstr(c->name)))
             t->columns.items[kept++] = *c;
-    t->lacks_columns &= kept == t->columns.count;
     t->columns.count = MW_MAX(kept, 1);
 }
 
@@ -100,6 +92,20 @@ static mcpw_status create(mw_database *db, const table *t, mcpw_error **error)
     return mw_database_run(db, sql.data, error);
 }
 
+/* Indentation would cost the reader tokens, and make equal values differ. */
+static mw_str compact(mw_arena *arena, mw_str json)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    const mw_node *tree = memchr(json.ptr, ' ', json.len) || memchr(json.ptr, '\n', json.len)
+                              ? mw_bounded_tree(&scratch, json)
+                              : NULL;
+    if (!tree)
+        return mw_str_dup(arena, json);
+    mw_auto(mw_buf) text = {0};
+    mw_write_compact(&text, tree, SIZE_MAX);
+    return mw_buf_keep(arena, &text);
+}
+
 static value keep_cell(mw_arena *arena, column *c, const mw_cell *cell)
 {
     value kept = {.kind = cell->kind, .integer = cell->integer};
@@ -109,8 +115,9 @@ static value keep_cell(mw_arena *arena, column *c, const mw_cell *cell)
     if (cell->kind == MW_CELL_REAL)
         kept.real = cell->real;
     if (KIND(cell->kind) & TEXT_KINDS) {
-        kept.text = mw_str_dup(arena, cell->text).ptr;
-        kept.length = arena->failed ? 0 : (uint32_t)cell->text.len;
+        mw_str text = (cell->kind == MW_CELL_JSON ? compact : mw_str_dup)(arena, cell->text);
+        kept.text = text.ptr;
+        kept.length = (uint32_t)text.len;
     }
     return kept;
 }
@@ -184,7 +191,7 @@ static mcpw_status fill(mw_database *db, const table *t, mcpw_error **error)
 static const char *remark_on(const table *t, mw_arena *arena, const mw_rows *rows)
 {
     mw_auto(mw_buf) remark = MW_CHILD_OF(arena);
-    if (t->lacks_columns || rows->lacks_columns)
+    if (rows->lacks_columns)
         mw_buf_puts(&remark, "; t has too many columns to hold them all");
     mw_each(c, &t->columns) {
         if (c->kinds & KIND(MW_CELL_TEXT) &&
