@@ -12,6 +12,7 @@ typedef struct mw_ref_query {
     const char *range;  /* "10-20": items of an array, else lines; "b0-": bytes */
     const char *match;  /* only the items or lines that hold this text */
     const char *reader; /* MW_REF_COMMAND to have the next query written as flags */
+    const char *sql;    /* a query over the rows at `path` */
 } mw_ref_query;
 
 typedef struct mw_excerpt {

@@ -300,7 +300,7 @@ mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, mw_str text,
         .meter = meter,
         .budget = mw_budget_or_none(budget),
         .query = {mw_selector_start(query->path).len > 0 ? query->path : NULL, given(query->range),
-                  given(query->match), query->reader},
+                  given(query->match), query->reader, NULL},
         .prefers_exact = prefers_exact,
         .text = text,
     };

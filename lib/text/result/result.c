@@ -103,7 +103,7 @@ mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_context *ctx, c
 
     mw_str text;
     mw_excerpt excerpt;
-    mw_ref_query query = {o.path, o.range, o.match, o.reader ? o.reader : MW_REF_COMMAND};
+    mw_ref_query query = {o.path, o.range, o.match, o.reader ? o.reader : MW_REF_COMMAND, NULL};
     MW_TRY(mw_store_get(&text, &arena, ctx, ref, error));
     MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&arena, owned ? owned : o.tokenizer, o.budget},
                           text, &query, o.budget, true, error));

@@ -58,7 +58,7 @@ static void read_ref(const own_call *self)
     mw_auto(mw_arena) arena = {0};
     mw_auto(mcpw_error) *error = NULL;
     mw_ref_query query = {text_of(self, "path"), text_of(self, "range"), text_of(self, "match"),
-                          self->tool->name};
+                          self->tool->name, NULL};
     mw_str text;
     mw_proxy_release_memory_soon(proxy);
     if (mw_ref_select(&text, &arena, proxy->ctx, proxy->counter.tokenizer, path, &query,
