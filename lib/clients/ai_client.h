@@ -3,9 +3,9 @@
  * mw_ai_client. A field that is left out means "none" or "not known". docs/configs.md shows how to
  * add a client.
  *
- * A path is a pattern for mw_first_path(). It starts at the value of $VARIABLE, at the home folder
- * (~), at the system's folder for the settings of applications (@), at the root (/), or else in a
- * project. A list of strings ends in NULL, and a list of rows in an empty row.
+ * A path starts at the value of $VARIABLE, at the home folder (~), at the system's folder for the
+ * settings of applications (@), at the root (/), or else in a project. A list of strings ends in
+ * NULL, and a list of rows in an empty row. The macros of notation.h add both endings.
  */
 #pragma once
 
@@ -33,13 +33,17 @@ typedef struct mw_client_results {
     size_t notice_tokens; /* of what it tells the model about a result that is too large */
 } mw_client_results;
 
-/* How a permission rule names tools. */
+/*
+ * How a permission rule names tools. The examples are for the tool "drop" of the server "hub". Case
+ * and the kind of punctuation do not matter, and a name may be a glob. The only prefix that is
+ * understood is "mcp", whatever `model_view` says, so rules with another need MW_NAMES_LOOSELY.
+ */
 typedef enum mw_notation {
-    MW_NAMES_TOOL,      /* a name or glob, without the server */
-    MW_NAMES_QUALIFIED, /* the same after the server's name, in whatever punctuation */
-    MW_NAMES_PREFIXED,  /* the same after "mcp", among rules for other things */
-    MW_NAMES_EITHER,    /* with or without the server */
-    MW_NAMES_LOOSELY,   /* with or without a name for the server that we cannot know */
+    MW_NAMES_TOOL,      /* drop */
+    MW_NAMES_QUALIFIED, /* hub_drop, @hub/drop or mcp_hub_drop */
+    MW_NAMES_PREFIXED,  /* mcp__hub__drop; rules that do not start with "mcp" are skipped */
+    MW_NAMES_EITHER,    /* drop or hub_drop */
+    MW_NAMES_LOOSELY,   /* drop, alone or after any words; it then counts for every server */
     MW_NAMES_HOOKS,     /* a map from events to hooks, with matchers and commands */
     MW_NAMES_CONDITION, /* a condition on the annotations or arguments of calls */
     MW_NAMES_HEADER,    /* a Markdown file, in whose front matter prefixed names count */
@@ -75,8 +79,9 @@ typedef struct mw_client_permissions {
     const char *hook_prefix; /* hooks see this and the bare tool, and not the model's name for it */
     const char *const *agents; /* files of agents with tools of their own, or folders of those */
     mw_agent_format agent_format;
-    const char *const *command_lists; /* files, or folders of JSON files, that may allow or deny */
-    const char *command_list_mark;    /* servers by their command, and text that shows they do */
+    /* Files, or folders of JSON files, that may allow or deny servers by their command. */
+    const char *const *command_lists;
+    const char *command_list_mark; /* such a file does so only if it holds this text */
     /* Whether settings that no field describes let the model see a tool of the entry. */
     bool (*shows_tool)(mw_arena *arena, const mcpw_context *ctx, const struct mw_entry *entry,
                        const char *tool);
@@ -86,8 +91,8 @@ typedef struct mw_client_permissions {
 typedef struct mw_client_instructions {
     const char *const *project;
     const char *const *user;
-    const char *const
-        *skills; /* the folder of skills, for a client that ignores ~/.agents/skills */
+    /* The folder of skills, for a client that ignores ~/.agents/skills. */
+    const char *const *skills;
 } mw_client_instructions;
 
 typedef struct mw_transcript_place {

@@ -1,5 +1,4 @@
-/* The `config` part of an mw_ai_client: where its configs are, their keys, and how servers start.
- */
+/* The `config` part of an mw_ai_client: its config files, their keys, and how servers start. */
 #pragma once
 
 #include "core/base/arena.h"
@@ -54,17 +53,20 @@ typedef enum mw_acceptance {
     MW_REFUSES,
 } mw_acceptance;
 
-/* The facts that may rest on hearsay or inference. No error may be based on such a fact. */
+/*
+ * The groups of fields that a dialect can mark as `unverified`. No error may be based on such a
+ * group, so a rule reports a warning instead. A new client starts with MW_FACT_ALL.
+ */
 typedef enum mw_fact {
-    MW_FACT_KEYS = 1 << 0, /* that `keys` and `other_keys` are all that the client reads */
-    MW_FACT_TYPES = 1 << 1,
-    MW_FACT_VARIABLES = 1 << 2, /* `forms`, `expanded` and `tilde` */
-    MW_FACT_UNSET = 1 << 3,
-    MW_FACT_ENVIRONMENT = 1 << 4,
-    MW_FACT_DIRECTORY = 1 << 5,
-    MW_FACT_PRECEDENCE = 1 << 6,
-    MW_FACT_COMMAND = 1 << 7, /* `command` */
-    MW_FACT_TILDE = 1 << 8,   /* `tilde` alone */
+    MW_FACT_KEYS = 1 << 0,        /* that `keys` and `other_keys` are all that the client reads */
+    MW_FACT_TYPES = 1 << 1,       /* `types` */
+    MW_FACT_VARIABLES = 1 << 2,   /* `forms`, `expanded` and `tilde` */
+    MW_FACT_UNSET = 1 << 3,       /* `emptied` */
+    MW_FACT_ENVIRONMENT = 1 << 4, /* `inherit` */
+    MW_FACT_DIRECTORY = 1 << 5,   /* `start` */
+    MW_FACT_PRECEDENCE = 1 << 6,  /* which of two entries with one name counts */
+    MW_FACT_COMMAND = 1 << 7,     /* `command` */
+    MW_FACT_TILDE = 1 << 8,       /* `tilde` alone */
     MW_FACT_ALL = (1 << 9) - 1,
 } mw_fact;
 
@@ -80,9 +82,8 @@ typedef enum mw_site_kind {
     MW_SITE_SERVERS,
     MW_SITE_BORROWED,    /* another client's file, which counts only where this client is in use */
     MW_SITE_SETTINGS,    /* other settings; the client ignores servers here */
-    MW_SITE_UNCONFIRMED, /* installers write servers here, but the client is not known to read them
-                          */
-    MW_SITE_INLINE,      /* the variable holds the text itself */
+    MW_SITE_UNCONFIRMED, /* installers write servers here, which the client may not read */
+    MW_SITE_INLINE,      /* the path is a $VARIABLE that holds the config's text */
 } mw_site_kind;
 
 /* One place where a client looks for a config. */
@@ -139,16 +140,16 @@ typedef struct mw_timeout_key {
 } mw_timeout_key;
 
 typedef struct mw_dialect {
-    const struct mw_ai_client *client;
-    unsigned unverified; /* a set of mw_fact */
+    const struct mw_ai_client *client; /* the one that this is a part of */
+    unsigned unverified;               /* a set of mw_fact */
 
     /* Files. A pattern is a lower-case glob for the last parts of a path. */
-    const mw_site *sites;          /* weakest first; ends in a row without paths */
+    const mw_site *sites;          /* entries of a later site win over those of an earlier one */
     const char *const *aliases;    /* patterns of its files wherever they lie */
-    const char *const *lookalikes; /* patterns of files that get its name, but generic rules */
+    const char *const *lookalikes; /* patterns of files shown as its own, but read generically */
     const char *folder;            /* a folder in which people mistakenly put files of servers */
     const char *usual_file;        /* where we then advise them to put the servers */
-    bool toml;                     /* and not JSON */
+    bool toml;                     /* its files are TOML, and not JSON */
     bool general_file;             /* the file holds the client's other settings too */
     mw_acceptance bom;             /* a byte order mark */
     mw_acceptance comments;
@@ -157,13 +158,13 @@ typedef struct mw_dialect {
 
     /* Entries. */
     const char *const *keys[MW_ROLE_COUNT]; /* dotted paths; the first that is present counts */
-    const char *const *other_keys;          /* read by the client, with no bearing on us */
+    const char *const *other_keys;          /* the client reads these too, but they have no role */
     const char *const *ignored_keys;        /* known to have no effect, though people write them */
     const char *const *refused_keys;        /* these make the entry invalid */
     const char *refused_hint;               /* what to write instead */
     const mw_transport_type *types;         /* ends in a row without a name */
     unsigned type_required;           /* the roles that need a `type`: MW_IN(COMMAND), MW_IN(URL) */
-    mcpw_transport bare_url;          /* of a URL without a `type` */
+    mcpw_transport bare_url;          /* the transport of a URL without a `type` */
     const char *http_key;             /* a key for the URL that also says Streamable HTTP */
     const char *const *other_schemes; /* URLs that the client reaches, but we do not */
     const mw_timeout_key *timeouts;
@@ -183,7 +184,7 @@ typedef struct mw_dialect {
     const char *replacing_root; /* a root whose entries are exempt from `deep_merge` */
     bool deep_merge; /* entries with one name are merged; otherwise the stronger replaces */
 
-    /* Variables. A "where" is a set of roles. */
+    /* Variables. Each "where" below is a set of roles, such as MW_IN(ARGS) | MW_IN(ENV). */
     unsigned forms;        /* the set of mw_form that it expands */
     unsigned expanded;     /* where it expands them */
     unsigned emptied;      /* where an unset variable becomes empty; elsewhere its text stays */
@@ -201,11 +202,11 @@ typedef struct mw_dialect {
     const char *directory_variable;  /* is given the folder in which the client runs */
     const char *workspaces_variable; /* is given the open folders, with commas between them */
     bool appends_path;               /* PATH in `env` is added to the client's */
-    bool desktop;                    /* started without a login shell's PATH */
+    bool desktop;                    /* a desktop app, which lacks a login shell's PATH */
     bool through_shell;              /* a shell may read the command and its arguments */
     mw_start_folder start;
 
-    /* Hooks for what only this client does. They may call what config/support.h declares. */
+    /* Functions for what only this client does. They may call what config/support.h declares. */
 
     /* Add the entries that a file holds outside `roots`. */
     void (*collect)(mcpw_config *config, struct mw_config_file *file);

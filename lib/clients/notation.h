@@ -1,10 +1,14 @@
 /*
  * The shorthand in which each client's file is written. Only those files include it.
  *
- * A file names the client's folders once, at its top, and builds every path from them:
- * IN_USER(path) for the user's folders, PROJECT_FOLDER, and LINUX_FOLDER, MACOS_FOLDER and
- * WINDOWS_FOLDER for the administrator's. IN_SYSTEM() and SYSTEM_SITES() need all three, so no list
- * can forget a system.
+ * A file defines the client's folders as macros at its top, and builds every path from them:
+ *
+ *     IN_USER(path)   gives `path` in each of the user's folders; IN_USER("") gives the folders.
+ *     PROJECT_FOLDER  is the client's folder within a project.
+ *     LINUX_FOLDER, MACOS_FOLDER and WINDOWS_FOLDER are the administrator's folders, if there are
+ *     any. IN_SYSTEM() and SYSTEM_SITES() need all three, so no list can forget a system.
+ *
+ * MW_WORDS("a", "b"), from core/base/str.h, makes a list of strings.
  */
 #pragma once
 
@@ -22,7 +26,7 @@
 #define SELECT(...) ((const mw_selector[]){__VA_ARGS__, {0}})
 #define TRANSCRIPTS(...) ((const mw_transcript_place[]){__VA_ARGS__, {0}})
 
-/* Sites. */
+/* Rows of SITES(). Several paths in one row are alternatives, of which only one is read. */
 #define USER(...) .scope = MCPW_SCOPE_USER, .paths = MW_WORDS(__VA_ARGS__)
 #define PROJECT(...) .scope = MCPW_SCOPE_PROJECT, .paths = MW_WORDS(__VA_ARGS__)
 #define SYSTEM_ON(os, ...) \
@@ -31,7 +35,7 @@
     {SYSTEM_ON(MACOS, MACOS_FOLDER path), .kind = (site_kind)}, \
     {SYSTEM_ON(WINDOWS, WINDOWS_FOLDER path), .kind = (site_kind)}
 
-/* Syntax, keys and types. */
+/* Syntax, keys and the rows of TYPES(). KEY(URL, "url") says which key has MW_ROLE_URL. */
 #define KEY(role, ...) .keys[MW_ROLE_##role] = MW_WORDS(__VA_ARGS__)
 #define STDIO(type) {.name = (type), .transport = MCPW_TRANSPORT_STDIO}
 #define HTTP(type) {.name = (type), .transport = MCPW_TRANSPORT_HTTP}
@@ -41,10 +45,15 @@
 #define STRICT_JSON .comments = MW_REFUSES, .trailing_commas = MW_REFUSES
 #define COMMAND_KEYS KEY(COMMAND, "command"), KEY(ARGS, "args"), KEY(ENV, "env")
 #define URL_KEYS KEY(URL, "url"), KEY(HEADERS, "headers")
+
+/* Sets of roles, for fields such as `expanded`. */
 #define VALUES (MW_IN(COMMAND) | MW_IN(ARGS) | MW_IN(ENV) | MW_IN(URL) | MW_IN(HEADERS))
 #define ALL_VALUES (VALUES | MW_IN(CWD) | MW_IN(ENV_FILE))
 
-/* Selectors of permission rules. */
+/*
+ * Permission rules. A row of PLACES() is {folders, files, SELECT(...)}. In SELECT(),
+ * AT("permissions/deny", QUALIFIED) gives the keys that lead to the rules, and their mw_notation.
+ */
 #define AT(where, how) {.path = (where), .notation = MW_NAMES_##how}
 #define HOOKS AT("hooks", HOOKS)
 /* clang-format on */

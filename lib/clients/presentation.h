@@ -46,24 +46,25 @@ typedef struct mw_presentation {
     /* The model sees prefix + server + separator + tool; without a separator, only the tool. */
     const char *prefix;
     const char *separator;
-    const char *symbols;    /* kept besides letters and digits; NULL keeps all */
-    char replacement;       /* for other characters; 0 drops them, but a space becomes _ */
-    unsigned server_length; /* if not 0, the server's own name counts, in lower case, cut to this */
-    unsigned name_limit;    /* 0 for none */
+    const char *symbols; /* kept besides letters and digits; NULL keeps all */
+    char replacement;    /* for other characters; 0 drops them, but a space becomes _ */
+    /* If not 0, the server part is the name that it reports, in lower case and cut to this. */
+    unsigned server_length;
+    unsigned name_limit; /* the length of the whole name; 0 for no limit */
     mw_overflow overflow;
 
     mw_deferral deferral;
-    unsigned defers_from;       /* it defers once all servers have this many tools */
-    const char *eager_meta;     /* a key of a tool's `_meta` that exempts it */
-    unsigned description_limit; /* characters sent up front; 0 for all */
-    unsigned added_bytes;       /* to each tool's schema */
-    unsigned tool_limit;        /* in all; 0 for none */
+    unsigned defers_from;       /* it defers once its servers together have this many tools */
+    const char *eager_meta;     /* a key of a tool's `_meta` that keeps it from being deferred */
+    unsigned description_limit; /* the characters that it sends up front; 0 for all */
+    unsigned added_bytes;       /* what it adds to each tool's schema */
+    unsigned tool_limit;        /* the most tools of all servers together; 0 for no limit */
     bool omits_instructions;    /* the server's `instructions` are not sent */
 
-    const char *added_argument; /* to each tool, and then passed on to the server */
+    const char *added_argument; /* it adds this to each tool, and passes it on to the server */
     unsigned strictness;        /* a set of mw_strictness */
 
-    /* Whether its settings let it defer an entry's tools. Without this hook, they always do. */
+    /* Whether its settings let it defer an entry's tools. Without this, they always do. */
     bool (*defers)(const mcpw_context *ctx, const struct mw_entry *entry, mw_client_load load);
 } mw_presentation;
 

@@ -1,4 +1,14 @@
-/* Declares what the rules of a check share. The rules are listed in core/findings/check_rows.h. */
+/*
+ * Declares what the rules of a check share. The rules are listed in core/findings/check_rows.h.
+ * The function of an ON_VALUE row looks like this, and those of other rows take only `self`:
+ *
+ *     void mw_check_example(mw_checker *self, mw_entry_value *value)
+ *     {
+ *         if (value->role == MW_ROLE_ARGS && mw_equal(value->setting.text, "--old"))
+ *             mw_check_report(self, false, mw_value_issue(MW_RULE_EXAMPLE, value, "write --new"),
+ *                             "--old has no effect");
+ *     }
+ */
 #pragma once
 
 #include "clients/launch/package.h"
@@ -42,7 +52,7 @@ typedef enum mw_use {
 
 /* One string of an entry, or one word of a shell's script. */
 typedef struct mw_entry_value {
-    mw_setting setting; /* `text` is never NULL */
+    mw_setting setting; /* `written` is as in the file, and `text` is expanded and never NULL */
     mw_role role;
     mw_str name; /* its key or the flag before it, or empty */
     mw_use use;
@@ -70,11 +80,12 @@ typedef struct mw_served {
     const mw_entry_value *command; /* the server's own command, after `--` */
 } mw_served;
 
+/* The state of a check, with the file and the entry that the rules now look at. */
 typedef struct mw_checker {
     mw_arena *arena;
     const mcpw_config *config;
     const mcpw_context *ctx;
-    bool portable;
+    bool portable; /* Findings of rules with MW_NEEDS_MACHINE are dropped. */
     mw_remarks remarks;
     mw_map sources; /* for mw_source_copy() */
     mw_map held;    /* the entries that were passed to mw_hold_entry() */
@@ -83,8 +94,8 @@ typedef struct mw_checker {
     const mw_dialect *dialect;
     const mw_entry *entry;  /* This and the fields below are unset while a file is checked. */
     mw_entry_values values; /* all strings of the entry */
-    mw_entry_values argv;
-    mw_map names; /* its variables or headers in lower case, filled on first use */
+    mw_entry_values argv;   /* those that are its command and arguments */
+    mw_map names;           /* its variables or headers in lower case, filled on first use */
     mw_package package;
     mw_inner_command run;
     mw_served served;
@@ -92,7 +103,10 @@ typedef struct mw_checker {
 
 /* checker.c */
 
-/* Reports an issue of the current entry or file. It is an error only if it is `certain`. */
+/*
+ * Reports an issue of the current entry or file. Pass `certain` if the entry is sure to fail, which
+ * makes it an error. Otherwise it is a warning, or a note if its rule has MW_IS_NOTE.
+ */
 void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char *format, ...)
     MW_PRINTF(4, 5);
 /* Adds a finished finding to the current entry. NULL is ignored. */
@@ -101,7 +115,7 @@ void mw_check_adopt(mw_checker *self, const mcpw_finding *finding);
 mw_str mw_address_key(mw_arena *arena, const void *address);
 /* Returns the place of a part of a value's written text. */
 mw_place mw_value_part(const mw_entry_value *value, mw_str part);
-/* Start an issue that points at the whole of a value. */
+/* Starts an issue that points at the whole of a value. */
 mw_issue mw_value_issue(const char *rule, const mw_entry_value *value, const char *hint);
 /* Writes `text` as a JSON string, which is also a valid TOML string. */
 const char *mw_check_quote(mw_checker *self, mw_str text);
@@ -146,7 +160,7 @@ void mw_hold_back_repairs(mw_checker *self);
 
 /* invocation.c */
 
-/* Fill in `values`, `argv`, `package`, `run` and `served` for the current entry. */
+/* Fills in `values`, `argv`, `package`, `run` and `served` for the current entry. */
 void mw_check_read_entry(mw_checker *self);
 /* Returns the text of a word of `run`, or "" past the end. */
 const char *mw_run_word(const mw_checker *self, size_t index);

@@ -2,17 +2,23 @@
  * The rules of `mcpw check`: RULE(constant, id, traits, step, summary). An id is permanent, and
  * docs/check.md has a section for each, in this order. An includer defines RULE as it needs.
  *
- * The traits are those of commands/check/internal.h. The step says what finds a breach:
+ * The row defines the constant, which is the id in capitals after MW_RULE_. The traits are 0 or a
+ * set of mw_rule_trait from commands/check/internal.h. A row has no severity, because
+ * mw_check_report() decides that for each finding. The step says what finds a breach:
  *
  *     ON_FILE(n, function)       runs for each file that parses.
  *     ON_ANY_ENTRY(n, function)  runs for each entry, even if it is switched off.
- *     ON_VALUE(n, function)      runs for each string of an active entry, until one explains it.
+ *     ON_VALUE(n, function)      runs for each string of an active entry, unless an earlier step
+ *                                has set the string's `explained`.
  *     ON_ENTRY(n, function)      runs for each active entry, after the steps for its strings.
  *     WITH(constant)             The function of that other rule reports this one too.
  *     LOADER                     The parser or the config loader reports it.
  *
- * Steps of one kind run in the order of `n`, and a number that is taken does not compile. A cause
- * should come before its effects. The row also declares the function.
+ * An entry is active unless it is switched off or shadowed. The row also declares the function.
+ *
+ * Steps of one kind run in the order of `n`, so that a cause is reported before its effects. Where
+ * the order does not matter, take the next free number of that kind. A number that is taken does
+ * not compile.
  */
 /* clang-format off */
 
