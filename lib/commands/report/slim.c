@@ -245,7 +245,8 @@ static void write_legend(mw_page *page, const mw_strings *deferring)
     mw_page_paragraph(
         page, 0, MW_PLAIN,
         "NOW, FULL and SEARCH are tokens of tools and instructions. Behind the proxy a "
-        "server starts at its first call, and a result over %s tokens is trimmed; the "
+        "server starts at its first call, and a result over %s tokens may be trimmed, "
+        "unless it is a file that the model asked for; the "
         "added tool read_ref gets the rest. In full, permission prompts stay as they "
         "are. In search they name call_tool, and allowing that allows every tool that "
         "is not listed.",

@@ -138,7 +138,7 @@ mw_trimmed mw_trim_by_default(mw_arena *arena, const mw_trimming *how,
     int64_t most = tokens_without_us(&meter, &rule->client, text, how->budget);
     if (most < LEAST_VIEW_TOKENS || scratch.failed)
         return (mw_trimmed){.json = json};
-    chosen.budget = MW_MIN(most, (int64_t)MW_DEFAULT_VIEW_BUDGET);
+    chosen.budget = chosen.view_budget = MW_MIN(most, (int64_t)MW_DEFAULT_VIEW_BUDGET);
     mw_trimmed view = trim(arena, &chosen, json);
     if (view.json.ptr == json.ptr || rule->client.excess == MW_EXCESS_UNKNOWN)
         return view;
