@@ -259,6 +259,7 @@ class Apply(Slimming):
         self.assertHas(rows["a"], action="wrap", mode="search", tools=11)
         self.assertHas(rows["few"], action="wrap", mode="full", tools=1, searchTokens=None)
         self.assertIn('"resultBudget": 0', Path(rows["few"]["policy"]).read_text())
+        self.assertNotIn("resultBudget", Path(rows["a"]["policy"]).read_text())
 
     def test_call_tool_reaches_nothing_that_the_client_denies(self):
         path = self.config("~/.gemini/settings.json", a=self.heavy(excludeTools=["get_3"]))
