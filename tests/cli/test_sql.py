@@ -40,6 +40,16 @@ class Sql(Machine):
         rows = self.rows([{"n": n} for n in numbers], "select n from t")
         self.assertEqual(rows, [[str(n)] for n in numbers])
 
+    def test_reals_lose_their_noise_but_not_their_digits(self):
+        self.assertEqual(self.rows([{"x": 0.1}] * 5001, "select sum(x) from t"), [["500.1"]])
+        numbers = [1700000000.123456, 0.12345678901234566, 55.9]
+        rows = self.rows([{"x": x} for x in numbers], "select x from t")
+        self.assertEqual(rows, [[str(x)] for x in numbers])
+
+    def test_text_among_numbers_is_pointed_out(self):
+        items = [{"x": x} for x in (1, 2, 3, 4, "about 5")]
+        self.assertIn('"x" mixes numbers and text', self.ask(items, "select avg(x) from t").stderr)
+
     def test_nested_values(self):
         for sql, rows in {
             "select * from t where id = 4": [["4", "1", '{"login":"u1"}', '["a","t4"]']],

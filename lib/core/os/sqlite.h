@@ -14,6 +14,7 @@
     X(close)                   \
     X(column_bytes)            \
     X(column_count)            \
+    X(column_double)           \
     X(column_name)             \
     X(column_text)             \
     X(column_type)             \

@@ -3,6 +3,15 @@
 #include "core/base/unicode.h"
 #include "text/result/sql/internal.h"
 
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    USUAL_DIGITS = 12,
+    LEAST_DECIMALS = 4,
+};
+
 typedef struct answer {
     const mw_meter *meter;
     const char *remark;
@@ -29,6 +38,26 @@ static void add_text(mw_buf *out, mw_str text)
     mw_buf_add_printable(out, text);
 }
 
+/* The last digits of a sum are noise, so a real gets only as many as the table's own values need.
+ */
+static void add_real(mw_buf *out, double real, size_t table_digits)
+{
+    int whole_digits = isfinite(real) && fabs(real) >= 1 ? (int)log10(fabs(real)) + 1 : 0;
+    int usual = MW_MIN(MW_MAX(USUAL_DIGITS, whole_digits + LEAST_DECIMALS), DBL_DIG);
+    int most = (int)MW_MIN(MW_MAX((size_t)usual, table_digits), DBL_DECIMAL_DIG);
+    char text[2 * DBL_DECIMAL_DIG];
+    for (int digits = MW_MIN(most, DBL_DIG); digits <= most; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, real);
+        if (digits < most && strtod(text, NULL) == real)
+            break;
+    }
+    /* The host's locale may have another decimal mark. */
+    mw_str whole = mw_span(mw_cstr(text), mw_is_alnum, "+-");
+    const char *fraction = strpbrk(text + whole.len, "0123456789");
+    mw_buf_printf(out, "%.*s%s%s", MW_STR_ARG(whole), fraction ? "." : "",
+                  fraction ? fraction : "");
+}
+
 static void add_value(mw_buf *out, const mw_database *db, int index)
 {
     int type = db->sqlite->column_type(db->statement, index);
@@ -36,12 +65,13 @@ static void add_value(mw_buf *out, const mw_database *db, int index)
         mw_buf_puts(out, "NULL");
         return;
     }
-    /* SQLite writes a real with 15 digits, which hides the noise of binary fractions. */
+    if (type == SQLITE_FLOAT) {
+        add_real(out, db->sqlite->column_double(db->statement, index), db->real_digits);
+        return;
+    }
     const char *start = (const char *)db->sqlite->column_text(db->statement, index);
-    mw_str text = {start ? start : "", (size_t)db->sqlite->column_bytes(db->statement, index)};
-    if (type == SQLITE_FLOAT && mw_ends_with(text, ".0"))
-        text.len -= 2;
-    add_text(out, text);
+    size_t length = (size_t)db->sqlite->column_bytes(db->statement, index);
+    add_text(out, start ? (mw_str){start, length} : MW_STR(""));
 }
 
 static void add_line(answer *a, const mw_database *db, bool is_header)

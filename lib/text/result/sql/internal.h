@@ -10,7 +10,6 @@
 
 enum {
     MW_SQL_MOST_BYTES = MW_SQL_MOST_MIB << 20,
-    MW_SQL_MOST_NAME_BYTES = 60, /* Of a name in a message. */
 };
 
 /* database.c: a database in memory that confines the query. */
@@ -23,6 +22,7 @@ typedef struct mw_database {
     sqlite3_stmt *statement; /* The last one that was prepared. */
     mw_map read_columns;     /* The names of the columns that the query reads. */
     const char *refusal;     /* Why we refused or stopped the query. */
+    size_t real_digits;      /* The most digits that a real in the table was written with. */
     int64_t deadline;
     int64_t most_memory;
 } mw_database;

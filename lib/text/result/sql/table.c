@@ -6,6 +6,7 @@
 
 enum {
     MOST_CELLS = 16 << 20,
+    MOST_QUOTED_BYTES = 60,
     /* One statement inserts about this many cells, which is much faster than a row at a time. */
     CELLS_OF_A_BATCH = 256,
 };
@@ -37,6 +38,7 @@ typedef struct table {
     value *values;
     size_t value_count;
     size_t longest_row;
+    size_t real_digits;
 } table;
 
 static bool mentions(const char *sql, const char *word)
@@ -122,6 +124,14 @@ static value keep_cell(mw_arena *arena, column *c, const mw_cell *cell)
     return kept;
 }
 
+static size_t count_digits(mw_str text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.len; i++)
+        count += mw_is_digit(text.ptr[i]);
+    return count;
+}
+
 static mcpw_status read_values(table *t, mw_arena *arena, const mcpw_context *ctx, mw_rows *rows,
                                mcpw_error **error)
 {
@@ -135,8 +145,11 @@ static mcpw_status read_values(table *t, mw_arena *arena, const mcpw_context *ct
         MW_TRY(mw_check_cancelled(ctx, error));
         size_t bytes = 0;
         mw_each(c, &t->columns) {
-            t->values[t->value_count++] = keep_cell(arena, c, &rows->cells[c->index]);
-            bytes += rows->cells[c->index].text.len;
+            const mw_cell *cell = &rows->cells[c->index];
+            t->values[t->value_count++] = keep_cell(arena, c, cell);
+            bytes += cell->text.len;
+            if (cell->kind == MW_CELL_REAL)
+                t->real_digits = MW_MAX(t->real_digits, count_digits(cell->text));
         }
         t->longest_row = MW_MAX(t->longest_row, bytes);
     }
@@ -193,11 +206,16 @@ static const char *remark_on(const table *t, mw_arena *arena, const mw_rows *row
     mw_auto(mw_buf) remark = MW_CHILD_OF(arena);
     if (rows->lacks_columns)
         mw_buf_puts(&remark, "; t has too many columns to hold them all");
+    if (mw_trim(rows->after).len > 0) {
+        mw_buf_puts(&remark, "; t ends before \"");
+        mw_buf_add_printable(&remark, mw_utf8_prefix(mw_trim(rows->after), MOST_QUOTED_BYTES));
+        mw_buf_putc(&remark, '"');
+    }
     mw_each(c, &t->columns) {
         if (c->kinds & KIND(MW_CELL_TEXT) &&
             c->kinds & (KIND(MW_CELL_INTEGER) | KIND(MW_CELL_REAL))) {
             mw_buf_puts(&remark, "; \"");
-            mw_buf_add_printable(&remark, mw_utf8_prefix(mw_cstr(c->name), MW_SQL_MOST_NAME_BYTES));
+            mw_buf_add_printable(&remark, mw_utf8_prefix(mw_cstr(c->name), MOST_QUOTED_BYTES));
             mw_buf_puts(&remark, "\" mixes numbers and text, which typeof() tells apart");
             break;
         }
@@ -225,6 +243,7 @@ mcpw_status mw_sql_load(const char **remark, mw_database *db, mw_rows *rows, con
     MW_TRY(fill(db, &t, error));
     MW_TRY(mw_database_admit(db, sql, error));
     mw_database_limit(db, t.longest_row);
+    db->real_digits = t.real_digits;
     *remark = remark_on(&t, db->arena, rows);
     return MCPW_OK;
 }
