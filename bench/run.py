@@ -19,6 +19,7 @@ import python_calls
 import slimming
 import transcripts
 import trimming
+import views
 import weighing
 from stopwatch import ROOT, Machine, Unavailable, show
 
@@ -29,6 +30,7 @@ BENCHMARKS = [
     *calling.BENCHMARKS,
     *proxying.BENCHMARKS,
     *trimming.BENCHMARKS,
+    *views.BENCHMARKS,
     *manifests.BENCHMARKS,
     *transcripts.BENCHMARKS,
     *slimming.BENCHMARKS,

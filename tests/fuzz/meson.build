@@ -7,6 +7,7 @@ fuzz_targets = {
   'paths': '../text/result/fuzz_paths.c',
   'policy': 'fuzz_policy.c',
   'registry': 'fuzz_registry.c',
+  'shapes': '../text/result/fuzz_shapes.c',
   'sse': 'fuzz_sse.c',
   'tokenizer': 'fuzz_tokenizer.c',
   'toml': 'fuzz_toml.c',

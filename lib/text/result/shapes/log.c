@@ -36,6 +36,9 @@ enum {
     LEAST_LINES = 8,
     END_SAMPLE_BYTES = 4096,
     MOST_SAMPLED_LINES = 200,
+    SURE_PERCENT = 50,
+    LIKELY_PERCENT = 12,
+    LINES_PER_KIND = 5,
 };
 
 /* Lines with one hash: a kind, or a family of kinds. */
@@ -211,13 +214,12 @@ static void rank_by_rarity(entry *line)
 static void offer_counts(mw_offers *offers, const journal *j)
 {
     size_t errors = j->at_level[MW_LOG_ERROR] + j->at_level[MW_LOG_FATAL];
-    const char *passed = j->at_level[MW_LOG_PASSED] > 0
-                             ? mw_format(j->arena, ", %zu like passes", j->at_level[MW_LOG_PASSED])
-                             : "";
+    size_t passes = j->at_level[MW_LOG_PASSED];
     mw_offer_head(offers,
-                  "%zu lines look like errors, %zu like warnings%s. [×N]: N lines differ only in "
-                  "numbers or ids.",
-                  errors, j->at_level[MW_LOG_WARNING], passed);
+                  "Lines that look like errors: %zu, warnings: %zu%s. "
+                  "[×N] stands for N lines that differ only in numbers or ids.",
+                  errors, j->at_level[MW_LOG_WARNING],
+                  passes > 0 ? mw_format(j->arena, ", passes: %zu", passes) : "");
 }
 
 static void offer(mw_offers *offers, const mw_subject *subject)
@@ -261,12 +263,6 @@ static size_t percent_with_signs(mw_arena *arena, mw_str sample)
     return signs * 100 / MW_MAX(lines, LEAST_LINES);
 }
 
-enum {
-    SURE_PERCENT = 50,
-    LIKELY_PERCENT = 12,
-    LINES_PER_FAMILY = 5,
-};
-
 static bool detect(const mw_subject *subject)
 {
     return percent_with_signs(subject->meter->arena, subject->sample) >= SURE_PERCENT ||
@@ -289,12 +285,12 @@ static bool detect_likely(const mw_subject *subject)
     if (!read_journal(&j, arena, subject->sample))
         return false;
     size_t lines = 0;
-    size_t families = 0;
+    size_t kinds = 0;
     for (size_t i = 0; i < j.count; i++) {
         lines += j.lines[i].text.len > 0;
-        families += j.lines[i].kind->family->first == i;
+        kinds += j.lines[i].earlier == 0;
     }
-    return lines >= LEAST_LINES && lines >= families * LINES_PER_FAMILY;
+    return lines >= LEAST_LINES && lines >= kinds * LINES_PER_KIND;
 }
 
 const mw_shape mw_likely_log_shape = {.name = "log", .detect = detect_likely, .offer = offer};
