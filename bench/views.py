@@ -85,8 +85,8 @@ def views(machine: Machine) -> None:
     """Times mcpw_result_trim(), which also reads the result and stores it."""
     os.environ.setdefault("MCPW_LIBRARY", str(ROOT / "build/lib/libmcpw.so"))
     sys.path.append(str(ROOT / "bindings/python"))
-    from mcpw import _library
-    from mcpw._context import Context
+    from mcpw._calling import Context, call
+    from mcpw._native import lib
 
     context = Context(env=machine.env)
 
@@ -95,8 +95,8 @@ def views(machine: Machine) -> None:
 
         def trim() -> None:
             out = c_void_p()
-            _library.call(_library.lib.mcpw_result_trim, byref(out), context, result, None)
-            _library.lib.mcpw_free(out)
+            call(lib.mcpw_result_trim, byref(out), context, result, None)
+            lib.mcpw_free(out)
 
         return trim
 

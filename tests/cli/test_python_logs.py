@@ -73,6 +73,20 @@ RUNS = {
 }
 
 
+def numbered(view):
+    """The view, with the number of each line that follows a mark of its place."""
+    lines, number = [], None
+    for line in view.split("\n"):
+        if mark := re.fullmatch(r"\[… line (\d+):\]", line):
+            number = int(mark[1])
+        elif number and not line.startswith(("ref: ", "run.")):
+            lines.append(f"{number}: {line}")
+            number += 1
+        else:
+            lines.append(line)
+    return "\n".join(lines)
+
+
 class Views(Machine):
     def view(self, *texts, budget=None, **members):
         result = {"content": [{"type": "text", "text": text} for text in texts], **members}
@@ -81,7 +95,8 @@ class Views(Machine):
         self.assertLessEqual(mcpw.count(view), budget or 2000)
         self.assertRegex(view, r"\A\[Partial result: ")
         self.assertRegex(view, r"\nref: /.*\Z")
-        return view
+        self.tokens = mcpw.count(view)
+        return numbered(view)
 
     def test_a_failure_is_shown_wherever_it_stands(self):
         for tool, (line, failure) in RUNS.items():
@@ -107,7 +122,7 @@ class Views(Machine):
         view = self.view(buried(served, "2026-03-01 10:20:00 INFO the leader changed"))
         self.assertRegex(view, r"\[×2\d\d\d\] 2026")
         self.assertIn("1201: 2026-03-01 10:20:00 INFO the leader changed", view)
-        self.assertLess(mcpw.count(view), 600)
+        self.assertLess(self.tokens, 600)
 
     def test_a_rare_error_is_not_crowded_out(self):
         def common(n):
@@ -121,9 +136,8 @@ class Views(Machine):
 
     def test_a_given_budget_is_filled(self):
         for budget in (400, 1000, 6000):
-            self.assertGreater(
-                mcpw.count(self.view(buried(served, "x"), budget=budget)), budget * 0.8
-            )
+            self.view(buried(served, "x"), budget=budget)
+            self.assertGreater(self.tokens, budget * 0.8)
 
     def test_without_a_budget_a_middling_result_passes_whole(self):
         result = {"content": [{"type": "text", "text": buried(served, "x", 200)}]}
@@ -137,8 +151,7 @@ class Views(Machine):
 
     def test_plain_text_shows_its_start_and_end(self):
         view = self.view(buried(lambda n: f"Then {name(n)} came home", "x") + "again\n" * 50)
-        self.assertIn("\n1: Then g came home\n", view)
-        self.assertRegex(view, r"\n… \d+ lines\n")
+        self.assertIn("]\nThen g came home\nThen h came home\n", view)
         self.assertIn("\n2402: [×50] again\n", view)
 
     def test_strings_in_json_have_their_own_views(self):
@@ -176,7 +189,7 @@ class Views(Machine):
     def test_binary_data_is_only_described(self):
         view = self.view(base64.b64encode(b"\x89PNG" + random.Random(1).randbytes(50000)).decode())
         self.assertIn("Base64 of a PNG image, 50004 bytes.", view)
-        self.assertLess(mcpw.count(view), 150)
+        self.assertLess(self.tokens, 150)
 
 
 if __name__ == "__main__":

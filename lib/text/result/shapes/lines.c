@@ -6,7 +6,7 @@
 
 enum {
     USUAL_LINE_BYTES = 240,
-    GAP_TOKENS = 5,
+    GAP_TOKENS = 7,
     MOST_MISSES = 8, /* After so many lines that do not fit, the view counts as full. */
 };
 
@@ -68,7 +68,7 @@ static int by_place(const void *one, const void *other)
 static void write_line(mw_buf *out, const fitter *f, const mw_offered *offer)
 {
     mw_str shown = mw_utf8_prefix(offer->text, offer->shown_bytes);
-    if (offer->line > 0)
+    if (offer->line > 0 && !f->offers->numbers_runs)
         mw_buf_printf(out, "%zu:%s", f->offers->lines_before + offer->line,
                       shown.len > 0 ? " " : "");
     mw_buf_add(out, shown);
@@ -90,7 +90,7 @@ static bool is_shown(const fitter *f, size_t line)
 /* Showing a line splits a gap in two, shortens one, or closes one. */
 static int64_t gap_tokens(const fitter *f, size_t line)
 {
-    if (!f->offers->marks_gaps || is_shown(f, line))
+    if (!(f->offers->marks_gaps || f->offers->numbers_runs) || is_shown(f, line))
         return 0;
     return (int64_t)(!is_shown(f, line - 1) + !is_shown(f, line + 1) - 1) * GAP_TOKENS;
 }
@@ -173,7 +173,9 @@ static void write_head(mw_buf *out, fitter *f)
 
 static void write_gap(mw_buf *out, const fitter *f, size_t after, size_t before)
 {
-    if (f->offers->marks_gaps && before > after + 1)
+    if (f->offers->numbers_runs && before > after + 1 && before <= f->line_count)
+        mw_buf_printf(out, "[… line %zu:]\n", f->offers->lines_before + before);
+    else if (f->offers->marks_gaps && before > after + 1)
         mw_buf_printf(out, "… %zu line%s\n", before - after - 1, before > after + 2 ? "s" : "");
 }
 

@@ -25,7 +25,9 @@ typedef struct mw_offers {
     /* A shape may change these. */
     size_t line_bytes; /* A longer line is cut, unless room is left at the end. */
     bool marks_gaps;   /* Say "… 12 lines" wherever lines are left out. An outline would not. */
-    bool fills;        /* Spend room that is left on the other lines of the text, from its start. */
+    /* Keep lines as they are, and put "[… line 12:]" wherever some were left out. */
+    bool numbers_runs;
+    bool fills; /* Spend room that is left on the other lines of the text, from its start. */
 } mw_offers;
 
 /* NULL only if the arena has failed. */

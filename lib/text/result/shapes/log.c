@@ -20,7 +20,7 @@ enum {
 };
 
 enum {
-    FIRST_LINES = 2,
+    FIRST_LINES = 3,
     LAST_LINES = 4,
     NEAR_EDGE_FACTOR = 3,
     LEADING_ERRORS = 20,
@@ -34,6 +34,7 @@ enum {
     LINE_BYTES = 320,
     LEAST_LINE_TOKENS = 4,
     LEAST_LINES = 8,
+    LEAST_JSON_LINES = 100, /* Fewer records all fit in a table. */
     END_SAMPLE_BYTES = 4096,
     MOST_SAMPLED_LINES = 200,
     SURE_PERCENT = 50,
@@ -48,6 +49,7 @@ typedef struct group {
     uint32_t first;     /* the index of its first line */
     uint32_t kinds;     /* in a family, how many kinds it has; in a kind, how many came before it */
     mw_log_level level; /* of a kind */
+    bool is_counted;
     struct group *family;
 } group;
 
@@ -180,7 +182,8 @@ static void rank_edge(journal *j, size_t from, size_t step, size_t lines)
     for (size_t at = from; at < j->count && shown < lines * NEAR_EDGE_FACTOR; at += step) {
         entry *line = &j->lines[at];
         bool is_common = line->kind->family->count > MOST_SHOWN_REPEATS;
-        if (line->text.len > 0 && (shown++ < lines || !is_common))
+        shown += line->text.len > 0;
+        if (shown <= lines || !is_common)
             raise_to(line, shown <= lines ? RANK_EDGE : RANK_NEAR_EDGE, shown);
     }
 }
@@ -199,7 +202,7 @@ static void rank_by_rarity(entry *line)
     if (kind->level >= MW_LOG_ERROR && line->earlier < MOST_SHOWN_REPEATS &&
         kind->count <= MOST_SHOWN_REPEATS)
         raise_to(line, RANK_REPEATED_ERROR, line->earlier);
-    if (line->earlier > 0)
+    if (line->earlier > 0 || line->text.len == 0)
         return;
     if (kind->level == MW_LOG_WARNING)
         raise_to(line, kind->kinds < MOST_KINDS_OF_FAMILY ? RANK_WARNING : RANK_NEW_KIND,
@@ -209,6 +212,19 @@ static void rank_by_rarity(entry *line)
     else if (kind->level != MW_LOG_PASSED &&
              (kind->kinds < MOST_KINDS_OF_FAMILY || kind->family->kinds <= MOST_SHOWN_REPEATS))
         raise_to(line, RANK_NEW_KIND, doublings(kind->count));
+}
+
+/* The first line of a kind carries its count, but the very start of the log stays as it is. */
+static bool takes_count(entry *line, size_t index)
+{
+    group *kind = line->kind;
+    if (index < FIRST_LINES || kind->is_counted || kind->count < LEAST_FOLDED ||
+        line->text.len == 0)
+        return false;
+    if (kind->first < FIRST_LINES)
+        raise_to(line, RANK_NEAR_EDGE, 0);
+    kind->is_counted = true;
+    return line->rank >= 0;
 }
 
 static void offer_counts(mw_offers *offers, const journal *j)
@@ -228,6 +244,7 @@ static void offer(mw_offers *offers, const mw_subject *subject)
     if (!read_journal(&j, subject->meter->arena, subject->text))
         return;
     offers->line_bytes = LINE_BYTES;
+    offers->numbers_runs = true;
     offer_counts(offers, &j);
     rank_edge(&j, 0, 1, FIRST_LINES);
     rank_edge(&j, j.count - 1, (size_t)-1, LAST_LINES);
@@ -235,18 +252,18 @@ static void offer(mw_offers *offers, const mw_subject *subject)
     for (size_t i = 0; i < j.count; i++) {
         entry *line = &j.lines[i];
         rank_by_rarity(line);
-        if (line->rank < 0 || line->text.len == 0)
-            continue;
         mw_str text = line->text;
-        if (line->earlier == 0 && line->kind->count >= LEAST_FOLDED)
+        if (takes_count(line, i))
             text = mw_folded_line(j.arena, text, line->kind->count);
-        mw_offer(offers, i + 1, text, line->rank);
+        if (line->rank >= 0)
+            mw_offer(offers, i + 1, text, line->rank);
     }
-    /* The end of a log is its newest part. */
     size_t fillers = subject->fills_room ? (size_t)offers->room / LEAST_LINE_TOKENS : 0;
-    for (size_t i = j.count; i-- > j.count - MW_MIN(j.count, fillers);)
-        if (j.lines[i].rank < 0 && j.lines[i].text.len > 0)
+    for (size_t turn = 0; turn < MW_MIN(j.count, fillers); turn++) {
+        size_t i = turn % 2 == 0 ? j.count - 1 - turn / 2 : turn / 2; /* from both ends in turn */
+        if (j.lines[i].rank < 0)
             mw_offer(offers, i + 1, j.lines[i].text, RANK_FILLER);
+    }
 }
 
 /* Of the lines that are not indented, the percentage that have a sign of a log. */
@@ -306,7 +323,7 @@ static bool has_member(const mw_node *record, const char *names)
 static bool detect_json(const mw_subject *subject)
 {
     const mw_node *root = subject->payload.root;
-    if (!mw_is(root, MW_ARRAY) || root->count < LEAST_LINES || !mw_starts_with(root->raw, "{"))
+    if (!mw_is(root, MW_ARRAY) || root->count < LEAST_JSON_LINES || !mw_starts_with(root->raw, "{"))
         return false;
     const mw_node *first = root->first;
     return !memchr(first->raw.ptr, '\n', first->raw.len) &&

@@ -51,7 +51,7 @@ static size_t take_repeats(mw_str *rest, mw_str line)
 static void offer_plain(mw_offers *offers, const mw_subject *subject)
 {
     offers->line_bytes = MW_MIN(PARAGRAPH_BYTES, (size_t)offers->room / 2 + 1);
-    offers->marks_gaps = true;
+    offers->numbers_runs = true;
     mw_str rest = subject->text;
     mw_str text;
     for (size_t line = 1; mw_next_line(&rest, &text); line++) {
