@@ -120,7 +120,7 @@ class Views(Machine):
 
     def test_repeats_are_counted_and_a_rare_line_is_shown(self):
         view = self.view(buried(served, "2026-03-01 10:20:00 INFO the leader changed"))
-        self.assertRegex(view, r"\[×2\d\d\d\] 2026")
+        self.assertRegex(view, r"\[×2\d\d\d\] for line [12]\n")
         self.assertIn("1201: 2026-03-01 10:20:00 INFO the leader changed", view)
         self.assertLess(self.tokens, 600)
 

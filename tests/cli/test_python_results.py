@@ -124,11 +124,12 @@ class Fitting(Results):
         self.assertEqual(sum(line.startswith("ref:") for line in lines), 1)
         self.assertEqual([line.count("\t") for line in lines if "/x" in line], [0] * 9)
 
-    def test_plain_text_and_broken_json_are_paged_from_the_start(self):
+    def test_plain_text_and_broken_json_show_their_start_and_their_end(self):
         cut = compact([{"id": n, "tags": ["a", "b"]} for n in range(900)])[:-9]
         for text in (LOG, cut):
-            body = text_of(self.trim(text)).split("\n", 1)[1].rpartition("\n[")[0]
-            self.assertTrue(len(body) > 1000 and text.startswith(body))
+            shown = text_of(self.trim(text))
+            self.assertIn(text[:500], shown)
+            self.assertIn(text[-500:], shown)
 
     def test_random_results_keep_to_the_budget_and_lose_nothing(self):
         dice = random.Random(6)
@@ -192,11 +193,12 @@ class Parts(Results):
             self.assertEqual(self.trim(result, keep="id"), result)
 
     def test_a_huge_error_keeps_its_start_and_its_end(self):
-        for text in (LOG, LOG.replace("\n", "é"), compact({"trace": LOG})):
+        flat = LOG.replace("\n", "é")
+        for text, inner in ((LOG, LOG), (flat, flat), (compact({"trace": LOG}), LOG)):
             after = self.trim({"content": [block(text)], "isError": True})
             self.assertIs(after["isError"], True)
-            self.assertIn(text[:500], text_of(after))
-            self.assertIn(text[-500:], text_of(after))
+            self.assertIn(inner[:500], text_of(after))
+            self.assertIn(inner[-500:], text_of(after))
             self.assertEqual(ref_of(after).read_text(), text)
 
     def test_all_but_the_large_text_stays(self):
@@ -349,7 +351,8 @@ class Schemas(Results):
         result = {"content": [block(LOG)], "structuredContent": {"content": LOG}}
         after = self.trim(result, output_schema=closed(content={"type": "string"}))
         self.assertEqual(after["structuredContent"], {"content": text_of(after)})
-        self.assertIn("line 30 of", text_of(after))
+        self.assertIn(LOG[:100], text_of(after))
+        self.assertIn(LOG[-100:], text_of(after))
 
     def test_an_open_schema_lets_it_say_that_it_is_partial(self):
         data = {"rows": list(range(5000))}

@@ -123,10 +123,11 @@ static void choose_subject(trimmer *t, mw_str text)
     t->shown = t->subject;
 }
 
-/* What is over the budget gets a view, which may be smaller than the budget. */
+/* What is over the budget gets a view, which may be smaller, unless a keep rule chose its fields.
+ */
 static void narrow_to_view(trimmer *t)
 {
-    if (t->how->view_budget > 0)
+    if (t->how->view_budget > 0 && !t->has_keep)
         t->budget = MW_MIN(t->budget, t->how->view_budget);
 }
 

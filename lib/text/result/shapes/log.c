@@ -49,7 +49,6 @@ typedef struct group {
     uint32_t first;     /* the index of its first line */
     uint32_t kinds;     /* in a family, how many kinds it has; in a kind, how many came before it */
     mw_log_level level; /* of a kind */
-    bool is_counted;
     struct group *family;
 } group;
 
@@ -140,7 +139,7 @@ static void rank_trace(journal *j, size_t error, size_t step, int rank)
             return;
         /* Deep recursion repeats one frame, which has a line or two. */
         bool repeats = at >= 2 && mw_str_equal(line->text, j->lines[at - 2].text);
-        if (!repeats)
+        if (!repeats || line->text.len == 0)
             raise_to(line, rank, distance);
     }
 }
@@ -215,16 +214,18 @@ static void rank_by_rarity(entry *line)
 }
 
 /* The first line of a kind carries its count, but the very start of the log stays as it is. */
-static bool takes_count(entry *line, size_t index)
+static void offer_line(mw_offers *offers, const journal *j, size_t index)
 {
-    group *kind = line->kind;
-    if (index < FIRST_LINES || kind->is_counted || kind->count < LEAST_FOLDED ||
-        line->text.len == 0)
-        return false;
-    if (kind->first < FIRST_LINES)
-        raise_to(line, RANK_NEAR_EDGE, 0);
-    kind->is_counted = true;
-    return line->rank >= 0;
+    const entry *line = &j->lines[index];
+    mw_str text = line->text;
+    size_t count = line->kind->count;
+    if (line->earlier == 0 && text.len > 0 && count >= LEAST_FOLDED) {
+        if (index < FIRST_LINES)
+            mw_offer_head(offers, "[×%zu] for line %zu", count, offers->lines_before + index + 1);
+        else
+            text = mw_folded_line(j->arena, text, count);
+    }
+    mw_offer(offers, index + 1, text, line->rank);
 }
 
 static void offer_counts(mw_offers *offers, const journal *j)
@@ -250,13 +251,9 @@ static void offer(mw_offers *offers, const mw_subject *subject)
     rank_edge(&j, j.count - 1, (size_t)-1, LAST_LINES);
     rank_errors(&j);
     for (size_t i = 0; i < j.count; i++) {
-        entry *line = &j.lines[i];
-        rank_by_rarity(line);
-        mw_str text = line->text;
-        if (takes_count(line, i))
-            text = mw_folded_line(j.arena, text, line->kind->count);
-        if (line->rank >= 0)
-            mw_offer(offers, i + 1, text, line->rank);
+        rank_by_rarity(&j.lines[i]);
+        if (j.lines[i].rank >= 0)
+            offer_line(offers, &j, i);
     }
     size_t fillers = subject->fills_room ? (size_t)offers->room / LEAST_LINE_TOKENS : 0;
     for (size_t turn = 0; turn < MW_MIN(j.count, fillers); turn++) {
