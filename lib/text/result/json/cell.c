@@ -1,8 +1,11 @@
-/* Joins the values of a cell, and counts how often each value of a column occurs. */
+/* Joins the values of a cell, and cuts its text. */
 #include "text/result/json/cell.h"
 
+#include "core/base/unicode.h"
+
 enum {
-    MOST_JOINED_BYTES = 2000
+    MOST_JOINED_BYTES = 2000,
+    MOST_ID_BYTES = 160,
 };
 
 static void append(mw_arena *arena, mw_json_cell *cell, const char *joint, mw_str value)
@@ -75,15 +78,28 @@ mw_str mw_first_line(mw_str text)
     return text;
 }
 
-void mw_tallies_add(mw_tallies *tallies, const mw_json_cell *cell)
+static bool is_of_id(char c)
 {
-    size_t at = 0;
-    while (at < tallies->count && !mw_str_equal(tallies->of[at].value, cell->text))
-        at++;
-    tallies->gave_up |= at == MW_MOST_TALLIES || cell->has_more;
-    if (tallies->gave_up)
-        return;
-    tallies->count += at == tallies->count;
-    tallies->of[at].value = cell->text;
-    tallies->of[at].items++;
+    return mw_is_alnum(c) || c == '-' || c == '_' || c == '.';
+}
+
+mw_str mw_cut(mw_str text, size_t most)
+{
+    mw_str shown = mw_utf8_prefix(text, most);
+    if (shown.len == text.len || !is_of_id(text.ptr[shown.len]))
+        return shown;
+    size_t start = shown.len;
+    while (start > 0 && shown.len - start <= MOST_ID_BYTES && is_of_id(text.ptr[start - 1]))
+        start--;
+    mw_str word =
+        mw_span(mw_utf8_prefix(mw_str_skip(text, start), MOST_ID_BYTES + 1), is_of_id, "");
+    bool is_id = word.len <= MOST_ID_BYTES && mw_until(word, "0123456789").len < word.len;
+    return (mw_str){text.ptr, is_id ? start : shown.len};
+}
+
+void mw_write_cut(mw_buf *out, mw_str text, size_t most)
+{
+    mw_str shown = mw_cut(text, most);
+    mw_buf_add_printable(out, shown);
+    mw_buf_puts(out, shown.len < text.len ? "…" : "");
 }

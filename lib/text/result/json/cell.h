@@ -25,17 +25,7 @@ void mw_cell_add(mw_arena *arena, mw_json_cell *cell, mw_str value, mw_array_pos
 void mw_cell_finish(mw_arena *arena, mw_json_cell *cell);
 /* `text` up to the end of its first line that has words. */
 mw_str mw_first_line(mw_str text);
-
-#define MW_MOST_TALLIES 12
-
-/* How often each value of a column comes, in all items, for as long as there are few. */
-typedef struct mw_tallies {
-    struct mw_tally {
-        mw_str value;
-        size_t items;
-    } of[MW_MOST_TALLIES];
-    size_t count;
-    bool gave_up;
-} mw_tallies;
-
-void mw_tallies_add(mw_tallies *tallies, const mw_json_cell *cell);
+/* At most `most` bytes of `text`. Half an id or half a number would be another, so those go. */
+mw_str mw_cut(mw_str text, size_t most);
+/* Write that much on one line, and "…" if there is more. */
+void mw_write_cut(mw_buf *out, mw_str text, size_t most);

@@ -1,6 +1,7 @@
 /*
- * Fits tables into a budget. The rows come first, with the columns that identify them. What is left
- * goes to more columns and to longer cells, in the order of their worth.
+ * Fits tables into a budget. Narrow rows are shown whole. Wide ones come first with the columns
+ * that identify them, and what is left goes to more columns and longer cells, in the order of their
+ * worth.
  */
 #include "text/result/json/layout.h"
 
@@ -12,15 +13,24 @@ enum {
     FIRST_CELL_BYTES = 64,
     FIRST_FIELD_BYTES = 160,
     MOST_NAME_BYTES = 320,
-    SHORT_HASH_BYTES = 10,
-    LONG_NAME = 120, /* These four are the bytes of each name that a plan shows. */
+    MOST_WHOLE_CELL_BYTES = 1024,
+    NARROW_ROW = 140,   /* Rows of up to so many bytes are always shown whole. */
+    MODERATE_ROW = 400, /* These are too, if rows must be left out either way. */
+    LEAST_WHOLE_ROWS = 5,
+    BYTES_PER_TOKEN = 2, /* Of rows, which are mostly digits and ids. */
+    LONG_NAME = 120,     /* These four are the bytes of each name that a plan shows. */
     MEDIUM_NAME = 80,
     SHORT_NAME = 56,
     SHORTEST_NAME = 36,
     LEAST_ROW_TOKENS = 2,
-    ESSENTIAL_SHARE = 5, /* Essential fields get at most a fifth of the room. */
-    WIDENING_SHARE = 3,  /* A column widens by a third at a time. */
-    DETAIL_SHARE = 4,    /* If not all rows fit, a quarter of those that do make way for columns. */
+    ESSENTIAL_SHARE = 5,     /* Essential fields get at most a fifth of the room. */
+    WIDENING_SHARE = 3,      /* A column widens by a third at a time. */
+    WHOLE_SUMMARY_SHARE = 3, /* The summaries of whole rows get at most a third of the room. */
+    WIDE_SUMMARY_SHARE = 8,
+    DETAIL_SHARE = 4,  /* If not all rows fit, a quarter of those that do make way for columns. */
+    FIELDS_SHARE = 16, /* Whole rows only make way for the fields of their wrapper. */
+    SUMMARY_LINE_TOKENS = 7,
+    NAMING_SHARE = 2, /* The names of what is left out get a byte for every two tokens of room. */
     WIDENING_PENALTY = 4,
     LEAST_WIDENING_PRIORITY = 12,
     SPENT = -1,
@@ -127,31 +137,84 @@ static bool rows_fit(void *data, size_t rows)
     return room_left(f) >= 0;
 }
 
-typedef struct identity_plan {
+typedef struct plan {
+    size_t whole_row_bytes;
     size_t name_bytes;
-    bool is_terse;
-    bool cuts_hashes;
+    bool is_terse; /* It neither names nor sums up the columns that are left out. */
     bool drops_spare;
-} identity_plan;
+    bool is_partial;
+} plan;
 
-static void follow_plan(fitter *f, const identity_plan *plan)
+static void show_identity(mw_json_table *table, const plan *p)
 {
-    f->layout->is_terse = plan->is_terse;
+    mw_json_column *name = table->name;
+    if (table->id)
+        table->id->width = MW_MIN(table->id->longest, MOST_WHOLE_CELL_BYTES);
+    if (name) {
+        /* A long text that stands in for a name leaves room for other columns. */
+        size_t most = name->headline > MOST_NAME_BYTES ? FIRST_CELL_BYTES : SIZE_MAX;
+        most = MW_MIN(most, p->name_bytes);
+        name->width = name->is_atomic ? name->longest : MW_MIN(name->headline, most);
+    }
+    if (p->drops_spare && table->spare)
+        table->spare->width = 0;
+}
+
+static int summary_worth(const mw_json_column *column)
+{
+    return column->worth + (column->role == MW_ROLE_STATE ? SUMMARY_BONUS_IF_STATE : 0);
+}
+
+static int by_summary_worth(const void *a, const void *b)
+{
+    const mw_json_column *one = *(const mw_json_column *const *)a;
+    const mw_json_column *other = *(const mw_json_column *const *)b;
+    int order = MW_ORDER(summary_worth(other), summary_worth(one));
+    return order != 0 ? order : strcmp(one->path, other->path);
+}
+
+/* Summaries stand in for rows that are left out, or else only for states that are. */
+static void sum_up(fitter *f, mw_json_table *table, const plan *p, int64_t room)
+{
+    mw_list(mw_json_column *) best = {0};
+    mw_each(at, &table->columns)
+        if (!(*at)->is_constant && (table->is_whole || (*at)->worth > 0) &&
+            (p->is_partial || (!table->is_whole && (*at)->role == MW_ROLE_STATE)))
+            mw_push(f->meter->arena, &best, *at);
+    mw_sort(&best, by_summary_worth);
+    room /= table->is_whole ? WHOLE_SUMMARY_SHARE : WIDE_SUMMARY_SHARE;
+    for (size_t i = 0; i < best.count && room > 0; i++) {
+        mw_json_column *column = best.items[i];
+        const char *words = mw_summary_words(f->meter->arena, &column->summary, table->total);
+        if (words)
+            room -= mw_tokens(f->meter, mw_cstr(words), room) +
+                    mw_tokens(f->meter, mw_cstr(column->path), room) + SUMMARY_LINE_TOKENS;
+        column->summed = room >= 0 ? words : NULL;
+    }
+}
+
+static void follow_plan(fitter *f, const plan *p)
+{
+    size_t lists = 0;
+    mw_each(table, &f->layout->tables)
+        lists += (*table)->is_list;
+    int64_t share = f->room / (int64_t)MW_MAX(lists, 1);
+    size_t most_row_bytes = (size_t)MW_MAX(share, 0) * BYTES_PER_TOKEN / LEAST_WHOLE_ROWS;
+    f->layout->naming_bytes = p->is_terse ? 0 : (size_t)MW_MAX(share, 0) / NAMING_SHARE;
     mw_each(at, &f->layout->tables) {
         mw_json_table *table = *at;
-        mw_json_column *id = table->id;
-        mw_json_column *name = table->name;
-        if (id)
-            id->width = plan->cuts_hashes && id->is_hash ? SHORT_HASH_BYTES
-                                                         : MW_MIN(id->longest, MOST_NAME_BYTES);
-        if (name) {
-            /* A long text that stands in for a name leaves room for other columns. */
-            size_t most = name->headline > MOST_NAME_BYTES ? FIRST_CELL_BYTES : SIZE_MAX;
-            most = MW_MIN(most, plan->name_bytes);
-            name->width = name->is_atomic ? name->longest : MW_MIN(name->headline, most);
+        if (!table->is_list)
+            continue;
+        table->is_whole = table->row_bytes <= MW_MIN(p->whole_row_bytes, most_row_bytes);
+        mw_each(column, &table->columns) {
+            (*column)->summed = NULL;
+            (*column)->width =
+                table->is_whole ? MW_MIN((*column)->longest, MOST_WHOLE_CELL_BYTES) : 0;
         }
-        if (plan->drops_spare && table->spare)
-            table->spare->width = 0;
+        if (!table->is_whole)
+            show_identity(table, p);
+        if (!p->is_terse)
+            sum_up(f, table, p, share);
     }
 }
 
@@ -167,17 +230,16 @@ static size_t longest_list(const fitter *f)
 static size_t choose_rows(fitter *f)
 {
     /* The first of these plans under which all rows fit is used. */
-    static const identity_plan complete[] = {
-        {.name_bytes = LONG_NAME},
-        {.name_bytes = LONG_NAME, .is_terse = true},
-        {.name_bytes = LONG_NAME, .is_terse = true, .cuts_hashes = true},
-        {.name_bytes = MEDIUM_NAME, .is_terse = true, .cuts_hashes = true},
-        {.name_bytes = SHORT_NAME, .is_terse = true, .cuts_hashes = true},
-        {.name_bytes = MEDIUM_NAME, .is_terse = true, .cuts_hashes = true, .drops_spare = true},
-        {.name_bytes = SHORTEST_NAME, .is_terse = true, .cuts_hashes = true},
-        {.name_bytes = SHORTEST_NAME, .is_terse = true, .cuts_hashes = true, .drops_spare = true},
+    static const plan complete[] = {
+        {MODERATE_ROW, LONG_NAME, .is_terse = false},
+        {NARROW_ROW, LONG_NAME, .is_terse = false},
+        {NARROW_ROW, SHORT_NAME, .is_terse = false},
+        {NARROW_ROW, MEDIUM_NAME, .drops_spare = true},
+        {NARROW_ROW, SHORT_NAME, .is_terse = true},
+        {NARROW_ROW, SHORTEST_NAME, .is_terse = true},
+        {NARROW_ROW, SHORTEST_NAME, .is_terse = true, .drops_spare = true},
     };
-    static const identity_plan partial = {.name_bytes = MEDIUM_NAME};
+    static const plan partial = {MODERATE_ROW, MEDIUM_NAME, .is_partial = true};
     size_t most = longest_list(f);
     bool all_read = true;
     mw_each(table, &f->layout->tables)
@@ -190,7 +252,10 @@ static size_t choose_rows(fitter *f)
     /* Some rows are lost anyway, so those that stay had better say more than their names. */
     follow_plan(f, &partial);
     size_t rows = mw_largest(0, most, rows_fit, f);
-    size_t fewer = rows - rows / DETAIL_SHARE;
+    bool all_whole = true;
+    mw_each(table, &f->layout->tables)
+        all_whole &= !(*table)->is_list || (*table)->is_whole;
+    size_t fewer = rows - rows / (all_whole ? FIELDS_SHARE : DETAIL_SHARE);
     mw_each(table, &f->layout->tables)
         if ((*table)->total <= rows)
             fewer = MW_MAX(fewer, (*table)->total);
@@ -253,7 +318,7 @@ mw_gap mw_fit_gap(mw_arena *arena, const mw_layout *layout)
                 gap.path = mw_format(arena, "%s%s%s", table->path, joint, column->path);
             }
         }
-        if (!table->is_list || lacking < most)
+        if (!table->is_list || lacking < MW_MAX(most, 1))
             continue;
         most = lacking;
         if (table->id && mw_equal(table->id->path, "(key)"))

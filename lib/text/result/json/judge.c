@@ -7,8 +7,6 @@ enum {
     SAMPLED_BYTES = 200,
     MOST_ID_BYTES = 160,
     MOST_HANDY_ID_BYTES = 48,
-    MOST_COUNTED_COLUMNS = 3,
-    MOST_STATE_BYTES = 24,
     MOST_ATOMIC_BYTES = 1024,
     MOST_COUNTED_DEPTH = 3,
     LEAST_REPEATED_BYTES = 8, /* Shorter constants are equal by chance. */
@@ -18,9 +16,6 @@ enum {
     LEAST_OPAQUE_BYTES = 16,
     LEAST_OPAQUE_TURNS = 4,
     MOST_TIME_BYTES = 35,
-    DATE_DIGITS = 8,
-    SHA1_DIGITS = 40,
-    SHA256_DIGITS = 64,
 };
 
 static const int form_worth[MW_FORMS] = {
@@ -40,33 +35,24 @@ static mw_value_form form_of(mw_str text, bool is_string)
         return mw_is_alpha(text.ptr[0]) ? MW_FORM_FLAG : MW_FORM_NUMBER;
     text = mw_utf8_prefix(text, SAMPLED_BYTES);
     size_t spaces = 0;
-    size_t digits = 0;
     size_t letters = 0;
     size_t turns = 0; /* between letters and digits */
     for (size_t i = 0; i < text.len; i++) {
         /* Characters of three or more bytes are mostly of scripts that have no spaces. */
         spaces += text.ptr[i] == ' ' || (uint8_t)text.ptr[i] >= 0xe0;
         letters += mw_is_alpha(text.ptr[i]) || (uint8_t)text.ptr[i] >= 0x80;
-        digits += mw_is_digit(text.ptr[i]);
         turns += i > 0 && mw_is_alnum(text.ptr[i]) && mw_is_alnum(text.ptr[i - 1]) &&
                  mw_is_digit(text.ptr[i]) != mw_is_digit(text.ptr[i - 1]);
     }
     if (mw_starts_with(text, "data:") ||
         (!memchr(text.ptr, ' ', text.len) && mw_find(text, MW_STR("://"))))
         return MW_FORM_LINK;
-    if (text.len >= strlen("2025-06-18") && text.len <= MOST_TIME_BYTES && digits >= DATE_DIGITS &&
-        text.ptr[4] == '-' && text.ptr[7] == '-')
+    if (text.len <= MOST_TIME_BYTES && mw_is_date(text))
         return MW_FORM_TIME;
     if (spaces > 0)
         return letters > 0 ? MW_FORM_PROSE : MW_FORM_NUMBER;
     return text.len >= LEAST_OPAQUE_BYTES && turns >= LEAST_OPAQUE_TURNS ? MW_FORM_OPAQUE
                                                                          : MW_FORM_WORD;
-}
-
-static bool is_hash(mw_str text)
-{
-    return (text.len == SHA1_DIGITS || text.len == SHA256_DIGITS) &&
-           mw_span(text, mw_is_digit, "abcdef").len == text.len;
 }
 
 static void survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, bool by_first_line)
@@ -75,7 +61,6 @@ static void survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, b
     mw_map seen = {0};
     size_t forms[MW_FORMS] = {0};
     size_t bytes = 0;
-    size_t hashes = 0;
     mw_column_survey s = {0};
     column->by_first_line = by_first_line;
     for (size_t row = 0; row < rows; row++) {
@@ -86,11 +71,11 @@ static void survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, b
         if (text.len == 0)
             continue;
         column->longest = MW_MAX(column->longest, text.len);
+        s.bytes += text.len;
         text = by_first_line ? mw_first_line(text) : text;
         column->headline = MW_MAX(column->headline, text.len);
         s.filled++;
         bytes += text.len;
-        hashes += is_hash(text);
         s.has_fractions |= !column->is_string && memchr(text.ptr, '.', text.len);
         mw_value_form form = form_of(text, column->is_string);
         s.form = ++forms[form] > forms[s.form] ? form : s.form;
@@ -99,14 +84,12 @@ static void survey_cells(mw_arena *arena, mw_json_column *column, size_t rows, b
     s.distinct = seen.count;
     s.mean_bytes = bytes / MW_MAX(s.filled, 1);
     column->survey = s;
-    column->is_hash = hashes == rows;
 }
 
 static void survey_column(mw_arena *arena, mw_json_column *column, const mw_json_table *table)
 {
-    const mw_tallies *tallies = &column->tallies;
     column->is_constant =
-        table->total == 1 || (!tallies->gave_up && tallies->of[0].items == table->total);
+        table->total == 1 || mw_summary_is_constant(&column->summary, table->total);
     survey_cells(arena, column, table->rows, table->is_list);
     /* If most texts open with the same heading, their first lines do not tell them apart. */
     if (column->headline < column->longest && column->survey.distinct * 2 <= column->survey.filled)
@@ -157,6 +140,8 @@ static int score_as_id(const mw_json_table *table, const mw_json_column *column)
         return 0;
     if (s->form == MW_FORM_LINK && column->role != MW_ROLE_ADDRESS)
         score /= 2;
+    if (s->form == MW_FORM_OPAQUE && column->role == MW_ROLE_FOREIGN_ID)
+        score -= ID_COST_IF_FOREIGN_AND_OPAQUE;
     /* Among fields whose names say nothing, the first is most often the key. */
     score += is_first ? ID_BONUS_IF_FIRST : 0;
     score -= score >= ID_SCORE_OF_NAMED ? (int)s->mean_bytes / ID_BYTES_PER_COST : 0;
@@ -204,6 +189,16 @@ static int score_as_fallback(const mw_json_table *table, const mw_json_column *c
     return MW_MAX(score, 1);
 }
 
+/* Of two numbers that both identify an item, people use the shorter. */
+static int score_as_shorter_id(const mw_json_table *table, const mw_json_column *column)
+{
+    const mw_json_column *id = table->id;
+    bool is_alike = id->role == MW_ROLE_ID && id->survey.form == MW_FORM_NUMBER &&
+                    column->role == MW_ROLE_ID && column->survey.form == MW_FORM_NUMBER &&
+                    column->depth == id->depth && column->survey.distinct == table->rows;
+    return is_alike ? (int)id->survey.mean_bytes - (int)column->survey.mean_bytes : 0;
+}
+
 static void choose_identity(mw_json_table *table)
 {
     mw_json_column *best_id = best_by(score_as_id, table);
@@ -212,6 +207,8 @@ static void choose_identity(mw_json_table *table)
     table->name = best_by(score_as_name, table);
     if (!table->id)
         table->id = best_by(score_as_id, table);
+    mw_json_column *shorter = table->id ? best_by(score_as_shorter_id, table) : NULL;
+    table->id = shorter ? shorter : table->id;
     mw_column_survey id =
         table->id ? table->id->survey : (mw_column_survey){.form = MW_FORM_OPAQUE};
     bool is_id_readable = is_readable(id.form);
@@ -230,29 +227,10 @@ static void choose_identity(mw_json_table *table)
                                         table->id && table->id->role != MW_ROLE_HANDLE);
     bool name_suffices =
         is_title && is_key && name->distinct * 100 >= table->rows * KEY_DISTINCT_PERCENT;
-    if (name_suffices && table->id && table->id->is_hash && table->id->role != MW_ROLE_HANDLE) {
-        /* Such a hash stands for the item's contents, and does not identify it. */
-        table->id->worth = WORTH_AT_START;
-        table->id = NULL;
-    } else if (name_suffices || id.form == MW_FORM_TIME ||
-               (!is_id_readable && id.mean_bytes > MOST_HANDY_ID_BYTES)) {
+    if (name_suffices || (!is_id_readable && id.mean_bytes > MOST_HANDY_ID_BYTES))
         table->spare = table->id;
-    } else if (is_id_readable && !is_title && table->name->role != MW_ROLE_TEXT) {
+    else if (is_id_readable && !is_title && table->name->role != MW_ROLE_TEXT)
         table->spare = table->name;
-    }
-}
-
-static int score_as_state(MW_UNUSED const mw_json_table *table, const mw_json_column *column)
-{
-    const mw_column_survey *s = &column->survey;
-    if (column->tallies.gave_up || column->is_counted)
-        return 0;
-    if (column->role == MW_ROLE_STATE)
-        return MW_MAX(COUNTED_BONUS_IF_STATE + column->worth, 1);
-    bool is_unnamed = column->role == MW_ROLE_NONE || column->role == MW_ROLE_WRAPPER;
-    bool is_short =
-        column->longest <= MOST_STATE_BYTES && (s->form == MW_FORM_WORD || s->form == MW_FORM_FLAG);
-    return is_unnamed && is_short && column->depth == 0 && !column->is_joined ? column->worth : 0;
 }
 
 void mw_table_judge(mw_arena *arena, mw_json_table *table)
@@ -264,6 +242,7 @@ void mw_table_judge(mw_arena *arena, mw_json_table *table)
             continue;
         const mw_column_survey *s = &column->survey;
         survey_column(arena, column, table);
+        table->row_bytes += column->is_constant ? 0 : s->bytes / MW_MAX(table->rows, 1) + 1;
         column->worth = worth_of(table, column);
         column->is_atomic = s->form != MW_FORM_PROSE && column->headline == column->longest &&
                             column->longest <= MOST_ATOMIC_BYTES &&
@@ -279,12 +258,6 @@ void mw_table_judge(mw_arena *arena, mw_json_table *table)
         if (twin)
             (twin->worth < column->worth ? twin : column)->worth -= COST_IF_REPEATED;
     }
-    if (!table->is_list)
-        return;
-    for (size_t i = 0; i < MOST_COUNTED_COLUMNS; i++) {
-        mw_json_column *state = best_by(score_as_state, table);
-        if (state)
-            state->is_counted = true;
-    }
-    choose_identity(table);
+    if (table->is_list)
+        choose_identity(table);
 }

@@ -3,14 +3,7 @@
 
 #include "core/base/unicode.h"
 
-enum {
-    MOST_NAMED_COLUMNS = 6,
-    MOST_NAMED_BYTES = 70,
-    MOST_TALLY_BYTES = 40,
-};
-
-/* End the line that began at `start`. Quote it if it looks like one of our own notes. */
-static void end_line(mw_buf *out, size_t start)
+void mw_layout_end_line(mw_buf *out, size_t start)
 {
     mw_str line = mw_trim(mw_str_skip(mw_buf_str(out), start));
     if (mw_starts_with_nocase(line, "ref:") && mw_buf_reserve(out, 1)) {
@@ -30,21 +23,16 @@ void mw_layout_write_words(mw_buf *out, mw_str text)
         if (line.len == 0 || mw_starts_with(line, "```"))
             continue;
         mw_buf_add_printable(out, line);
-        end_line(out, start);
+        mw_layout_end_line(out, start);
     }
 }
 
 static void write_cell(mw_buf *out, const mw_json_column *column, size_t row)
 {
     const mw_json_cell *cell = &column->cells[row];
-    mw_str shown = cell->text.len > 0 ? mw_utf8_prefix(cell->text, column->width) : MW_STR("");
+    mw_str shown = cell->text.len > 0 ? mw_cut(cell->text, column->width) : MW_STR("");
     if (column->width <= column->headline && column->by_first_line)
         shown = mw_first_line(shown);
-    /* Half a number would be another number. */
-    while (!column->is_hash && shown.len > 0 && shown.len < cell->text.len &&
-           mw_is_digit(shown.ptr[shown.len]) && mw_is_digit(shown.ptr[shown.len - 1]) &&
-           shown.len > column->width / 2)
-        shown.len--;
     mw_buf_add_printable(out, shown);
     mw_buf_puts(out, shown.len < cell->text.len || cell->has_more ? "…" : "");
 }
@@ -75,12 +63,42 @@ void mw_layout_write_column(mw_buf *out, const mw_json_table *table, const mw_js
     }
 }
 
-static bool comes_before(const mw_json_column *const *a, const mw_json_column *const *b)
+/* The columns at or below one column. */
+typedef struct group {
+    size_t shown;
+    size_t hidden;
+    bool hides_values;
+} group;
+
+static void count_group(group *g, const mw_json_column *column)
 {
-    return (*a)->worth != (*b)->worth ? (*a)->worth > (*b)->worth : a < b;
+    g->shown += column->width > 0;
+    g->hidden += column->is_listed && column->width == 0;
+    g->hides_values |= column->has_values && column->width == 0;
+    mw_each(child, &column->children)
+        count_group(g, *child);
 }
 
-static void write_left_out(mw_buf *out, const mw_json_table *table, bool is_terse)
+/* A nested object is named once. Returns false if there was no room for all names before `end`. */
+static bool write_names(mw_buf *out, const mw_json_column *parent, bool of_empty, size_t end)
+{
+    mw_each(at, &parent->children) {
+        group g = {0};
+        count_group(&g, *at);
+        if (g.shown > 0 && (*at)->role == MW_ROLE_WRAPPER) {
+            if (!write_names(out, *at, of_empty, end))
+                return false;
+        } else if (g.hidden > 0 && g.hides_values != of_empty) {
+            if (out->len > end)
+                return false;
+            mw_buf_printf(out, "%s%s%s", out->len > 0 ? ", " : "", g.shown > 0 ? "more of " : "",
+                          (*at)->path);
+        }
+    }
+    return true;
+}
+
+static void write_left_out(mw_buf *out, const mw_json_table *table, size_t naming_bytes)
 {
     size_t left = 0;
     mw_each(column, &table->columns)
@@ -88,22 +106,15 @@ static void write_left_out(mw_buf *out, const mw_json_table *table, bool is_ters
     if (left == 0)
         return;
     mw_buf_printf(out, "(%zu of %zu fields left out", left, table->columns.count);
-    const mw_json_column *const *all = (const mw_json_column *const *)table->columns.items;
-    const mw_json_column *const *last = NULL;
-    size_t named = 0;
-    for (size_t end = out->len + MOST_NAMED_BYTES;
-         !is_terse && named < MOST_NAMED_COLUMNS && out->len < end; named++) {
-        const mw_json_column *const *best = NULL;
-        for (const mw_json_column *const *at = all; at < all + table->columns.count; at++)
-            if ((*at)->width == 0 && (*at)->cells && (!last || comes_before(last, at)) &&
-                (!best || comes_before(at, best)))
-                best = at;
-        if (!best)
-            break;
-        mw_buf_printf(out, "%s%s", named > 0 ? ", " : ": ", name_of(*best));
-        last = best;
+    for (int of_empty = 0; of_empty < 2 && naming_bytes > 0; of_empty++) {
+        mw_auto(mw_buf) names = MW_CHILD_OF(out);
+        bool has_all = write_names(&names, table->root, of_empty, naming_bytes);
+        if (names.len > 0)
+            mw_buf_printf(out, "%s: %s%s", of_empty ? "; always empty" : "", names.data,
+                          has_all ? "" : ", …");
+        naming_bytes -= MW_MIN(names.len, naming_bytes);
     }
-    mw_buf_puts(out, named > 0 && named < left ? ", …)\n" : ")\n");
+    mw_buf_puts(out, ")\n");
 }
 
 static void write_fields(mw_buf *out, const mw_json_table *table)
@@ -113,7 +124,7 @@ static void write_fields(mw_buf *out, const mw_json_table *table)
         if ((*column)->width == 0)
             continue;
         write_constant(out, *column);
-        end_line(out, start);
+        mw_layout_end_line(out, start);
     }
 }
 
@@ -126,12 +137,13 @@ static void write_row(mw_buf *out, const mw_json_table *table, const size_t *ind
         mw_buf_putc(out, '#');
     else if (indexes)
         mw_buf_printf(out, "%zu", indexes[row]);
+    /* Whole rows keep the order of their columns. Others start with what identifies them. */
+    const mw_json_column *first[] = {table->is_whole ? NULL : table->id,
+                                     table->is_whole ? NULL : table->name};
     for (size_t i = 0; i < table->columns.count + 2; i++) {
-        const mw_json_column *column = i == 0   ? table->id
-                                       : i == 1 ? table->name
-                                                : table->columns.items[i - 2];
+        const mw_json_column *column = i < 2 ? first[i] : table->columns.items[i - 2];
         if (!column || column->width == 0 || column->is_constant ||
-            (i >= 2 && (column == table->id || column == table->name)))
+            (i >= 2 && (column == first[0] || column == first[1])))
             continue;
         mw_buf_puts(out, cells++ > 0 ? "\t" : "");
         if (row == SIZE_MAX)
@@ -140,24 +152,7 @@ static void write_row(mw_buf *out, const mw_json_table *table, const size_t *ind
             write_cell(out, column, row);
     }
     if (cells > 0)
-        end_line(out, start);
-}
-
-static void write_tallies(mw_buf *out, const mw_json_table *table, const mw_json_column *column)
-{
-    size_t empty = table->total;
-    mw_buf_printf(out, "in all %zu, %s:", table->total, name_of(column));
-    for (size_t i = 0; i < column->tallies.count; i++) {
-        const struct mw_tally *tally = &column->tallies.of[i];
-        mw_str shown = mw_utf8_prefix(tally->value, MOST_TALLY_BYTES);
-        mw_buf_puts(out, i > 0 ? ", " : " ");
-        mw_buf_add_printable(out, shown);
-        mw_buf_printf(out, "%s (%zu)", shown.len < tally->value.len ? "…" : "", tally->items);
-        empty -= tally->items;
-    }
-    if (empty > 0)
-        mw_buf_printf(out, ", empty (%zu)", empty);
-    mw_buf_putc(out, '\n');
+        mw_layout_end_line(out, start);
 }
 
 static void write_list(mw_buf *out, const mw_layout *layout, const mw_json_table *table,
@@ -165,11 +160,11 @@ static void write_list(mw_buf *out, const mw_layout *layout, const mw_json_table
 {
     size_t start = out->len;
     mw_buf_printf(out, "%s%s", table->path, *table->path ? " has " : "");
-    mw_buf_printf(out, "%zu items", table->total);
+    mw_buf_printf(out, "%zu %s", table->total, table->starts ? "rows" : "items");
     if (table->shown < table->total)
         mw_buf_printf(out, ", %zu shown", table->shown);
     mw_buf_putc(out, table->shown > 0 ? ':' : '.');
-    end_line(out, start);
+    mw_layout_end_line(out, start);
     if (table->shown == 0)
         return;
 
@@ -181,12 +176,10 @@ static void write_list(mw_buf *out, const mw_layout *layout, const mw_json_table
         write_constant(out, *column);
     }
     mw_buf_puts(out, out->len > start ? "\n" : "");
-    mw_each(column, &table->columns) {
-        bool is_hidden_state =
-            (*column)->role == MW_ROLE_STATE && (*column)->width == 0 && !layout->is_terse;
-        if ((*column)->is_counted && (table->shown < table->total || is_hidden_state))
-            write_tallies(out, table, *column);
-    }
+    mw_each(column, &table->columns)
+        if ((*column)->summed && (table->shown < table->total || (*column)->width == 0))
+            mw_buf_printf(out, "in all %zu, %s: %s\n", table->total, name_of(*column),
+                          (*column)->summed);
     write_row(out, table, layout->indexes, SIZE_MAX);
     for (size_t row = 0; row < table->shown && out->len <= most; row++)
         write_row(out, table, layout->indexes, row);
@@ -201,6 +194,6 @@ void mw_layout_write(mw_buf *out, const mw_layout *layout, size_t most)
         else
             write_fields(out, table);
         if (!table->is_list || table->shown > 0)
-            write_left_out(out, table, layout->is_terse);
+            write_left_out(out, table, layout->naming_bytes);
     }
 }

@@ -8,7 +8,7 @@ typedef struct mw_layout {
     mw_json_tables tables;
     const size_t *indexes; /* of the rows of the only list, for a first column; may be NULL */
     bool is_all_wanted;    /* someone chose these fields, so even a link is worth its room */
-    bool is_terse;         /* without the names of what is left out */
+    size_t naming_bytes;   /* for the names of the columns that a table leaves out */
 } mw_layout;
 
 /* Write the `shown` rows of the columns that have a `width`. Stop after `most` bytes. */
@@ -16,6 +16,8 @@ void mw_layout_write(mw_buf *out, const mw_layout *layout, size_t most);
 /* Write only what one column adds to the layout, so that it can be measured. */
 void mw_layout_write_column(mw_buf *out, const mw_json_table *table, const mw_json_column *column,
                             size_t most);
+/* End the line that began at `start`. Quote it if it looks like one of our own notes. */
+void mw_layout_end_line(mw_buf *out, size_t start);
 /* The words that were around some JSON, without its code fence. */
 void mw_layout_write_words(mw_buf *out, mw_str text);
 

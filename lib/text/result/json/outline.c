@@ -19,7 +19,7 @@ enum {
 typedef struct outliner {
     mw_arena *arena;
     const char *path;
-    size_t whole_bytes;
+    const mw_node *root;
     size_t most_rows;
     size_t cells;
     mw_json_tables tables;
@@ -33,6 +33,7 @@ typedef struct filler {
     mw_array_position position;
     mw_list(mw_json_column *) touched; /* by this item */
     const mw_node *item;
+    mw_strings names; /* of the columns, if the items are arrays */
     size_t paths;
     size_t filled[DEPTHS + 1];
 } filler;
@@ -46,7 +47,8 @@ static void put(filler *f, mw_json_column *column, mw_str value, bool is_string,
     if (!column->is_listed)
         mw_push(o->arena, &f->table->columns, column);
     column->is_listed = true;
-    if (value.len == 0 || (f->row == f->table->rows && column->tallies.gave_up))
+    column->has_values |= value.len > 0;
+    if (value.len == 0)
         return;
     if (!column->cells && f->filled[depth] < MOST_COLUMNS_OF_A_DEPTH &&
         (o->cells < MOST_CELLS || depth <= 1)) {
@@ -69,7 +71,9 @@ static void end_row(filler *f)
     mw_each(column, &f->touched) {
         mw_json_cell *cell = &(*column)->cells[f->row];
         mw_cell_finish(f->outliner->arena, cell);
-        mw_tallies_add(&(*column)->tallies, cell);
+        mw_cell value = mw_cell_of(cell->text, '.');
+        (*column)->summary.is_varied |= cell->has_more;
+        mw_summary_add(f->outliner->arena, &(*column)->summary, &value);
         if (f->row == f->table->rows)
             *cell = (mw_json_cell){0};
     }
@@ -115,8 +119,12 @@ static void fill_by_index(filler *f, mw_json_column *column, const mw_node *arra
     size_t index = 0;
     for (const mw_node *item = array->first; item && index < MOST_PATHS; item = item->next) {
         mw_auto(mw_buf) step = MW_CHILD_OF(f->outliner->arena);
-        mw_buf_printf(&step, "[%zu]", index++);
-        fill_child(f, column, mw_buf_str(&step), true, item, depth, false);
+        bool is_named = index < f->names.count;
+        if (!is_named)
+            mw_buf_printf(&step, "[%zu]", index);
+        mw_str key = is_named ? mw_cstr(f->names.items[index]) : mw_buf_str(&step);
+        fill_child(f, column, key, !is_named, item, depth, false);
+        index++;
     }
 }
 
@@ -189,7 +197,7 @@ static bool deserves_table(const outliner *o, const mw_node *node)
 {
     if (o->tables.count >= MOST_TABLES || !mw_has_items(node) || node->count < 2)
         return false;
-    if (node->raw.len > o->whole_bytes / 4)
+    if (node->raw.len > o->root->raw.len / 4)
         return true;
     if (node->kind == MW_OBJECT)
         return node->count > MOST_JOINED_VALUES;
@@ -220,6 +228,13 @@ static void add_list(outliner *o, const char *within, const mw_node *items)
         return;
     *key = (mw_json_column){.path = "(key)", .role = MW_ROLE_HANDLE};
     *root = (mw_json_column){.path = "", .key = items->key, .role = MW_ROLE_WRAPPER};
+    f.table->root = root;
+    f.names = mw_names_beside(o->arena, items, o->root);
+    /* A query may give two columns one name, and then only their indexes tell them apart. */
+    mw_map seen = {0};
+    mw_each(name, &f.names)
+        mw_map_put(o->arena, &seen, mw_cstr(*name), *name);
+    f.names.count = seen.count == f.names.count ? seen.count : 0;
     for (const mw_node *item = items->first; item && !o->arena->failed; item = item->next) {
         f.item = item;
         if (items->kind == MW_OBJECT)
@@ -258,17 +273,62 @@ static void fill(filler *f, mw_json_column *column, const mw_node *node, unsigne
 mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows,
                           bool as_list)
 {
-    outliner o = {arena, path, root->raw.len, most_rows, 0, {0}};
+    outliner o = {arena, path, root, most_rows, 0, {0}};
     filler f = {.outliner = &o, .table = add_table(&o, path, 1, 1)};
     mw_json_column *column = mw_new(arena, mw_json_column);
     if (!f.table || !column)
         return o.tables;
     *column = (mw_json_column){.path = "", .role = MW_ROLE_WRAPPER};
+    f.table->root = column;
     if (as_list)
         add_list(&o, "", root);
     else
         fill(&f, column, root, 0, false);
     end_row(&f);
     mw_table_judge(arena, f.table);
+    return o.tables;
+}
+
+static void put_cell(mw_arena *arena, mw_json_column *column, size_t row, mw_cell cell,
+                     mw_str source)
+{
+    /* The reader reuses the memory of a cell that had escapes. */
+    if ((uintptr_t)cell.text.ptr - (uintptr_t)source.ptr > source.len)
+        cell.text = mw_str_dup(arena, cell.text);
+    column->cells[row].text = cell.text;
+    column->has_values |= cell.text.len > 0;
+    if (cell.kind != MW_CELL_EMPTY)
+        mw_summary_add(arena, &column->summary, &cell);
+}
+
+mw_json_tables mw_outline_rows(mw_arena *arena, mw_rows *rows, size_t most_rows)
+{
+    outliner o = {.arena = arena};
+    size_t kept = MW_MIN(rows->count, MW_MIN(most_rows, MOST_CELLS / rows->columns.count));
+    mw_json_table *table = add_table(&o, "", rows->count, kept);
+    mw_json_column *columns = mw_new_array(arena, mw_json_column, rows->columns.count + 1);
+    if (!table || !columns)
+        return o.tables;
+    table->is_list = true;
+    table->starts = mw_new_array(arena, const char *, kept + 1);
+    table->root = &columns[rows->columns.count];
+    *table->root = (mw_json_column){.path = "", .role = MW_ROLE_WRAPPER};
+    for (size_t i = 0; i < rows->columns.count; i++) {
+        columns[i] = (mw_json_column){.path = rows->columns.items[i]->name,
+                                      .is_listed = true,
+                                      .is_string = !rows->columns.items[i]->is_numeric,
+                                      .cells = mw_new_array(arena, mw_json_cell, kept + 1)};
+        mw_column_name(&columns[i], table->root, mw_cstr(columns[i].path));
+        mw_push(arena, &table->columns, &columns[i]);
+        mw_push(arena, &table->root->children, &columns[i]);
+    }
+    for (size_t row = 0; !arena->failed && mw_rows_next(rows); row++) {
+        if (row <= kept)
+            table->starts[row] = rows->source.ptr;
+        for (size_t i = 0; i < rows->columns.count; i++)
+            put_cell(arena, &columns[i], MW_MIN(row, kept), rows->cells[i], rows->source);
+    }
+    if (!arena->failed)
+        mw_table_judge(arena, table);
     return o.tables;
 }

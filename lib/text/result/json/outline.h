@@ -7,6 +7,8 @@
 #include "core/base/map.h"
 #include "core/doc/node.h"
 #include "text/result/json/cell.h"
+#include "text/result/json/summary.h"
+#include "text/result/rows/rows.h"
 
 /* What the name of a field suggests. */
 typedef enum mw_field_role {
@@ -40,7 +42,8 @@ typedef struct mw_column_survey {
     mw_value_form form; /* The most common form. */
     size_t filled;
     size_t distinct;
-    size_t mean_bytes;
+    size_t bytes;
+    size_t mean_bytes; /* Of what is shown of a filled cell at first. */
     bool has_fractions;
     uint64_t digest; /* Columns with equal digests repeat each other. */
 } mw_column_survey;
@@ -56,21 +59,21 @@ typedef struct mw_json_column {
     bool is_string;
     bool is_joined;
     mw_json_cell *cells; /* one for each row, and a spare; NULL if all are empty */
-    mw_tallies tallies;
+    mw_summary summary;  /* Of all items, also of those past the rows. */
+    bool has_values;
 
     /* mw_table_judge() sets these. */
     mw_column_survey survey;
     int worth;
     bool is_constant;   /* All items have one value, even those past the rows. */
-    bool is_counted;    /* its tallies stand in for the rows that are left out */
-    bool is_hash;       /* its start is enough to name it */
     bool is_atomic;     /* useless if it is cut, like an id or a link */
     bool by_first_line; /* only first lines are shown while `width` is at most `headline` */
     size_t longest;
     size_t headline; /* the longest first line, if those tell the rows apart; else `longest` */
 
     /* mw_fit() sets these. */
-    size_t width; /* the bytes of each cell that are shown; 0 hides the column */
+    size_t width;       /* the bytes of each cell that are shown; 0 hides the column */
+    const char *summed; /* Its summary in words, if that is shown. */
     int64_t tokens;
     int priority; /* The column with the highest priority grows next. */
 } mw_json_column;
@@ -81,6 +84,10 @@ typedef struct mw_json_table {
     size_t total; /* The number of items. */
     size_t rows;  /* How many of them have cells. */
     size_t shown;
+    size_t row_bytes;     /* The mean length of a whole row. */
+    bool is_whole;        /* Its rows are shown with all their columns. */
+    const char **starts;  /* Of the rows of a table in text, and of the one after them. */
+    mw_json_column *root; /* Its children are the columns at the top of an item. */
     mw_list(mw_json_column *) columns;
     mw_json_column *id; /* these two tell the items apart; each may be NULL */
     mw_json_column *name;
@@ -95,6 +102,8 @@ typedef mw_list(mw_json_table *) mw_json_tables;
  */
 mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows,
                           bool as_list);
+/* The same for a table in text, which makes a single list. */
+mw_json_tables mw_outline_rows(mw_arena *arena, mw_rows *rows, size_t most_rows);
 
 /* role.c */
 
@@ -102,10 +111,13 @@ mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path
 void mw_column_name(mw_json_column *column, const mw_json_column *parent, mw_str key);
 /* Treat `array`, a member of `item`, as a wrapper if it holds what the item is about. */
 void mw_column_unwrap(mw_json_column *column, const mw_node *item, const mw_node *array);
+/* Whether a key only wraps what matters, as "data" does. */
+bool mw_is_wrapper_key(mw_str key);
 /* Whether a member is likely to identify its object, or say what state it is in. */
 bool mw_member_is_important(const mw_node *member);
 
 typedef struct mw_role_facts {
+    const char *any_words;  /* anywhere in a key; these come first */
     const char *keys;       /* whole keys, in lower case and without _ or - */
     const char *last_words; /* of any other key */
     int worth_in_list;      /* what the role adds to the worth of a column */

@@ -1,4 +1,4 @@
-/* Guesses what a field is for from its name. */
+/* Guesses what a field is for from the plain words in its name. No service's own name is here. */
 #include "text/result/json/outline.h"
 #include "text/result/payload.h"
 
@@ -11,41 +11,37 @@ enum {
 const mw_role_facts mw_roles[] = {
     [MW_ROLE_NONE] = {.id_score = 30, .name_score = 30},
     [MW_ROLE_HANDLE] = {.worth_in_list = 15, .worth_alone = 35, .id_score = 110, .name_score = 20,
-        .keys = "number iid identifier key sku slug ticket symbol isbn shortid"},
+        .keys = "number identifier key sku slug ticket symbol"},
     [MW_ROLE_ID] = {.worth_in_list = -8, .worth_alone = 30, .id_score = 90,
-        .keys = "id uid uuid guid sha oid hash ts pk arn gid sid pid code digest"},
+        .keys = "id sha hash code digest"},
     [MW_ROLE_FOREIGN_ID] = {.worth_in_list = -8, .worth_alone = -5, .id_score = 60,
-        .last_words = "id uuid key number no code sha hash arn"},
+        .last_words = "id uuid key number no code sha hash"},
     [MW_ROLE_TITLE] = {.worth_in_list = 24, .worth_alone = 35, .id_score = 35, .name_score = 110,
-        .keys = "title name summary subject headline path filename filepath file fullname "
-                "displayname label question",
+        .keys = "title name summary subject headline path filename filepath file label question",
         .last_words = "title"},
     [MW_ROLE_NAME] = {.worth_in_list = 20, .worth_alone = 20, .id_score = 35, .name_score = 75,
         .keys = "login username email handle nickname user author committer owner assignee from "
                 "sender namespace ref branch tag version host",
         .last_words = "name path email"},
     [MW_ROLE_TEXT] = {.worth_in_list = 5, .worth_alone = 24, .name_score = 90,
-        .keys = "message msg text plaintext description body content snippet excerpt comment "
+        .keys = "message msg text description body content snippet excerpt comment "
                 "note notes detail details markdown answer output stdout stderr",
         .last_words = "text description message content body"},
     [MW_ROLE_STATE] = {.worth_in_list = 28, .worth_alone = 32,
         .keys = "state status phase level severity priority error errors reason conclusion "
-                "outcome verdict ok success kind issuetype line price amount",
+                "outcome verdict ok success kind line price amount",
         .last_words = "status state"},
     [MW_ROLE_PAGING] = {.worth_alone = 45,
-        .keys = "next total count hasmore hasnextpage islast continuationtoken continue "
-                "totalcount totalresults startat offset page paging after marker truncated "
-                "istruncated incompleteresults",
-        .last_words = "cursor"},
+        .keys = "count more last continue start offset page paging pagination after marker",
+        .any_words = "next total cursor continuation truncated incomplete"},
     [MW_ROLE_ADDRESS] = {.worth_in_list = 20, .worth_alone = 25, .id_score = 45,
-        .keys = "htmlurl weburl permalink link uri url href"},
+        .keys = "permalink link uri url href"},
     [MW_ROLE_WRAPPER] = {.id_score = 30, .name_score = 30,
         .keys = "node nodes edges fields attributes properties metadata meta data source result "
-                "results item items value spec payload record pageinfo pagination "
-                "responsemetadata headers tags s n rendered select richtext commit"},
+                "results item items value spec payload record headers tags",
+        .last_words = "info metadata"},
     [MW_ROLE_NOISE] = {.worth_in_list = -45, .worth_alone = -45,
-        .keys = "nodeid etag typename expand self links annotations managedfields color "
-                "avatarurls icon resourceversion"},
+        .keys = "etag self links annotations", .any_words = "avatar icon color"},
 };
 /* clang-format on */
 
@@ -53,21 +49,35 @@ static mw_field_role role_of(mw_str key)
 {
     char letters[32];
     mw_str whole = {letters, 0};
-    for (size_t i = 0; i < key.len && whole.len < sizeof letters; i++)
-        if (!mw_is_one_of(key.ptr[i], "_-@$ "))
-            letters[whole.len++] = key.ptr[i];
+    mw_str last = {0};
+    mw_field_role by_any = MW_ROLE_NONE;
+    for (mw_str word; mw_next_word(&key, &word); last = word) {
+        /* A display name is a name, and a web URL a URL. */
+        if (mw_is_listed_nocase(whole, "is has full short display plain html web"))
+            whole.len = 0;
+        for (size_t i = 0; i < word.len && whole.len < sizeof letters; i++)
+            letters[whole.len++] = word.ptr[i];
+        for (size_t role = 0; role < MW_COUNT(mw_roles); role++)
+            if (mw_roles[role].any_words && mw_is_listed_nocase(word, mw_roles[role].any_words))
+                by_any = (mw_field_role)role;
+    }
+    if (by_any != MW_ROLE_NONE || whole.len == 0)
+        return by_any;
     for (size_t role = 0; role < MW_COUNT(mw_roles); role++)
         if (mw_is_listed_nocase(whole, mw_roles[role].keys))
             return (mw_field_role)role;
-    mw_str last = {0};
-    for (mw_str word; mw_next_word(&key, &word); last = word)
-        if (mw_is_listed_nocase(last, "next") &&
-            mw_is_listed_nocase(word, "page link token marker records url offset continuation"))
-            return MW_ROLE_PAGING;
     for (size_t role = 0; role < MW_COUNT(mw_roles); role++)
         if (mw_is_listed_nocase(last, mw_roles[role].last_words))
             return (mw_field_role)role;
-    return MW_ROLE_NONE;
+    /* Such as uid, pid and uuid. */
+    bool is_short_id = whole.len <= strlen("uuid") &&
+                       mw_str_equal_nocase(mw_str_skip(whole, whole.len - 2), MW_STR("id"));
+    return is_short_id ? MW_ROLE_ID : MW_ROLE_NONE;
+}
+
+bool mw_is_wrapper_key(mw_str key)
+{
+    return role_of(key) == MW_ROLE_WRAPPER;
 }
 
 /* Whether `key` is one of `words` after the singular of `plural`, as InstanceId is of Instances. */

@@ -2,7 +2,12 @@
 #include "text/result/json/view.h"
 
 #include "core/doc/stringify.h"
+#include "text/result/json/tree.h"
 #include "text/result/payload.h"
+
+enum {
+    MOST_RECORD_FIELDS = 600 /* An object with more than this outside its lists is a tree. */
+};
 
 static const char *path_of(const mw_view *v)
 {
@@ -20,6 +25,8 @@ static void point_to_detail(mw_excerpt *excerpt, const mw_view *v, const char *p
 {
     mw_arena *arena = v->meter->arena;
     mw_ref_query detail = {.path = path, .reader = v->query.reader};
+    if (!path && mw_excerpt_continues(excerpt))
+        return;
     if (!path || v->is_gathered)
         detail = exact_query(v);
     if (mw_excerpt_continues(excerpt))
@@ -38,8 +45,13 @@ mw_excerpt mw_view_value(void *view, int64_t room)
     if (mw_buf_fits(v->meter, &whole, room))
         return (mw_excerpt){.text = mw_buf_keep(arena, &whole)};
 
-    if (v->layout.tables.count == 0)
+    /* The fields of a keep rule, and values from many items, have no paths of their own. */
+    bool may_be_tree = !v->is_gathered && !v->layout.is_all_wanted;
+    if (v->layout.tables.count == 0 && !(may_be_tree && mw_is_tree(v->node)))
         v->layout.tables = mw_outline(arena, v->node, path_of(v), mw_most_rows(room), false);
+    if (v->layout.tables.count == 0 ||
+        (may_be_tree && v->layout.tables.items[0]->columns.count > MOST_RECORD_FIELDS))
+        return mw_tree_view(v->meter, v->node, &v->query, room);
     mw_excerpt excerpt = {.text = mw_fit(v->meter, &v->layout, room), .note = "abridged"};
     mw_gap gap = mw_fit_gap(arena, &v->layout);
     if (excerpt.text.len == 0) {

@@ -32,6 +32,7 @@ enum {
     ID_SCORE_OF_NAMED = 60, /* From here on, the name of the field says that it is an id. */
     ID_BONUS_IF_FIRST = 12,
     ID_COST_PER_DEPTH = 35,
+    ID_COST_IF_FOREIGN_AND_OPAQUE = 35,
     ID_BYTES_PER_COST = 8,
 };
 
@@ -55,7 +56,7 @@ enum {
     FALLBACK_COST_IF_UNREADABLE = 15,
 };
 
-/* The values of the columns with the highest scores are counted over all rows. */
+/* Columns are summed up in the order of their worth, with this added. */
 enum {
-    COUNTED_BONUS_IF_STATE = 100,
+    SUMMARY_BONUS_IF_STATE = 100,
 };

@@ -81,6 +81,7 @@ const char *mw_subject_words(const mw_subject *subject);
 mw_excerpt mw_subject_view(void *subject, int64_t room);
 
 extern const mw_shape mw_json_shape;
+extern const mw_shape mw_rows_shape;
 extern const mw_shape mw_json_log_shape;
 extern const mw_shape mw_wrapper_shape;
 extern const mw_shape mw_blob_shape;

@@ -18,6 +18,7 @@ static const mw_shape *const shapes[] = {
     &mw_blob_shape,
 
     /* Texts that are known by the look of their lines. */
+    &mw_rows_shape,
     &mw_log_shape,
 
     /* Whatever is left. */
