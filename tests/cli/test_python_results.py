@@ -91,16 +91,14 @@ class Fitting(Results):
                 kept = self.trim(case["text"], 8000, keep=["number", "title", "user.login"])
                 self.assertGreaterEqual(mcpw.count(case["text"]) / size_of(kept), 35)
 
-    def test_a_table_hoists_constants_and_counts_what_is_left_out(self):
+    def test_a_table_hoists_constants_and_shows_narrow_rows_whole(self):
         rows = [
             {"url": f"https://x.test/{n}", "id": n, "team": "a", "name": f"N {n}"}
             for n in range(900)
         ]
         shown = text_of(self.trim(rows))
-        self.assertRegex(
-            shown, r"900 items, (\d+) shown:\nin every row: team = a\nid\tname\n0\tN 0\n"
-        )
-        self.assertIn("(1 of 4 fields left out: url)", shown)
+        self.assertRegex(shown, r"900 items, (\d+) shown:\nin every row: team = a\n")
+        self.assertIn("\nurl\tid\tname\nhttps://x.test/0\t0\tN 0\n", shown)
 
     def test_the_next_query_reaches_every_row(self):
         rows = [{"id": 7000 + n, "title": f"Row {n}", "body": "word " * 99} for n in range(400)]

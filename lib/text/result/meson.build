@@ -23,6 +23,7 @@ lib_sources += files(
   'rows/cell.c',
   'rows/dialect.c',
   'rows/lists.c',
+  'rows/python.c',
   'rows/records.c',
   'rows/rows.c',
   'selector.c',

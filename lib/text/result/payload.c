@@ -3,6 +3,7 @@
 
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
+#include "text/result/rows/python.h"
 
 enum {
     MOST_VALUES = 4000000, /* a node is far larger than the "1," that it may stand for */
@@ -115,6 +116,11 @@ mw_payload mw_payload_read(mw_arena *arena, mw_str text)
     if (mw_starts_with(body, "\"") && mw_json_read(&doc, arena, body, MW_JSON_WIRE) == MCPW_OK) {
         open_strings(arena, doc.root, 0);
         plain.root = mw_is_container(doc.root) ? doc.root : NULL;
+        return plain;
+    }
+    mw_str rows = mw_python_rows_as_json(arena, body);
+    if (rows.len > 0) {
+        plain.root = mw_bounded_tree(arena, rows);
         return plain;
     }
     for (size_t at = 0, starts = 0; at < MW_MIN(body.len, MOST_PROSE_BYTES); at++) {

@@ -42,6 +42,11 @@ class Maker:
         }
 
 
+def whole(rows):
+    """Narrow rows are shown with every column, however few of them then fit."""
+    return [str(value) for row in rows for value in row.values()]
+
+
 def tickets(m):
     issues = [
         {
@@ -272,7 +277,8 @@ def many_commits(m):
         }
         for n in range(50)
     ]
-    return log, [f for c in log for f in (c["sha"][:10], c["commit"]["message"].split("\n")[0])]
+    # Fifty whole hashes do not fit into 1,000 tokens, and none may be cut.
+    return log, [f for c in log[:20] for f in (c["sha"], c["commit"]["message"].split("\n")[0])]
 
 
 def machines(m):
@@ -297,7 +303,7 @@ def bucket(m):
         for n, key in enumerate(keys)
     ]
     token = m.sha() * 2
-    return {"Contents": contents, "NextContinuationToken": token}, [*keys, token]
+    return {"Contents": contents, "NextContinuationToken": token}, [*whole(contents[:15]), token]
 
 
 def series(m):
@@ -314,13 +320,13 @@ def long_ids(m):
         {"id": "AQ" + m.sha() + m.sha(), "attributes": {"message": m.title()}} for _ in range(40)
     ]
     after = m.sha() * 4
-    facts = [log["attributes"]["message"] for log in logs]
+    facts = [fact for log in logs[:12] for fact in (log["id"], log["attributes"]["message"])]
     return {"data": logs, "meta": {"page": {"after": after}}}, [*facts, after]
 
 
 def timings(m):
     rows = [{"duration": m.random.random(), "name": f"test {WORDS[n % 9]} {n}"} for n in range(120)]
-    return rows, [row["name"] for row in rows]
+    return rows, whole(rows[:60])
 
 
 SHAPES = [

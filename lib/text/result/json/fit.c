@@ -208,8 +208,10 @@ static void follow_plan(fitter *f, const plan *p)
         table->is_whole = table->row_bytes <= MW_MIN(p->whole_row_bytes, most_row_bytes);
         mw_each(column, &table->columns) {
             (*column)->summed = NULL;
+            /* A long value that every row has is no part of a row, and waits for spare room. */
+            bool waits = (*column)->is_constant && (*column)->longest > FIRST_CELL_BYTES;
             (*column)->width =
-                table->is_whole ? MW_MIN((*column)->longest, MOST_WHOLE_CELL_BYTES) : 0;
+                table->is_whole && !waits ? MW_MIN((*column)->longest, MOST_WHOLE_CELL_BYTES) : 0;
         }
         if (!table->is_whole)
             show_identity(table, p);
@@ -240,6 +242,7 @@ static size_t choose_rows(fitter *f)
         {NARROW_ROW, SHORTEST_NAME, .is_terse = true, .drops_spare = true},
     };
     static const plan partial = {MODERATE_ROW, MEDIUM_NAME, .is_partial = true};
+    static const plan least = {0, SHORTEST_NAME, .is_terse = true};
     size_t most = longest_list(f);
     bool all_read = true;
     mw_each(table, &f->layout->tables)
@@ -251,6 +254,8 @@ static size_t choose_rows(fitter *f)
     }
     /* Some rows are lost anyway, so those that stay had better say more than their names. */
     follow_plan(f, &partial);
+    if (!rows_fit(f, 1))
+        follow_plan(f, &least);
     size_t rows = mw_largest(0, most, rows_fit, f);
     bool all_whole = true;
     mw_each(table, &f->layout->tables)
