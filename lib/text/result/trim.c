@@ -241,7 +241,7 @@ static int64_t make_text(trimmer *t, int64_t budget)
 {
     mw_replacement *r = &t->replacement;
     mw_excerpt excerpt =
-        mw_excerpt_within(&t->meter, budget, r->head, r->tail, mw_subject_view, &t->shown);
+        mw_excerpt_within(&t->meter, budget, r->head, r->tail, mw_subject_show, &t->shown);
     mw_auto(mw_buf) text = {0};
     mw_buf_puts(&text, r->head);
     mw_excerpt_write(&text, t->meter.arena, &excerpt);

@@ -97,8 +97,9 @@ static int64_t gap_tokens(const fitter *f, size_t line)
 
 static bool is_repeat(const fitter *f, const mw_offered *offer)
 {
-    for (size_t at = f->last_on_line[offer->line]; at > 0; at = f->taken.items[at - 1].earlier)
-        if (mw_str_equal(f->taken.items[at - 1].text, offer->text))
+    const mw_offered *taken = f->taken.items;
+    for (size_t at = f->last_on_line[offer->line]; taken && at > 0; at = taken[at - 1].earlier)
+        if (mw_str_equal(taken[at - 1].text, offer->text))
             return true;
     return false;
 }

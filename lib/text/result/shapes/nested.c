@@ -41,9 +41,7 @@ static int64_t fit_section(section *s, int64_t share)
 {
     const mw_meter *meter = s->subject.meter;
     int64_t room = MW_MAX(share - mw_tokens(meter, mw_cstr(s->label), share) - NOTE_TOKENS, 0);
-    bool is_whole = !s->subject.payload.root && mw_fits(meter, s->subject.text, room);
-    s->excerpt =
-        is_whole ? (mw_excerpt){.text = s->subject.text} : mw_subject_view(&s->subject, room);
+    s->excerpt = mw_subject_show(&s->subject, room);
     mw_auto(mw_buf) text = MW_CHILD_OF(meter->arena);
     write_section(&text, s, true);
     return mw_tokens(meter, mw_buf_str(&text), share);

@@ -79,6 +79,8 @@ void mw_subject_split(mw_subject *subject, const mw_str *blocks, size_t count);
 const char *mw_subject_words(const mw_subject *subject);
 /* An mw_excerpt_fn on an mw_subject. */
 mw_excerpt mw_subject_view(void *subject, int64_t room);
+/* The same, but a text that fits is given as it is. */
+mw_excerpt mw_subject_show(void *subject, int64_t room);
 
 extern const mw_shape mw_json_shape;
 extern const mw_shape mw_rows_shape;

@@ -84,3 +84,17 @@ mw_excerpt mw_subject_view(void *subject, int64_t room)
     }
     return mw_offers_fit(s->offers, &s->query, room);
 }
+
+mw_excerpt mw_subject_show(void *subject, int64_t room)
+{
+    mw_subject *s = subject;
+    if (!mw_fits(s->meter, s->text, room))
+        return mw_subject_view(s, room);
+    if (!s->payload.root)
+        return (mw_excerpt){.text = s->text};
+    /* JSON loses its spaces, and what a keep rule left out. */
+    mw_subject json = *s;
+    json.shape = &mw_json_shape;
+    json.state = NULL;
+    return mw_subject_view(&json, room);
+}
