@@ -1,3 +1,4 @@
+unit_tests += 'text/result/outlines'
 unit_tests += 'text/result/rows'
 scarce_tests += {'trim': 'text/result/test_trim.c'}
 cli_tests += ['ref', 'sql']

@@ -15,9 +15,12 @@ static const mw_shape *const shapes[] = {
     &mw_wrapper_shape,
     &mw_json_shape,
     /* Formats with a syntax of their own. */
+    &mw_diff_shape,
     &mw_blob_shape,
 
     /* Texts that are known by the look of their lines. */
+    &mw_source_shape,
+    &mw_markdown_shape,
     &mw_rows_shape,
     &mw_log_shape,
 
