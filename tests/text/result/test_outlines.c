@@ -1,6 +1,7 @@
 /* The shapes that are shown as outlines: source code, documents and diffs. */
 #include "support/scratch.h"
 #include "text/result/shapes/shape.h"
+#include "text/tokenizer/tokenizer.h"
 
 enum {
     AMPLE_ROOM = 4000
@@ -56,10 +57,12 @@ static void each_language_has_its_places(void **state)
         {"class Pool:\n    \"\"\"\ndef ghost():\n    \"\"\"\n    async def take(\n        self,\n"
          "    ):\n# def ghost():\n        HIT\n",
          "Pool > take"},
-        {"#include <a.h>\n#include <b.h>\n/*\nint ghost(void) {\n*/\nstatic struct node "
+        {"#include <a.h>\n#include <b.h>\n#include <c.h>\n/*\nint ghost(void) {\n*/\nstatic struct "
+         "node "
          "*\ntake(int a,\n     int b)\n"
          "{\n#if A\n    ghost(a) {\n#endif\nout:\n    HIT;\n}\n",
          "take"},
+        {"API(int) take(void)\n{\n    HIT;\n}\nint (*ghost)(int);\n", "take"},
         {"namespace io {\ntemplate <class T> void Pool<T>::take() const {\n  HIT;\n}\n}\n", "take"},
         {"export class Pool {\n  async take<T>(a: T): Promise<T> {\n    s = /`/;\n    s = `\n"
          "function ghost() {\n`;\n    const step = (b) => {\n      HIT;\n    };\n  }\n}\n",
@@ -70,7 +73,8 @@ static void each_language_has_its_places(void **state)
          "Pool<'a> > take"},
         {"public class Pool {\n  @Override public List<T> take() throws E {\n    HIT;\n  }\n}\n",
          "Pool > take"},
-        {"namespace Io\n{\n    class Pool\n    {\n        public int Take()\n        {\n"
+        {"namespace Io\n{\n    class Pool\n    {\n        [ghost(1)]\n        public int Take()\n  "
+         "      {\n"
          "            HIT;\n        }\n    }\n}\n",
          "Io > Pool > Take"},
         {"module Io\n  def self.empty?\n    s = <<~TEXT\ndef ghost\n    TEXT\n    HIT\n  "
@@ -102,7 +106,8 @@ static void names_stand_alone_where_that_lets_all_fit(void **state)
                               "    def take§(self, count, timeout=None, wait=True):\n"
                               "        pass\nlimit = 1\n",
                               100);
-    assert_contains(view_of(*state, text, &mw_source_shape, AMPLE_ROOM), "398:  def take99(self, count");
+    assert_contains(view_of(*state, text, &mw_source_shape, AMPLE_ROOM),
+                    "398:  def take99(self, count");
     const char *view = view_of(*state, text, &mw_source_shape, 1500);
     assert_contains(view, "397: Pool99\n398:  take99\n");
     view = view_of(*state, text, &mw_source_shape, 450);
@@ -156,7 +161,7 @@ static void a_diff_lists_every_file(void **state)
     assert_contains(view, "gone.md -1 deleted\n");
     assert_contains(view, "q.sql +1-1\n");
     assert_string_equal(place_of(*state, commit, "HIT"), "0123456789 > q.sql > take()");
-    view = view_of(*state, commit, &mw_diff_shape, 105);
+    view = view_of(*state, commit, &mw_diff_shape, 88);
     assert_contains(view, "HIT");
     assert_lacks(view, "locked at");
 

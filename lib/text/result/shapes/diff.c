@@ -274,7 +274,7 @@ static size_t write_row(mw_buf *out, const changes *all, size_t at, list_form fo
         write_counts(out, &sum);
     }
     for (size_t i = at; form == ROW_PER_FOLDER && i < end; i++) {
-        mw_buf_putc(out, ' ');
+        mw_buf_puts(out, i > at ? ", " : " ");
         write_file(out, &all->items[i], folder);
     }
     return end;

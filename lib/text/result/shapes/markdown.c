@@ -10,7 +10,7 @@ enum {
     PROSE_PER_OTHER_LINE = 2,
     OPENING_LINES = 2, /* These say what the document is, so they come before deep headings. */
     OPENING_DEPTH = 1,
-    LEAD_LINES = 8,
+    LEAD_LINES = 200,
     LEAD_BYTES = 160,
     HEADING_RANK = 100,
 };
@@ -229,7 +229,6 @@ static void offer(mw_offers *offers, const mw_subject *subject)
         mw_listing_offer(&r.in, offers, is_opening ? HEADING_RANK - top - OPENING_DEPTH : -lead);
         lead++;
     }
-    offers->fills = true;
 }
 
 static void locate(const mw_subject *subject, const size_t *offsets, size_t count,

@@ -195,18 +195,34 @@ static mw_str last_name(mw_str head)
     return mw_str_skip(head, mw_span(head, NULL, ":").len);
 }
 
+/* Libraries wrap the type in a macro, as in "API(int) take(void)". */
+static mw_str skip_wrapped_type(mw_str code)
+{
+    mw_str start = mw_until(code, "(");
+    mw_str rest = skip_group(mw_str_skip(code, start.len), "()");
+    mw_str next = rest;
+    mw_str name = take_name(&next, "");
+    bool is_macro = start.len > 0 && mw_is_upper(start.ptr[start.len - 1]);
+    bool is_function = name.len > 0 && name.ptr[0] != '_' && mw_starts_with(next, "(") &&
+                       mw_span(name, mw_is_upper, "_").len < name.len &&
+                       !mw_is_listed(name, "noexcept throw");
+    return is_macro && is_function ? rest : code;
+}
+
 /* A function without a keyword: "type name(...) {", or its declaration. */
 static found by_parameters(const mw_code_reader *r, mw_str code, bool is_in_function)
 {
+    const char *start = code.ptr;
+    code = skip_wrapped_type(code);
     const char *open = memchr(code.ptr, '(', code.len);
     mw_str head = mw_trim(mw_str_between(code.ptr, open ? open : code.ptr));
     mw_str name = last_name(head);
-    if (name.len == 0 || mw_is_digit(name.ptr[0]))
+    if (name.len == 0 || mw_is_digit(name.ptr[0]) || mw_find(code, MW_STR("(*")) == open)
         return (found){0};
     mw_str type = mw_str_between(head.ptr, name.ptr);
     mw_str first = mw_span(type, mw_is_name_byte, "");
     if (mw_span(type, mw_is_name_byte, " \t*&<>,:[]?.").len < type.len || mw_ends_with(type, ".") ||
-        mw_starts_with(type, ":") || mw_starts_with(type, ",") || mw_is_listed(name, statements) ||
+        mw_span(type, NULL, ":,[").len > 0 || mw_is_listed(name, statements) ||
         (mw_is_listed(first, statements) && !mw_is_listed(first, "async synchronized")))
         return (found){0};
 
@@ -217,7 +233,7 @@ static found by_parameters(const mw_code_reader *r, mw_str code, bool is_in_func
         (rest.len > 0 && mw_is_name_byte(rest.ptr[0]) && mw_ends_with(rest, "{") && has_types);
     /* GNU style puts the type on the line before, so qualifiers are a sign too. */
     bool is_qualified = mw_is_listed(mw_span(rest, mw_is_name_byte, ""), "const noexcept override");
-    bool is_declared = has_types && (type.len > 0 || is_qualified);
+    bool is_declared = has_types && (name.ptr > start || is_qualified);
     return (found){has_body || is_declared ? name : MW_STR(""), true};
 }
 

@@ -46,8 +46,8 @@ static const mw_language languages[] = {
      "convenience required indirect nonisolated actual expect external",
      SIGNS("fun ", "val ", "private val ", "private fun ", "override fun", "public fun",
            "internal fun", "@Test fun", "func ", "private func ", "static func ", "mutating func ",
-           "extension ", "guard ", "init(", "import Foundation", "public var ", "if let ", "case .",
-           "let *)", "public init")},
+           "extension ", "guard ", "init(", "import Foundation", "public var ", "if let ",
+           "private struct ", "import XCTest", "case .", "let *)", "public init")},
     /* PHP */
     {"//", MW_BLOCK_COMMENTS | MW_HEREDOCS, "function", "class interface trait enum",
      "public private protected static final abstract readonly",
@@ -58,8 +58,9 @@ static const mw_language languages[] = {
      "function", "class interface enum type namespace module",
      "export default declare async abstract const",
      SIGNS("function ", "async ", "export ", "import *';", "import *\";", "import {", "const *{",
-           "const *);", "let *;", "var ", "module.exports", "exports.", "declare ", "interface ",
-           "readonly ", "});", "})\n", "constructor(", "'use strict'", "\"use strict\"")},
+           "const *);", "let *;", "var *;", "var *{", "var *,", "module.exports", "exports.",
+           "declare ", "interface ", "readonly ", "});", "})\n", "constructor(", "'use strict'",
+           "\"use strict\"")},
     /* C, C++, Java and C# */
     {"//", MW_BLOCK_COMMENTS | MW_TRIPLE_QUOTES | MW_BARE_FUNCTIONS | MW_PROTOTYPES, "",
      "class struct union enum interface record namespace",
