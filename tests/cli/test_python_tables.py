@@ -130,6 +130,10 @@ class Trees(Results):
         shown = text_of(self.trim({f"top{n}": {f"own{n}": level(4)} for n in range(20)}))
         self.assertEqual([n for n in range(20) if f"top{n} own{n}=" not in shown], [])
 
+    def test_a_map_whose_members_differ_is_no_table(self):
+        types = {f"T{n}": {"type": "x", "members": {f"m{n}": "word " * 30}} for n in range(200)}
+        self.assertIn("\n T0 type=x\tmembers={…1}\n", text_of(self.trim({"types": types})))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -65,6 +65,7 @@ static void other_text_is_no_table(void **state)
         "2025-01-01 10:00:00,123 INFO up\n2025-01-01 10:00:01,456 INFO down\n",
         "2025-01-01 10:00 | INFO | up\n2025-01-01 10:01 | WARN | down\n",
         "INFO done, user=5, took=3\nINFO done, user=6, took=4\n",
+        "from x import a, b\n    Alpha,\n    Beta,\n    Gamma,\n",
         "int a;\nint b;\nint c;\n",
         "     1\tfirst line\n     2\tsecond line\n",
         "ok\tpkg/a\t0.1s\nok\tpkg/b\t0.2s\n",

@@ -14,7 +14,7 @@ enum {
     FIRST_FIELD_BYTES = 160,
     MOST_NAME_BYTES = 320,
     MOST_WHOLE_CELL_BYTES = 1024,
-    NARROW_ROW = 140,   /* Rows of up to so many bytes are always shown whole. */
+    NARROW_ROW = 140,   /* Rows of fewer bytes are always shown whole. */
     MODERATE_ROW = 400, /* These are too, if rows must be left out either way. */
     LEAST_WHOLE_ROWS = 5,
     BYTES_PER_TOKEN = 2, /* Of rows, which are mostly digits and ids. */
@@ -205,7 +205,7 @@ static void follow_plan(fitter *f, const plan *p)
         mw_json_table *table = *at;
         if (!table->is_list)
             continue;
-        table->is_whole = table->row_bytes <= MW_MIN(p->whole_row_bytes, most_row_bytes);
+        table->is_whole = table->row_bytes < MW_MIN(p->whole_row_bytes, most_row_bytes);
         mw_each(column, &table->columns) {
             (*column)->summed = NULL;
             /* A long value that every row has is no part of a row, and waits for spare room. */
@@ -242,7 +242,7 @@ static size_t choose_rows(fitter *f)
         {NARROW_ROW, SHORTEST_NAME, .is_terse = true, .drops_spare = true},
     };
     static const plan partial = {MODERATE_ROW, MEDIUM_NAME, .is_partial = true};
-    static const plan least = {0, SHORTEST_NAME, .is_terse = true};
+    static const plan never_whole = {0, MEDIUM_NAME, .is_partial = true};
     size_t most = longest_list(f);
     bool all_read = true;
     mw_each(table, &f->layout->tables)
@@ -255,7 +255,7 @@ static size_t choose_rows(fitter *f)
     /* Some rows are lost anyway, so those that stay had better say more than their names. */
     follow_plan(f, &partial);
     if (!rows_fit(f, 1))
-        follow_plan(f, &least);
+        follow_plan(f, &never_whole);
     size_t rows = mw_largest(0, most, rows_fit, f);
     bool all_whole = true;
     mw_each(table, &f->layout->tables)
@@ -326,7 +326,7 @@ mw_gap mw_fit_gap(mw_arena *arena, const mw_layout *layout)
         if (!table->is_list || lacking < MW_MAX(most, 1))
             continue;
         most = lacking;
-        if (table->id && mw_equal(table->id->path, "(key)"))
+        if (table->is_map)
             gap.path = mw_selector_join(arena, table->path, table->id->cells[0].text);
         else
             gap.path =

@@ -245,6 +245,7 @@ static void add_list(outliner *o, const char *within, const mw_node *items)
             fill(&f, root, item, 0, false);
         end_row(&f);
     }
+    f.table->is_map = key->cells != NULL;
     f.table->id = key->cells ? key : NULL;
     mw_table_judge(o->arena, f.table);
 }

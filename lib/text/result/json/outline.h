@@ -81,6 +81,7 @@ typedef struct mw_json_column {
 typedef struct mw_json_table {
     const char *path;
     bool is_list; /* false for the first table */
+    bool is_map;  /* Its items have keys, which are its `id`. */
     size_t total; /* The number of items. */
     size_t rows;  /* How many of them have cells. */
     size_t shown;

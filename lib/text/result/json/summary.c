@@ -22,24 +22,27 @@ static bool is_less(const mw_cell *a, const mw_cell *b)
                                                                     : a->real < b->real;
 }
 
+static void extend(mw_extent *extent, const mw_cell *cell)
+{
+    if (extent->rows == 0 || is_less(cell, &extent->least))
+        extent->least = *cell;
+    if (extent->rows++ == 0 || is_less(&extent->most, cell))
+        extent->most = *cell;
+}
+
 void mw_summary_add(mw_arena *arena, mw_summary *s, const mw_cell *cell)
 {
-    mw_extent *extent = NULL;
-    if (mw_cell_is_number(cell))
-        extent = &s->numbers;
-    else if (cell->text.len <= MOST_VALUE_BYTES && mw_is_date(cell->text))
-        extent = &s->dates;
-    if (extent && (extent->rows == 0 || is_less(cell, &extent->least)))
-        extent->least = *cell;
-    if (extent && (extent->rows++ == 0 || is_less(&extent->most, cell)))
-        extent->most = *cell;
+    bool is_short = cell->text.len <= MOST_VALUE_BYTES;
+    bool is_ordered = mw_cell_is_number(cell) || (is_short && mw_is_date(cell->text));
+    if (is_ordered)
+        extend(mw_cell_is_number(cell) ? &s->numbers : &s->dates, cell);
     s->filled++;
     if (s->is_varied)
         return;
 
     mw_tally *tally = mw_map_get(&s->by_value, cell->text);
     if (!tally) {
-        bool is_label = !extent && cell->text.len <= MOST_VALUE_BYTES;
+        bool is_label = is_short && !is_ordered;
         s->is_varied = s->tallies.count >= (is_label ? MOST_VALUES : FEW_VALUES);
         tally = mw_new(arena, mw_tally);
         if (!tally)
@@ -62,12 +65,12 @@ static bool write_commonest(mw_buf *out, const mw_summary *s)
         best[at] = *tally;
     }
     size_t count = s->tallies.count;
-    if (s->is_varied || count == 0 ||
+    if (s->is_varied || !best[0] ||
         (count > FEW_VALUES &&
          (best[0]->rows == 1 || best[0]->rows * 100 < s->filled * LEAST_COMMON_PERCENT)))
         return false;
     size_t named = count > FEW_VALUES ? COMMONEST_VALUES : count;
-    for (size_t i = 0; i < named; i++) {
+    for (size_t i = 0; i < named && best[i]; i++) {
         mw_buf_puts(out, i > 0 ? ", " : "");
         mw_write_cut(out, best[i]->value, MOST_VALUE_BYTES);
         mw_buf_printf(out, " (%zu)", best[i]->rows);

@@ -15,6 +15,11 @@ enum {
     MOST_VALUE_BYTES = 100,
     LEAST_CHILDREN = 3,
     MOST_COMPARED_LEVELS = 6,
+    MOST_RECORD_FIELDS = 600,
+    MOST_DEEP_FIELDS = 150,
+    DEEP = 3,
+    LEAST_SPARSE_COLUMNS = 40,
+    SPARSE_PERCENT = 15,
 };
 
 typedef struct ancestor {
@@ -55,6 +60,26 @@ static size_t recurring_bytes(const mw_node *node, const ancestor *parent)
 bool mw_is_tree(const mw_node *root)
 {
     return recurring_bytes(root, NULL) > root->raw.len / 2;
+}
+
+bool mw_is_deep_map(const mw_json_tables *tables)
+{
+    mw_each(at, tables) {
+        const mw_json_table *table = *at;
+        size_t columns = table->columns.count;
+        size_t deep = 0;
+        size_t filled = 0;
+        mw_each(column, &table->columns) {
+            deep += (*column)->depth >= DEEP;
+            filled += (*column)->survey.filled;
+        }
+        if (!table->is_list && (columns > MOST_RECORD_FIELDS || deep > MOST_DEEP_FIELDS))
+            return true;
+        if (table->is_map && columns >= LEAST_SPARSE_COLUMNS &&
+            filled * 100 < columns * table->rows * SPARSE_PERCENT)
+            return true;
+    }
+    return false;
 }
 
 typedef struct branch {

@@ -5,10 +5,6 @@
 #include "text/result/json/tree.h"
 #include "text/result/payload.h"
 
-enum {
-    MOST_RECORD_FIELDS = 600 /* An object with more than this outside its lists is a tree. */
-};
-
 static const char *path_of(const mw_view *v)
 {
     return mw_cstr(v->query.path).ptr;
@@ -49,8 +45,7 @@ mw_excerpt mw_view_value(void *view, int64_t room)
     bool may_be_tree = !v->is_gathered && !v->layout.is_all_wanted;
     if (v->layout.tables.count == 0 && !(may_be_tree && mw_is_tree(v->node)))
         v->layout.tables = mw_outline(arena, v->node, path_of(v), mw_most_rows(room), false);
-    if (v->layout.tables.count == 0 ||
-        (may_be_tree && v->layout.tables.items[0]->columns.count > MOST_RECORD_FIELDS))
+    if (v->layout.tables.count == 0 || (may_be_tree && mw_is_deep_map(&v->layout.tables)))
         return mw_tree_view(v->meter, v->node, &v->query, room);
     mw_excerpt excerpt = {.text = mw_fit(v->meter, &v->layout, room), .note = "abridged"};
     mw_gap gap = mw_fit_gap(arena, &v->layout);

@@ -13,6 +13,7 @@ enum {
     FOOTER_RECORDS = 1,
     MOST_NAME_BYTES = 48,
     REGULAR_PERCENT = 85,
+    LEAST_FILLED_PERCENT = 20,
     LEAST_HEADLESS_WIDTH = 3,
 };
 
@@ -44,11 +45,13 @@ static void read_sample(sample *s, mw_arena *arena, mw_str text)
     }
 }
 
+/* A line of code that ends in a comma or a semicolon has two fields, but it fills only one. */
 static size_t count_of_width(const sample *s, size_t least, size_t most)
 {
     size_t count = 0;
     for (size_t i = s->first; i < s->count; i++)
-        count += s->records[i].width >= least && s->records[i].width <= most;
+        count +=
+            s->records[i].filled > 1 && s->records[i].width >= least && s->records[i].width <= most;
     return count;
 }
 
@@ -104,7 +107,8 @@ static bool holds_values(const sample *s, size_t column)
         filled++;
         values += is_value(s, r->fields[column]);
     }
-    return values > 0 && values * 100 >= filled * REGULAR_PERCENT;
+    return values * 100 >= (s->count - s->first) * LEAST_FILLED_PERCENT &&
+           values * 100 >= filled * REGULAR_PERCENT;
 }
 
 /* Whether the first record has a short name in this column that no row repeats. */
@@ -137,7 +141,10 @@ static bool judge(sample *s)
         years += field.len == 4 && mw_prefix_length(field, MW_WORDS("19", "20")) > 0;
     }
     bool names_years = years > 1 && names + years == first->width && names > 0;
-    s->dialect.has_header = named_values > 0 || names == first->width || names_years;
+    /* Tabs are rare in other text, so a table with them needs fewer plain names. */
+    bool has_tabs = s->dialect.separator == '\t' && first->width >= LEAST_HEADLESS_WIDTH;
+    s->dialect.has_header = named_values > 0 || names == first->width || names_years ||
+                            (has_tabs && names * 2 > first->width && of_values == 0);
     size_t rows = s->count - s->first;
     if (named_values > 0 && names * 2 >= first->width)
         return (count_of_width(s, 2, SIZE_MAX) + FOOTER_RECORDS) * 100 >= rows * REGULAR_PERCENT;

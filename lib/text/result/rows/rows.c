@@ -152,8 +152,9 @@ static void put_members(mw_rows *rows, mw_column *parent, const mw_node *object,
 static void put_item(mw_rows *rows, const mw_node *item)
 {
     size_t index = rows->list->kind == MW_OBJECT;
-    if (index > 0 && column_at(rows, 0))
-        put_text(rows, column_at(rows, 0), item->key, true);
+    mw_column *keys = index > 0 ? column_at(rows, 0) : NULL;
+    if (keys)
+        put_text(rows, keys, item->key, true);
     if (item->kind == MW_OBJECT) {
         put_members(rows, &rows->root, item, 0);
     } else if (item->kind == MW_ARRAY && !mw_is(item->first, MW_OBJECT)) {
