@@ -66,6 +66,18 @@ RUNS = {
         lambda n: f'10.0.0.{n % 250} - - [01/Mar/2026:10:00:01 +0000] "GET /{n} HTTP/1.1" 200 512',
         '10.0.0.9 - - [01/Mar/2026:10:00:01 +0000] "GET /77 HTTP/1.1" 502 512',
     ),
+    "Python's logging": (
+        lambda n: f"2026-03-01 10:00:{n % 60:02},{n % 900 + 100} INFO app: served {n + 1}",
+        "2026-03-01 10:00:07,120 ERROR app: the disk is full",
+    ),
+    "fields between bars": (
+        lambda n: f"2026-03-01 10:00:{n % 60:02}.120 | INFO     | app:run:12 - served {n + 1}",
+        "2026-03-01 10:00:07.120 | ERROR    | app:run:40 - the disk is full",
+    ),
+    "fields between tabs": (
+        lambda n: f"2026-03-01T10:00:{n % 60:02}Z\tINFO\tapp/run.go:12\tserved {n + 1}",
+        "2026-03-01T10:00:07Z\tERROR\tapp/run.go:40\tthe disk is full",
+    ),
     "JSON lines": (
         lambda n: json.dumps({"level": 30, "time": n, "msg": "served", "error": None}),
         json.dumps({"level": 50, "time": 7, "msg": "the disk is full"}),
