@@ -42,6 +42,7 @@ static void tables_in_text(void **state)
         {"say\tn\n\"Hi\" he said\t1\n5\" nail\t2e-3\n",
          "say|n/'\"Hi\" he said'|1/'5\" nail'|0.002"},
         {"1,a,2.5\r2,b,3.5\r", "c1|c2|c3/1|'a'|2.5/2|'b'|3.5"},
+        {"a,x,1\nb,,\nc,,\nd,y,2\n", "c1|c2|c3/'a'|'x'|1/'b'||/'c'||/'d'|'y'|2"},
         {"land,2019,2020\nPeru,1,2\nChad,3,4\n", "land|2019|2020/'Peru'|1|2/'Chad'|3|4"},
         {"Found:\n\n| a | b |\n|:--|--:|\n| x \\| y | 1 |\n| | 2 |\n\nThat is all.",
          "a|b/'x | y'|1/|2"},

@@ -49,9 +49,8 @@ static void read_sample(sample *s, mw_arena *arena, mw_str text)
 static size_t count_of_width(const sample *s, size_t least, size_t most)
 {
     size_t count = 0;
-    for (size_t i = s->first; i < s->count; i++)
-        count +=
-            s->records[i].filled > 1 && s->records[i].width >= least && s->records[i].width <= most;
+    for (const record *r = s->records + s->first; r < s->records + s->count; r++)
+        count += (r->filled > 1 || r->width > 2) && r->width >= least && r->width <= most;
     return count;
 }
 
