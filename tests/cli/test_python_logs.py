@@ -142,6 +142,10 @@ class Views(Machine):
 
         self.assertIn("disk is full", self.view(buried(common, "10:00:00 ERROR [db] disk is full")))
 
+    def test_output_without_times_or_levels_is_a_log_if_it_reports_a_failure(self):
+        view = self.view(buried(lambda n: f"Setting up {name(n)}", "dpkg: error processing x"))
+        self.assertIn("1201: dpkg: error processing x", view)
+
     def test_colours_and_progress_are_dropped(self):
         view = self.view(buried(served, "10%\r50%\r\x1b[1;31merror\x1b[0m: no space\r"))
         self.assertIn("\n1201: error: no space\n", view)

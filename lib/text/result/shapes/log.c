@@ -286,7 +286,20 @@ static bool detect(const mw_subject *subject)
 
 const mw_shape mw_log_shape = {.name = "log", .detect = detect, .offer = offer};
 
-/* Once no other shape wants a text, fewer signs will do, and so will lines that repeat. */
+/* Prose hardly has these, and the start and the end of a text would miss them. */
+static bool reports_failure(mw_str text)
+{
+    static const char *const marks[] = {
+        "\nTraceback (", "ERROR",    "FAILED",   "FATAL", ": error",     "\nerror:",
+        "\nError:",      "\nfatal:", "\npanic:", "\nE: ", "Exception: ",
+    };
+    for (size_t i = 0; i < MW_COUNT(marks); i++)
+        if (mw_find(text, mw_cstr(marks[i])))
+            return true;
+    return false;
+}
+
+/* Once no other shape wants a text, fewer signs will do, and so will a failure or many repeats. */
 static bool detect_likely(const mw_subject *subject)
 {
     mw_arena *arena = subject->meter->arena;
@@ -294,6 +307,8 @@ static bool detect_likely(const mw_subject *subject)
     mw_str end = mw_str_skip(text, text.len - MW_MIN(text.len, END_SAMPLE_BYTES));
     if (percent_with_signs(arena, subject->sample) >= LIKELY_PERCENT ||
         percent_with_signs(arena, end) >= LIKELY_PERCENT)
+        return true;
+    if (mw_line_count(subject->sample) >= LEAST_LINES && reports_failure(text))
         return true;
     journal j;
     if (!read_journal(&j, arena, subject->sample))
