@@ -24,6 +24,8 @@ typedef struct mcpw_trim_options {
     const char *reader; /**< What the model is told to read more with; NULL for "mcpw ref". */
     /** Unless NULL, gets NULL or why the result could not be stored. Release with mcpw_free(). */
     char **note;
+    /** NULL, or the same tool's last result, untrimmed. What changed since then is shown first. */
+    const char *previous;
 } mcpw_trim_options;
 
 /**

@@ -35,6 +35,7 @@ def trim(
     budget: int | None = None,
     keep: str | Iterable[str] | None = None,
     output_schema: Mapping[str, Any] | None = None,
+    previous: Mapping[str, Any] | None = None,
     reader: str | None = None,
     tokenizer: Tokenizer = "cl100k_base",
     env: Mapping[str, str] | None = None,
@@ -52,6 +53,7 @@ def trim(
         budget=token_budget(budget),
         keep=texts(keep),
         output_schema=None if output_schema is None else _json(output_schema),
+        previous=None if previous is None else _json(previous),
         reader=text(reader),
     )
 

@@ -56,6 +56,8 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
     MW_TRY(check_object(&arena, result, "the result", error));
     if (o.output_schema)
         MW_TRY(check_object(&arena, o.output_schema, "the output schema", error));
+    if (o.previous)
+        MW_TRY(check_object(&arena, o.previous, "the previous result", error));
 
     mw_trimming how = {.ctx = ctx,
                        .tokenizer = owned ? owned : o.tokenizer,
@@ -63,6 +65,7 @@ mcpw_status mcpw_result_trim(char **out, const mcpw_context *ctx, const char *re
                        .view_budget = view_budget,
                        .keep = o.keep,
                        .output_schema = mw_cstr(o.output_schema),
+                       .previous = mw_cstr(o.previous),
                        .reader = o.reader ? o.reader : MW_REF_COMMAND};
     mw_auto(mw_buf) json = {0};
     mw_trimmed trimmed = mw_trim_result(&arena, &how, mw_cstr(result));

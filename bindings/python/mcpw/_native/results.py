@@ -14,6 +14,7 @@ class mcpw_trim_options(Options):
         ("output_schema", TEXT),
         ("reader", TEXT),
         ("note", OUT),
+        ("previous", TEXT),
     )
 
 

@@ -35,6 +35,7 @@ typedef struct mw_subject {
 
     /* A view is made again with less room if it was too large. These last from one to the next. */
     mw_offers *offers;
+    mw_offers *changes;
     void *state; /* for a shape's own view() */
 } mw_subject;
 
@@ -67,6 +68,8 @@ typedef struct mw_shape {
                    const char **places);
     /* Optional. The text that an encoding hides, or an empty string if there is none. */
     mw_str (*decode)(const mw_subject *subject);
+    /* Optional. The part of a line, perhaps empty, that may differ next time and be no change. */
+    mw_str (*passing_id)(mw_str line);
 } mw_shape;
 
 /* Find the shape of `text`. There always is one. */
@@ -90,6 +93,10 @@ extern const mw_shape mw_blob_shape;
 extern const mw_shape mw_diff_shape;
 extern const mw_shape mw_source_shape;
 extern const mw_shape mw_markdown_shape;
+extern const mw_shape mw_snapshot_shape;
+extern const mw_shape mw_html_shape;
+extern const mw_shape mw_xml_shape;
+extern const mw_shape mw_yaml_shape;
 extern const mw_shape mw_log_shape;
 extern const mw_shape mw_likely_log_shape;
 extern const mw_shape mw_unbroken_shape;

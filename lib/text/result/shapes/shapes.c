@@ -1,6 +1,7 @@
 /* The table of shapes. */
 #include "core/base/unicode.h"
 #include "text/result/page.h"
+#include "text/result/shapes/changes.h"
 #include "text/result/shapes/shape.h"
 
 enum {
@@ -17,6 +18,10 @@ static const mw_shape *const shapes[] = {
     /* Formats with a syntax of their own. */
     &mw_diff_shape,
     &mw_blob_shape,
+    &mw_html_shape,
+    &mw_xml_shape,
+    &mw_snapshot_shape,
+    &mw_yaml_shape,
 
     /* Texts that are known by the look of their lines. */
     &mw_source_shape,
@@ -73,9 +78,8 @@ const char *mw_subject_words(const mw_subject *subject)
                      (subject->text.len + BYTES_PER_KB - 1) / BYTES_PER_KB);
 }
 
-mw_excerpt mw_subject_view(void *subject, int64_t room)
+static mw_excerpt view_of_shape(mw_subject *s, int64_t room)
 {
-    mw_subject *s = subject;
     if (s->shape->view)
         return s->shape->view(s, room);
     if (!s->offers) {
@@ -100,4 +104,19 @@ mw_excerpt mw_subject_show(void *subject, int64_t room)
     json.shape = &mw_json_shape;
     json.state = NULL;
     return mw_subject_view(&json, room);
+}
+
+mw_excerpt mw_subject_view(void *subject, int64_t room)
+{
+    mw_subject *s = subject;
+    mw_str changes = mw_changes_view(s, room);
+    if (changes.len == 0)
+        return view_of_shape(s, room);
+    mw_excerpt excerpt = view_of_shape(s, room - mw_tokens(s->meter, changes, room));
+    mw_auto(mw_buf) text = {0};
+    mw_buf_add(&text, changes);
+    mw_buf_add(&text, excerpt.text);
+    excerpt.text = mw_buf_keep(s->meter->arena, &text);
+    excerpt.is_exact = false;
+    return excerpt;
 }
