@@ -67,6 +67,8 @@ static void each_language_has_its_places(void **state)
         {"export class Pool {\n  async take<T>(a: T): Promise<T> {\n    s = /`/;\n    s = `\n"
          "function ghost() {\n`;\n    const step = (b) => {\n      HIT;\n    };\n  }\n}\n",
          "Pool > take > step"},
+        {"const a = require('a')\nfunction take ({\n  b,\n} = {}) {\n  let c = a(b)\n  HIT\n}\n",
+         "take"},
         {"func (p *Pool) Take() error {\n\ts := `\nfunc ghost() {\n\\`\n\tHIT\n}\n", "Take"},
         {"impl<'a> Pool<'a> {\n    pub(crate) fn take(&'a self) {\n        r#\"\nfn ghost() {\"\n"
          "\"#;\n        HIT\n    }\n}\n",

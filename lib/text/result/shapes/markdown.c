@@ -37,7 +37,7 @@ typedef struct reader {
 
 static mw_str run_of_first(mw_str text)
 {
-    return mw_span(text, NULL, (char[]){text.len > 0 ? text.ptr[0] : '\0', '\0'});
+    return text.len > 0 ? mw_span(text, NULL, (char[]){text.ptr[0], '\0'}) : text;
 }
 
 static bool is_rule(mw_str line)

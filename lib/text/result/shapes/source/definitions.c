@@ -215,7 +215,9 @@ static found by_parameters(const mw_code_reader *r, mw_str code, bool is_in_func
     const char *start = code.ptr;
     code = skip_wrapped_type(code);
     const char *open = memchr(code.ptr, '(', code.len);
-    mw_str head = mw_trim(mw_str_between(code.ptr, open ? open : code.ptr));
+    if (!open)
+        return (found){0};
+    mw_str head = mw_trim(mw_str_between(code.ptr, open));
     mw_str name = last_name(head);
     if (name.len == 0 || mw_is_digit(name.ptr[0]) || mw_find(code, MW_STR("(*")) == open)
         return (found){0};
@@ -259,6 +261,7 @@ static bool continues(mw_str code)
     bool is_label = word.len + 1 == code.len && code.ptr[word.len] == ':' &&
                     !mw_is_listed(word, "else try except finally");
     return is_label || mw_is_listed(word, "where rescue ensure") ||
+           (code.ptr[0] == '}' && mw_ends_with(code, "{")) ||
            (mw_is_one_of(code.ptr[0], "{):>") && !mw_ends_with(code, ";"));
 }
 

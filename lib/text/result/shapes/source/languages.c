@@ -58,9 +58,9 @@ static const mw_language languages[] = {
      "function", "class interface enum type namespace module",
      "export default declare async abstract const",
      SIGNS("function ", "async ", "export ", "import *';", "import *\";", "import {", "const *{",
-           "const *);", "let *;", "var *;", "var *{", "var *,", "module.exports", "exports.",
-           "declare ", "interface ", "readonly ", "});", "})\n", "constructor(", "'use strict'",
-           "\"use strict\"")},
+           "const *);", "const *)", "const *[", "let *;", "var *;", "var *{", "var *,",
+           "module.exports", "exports.", "declare ", "interface ", "readonly ", "});", "})\n",
+           "constructor(", "'use strict'", "\"use strict\"")},
     /* C, C++, Java and C# */
     {"//", MW_BLOCK_COMMENTS | MW_TRIPLE_QUOTES | MW_BARE_FUNCTIONS | MW_PROTOTYPES, "",
      "class struct union enum interface record namespace",
