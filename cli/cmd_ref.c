@@ -15,13 +15,20 @@ static const option opt_range = {
     .name = "range",
     .kind = VALUE_TEXT,
     .value_name = "FIRST-LAST",
-    .help = "Items of an array (from 0), else lines (from 1); b0-999 for bytes",
+    .help =
+        "Items of an array (from 0), else lines (from 1); -20 for the last 20; b0-999 for bytes",
 };
 static const option opt_match = {
     .name = "match",
     .kind = VALUE_TEXT,
     .value_name = "TEXT",
-    .help = "Only the items or lines that hold this text",
+    .help = "Only the items or lines that hold this text, or else this regular expression",
+};
+static const option opt_sql = {
+    .name = "sql",
+    .kind = VALUE_TEXT,
+    .value_name = "QUERY",
+    .help = "A SQLite query on the table t: the rows at --path, the largest list, or the CSV",
 };
 static const option opt_page_budget = {
     .name = "result-budget",
@@ -48,6 +55,7 @@ static int run(session *self)
         .path = arg_text(args, &opt_path),
         .range = arg_text(args, &opt_range),
         .match = arg_text(args, &opt_match),
+        .sql = arg_text(args, &opt_sql),
         .json = render_options(self, stdout).format == MCPW_FORMAT_JSON,
         .note = &note,
     };
@@ -60,7 +68,8 @@ static int run(session *self)
         print_error(self, &(mcpw_error){.message = note});
     /* A copy of the stored bytes must not gain a line end. */
     bool is_copy = options.range ? options.range[0] == 'b' : !options.path;
-    bool ends_line = options.json || options.match || !is_copy || isatty(STDOUT_FILENO);
+    bool ends_line =
+        options.json || options.match || options.sql || !is_copy || isatty(STDOUT_FILENO);
     int status = ends_line ? print_text(self, text, length) : print_bytes(self, text, length);
     mcpw_free(note);
     mcpw_free(text);
@@ -76,8 +85,8 @@ const command cmd_ref = {
     .description = "Print a result that was trimmed, given the path on its \"ref:\" line, or just "
                    "the lines or items that you select. If a budget cuts them, the last line says "
                    "what is left, and gives the options that read on.",
-    .exit_codes = "0; 1 the ref is gone, or has no such part.",
-    .options = (option_list){&opt_path, &opt_range, &opt_match, &opt_page_budget, &opt_tokenizer,
-                             &opt_json, &opt_plain_format, NULL},
+    .exit_codes = "0; 1 the ref is gone or has no such part, or the query fails.",
+    .options = (option_list){&opt_path, &opt_range, &opt_match, &opt_sql, &opt_page_budget,
+                             &opt_tokenizer, &opt_json, &opt_plain_format, NULL},
     .run = run,
 };

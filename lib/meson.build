@@ -1,6 +1,7 @@
 # Headers are always needed; the libraries themselves only with -Dcurl=link.
 curl = dependency('libcurl', version: '>= 7.68')
 stemmer = cc.find_library('stemmer', has_headers: 'libstemmer.h')
+pcre = dependency('libpcre2-8', version: '>= 10.34')
 sqlite = cc.find_library('sqlite3', has_headers: 'sqlite3.h')
 lib_args = ['-DMCPW_VERSION_STRING="@0@"'.format(meson.project_version())]
 lib_deps = [
@@ -14,10 +15,11 @@ lib_deps = [
 ]
 if get_option('curl') == 'link'
   lib_args += '-DMW_LINK_LIBRARIES'
-  lib_deps += [curl, sqlite, stemmer]
+  lib_deps += [curl, pcre, sqlite, stemmer]
 else
   # Not a partial dependency, which would put libcurl and all it needs into mcpw.pc.
   lib_args += '-idirafter' + curl.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
+  lib_args += '-idirafter' + pcre.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
 endif
 
 private_include = include_directories('.')

@@ -4,7 +4,8 @@
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(build-essential meson ninja-build pkg-config
-    libjansson-dev libcurl4-openssl-dev libutf8proc-dev libmd-dev libsqlite3-dev libstemmer-dev libuv1-dev)
+    libjansson-dev libcurl4-openssl-dev libutf8proc-dev libmd-dev libpcre2-dev
+    libsqlite3-dev libstemmer-dev libuv1-dev)
 
 say() {
     printf '%s\n' "$@" >&2
@@ -28,8 +29,10 @@ is_provided() {
     chromium) have chromium || have chromium-browser || ! have apt-get ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libuv1-dev) pkg-config --exists libuv ;;
+    libpcre2-dev) pkg-config --exists libpcre2-8 ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
-    libsqlite3-dev libstemmer-dev) "${CC:-cc}" -E -include libstemmer.h - </dev/null >/dev/null ;;
+    libsqlite3-dev) pkg-config --exists sqlite3 ;;
+    libstemmer-dev) "${CC:-cc}" -E -include libstemmer.h - </dev/null >/dev/null ;;
     python3-mesonpy) /usr/bin/python3 -c 'import mesonpy' ;;
     locales) [ -d /usr/share/i18n/locales ] || ! have apt-get ;;
     python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;

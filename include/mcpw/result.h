@@ -41,8 +41,8 @@ typedef struct mcpw_ref_options {
     const mcpw_tokenizer *tokenizer; /**< NULL for cl100k_base. */
     int64_t budget;                  /**< Tokens; 0 and -1 give all that is selected. */
     const char *path;   /**< Such as "items[3].body", or "user.login" through arrays. */
-    const char *range;  /**< "10-20": items from 0, else lines from 1; "b0-999": bytes. */
-    const char *match;  /**< Only the items or lines that hold this text. */
+    const char *range;  /**< "10-20": items from 0, else lines from 1; "-20"; "b0-999": bytes. */
+    const char *match;  /**< Only the items or lines that hold this text, or else this regex. */
     const char *reader; /**< NULL or "mcpw ref" writes the next query as flags. */
     bool json;          /**< Give an object with `text`, and perhaps `note` and `next`. */
     /**
@@ -50,6 +50,8 @@ typedef struct mcpw_ref_options {
      * where it stands in the ref. Release it with mcpw_free().
      */
     char **note;
+    /** A read-only SQLite query. The table `t` has the rows at `path`, or of the largest list. */
+    const char *sql;
 } mcpw_ref_options;
 
 /**

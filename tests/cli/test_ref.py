@@ -1,5 +1,6 @@
 """mcpw ref"""
 
+import base64
 import json
 import os
 import shlex
@@ -104,9 +105,73 @@ class Ref(Machine):
         done = self.mcpw("ref", self.write("data", json.dumps(data)), "--match", "é 17")
         found = [json.loads(line) for line in done.stdout.splitlines()]
         self.assertEqual(found, [{"note": "é 17?"}, ITEMS[17], "Café 17"])
-        self.assertIn("3 of 3 matches: note, issues[17], more.pulls[1]", done.stderr)
+        self.assertIn("3 matches: note, issues[17], more.pulls[1]", done.stderr)
         self.assertEqual(json.loads(self.read(data, "--match=é 17", "--range=2-")), "Café 17")
         self.assertEqual(self.read(data, "--match=tea"), '"tea"\n')
+
+    def test_a_range_may_count_from_the_end(self):
+        self.assertEqual(self.read(LOG, "--range", "-2"), "".join(LOG.splitlines(True)[-2:]))
+        self.assertEqual(self.read(LOG, "--range=-999"), LOG)
+        self.assertEqual(self.read(LOG, "--range=b-4"), "log\n")
+        self.assertEqual(self.read(LOG, "--range=-1", "--match=line 7"), "line 79 of the log\n")
+        wrapper = json.dumps({"total": 40, "items": ITEMS}, indent=1)
+        self.assertEqual(json.loads(self.read(wrapper, "--range=-1")), ITEMS[-1])
+
+    def test_a_match_is_the_text_or_else_a_regular_expression(self):
+        text = "a|b\nÉRROR 1\nfail\nok 5509\nf(x\n"
+        for match, found in {
+            "a|b": "a|b\n",
+            "érror|fail": "ÉRROR 1\nfail\n",
+            r"^\w+ \d$": "ÉRROR 1\n",
+            "f(x": "f(x\n",
+            "55.9": "",
+            "y || z": "",
+        }.items():
+            self.assertEqual(self.read(text, "--match", match), found, match)
+        done = self.mcpw("ref", self.write("a", text), "--match=g(x")
+        self.assertIn("no regular expression either: missing closing", done.stderr)
+
+    def test_a_regular_expression_passes_bad_bytes_and_long_lines(self):
+        ref = self.write("a", "")
+        ref.write_bytes(b"\xff\xfe\n" + b"x" * 4094 + b" words\n")
+        self.assertIn("1 of 2 lines", self.mcpw("ref", ref, r"--match=\bwords$").stderr)
+        self.assertIn("0 of 2 lines", self.mcpw("ref", ref, r"--match=\bw\b").stderr)
+
+    def test_a_regular_expression_cannot_take_long(self):
+        text = ("a" * 22 + "!\n") * 5000
+        self.assertIn("needs over 2 seconds", self.read(text, "--match=^(a+)+$", status=1))
+
+    def test_a_match_gives_only_rows_that_match(self):
+        rows = [{"day": n, "rain": n + 0.9, "sky": "dry"} for n in range(99)]
+        data = {"data": {"statements": [{"sql": "select", "rows": rows}]}}
+        for match in ("55.9", '"day":55', '"day": 55', r"^55\.", "day.:55.*dry"):
+            self.assertEqual(json.loads(self.read(data, "--match", match)), rows[55], match)
+        self.assertEqual(self.read(data, "--match=.9", "--range=7-8").count("\n"), 2)
+
+    def test_a_blob_is_read_decoded(self):
+        data = {"name": "a.log", "content": base64.b64encode(LOG.encode()).decode()}
+        self.assertEqual(self.read(data, "--match=line 77 "), "line 77 of the log\n")
+        self.assertEqual(self.read(data, "--path=content", "--range=9"), "line 9 of the log\n")
+        self.assertEqual(self.read(data, "--path=content"), data["content"] + "\n")
+
+    def test_sql(self):
+        shown = self.read({"items": ITEMS}, "--sql", "select sum(id) as n from t")
+        self.assertEqual(shown, "n\n780\n")
+        self.assertIn("use where", self.read(ITEMS, "--sql=select 1", "--match=a", status=1))
+
+    def test_syntax_that_a_path_lacks_is_called_that(self):
+        for path, name in {
+            ".items[] | .id": "a pipe",
+            "items[?(@.id==3)]": "a filter",
+            ".items[] | select(.id == 3)": "a filter",
+            "items[2:5]": "a slice",
+            "items[0,1]": "a choice of several parts",
+            "items.length": "a function",
+            "$..id": "recursive descent (..)",
+        }.items():
+            said = self.read({"items": ITEMS}, "--path", path, status=1)
+            self.assertIn(f"{name} is not supported", said)
+        self.assertEqual(self.read({"a..b|": [1]}, '--path=.["a..b|"][]'), "[1]\n")
 
     def test_brackets_and_escapes_in_strings_do_not_end_a_value(self):
         lines = "\n".join(json.dumps({"a": text}) for text in ('"}', "\\", '\\"]', "z"))

@@ -74,6 +74,7 @@ def read_ref(
     path: str | None = None,
     range: str | None = None,
     match: str | None = None,
+    sql: str | None = None,
     budget: int | None = None,
     tokenizer: Tokenizer = "cl100k_base",
 ) -> Excerpt:
@@ -86,6 +87,7 @@ def read_ref(
         path=text(path),
         range=text(range),
         match=text(match),
+        sql=text(sql),
         reader=b"read_ref",
         json=True,
     )

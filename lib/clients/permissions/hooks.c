@@ -4,9 +4,9 @@
  * it would not find the tool's name and input where it expects them.
  */
 #include "clients/permissions/internal.h"
-#include "clients/permissions/regex.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
+#include "core/os/regex.h"
 #include "core/shell/shell.h"
 
 enum {

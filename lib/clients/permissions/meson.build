@@ -4,6 +4,5 @@ lib_sources += files(
   'hooks.c',
   'names.c',
   'read.c',
-  'regex.c',
   'shown.c',
 )

@@ -1,8 +1,8 @@
 /* Decides whether a rule names a tool. */
 #include "clients/launch/serve.h"
 #include "clients/permissions/internal.h"
-#include "clients/permissions/regex.h"
 #include "clients/presentation.h"
+#include "core/os/regex.h"
 
 /* A rule that catches all of these is taken to be for the whole server. */
 static const char *const any_tools[] = {MW_TOOL_CALL, MW_TOOL_CALL_READONLY, MW_ARBITRARY_NAME};

@@ -20,5 +20,6 @@ lib_sources += files(
   'posix/random.c',
   'posix/self.c',
   'posix/sqlite.c',
+  'regex.c',
   'tree.c',
 )

@@ -56,6 +56,7 @@ static void pass_on_leave(mcpw_proxy *proxy)
 static bool is_over(mcpw_proxy *proxy)
 {
     bool is_owed = mw_links_first(&proxy->primary.held) || mw_links_first(&proxy->results) ||
+                   mw_links_first(&proxy->reads) ||
                    mw_server_backlog(proxy->primary.server) != MW_BACKLOG_NONE;
     mw_each(upstream, &proxy->pool.servers) {
         if (child_of(upstream))

@@ -32,6 +32,7 @@ struct mcpw_proxy {
     mw_conversation conversation;
     mw_link sessions;        /* the primary one, and then the shells */
     mw_shell_socket *socket; /* in code mode */
+    mw_link reads;           /* Calls of read_ref. A worker has the first. */
     mw_link results;         /* These wait to be trimmed. The worker has the first. */
     size_t result_bytes;
 

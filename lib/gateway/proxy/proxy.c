@@ -197,6 +197,7 @@ mcpw_status mcpw_proxy_new(mcpw_proxy **out, mcpw_loop *loop, const mcpw_config 
     proxy->pool = (mw_pool){loop, config, &proxy->options, &hooks, .data = proxy};
     mw_links_init(&proxy->sessions);
     mw_links_init(&proxy->results);
+    mw_links_init(&proxy->reads);
     mw_upkeep_start(&proxy->upkeep, loop, config->ctx);
     MW_TRY(read_options(proxy, options, error));
     mw_ending_init(proxy);

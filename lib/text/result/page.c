@@ -5,7 +5,6 @@
 
 enum {
     LEAST_PAGE_BYTES = 4, /* any one character */
-    CONTEXT_BYTES = 120,
 };
 
 static size_t newlines(mw_str text)
@@ -126,61 +125,4 @@ mw_excerpt mw_page_ends(void *pager, int64_t room)
     return (mw_excerpt){.text = mw_buf_keep(arena, &text),
                         .note = "abridged",
                         .next = query_from(&gap, gap.from, by_lines)};
-}
-
-/* The line around the `length` bytes at `at`, or as much of it as is near. */
-static mw_str context_of(const mw_pager *p, size_t at, size_t length)
-{
-    size_t from = at;
-    size_t to = at + length;
-    while (!starts_line(p, from) && at - from < CONTEXT_BYTES)
-        from--;
-    while (to < p->text.len && p->text.ptr[to] != '\n' && to - at < length + CONTEXT_BYTES)
-        to++;
-    return slice(p, mw_utf8_prefix(p->text, from).len, mw_utf8_prefix(p->text, to).len);
-}
-
-mw_excerpt mw_page_matches(void *pager, int64_t room)
-{
-    const mw_pager *p = pager;
-    mw_auto(mw_buf) out = {0};
-    mw_excerpt page = {0};
-    size_t shown = 0;
-    size_t found = 0;
-    size_t line = 1;
-    size_t counted = 0;
-    for (size_t from = p->from; from < p->to;) {
-        mw_str hit = mw_needle_find(p->match, slice(p, from, p->to));
-        if (!hit.ptr)
-            break;
-        size_t at = (size_t)(hit.ptr - p->text.ptr);
-        mw_str context = context_of(p, at, hit.len);
-        size_t start = (size_t)(context.ptr - p->text.ptr);
-        size_t end = start + context.len;
-        from = MW_MAX(at + hit.len, end - MW_MIN(end, hit.len - 1));
-        if (found++ > shown)
-            continue;
-
-        line += newlines(slice(p, counted, at));
-        counted = at;
-        size_t mark = out.len;
-        bool cut = end < p->text.len && p->text.ptr[end] != '\n';
-        if (starts_line(p, start) && !cut)
-            mw_buf_printf(&out, "%zu: ", line);
-        else
-            mw_buf_printf(&out, "%zu (b%zu-%zu): ", line, start, end - 1);
-        mw_buf_add(&out, context);
-        mw_buf_putc(&out, '\n');
-        room -= mw_tokens(p->meter, mw_str_skip(mw_buf_str(&out), mark), MW_MAX(room, 0));
-        if (room >= 0 || shown == 0) {
-            shown++;
-        } else {
-            mw_buf_resize(&out, mark);
-            page.next = query_from(p, at, false);
-        }
-    }
-    page.text = mw_buf_keep(p->meter->arena, &out);
-    page.note = mw_format(p->meter->arena, "%zu of %zu matches in %zu lines", shown, found,
-                          mw_line_count(p->text));
-    return page;
 }

@@ -2,16 +2,14 @@
 #pragma once
 
 #include "text/result/excerpt.h"
-#include "text/result/match.h"
 
 typedef struct mw_pager {
     const mw_meter *meter;
     mw_str text;
     size_t from; /* the bytes of `text` that were asked for */
     size_t to;
-    mw_ref_query query;     /* The query for the next page is made from this. */
-    const mw_needle *match; /* `query.match`, folded. */
-    bool by_lines;          /* the next range may name lines */
+    mw_ref_query query; /* The query for the next page is made from this. */
+    bool by_lines;      /* the next range may name lines */
 } mw_pager;
 
 size_t mw_line_count(mw_str text);
@@ -26,5 +24,3 @@ const char *mw_page_place(const mw_pager *pager, size_t end);
 mw_excerpt mw_page(void *pager, int64_t room);
 /* Its start and its end, since an error may give its cause at either. */
 mw_excerpt mw_page_ends(void *pager, int64_t room);
-/* The lines that hold `query.match`; of a long line, the parts around it. */
-mw_excerpt mw_page_matches(void *pager, int64_t room);

@@ -4,159 +4,137 @@
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "text/result/exact.h"
+#include "text/result/matches.h"
 #include "text/result/payload.h"
 #include "text/result/selector.h"
+#include "text/result/sql.h"
 #include "text/result/store.h"
 
 enum {
     MOST_MATCH_BYTES = 256,
     MOST_PATH_BYTES = 4096,
-    MOST_QUOTED_BYTES = 40,
 };
-
-typedef struct range {
-    bool of_bytes;
-    uint64_t first;
-    uint64_t last; /* included; UINT64_MAX if it is open */
-} range;
 
 typedef struct reading {
     const mw_meter *meter;
-    int64_t budget;
+    mw_ref_sizes sizes;
     mw_ref_query query; /* An empty field is NULL. */
-    mw_needle match;
-    bool prefers_exact;
-    range range;
+    mw_range range;
     mw_selected selected;
-    bool is_flattened; /* The keys of the selection are paths. */
-    mw_str text;       /* The selection as text. */
+    mw_str text; /* The selection as text. */
 } reading;
 
-static mcpw_status parse_range(range *out, const char *text, mcpw_error **error)
+/* Where the range starts among `count` things that are numbered from `base`. */
+static mcpw_status find_start(size_t *start, const reading *r, size_t count, const char *unit,
+                              size_t base, mcpw_error **error)
 {
-    *out = (range){.last = UINT64_MAX};
-    if (!text)
-        return MCPW_OK;
-    mw_str first = mw_trim(mw_cstr(text));
-    out->of_bytes = mw_starts_with(first, "b");
-    first = mw_str_skip(first, out->of_bytes);
-    mw_str last = first;
-    const char *dash = memchr(first.ptr, '-', first.len);
-    if (dash) {
-        last = mw_trim(mw_str_between(dash + 1, first.ptr + first.len));
-        first = mw_trim(mw_str_between(first.ptr, dash));
-    }
-    if (mw_parse_u64(first, &out->first) && (last.len == 0 || mw_parse_u64(last, &out->last)) &&
-        out->first <= out->last)
-        return MCPW_OK;
-    mw_error_set(error, MCPW_ERR_ARGUMENT, "\"%.*s\" is not a range",
-                 MW_STR_ARG(mw_utf8_prefix(mw_cstr(text), MOST_QUOTED_BYTES)));
-    mw_error_hint(error, "write 10-20, 10- or 10 for items (from 0) or lines (from 1), and "
-                         "b0-999 for bytes");
-    return MCPW_ERR_ARGUMENT;
-}
-
-static mcpw_status check_start(const reading *r, size_t count, const char *unit, size_t base,
-                               mcpw_error **error)
-{
-    if (r->range.first <= base || r->range.first - base < count)
+    uint64_t first = mw_range_first(&r->range, count, base);
+    *start = (size_t)first;
+    if (first == base || first - base < count)
         return MCPW_OK;
     return mw_fail(error, MCPW_ERR_ARGUMENT,
                    "the range starts past the end: %s has %zu %s, counted from %zu",
                    r->query.path ? r->query.path : "the result", count, unit, base);
 }
 
-static bool decoded_holds(const mw_node *node, const mw_needle *wanted)
-{
-    mw_each_child(child, node)
-        if (mw_matches(wanted, child->key) || decoded_holds(child, wanted))
-            return true;
-    return node->kind == MW_STRING && mw_matches(wanted, node->text);
-}
-
-/* The source of a gathered container holds more than the container does. */
-static bool holds(const reading *r, const mw_node *node)
-{
-    if (!r->selected.gathered || !mw_is_container(node))
-        return mw_matches(&r->match, node->raw) || decoded_holds(node, &r->match);
-    mw_each_child(child, node)
-        if (holds(r, child))
-            return true;
-    return false;
-}
-
-static bool member_holds(const reading *r, const mw_node *member)
-{
-    return holds(r, member) || mw_matches(&r->match, member->key);
-}
-
 static mw_view view_of(const reading *r, const mw_node *node)
 {
-    return (mw_view){.meter = r->meter,
-                     .node = node,
-                     .query = r->query,
-                     .is_gathered = r->selected.gathered || r->is_flattened};
+    return (mw_view){
+        .meter = r->meter, .node = node, .query = r->query, .is_gathered = r->selected.gathered};
 }
 
 /* Give the `exact` selection if that is preferred and fits. Otherwise `make` an excerpt. */
 static mw_excerpt answer(const reading *r, mw_excerpt exact, mw_excerpt_fn make, void *data)
 {
     exact.is_exact = true;
-    if (r->prefers_exact && mw_fits(r->meter, exact.text, r->budget - 1))
+    if (r->sizes.prefers_exact && mw_fits(r->meter, exact.text, r->sizes.budget - 1))
         return exact;
-    return mw_excerpt_within(r->meter, r->budget, "", "\n", make, data);
+    bool names_part = (r->query.path || r->query.range) && !r->query.match;
+    if (names_part && r->sizes.whole_part > r->sizes.budget) {
+        mw_excerpt whole = mw_excerpt_within(r->meter, r->sizes.whole_part, "", "\n", make, data);
+        if (!mw_excerpt_continues(&whole))
+            return whole;
+    }
+    return mw_excerpt_within(r->meter, r->sizes.budget, "", "\n", make, data);
 }
 
 static mcpw_status read_items(mw_excerpt *out, const reading *r, mcpw_error **error)
 {
     mw_arena *arena = r->meter->arena;
     const mw_node *all = r->selected.node;
-    MW_TRY(check_start(r, all->count, "items", 0, error));
+    size_t first;
+    MW_TRY(find_start(&first, r, all->count, "items", 0, error));
     mw_builder chosen = mw_builder_like(all);
     mw_list(size_t) indexes = {0};
     size_t index = 0;
     for (const mw_node *item = all->first; item && index <= r->range.last; item = item->next) {
-        if (index >= r->range.first &&
-            (!r->query.match || r->is_flattened ||
-             (all->kind == MW_OBJECT ? member_holds(r, item) : holds(r, item)))) {
+        if (index >= first) {
             mw_builder_add(arena, &chosen, item);
             mw_push(arena, &indexes, index);
         }
         index++;
     }
     MW_TRY(mw_arena_status(arena, error));
-    mw_item_view view = {view_of(r, &chosen.node),
-                         indexes.items,
-                         all->count,
-                         index < all->count ? mw_format(arena, "%zu", index - 1) : "",
-                         r->is_flattened,
-                         !r->selected.gathered};
-    *out =
-        answer(r, r->prefers_exact ? mw_exact_items(&view) : (mw_excerpt){0}, mw_view_items, &view);
+    mw_item_view view = {.items = view_of(r, &chosen.node),
+                         .indexes = indexes.items,
+                         .total = all->count,
+                         .end = index < all->count ? mw_format(arena, "%zu", index - 1) : ""};
+    *out = answer(r, r->sizes.prefers_exact ? mw_exact_items(&view) : (mw_excerpt){0},
+                  mw_view_items, &view);
     return MCPW_OK;
 }
 
 static mcpw_status read_text(mw_excerpt *out, const reading *r, mcpw_error **error)
 {
+    bool of_bytes = r->range.unit == MW_RANGE_BYTES;
     mw_pager pager = {.meter = r->meter,
                       .text = r->text,
                       .query = r->query,
-                      .match = &r->match,
-                      .by_lines = !r->range.of_bytes && !mw_is_container(r->selected.node)};
+                      .by_lines = !of_bytes && !mw_is_container(r->selected.node)};
+    size_t first;
     size_t past_last = (size_t)MW_MIN(r->range.last, r->text.len) + 1;
-    if (r->range.of_bytes) {
-        MW_TRY(check_start(r, r->text.len, "bytes", 0, error));
-        pager.from = mw_utf8_prefix(r->text, (size_t)r->range.first).len;
+    if (of_bytes) {
+        MW_TRY(find_start(&first, r, r->text.len, "bytes", 0, error));
+        pager.from = mw_utf8_prefix(r->text, first).len;
         for (pager.to = MW_MIN(past_last, r->text.len);
              mw_utf8_prefix(r->text, pager.to).len < pager.to;)
             pager.to++;
     } else {
-        MW_TRY(check_start(r, mw_line_count(r->text), "lines", 1, error));
-        pager.from = mw_line_start(r->text, (size_t)r->range.first);
+        MW_TRY(find_start(&first, r, mw_line_count(r->text), "lines", 1, error));
+        pager.from = mw_line_start(r->text, first);
         pager.to = mw_line_start(r->text, MW_MAX(past_last, 2));
     }
-    *out = answer(r, r->prefers_exact ? mw_exact_text(&pager) : (mw_excerpt){0},
-                  r->query.match ? mw_page_matches : mw_page, &pager);
+    *out = answer(r, r->sizes.prefers_exact ? mw_exact_text(&pager) : (mw_excerpt){0}, mw_page,
+                  &pager);
+    return MCPW_OK;
+}
+
+/* The view of a blob numbers the lines of its decoded text, so a range names those. */
+static mcpw_status read_decoded(mw_excerpt *out, reading *r, mw_str decoded, mcpw_error **error)
+{
+    r->text = decoded;
+    MW_TRY(read_text(out, r, error));
+    mw_arena *arena = r->meter->arena;
+    out->note = out->note ? mw_format(arena, "decoded, %s", out->note) : "decoded";
+    /* A range of bytes would read on in the encoded text. */
+    if (mw_starts_with(mw_cstr(out->next.range), "b")) {
+        out->next = (mw_ref_query){0};
+        out->note = mw_format(arena, "%s; use match for the rest of this line", out->note);
+    }
+    return MCPW_OK;
+}
+
+static mcpw_status read_matches(mw_excerpt *out, const reading *r, mcpw_error **error)
+{
+    bool is_json = mw_is_container(r->selected.node) && r->range.unit != MW_RANGE_BYTES;
+    mw_matches matches = {.meter = r->meter,
+                          .query = r->query,
+                          .text = r->text,
+                          .node = is_json ? r->selected.node : NULL,
+                          .is_gathered = r->selected.gathered};
+    MW_TRY(mw_matches_find(&matches, &r->range, error));
+    *out = answer(r, r->sizes.prefers_exact ? mw_matches_exact(&matches) : (mw_excerpt){0},
+                  mw_matches_view, &matches);
     return MCPW_OK;
 }
 
@@ -170,82 +148,20 @@ static void enter(reading *r, const mw_node *node, const char *path)
         r->text = mw_exact_value(r->meter->arena, node).text;
 }
 
-/* The members of a wrapper, and of the objects in it, that hold the match. */
-typedef struct hits {
-    mw_list(mw_node) members; /* with their paths as keys */
-    size_t lists;
-} hits;
-
-static void find_hits(hits *found, const reading *r, const mw_node *object, const char *path)
-{
-    mw_arena *arena = r->meter->arena;
-    mw_each_child(member, object) {
-        if (!member_holds(r, member))
-            continue;
-        mw_node hit = *member;
-        hit.key = mw_cstr(mw_selector_join(arena, path, member->key));
-        bool is_within = member->first && holds(r, member);
-        if (is_within && !mw_has_items(member)) {
-            find_hits(found, r, member, hit.key.ptr);
-            continue;
-        }
-        found->lists += is_within;
-        mw_push(arena, &found->members, hit);
-    }
-}
-
-static void add_by_path(mw_arena *arena, mw_builder *flat, const mw_node *value, const char *path)
-{
-    mw_node named = *value;
-    named.key = mw_cstr(path);
-    mw_builder_add(arena, flat, &named);
-}
-
-/* Select the matching items of all lists, and the other values that match, as one list. */
-static void flatten(reading *r, const hits *found)
-{
-    mw_arena *arena = r->meter->arena;
-    mw_builder flat = mw_builder_like(r->selected.node);
-    mw_each(hit, &found->members) {
-        if (!mw_has_items(hit) || !holds(r, hit)) {
-            add_by_path(arena, &flat, hit, hit->key.ptr);
-            continue;
-        }
-        size_t index = 0;
-        for (const mw_node *item = hit->first; item; item = item->next, index++)
-            if (member_holds(r, item))
-                add_by_path(arena, &flat, item,
-                            hit->kind == MW_ARRAY
-                                ? mw_format(arena, "%s[%zu]", hit->key.ptr, index)
-                                : mw_selector_join(arena, hit->key.ptr, item->key));
-    }
-    r->selected.node = mw_builder_finish(arena, &flat);
-    r->is_flattened = true;
-}
-
-/* A match in a wrapper, or a range where that is a single line, is meant for what it wraps. */
+/* A range is meant for what a wrapper wraps, unless it can name lines of the wrapper itself. */
 static void enter_wrapper(reading *r)
 {
     const mw_node *node = r->selected.node;
     const char *path = r->query.path ? r->query.path : "";
     if (!mw_is(node, MW_OBJECT) || mw_has_items(node) || r->selected.gathered ||
-        (!r->query.match && mw_line_count(r->text) > 1))
+        (!r->range.from_end && mw_line_count(r->text) > 1))
         return;
-    hits found = {0};
-    if (r->query.match)
-        find_hits(&found, r, node, path);
-    if (found.lists > 0 && found.members.count > 1) {
-        flatten(r, &found);
-    } else if (found.lists > 0) {
-        enter(r, found.members.items, found.members.items->key.ptr);
-    } else if (found.members.count <= 1) {
-        while (mw_is(node, MW_OBJECT) && !mw_has_items(node)) {
-            node = mw_bulk_of(node);
-            path = node ? mw_selector_join(r->meter->arena, path, node->key) : path;
-        }
-        if (node && (!r->query.match || holds(r, node)))
-            enter(r, node, path);
+    while (mw_is(node, MW_OBJECT) && !mw_has_items(node)) {
+        node = mw_bulk_of(node);
+        path = node ? mw_selector_join(r->meter->arena, path, node->key) : path;
     }
+    if (node)
+        enter(r, node, path);
 }
 
 static mcpw_status select_value(reading *r, mcpw_error **error)
@@ -253,10 +169,7 @@ static mcpw_status select_value(reading *r, mcpw_error **error)
     mw_payload payload = mw_payload_read(r->meter->arena, r->text);
     MW_TRY(mw_arena_status(r->meter->arena, error));
     if (!r->query.path) {
-        /* Only a search by lines sees the words around the JSON. */
-        bool is_around =
-            mw_matches(&r->match, payload.before) || mw_matches(&r->match, payload.after);
-        r->selected.node = is_around ? NULL : payload.root;
+        r->selected.node = payload.root;
         return MCPW_OK;
     }
     if (!payload.root) {
@@ -272,18 +185,23 @@ static mcpw_status select_value(reading *r, mcpw_error **error)
 
 static mcpw_status read_selected(mw_excerpt *out, reading *r, mcpw_error **error)
 {
-    bool narrows = (r->query.range || r->query.match) && !r->range.of_bytes;
-    if (narrows)
+    if (r->query.match)
+        return read_matches(out, r, error);
+    bool names_items = r->query.range && r->range.unit == MW_RANGE_ITEMS;
+    if (names_items)
         enter_wrapper(r);
     MW_TRY(mw_arena_status(r->meter->arena, error));
-    if (narrows && (r->is_flattened || mw_has_items(r->selected.node)))
+    if (names_items && mw_has_items(r->selected.node))
         return read_items(out, r, error);
-    if (!r->query.path || r->query.range || r->query.match || !mw_is_container(r->selected.node))
+    mw_str hidden = names_items ? mw_decoded_text(r->meter, r->text) : MW_STR("");
+    if (hidden.len > 0)
+        return read_decoded(out, r, hidden, error);
+    if (!r->query.path || r->query.range || !mw_is_container(r->selected.node))
         return read_text(out, r, error);
     mw_view view = view_of(r, r->selected.node);
-    *out =
-        answer(r, r->prefers_exact ? mw_exact_value(r->meter->arena, view.node) : (mw_excerpt){0},
-               mw_view_value, &view);
+    *out = answer(
+        r, r->sizes.prefers_exact ? mw_exact_value(r->meter->arena, view.node) : (mw_excerpt){0},
+        mw_view_value, &view);
     return MCPW_OK;
 }
 
@@ -292,25 +210,44 @@ static const char *given(const char *text)
     return text && *text ? text : NULL;
 }
 
-mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, mw_str text,
-                           const mw_ref_query *query, int64_t budget, bool prefers_exact,
-                           mcpw_error **error)
+static mcpw_status check_query(const reading *r, mcpw_error **error)
 {
-    reading r = {
-        .meter = meter,
-        .budget = mw_budget_or_none(budget),
-        .query = {mw_selector_start(query->path).len > 0 ? query->path : NULL, given(query->range),
-                  given(query->match), query->reader, NULL},
-        .prefers_exact = prefers_exact,
-        .text = text,
-    };
-    if (mw_cstr(r.query.match).len > MOST_MATCH_BYTES ||
-        mw_cstr(r.query.path).len > MOST_PATH_BYTES)
+    const mw_ref_query *query = &r->query;
+    if (mw_cstr(query->match).len > MOST_MATCH_BYTES || mw_cstr(query->path).len > MOST_PATH_BYTES)
         return mw_fail(error, MCPW_ERR_LIMIT, "a match may have %d bytes, and a path %d",
                        MOST_MATCH_BYTES, MOST_PATH_BYTES);
-    MW_TRY(parse_range(&r.range, r.query.range, error));
-    r.match = mw_needle_for(meter->arena, r.query.match);
-    if (r.query.path || !r.range.of_bytes)
+    if (query->sql && (query->match || query->range))
+        return mw_fail(error, MCPW_ERR_ARGUMENT,
+                       "sql takes no match or range; use where and limit in the query");
+    if (r->range.unit == MW_RANGE_MATCHES && !query->match)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "a range that starts with m needs a match");
+    return MCPW_OK;
+}
+
+mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, const mcpw_context *ctx,
+                           mw_str text, const mw_ref_query *query, mw_ref_sizes sizes,
+                           mcpw_error **error)
+{
+    MW_TRY(mw_selector_check(query->path, error));
+    sizes.budget = mw_budget_or_none(sizes.budget);
+    reading r = {
+        .meter = meter,
+        .sizes = sizes,
+        .query = {.path = mw_selector_start(query->path).len > 0 ? query->path : NULL,
+                  .range = given(query->range),
+                  .match = given(query->match),
+                  .sql = given(query->sql),
+                  .reader = query->reader},
+        .text = text,
+    };
+    MW_TRY(mw_range_parse(&r.range, r.query.range, error));
+    MW_TRY(check_query(&r, error));
+    if (r.query.sql) {
+        /* Here "$" differs from no path, which stands for the largest list. */
+        r.query.path = given(query->path);
+        return mw_sql_query(out, meter, ctx, text, &r.query, sizes.budget, error);
+    }
+    if (r.query.path || r.range.unit != MW_RANGE_BYTES)
         MW_TRY(select_value(&r, error));
     MW_TRY(read_selected(out, &r, error));
     return mw_arena_status(meter->arena, error);
@@ -318,15 +255,15 @@ mcpw_status mw_ref_excerpt(mw_excerpt *out, const mw_meter *meter, mw_str text,
 
 mcpw_status mw_ref_select(mw_str *out, mw_arena *arena, const mcpw_context *ctx,
                           const mcpw_tokenizer *tokenizer, const char *path,
-                          const mw_ref_query *query, int64_t budget, mcpw_error **error)
+                          const mw_ref_query *query, mw_ref_sizes sizes, mcpw_error **error)
 {
     *out = MW_STR("");
     mw_auto(mw_arena) scratch = {0};
     mw_str text;
     MW_TRY(mw_store_get(&text, &scratch, ctx, path, error));
     mw_excerpt excerpt;
-    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&scratch, tokenizer, budget}, text, query, budget,
-                          false, error));
+    mw_meter meter = {&scratch, tokenizer, sizes.budget};
+    MW_TRY(mw_ref_excerpt(&excerpt, &meter, ctx, text, query, sizes, error));
     mw_auto(mw_buf) written = {0};
     mw_excerpt_write(&written, &scratch, &excerpt);
     MW_TRY(mw_arena_status(&scratch, error));

@@ -106,10 +106,11 @@ mcpw_status mcpw_ref_read(char **out, size_t *length, const mcpw_context *ctx, c
 
     mw_str text;
     mw_excerpt excerpt;
-    mw_ref_query query = {o.path, o.range, o.match, o.reader ? o.reader : MW_REF_COMMAND, NULL};
+    mw_ref_query query = {o.path, o.range, o.match, o.reader ? o.reader : MW_REF_COMMAND, o.sql};
     MW_TRY(mw_store_get(&text, &arena, ctx, ref, error));
-    MW_TRY(mw_ref_excerpt(&excerpt, &(mw_meter){&arena, owned ? owned : o.tokenizer, o.budget},
-                          text, &query, o.budget, true, error));
+    mw_meter meter = {&arena, owned ? owned : o.tokenizer, o.budget};
+    mw_ref_sizes sizes = {.budget = o.budget, .prefers_exact = true};
+    MW_TRY(mw_ref_excerpt(&excerpt, &meter, ctx, text, &query, sizes, error));
     mw_auto(mw_buf) written = {0};
     if (o.json)
         mw_value_write(&written, excerpt_value(&arena, &excerpt));

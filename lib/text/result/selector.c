@@ -211,6 +211,45 @@ static void hint_at_keys(mw_arena *arena, const mw_node *object, mw_str rest, mc
                   listed.len ? listed.data : "none");
 }
 
+/* What jq and JSONPath have and a path has not, with globs for the rest of a path that failed. */
+static const struct {
+    const char *name;
+    const char *instead;
+    const char *signs[5];
+} foreign_syntaxes[] = {
+    {"a filter",
+     "use match, or sql: select * from t where state = 'open'",
+     {"*@.*", "*select(*", "*==*", "*[*=*]*"}},
+    {"a pipe", "join the steps with dots, as in items.user.login, or use sql", {"*|*"}},
+    {"a slice", "end the path at the list, and add a range such as 10-20 or -5", {"*[*:*]*"}},
+    {"a choice of several parts", "use sql: select id, title from t", {"*[*,*]*", "*{*}", "*, .*"}},
+    {"a function", "use sql: select count(*) from t", {"*()*", "map(*", "length", "keys"}},
+};
+
+static mcpw_status refuse_syntax(const char *name, const char *instead, mcpw_error **error)
+{
+    mw_error_set(error, MCPW_ERR_ARGUMENT, "%s is not supported in a path", name);
+    mw_error_hint(error, "%s", instead);
+    return MCPW_ERR_ARGUMENT;
+}
+
+mcpw_status mw_selector_check(const char *path, mcpw_error **error)
+{
+    char quote = '\0';
+    for (const char *at = path; at && *at; at++) {
+        if (quote && *at == '\\' && at[1])
+            at++;
+        else if (quote && *at == quote)
+            quote = '\0';
+        else if (!quote && *at == '[' && mw_is_one_of(at[1], "\"'"))
+            quote = *++at;
+        else if (!quote && at[0] == '.' && at[1] == '.')
+            return refuse_syntax("recursive descent (..)",
+                                 "match finds a key or a value at any depth", error);
+    }
+    return MCPW_OK;
+}
+
 mcpw_status mw_selector_follow(mw_selected *out, mw_arena *arena, const mw_node *root,
                                const char *path, mcpw_error **error)
 {
@@ -220,6 +259,12 @@ mcpw_status mw_selector_follow(mw_selected *out, mw_arena *arena, const mw_node 
     MW_TRY(mw_arena_status(arena, error));
     if (out->node || !w.stuck_at)
         return MCPW_OK;
+    const char *rest = mw_str_dup(arena, w.stuck_rest).ptr;
+    /* A quoted key may hold any sign. */
+    bool is_quoted = mw_starts_with(w.stuck_rest, "[\"") || mw_starts_with(w.stuck_rest, "['");
+    for (size_t i = 0; i < MW_COUNT(foreign_syntaxes) && !is_quoted; i++)
+        if (mw_strv_matches(foreign_syntaxes[i].signs, rest))
+            return refuse_syntax(foreign_syntaxes[i].name, foreign_syntaxes[i].instead, error);
     mw_str reached = mw_utf8_prefix(mw_str_between(path, w.stuck_rest.ptr), MOST_LISTED_BYTES);
     reached.len -= mw_ends_with(reached, ".");
     mw_error_set(error, MCPW_ERR_NOT_FOUND, "there is no \"%.*s\" in %s",

@@ -10,6 +10,9 @@ bool mw_selector_take(mw_str *rest, mw_str key);
 /* The path of a member of the object at `base`, safe to print. */
 const char *mw_selector_join(mw_arena *arena, const char *base, mw_str key);
 
+/* Refuse recursive descent, which would otherwise pass for a single dot. `path` may be NULL. */
+mcpw_status mw_selector_check(const char *path, mcpw_error **error);
+
 typedef struct mw_selected {
     const mw_node *node;
     bool gathered; /* through an array, so `node` is not in the source */

@@ -1,8 +1,8 @@
 /* Which tools the rules and hooks of each client name. */
 #include "clients/config/fixture.h"
 #include "clients/permissions/permissions.h"
-#include "clients/permissions/regex.h"
 #include "core/os/file.h"
+#include "core/os/regex.h"
 
 #define CLAUDE "~/.claude/settings.json"
 #define HOOK(matcher) "{'hooks':{'PreToolUse':[{'matcher':'" matcher "','hooks':[]}]}}"
@@ -206,7 +206,8 @@ static void matchers_follow_javascript(void **state)
         {"get)", MW_REGEX_UNKNOWN},
         {"[get", MW_REGEX_UNKNOWN},
         {"get\\", MW_REGEX_UNKNOWN},
-        {"(a{999}){999}", MW_REGEX_UNKNOWN},
+        {"_\\d{2}$", MW_REGEX_YES},
+        {"(.?){30}(.?){30}\\s", MW_REGEX_UNKNOWN},
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++)
         if (mw_regex_search(cases[i].pattern, MW_STR("a_get_42")) != cases[i].match)

@@ -46,7 +46,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     mw_excerpt excerpt;
     mw_auto(mcpw_error) *error = NULL;
-    mw_ref_excerpt(&excerpt, &meter, text, &query, BUDGET, true, &error);
+    /* Only a SQL query needs the context. */
+    mw_ref_excerpt(&excerpt, &meter, NULL, text, &query,
+                   (mw_ref_sizes){.budget = BUDGET, .prefers_exact = size % 2}, &error);
 
     const mw_node *root = mw_payload_read(&arena, text).root;
     if (!root)

@@ -113,14 +113,14 @@ static void without_memory_a_result_is_right_or_whole(void **state)
     for (size_t i = 0; i < MW_COUNT(queries); i++) {
         mw_str wanted;
         const char *ref = right.refs.items[1];
-        assert_ok(
-            mw_ref_select(&wanted, &box->arena, box->ctx, tokenizer, ref, &queries[i], 150, NULL));
+        assert_ok(mw_ref_select(&wanted, &box->arena, box->ctx, tokenizer, ref, &queries[i],
+                                (mw_ref_sizes){.budget = 150}, NULL));
         for (long nth = 1, reached = true; reached; nth++) {
             mw_auto(mw_arena) arena = {0};
             mw_str text;
             scarce_begin(nth);
-            mcpw_status status =
-                mw_ref_select(&text, &arena, box->ctx, tokenizer, ref, &queries[i], 150, NULL);
+            mcpw_status status = mw_ref_select(&text, &arena, box->ctx, tokenizer, ref, &queries[i],
+                                               (mw_ref_sizes){.budget = 150}, NULL);
             reached = scarce_end();
             assert_true(status == MCPW_OK ? mw_str_equal(text, wanted) : status == MCPW_ERR_MEMORY);
         }

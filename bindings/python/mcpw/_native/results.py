@@ -29,6 +29,7 @@ class mcpw_ref_options(Options):
         ("reader", TEXT),
         ("json", c_bool),
         ("note", OUT),
+        ("sql", TEXT),
     )
 
 

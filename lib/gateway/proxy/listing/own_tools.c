@@ -25,13 +25,13 @@ static const struct own_row {
                               CALL_SCHEMA, true},
     [MW_OWN_CALL] = {MW_TOOL_CALL, "Call any tool by name. full: do not trim the result.",
                      CALL_SCHEMA, false},
-    [MW_OWN_READ_REF] = {MW_TOOL_READ_REF,
-                         "Read more of a partial result, by path (a[0].b), range (10-20) or "
-                         "match.",
-                         SCHEMA("\"ref\":" TEXT ",\"path\":" TEXT ",\"range\":" TEXT
-                                ",\"match\":" TEXT,
-                                "ref"),
-                         true},
+    [MW_OWN_READ_REF] =
+        {MW_TOOL_READ_REF,
+         "Read a partial result by path (a[0].b), range (5-9, -20), regex match or sql (table t).",
+         SCHEMA("\"ref\":" TEXT ",\"path\":" TEXT ",\"range\":" TEXT ",\"match\":" TEXT
+                ",\"sql\":" TEXT,
+                "ref"),
+         true},
     [MW_OWN_SHELL] = {MW_TOOL_SHELL, "Get the shell commands that find and call the tools of",
                       "{\"type\":\"object\",\"properties\":{}}", true},
     [MW_OWN_READ_GROUP] = {MW_GROUP_READ, "Run a read-only action. " GROUP_MANUAL, GROUP_SCHEMA,

@@ -11,6 +11,7 @@
 #include "gateway/proxy/session/budget.h"
 #include "protocol/client/revision.h"
 #include "protocol/rpc/envelope.h"
+#include "text/result/excerpt.h"
 
 static inline mw_server_view *mw_view_of(const mw_session *session, const mw_upstream *upstream)
 {
@@ -100,6 +101,12 @@ const mw_route *mw_tool_call_route(const mw_listing *listing, const mw_tool_call
 
 /* own_calls.c */
 void mw_session_call_own_tool(mw_session *session, mcpw_request *request, const mw_own_tool *tool);
+
+/* reads.c */
+
+/* Reply to `request` with a part of the ref at `path`, now or later. */
+void mw_reads_answer(mcpw_proxy *proxy, mcpw_request *request, const char *path,
+                     const mw_ref_query *query);
 
 /* results.c */
 

@@ -10,6 +10,7 @@ lib_sources += files(
   'own_calls.c',
   'questions.c',
   'recent.c',
+  'reads.c',
   'relay.c',
   'resources.c',
   'results.c',

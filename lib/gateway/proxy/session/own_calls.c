@@ -1,7 +1,6 @@
 /* What the proxy's own tools do. */
 #include "gateway/proxy/session/internal.h"
 
-#include "text/result/ref.h"
 #include "text/result/store.h"
 
 /* One call of one of our tools. */
@@ -52,20 +51,15 @@ static void read_ref(const own_call *self)
     const char *path = given ? mw_store_find(self->arena, proxy->ctx, given) : NULL;
     if (!path) {
         refuse(self, "\"ref\" must be the path on the last line of a partial result.",
-               "(ref: string, path?: string, range?: string, match?: string)");
+               "(ref: string, path?: string, range?: string, match?: string, sql?: string)");
         return;
     }
-    mw_auto(mw_arena) arena = {0};
-    mw_auto(mcpw_error) *error = NULL;
-    mw_ref_query query = {text_of(self, "path"), text_of(self, "range"), text_of(self, "match"),
-                          self->tool->name, NULL};
-    mw_str text;
-    mw_proxy_release_memory_soon(proxy);
-    if (mw_ref_select(&text, &arena, proxy->ctx, proxy->counter.tokenizer, path, &query,
-                      proxy->settings.result_budget, &error) == MCPW_OK)
-        mw_request_reply_text(self->request, text, false);
-    else
-        mw_request_fail_with(self->request, error);
+    mw_ref_query query = {.path = text_of(self, "path"),
+                          .range = text_of(self, "range"),
+                          .match = text_of(self, "match"),
+                          .sql = text_of(self, "sql"),
+                          .reader = self->tool->name};
+    mw_reads_answer(proxy, self->request, path, &query);
 }
 
 /* Answer a request for help, and return true. Return false if the call is to go ahead. */

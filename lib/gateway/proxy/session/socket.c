@@ -93,7 +93,9 @@ void mw_shell_socket_explain(mw_session *session, mcpw_request *request)
         "%s call --proxy %s SERVER.TOOL --key=value\n"
         "call prints all of a result: pipe it to jq, grep or another call's --key@=-\n"
         "To read one that may be long, put --result-budget 2000 before SERVER.TOOL. The last line "
-        "then names a file with all of it: %s ref FILE --path a[0].b\nServers:",
+        "then names a file with all of it: %s ref FILE --path a[0].b, --range -20, --match REGEX "
+        "or "
+        "--sql 'select count(*) from t'\nServers:",
         mcpw, id, mcpw, id, mcpw, id, mcpw);
     mw_each(upstream, &proxy->pool.servers)
         mw_buf_printf(&text, "%s %s", upstream == proxy->pool.servers.items ? "" : ",",

@@ -1,7 +1,6 @@
 /* Shows a JSON value or some of its items, with the query that reads the rest. */
 #include "text/result/json/view.h"
 
-#include "core/doc/stringify.h"
 #include "text/result/json/tree.h"
 #include "text/result/payload.h"
 
@@ -69,10 +68,7 @@ static void write_items(mw_buf *out, const mw_item_view *v, size_t most)
     for (const mw_node *item = v->items.node->first; item && out->len <= most; item = item->next) {
         mw_buf_printf(out, "[%zu] ", *index++);
         if (v->items.node->kind == MW_OBJECT) {
-            if (v->are_all_matches)
-                mw_stringify_string(out, item->key);
-            else
-                mw_buf_add(out, item->raw_key);
+            mw_buf_add(out, item->raw_key);
             mw_buf_putc(out, ':');
         }
         mw_write_compact(out, item, most);
@@ -82,11 +78,8 @@ static void write_items(mw_buf *out, const mw_item_view *v, size_t most)
 
 const char *mw_item_view_count(const mw_item_view *v)
 {
-    const char *unit = v->are_all_matches     ? "matches"
-                       : v->items.query.match ? "items match"
-                                              : "items";
-    return mw_format(v->items.meter->arena, "%zu of %zu %s", (size_t)v->items.node->count, v->total,
-                     unit);
+    return mw_format(v->items.meter->arena, "%zu of %zu items", (size_t)v->items.node->count,
+                     v->total);
 }
 
 mw_excerpt mw_view_items(void *view, int64_t room)

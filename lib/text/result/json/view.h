@@ -18,13 +18,11 @@ mw_excerpt mw_view_value(void *view, int64_t room);
 typedef struct mw_item_view {
     mw_view items; /* `node` has only the items that were asked for */
     const size_t *indexes;
-    size_t total;         /* The number of items, asked for or not. */
-    const char *end;      /* The end of the range that was asked for, or "". */
-    bool are_all_matches; /* The items are matches from several lists, keyed by path. */
-    bool has_sources;     /* the `raw` of each item is just that item */
+    size_t total;    /* The number of items, asked for or not. */
+    const char *end; /* The end of the range that was asked for, or "". */
 } mw_item_view;
 
-/* Such as "3 of 40 items match". */
+/* Such as "3 of 40 items". */
 const char *mw_item_view_count(const mw_item_view *view);
 
 /* An mw_excerpt_fn on an mw_item_view. Each item comes with its index. */

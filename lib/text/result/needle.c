@@ -1,5 +1,5 @@
 /* Searches text by its folded code points. */
-#include "text/result/match.h"
+#include "text/result/needle.h"
 
 #include "core/base/unicode.h"
 

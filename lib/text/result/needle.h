@@ -9,8 +9,3 @@ typedef mw_list(int32_t) mw_needle;
 mw_needle mw_needle_for(mw_arena *arena, const char *wanted);
 /* The first occurrence, which may differ in length from what is sought; else `ptr` is NULL. */
 mw_str mw_needle_find(const mw_needle *match, mw_str text);
-
-static inline bool mw_matches(const mw_needle *match, mw_str text)
-{
-    return mw_needle_find(match, text).ptr != NULL;
-}
