@@ -191,3 +191,27 @@ class Structured(Defaults):
         self.assertView(text_of(reply) + structured, 2000, least=1500)
         self.assertLess(self.tokens(structured), 200)
         self.assertIn(re.search(r"\nref: (.*)", text_of(reply))[1], structured)
+
+
+class Changes(Defaults):
+    CHANGE = "Saved your order"
+
+    def page(self, count, changed=False):
+        lines = [f'- link "{line}" [ref=e{n}]' for n, line in enumerate(prose(count).splitlines())]
+        if changed:
+            lines.insert(count * 2 // 3, f"- text: {self.CHANGE}")
+        return plain("\n".join(lines))
+
+    def test_a_view_shows_what_changed_since_the_last_result_of_the_same_tool(self):
+        # The larger page is trimmed on a worker.
+        for count in (600, 2000):
+            client = self.client(UNKNOWN)
+            client.call("get", result=self.page(count))
+            client.call("get", result=plain("Done."))
+            self.assertNotIn(self.CHANGE, client.text("run_tests", result=self.page(count, True)))
+            self.assertIn(self.CHANGE, client.text("get", result=self.page(count, True)))
+
+    def test_a_result_that_passed_whole_counts_as_the_last(self):
+        client = self.client(UNKNOWN)
+        self.assertWhole(client, "get", self.page(600), path="page.yml")
+        self.assertIn(self.CHANGE, client.text("get", result=self.page(600, True)))
