@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from ctypes import byref, c_void_p
 
-from stopwatch import ROOT, Machine, race, show
+from stopwatch import MCPW, ROOT, Machine, race, show
 
 MEGABYTE = 1_000_000
 
@@ -105,4 +105,13 @@ def views(machine: Machine) -> None:
         show(f"view of 1 MB of {name}", f"{small:.0f} ms", f"10 MB takes {large:.0f} ms")
 
 
-BENCHMARKS: list[Callable[[Machine], None]] = [views]
+def queries(machine: Machine) -> None:
+    """Times the whole command, from reading the file to printing the answer."""
+    sql = "select state, count(*), max(id) from t group by 1"
+    for name in ("CSV", "JSON"):
+        refs = [machine.write(f"{size}.ref", SHAPES[name](size * MEGABYTE)) for size in (1, 10)]
+        small, large = race(3, *(machine.runner([MCPW, "ref", ref, "--sql", sql]) for ref in refs))
+        show(f"SQL over 10 MB of {name}", f"{large:.0f} ms", f"1 MB takes {small:.0f} ms")
+
+
+BENCHMARKS: list[Callable[[Machine], None]] = [views, queries]

@@ -1,5 +1,6 @@
 unit_tests += 'text/result/outlines'
 unit_tests += 'text/result/rows'
+scarce_tests += {'sql_library': 'text/result/test_sql.c'}
 scarce_tests += {'trim': 'text/result/test_trim.c'}
 cli_tests += ['ref', 'sql']
 python_tests += ['python_results', 'python_tables']

@@ -124,8 +124,11 @@ mcpw_status mw_database_admit(mw_database *db, const char *sql, mcpw_error **err
     if (sqlite->prepare_v2(db->handle, sql, -1, &db->statement, &rest) != SQLITE_OK)
         return mw_database_fail(db, error);
     sqlite3_stmt *second = NULL;
-    bool has_more = sqlite->prepare_v2(db->handle, rest, -1, &second, NULL) != SQLITE_OK || second;
+    int code = sqlite->prepare_v2(db->handle, rest, -1, &second, NULL);
+    bool has_more = code != SQLITE_OK || second;
     sqlite->finalize(second);
+    if (code == SQLITE_NOMEM)
+        return mw_fail_memory(error);
     /* VACUUM does not ask the authorizer, but it is not read-only. */
     if (has_more || !db->statement || !sqlite->stmt_readonly(db->statement))
         return mw_fail(error, MCPW_ERR_ARGUMENT, ONLY_SELECT);

@@ -104,7 +104,7 @@ static mw_str compact(mw_arena *arena, mw_str json)
     if (!tree)
         return mw_str_dup(arena, json);
     mw_auto(mw_buf) text = {0};
-    mw_write_compact(&text, tree, SIZE_MAX);
+    mw_write_compact(&text, tree, json.len);
     return mw_buf_keep(arena, &text);
 }
 
