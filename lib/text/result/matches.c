@@ -66,7 +66,7 @@ static const mw_trail *keep(search *s, step *at)
     return at ? at->kept : NULL;
 }
 
-static void add(search *s, step *at, mw_match match)
+static void add(search *s, step *at, mw_occurrence match)
 {
     match.value = keep(s, at);
     match.item = at ? keep(s, at->item) : NULL;
@@ -86,7 +86,7 @@ static mw_str part_around(mw_str line, mw_str match)
 
 static void search_lines(search *s, step *at, mw_passage passage)
 {
-    mw_match match = {0};
+    mw_occurrence match = {0};
     const char *end = passage.text.ptr + passage.text.len;
     for (mw_str rest = passage.text; rest.len > 0 && mw_split(&rest, '\n', &match.line);) {
         match.line_number++;
@@ -199,14 +199,14 @@ static bool has_own_items(const step *at)
 /* Make one match of those from `first` on, if they are all in the item `at` and it is small. */
 static void join_if_small(search *s, step *at, size_t first)
 {
-    mw_match *all = s->found->all.items;
+    mw_occurrence *all = s->found->all.items;
     for (size_t i = first; i < s->found->all.count; i++)
         if (all[i].item != at->kept || (all[i].passage && all[i].passage->is_decoded))
             return;
     if (compact(s, at->node, SMALL_ITEM_BYTES).len == 0)
         return;
     s->found->all.count = first;
-    add(s, at, (mw_match){.is_whole_item = true});
+    add(s, at, (mw_occurrence){.is_whole_item = true});
 }
 
 static void search_value(search *s, step *at)
@@ -230,7 +230,7 @@ static void search_value(search *s, step *at)
                          : (at->parent->node->kind == MW_OBJECT && holds(s, node->key)) ||
                                (!mw_is_container(node) && !is_passage &&
                                 holds(s, node->kind == MW_STRING ? node->text : node->raw))))
-        add(s, at, (mw_match){0});
+        add(s, at, (mw_occurrence){0});
     if (s->found->all.count > before && at->item == at)
         join_if_small(s, at, before);
 }
@@ -289,7 +289,7 @@ static mcpw_status search_by_regex(search *s, mcpw_error **error)
 }
 
 /* The item of the outermost list that a match is in, or NULL. A list of one only wraps. */
-static const mw_trail *outer_item(const mw_match *match)
+static const mw_trail *outer_item(const mw_occurrence *match)
 {
     const mw_trail *outer = NULL;
     for (const mw_trail *at = match->item; at && at->parent; at = at->parent)
@@ -302,7 +302,7 @@ static const mw_trail *outer_item(const mw_match *match)
 /* Whether all matches are in one list or one text, whose items or lines a range then names. */
 static bool have_one_home(const mw_matches *found)
 {
-    const mw_match *first = found->all.items;
+    const mw_occurrence *first = found->all.items;
     const mw_trail *first_item = outer_item(first);
     mw_each(match, &found->all) {
         const mw_trail *item = outer_item(match);
@@ -322,7 +322,7 @@ static void apply_range(mw_matches *found, const mw_range *range)
     size_t base = range->unit == MW_RANGE_MATCHES;
     uint64_t first = mw_range_first(range, is_bytes ? found->text.len : count, base);
     for (size_t i = 0; i < count; i++) {
-        const mw_match *match = &found->all.items[i];
+        const mw_occurrence *match = &found->all.items[i];
         size_t start = counts_matches ? base + i
                        : is_bytes     ? (size_t)(match->part.ptr - match->passage->text.ptr)
                        : match->item  ? outer_item(match)->index

@@ -21,7 +21,7 @@ typedef struct mw_passage {
     bool is_decoded;
 } mw_passage;
 
-typedef struct mw_match {
+typedef struct mw_occurrence {
     const mw_trail *value;     /* NULL outside JSON */
     const mw_trail *item;      /* the row or record that holds `value`, or is it; or NULL */
     const mw_passage *passage; /* NULL if `value` is short, or matches by its key */
@@ -30,7 +30,7 @@ typedef struct mw_match {
     const char *hit;    /* where the match starts */
     mw_str part;        /* of `line`, around `hit` */
     bool is_whole_item; /* The item is small, so all that it holds counts as one match. */
-} mw_match;
+} mw_occurrence;
 
 typedef struct mw_matches {
     const mw_meter *meter;
@@ -40,7 +40,7 @@ typedef struct mw_matches {
     bool is_gathered;    /* `node` is not in the source, so no path leads into it */
 
     /* mw_matches_find() sets the rest. */
-    mw_list(mw_match) all;
+    mw_list(mw_occurrence) all;
     bool is_by_regex;
     const char *regex_problem; /* why the match, which is nowhere, is no regular expression */
     size_t from;               /* the matches that are within the range */

@@ -127,7 +127,7 @@ static void write_item_heading(writer *w, const mw_trail *item)
 }
 
 /* Write what leads to the value of a match, up to the colon. */
-static void write_path(writer *w, const mw_match *match)
+static void write_path(writer *w, const mw_occurrence *match)
 {
     const mw_trail *item = match->item;
     bool is_inside = item && item != match->value;
@@ -141,7 +141,7 @@ static void write_path(writer *w, const mw_match *match)
                   path_of(w->found, match->value, is_inside ? item : NULL));
 }
 
-static void write_value(writer *w, const mw_match *match)
+static void write_value(writer *w, const mw_occurrence *match)
 {
     write_path(w, match);
     mw_buf_puts(&w->out, ": ");
@@ -167,7 +167,7 @@ static void write_columns(writer *w)
 /* Ask the shape of the passage where its matches stand, from the match `first` on. */
 static void locate(writer *w, size_t first)
 {
-    const mw_match *all = w->found->all.items;
+    const mw_occurrence *all = w->found->all.items;
     mw_list(size_t) offsets = {0};
     for (size_t i = first; i < w->end && all[i].passage == w->passage; i++)
         mw_push(w->arena, &offsets, (size_t)(all[i].hit - w->passage->text.ptr));
@@ -180,7 +180,7 @@ static void locate(writer *w, size_t first)
 
 static void begin_passage(writer *w, size_t index)
 {
-    const mw_match *match = &w->found->all.items[index];
+    const mw_occurrence *match = &w->found->all.items[index];
     size_t count = w->found->to - w->found->from;
     w->passage = match->passage;
     w->place = NULL;
@@ -227,9 +227,9 @@ static void write_lines_before(writer *w, size_t number, const char *start, size
 }
 
 /* Write the lines that follow a match, short of the next one. */
-static void write_lines_after(writer *w, const mw_match *match)
+static void write_lines_after(writer *w, const mw_occurrence *match)
 {
-    const mw_match *next = match + 1;
+    const mw_occurrence *next = match + 1;
     bool has_next = next < w->found->all.items + w->found->all.count && next->passage == w->passage;
     size_t last =
         MW_MIN(match->line_number + w->context, has_next ? next->line_number - 1 : SIZE_MAX);
@@ -240,7 +240,7 @@ static void write_lines_after(writer *w, const mw_match *match)
 }
 
 /* The row of a table that a match is in, if that is short and has several lines. */
-static mw_str row_around(writer *w, const mw_match *match)
+static mw_str row_around(writer *w, const mw_occurrence *match)
 {
     mw_str *row = &w->rows.source;
     while (w->is_table && (!row->ptr || row->ptr + row->len <= match->hit) &&
@@ -255,7 +255,7 @@ static mw_str row_around(writer *w, const mw_match *match)
 
 static void write_line(writer *w, size_t index)
 {
-    const mw_match *match = &w->found->all.items[index];
+    const mw_occurrence *match = &w->found->all.items[index];
     if (match->passage != w->passage)
         begin_passage(w, index);
     const char *place = w->places ? w->places[index - w->first] : NULL;
@@ -284,7 +284,7 @@ static void write_line(writer *w, size_t index)
 }
 
 /* A string of one line, which needs no line number. */
-static void write_string(writer *w, const mw_match *match)
+static void write_string(writer *w, const mw_occurrence *match)
 {
     const char *end = match->part.ptr + match->part.len;
     write_path(w, match);
@@ -295,7 +295,7 @@ static void write_string(writer *w, const mw_match *match)
 
 static void write_match(writer *w, size_t index)
 {
-    const mw_match *match = &w->found->all.items[index];
+    const mw_occurrence *match = &w->found->all.items[index];
     const mw_passage *passage = match->passage;
     if (!passage)
         write_value(w, match);
@@ -361,7 +361,7 @@ mw_excerpt mw_matches_view(void *matches, int64_t room)
 }
 
 /* The JSON value that a program gets for a match; NULL if it gets the line. */
-static const mw_trail *exact_value_of(const mw_match *match)
+static const mw_trail *exact_value_of(const mw_occurrence *match)
 {
     if (match->item || !match->passage)
         return match->item ? match->item : match->value;
@@ -377,7 +377,7 @@ mw_excerpt mw_matches_exact(const mw_matches *matches)
     const void *last = NULL;
     size_t count = 0;
     for (size_t i = matches->from; i < matches->to; i++) {
-        const mw_match *match = &matches->all.items[i];
+        const mw_occurrence *match = &matches->all.items[i];
         const mw_trail *value = exact_value_of(match);
         const void *unit = value ? (const void *)value : match->line.ptr;
         if (unit == last)
