@@ -183,7 +183,7 @@ static void the_script_of_a_hook_is_read(void **state)
 static void a_matcher_that_cannot_be_evaluated_names_all(void **state)
 {
     scratch *box = *state;
-    put(box, CLAUDE, HOOK("(a)\\\\1"));
+    put(box, CLAUDE, HOOK("(a)\\\\2"));
     assert_non_null(naming(box, "hub", "anything"));
 }
 
