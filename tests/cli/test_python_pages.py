@@ -5,6 +5,7 @@ import re
 
 import mcpw
 from harness import Machine
+from session import Proxying, reader
 
 
 def result(text):
@@ -60,6 +61,10 @@ REPORT = (
     )
     + "</testsuite>\n"
 )
+LOCK = "".join(
+    f'[[package]]\nname = "lib{n}"\nversion = "1.{n}.0"\nneeds = [\n  "libc",\n]\n\n'
+    for n in range(400)
+)
 LOG = "".join(f"step {n} of the job is done\n" for n in range(2000))
 
 
@@ -78,9 +83,6 @@ class Views(Machine):
     def assert_shows(self, view, *facts):
         for fact in facts:
             self.assertIn(fact, view)
-
-    def place(self, text, match):
-        return mcpw.read_ref(self.write("ref", text), match=match, budget=500).text
 
 
 class Snapshots(Views):
@@ -150,6 +152,9 @@ class Yaml(Views):
         view = self.view("".join("---\n" + pod(n) for n in range(300)))
         self.assert_shows(view, "300 documents", "status.phase = Failed (in web-217)")
 
+    def test_toml_is_read_by_its_sections(self):
+        self.assert_shows(self.view(LOCK), "package ×400", 'needs = [ "libc", ] ×400', '"lib9"')
+
     def test_other_texts_with_colons_are_not_yaml(self):
         for text in (
             "INFO: all is well\n" * 900,
@@ -166,6 +171,20 @@ class Yaml(Views):
                 for _ in range(100):
                     chars[rng.randrange(300, len(chars))] = rng.choice("<>\"'&:- \n[/")
                 self.assertIn("\nref: ", self.view("".join(chars), previous=text))
+
+
+class Places(Proxying):
+    def test_a_match_says_where_it_stands(self):
+        client = self.serve({"a": self.puppet(reader("work"))})
+        for text, match, place in (
+            (snapshot(), "next_page", "Orders > link [ref=e1603]"),
+            (PAGE, "name=email", "Ordering"),
+            (REPORT, "at <main>", "testsuite.testcase[321].failure (in case_321)"),
+            (PODS, "Failed", "items[217].status.phase (in web-217)"),
+            (LOCK, "1.77.0", "package[77].version"),
+        ):
+            ref = self.write("~/.cache/mcpw/refs/0123456789abcdef", text)
+            self.assertIn(place, client.text("read_ref", ref=str(ref), match=match))
 
 
 class Changes(Views):

@@ -34,6 +34,7 @@ lib_sources += files(
   'shapes/changes.c',
   'shapes/diff.c',
   'shapes/html.c',
+  'shapes/ini.c',
   'shapes/json.c',
   'shapes/lines.c',
   'shapes/log.c',

@@ -7,6 +7,7 @@ enum {
     MOST_UNMAPPED_CHILDREN = 8,
     MOST_COUNTED_VALUES = 8,
     RARE_ONE_IN = 8,
+    LEAST_ITEMS_FOR_RARE = 16,
     MOST_LABELS = 3,
     NAME_BYTES = 60,
     VALUE_BYTES = 100,
@@ -298,7 +299,7 @@ static void offer_members(viewer *v, const path *p, size_t cost)
 /* What few items have, such as a failure among tests, is shown with the names of those items. */
 static void offer_rare_values(viewer *v, const path *p, const tally *t, size_t items)
 {
-    bool is_rare_path = p->count * RARE_ONE_IN <= items;
+    bool is_rare_path = items >= LEAST_ITEMS_FOR_RARE && p->count * RARE_ONE_IN <= items;
     if (!is_rare_path && (t->has_more || p->count < t->distinct * RARE_ONE_IN / 2))
         return;
     size_t cost = RARE_COST + RARE_PATH_COST * v->rare_paths;

@@ -97,6 +97,7 @@ extern const mw_shape mw_snapshot_shape;
 extern const mw_shape mw_html_shape;
 extern const mw_shape mw_xml_shape;
 extern const mw_shape mw_yaml_shape;
+extern const mw_shape mw_ini_shape;
 extern const mw_shape mw_log_shape;
 extern const mw_shape mw_likely_log_shape;
 extern const mw_shape mw_unbroken_shape;

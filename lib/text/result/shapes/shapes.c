@@ -22,6 +22,7 @@ static const mw_shape *const shapes[] = {
     &mw_xml_shape,
     &mw_snapshot_shape,
     &mw_yaml_shape,
+    &mw_ini_shape,
 
     /* Texts that are known by the look of their lines. */
     &mw_source_shape,

@@ -25,7 +25,7 @@ static bool detect(const mw_subject *subject)
         ended += tag.kind == MW_TAG_CLOSE || tag.is_empty;
     }
     return ended >= LEAST_ELEMENTS && ended * 2 > opened &&
-           subject->sample.len / ended <= MOST_BYTES_PER_ELEMENT;
+           subject->sample.len <= ended * MOST_BYTES_PER_ELEMENT;
 }
 
 static void read_attributes(mw_paths *paths, const mw_tag *tag, size_t line)
