@@ -48,7 +48,8 @@ const option opt_tokenizer = {
     .name = "tokenizer",
     .kind = VALUE_TEXT,
     .value_name = "NAME",
-    .help = "cl100k_base (default), o200k_base, chars4, or RANK_FILE:PATTERN",
+    .help = "cl100k_base (default), o200k_base, chars4, RANK_FILE:PATTERN, or an estimate: claude, "
+            "claude-3, gemini",
 };
 
 const option opt_timeout = {

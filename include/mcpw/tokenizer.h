@@ -31,6 +31,8 @@ typedef struct mcpw_tokenizer_ops {
 /**
  * Open "cl100k_base" (also for NULL), "o200k_base", "chars4", or a tiktoken rank file written as
  * "PATH:PATTERN", where PATTERN names the encoding whose split pattern the file was trained with.
+ *
+ * "claude" (Claude 4.7 and later), "claude-3" (3 to 4.6) and "gemini" are estimates, without ids.
  */
 MCPW_API mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name,
                                          mcpw_error **error);

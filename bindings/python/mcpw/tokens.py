@@ -14,7 +14,8 @@ from .errors import STATUSES
 __all__ = ["Tokenizer", "count", "encode"]
 
 Tokenizer = str | Callable[[str], int]
-"""cl100k_base, o200k_base, chars4, "RANK_FILE:PATTERN", or a function that counts."""
+"""cl100k_base, o200k_base, chars4, "RANK_FILE:PATTERN", a function that counts, or one of the
+estimates claude, claude-3 and gemini."""
 
 
 @functools.lru_cache(maxsize=8)

@@ -1,5 +1,6 @@
 lib_sources += files(
   'bpe.c',
+  'estimate.c',
   'memo.c',
   'merge_avx512.c',
   'merge_long.c',
@@ -27,6 +28,7 @@ assert(
 generate_vocab = executable(
   'generate',
   'generate.c',
+  'estimate_tables.c',
   'merge_long.c',
   'perfect_hash.c',
   'rank_file.c',
@@ -51,3 +53,9 @@ foreach name : ['cl100k_base', 'o200k_base']
     command: [generate_vocab, '@INPUT@', 'mw_' + name, '@OUTPUT@'],
   )
 endforeach
+lib_sources += custom_target(
+  'estimate_weights',
+  input: 'vocab/cl100k_base.tiktoken',
+  output: 'estimate_weights.c',
+  command: [generate_vocab, '@INPUT@', 'weights', '@OUTPUT@'],
+)

@@ -5,7 +5,7 @@
 #include "core/base/unicode.h"
 #include "core/os/file.h"
 #include "core/os/pages.h"
-#include "text/tokenizer/bpe.h"
+#include "text/tokenizer/estimate.h"
 #include "text/tokenizer/tokenizer.h"
 
 #include <inttypes.h>
@@ -29,21 +29,32 @@ static void free_loaded(void *self)
 
 bool mw_tokenizer_ops_are_ours(const mcpw_tokenizer_ops *ops)
 {
-    return ops->count == mw_bpe_count || ops->count == count_chars4;
+    return ops->count == mw_bpe_count || ops->count == mw_estimate_count ||
+           ops->count == count_chars4;
 }
 
 static const mcpw_tokenizer_ops chars4_ops = {sizeof chars4_ops, count_chars4, NULL, NULL};
 static const mcpw_tokenizer_ops bpe_ops = {sizeof bpe_ops, mw_bpe_count, mw_bpe_encode, NULL};
+static const mcpw_tokenizer_ops estimate_ops = {sizeof estimate_ops, mw_estimate_count, NULL, NULL};
+
+static const mw_bpe cl100k = {(const mw_vocab *)mw_cl100k_base, MW_PATTERN_CL100K};
+static const mw_bpe o200k = {(const mw_vocab *)mw_o200k_base, MW_PATTERN_O200K};
 
 /* The first is the default. */
 static const struct built_in {
     const char *name;
     const mcpw_tokenizer_ops *ops;
-    mw_bpe bpe;
+    const mw_bpe *bpe;
+    mw_estimate estimate;
 } built_ins[] = {
-    {"cl100k_base", &bpe_ops, {(const mw_vocab *)mw_cl100k_base, MW_PATTERN_CL100K}},
-    {"o200k_base", &bpe_ops, {(const mw_vocab *)mw_o200k_base, MW_PATTERN_O200K}},
-    {"chars4", &chars4_ops, {0}},
+    {"cl100k_base", &bpe_ops, .bpe = &cl100k},
+    {"o200k_base", &bpe_ops, .bpe = &o200k},
+    {"chars4", &chars4_ops, .bpe = NULL},
+    {"claude", &estimate_ops,
+     .estimate = {&cl100k, MW_MODEL_CLAUDE, "an estimate for Claude 4.7 and later"}},
+    {"claude-3", &estimate_ops,
+     .estimate = {&cl100k, MW_MODEL_CLAUDE_3, "an estimate for Claude 3 to 4.6"}},
+    {"gemini", &estimate_ops, .estimate = {&cl100k, MW_MODEL_GEMINI, "an estimate for Gemini"}},
 };
 
 static const char *const pattern_names[] = {
@@ -52,11 +63,30 @@ static const char *const pattern_names[] = {
     [MW_PATTERN_O200K] = "o200k_base",
 };
 
-void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer)
+static const struct built_in *find_built_in(const char *name)
 {
     for (const struct built_in *b = built_ins; b < built_ins + MW_COUNT(built_ins); b++)
-        if (b->bpe.vocab && mw_equal(mcpw_tokenizer_name(tokenizer), b->name))
-            mw_pages_release(b->bpe.vocab, b->bpe.vocab->size);
+        if (mw_equal(name, b->name))
+            return b;
+    return NULL;
+}
+
+const char *mw_tokenizer_estimate_note(const char *name)
+{
+    const struct built_in *b = find_built_in(name);
+    return b ? b->estimate.note : NULL;
+}
+
+void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer)
+{
+    const struct built_in *b = find_built_in(mcpw_tokenizer_name(tokenizer));
+    if (!b)
+        return;
+    const mw_bpe *bpe = b->bpe ? b->bpe : b->estimate.bpe;
+    if (bpe)
+        mw_pages_release(bpe->vocab, bpe->vocab->size);
+    if (b->estimate.bpe)
+        mw_pages_release(mw_weights_of_tokens, mw_weights_of_tokens_size);
 }
 
 /* The name is made from the tokens, so that neither the file's path nor its line ends matter. */
@@ -103,9 +133,10 @@ static mcpw_status load(mcpw_tokenizer **out, mw_str location, mw_pattern patter
 mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_error **error)
 {
     *out = NULL;
-    for (const struct built_in *b = built_ins; b < built_ins + MW_COUNT(built_ins); b++)
-        if (!name || mw_equal(name, b->name))
-            return mcpw_tokenizer_new(out, b->name, b->ops, (void *)&b->bpe, error);
+    const struct built_in *b = name ? find_built_in(name) : built_ins;
+    if (b)
+        return mcpw_tokenizer_new(out, b->name, b->ops,
+                                  b->bpe ? (void *)b->bpe : (void *)&b->estimate, error);
 
     const char *colon = strrchr(name, ':');
     for (size_t i = 0; colon && i < MW_COUNT(pattern_names); i++)
@@ -113,7 +144,8 @@ mcpw_status mcpw_tokenizer_open(mcpw_tokenizer **out, const char *name, mcpw_err
             return load(out, mw_str_between(name, colon), (mw_pattern)i, error);
 
     return mw_fail(error, MCPW_ERR_ARGUMENT,
-                   "unknown tokenizer \"%s\"; use cl100k_base, o200k_base, chars4, or a rank file "
-                   "as PATH:cl100k_base, PATH:o200k_base or PATH:r50k_base",
+                   "unknown tokenizer \"%s\"; use cl100k_base, o200k_base, chars4, the estimates "
+                   "claude, claude-3 or gemini, or a rank file as PATH:cl100k_base, "
+                   "PATH:o200k_base or PATH:r50k_base",
                    name);
 }

@@ -7,6 +7,9 @@
 
 MW_DEFINE_AUTO(mcpw_tokenizer, mcpw_tokenizer_free)
 
+/* For the name of an estimate, words such as "an estimate for Gemini". For any other, NULL. */
+const char *mw_tokenizer_estimate_note(const char *name);
+
 /* Release the pages of a built-in vocabulary. This suits a process that seldom counts tokens. */
 void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer);
 

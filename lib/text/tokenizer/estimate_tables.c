@@ -1,0 +1,230 @@
+/*
+ * Describes each token by numbered features, and adds their fitted weights up while the library is
+ * built. After any change to the features, run scripts/fit_estimates.py again.
+ */
+#include "text/tokenizer/estimate_tables.h"
+
+#include "text/tokenizer/estimate.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The byte on one side of a joint. A text starts as a line does, with edge 0. */
+typedef enum edge {
+    EDGE_CONTROL,
+    EDGE_SPACE,
+    EDGE_LOWER,
+    EDGE_UPPER,
+    EDGE_DIGIT,
+    EDGE_QUOTE,
+    EDGE_SYMBOL,
+    EDGE_CONTINUATION,
+    EDGE_FIRST_OF_TWO,
+    EDGE_FIRST_OF_MORE,
+    EDGES,
+} edge;
+_Static_assert(EDGES == MW_EDGES, "each edge needs its weights");
+
+/* What a token of ASCII is made of. Any other token has the kind of its script, after these. */
+enum {
+    KIND_LOWER,
+    KIND_CAPITALISED,
+    KIND_UPPER,
+    KIND_MIXED_CASE,
+    KIND_DIGITS,
+    KIND_SPACES,
+    KIND_OTHER_BLANKS,
+    KIND_SYMBOLS,
+    KIND_SYMBOLS_AND_LINE_END,
+    KIND_ONE_SYMBOL_REPEATED,
+    ASCII_KINDS,
+};
+
+/* The first byte of a character tells its script well enough. These are the lowest of each. */
+static const uint8_t scripts[] = {
+    0x80, /* only the end of a character */
+    0xc2, /* signs of Latin-1 */
+    0xc3, /* letters of Latin-1 */
+    0xc4, /* other Latin letters */
+    0xce, /* Greek */
+    0xd0, /* Cyrillic */
+    0xd4, /* Armenian and Hebrew */
+    0xd8, /* Arabic */
+    0xe0, /* the scripts of India, and Thai */
+    0xe1, /* Georgian, Khmer, Vietnamese letters and others */
+    0xe2, /* punctuation, arrows and boxes */
+    0xe3, /* kana */
+    0xe4, /* Han */
+    0xea, /* Hangul */
+    0xee, /* full-width forms */
+    0xf0, /* emoji */
+};
+
+enum {
+    STARTS_WITH_SPACE,
+    STARTS_WITH_SYMBOL,
+    STARTS_OTHERWISE,
+    STARTS
+};
+
+/* The lowest value of each band. A higher rank is a rarer token, which a model splits sooner. */
+static const uint32_t lengths[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 24, 33, 49, 65};
+static const uint32_t ranks[] = {0, 1000, 2500, 5000, 10000, 20000, 35000, 60000};
+
+/* Where each family of features starts. */
+enum {
+    KINDS = ASCII_KINDS + MW_COUNT(scripts),
+    BY_JOINT = 0,
+    BY_START = BY_JOINT + EDGES * EDGES,
+    BY_LENGTH = BY_START + KINDS * STARTS,
+    BY_RANK = BY_LENGTH + KINDS * MW_COUNT(lengths),
+    BY_TOKEN = BY_RANK + KINDS * MW_COUNT(ranks),
+};
+
+typedef struct features {
+    uint32_t numbers[4];
+    edge first, last;
+} features;
+
+/* In order of `feature`. One that is not listed weighs nothing. */
+static const struct fitted {
+    uint32_t feature;
+    int16_t weights[MW_MODELS];
+} fitted[] = {
+#include "text/tokenizer/estimate_weights.inc"
+};
+
+static edge edge_of(uint8_t byte)
+{
+    if (byte >= 0x80)
+        return byte < 0xc0   ? EDGE_CONTINUATION
+               : byte < 0xe0 ? EDGE_FIRST_OF_TWO
+                             : EDGE_FIRST_OF_MORE;
+    if (isalnum(byte))
+        return isdigit(byte) ? EDGE_DIGIT : isupper(byte) ? EDGE_UPPER : EDGE_LOWER;
+    if (ispunct(byte))
+        return byte == '"' ? EDGE_QUOTE : EDGE_SYMBOL;
+    return byte == ' ' ? EDGE_SPACE : EDGE_CONTROL;
+}
+
+static uint32_t script_of(uint8_t byte)
+{
+    uint32_t script = MW_COUNT(scripts) - 1;
+    while (scripts[script] > byte)
+        script--;
+    return script;
+}
+
+static uint32_t kind_of(const uint8_t *bytes, size_t len)
+{
+    size_t seen[EDGES] = {0};
+    uint8_t highest = 0;
+    bool capitalised = false;
+    for (size_t i = 0; i < len; i++) {
+        capitalised |= isupper(bytes[i]) && !seen[EDGE_LOWER];
+        seen[edge_of(bytes[i])]++;
+        highest = MW_MAX(highest, bytes[i]);
+    }
+    if (highest >= scripts[0])
+        return ASCII_KINDS + script_of(highest);
+    if (seen[EDGE_LOWER] && seen[EDGE_UPPER])
+        return capitalised && seen[EDGE_UPPER] == 1 ? KIND_CAPITALISED : KIND_MIXED_CASE;
+    if (seen[EDGE_LOWER] || seen[EDGE_UPPER])
+        return seen[EDGE_LOWER] ? KIND_LOWER : KIND_UPPER;
+    if (seen[EDGE_DIGIT])
+        return KIND_DIGITS;
+    if (seen[EDGE_SPACE] + seen[EDGE_CONTROL] == len)
+        return seen[EDGE_CONTROL] ? KIND_OTHER_BLANKS : KIND_SPACES;
+    /* A rule of dashes may have other bytes at its ends, such as a space or a line end. */
+    if (len > 4 && memcmp(bytes + 1, bytes + 2, len - 3) == 0)
+        return KIND_ONE_SYMBOL_REPEATED;
+    return seen[EDGE_CONTROL] ? KIND_SYMBOLS_AND_LINE_END : KIND_SYMBOLS;
+}
+
+/* The feature of a kind of token in a `family` that has one for each kind and band. */
+static uint32_t banded(uint32_t family, uint32_t kind, const uint32_t *bands, uint32_t count,
+                       size_t value)
+{
+    uint32_t band = count - 1;
+    while (bands[band] > value)
+        band--;
+    return family + kind * count + band;
+}
+
+static features features_of(const mw_token *token)
+{
+    const uint8_t *bytes = (const uint8_t *)token->bytes.ptr;
+    size_t len = token->bytes.len;
+    uint32_t kind = kind_of(bytes, len);
+    uint32_t start = bytes[0] == ' '     ? STARTS_WITH_SPACE
+                     : ispunct(bytes[0]) ? STARTS_WITH_SYMBOL
+                                         : STARTS_OTHERWISE;
+    return (features){
+        .numbers = {BY_START + kind * STARTS + start,
+                    banded(BY_LENGTH, kind, lengths, MW_COUNT(lengths), len),
+                    banded(BY_RANK, kind, ranks, MW_COUNT(ranks), token->rank),
+                    BY_TOKEN + token->rank},
+        .first = edge_of(bytes[0]),
+        .last = edge_of(bytes[len - 1]),
+    };
+}
+
+static int compare_features(const void *feature, const void *row)
+{
+    return MW_ORDER(*(const uint32_t *)feature, ((const struct fitted *)row)->feature);
+}
+
+static int weight_of(uint32_t feature, mw_model model)
+{
+    const struct fitted *row =
+        bsearch(&feature, fitted, MW_COUNT(fitted), sizeof *fitted, compare_features);
+    return row ? row->weights[model] : 0;
+}
+
+static void write_token_weights(FILE *file, const mw_token *token)
+{
+    features features = features_of(token);
+    (void)fprintf(file, "[%" PRIu32 "] = {{", token->rank);
+    for (mw_model model = 0; model < MW_MODELS; model++) {
+        /* The fit is of what a token takes beyond one. */
+        int weight = MW_WEIGHT_UNIT;
+        for (size_t i = 0; i < MW_COUNT(features.numbers); i++)
+            weight += weight_of(features.numbers[i], model);
+        (void)fprintf(file, "%d,", weight);
+    }
+    (void)fprintf(file, "}, %u, %u},\n", features.first, features.last);
+}
+
+void mw_estimate_write_weights(FILE *file, const mw_token_list *tokens)
+{
+    (void)fputs("/* Generated from estimate_weights.inc. */\n"
+                "#include \"text/tokenizer/estimate.h\"\n"
+                "const mw_token_weights mw_weights_of_tokens[] = {\n",
+                file);
+    mw_each(token, tokens)
+        write_token_weights(file, token);
+    (void)fputs("};\nconst size_t mw_weights_of_tokens_size = sizeof mw_weights_of_tokens;\n"
+                "const int16_t mw_weights_of_joints[MW_MODELS][MW_EDGES][MW_EDGES] = {\n",
+                file);
+    for (mw_model model = 0; model < MW_MODELS; model++)
+        for (uint32_t joint = 0; joint < EDGES * EDGES; joint++)
+            (void)fprintf(file, "[%u][%" PRIu32 "][%" PRIu32 "] = %d,\n", model, joint / EDGES,
+                          joint % EDGES, weight_of(BY_JOINT + joint, model));
+    (void)fputs("};\n", file);
+}
+
+void mw_estimate_write_features(FILE *file, const mw_token_list *tokens)
+{
+    (void)fprintf(file, "{\"unit\": %d, \"edges\": %d, \"by_joint\": %d, \"by_token\": %d",
+                  MW_WEIGHT_UNIT, EDGES, BY_JOINT, BY_TOKEN);
+    mw_each(token, tokens) {
+        features features = features_of(token);
+        (void)fprintf(file, ",\n\"%" PRIu32 "\": [%u, %u", token->rank, features.first,
+                      features.last);
+        for (size_t i = 0; i < MW_COUNT(features.numbers); i++)
+            (void)fprintf(file, ", %" PRIu32, features.numbers[i]);
+        (void)fputs("]", file);
+    }
+    (void)fputs("}\n", file);
+}
