@@ -59,7 +59,7 @@ const option opt_timeout = {
     .help = "How long each server may take (default 15000)",
 };
 
-const char *const mode_names[] = {"auto", "full", "grouped", "search", "code", NULL};
+const char *const mode_names[] = {"auto", "full", "grouped", "search", "code", "brief", NULL};
 
 const option opt_protocol = {
     .name = "protocol",

@@ -20,7 +20,8 @@ typedef enum mcpw_mode {
     MCPW_MODE_FULL = 2,
     MCPW_MODE_GROUPED = 3,
     MCPW_MODE_SEARCH = 4,
-    MCPW_MODE_CODE = 5
+    MCPW_MODE_CODE = 5,
+    MCPW_MODE_BRIEF = 6 /**< Every tool under its own name, with a short definition. */
 } mcpw_mode;
 
 /** For a budget, where 0 stands for the default: no tokens of listing, or no limit on results. */

@@ -17,7 +17,7 @@ def rules(**given):
 GOOD = [
     {},
     {"$schema": "policy.schema.json", "version": 1, "listBudget": 0, "resultBudget": 9},
-    *({"mode": mode} for mode in ("auto", "full", "grouped", "search", "code")),
+    *({"mode": mode} for mode in ("auto", "full", "grouped", "search", "code", "brief")),
     rules(allow=["*"], deny=[], pin=["a"], aliases={"old": "new"}, keep={"*": ["a.b"]}),
     rules(hide=[{"tools": ["a"]}, {"tools": ["b"], "when": WHEN}]),
 ]

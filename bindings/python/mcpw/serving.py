@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = ["install_skill", "serve", "skill"]
 
-Mode = Literal["default", "auto", "full", "grouped", "search", "code"]
+Mode = Literal["default", "auto", "full", "grouped", "search", "code", "brief"]
 
 
 def _open_policy(policy: StrPath | Mapping[str, Any], context: Context) -> Handle:

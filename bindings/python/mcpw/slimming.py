@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Pin", "Slim", "SlimFile", "SlimServer", "slim", "unslim"]
 
-SlimMode = Literal["auto", "full", "grouped", "search", "code"]
+SlimMode = Literal["auto", "full", "grouped", "search", "code", "brief"]
 
 
 @dataclass(frozen=True, kw_only=True)

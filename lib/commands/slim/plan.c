@@ -328,7 +328,7 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     *slim = (mcpw_slim){.ctx = config->ctx, .goal = MW_GOAL_WRAP};
     MW_TRY(mw_options_copy(&slim->options, sizeof slim->options, options, error));
     MW_TRY(mw_options_copy(&slim->scan, sizeof slim->scan, slim->options.scan, error));
-    if ((unsigned)slim->options.mode > MCPW_MODE_CODE)
+    if ((unsigned)slim->options.mode > MCPW_MODE_BRIEF)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown mode %d", (int)slim->options.mode);
     slim->options.program = mw_strdup(&slim->arena, slim->options.program);
     MW_TRY(mw_own_path(&slim->wrapper, &slim->arena, slim->ctx, MW_XDG_DATA, "bin/mcpw", error));

@@ -7,7 +7,7 @@
 #define SIZE_KEY "anthropic/maxResultSizeChars"
 
 enum {
-    SHOWS_APP = MW_MARK_LISTED | MW_MARK_FEEDS_APP,
+    SHOWS_APP = MW_MARK_LISTED | MW_MARK_FEEDS_APP | MW_MARK_WHOLE,
     /* Only the client can tell whether such a call may go ahead. */
     RESTRICTED = MW_MARK_LISTED | MW_MARK_OWN_NAME | MW_MARK_NOT_FOUND,
 };
@@ -21,7 +21,8 @@ static const struct known_mark {
     const char *text; /* NULL takes any value of that kind */
     bool lacks;
 } known_marks[] = {
-    {"_meta", "anthropic/requiresUserInteraction", RESTRICTED, MW_BOOL, .text = "true"},
+    {"_meta", "anthropic/requiresUserInteraction", RESTRICTED | MW_MARK_WHOLE, MW_BOOL,
+     .text = "true"},
     {"_meta", "anthropic/alwaysLoad", MW_MARK_LISTED, MW_BOOL, .text = "true"},
     {"_meta", "antigravity/alwaysLoad", MW_MARK_LISTED, MW_BOOL, .text = "true"},
     {"_meta", SIZE_KEY, MW_MARK_LISTED, .kind = MW_NUMBER},
@@ -32,7 +33,8 @@ static const struct known_mark {
     {"_meta", "openai/outputTemplate", SHOWS_APP, .kind = MW_STRING},
     {"_meta", "openai/widgetAccessible", SHOWS_APP, MW_BOOL, .text = "true"},
     {"_meta", "openai/visibility", SHOWS_APP | RESTRICTED, MW_STRING, .text = "private"},
-    {"execution", "taskSupport", MW_MARK_LISTED | MW_MARK_OWN_NAME, MW_STRING, .text = "required"},
+    {"execution", "taskSupport", MW_MARK_LISTED | MW_MARK_OWN_NAME | MW_MARK_WHOLE, MW_STRING,
+     .text = "required"},
     {"annotations", "openWorldHint", MW_MARK_OPEN_WORLD, MW_BOOL, .text = "true"},
 };
 

@@ -9,6 +9,7 @@ typedef enum mw_mark {
     MW_MARK_NOT_FOUND = 1 << 2,  /* search does not show it */
     MW_MARK_FEEDS_APP = 1 << 3,  /* a program reads its results, and cannot ask for the rest */
     MW_MARK_OPEN_WORLD = 1 << 4, /* the client may have the user review its results */
+    MW_MARK_WHOLE = 1 << 5,      /* it is never shortened, and its first call runs */
 } mw_mark;
 
 typedef struct mw_marks {

@@ -9,7 +9,8 @@
     for (const mw_node *const *section = (rules)->sections; (section) < (rules)->sections + 2; \
          (section)++)
 
-const char *const mw_mode_names[] = {"default", "auto", "full", "grouped", "search", "code", NULL};
+const char *const mw_mode_names[] = {"default", "auto", "full",  "grouped",
+                                     "search",  "code", "brief", NULL};
 
 int64_t mw_budget(int64_t asked, int64_t in_policy, int64_t usual)
 {

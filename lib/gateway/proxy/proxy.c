@@ -160,7 +160,7 @@ static mcpw_status read_options(mcpw_proxy *proxy, const mcpw_proxy_options *the
 {
     mcpw_proxy_options *options = &proxy->options;
     MW_TRY(mw_options_copy(options, sizeof *options, theirs, error));
-    if ((unsigned)options->mode > MCPW_MODE_CODE)
+    if ((unsigned)options->mode > MCPW_MODE_BRIEF)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`mode` is none of the modes");
     options->timeout_ms = options->timeout_ms ? options->timeout_ms : DEFAULT_TIMEOUT_MS;
     options->command = options->command ? options->command : "mcpw";

@@ -15,6 +15,14 @@ enum {
 static const char *const type_names[] = {"string", "number", "integer", "boolean",
                                          "array",  "object", "null"};
 
+const char *mw_type_name(mw_value_type type)
+{
+    size_t i = 0;
+    while (1U << i != type)
+        i++;
+    return type_names[i];
+}
+
 static bool is_under(const mw_subschema *sub, const char *keyword)
 {
     return sub->keyword && mw_equal(sub->keyword->name, keyword);

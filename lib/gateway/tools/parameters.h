@@ -38,6 +38,8 @@ mw_accepted mw_accepted_by(mw_arena *arena, const mw_subschema *schema);
 /* The set of types that a value is of. */
 unsigned mw_types_of(const mw_node *value);
 
+/* Its name in JSON Schema. */
+const char *mw_type_name(mw_value_type type);
 /* Such as "string[]" or "asc|desc". */
 const char *mw_type_text(mw_arena *arena, const mw_accepted *accepted);
 /* Such as "(path: string, head?: number)". */

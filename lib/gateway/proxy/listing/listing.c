@@ -77,7 +77,7 @@ static void keep_name_of_rule(const mw_listing *listing, mw_route *route,
 
 static void begin(mw_listing *listing, mcpw_mode mode)
 {
-    bool has_other_names = mode != MCPW_MODE_FULL;
+    bool has_other_names = !mw_mode_lists_all(mode);
     mw_each(route, &listing->routes)
         has_other_names |= route->aliases.count > 0 || !mw_equal(route->name, route->long_name);
     const mw_permissions *permissions =
@@ -87,6 +87,9 @@ static void begin(mw_listing *listing, mcpw_mode mode)
     listing->instructions = MW_STR("");
     listing->arena.failed |= has_other_names && !permissions;
     mw_each(route, &listing->routes) {
+        if (route->is_shortened)
+            route->definition = (mw_str){0};
+        route->is_shortened = false;
         route->is_named_by_rule = permissions && mw_route_is_named(route, permissions);
         if (route->is_named_by_rule)
             keep_name_of_rule(listing, route, permissions);
@@ -94,14 +97,14 @@ static void begin(mw_listing *listing, mcpw_mode mode)
         bool is_pinned =
             mode != MCPW_MODE_SEARCH && mw_rules_pin(&route->server->rules, route->own_name);
         route->is_advertised =
-            mw_route_is_visible(route) && (mode == MCPW_MODE_FULL || client_needs_it || is_pinned);
+            mw_route_is_visible(route) && (mw_mode_lists_all(mode) || client_needs_it || is_pinned);
     }
 }
 
-static void list_in_full(mw_listing *listing)
+static void list_all(mw_listing *listing, mcpw_mode mode)
 {
     mw_auto(mw_buf) text = {0};
-    begin(listing, MCPW_MODE_FULL);
+    begin(listing, mode);
     add_reader(listing);
     for (size_t i = 0; i < listing->server_count; i++) {
         const mw_listed_server *server = listing->servers[i];
@@ -110,6 +113,23 @@ static void list_in_full(mw_listing *listing)
         mw_buf_add(&text, server->instructions);
     }
     listing->instructions = mw_buf_keep(&listing->arena, &text);
+}
+
+static void list_in_full(mw_listing *listing)
+{
+    list_all(listing, MCPW_MODE_FULL);
+}
+
+static void list_briefly(mw_listing *listing)
+{
+    list_all(listing, MCPW_MODE_BRIEF);
+    mw_each(route, &listing->routes) {
+        if (!route->is_advertised || route->marks.set & MW_MARK_WHOLE ||
+            mw_rules_pin(&route->server->rules, route->own_name))
+            continue;
+        route->definition = mw_route_shorten(&listing->arena, route);
+        route->is_shortened = route->definition.ptr != NULL;
+    }
 }
 
 /* The first of our tools gets as many names as fit: those of the servers, then of their tools. */
@@ -264,7 +284,7 @@ mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *sett
     static void (*const by_mode[])(mw_listing *) = {
         [MCPW_MODE_AUTO] = list_cheaply,      [MCPW_MODE_FULL] = list_in_full,
         [MCPW_MODE_GROUPED] = list_in_groups, [MCPW_MODE_SEARCH] = list_for_search,
-        [MCPW_MODE_CODE] = list_for_code,
+        [MCPW_MODE_CODE] = list_for_code,     [MCPW_MODE_BRIEF] = list_briefly,
     };
     *listing = (mw_listing){.settings = *settings, .servers = servers, .server_count = count};
     mw_token_counter_init(&listing->counter, settings->tokenizer);

@@ -37,6 +37,7 @@ typedef struct mw_route {
     bool is_hidden;        /* by a condition */
     bool is_named_by_rule; /* a client's rule or hook names it */
     bool is_advertised;    /* with `definition` */
+    bool is_shortened;     /* `definition` is not the whole one */
     mw_str definition;
 } mw_route;
 
@@ -93,6 +94,12 @@ enum {
     MW_DEFAULT_RESULT_BUDGET = 8000,
     MW_DEFAULT_VIEW_BUDGET = 2000,
 };
+
+/* Whether the mode advertises every tool under its own name, and the instructions with them. */
+static inline bool mw_mode_lists_all(mcpw_mode mode)
+{
+    return mode == MCPW_MODE_FULL || mode == MCPW_MODE_BRIEF;
+}
 
 /* The mode and the budgets: those that are asked for, else the policy's, else the defaults. */
 mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
@@ -160,6 +167,12 @@ const mw_route *mw_listing_find(const mw_listing *listing, const mw_listed_serve
                                 const char *own_name);
 /* Find a tool, even a denied one, by any name that a model may use. NULL if there is none. */
 const mw_route *mw_listing_resolve(const mw_listing *listing, const char *name);
+
+/* brief.c */
+
+/* The definition with one sentence and its outermost types. `ptr` is NULL if it is short already.
+ */
+mw_str mw_route_shorten(mw_arena *arena, const mw_route *route);
 
 /* own_tools.c */
 

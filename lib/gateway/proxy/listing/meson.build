@@ -1,4 +1,5 @@
 lib_sources += files(
+  'brief.c',
   'estimate.c',
   'groups.c',
   'listing.c',

@@ -87,7 +87,7 @@ mcpw_status mw_session_describe(mw_session *self, mcpw_error **error)
     const mw_listing *listing = mw_proxy_listing(self->proxy);
     mw_each(upstream, &self->servers)
         mw_view_of(self, upstream)->has_instructions =
-            listing->mode == MCPW_MODE_FULL && upstream->lists.info.len > 0;
+            mw_mode_lists_all(listing->mode) && upstream->lists.info.len > 0;
     /* Some clients name tools after the name that a server gives itself. */
     bool takes_name = self->servers.count == 1 && first->lists.info.len > 0;
     return mw_server_describe(self->server,

@@ -80,7 +80,7 @@ void mw_guide_define(mw_buf *out, mw_session *session, const mw_route *route)
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     mw_buf_add(out, mw_route_define(&arena, route, route->name));
     mw_changes_note_shown(session, mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->own_name);
-    if (listing->mode != MCPW_MODE_FULL &&
+    if (!mw_mode_lists_all(listing->mode) &&
         !mw_view_of(session, mw_upstream_of(route->server))->has_instructions)
         write_instructions(out, session, route->server);
 }

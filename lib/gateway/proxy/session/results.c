@@ -234,7 +234,7 @@ static void write_note(job *self, mw_upstream *upstream)
             &self->arena,
             "Note: %s was restarted before this call. Any state from earlier calls was lost.",
             server->name);
-    } else if (self->proxy->listing.mode == MCPW_MODE_FULL && !self->view->has_instructions &&
+    } else if (mw_mode_lists_all(self->proxy->listing.mode) && !self->view->has_instructions &&
                server->instructions.len > 0) {
         /* The server started too late for our handshake. */
         self->gives_instructions = true;

@@ -1,0 +1,116 @@
+/*
+ * The short definitions of `brief` mode. A short schema accepts all that the whole one does, so
+ * neither a client that validates arguments nor a provider that constrains them blocks a right
+ * call.
+ */
+#include "gateway/proxy/listing/listing.h"
+
+#include "core/doc/json.h"
+#include "core/doc/writer.h"
+#include "gateway/tools/parameters.h"
+
+/* Sizes are in bytes, so that the listing is the same for every tokenizer. */
+enum {
+    /* A tool that would lose less is not worth the extra call. This is about 30 tokens. */
+    LEAST_SAVING = 120,
+    LONGEST_ENUM = 80,
+    /* Arrays within arrays, which a reference to itself can make endless. */
+    DEEPEST_ARRAY = 2,
+};
+
+static void write_accepted(mw_buf *out, mw_arena *arena, const mw_accepted *accepted, int depth);
+
+/* Gemini takes only strings in an enum, and no empty one. */
+static void write_enum(mw_buf *out, const mw_accepted *accepted)
+{
+    size_t size = 0;
+    mw_each(choice, &accepted->choices) {
+        if (mw_is(*choice, MW_STRING) && (*choice)->text.len == 0)
+            return;
+        size += mw_is(*choice, MW_STRING) ? (*choice)->raw.len : 0;
+    }
+    if (size == 0 || size > LONGEST_ENUM)
+        return;
+    mw_put_array(out, "enum") {
+        mw_each(choice, &accepted->choices) {
+            bool is_new = mw_is(*choice, MW_STRING);
+            for (const mw_node **other = accepted->choices.items; other < choice; other++)
+                is_new = is_new && !mw_str_equal((*other)->raw, (*choice)->raw);
+            if (is_new)
+                mw_put_json(out, NULL, (*choice)->raw);
+        }
+    }
+}
+
+static void write_type(mw_buf *out, mw_arena *arena, const mw_accepted *accepted,
+                       mw_value_type type, int depth)
+{
+    mw_put_string(out, "type", mw_type_name(type));
+    if (type == MW_TYPE_STRING)
+        write_enum(out, accepted);
+    /* Without this, some clients and providers take the object for one that must stay empty. */
+    if (type == MW_TYPE_OBJECT)
+        mw_put_bool(out, "additionalProperties", true);
+    if (type == MW_TYPE_ARRAY) {
+        mw_accepted items = mw_accepted_by(arena, depth < DEEPEST_ARRAY ? accepted->items : NULL);
+        mw_put_object(out, "items")
+            write_accepted(out, arena, &items, depth + 1);
+    }
+}
+
+/* More providers take `anyOf` than a list of types. */
+static void write_accepted(mw_buf *out, mw_arena *arena, const mw_accepted *accepted, int depth)
+{
+    unsigned types = accepted->types & ~(accepted->types & MW_TYPE_NUMBER ? MW_TYPE_INTEGER : 0U);
+    bool has_several = types & (types - 1);
+    if (has_several) {
+        mw_put_array(out, "anyOf")
+            for (unsigned type = 1; type <= types; type <<= 1)
+                if (types & type)
+                    mw_put_object(out, NULL)
+                        write_type(out, arena, accepted, type, depth);
+    } else if (types) {
+        write_type(out, arena, accepted, types, depth);
+    }
+}
+
+static void write_schema(mw_buf *out, mw_arena *arena, const mw_node *tool)
+{
+    mw_parameters parameters = mw_parameters_of(arena, tool);
+    bool requires_any = false;
+    mw_put_string(out, "type", "object");
+    mw_put_object(out, "properties") {
+        mw_each(parameter, &parameters.all) {
+            requires_any |= parameter->required;
+            mw_put_object(out, parameter->name.ptr)
+                write_accepted(out, arena, &parameter->value, 0);
+        }
+    }
+    if (requires_any)
+        mw_put_array(out, "required")
+            mw_each(parameter, &parameters.all)
+                if (parameter->required)
+                    mw_put_text(out, NULL, parameter->name);
+    if (parameters.open)
+        mw_put_bool(out, "additionalProperties", true);
+}
+
+mw_str mw_route_shorten(mw_arena *arena, const mw_route *route)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
+    mw_str whole = mw_route_define(&scratch, route, route->name);
+    const mw_node *tool = mw_json_tree(&scratch, whole, 0);
+    mw_put_object(&text, NULL) {
+        mw_each_child(member, tool) {
+            if (mw_str_is(member->key, "description"))
+                mw_put_string(&text, "description", mw_summary(&scratch, tool));
+            else if (mw_str_is(member->key, "inputSchema"))
+                mw_put_object(&text, "inputSchema")
+                    write_schema(&text, &scratch, tool);
+            else
+                mw_put_member(&text, member);
+        }
+    }
+    return tool && text.len + LEAST_SAVING <= whole.len ? mw_buf_keep(arena, &text) : (mw_str){0};
+}
