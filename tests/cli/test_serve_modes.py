@@ -371,7 +371,8 @@ class Results(Stack):
         self.assertEqual((failed["result"]["isError"], error["code"]), (True, -7))
         for text in (failed["result"]["content"][0]["text"], error["message"]):
             self.assertLessEqual(self.tokens(text), 500)
-            self.assertIn(ROWS[-200:], text)
+            self.assertIn("[Partial result: JSON", text)
+            self.assertRegex(text, rf"\b{len(json.loads(ROWS))} (items|rows)")
             self.assertEqual(Path(text.rpartition("\nref: ")[2]).read_text(), ROWS)
 
     def test_a_store_that_fails_is_logged(self):
