@@ -12,7 +12,7 @@ static const char *written(mw_arena *arena, mw_rows *rows)
     size_t count = 0;
     for (; mw_rows_next(rows); count++) {
         for (size_t i = 0; i < rows->columns.count; i++) {
-            const mw_cell *cell = &rows->cells[i];
+            const mw_row_cell *cell = &rows->cells[i];
             mw_buf_putc(&out, i > 0 ? '|' : '/');
             if (cell->kind == MW_CELL_INTEGER)
                 mw_buf_printf(&out, "%lld", (long long)cell->integer);

@@ -71,7 +71,7 @@ static void end_row(filler *f)
     mw_each(column, &f->touched) {
         mw_json_cell *cell = &(*column)->cells[f->row];
         mw_cell_finish(f->outliner->arena, cell);
-        mw_cell value = mw_cell_of(cell->text, '.');
+        mw_row_cell value = mw_cell_of(cell->text, '.');
         (*column)->summary.is_varied |= cell->has_more;
         mw_summary_add(f->outliner->arena, &(*column)->summary, &value);
         if (f->row == f->table->rows)
@@ -290,7 +290,7 @@ mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path
     return o.tables;
 }
 
-static void put_cell(mw_arena *arena, mw_json_column *column, size_t row, mw_cell cell,
+static void put_cell(mw_arena *arena, mw_json_column *column, size_t row, mw_row_cell cell,
                      mw_str source)
 {
     /* The reader reuses the memory of a cell that had escapes. */

@@ -12,7 +12,7 @@ enum {
     LEAST_COMMON_PERCENT = 1,
 };
 
-static bool is_less(const mw_cell *a, const mw_cell *b)
+static bool is_less(const mw_row_cell *a, const mw_row_cell *b)
 {
     if (a->kind == MW_CELL_TEXT) {
         int order = memcmp(a->text.ptr, b->text.ptr, MW_MIN(a->text.len, b->text.len));
@@ -22,7 +22,7 @@ static bool is_less(const mw_cell *a, const mw_cell *b)
                                                                     : a->real < b->real;
 }
 
-static void extend(mw_extent *extent, const mw_cell *cell)
+static void extend(mw_extent *extent, const mw_row_cell *cell)
 {
     if (extent->rows == 0 || is_less(cell, &extent->least))
         extent->least = *cell;
@@ -30,7 +30,7 @@ static void extend(mw_extent *extent, const mw_cell *cell)
         extent->most = *cell;
 }
 
-void mw_summary_add(mw_arena *arena, mw_summary *s, const mw_cell *cell)
+void mw_summary_add(mw_arena *arena, mw_summary *s, const mw_row_cell *cell)
 {
     bool is_short = cell->text.len <= MOST_VALUE_BYTES;
     bool is_ordered = mw_cell_is_number(cell) || (is_short && mw_is_date(cell->text));

@@ -10,8 +10,8 @@ typedef struct mw_tally {
 } mw_tally;
 
 typedef struct mw_extent {
-    mw_cell least;
-    mw_cell most;
+    mw_row_cell least;
+    mw_row_cell most;
     size_t rows;
 } mw_extent;
 
@@ -25,7 +25,7 @@ typedef struct mw_summary {
     bool is_varied; /* It has too many values to count them. */
 } mw_summary;
 
-void mw_summary_add(mw_arena *arena, mw_summary *summary, const mw_cell *cell);
+void mw_summary_add(mw_arena *arena, mw_summary *summary, const mw_row_cell *cell);
 /* Such as "0 to 55.9" or "rain (641), sun (640)", for `total` rows; NULL if no value stands out. */
 const char *mw_summary_words(mw_arena *arena, const mw_summary *summary, size_t total);
 

@@ -72,9 +72,9 @@ static double real_of(const numeral *n, size_t decimals, bool has_exponent)
     return real;
 }
 
-mw_cell mw_cell_of(mw_str text, char point)
+mw_row_cell mw_cell_of(mw_str text, char point)
 {
-    mw_cell as_text = {.kind = MW_CELL_TEXT, .text = text};
+    mw_row_cell as_text = {.kind = MW_CELL_TEXT, .text = text};
     if (text.len == 0 || text.len > MOST_NUMBER_BYTES || mw_is_alpha(text.ptr[0]))
         return as_text;
     numeral n = {.rest = text};
@@ -99,12 +99,12 @@ mw_cell mw_cell_of(mw_str text, char point)
 
     int sign = is_negative ? -1 : 1;
     if (has_point || has_exponent)
-        return (mw_cell){MW_CELL_REAL, text, 0, sign * real_of(&n, decimals, has_exponent)};
+        return (mw_row_cell){MW_CELL_REAL, text, 0, sign * real_of(&n, decimals, has_exponent)};
     uint64_t whole = n.digits_value;
     if ((n.digits > MOST_EXACT_DIGITS && !mw_parse_u64((mw_str){n.plain, n.len}, &whole)) ||
         whole > INT64_MAX || (has_plus && n.digits >= LEAST_PHONE_DIGITS))
         return as_text;
-    return (mw_cell){MW_CELL_INTEGER, text, sign * (int64_t)whole, sign * (double)whole};
+    return (mw_row_cell){MW_CELL_INTEGER, text, sign * (int64_t)whole, sign * (double)whole};
 }
 
 bool mw_is_code(mw_str text)

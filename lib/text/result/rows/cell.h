@@ -12,20 +12,20 @@ typedef enum mw_cell_kind {
     MW_CELL_JSON, /* An array or an object. */
 } mw_cell_kind;
 
-typedef struct mw_cell {
+typedef struct mw_row_cell {
     mw_cell_kind kind;
     mw_str text;     /* As it was written, without quotes and escapes. It need not end in NUL. */
     int64_t integer; /* Of an integer; 0 or 1 for a bool. */
     double real;     /* Of any number. */
-} mw_cell;
+} mw_row_cell;
 
-static inline bool mw_cell_is_number(const mw_cell *cell)
+static inline bool mw_cell_is_number(const mw_row_cell *cell)
 {
     return cell->kind == MW_CELL_INTEGER || cell->kind == MW_CELL_REAL;
 }
 
 /* A number such as -1.5e3, $1,200.50 or 12%, if `text` is one; else text. `point` is . or , */
-mw_cell mw_cell_of(mw_str text, char point);
+mw_row_cell mw_cell_of(mw_str text, char point);
 /* Digits that would not survive as a number: 007, +4930123, or too many of them. */
 bool mw_is_code(mw_str text);
 /* A word that stands for a missing number, such as "N/A". */

@@ -25,7 +25,7 @@ typedef struct record {
 } record;
 
 typedef struct sample {
-    mw_dialect dialect;
+    mw_csv_dialect dialect;
     record records[SAMPLE_RECORDS];
     size_t count;
     size_t first; /* The header, or else the first row. */

@@ -3,16 +3,16 @@
 
 #include "core/base/arena.h"
 
-typedef struct mw_dialect {
+typedef struct mw_csv_dialect {
     char separator;
     char point;     /* The decimal mark of its numbers. */
     bool is_drawn;  /* It has a rule under its header, as in Markdown, psql or mysql. */
     bool has_edges; /* Its lines start and end with a bar. */
     bool has_header;
-} mw_dialect;
+} mw_csv_dialect;
 
 typedef struct mw_records {
-    mw_dialect dialect;
+    mw_csv_dialect dialect;
     mw_str rest;
 
     /* The current record. Its fields have no quotes, escapes or spaces around them. */

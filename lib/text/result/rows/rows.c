@@ -17,12 +17,12 @@ static void limit_columns(mw_rows *rows, size_t row_bytes)
     rows->most_columns = MW_MIN(COLUMNS_OF_ANY_TABLE + row_bytes, MOST_COLUMNS);
 }
 
-static mw_column *add_column(mw_rows *rows, mw_str wanted)
+static mw_row_column *add_column(mw_rows *rows, mw_str wanted)
 {
     mw_arena *arena = rows->arena;
     size_t index = rows->columns.count;
     rows->lacks_columns |= index >= rows->most_columns;
-    mw_column *column = index < rows->most_columns ? mw_new(arena, mw_column) : NULL;
+    mw_row_column *column = index < rows->most_columns ? mw_new(arena, mw_row_column) : NULL;
     if (!column)
         return NULL;
     mw_auto(mw_buf) base = MW_CHILD_OF(arena);
@@ -33,7 +33,7 @@ static mw_column *add_column(mw_rows *rows, mw_str wanted)
     for (size_t n = 2; !arena->failed && mw_map_get(&rows->names, mw_str_lower(arena, name)); n++)
         name = mw_cstr(mw_format(arena, "%s_%zu", mw_buf_str(&base).ptr, n));
     mw_map_put(arena, &rows->names, mw_str_lower(arena, name), column);
-    *column = (mw_column){.name = name.ptr, .index = index};
+    *column = (mw_row_column){.name = name.ptr, .index = index};
     mw_push(arena, &rows->columns, column);
     return arena->failed ? NULL : column;
 }
@@ -44,7 +44,7 @@ static bool is_learning(const mw_rows *rows)
     return !rows->cells;
 }
 
-static mw_column *column_at(mw_rows *rows, size_t index)
+static mw_row_column *column_at(mw_rows *rows, size_t index)
 {
     if (index < rows->columns.count)
         return rows->columns.items[index];
@@ -52,9 +52,9 @@ static mw_column *column_at(mw_rows *rows, size_t index)
 }
 
 /* Text from CSV or from a string, which is a number only among other numbers. */
-static void put_text(mw_rows *rows, mw_column *column, mw_str text, bool may_be_number)
+static void put_text(mw_rows *rows, mw_row_column *column, mw_str text, bool may_be_number)
 {
-    mw_cell cell = {.kind = MW_CELL_TEXT, .text = text};
+    mw_row_cell cell = {.kind = MW_CELL_TEXT, .text = text};
     if (may_be_number && (is_learning(rows) || column->is_numeric))
         cell = mw_cell_of(text, rows->records.dialect.point);
     if (!is_learning(rows)) {
@@ -77,7 +77,7 @@ static void put_record(mw_rows *rows)
         width--;
     for (size_t i = 0; i < width; i++) {
         mw_str field = records->fields.items[i];
-        mw_column *column = column_at(rows, i);
+        mw_row_column *column = column_at(rows, i);
         if (column && field.len > 0 && !(records->dialect.is_drawn && mw_str_is(field, "NULL")))
             put_text(rows, column, field, true);
     }
@@ -92,7 +92,7 @@ static bool keeps_digits(mw_str text)
     return point && point - text.ptr > MOST_QUOTED_NUMBER_BYTES / 2;
 }
 
-static void put_value(mw_rows *rows, mw_column *column, const mw_node *node)
+static void put_value(mw_rows *rows, mw_row_column *column, const mw_node *node)
 {
     static const mw_cell_kind kinds[] = {[MW_BOOL] = MW_CELL_BOOL,
                                          [MW_ARRAY] = MW_CELL_JSON,
@@ -105,9 +105,10 @@ static void put_value(mw_rows *rows, mw_column *column, const mw_node *node)
     } else if (is_learning(rows)) {
         column->numbers += node->kind == MW_NUMBER;
     } else if (node->kind != MW_NUMBER) {
-        rows->cells[column->index] = (mw_cell){kinds[node->kind], node->raw, mw_is_true(node), 0};
+        rows->cells[column->index] =
+            (mw_row_cell){kinds[node->kind], node->raw, mw_is_true(node), 0};
     } else {
-        mw_cell *cell = &rows->cells[column->index];
+        mw_row_cell *cell = &rows->cells[column->index];
         *cell = mw_cell_of(node->raw, '.');
         if (cell->kind == MW_CELL_TEXT && !mw_is_code(node->raw) && mw_number(node, &cell->real))
             cell->kind = MW_CELL_REAL;
@@ -115,11 +116,12 @@ static void put_value(mw_rows *rows, mw_column *column, const mw_node *node)
 }
 
 /* Items mostly have their members in one order, so `expected` saves a look-up. */
-static mw_column *member_column(mw_rows *rows, mw_column *parent, mw_column *expected, mw_str key)
+static mw_row_column *member_column(mw_rows *rows, mw_row_column *parent, mw_row_column *expected,
+                                    mw_str key)
 {
     if (expected && mw_str_equal(expected->key, key))
         return expected;
-    mw_column *column = mw_map_get(&parent->members, key);
+    mw_row_column *column = mw_map_get(&parent->members, key);
     if (column || !is_learning(rows))
         return column;
     /* A nested member can also be read from its parent, so it leaves room for those at the top. */
@@ -134,11 +136,11 @@ static mw_column *member_column(mw_rows *rows, mw_column *parent, mw_column *exp
     return column;
 }
 
-static void put_members(mw_rows *rows, mw_column *parent, const mw_node *object, unsigned depth)
+static void put_members(mw_rows *rows, mw_row_column *parent, const mw_node *object, unsigned depth)
 {
-    mw_column *previous = NULL;
+    mw_row_column *previous = NULL;
     mw_each_child(member, object) {
-        mw_column *column =
+        mw_row_column *column =
             member_column(rows, parent, previous ? previous->successor : NULL, member->key);
         if (previous)
             previous->successor = column;
@@ -152,7 +154,7 @@ static void put_members(mw_rows *rows, mw_column *parent, const mw_node *object,
 static void put_item(mw_rows *rows, const mw_node *item)
 {
     size_t index = rows->list->kind == MW_OBJECT;
-    mw_column *keys = index > 0 ? column_at(rows, 0) : NULL;
+    mw_row_column *keys = index > 0 ? column_at(rows, 0) : NULL;
     if (keys)
         put_text(rows, keys, item->key, true);
     if (item->kind == MW_OBJECT) {
@@ -172,7 +174,7 @@ static bool finish_learning(mw_rows *rows)
         add_column(rows, MW_STR(MW_VALUE_COLUMN));
     mw_each(column, &rows->columns)
         (*column)->is_numeric = (*column)->numbers > (*column)->words && !(*column)->has_codes;
-    rows->cells = mw_new_array(rows->arena, mw_cell, rows->columns.count);
+    rows->cells = mw_new_array(rows->arena, mw_row_cell, rows->columns.count);
     return !rows->arena->failed;
 }
 
@@ -234,7 +236,7 @@ bool mw_rows_next(mw_rows *rows)
     if (rows->list ? !rows->item : !mw_records_next(&rows->records, rows->arena))
         return false;
     for (size_t i = 0; i < rows->columns.count; i++)
-        rows->cells[i] = (mw_cell){.text = MW_STR("")};
+        rows->cells[i] = (mw_row_cell){.text = MW_STR("")};
     if (rows->list) {
         put_item(rows, rows->item);
         rows->item = rows->item->next;

@@ -20,7 +20,7 @@
 #define MW_KEY_COLUMN "key"
 #define MW_VALUE_COLUMN "value"
 
-typedef struct mw_column {
+typedef struct mw_row_column {
     /* Never empty, and unlike the others in any case: "c3" stands in, and "id_2" follows "id". */
     const char *name;
     /* Most of its cells are numbers. If not, "12" in a string or in CSV stays text, like "007". */
@@ -33,18 +33,18 @@ typedef struct mw_column {
     bool has_codes;
     mw_str key;
     mw_map members;
-    struct mw_column *successor; /* The member that came next in the last item. */
-} mw_column;
+    struct mw_row_column *successor; /* The member that came next in the last item. */
+} mw_row_column;
 
 typedef struct mw_rows {
-    mw_list(mw_column *) columns;
+    mw_list(mw_row_column *) columns;
     size_t count;
     bool lacks_columns; /* There were too many to give them all. */
     mw_str before;      /* Text only: what stands above the header, and below the last row. */
     mw_str after;
 
     /* The current row. The text of a cell lasts until the next row is read. */
-    mw_cell *cells; /* One for each column. */
+    mw_row_cell *cells; /* One for each column. */
     mw_str source;
 
     /* The rest is the reader's own. */
@@ -54,7 +54,7 @@ typedef struct mw_rows {
     mw_records records;
     const mw_node *list;
     const mw_node *item;
-    mw_column root;
+    mw_row_column root;
 } mw_rows;
 
 /* CSV, TSV, or a table with semicolons or bars. False if `text` is not clearly one of these. */

@@ -24,7 +24,7 @@ typedef enum line_kind {
 } line_kind;
 
 typedef struct reader {
-    mw_listing in;
+    mw_numbered_text in;
     line_kind kind;
     int level;    /* of a heading */
     mw_str name;  /* of a heading */
@@ -48,7 +48,7 @@ static bool is_rule(mw_str line)
 
 static int underline_level(reader *r, mw_str title, bool is_overlined)
 {
-    mw_listing next = r->in;
+    mw_numbered_text next = r->in;
     if (!mw_listing_next(&next) || !is_rule(next.text))
         return 0;
     char mark = next.text.ptr[0];

@@ -22,9 +22,9 @@ static size_t read_number(mw_str line, uint64_t *number)
     return separator > 0 || at == line.len ? at + separator : 0;
 }
 
-mw_listing mw_listing_of(mw_str text)
+mw_numbered_text mw_listing_of(mw_str text)
 {
-    mw_listing listing = {.rest = text};
+    mw_numbered_text listing = {.rest = text};
     uint64_t last = 0;
     size_t run = 0;
     mw_str line;
@@ -37,7 +37,7 @@ mw_listing mw_listing_of(mw_str text)
     return listing;
 }
 
-bool mw_listing_next(mw_listing *listing)
+bool mw_listing_next(mw_numbered_text *listing)
 {
     if (!mw_next_line(&listing->rest, &listing->whole))
         return false;
@@ -50,7 +50,7 @@ bool mw_listing_next(mw_listing *listing)
     return true;
 }
 
-void mw_listing_offer(const mw_listing *listing, mw_offers *offers, int rank)
+void mw_listing_offer(const mw_numbered_text *listing, mw_offers *offers, int rank)
 {
     const char *start = listing->label.len > 0 ? listing->label.ptr : listing->text.ptr;
     mw_offer(offers, listing->line, mw_str_between(start, listing->text.ptr + listing->text.len),

@@ -4,23 +4,23 @@
 #include "text/result/shapes/shape.h"
 
 /* Reads a text whose lines may carry their own numbers, as `cat -n` and file tools print them. */
-typedef struct mw_listing {
+typedef struct mw_numbered_text {
     mw_str rest;
     bool is_numbered;
     size_t line;  /* of the last line read, from 1 */
     mw_str whole; /* that line with its own number */
     mw_str text;  /* that line without it */
     mw_str label; /* its own number with the separator, if that differs from `line` */
-} mw_listing;
+} mw_numbered_text;
 
-mw_listing mw_listing_of(mw_str text);
-bool mw_listing_next(mw_listing *listing);
+mw_numbered_text mw_listing_of(mw_str text);
+bool mw_listing_next(mw_numbered_text *listing);
 /* Offer the last line read. Its own number stays only where the view's number is another. */
-void mw_listing_offer(const mw_listing *listing, mw_offers *offers, int rank);
+void mw_listing_offer(const mw_numbered_text *listing, mw_offers *offers, int rank);
 
 typedef struct mw_section {
     size_t line;
-    mw_str label;  /* as in mw_listing */
+    mw_str label;  /* as in mw_numbered_text */
     mw_str name;   /* what a place calls it */
     mw_str title;  /* its longer form, such as a signature */
     size_t parent; /* its place in the list, from 1; 0 at the top level */

@@ -108,7 +108,7 @@ static mw_str compact(mw_arena *arena, mw_str json)
     return mw_buf_keep(arena, &text);
 }
 
-static value keep_cell(mw_arena *arena, column *c, const mw_cell *cell)
+static value keep_cell(mw_arena *arena, column *c, const mw_row_cell *cell)
 {
     value kept = {.kind = cell->kind, .integer = cell->integer};
     c->kinds |= KIND(cell->kind);
@@ -145,7 +145,7 @@ static mcpw_status read_values(table *t, mw_arena *arena, const mcpw_context *ct
         MW_TRY(mw_check_cancelled(ctx, error));
         size_t bytes = 0;
         mw_each(c, &t->columns) {
-            const mw_cell *cell = &rows->cells[c->index];
+            const mw_row_cell *cell = &rows->cells[c->index];
             t->values[t->value_count++] = keep_cell(arena, c, cell);
             bytes += cell->text.len;
             if (cell->kind == MW_CELL_REAL)

@@ -34,7 +34,7 @@ bool mw_has_sign(const mw_language *language, mw_str line);
 /* Reads the lines of code, and passes over comments and the insides of long strings. */
 typedef struct mw_code_reader {
     const mw_language *language;
-    mw_listing in;
+    mw_numbered_text in;
     mw_str code;   /* the last line read, without its indentation and its closing comment */
     size_t indent; /* in columns */
     mw_str closer; /* what ends the string or comment that is open */

@@ -94,7 +94,7 @@ const mw_language *mw_language_of(mw_str sample)
 {
     size_t signs[MW_COUNT(languages)] = {0};
     size_t best = 0;
-    mw_listing in = mw_listing_of(sample);
+    mw_numbered_text in = mw_listing_of(sample);
     while (signs[best] < MOST_SIGNS && in.line < SIGNED_LINES && mw_listing_next(&in)) {
         mw_str line = mw_trim(in.text);
         for (size_t i = 0; i < MW_COUNT(languages); i++) {

@@ -113,7 +113,7 @@ static void offer_opening(mw_offers *offers, mw_str text, size_t first_definitio
 {
     int64_t room = offers->room / 100 * OPENING_PERCENT;
     bool is_in_licence = false;
-    mw_listing in = mw_listing_of(text);
+    mw_numbered_text in = mw_listing_of(text);
     for (int count = 0;
          count < OPENING_LINES && mw_listing_next(&in) && in.line < first_definition;) {
         is_in_licence = mw_trim(in.text).len > 0 &&
