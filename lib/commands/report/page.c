@@ -194,6 +194,18 @@ const char *mw_page_duration(mw_page *page, int64_t ms)
     return mw_format(&page->arena, "%d.%d s", (int)(ms / 1000), (int)(ms % 1000 / 100));
 }
 
+const char *mw_page_bytes(mw_page *page, int64_t bytes)
+{
+    if (bytes < 0)
+        return NULL;
+    int64_t megabytes = bytes / 1000000;
+    if (megabytes >= 10 && megabytes < 1000)
+        return mw_format(&page->arena, "%d MB", (int)megabytes);
+    int64_t tenths = megabytes < 10 ? bytes / 100000 : megabytes / 100;
+    return mw_format(&page->arena, "%s.%d %s", mw_page_count(page, tenths / 10), (int)(tenths % 10),
+                     megabytes < 10 ? "MB" : "GB");
+}
+
 const char *mw_page_day(mw_page *page, int64_t unix_ms)
 {
     return unix_ms < 0 ? NULL

@@ -60,6 +60,8 @@ const char *mw_page_delta(mw_page *page, int64_t delta);
 const char *mw_page_percent(mw_page *page, double percent);
 /* "12 ms", "1.5 s"; NULL for a negative one. */
 const char *mw_page_duration(mw_page *page, int64_t ms);
+/* "1.5 MB", "86 MB", "1.2 GB", in powers of 1,000; NULL for a negative size. */
+const char *mw_page_bytes(mw_page *page, int64_t bytes);
 /* "2027-01-01"; NULL for a negative time. */
 const char *mw_page_day(mw_page *page, int64_t unix_ms);
 /* "1 tool", "2 tools". */

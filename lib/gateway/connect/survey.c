@@ -1,11 +1,15 @@
 /* Asking many servers for their tools at once. */
 #include "gateway/connect/survey.h"
 
+#include "clients/launch/launchers.h"
 #include "core/base/error.h"
 #include "core/base/map.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/os/clock.h"
+#include "core/os/resident.h"
+#include "protocol/rpc/local.h"
+#include "protocol/rpc/peer.h"
 
 enum {
     DEFAULT_TIMEOUT_MS = 15000,
@@ -36,6 +40,7 @@ struct mw_survey {
     mcpw_loop *loop;
     mw_survey_options options;
     mw_list(query *) queries;
+    mw_census census;
     size_t started;
     size_t done;
     mw_timer launcher;
@@ -103,6 +108,25 @@ static void on_resources(void *data, const mcpw_reply *reply)
     count_extra(self, &self->result.resources, reply);
 }
 
+/* The server behind such a program is not among our processes. */
+static bool leads_elsewhere(const char *program)
+{
+    return mw_launcher_of(mw_cstr(program))->kind == MW_LAUNCHER_CONTAINER ||
+           mw_equal(program, "ssh");
+}
+
+static int64_t memory_of(const query *self)
+{
+    const mw_child *child = mw_local_child(mw_client_peer(self->client)->transport);
+    if (!child || mw_child_pid(child) == 0)
+        return -1;
+    mw_process_tree tree = mw_measure_tree(&self->survey->census, mw_child_pid(child));
+    mw_each(program, &tree.programs)
+        if (leads_elsewhere(*program))
+            return -1;
+    return tree.resident_bytes > 0 ? tree.resident_bytes : -1;
+}
+
 static void on_tools(void *data, const mcpw_reply *reply)
 {
     query *self = data;
@@ -115,6 +139,8 @@ static void on_tools(void *data, const mcpw_reply *reply)
     }
     self->charged_ms = mw_monotonic_ms();
     self->result.startup_ms = self->charged_ms - self->started_ms;
+    if (self->survey->options.measure_memory)
+        self->result.memory_bytes = memory_of(self);
     self->allowance_ms = MW_MIN(self->survey->options.scan.timeout_ms, EXTRAS_GRACE_MS);
     /* Only now, since a server that answers in order would keep its tools waiting behind these. */
     if (self->survey->options.count_extras) {
@@ -135,7 +161,8 @@ static void launch(query *self)
         .size = sizeof options, .protocol = scan->protocol, .timeout_ms = UINT32_MAX};
     self->started_ms = self->charged_ms = mw_monotonic_ms();
     self->allowance_ms = scan->timeout_ms;
-    self->result = (mw_survey_result){.startup_ms = -1, .prompts = -1, .resources = -1};
+    self->result =
+        (mw_survey_result){.startup_ms = -1, .memory_bytes = -1, .prompts = -1, .resources = -1};
     mw_auto(mcpw_error) *error = NULL;
     if (mcpw_client_open(&self->client, self->survey->loop, self->target.endpoint, &options,
                          &error) != MCPW_OK ||
@@ -253,6 +280,8 @@ mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, mw_survey_targets 
     if (options->scan.timeout_ms == 0)
         survey->options.scan.timeout_ms = DEFAULT_TIMEOUT_MS;
     plan_queries(survey, targets);
+    if (options->measure_memory)
+        survey->census = mw_census_start(&survey->arena);
     MW_TRY(mw_arena_status(&survey->arena, error));
     mw_defer(&survey->launcher, loop, launch_more);
     report_progress(survey);

@@ -29,6 +29,11 @@ typedef struct mw_survey_result {
     mcpw_client *client;     /* NULL if it could not even be started */
     mw_str tools;            /* a JSON array */
     int64_t startup_ms;
+    /*
+     * What its tree of processes held when it had listed its tools. It is -1 unless measured, and
+     * for a server that is remote or in a container.
+     */
+    int64_t memory_bytes;
     int64_t prompts; /* -1 unless counted */
     int64_t resources;
 } mw_survey_result;
@@ -36,6 +41,7 @@ typedef struct mw_survey_result {
 typedef struct mw_survey_options {
     mcpw_scan_options scan; /* its tokenizer and context window are not used */
     bool count_extras;      /* prompts and resources */
+    bool measure_memory;
     void (*on_listing)(void *data, const mw_survey_result *listing);
     void *data;
 } mw_survey_options;

@@ -444,6 +444,11 @@ mw_child *mw_local_child(const mw_transport *transport)
     return transport && transport->ops == &local_ops ? local_of(transport)->child : NULL;
 }
 
+int mw_child_pid(const mw_child *child)
+{
+    return child->stage == GONE ? 0 : child->process.pid;
+}
+
 mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **error)
 {
     if (!mw_local_child(transport))

@@ -23,4 +23,5 @@ mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **erro
  * alone. Its end is reported as a failure. Closing the transport before that still ends its group.
  */
 void mw_child_end_input(mw_child *child); /* once what was sent has been written */
+int mw_child_pid(const mw_child *child);  /* 0 once it is gone */
 void mw_child_signal(mw_child *child, int number);

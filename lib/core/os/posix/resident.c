@@ -1,0 +1,111 @@
+/* The resident memory of a tree of processes, from libproc on macOS and from /proc elsewhere. */
+#include "core/os/resident.h"
+
+#ifdef __APPLE__
+
+#include <libproc.h>
+
+enum {
+    MOST_PROCESSES = 1024
+};
+
+/* The system lists the children of a process itself, so there is nothing to remember. */
+mw_census mw_census_start(mw_arena *arena)
+{
+    return (mw_census){.arena = arena};
+}
+
+mw_process_tree mw_measure_tree(mw_census *census, int pid)
+{
+    mw_process_tree measured = {0};
+    pid_t tree[MOST_PROCESSES] = {pid};
+    size_t count = 1;
+    for (size_t i = 0; i < count; i++) {
+        struct proc_taskinfo task;
+        if (proc_pidinfo(tree[i], PROC_PIDTASKINFO, 0, &task, sizeof task) == (int)sizeof task)
+            measured.resident_bytes += (int64_t)task.pti_resident_size;
+        char name[2 * MAXCOMLEN + 1] = "";
+        if (proc_name(tree[i], name, sizeof name) > 0)
+            mw_push(census->arena, &measured.programs, mw_strdup(census->arena, name));
+        int room = (int)((MOST_PROCESSES - count) * sizeof *tree);
+        int filled =
+            room > 0 ? proc_listpids(PROC_PPID_ONLY, (uint32_t)tree[i], tree + count, room) : 0;
+        count += filled > 0 ? (size_t)filled / sizeof *tree : 0;
+    }
+    return measured;
+}
+
+#else
+
+#include "core/os/file.h"
+#include "core/os/posix/proc_stat.h"
+
+#include <unistd.h>
+
+typedef struct mw_counted_process {
+    const char *id;
+    uint64_t pid;
+    uint64_t parent;
+    uint64_t group;
+    bool is_measured; /* A process belongs to one tree, so it is never measured twice. */
+} counted_process;
+
+/*
+ * Many kernels are built without the list of a process's children. So the names in /proc are
+ * compared with those seen before, and only the file of a new process is read.
+ */
+static void find_newcomers(mw_census *census, bool is_first)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(census->arena);
+    mw_strings names = mw_folder_list(&scratch, "/proc");
+    mw_each(name, &names) {
+        uint64_t pid = 0;
+        if (!mw_parse_u64(mw_cstr(*name), &pid) || mw_map_get(&census->seen, mw_cstr(*name)))
+            continue;
+        counted_process *process = mw_new(census->arena, counted_process);
+        if (!process)
+            return;
+        mw_proc_stat stat = is_first ? (mw_proc_stat){0} : mw_proc_stat_read("/proc", *name);
+        *process = (counted_process){.id = mw_strdup(census->arena, *name),
+                                     .pid = pid,
+                                     .parent = stat.parent,
+                                     .group = stat.group};
+        mw_map_put(census->arena, &census->seen, mw_cstr(process->id), process);
+        if (!is_first)
+            mw_push(census->arena, &census->newer, process);
+    }
+}
+
+mw_census mw_census_start(mw_arena *arena)
+{
+    mw_census census = {.arena = arena};
+    find_newcomers(&census, true);
+    return census;
+}
+
+mw_process_tree mw_measure_tree(mw_census *census, int pid)
+{
+    find_newcomers(census, false);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(census->arena);
+    mw_list(uint64_t) tree = {0};
+    mw_push(&scratch, &tree, (uint64_t)pid);
+    mw_process_tree measured = {0};
+    for (size_t i = 0; i < tree.count; i++) {
+        uint64_t member = tree.items[i];
+        mw_each(each, &census->newer) {
+            counted_process *other = *each;
+            /* The group holds those whose parent has ended. */
+            if (other->is_measured ||
+                (other->pid != member && other->parent != member && other->group != member))
+                continue;
+            other->is_measured = true;
+            mw_proc_stat stat = mw_proc_stat_read("/proc", other->id);
+            measured.resident_bytes += (int64_t)stat.resident_pages * sysconf(_SC_PAGESIZE);
+            mw_push(census->arena, &measured.programs, mw_strdup(census->arena, stat.name));
+            mw_push(&scratch, &tree, other->pid);
+        }
+    }
+    return measured;
+}
+
+#endif
