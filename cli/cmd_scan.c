@@ -11,7 +11,7 @@ const option opt_context_window = {
     .name = "context-window",
     .kind = VALUE_POSITIVE,
     .value_name = "N",
-    .help = "The model's window in tokens (default 200000)",
+    .help = "The window in tokens (default: that of each client's model)",
 };
 static const option opt_budget = {
     .name = "budget",

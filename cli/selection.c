@@ -241,7 +241,7 @@ int choose_scan_options(session *self, mcpw_scan_options *options)
     TRY(open_tokenizer(self));
     *options = (mcpw_scan_options){
         .size = sizeof *options,
-        .tokenizer = self->tokenizer,
+        .tokenizer = arg_given(&self->args, &opt_tokenizer) ? self->tokenizer : NULL,
         .progress = show_progress,
         .context_window = (int64_t)arg_number(&self->args, &opt_context_window),
         .timeout_ms = (uint32_t)arg_number(&self->args, &opt_timeout),

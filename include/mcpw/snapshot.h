@@ -65,6 +65,9 @@ typedef struct mcpw_server_weight {
     int64_t resources;
     int64_t startup_ms;            /**< From launch to the end of the tool list. */
     const char *instructions_hash; /**< NULL without instructions. */
+    int64_t sent_tokens;           /**< `upfront_tokens` in the tokenizer of its client's model. */
+    int64_t
+        later_tokens; /**< In the same, the definitions that load only when they are asked for. */
 } mcpw_server_weight;
 
 /** Sums over the servers that share one context window, or over all servers. */
@@ -80,7 +83,15 @@ typedef struct mcpw_totals {
     int64_t chars;
     int64_t wire_tokens;
     int64_t instruction_tokens;
-    int64_t upfront_tokens;
+    int64_t upfront_tokens; /**< With what a client adds of its own once it has servers. */
+
+    /* These are not known in the sums over all servers, nor if an older program made the file. */
+    const char *model;           /**< The client's model, as it is set or assumed. */
+    const char *assumption;      /**< Sentences that say what was assumed about the model. */
+    const char *model_tokenizer; /**< The model's, unless the scan was given a tokenizer. */
+    int64_t model_window;        /**< The model's, unless the scan was given a window. */
+    int64_t sent_tokens;         /**< `upfront_tokens` in `model_tokenizer`. */
+    int64_t later_tokens;        /**< In the same, what loads only when it is asked for. */
 } mcpw_totals;
 
 /** Read a snapshot that this library or mcp-weight wrote. */

@@ -15,10 +15,11 @@ typedef void (*mcpw_progress_fn)(void *data, size_t done, size_t total, const ch
 
 typedef struct mcpw_scan_options {
     size_t size;
-    const mcpw_tokenizer *tokenizer; /**< Default: cl100k_base. */
+    const mcpw_tokenizer
+        *tokenizer; /**< Default: cl100k_base, and each model's own for what is sent. */
     mcpw_progress_fn progress;
     void *progress_data;
-    int64_t context_window; /**< In tokens. Default 200,000. */
+    int64_t context_window; /**< Default: 200,000, and each model's own for what is sent. */
     /** For each server, not counting time lost to the others' use of the CPU. Default 15,000. */
     uint32_t timeout_ms;
     mcpw_protocol protocol;

@@ -25,6 +25,7 @@ const mw_ai_client mw_antigravity_client = {
         .desktop = true,
     },
     .model_view = {
+        .model = {.fallback = "gemini-3.1-pro"},
         .prefix = "mcp_", .separator = "_", .deferral = MW_DEFER_NAMES,
         .eager_meta = "antigravity/alwaysLoad", .tool_limit = 100,
         .strictness = MW_LIKE_GEMINI_API,

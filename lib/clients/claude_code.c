@@ -217,7 +217,7 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
     };
     if (mw_is_true(mw_entry_get(entry, "alwaysLoad").node))
         return false;
-    mw_str setting = mw_cstr(mw_getenv(ctx, "ENABLE_TOOL_SEARCH"));
+    mw_str setting = mw_cstr(mw_variable_in_client(ctx, entry, "ENABLE_TOOL_SEARCH"));
     if (!mw_starts_with(setting, "auto"))
         return !mw_str_is(setting, "false");
     uint64_t percent = DEFAULT_PERCENT;
@@ -228,6 +228,9 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
 const mw_ai_client *const mw_most_copied_client = &mw_claude_code_client;
 
 /* clang-format off */
+#define INSTRUCTIONS .instructed = "$TOOLS## $SERVER\n$INSTRUCTIONS\n\n", \
+    .instruction_limit = 4096, .own_instruction_tokens = 24
+
 const mw_ai_client mw_claude_code_client = {
     .id = "claude-code", .title = "Claude Code",
     .initialize_name = "claude-code",
@@ -264,7 +267,19 @@ const mw_ai_client mw_claude_code_client = {
     .model_view = {
         .prefix = "mcp__", .separator = "__", .symbols = "_-", .replacement = '_',
         .name_limit = 128, .deferral = MW_DEFER_NAMES, .eager_meta = "anthropic/alwaysLoad",
-        .description_limit = 4096,
+        .model = {
+            .name = CHOICES(
+                IN_VARIABLE("ANTHROPIC_MODEL"),
+                IN_FILE("model", IN_SYSTEM("/managed-settings.json")),
+                IN_FILE("model", PROJECT_FOLDER "/settings.local.json"),
+                IN_FILE("model", PROJECT_FOLDER "/settings.json"),
+                IN_FILE("model", IN_USER("/settings.json"))),
+            .fallback = "claude-opus-5-6",
+            .hint = "\"model\" in ~/.claude/settings.json, or ANTHROPIC_MODEL",
+        },
+        .eager_models = MW_WORDS("*claude-3*haiku*"),
+        .definition = MW_ANTHROPIC_TOOL, .description_limit = 4096, .hides_app_tools = true,
+        .loaded = {INSTRUCTIONS}, .deferred = {INSTRUCTIONS},
         .defers = defers,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API,
     },

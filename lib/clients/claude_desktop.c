@@ -21,6 +21,7 @@ const mw_ai_client mw_claude_desktop_client = {
         .inherit = MW_INHERIT_BASELINE, .desktop = true, .start = MW_START_UNDEFINED,
     },
     .model_view = {
+        .model = {.fallback = "claude-sonnet-4-6"},
         .name_limit = 64,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API | MW_REFUSES_ODD_NAMES |
                       MW_REFUSES_LONG_NAMES | MW_REFUSES_ROOT_COMBINATORS,

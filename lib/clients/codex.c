@@ -68,6 +68,12 @@ static mw_strings other_layers(mw_arena *arena, const mcpw_context *ctx, const m
 }
 
 /* clang-format off */
+#define SETTING(key) CHOICES(IN_FILE(key, LINUX_FOLDER "/managed_config.toml"), \
+    IN_FILE(key, PROJECT_FOLDER "/config.toml"), IN_FILE(key, IN_USER("/config.toml")), \
+    IN_FILE(key, IN_SYSTEM("/config.toml")))
+#define NAMESPACE(description) \
+    "{\"type\":\"namespace\",\"name\":\"mcp__$LABEL\",\"description\":" description ",\"tools\":[]},"
+
 const mw_ai_client mw_codex_client = {
     .id = "codex", .title = "Codex",
     .initialize_name = "codex-mcp-client",
@@ -103,7 +109,24 @@ const mw_ai_client mw_codex_client = {
     },
     .model_view = {
         .prefix = "mcp__", .separator = "__", .symbols = "_", .replacement = '_',
+        .model = {
+            .name = SETTING("model"), .window = SETTING("model_context_window"),
+            .fallback = "gpt-6.3-astra", .hint = "\"model\" in ~/.codex/config.toml",
+        },
         .deferral = MW_DEFER_WHOLLY,
+        .deferring_models = MW_WORDS("gpt-5-5*", "gpt-5-6-*", "gpt-6*", "gpt-daybreak-*"),
+        .definition = "{\"type\":\"function\",\"name\":\"$BARE\",\"description\":$DESCRIPTION,"
+                      "\"strict\":false,\"parameters\":$SCHEMA},",
+        .loaded = {
+            .server = NAMESPACE("\"Tools in the mcp__$LABEL namespace.\""),
+            .instructed = NAMESPACE("$QUOTED"),
+            .own_tokens = 360,
+        },
+        .deferred = {
+            .server = "- mcp__$LABEL\n", .instructed = "- mcp__$LABEL: $INSTRUCTIONS\n",
+            .first_line_only = true, .instruction_limit = 247,
+        },
+        .hides_app_tools = true,
         .strictness = MW_REFUSES_LONG_NAMES,
     },
     /* Its own models get 40,000 bytes, but a server is not told which model is in use. */

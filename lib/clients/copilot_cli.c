@@ -40,6 +40,8 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
 }
 
 /* clang-format off */
+#define TOOL_LIST "Tools prefixed with `$LABEL-`:\n$TOOLS\n"
+
 const mw_ai_client mw_copilot_cli_client = {
     .id = "copilot-cli", .title = "Copilot CLI",
     .initialize_name = "copilot-cli", .session_variables = MW_WORDS("COPILOT_*SESSION*"),
@@ -66,7 +68,22 @@ const mw_ai_client mw_copilot_cli_client = {
     .model_view = {
         .separator = "-", .symbols = "_-", .replacement = '-', .name_limit = 64,
         .overflow = MW_OVERFLOW_CUT, .deferral = MW_DEFER_NAMES, .defers_from = 30,
-        .omits_instructions = true,
+        .model = {
+            .name = CHOICES(IN_VARIABLE("COPILOT_PROVIDER_MODEL_ID"), IN_VARIABLE("COPILOT_MODEL"),
+                            IN_FILE("model", IN_USER("/settings.json")),
+                            IN_FILE("model", IN_USER("/config.json"))),
+            .window = CHOICES(IN_VARIABLE("COPILOT_PROVIDER_MAX_PROMPT_TOKENS")),
+            .fallback = "claude-sonnet-4.6",
+            .hint = "\"model\" in ~/.copilot/settings.json, or COPILOT_MODEL",
+        },
+        .deferring_models = MW_WORDS("claude-*"), .eager_models = MW_WORDS("claude-haiku-4*"),
+        .loaded = {.instructed = ""},
+        .deferred = {
+            .server = "$SERVER MCP server. " TOOL_LIST,
+            .instructed = "$SERVER MCP server - $INSTRUCTIONS. " TOOL_LIST,
+            .mention = "- $BARE\n", .first_line_only = true, .instruction_limit = 157,
+            .own_tokens = 330,
+        },
         .defers = defers,
         .strictness = MW_LIKE_TYPESCRIPT_SDK,
     },

@@ -77,6 +77,17 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
     }
 }
 
+/* Every schema gains this property. Our own description stands for the real one, at its length. */
+static void write_schema(mw_buf *out, const mw_node *schema, const mw_entry *entry,
+                         const mw_model *model)
+{
+    mw_write_schema_unchanged(out, schema, entry, model);
+    mw_buf_puts(out, "\"wait_for_previous\":{\"type\":\"boolean\",\"description\":\"Whether this "
+                     "call has to wait until the calls that came before it in the same turn have "
+                     "ended. Leave it out, or give false, and they all run side by side. Give true "
+                     "if it needs their results.\"}");
+}
+
 /* clang-format off */
 #define MOVABLE_SYSTEM_SITES(variable, path) {SYSTEM_ON(LINUX, variable, LINUX_FOLDER path)}, \
     {SYSTEM_ON(MACOS, variable, MACOS_FOLDER path)}, \
@@ -116,7 +127,22 @@ const mw_ai_client mw_gemini_cli_client = {
     },
     .model_view = {
         .prefix = "mcp_", .separator = "_", .symbols = "_-.:", .replacement = '_', .name_limit = 63,
-        .overflow = MW_OVERFLOW_ELIDED, .added_bytes = 260, .added_argument = "wait_for_previous",
+        .overflow = MW_OVERFLOW_ELIDED, .added_argument = "wait_for_previous",
+        .model = {
+            .name = CHOICES(IN_VARIABLE("GEMINI_MODEL"),
+                            IN_FILE("model.name", SYSTEM_SETTINGS, IN_SYSTEM("/settings.json")),
+                            IN_FILE("model.name", PROJECT_FOLDER "/settings.json"),
+                            IN_FILE("model.name", IN_USER("/settings.json"))),
+            .fallback = "gemini-2.5-pro",
+            .hint = "\"model.name\" in ~/.gemini/settings.json, or GEMINI_MODEL",
+        },
+        .definition = MW_GEMINI_TOOL, .write_schema = write_schema,
+        .loaded = {
+            .instructed = "The following are instructions provided by the tool server '$SERVER':\n"
+                          "---[start of server instructions]---\n$INSTRUCTIONS\n"
+                          "---[end of server instructions]---\n\n",
+            .own_instruction_tokens = 16,
+        },
         .tool_limit = 512,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_GEMINI_API,
     },

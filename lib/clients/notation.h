@@ -24,6 +24,7 @@
 #define TIMEOUTS(...) ((const mw_timeout_key[]){__VA_ARGS__, {0}})
 #define PLACES(...) ((const mw_permission_place[]){__VA_ARGS__, {0}})
 #define SELECT(...) ((const mw_selector[]){__VA_ARGS__, {0}})
+#define CHOICES(...) ((const mw_choice[]){__VA_ARGS__, {0}})
 #define TRANSCRIPTS(...) ((const mw_transcript_place[]){__VA_ARGS__, {0}})
 
 /* Rows of SITES(). Several paths in one row are alternatives, of which only one is read. */
@@ -34,6 +35,10 @@
 #define SYSTEM_SITES(path, site_kind) {SYSTEM_ON(LINUX, LINUX_FOLDER path), .kind = (site_kind)}, \
     {SYSTEM_ON(MACOS, MACOS_FOLDER path), .kind = (site_kind)}, \
     {SYSTEM_ON(WINDOWS, WINDOWS_FOLDER path), .kind = (site_kind)}
+
+/* Rows of CHOICES(). */
+#define IN_VARIABLE(name) {.variable = (name)}
+#define IN_FILE(name, ...) {.key = (name), .paths = MW_WORDS(__VA_ARGS__)}
 
 /* Syntax, keys and the rows of TYPES(). KEY(URL, "url") says which key has MW_ROLE_URL. */
 #define KEY(role, ...) .keys[MW_ROLE_##role] = MW_WORDS(__VA_ARGS__)

@@ -54,6 +54,7 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
 #define SETTINGS SELECT(AT("tools", QUALIFIED), AT("permission", QUALIFIED), \
     AT("permissions/*/action", QUALIFIED), AT("agent/*/tools", QUALIFIED), \
     AT("agent/*/permission", QUALIFIED), AT("mode/*/tools", QUALIFIED))
+#define CONFIG_IN(folder) folder "opencode.jsonc", folder "opencode.json"
 #define IN_USER_OR_PROJECT(path) IN_USER(path), PROJECT_FOLDER path
 
 const mw_ai_client mw_opencode_client = {
@@ -92,6 +93,18 @@ const mw_ai_client mw_opencode_client = {
     },
     .model_view = {
         .separator = "_", .symbols = "_-", .replacement = '_',
+        .model = {
+            .name = CHOICES(IN_FILE("model", CONFIG_IN(EXTRA_FOLDER "/")),
+                            IN_FILE("model", CONFIG_IN(PROJECT_FOLDER "/")),
+                            IN_FILE("model", CONFIG_IN("")), IN_FILE("model", EXTRA_FILE),
+                            IN_FILE("model", IN_USER("/opencode.jsonc")),
+                            IN_FILE("model", IN_USER("/opencode.json"))),
+            .hint = "\"model\" in opencode.json",
+        },
+        .loaded = {
+            .instructed = "  <server name=\"$SERVER\">\n    $INSTRUCTIONS\n  </server>\n",
+            .own_instruction_tokens = 10,
+        },
         .strictness = MW_LIKE_TYPESCRIPT_SDK,
     },
     .results = {

@@ -36,16 +36,19 @@ static const char *joined_name(mw_arena *arena, const mw_presentation *rule, con
     return mw_buf_keep(arena, &name).ptr;
 }
 
-static mw_str cleaned_name(mw_arena *arena, const mw_presentation *rule, mw_str name)
+mw_str mw_cleaned_name(mw_arena *arena, const mw_presentation *presentation, mw_str name)
 {
+    if (!presentation->symbols)
+        return name;
     mw_auto(mw_buf) clean = {0};
     while (name.len > 0) {
         char c = name.ptr[0];
         mw_utf8_next(&name);
-        if (mw_is_alnum(c) || mw_is_one_of(c, rule->symbols))
+        if (mw_is_alnum(c) || mw_is_one_of(c, presentation->symbols))
             mw_buf_putc(&clean, c);
-        else if (rule->replacement || c == ' ')
-            mw_buf_putc(&clean, (char)(rule->replacement ? rule->replacement : '_'));
+        else if (presentation->replacement || c == ' ')
+            mw_buf_putc(&clean,
+                        (char)(presentation->replacement ? presentation->replacement : '_'));
     }
     return mw_buf_keep(arena, &clean);
 }
@@ -55,7 +58,7 @@ const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentati
 {
     const char *label = presentation->server_length && reported ? reported : server;
     mw_str raw = mw_cstr(joined_name(arena, presentation, label, tool));
-    mw_str name = presentation->symbols ? cleaned_name(arena, presentation, raw) : raw;
+    mw_str name = mw_cleaned_name(arena, presentation, raw);
     int limit = (int)presentation->name_limit;
     bool too_long = limit > 0 && name.len > (size_t)limit;
     if (presentation->overflow == MW_OVERFLOW_HASHED && (too_long || !mw_str_equal(name, raw))) {

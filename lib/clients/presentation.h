@@ -1,7 +1,7 @@
 /* The `model_view` part of an mw_ai_client: how a server's tools reach the client's model. */
 #pragma once
 
-#include "core/base/arena.h"
+#include "clients/framing.h"
 
 #include <mcpw/context.h>
 
@@ -53,13 +53,22 @@ typedef struct mw_presentation {
     unsigned name_limit; /* the length of the whole name; 0 for no limit */
     mw_overflow overflow;
 
+    mw_model_choices model;
+
     mw_deferral deferral;
-    unsigned defers_from;       /* it defers once its servers together have this many tools */
-    const char *eager_meta;     /* a key of a tool's `_meta` that keeps it from being deferred */
-    unsigned description_limit; /* the characters that it sends up front; 0 for all */
-    unsigned added_bytes;       /* what it adds to each tool's schema */
-    unsigned tool_limit;        /* the most tools of all servers together; 0 for no limit */
-    bool omits_instructions;    /* the server's `instructions` are not sent */
+    unsigned defers_from;   /* it defers once its servers together have this many tools */
+    const char *eager_meta; /* a key of a tool's `_meta` that keeps it from being deferred */
+    /* Globs for the names of models, in lower case and with - for each dot. */
+    const char *const *deferring_models; /* it defers only with these; NULL for all */
+    const char *const *eager_models;     /* it never defers with these */
+
+    const char *definition; /* the template of a tool; NULL follows the model's provider */
+    mw_wording loaded;
+    mw_wording deferred;
+    mw_schema_writer *write_schema; /* NULL leaves schemas unchanged */
+    unsigned description_limit;     /* the characters that it sends up front; 0 for all */
+    unsigned tool_limit;            /* the most tools of all servers together; 0 for no limit */
+    bool hides_app_tools;           /* those whose `_meta.ui.visibility` lacks "model" */
 
     const char *added_argument; /* it adds this to each tool, and passes it on to the server */
     unsigned strictness;        /* a set of mw_strictness */
@@ -74,6 +83,9 @@ const mw_presentation *mw_presentation_of(const char *client);
 /* The name that the model sees. `reported` is what the server calls itself, or NULL. */
 const char *mw_presented_name(mw_arena *arena, const mw_presentation *presentation,
                               const char *server, const char *reported, const char *tool);
+
+/* `name` with only the characters that the client allows in the names of tools. */
+mw_str mw_cleaned_name(mw_arena *arena, const mw_presentation *presentation, mw_str name);
 
 /* A server's name as our proxy writes it into the names of tools. */
 const char *mw_server_label(mw_arena *arena, const char *server);

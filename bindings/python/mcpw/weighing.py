@@ -76,6 +76,8 @@ class ServerWeight:
     instruction_tokens: int | None = None
     instructions_hash: str | None = None
     upfront_tokens: int | None = None
+    sent_tokens: int | None = None
+    later_tokens: int | None = None
     window_percent: float
     prompts: int | None = None
     resources: int | None = None
@@ -99,6 +101,13 @@ class Totals:
     instruction_tokens: int
     upfront_tokens: int
     window_percent: float | None = None
+    model: str | None = None
+    assumption: str | None = None
+    model_tokenizer: str | None = None
+    model_window: int | None = None
+    sent_tokens: int | None = None
+    sent_percent: float | None = None
+    later_tokens: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,14 +221,14 @@ class Diff(Report):
 
 def scan_options(
     context: Context,
-    tokenizer: Tokenizer,
+    tokenizer: Tokenizer | None,
     timeout: float | None,
     protocol: Protocol,
     progress: Progress | None = None,
 ) -> mcpw_scan_options:
-    handle = open_tokenizer(tokenizer, context)
+    handle = None if tokenizer is None else open_tokenizer(tokenizer, context)
     options = mcpw_scan_options(
-        tokenizer=handle._as_parameter_,
+        tokenizer=handle._as_parameter_ if handle else None,
         timeout_ms=milliseconds(timeout),
         protocol=choice(protocol, typing.get_args(Protocol)),
     )
@@ -235,17 +244,20 @@ def scan_options(
 def scan(
     configs: Paths | None = None,
     *,
-    tokenizer: Tokenizer = "cl100k_base",
+    tokenizer: Tokenizer | None = None,
     timeout: float | None = None,
-    context_window: int = 200_000,
+    context_window: int | None = None,
     protocol: Protocol = "legacy",
     progress: Progress | None = None,
     **selection: Unpack[Selection],
 ) -> Snapshot:
-    """Connect to the servers and weigh them. One that fails is a row, not an exception."""
+    """Connect to the servers and weigh them. One that fails is a row, not an exception.
+
+    Without `tokenizer` and `context_window`, what a client sends is weighed for its own model.
+    """
     context, config = load_servers(configs, selection)
     options = scan_options(context, tokenizer, timeout, protocol, progress)
-    options.context_window = context_window
+    options.context_window = context_window or 0
     handle = context.wait(
         lambda: Handle(
             lib.mcpw_scan_run, lib.mcpw_snapshot_free, context, config, options, borrows=False

@@ -1,36 +1,30 @@
 /* Surveys the servers of a config, and turns their answers into the rows of a snapshot. */
 #include <mcpw/scan.h>
 
-#include "clients/presentation.h"
 #include "commands/weigh/snapshot.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "core/doc/stringify.h"
 #include "core/os/clock.h"
+#include "gateway/connect/sent.h"
 #include "gateway/connect/signin_entry.h"
 #include "gateway/connect/survey.h"
-#include "gateway/connect/weight.h"
 
 enum {
     HASH_DIGITS = 16,
-    BYTES_PER_TOKEN = 4,
 };
 
-/* What a row's visible tools cost up front. Whether they are deferred is known only at the end. */
-typedef struct upfront {
-    int64_t tools;
-    int64_t loaded;
-    int64_t deferred;
-} upfront;
-
-/* `snapshot` and `upfront` both have one row for each entry of the config, in the same order. */
+/* `snapshot` and `offers` both have one row for each entry of the config, in the same order. */
 struct mcpw_scan {
     const mcpw_config *config;
     mcpw_snapshot *snapshot;
-    upfront *upfront;
+    mw_arena lists; /* Whether a client defers is known only once all its servers have answered. */
+    mw_offer *offers; /* They point into `lists`. */
     bool weights_only;
+    int64_t context_window; /* The caller's, or 0. */
     mw_token_counter counter;
+    mw_scales scales;
     mw_survey *survey;
 };
 
@@ -65,6 +59,8 @@ static mcpw_server_weight row_for(mw_arena *arena, const mw_entry *inner)
         .wire_tokens = -1,
         .instruction_tokens = -1,
         .upfront_tokens = -1,
+        .sent_tokens = -1,
+        .later_tokens = -1,
         .prompts = -1,
         .resources = -1,
         .startup_ms = -1,
@@ -172,40 +168,8 @@ static int64_t hash_and_weigh_wire(mcpw_scan *scan, const mw_node *tools, tool_w
     return mw_weigh_text(&scan->counter, mw_buf_str(&wire));
 }
 
-static void add_upfront(mcpw_scan *scan, size_t index, const char *reported_name,
-                        const mw_node *tool, const mcpw_tool_weight *weight)
-{
-    const mcpw_entry *entry = mcpw_config_entry_at(scan->config, index);
-    const mw_presentation *presentation = mw_presentation_of(entry->client);
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
-    const char *name =
-        mw_presented_name(&scratch, presentation, entry->name, reported_name, weight->name);
-    int64_t name_tokens = mw_weigh_text(&scan->counter, mw_cstr(name));
-    int64_t loaded = weight->tokens + name_tokens -
-                     mw_weigh_text(&scan->counter, mw_cstr(weight->name)) +
-                     presentation->added_bytes / BYTES_PER_TOKEN;
-    if (presentation->description_limit > 0 &&
-        weight->description_chars > presentation->description_limit) {
-        mw_str description = mw_string_bytes(mw_get(tool, "description"));
-        size_t kept =
-            description.len * presentation->description_limit / (size_t)weight->description_chars;
-        loaded -= mw_weigh_text(&scan->counter,
-                                mw_str_skip(description, mw_utf8_prefix(description, kept).len));
-    }
-
-    upfront *cost = &scan->upfront[index];
-    cost->tools++;
-    cost->loaded += loaded;
-    if (presentation->eager_meta &&
-        mw_is_true(mw_get(mw_get(tool, "_meta"), presentation->eager_meta)))
-        cost->deferred += loaded;
-    else if (presentation->deferral == MW_DEFER_NAMES)
-        cost->deferred += name_tokens + 1; /* Each name takes a line. */
-}
-
 /* The weights are shared by identical entries, but each has its own filters and its own client. */
-static void record_tools(mcpw_scan *scan, size_t index, const mw_survey_result *listing,
-                         const mw_node *tools, const tool_weights *weights)
+static void record_tools(mcpw_scan *scan, size_t index, const tool_weights *weights)
 {
     mw_arena *arena = &scan->snapshot->arena;
     mcpw_server_weight *row = scan->snapshot->servers.items[index];
@@ -214,16 +178,13 @@ static void record_tools(mcpw_scan *scan, size_t index, const mw_survey_result *
         mw_new_array(arena, const mcpw_tool_weight *, weights->count);
     if (!own || !pointers)
         return;
-    const mw_node *tool = mw_first(tools);
-    for (size_t i = 0; i < weights->count; i++, tool = tool->next) {
+    for (size_t i = 0; i < weights->count; i++) {
         own[i] = weights->items[i];
         own[i].filtered =
             !mcpw_entry_allows_tool(mcpw_config_entry_at(scan->config, index), own[i].name);
         pointers[i] = &own[i];
         row->tokens += own[i].tokens;
         row->chars += own[i].chars;
-        if (!own[i].filtered)
-            add_upfront(scan, index, mcpw_client_info(listing->client)->name, tool, &own[i]);
     }
     row->tools = pointers;
     row->tool_count = weights->count;
@@ -232,15 +193,22 @@ static void record_tools(mcpw_scan *scan, size_t index, const mw_survey_result *
 static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
-    const mw_node *tools = mw_json_tree(&scratch, listing->tools, 0);
+    const mw_node *tools = mw_json_tree(&scan->lists, mw_str_dup(&scan->lists, listing->tools), 0);
     const mcpw_server_info *info = mcpw_client_info(listing->client);
     tool_weights weights = weigh_tools(scan, &scratch, tools);
     int64_t wire = scan->weights_only ? -1 : hash_and_weigh_wire(scan, tools, &weights);
-    mw_str text = {info->instructions, info->instructions_len};
+    mw_str text = mw_str_dup(&scan->lists, (mw_str){info->instructions, info->instructions_len});
     int64_t instructions = mw_weigh_text(&scan->counter, text);
     for (size_t i = 0; i < listing->entry_count; i++) {
         mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
-        record_tools(scan, listing->entries[i], listing, tools, &weights);
+        record_tools(scan, listing->entries[i], &weights);
+        scan->offers[listing->entries[i]] = (mw_offer){
+            .entry = scan->config->entries.items[listing->entries[i]],
+            .reported_name = mw_strdup(&scan->lists, info->name),
+            .tools = tools,
+            .instructions = text,
+            .has_resources = listing->resources > 0,
+        };
         row->wire_tokens = wire;
         row->instruction_tokens = instructions;
         row->instructions_hash = text.len > 0 ? hash_of(&scan->snapshot->arena, text) : NULL;
@@ -264,22 +232,42 @@ static void on_listing(void *data, const mw_survey_result *listing)
         record_success(scan, listing);
 }
 
-static void choose_upfront_cost(mcpw_scan *scan, size_t index)
+/* A server that stands in the windows of several projects has in its row the cost in the first. */
+static void weigh_window(mcpw_scan *scan, mcpw_totals *window)
 {
-    const mcpw_snapshot *snapshot = scan->snapshot;
-    mcpw_server_weight *row = snapshot->servers.items[index];
-    mw_client_load load = {.context_window = snapshot->context_window};
+    mcpw_snapshot *snapshot = scan->snapshot;
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&snapshot->arena);
+    mw_list(mcpw_server_weight *) rows = {0};
+    mw_offers offers = {0};
     for (size_t i = 0; i < snapshot->servers.count; i++) {
-        if (mw_equal(snapshot->servers.items[i]->client, row->client)) {
-            load.tools += scan->upfront[i].tools;
-            load.tokens += scan->upfront[i].loaded;
+        mcpw_server_weight *row = snapshot->servers.items[i];
+        if (row->status == MCPW_SERVER_OK && mw_is_in_window(snapshot, window, row)) {
+            mw_push(&scratch, &rows, row);
+            mw_push(&scratch, &offers, scan->offers[i]);
         }
     }
-    bool deferred =
-        mw_entry_is_deferred(scan->config->ctx, scan->config->entries.items[index], load);
-    row->upfront_tokens = deferred ? scan->upfront[index].deferred : scan->upfront[index].loaded;
-    if (!mw_presentation_of(row->client)->omits_instructions)
-        row->upfront_tokens += row->instruction_tokens;
+    if (offers.count == 0 || scratch.failed)
+        return;
+    mw_model model =
+        mw_model_of(&snapshot->arena, scan->config, offers.items[0].entry, scan->context_window);
+    mw_client_cost cost = mw_weigh_client(&scan->scales, &model, offers);
+    for (size_t i = 0; i < cost.servers.count; i++) {
+        mcpw_server_weight *row = rows.items[i];
+        if (row->upfront_tokens >= 0)
+            continue;
+        row->upfront_tokens = cost.servers.items[i].upfront;
+        row->sent_tokens = cost.servers.items[i].sent;
+        row->later_tokens = cost.servers.items[i].later;
+        snapshot->totals.upfront_tokens += row->upfront_tokens;
+    }
+    snapshot->totals.upfront_tokens += cost.own.upfront;
+    window->model = model.name;
+    window->assumption = model.assumption;
+    window->model_tokenizer = mw_strdup(&snapshot->arena, cost.tokenizer);
+    window->model_window = model.window;
+    window->upfront_tokens = cost.total.upfront;
+    window->sent_tokens = cost.total.sent;
+    window->later_tokens = cost.total.later;
 }
 
 static mcpw_status start_snapshot(mcpw_scan *scan, int64_t context_window, mcpw_error **error)
@@ -300,7 +288,8 @@ static mcpw_status start_snapshot(mcpw_scan *scan, int64_t context_window, mcpw_
             *row = row_for(arena, *entry);
         mw_push(arena, &snapshot->servers, row);
     }
-    scan->upfront = mw_new_array(arena, upfront, snapshot->servers.count);
+    scan->lists = (mw_arena)MW_CHILD_OF(arena);
+    scan->offers = mw_new_array(arena, mw_offer, snapshot->servers.count);
     return mw_arena_status(arena, error);
 }
 
@@ -315,6 +304,8 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, options, error));
     scan->config = config;
     scan->weights_only = survey.scan.weights_only;
+    scan->context_window = survey.scan.context_window;
+    mw_scales_init(&scan->scales, config->ctx, survey.scan.tokenizer);
     mw_token_counter_init(&scan->counter, survey.scan.tokenizer);
     MW_TRY(mw_token_counter_status(&scan->counter, error));
     MW_TRY(start_snapshot(scan, survey.scan.context_window, error));
@@ -338,10 +329,10 @@ mcpw_status mcpw_scan_finish(mcpw_snapshot **out, mcpw_scan *scan, mcpw_error **
     MW_TRY(mw_token_counter_status(&scan->counter, error));
     if (!scan->snapshot || !mcpw_scan_is_done(scan))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the scan is not done, or its snapshot was taken");
-    for (size_t i = 0; i < scan->snapshot->servers.count; i++)
-        if (scan->snapshot->servers.items[i]->status == MCPW_SERVER_OK)
-            choose_upfront_cost(scan, i);
     mw_snapshot_sum(scan->snapshot);
+    mw_each(window, &scan->snapshot->clients)
+        weigh_window(scan, window);
+    MW_TRY(mw_scales_status(&scan->scales, error));
     MW_TRY(mw_arena_status(&scan->snapshot->arena, error));
     *out = mw_take(&scan->snapshot);
     return MCPW_OK;
@@ -353,6 +344,8 @@ void mcpw_scan_free(mcpw_scan *scan)
         return;
     mw_survey_free(scan->survey);
     mcpw_snapshot_free(scan->snapshot);
+    mw_arena_cleanup(&scan->lists);
+    mw_scales_cleanup(&scan->scales);
     mw_token_counter_cleanup(&scan->counter);
     free(scan);
 }

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 const char *const mw_server_status_names[] = {
     [MCPW_SERVER_OK] = "ok",
@@ -69,13 +70,23 @@ static bool opens_window(const mcpw_snapshot *snapshot, const mcpw_server_weight
     return server->project || !has_local_row(snapshot, server->client, NULL, NULL);
 }
 
+static mcpw_totals empty_totals(const char *client, const char *project)
+{
+    return (mcpw_totals){.client = client,
+                         .project = project,
+                         .model_window = -1,
+                         .sent_tokens = -1,
+                         .later_tokens = -1};
+}
+
 void mw_snapshot_sum(mcpw_snapshot *snapshot)
 {
+    snapshot->totals = empty_totals(NULL, NULL);
     mw_each(server, &snapshot->servers) {
         add_server(&snapshot->totals, *server);
         if (opens_window(snapshot, *server))
             mw_push(&snapshot->arena, &snapshot->clients,
-                    (mcpw_totals){.client = (*server)->client, .project = (*server)->project});
+                    empty_totals((*server)->client, (*server)->project));
     }
     mw_each(window, &snapshot->clients)
         mw_each(server, &snapshot->servers)
@@ -87,6 +98,11 @@ double mw_window_share(const mcpw_snapshot *snapshot, int64_t tokens)
 {
     int64_t tenths = (tokens * 1000 + snapshot->context_window / 2) / snapshot->context_window;
     return (double)tenths / 10;
+}
+
+double mw_model_share(const mcpw_totals *window, int64_t tokens)
+{
+    return round((double)tokens * 10000 / (double)window->model_window) / 100;
 }
 
 void mcpw_snapshot_free(mcpw_snapshot *snapshot)

@@ -34,11 +34,13 @@ bool mw_server_is_unweighed(const mcpw_server_weight *server);
 bool mw_is_in_window(const mcpw_snapshot *snapshot, const mcpw_totals *window,
                      const mcpw_server_weight *server);
 
-/* Work out `clients` and `totals` from `servers`. */
+/* Work out `clients` and `totals` from `servers`, but for what depends on a client's model. */
 void mw_snapshot_sum(mcpw_snapshot *snapshot);
 
 /* Returns a percentage, rounded to one decimal. */
 double mw_window_share(const mcpw_snapshot *snapshot, int64_t tokens);
+/* The same for a share of the model's window, to two decimals. `window` must have a model's. */
+double mw_model_share(const mcpw_totals *window, int64_t tokens);
 
 /* Returns the snapshot in its file format. */
 json_t *mw_snapshot_value(const mcpw_snapshot *snapshot);

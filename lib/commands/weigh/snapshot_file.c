@@ -10,6 +10,7 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 #include "core/secret/redact.h"
+#include "text/tokenizer/tokenizer.h"
 
 enum {
     SCHEMA_VERSION = 1
@@ -53,6 +54,8 @@ static const mw_field fields_after_tools[] = {
     {MW_FIELD("instructionTokens", COUNT, mcpw_server_weight, instruction_tokens)},
     {MW_FIELD("instructionsHash", TEXT, mcpw_server_weight, instructions_hash)},
     {MW_FIELD("upfrontTokens", COUNT, mcpw_server_weight, upfront_tokens)},
+    {MW_FIELD("sentTokens", COUNT, mcpw_server_weight, sent_tokens)},
+    {MW_FIELD("laterTokens", COUNT, mcpw_server_weight, later_tokens)},
     {MW_FIELD("prompts", COUNT, mcpw_server_weight, prompts)},
     {MW_FIELD("resources", COUNT, mcpw_server_weight, resources)},
     {MW_FIELD("startupMs", COUNT, mcpw_server_weight, startup_ms)},
@@ -76,7 +79,18 @@ static const mw_field totals_fields[] = {
     {MW_FIELD("chars", COUNT, mcpw_totals, chars)},
     {MW_FIELD("wireTokens", COUNT, mcpw_totals, wire_tokens)},
     {MW_FIELD("instructionTokens", COUNT, mcpw_totals, instruction_tokens)},
-    {MW_FIELD("upfrontTokens", COUNT, mcpw_totals, upfront_tokens)},
+    {0},
+};
+
+/* These are no sums of rows, so they are read back from the file. */
+static const mw_field sent_fields[] = {
+    {MW_FIELD("upfrontTokens", COUNT, mcpw_totals, upfront_tokens), .required = true},
+    {MW_FIELD("model", TEXT, mcpw_totals, model)},
+    {MW_FIELD("assumption", TEXT, mcpw_totals, assumption)},
+    {MW_FIELD("modelTokenizer", TEXT, mcpw_totals, model_tokenizer)},
+    {MW_FIELD("modelWindow", COUNT, mcpw_totals, model_window)},
+    {MW_FIELD("sentTokens", COUNT, mcpw_totals, sent_tokens)},
+    {MW_FIELD("laterTokens", COUNT, mcpw_totals, later_tokens)},
     {0},
 };
 
@@ -96,9 +110,18 @@ static json_t *server_value(const mcpw_snapshot *snapshot, const mcpw_server_wei
     return value;
 }
 
+static json_t *totals_value(const mcpw_totals *totals)
+{
+    json_t *value = mw_record_value(totals_fields, totals);
+    mw_record_add(&value, sent_fields, totals);
+    return value;
+}
+
 static json_t *window_value(const mcpw_snapshot *snapshot, const mcpw_totals *window)
 {
-    json_t *value = mw_record_value(totals_fields, window);
+    json_t *value = totals_value(window);
+    if (window->model_tokenizer)
+        mw_value_set(&value, "sentPercent", json_real(mw_model_share(window, window->sent_tokens)));
     mw_value_set(&value, "windowPercent", json_real(mw_window_share(snapshot, window->tokens)));
     return value;
 }
@@ -111,14 +134,15 @@ json_t *mw_snapshot_value(const mcpw_snapshot *snapshot)
     json_t *clients = json_array();
     mw_each(window, &snapshot->clients)
         mw_value_append(&clients, window_value(snapshot, window));
+    const char *note = mw_tokenizer_estimate_note(snapshot->tokenizer);
     json_t *value = json_pack(
         "{si s{ss ss} s{so ss} ss sI}", "schemaVersion", SCHEMA_VERSION, "tool", "name",
         snapshot->tool_name, "version", snapshot->tool_version, "tokenizer", "name",
         mw_value_string(snapshot->tokenizer), "note",
-        "a proxy: comparable across servers, but each provider counts in its own way", "scannedAt",
-        snapshot->scanned_at, "contextWindow", (json_int_t)snapshot->context_window);
+        note ? note : "a proxy: comparable across servers, but each provider counts in its own way",
+        "scannedAt", snapshot->scanned_at, "contextWindow", (json_int_t)snapshot->context_window);
     mw_value_set(&value, "servers", servers);
-    mw_value_set(&value, "totals", mw_record_value(totals_fields, &snapshot->totals));
+    mw_value_set(&value, "totals", totals_value(&snapshot->totals));
     mw_value_set(&value, "clients", clients);
     if (snapshot->file_errors[0])
         mw_value_set(&value, "fileErrors", mw_value_strings(snapshot->file_errors));
@@ -160,6 +184,20 @@ static const char *text_at(mw_arena *arena, const mw_node *root, const char *pat
     const mw_node *node = mw_get_path(root, path);
     return mw_is(node, MW_STRING) ? mw_strdup(arena, mw_utf8_clean(arena, node->text).ptr)
                                   : fallback;
+}
+
+/* Windows are written in the order of their rows. One that does not fit its rows keeps its sums. */
+static void read_windows(mcpw_snapshot *snapshot, const mw_node *root)
+{
+    const mw_node *node = mw_first(mw_get(root, "clients"));
+    for (size_t i = 0; node && i < snapshot->clients.count; i++, node = node->next) {
+        mcpw_totals read = snapshot->clients.items[i];
+        if (mw_equal(mw_string(mw_get(node, "client")), read.client) &&
+            !mw_record_read(&read, &snapshot->arena, sent_fields, node) && read.model_tokenizer &&
+            read.model_window > 0 && read.sent_tokens >= 0 && read.later_tokens >= 0)
+            snapshot->clients.items[i] = read;
+    }
+    mw_integer(mw_get_path(root, "totals.upfrontTokens"), &snapshot->totals.upfront_tokens);
 }
 
 static mcpw_status read_snapshot(mcpw_snapshot *snapshot, const mw_node *root, const char *path,
@@ -204,6 +242,7 @@ static mcpw_status read_snapshot(mcpw_snapshot *snapshot, const mw_node *root, c
                            path, bad_key, snapshot->servers.count);
     }
     mw_snapshot_sum(snapshot);
+    read_windows(snapshot, root);
     return mw_arena_status(arena, error);
 }
 

@@ -3,6 +3,7 @@ lib_sources += files(
   'connect.c',
   'login.c',
   'saved_list.c',
+  'sent.c',
   'weight.c',
   'signin_entry.c',
   'survey.c',

@@ -1,0 +1,67 @@
+/* The text in which a client passes a server's tools and instructions to its model. */
+#pragma once
+
+#include "clients/model.h"
+#include "core/doc/node.h"
+
+/* How the providers' APIs spell a tool. The words after $ are explained at mw_wording. */
+#define MW_ANTHROPIC_TOOL \
+    "{\"name\":\"$NAME\",\"description\":$DESCRIPTION,\"input_schema\":$SCHEMA},"
+#define MW_GEMINI_TOOL \
+    "{\"name\":\"$NAME\",\"description\":$DESCRIPTION,\"parametersJsonSchema\":$SCHEMA},"
+#define MW_OPENAI_TOOL                                                                      \
+    "{\"type\":\"function\",\"function\":{\"name\":\"$NAME\",\"description\":$DESCRIPTION," \
+    "\"parameters\":$SCHEMA}},"
+
+/*
+ * What a client writes for a server, as templates. It has one form for a server whose definitions
+ * it sends, and one for a server whose definitions it defers.
+ *
+ *     $SERVER        the entry's name; $LABEL is the same as it stands in the names of tools
+ *     $INSTRUCTIONS  the server's instructions; $QUOTED is the same as a JSON string
+ *     $TOOLS         the `mention` of each deferred tool
+ *     $NAME          a tool's name as the model sees it; $BARE is the same without the server
+ *     $DESCRIPTION   as a JSON string
+ *     $SCHEMA        as the client rewrites it
+ */
+typedef struct mw_wording {
+    const char *server;     /* NULL is "$TOOLS" */
+    const char *instructed; /* for a server with instructions; NULL is `server`, and then them */
+    const char *mention;    /* of a deferred tool; NULL is its name on a line */
+    unsigned instruction_limit; /* in characters; 0 for all */
+    bool first_line_only;       /* of the instructions */
+
+    /* The client's own text and tools, in cl100k_base, which it adds once if any server... */
+    unsigned own_tokens;             /* ...has this form */
+    unsigned own_instruction_tokens; /* ...has this form and instructions */
+    unsigned own_resource_tokens;    /* ...has this form and resources */
+} mw_wording;
+
+/* Appends a tool's input schema, which may be NULL, as a client sends it. */
+typedef void mw_schema_writer(mw_buf *out, const mw_node *schema, const struct mw_entry *entry,
+                              const mw_model *model);
+/* Only the order of keys changes, to that of the TypeScript SDK. */
+mw_schema_writer mw_write_schema_unchanged;
+
+/* What one server offers to one client. */
+typedef struct mw_offer {
+    const struct mw_entry *entry; /* gives the server's name, its filters and its settings */
+    const char *reported_name;    /* what the server calls itself; may be NULL */
+    const mw_node *tools;         /* the whole tree of the array that it lists */
+    mw_str instructions;
+    bool has_resources;
+} mw_offer;
+
+/* A server's tools as its client writes them, without those that the client hides. */
+typedef struct mw_framed_tools {
+    int64_t count;
+    mw_str eager;      /* the definitions that are never deferred */
+    mw_str deferrable; /* the other definitions */
+    mw_str mentions;   /* what stands for the latter while they are deferred */
+} mw_framed_tools;
+
+mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_offer *offer);
+
+/* What the client writes for the server besides the definitions of its tools. */
+mw_str mw_frame_server(mw_arena *arena, const mw_wording *form, const mw_offer *offer,
+                       mw_str mentions);
