@@ -37,6 +37,10 @@ RUNS = {
         + "".join(f'  File "{name(n)}.py", line 3, in go\n    {name(n)}()\n' for n in range(9))
         + "KeyError: 'city'",
     ),
+    "doctest": (
+        lambda n: f"Trying:\n    {name(n)}()\nExpecting nothing\nok",
+        "Failed example:\n    total()\nExpected:\n    2\nGot:\n    1",
+    ),
     "jest": (
         lambda n: f"  ✓ reports an error for {name(n)} (3 ms)",
         "  ● cart › adds tax\n    Expected: 108\n    Received: 100\n      at sum (cart.js:4:9)",
@@ -118,6 +122,15 @@ class Views(Machine):
                 self.assertIn("log, ", view.splitlines()[0])
                 for wanted in failure.splitlines():
                     self.assertIn(f"\n{text.splitlines().index(wanted) + 1}: {wanted}\n", view)
+
+    def test_quoted_source_is_not_shown_without_its_warning(self):
+        def warning(n):
+            return f"a.c:{n + 1}:5: warning: a sign may change\n {n + 1:4} |     {name(n)}();"
+
+        view = self.view(buried(warning, "CC b.c"))
+        self.assertIn("CC b.c", view)
+        quoted = [int(number) for number in re.findall(r" (\d+) \| ", view)]
+        self.assertEqual([number for number in quoted if 20 < number < 2380], [])
 
     def test_what_only_mentions_an_error_is_none(self):
         for tool, (line, _) in RUNS.items():

@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import hashlib
+import json
 import re
 import unittest
 
@@ -41,6 +42,19 @@ class Tables(Results):
         payload = {"data": [{"id": 1, "x": 2}], "errors": errors, "included": ["word " * 99]}
         self.assertEqual(self.kept(payload, "id"), {"data": [{"id": 1}], "errors": errors})
         self.assertIn("Also left out: included. ", text_of(self.trim(payload, keep=["id"])))
+
+    def test_a_total_is_not_in_the_range_of_its_column(self):
+        text = "item,n\n" + "".join(f"part {n},{n}\n" for n in range(3000)) + "Total,4498500\n"
+        shown = text_of(mcpw.trim({"content": [{"type": "text", "text": text}]}, budget=500))
+        self.assertIn("\nin all 3000, n: 0 to 2999\n", shown)
+        self.assertIn('(the row "Total,4498500" is the total of the others', shown)
+
+    def test_later_pages_of_arrays_have_the_names_of_their_columns(self):
+        rows = [[n, f"town {n}"] for n in range(3000)]
+        ref = self.write("ref", json.dumps({"columns": ["code", "town"], "rows": rows}))
+        for part in ({}, {"range": "100-"}):
+            page = mcpw.read_ref(ref, path="rows", budget=500, **part)
+            self.assertIn("code\ttown\n", page.text)
 
     def test_csv_is_summed_up_over_all_rows_and_shown_in_whole_rows(self):
         rows = [f'{n:05},2020-01-{n % 28 + 1:02},{n % 90}.5,"a,\nb{n % 3}"' for n in range(3000)]

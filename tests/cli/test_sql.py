@@ -50,6 +50,21 @@ class Sql(Machine):
         items = [{"x": x} for x in (1, 2, 3, 4, "about 5")]
         self.assertIn('"x" mixes numbers and text', self.ask(items, "select avg(x) from t").stderr)
 
+    def test_totals_and_units_are_not_data(self):
+        body = "".join(f"2026-01-{n:02},{n},{n}.5\n" for n in range(1, 21))
+        for top, bottom, answer, remark in (
+            ("", "Total,210,220\n", "20 210 20.5", '"Total,210,220" is the total'),
+            ("", "合計,210,\n", "20 210 20.5", "is the total"),
+            ("UTC,pcs,mm\n", "", "20 210 20.5", '"UTC,pcs,mm" gives units'),
+            (",,mm\n", ",210,220\n", "20 210 20.5", "is not counted; the row"),
+            ("Total,210,220\n", "", "21 420 220", "may be a total"),
+            ("", "Total,5,1\n", "21 215 20.5", "may be a total"),
+        ):
+            text = f"day,n,rain\n{top}{body}{bottom}"
+            done = self.ask(text, "select count(*), sum(n), max(rain) from t")
+            self.assertEqual(done.stdout.splitlines()[1].split(), answer.split(), text)
+            self.assertIn(remark, done.stderr)
+
     def test_nested_values(self):
         for sql, rows in {
             "select * from t where id = 4": [["4", "1", '{"login":"u1"}', '["a","t4"]']],

@@ -125,7 +125,7 @@ const char *mw_argument_fault(mw_arena *arena, const mw_param *param, const mw_n
 
 void mw_value_copy(mw_buf *out, const mw_node *value)
 {
-    mw_write_compact(out, value, SIZE_MAX / 2);
+    mw_write_compact(out, value, SIZE_MAX);
 }
 
 void mw_put_value(mw_buf *out, const char *key, const mw_node *value)

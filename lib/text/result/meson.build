@@ -26,6 +26,7 @@ lib_sources += files(
   'rows/cell.c',
   'rows/dialect.c',
   'rows/lists.c',
+  'rows/margins.c',
   'rows/python.c',
   'rows/records.c',
   'rows/rows.c',

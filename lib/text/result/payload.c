@@ -180,7 +180,7 @@ const mw_node *mw_bulk_of(const mw_node *node)
 void mw_write_compact(mw_buf *out, const mw_node *node, size_t most)
 {
     if (!mw_is_container(node)) {
-        mw_buf_add(out, (mw_str){node->raw.ptr, MW_MIN(node->raw.len, most + 1)});
+        mw_buf_add(out, (mw_str){node->raw.ptr, node->raw.len > most ? most + 1 : node->raw.len});
         return;
     }
     mw_buf_putc(out, node->kind == MW_ARRAY ? '[' : '{');

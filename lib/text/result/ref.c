@@ -20,6 +20,7 @@ typedef struct reading {
     mw_ref_sizes sizes;
     mw_ref_query query; /* An empty field is NULL. */
     mw_range range;
+    const mw_node *root; /* NULL unless the result is JSON. */
     mw_selected selected;
     mw_str text; /* The selection as text. */
 } reading;
@@ -39,8 +40,11 @@ static mcpw_status find_start(size_t *start, const reading *r, size_t count, con
 
 static mw_view view_of(const reading *r, const mw_node *node)
 {
-    return (mw_view){
-        .meter = r->meter, .node = node, .query = r->query, .is_gathered = r->selected.gathered};
+    return (mw_view){.meter = r->meter,
+                     .node = node,
+                     .query = r->query,
+                     .is_gathered = r->selected.gathered,
+                     .names = mw_names_beside(r->meter->arena, r->selected.node, r->root)};
 }
 
 /* Give the `exact` selection if that is preferred and fits. Otherwise `make` an excerpt. */
@@ -168,6 +172,7 @@ static mcpw_status select_value(reading *r, mcpw_error **error)
 {
     mw_payload payload = mw_payload_read(r->meter->arena, r->text);
     MW_TRY(mw_arena_status(r->meter->arena, error));
+    r->root = payload.root;
     if (!r->query.path) {
         r->selected.node = payload.root;
         return MCPW_OK;

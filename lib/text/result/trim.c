@@ -171,7 +171,7 @@ static bool structured_repeats_text(const trimmer *t)
         return false;
     mw_auto(mw_buf) one = {0};
     mw_auto(mw_buf) other = {0};
-    mw_write_compact(&one, t->structured, SIZE_MAX / 2);
+    mw_write_compact(&one, t->structured, SIZE_MAX);
     mw_write_compact(&other, t->subject.payload.root, one.len);
     return !one.failed && !other.failed && mw_str_equal(mw_buf_str(&one), mw_buf_str(&other));
 }

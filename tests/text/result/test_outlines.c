@@ -88,6 +88,10 @@ static void each_language_has_its_places(void **state)
          "    }\n  }\n}\n",
          "Pool > take"},
         {"extension Pool {\n  mutating func take() {\n    HIT\n  }\n}\n", "Pool > take"},
+        {"use strict;\nuse warnings;\n\n=head1 Taking\n\nsub ghost {\n\nThese are words about the "
+         "pool.\n\n=cut\n\n"
+         "sub take {\n    my $n = $#_;\n    die 'Error: none';\n    $n = HIT;\n}\n",
+         "take"},
         {"take() {\n  cat <<EOF\nghost() {\nEOF\n  if [ $# = 1 ]; then\n    HIT\n  fi\n}\n",
          "take"},
         {"CREATE TABLE IF NOT EXISTS pools (\n  HIT int\n);\n/*\nCREATE TABLE ghost (\n*/\n",

@@ -49,6 +49,14 @@ static void tables_in_text(void **state)
         {" id | name\n----+-----\n  1 | Al\n  2 |\n(2 rows)\n", "id|name/1|'Al'/2|"},
         {"+---+------+\n| a | b    |\n+---+------+\n| 1 | NULL |\n+---+------+\n1 row in set",
          "a|b/1|"},
+        {"| k | "
+         "n\n|--|--\n|a|(3.25)\n|b|$-3.25\n|c|\u22127\n|d|1\u00a0200\u202f000.5\n|e|($1,200)\n"
+         "|f|12\u00a0€\n|g|(2019)\n|h|(-1)\n|i|1 200\n|j|4 %\n",
+         "k|n/'a'|-3.25/'b'|-3.25/'c'|-7/'d'|1.2e+06/'e'|-1200/'f'|12/'g'|'(2019)'/'h'|'(-1)'/"
+         "'i'|'1 200'/'j'|4"},
+        {"k,n\na,1\nb,2.5\nGrand total,3.5\nSource: a survey\n", "k|n/'a'|1/'b'|2.5"},
+        {"k,n\na,1\nb,2\nc,3\n", "k|n/'a'|1/'b'|2/'c'|3"},
+        {"k,n\na,1\nb,2\nTotal,9\n", "k|n/'a'|1/'b'|2/'Total'|9"},
     };
     mw_arena *arena = &((scratch *)*state)->arena;
     for (size_t i = 0; i < MW_COUNT(cases); i++) {

@@ -5,6 +5,7 @@
 #include "core/os/prune.h"
 #include "support/scarce.h"
 #include "support/scratch.h"
+#include "text/result/payload.h"
 #include "text/result/ref.h"
 #include "text/result/trim.h"
 #include "text/tokenizer/tokenizer.h"
@@ -192,6 +193,14 @@ static void a_huge_failure_keeps_its_code_its_ends_and_small_data(void **state)
     }
 }
 
+static void compact_json_needs_no_bound(void **state)
+{
+    scratch *box = *state;
+    mw_auto(mw_buf) out = {0};
+    mw_write_compact(&out, mw_json_tree(&box->arena, MW_STR("[1, \"a\"]"), 0), SIZE_MAX);
+    assert_string_equal(mw_buf_str(&out).ptr, "[1,\"a\"]");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +210,7 @@ int main(void)
         scratch_test(pruning_takes_the_oldest_and_spares_the_fresh),
         scratch_test(a_crowded_folder_is_pruned_at_intervals),
         scratch_test(a_huge_failure_keeps_its_code_its_ends_and_small_data),
+        scratch_test(compact_json_needs_no_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

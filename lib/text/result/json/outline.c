@@ -23,6 +23,7 @@ typedef struct outliner {
     size_t most_rows;
     size_t cells;
     mw_json_tables tables;
+    mw_strings root_names;
 } outliner;
 
 /* One table while it is being filled. */
@@ -229,7 +230,7 @@ static void add_list(outliner *o, const char *within, const mw_node *items)
     *key = (mw_json_column){.path = "(key)", .role = MW_ROLE_HANDLE};
     *root = (mw_json_column){.path = "", .key = items->key, .role = MW_ROLE_WRAPPER};
     f.table->root = root;
-    f.names = mw_names_beside(o->arena, items, o->root);
+    f.names = items == o->root ? o->root_names : mw_names_beside(o->arena, items, o->root);
     /* A query may give two columns one name, and then only their indexes tell them apart. */
     mw_map seen = {0};
     mw_each(name, &f.names)
@@ -272,9 +273,9 @@ static void fill(filler *f, mw_json_column *column, const mw_node *node, unsigne
 }
 
 mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows,
-                          bool as_list)
+                          bool as_list, mw_strings names)
 {
-    outliner o = {arena, path, root, most_rows, 0, {0}};
+    outliner o = {arena, path, root, most_rows, .root_names = names};
     filler f = {.outliner = &o, .table = add_table(&o, path, 1, 1)};
     mw_json_column *column = mw_new(arena, mw_json_column);
     if (!f.table || !column)

@@ -99,10 +99,11 @@ typedef mw_list(mw_json_table *) mw_json_tables;
 
 /*
  * Reads at most `most_rows` items of each array. The paths of the tables start with `path`. With
- * `as_list`, the children of `root` become a single table, whatever they hold.
+ * `as_list`, the children of `root` become a single table, whatever they hold. `names` are those
+ * of its columns, if it is a list of arrays whose names stand outside it.
  */
 mw_json_tables mw_outline(mw_arena *arena, const mw_node *root, const char *path, size_t most_rows,
-                          bool as_list);
+                          bool as_list, mw_strings names);
 /* The same for a table in text, which makes a single list. */
 mw_json_tables mw_outline_rows(mw_arena *arena, mw_rows *rows, size_t most_rows);
 

@@ -1,6 +1,7 @@
 /* Shows a JSON value or some of its items, with the query that reads the rest. */
 #include "text/result/json/view.h"
 
+#include "core/base/unicode.h"
 #include "text/result/json/tree.h"
 #include "text/result/payload.h"
 
@@ -43,7 +44,8 @@ mw_excerpt mw_view_value(void *view, int64_t room)
     /* The fields of a keep rule, and values from many items, have no paths of their own. */
     bool may_be_tree = !v->is_gathered && !v->layout.is_all_wanted;
     if (v->layout.tables.count == 0 && !(may_be_tree && mw_is_tree(v->node)))
-        v->layout.tables = mw_outline(arena, v->node, path_of(v), mw_most_rows(room), false);
+        v->layout.tables =
+            mw_outline(arena, v->node, path_of(v), mw_most_rows(room), false, v->names);
     if (v->layout.tables.count == 0 || (may_be_tree && mw_is_deep_map(&v->layout.tables)))
         return mw_tree_view(v->meter, v->node, &v->query, room);
     mw_excerpt excerpt = {.text = mw_fit(v->meter, &v->layout, room), .note = "abridged"};
@@ -64,6 +66,12 @@ mw_excerpt mw_view_value(void *view, int64_t room)
 
 static void write_items(mw_buf *out, const mw_item_view *v, size_t most)
 {
+    const mw_strings *names = &v->items.names;
+    for (size_t i = 0; i < names->count; i++) {
+        mw_buf_puts(out, i > 0 ? ", " : "columns: ");
+        mw_buf_add_printable(out, mw_cstr(names->items[i]));
+        mw_buf_puts(out, i + 1 < names->count ? "" : "\n");
+    }
     const size_t *index = v->indexes;
     for (const mw_node *item = v->items.node->first; item && out->len <= most; item = item->next) {
         mw_buf_printf(out, "[%zu] ", *index++);
@@ -98,7 +106,7 @@ mw_excerpt mw_view_items(void *view, int64_t room)
 
     if (items->layout.tables.count == 0)
         items->layout.tables =
-            mw_outline(arena, items->node, path_of(items), mw_most_rows(room), true);
+            mw_outline(arena, items->node, path_of(items), mw_most_rows(room), true, items->names);
     items->layout.indexes = v->indexes;
     excerpt.text = mw_fit(items->meter, &items->layout, room);
     excerpt.note = mw_format(arena, "%s, abridged", excerpt.note);

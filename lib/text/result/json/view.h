@@ -9,6 +9,7 @@ typedef struct mw_view {
     const mw_node *node;
     mw_ref_query query; /* The query that selects `node`. */
     bool is_gathered;   /* It was collected from many items, so no path leads into it. */
+    mw_strings names;   /* Of its columns, if it is a list of arrays. */
     mw_layout layout;   /* It is made when first needed. */
 } mw_view;
 

@@ -8,6 +8,7 @@ enum {
     MOST_EXACT_DIGITS = 15, /* A double holds this many. */
     GROUP_DIGITS = 3,
     LEAST_PHONE_DIGITS = 8,
+    YEAR_DIGITS = 4,
 };
 
 /* A number in the form of JSON, while it is taken off some text. */
@@ -24,6 +25,36 @@ static bool take(numeral *n, char c)
     bool is_next = n->rest.len > 0 && n->rest.ptr[0] == c;
     n->rest = mw_str_skip(n->rest, is_next);
     return is_next;
+}
+
+/* Digits are the common case, and none of these signs starts with one. */
+static bool take_sign(numeral *n, const char *const *signs)
+{
+    size_t length =
+        n->rest.len > 0 && !mw_is_digit(n->rest.ptr[0]) ? mw_prefix_length(n->rest, signs) : 0;
+    n->rest = mw_str_skip(n->rest, length);
+    return length > 0;
+}
+
+static const char *const minuses[] = {"-", "\u2212", NULL};
+static const char *const currencies[] = {"$", "€", "£", "¥", NULL};
+/* A plain space would join two numbers, so only those that typesetters put within one count. */
+static const char *const number_spaces[] = {"\u00a0", "\u202f", "\u2009", NULL};
+
+static bool take_group_mark(numeral *n, char mark)
+{
+    if (n->rest.len == 0 || (unsigned char)n->rest.ptr[0] < 0x80)
+        return take(n, mark);
+    /* Such a space may also stand before a unit. */
+    mw_str next = mw_str_skip(n->rest, mw_prefix_length(n->rest, number_spaces));
+    return next.len > 0 && mw_is_digit(next.ptr[0]) && take_sign(n, number_spaces);
+}
+
+static bool take_unit(numeral *n)
+{
+    if (!take(n, ' '))
+        take_sign(n, number_spaces);
+    return take(n, '%') || take_sign(n, currencies);
 }
 
 static size_t take_digits(numeral *n)
@@ -43,7 +74,7 @@ static bool take_whole_part(numeral *n, char group_mark)
 {
     bool starts_with_zero = mw_starts_with(n->rest, "0");
     size_t first = take_digits(n);
-    while (first > 0 && take(n, group_mark))
+    while (first > 0 && take_group_mark(n, group_mark))
         if (starts_with_zero || first > GROUP_DIGITS || take_digits(n) != GROUP_DIGITS)
             return false;
     return !starts_with_zero || first == 1;
@@ -78,10 +109,14 @@ mw_row_cell mw_cell_of(mw_str text, char point)
     if (text.len == 0 || text.len > MOST_NUMBER_BYTES || mw_is_alpha(text.ptr[0]))
         return as_text;
     numeral n = {.rest = text};
-    bool is_negative = take(&n, '-');
+    /* Accountants put a loss in brackets. */
+    bool is_bracketed = text.ptr[0] == '(' && text.ptr[text.len - 1] == ')';
+    if (is_bracketed)
+        n.rest = (mw_str){text.ptr + 1, text.len - 2};
+    bool is_negative = is_bracketed || take_sign(&n, minuses);
     bool has_plus = !is_negative && take(&n, '+');
-    if (n.rest.len > 0 && !mw_is_digit(n.rest.ptr[0]))
-        n.rest = mw_str_skip(n.rest, mw_prefix_length(n.rest, MW_WORDS("$", "€", "£", "¥")));
+    if (take_sign(&n, currencies) && !is_negative && !has_plus)
+        is_negative = take_sign(&n, minuses);
     if (!take_whole_part(&n, point == '.' ? ',' : '.'))
         return as_text;
     bool has_point = take(&n, point);
@@ -93,8 +128,8 @@ mw_row_cell mw_cell_of(mw_str text, char point)
     bool has_exponent = take(&n, 'e') || take(&n, 'E');
     if (has_exponent && !take_exponent(&n, has_point))
         return as_text;
-    take(&n, '%');
-    if (n.rest.len > 0)
+    bool is_year = is_bracketed && n.digits == YEAR_DIGITS && text.len == YEAR_DIGITS + 2;
+    if (is_year || (n.rest.len > 0 && (!take_unit(&n) || n.rest.len > 0)))
         return as_text;
 
     int sign = is_negative ? -1 : 1;

@@ -24,7 +24,8 @@ static inline bool mw_cell_is_number(const mw_row_cell *cell)
     return cell->kind == MW_CELL_INTEGER || cell->kind == MW_CELL_REAL;
 }
 
-/* A number such as -1.5e3, $1,200.50 or 12%, if `text` is one; else text. `point` is . or , */
+/* A number such as -1.5e3, $1,200.50, (3.25) or 12%, if `text` is one; else text. `point` is . or ,
+ */
 mw_row_cell mw_cell_of(mw_str text, char point);
 /* Digits that would not survive as a number: 007, +4930123, or too many of them. */
 bool mw_is_code(mw_str text);

@@ -2,6 +2,9 @@
 #include "text/result/rows/rows.h"
 
 #include "core/base/unicode.h"
+#include "text/result/rows/margins.h"
+
+#include <math.h>
 
 enum {
     MOST_COLUMNS = 1000,
@@ -62,9 +65,13 @@ static void put_text(mw_rows *rows, mw_row_column *column, mw_str text, bool may
             cell.kind = MW_CELL_EMPTY;
         rows->cells[column->index] = cell;
     } else if (cell.kind != MW_CELL_TEXT) {
+        const mw_running_sum *sum = &column->sum;
+        column->sum = (mw_running_sum){cell.real, rows->source.ptr, sum->earlier + sum->last,
+                                       MW_MAX(sum->largest, fabs(sum->last))};
         column->numbers++;
     } else if (!mw_is_missing(text)) {
         column->words++;
+        column->dates += mw_is_date(text);
         column->has_codes |= mw_is_code(text);
     }
 }
@@ -72,6 +79,7 @@ static void put_text(mw_rows *rows, mw_row_column *column, mw_str text, bool may
 static void put_record(mw_rows *rows)
 {
     const mw_records *records = &rows->records;
+    rows->source = records->source;
     size_t width = records->fields.count;
     while (width > 0 && records->fields.items[width - 1].len == 0)
         width--;
@@ -81,7 +89,6 @@ static void put_record(mw_rows *rows)
         if (column && field.len > 0 && !(records->dialect.is_drawn && mw_str_is(field, "NULL")))
             put_text(rows, column, field, true);
     }
-    rows->source = records->source;
 }
 
 /* A string such as "1700000000.000200" is an id, which a double would round. */
@@ -201,15 +208,19 @@ bool mw_rows_of_text(mw_rows *rows, mw_arena *arena, mw_str text)
             add_column(rows, *name);
 
     mw_str body = {records->rest.ptr, 0};
+    mw_str last = body;
     for (size_t count = 1; mw_records_next(records, arena); count++) {
         put_record(rows);
         if (may_be_footer(records))
             continue;
         rows->count = count;
+        last = records->source;
+        if (!rows->called_total.ptr && mw_is_called_total(records))
+            rows->called_total = last;
         body = mw_str_between(body.ptr, records->rest.ptr);
     }
     rows->after = mw_trim(mw_str_between(body.ptr + body.len, text.ptr + text.len));
-    records->rest = body;
+    records->rest = mw_drop_margins(rows, body, last);
     return finish_learning(rows);
 }
 

@@ -20,6 +20,14 @@
 #define MW_KEY_COLUMN "key"
 #define MW_VALUE_COLUMN "value"
 
+/* What it takes to tell whether the last number of a column is the sum of the others. */
+typedef struct mw_running_sum {
+    double last;
+    const char *last_row;
+    double earlier; /* the sum of those before the last */
+    double largest; /* of those, without its sign */
+} mw_running_sum;
+
 typedef struct mw_row_column {
     /* Never empty, and unlike the others in any case: "c3" stands in, and "id_2" follows "id". */
     const char *name;
@@ -30,6 +38,8 @@ typedef struct mw_row_column {
     size_t index;
     size_t numbers;
     size_t words;
+    size_t dates; /* They count as words too. */
+    mw_running_sum sum;
     bool has_codes;
     mw_str key;
     mw_map members;
@@ -42,6 +52,7 @@ typedef struct mw_rows {
     bool lacks_columns; /* There were too many to give them all. */
     mw_str before;      /* Text only: what stands above the header, and below the last row. */
     mw_str after;
+    const char *remark; /* Text only: on rows that are not data, or may not be; else NULL. */
 
     /* The current row. The text of a cell lasts until the next row is read. */
     mw_row_cell *cells; /* One for each column. */
@@ -52,6 +63,7 @@ typedef struct mw_rows {
     mw_map names;
     size_t most_columns;
     mw_records records;
+    mw_str called_total; /* The first row that calls itself a total. */
     const mw_node *list;
     const mw_node *item;
     mw_row_column root;

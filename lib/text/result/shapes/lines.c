@@ -7,7 +7,8 @@
 enum {
     USUAL_LINE_BYTES = 240,
     GAP_TOKENS = 7,
-    MOST_MISSES = 8, /* After so many lines that do not fit, the view counts as full. */
+    OFFERS_PER_TOKEN = 2, /* A line takes a token at least, but some offers repeat others. */
+    MOST_MISSES = 8,      /* After so many lines that do not fit, the view counts as full. */
 };
 
 typedef struct fitter {
@@ -56,6 +57,28 @@ static int by_rank(const void *one, const void *other)
     const mw_offered *a = one;
     const mw_offered *b = other;
     return a->rank != b->rank ? MW_ORDER(b->rank, a->rank) : MW_ORDER(a->order, b->order);
+}
+
+/* Sort the offers that have a chance, and drop the others, since sorting all is not linear. */
+static void sort_best(mw_offers *offers)
+{
+    mw_offered *items = offers->all.items;
+    size_t room = MW_MIN((size_t)MW_MAX(offers->room, 0), offers->all.count);
+    size_t most = room * OFFERS_PER_TOKEN + MOST_MISSES;
+    size_t kept = 0;
+    bool is_full = false;
+    for (size_t i = 0; i < offers->all.count; i++) {
+        if (is_full && by_rank(&items[i], &items[most - 1]) > 0)
+            continue;
+        items[kept++] = items[i];
+        if (kept == 2 * most) {
+            qsort(items, kept, sizeof *items, by_rank);
+            kept = most;
+            is_full = true;
+        }
+    }
+    offers->all.count = kept;
+    mw_sort(&offers->all, by_rank);
 }
 
 static int by_place(const void *one, const void *other)
@@ -199,7 +222,7 @@ mw_excerpt mw_offers_fit(mw_offers *offers, const mw_ref_query *query, int64_t r
 
     mw_auto(mw_buf) out = {0};
     write_head(&out, &f);
-    mw_sort(&offers->all, by_rank);
+    sort_best(offers);
     for (size_t i = 0; i < offers->all.count && f.misses < MOST_MISSES; i++)
         take(&f, offers->all.items[i]);
     lengthen(&f);

@@ -195,6 +195,14 @@ static size_t doublings(size_t count)
     return steps;
 }
 
+/* A compiler's "  12 | code" is often of a rare kind, but says nothing without its message. */
+static bool quotes_source(const entry *line)
+{
+    mw_str gutter = mw_span(line->text, mw_is_digit, " ");
+    mw_str rest = mw_str_skip(line->text, gutter.len);
+    return line->kind->level < MW_LOG_ERROR && is_indented(line) && mw_starts_with(rest, "|");
+}
+
 static void rank_by_rarity(entry *line)
 {
     const group *kind = line->kind;
@@ -251,7 +259,8 @@ static void offer(mw_offers *offers, const mw_subject *subject)
     rank_edge(&j, j.count - 1, (size_t)-1, LAST_LINES);
     rank_errors(&j);
     for (size_t i = 0; i < j.count; i++) {
-        rank_by_rarity(&j.lines[i]);
+        if (!quotes_source(&j.lines[i]))
+            rank_by_rarity(&j.lines[i]);
         if (j.lines[i].rank >= 0)
             offer_line(offers, &j, i);
     }

@@ -146,7 +146,8 @@ static bool has_passed(mw_str line)
     line = mw_trim(line);
     return mw_prefix_length(line, MW_WORDS("ok ", "PASS ", "PASS:", "--- PASS", "=== RUN", "✓", "✔",
                                            "√", "# Subtest:", "[       OK ]", "[ RUN      ]")) ||
-           mw_ends_with(line, "... ok") || mw_find(line, MW_STR(" PASSED"));
+           mw_str_is(line, "ok") || mw_ends_with(line, "... ok") ||
+           mw_find(line, MW_STR(" PASSED"));
 }
 
 /* Whether a word is part of a name or a path, as in on_error, error.log or http-errors. */

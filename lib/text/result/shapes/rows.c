@@ -12,6 +12,7 @@ typedef struct table_view {
     mw_layout layout;
     mw_str before;
     mw_str after;
+    const char *remark;
 } table_view;
 
 static bool detect(const mw_subject *subject)
@@ -44,13 +45,16 @@ static mw_excerpt view(mw_subject *subject, int64_t room)
         if (v && mw_rows_of_text(&rows, meter->arena, subject->text))
             *v = (table_view){{.tables = mw_outline_rows(meter->arena, &rows, mw_most_rows(room))},
                               rows.before,
-                              rows.after};
+                              rows.after,
+                              rows.remark};
     }
     if (meter->arena->failed || v->layout.tables.count == 0)
         return excerpt;
     mw_auto(mw_buf) text = MW_CHILD_OF(meter->arena);
     mw_auto(mw_buf) after = MW_CHILD_OF(meter->arena);
     write_words(&text, v->before, room);
+    if (v->remark)
+        mw_buf_printf(&after, "(%s)\n", v->remark);
     write_words(&after, v->after, room);
     room -= mw_tokens(meter, mw_buf_str(&text), room) + mw_tokens(meter, mw_buf_str(&after), room);
     mw_buf_add(&text, mw_fit(meter, &v->layout, room));

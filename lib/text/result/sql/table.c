@@ -206,6 +206,8 @@ static const char *remark_on(const table *t, mw_arena *arena, const mw_rows *row
     mw_auto(mw_buf) remark = MW_CHILD_OF(arena);
     if (rows->lacks_columns)
         mw_buf_puts(&remark, "; t has too many columns to hold them all");
+    if (rows->remark)
+        mw_buf_printf(&remark, "; %s", rows->remark);
     if (mw_trim(rows->after).len > 0) {
         mw_buf_puts(&remark, "; t ends before \"");
         mw_buf_add_printable(&remark, mw_utf8_prefix(mw_trim(rows->after), MOST_QUOTED_BYTES));

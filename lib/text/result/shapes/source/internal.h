@@ -14,6 +14,7 @@ enum {
     MW_PROTOTYPES = 1 << 7,      /* type name(...); */
     MW_FUNCTION_VALUES = 1 << 8, /* name = (...) => */
     MW_ANY_CASE = 1 << 9,
+    MW_POD = 1 << 10, /* A manual stands between "=head1" or the like, and "=cut". */
 };
 
 /* Each list has spaces between its words. */
@@ -39,6 +40,7 @@ typedef struct mw_code_reader {
     size_t indent; /* in columns */
     mw_str closer; /* what ends the string or comment that is open */
     bool is_in_heredoc;
+    bool is_in_pod;
     bool has_escapes;
 } mw_code_reader;
 

@@ -53,6 +53,10 @@ static const mw_language languages[] = {
      "public private protected static final abstract readonly",
      SIGNS("<?php", "$*;", "public function ", "private function ", "protected function ",
            "public static function ", "if ($", "return $", "foreach ($")},
+    /* Perl. It repeats the signs that it shares with PHP, so that its own decide. */
+    {"#", MW_HEREDOCS | MW_REGEXES | MW_POD, "sub", "package", "",
+     SIGNS("sub ", "my ", "my(", "our ", "use strict", "use warnings", "package *;", "=head",
+           "=item", "=cut", "1;\n", "$*;", "if ($", "return $")},
     /* JavaScript and TypeScript */
     {"//", MW_BLOCK_COMMENTS | MW_BACKTICKS | MW_REGEXES | MW_BARE_FUNCTIONS | MW_FUNCTION_VALUES,
      "function", "class interface enum type namespace module",

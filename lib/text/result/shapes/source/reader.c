@@ -105,6 +105,12 @@ static mw_str scan(mw_code_reader *r, mw_str line)
     return mw_str_between(line.ptr, end);
 }
 
+static bool starts_pod(mw_str line)
+{
+    return (line.len > 1 && line.ptr[0] == '=' && mw_is_alpha(line.ptr[1])) ||
+           mw_str_is(line, "__DATA__");
+}
+
 bool mw_next_code(mw_code_reader *r)
 {
     while (mw_listing_next(&r->in)) {
@@ -117,6 +123,10 @@ bool mw_next_code(mw_code_reader *r)
         }
         if (r->closer.len > 0) {
             scan(r, pass_long(r, line, r->closer, r->has_escapes));
+            continue;
+        }
+        if (r->language->traits & MW_POD && (r->is_in_pod || starts_pod(line))) {
+            r->is_in_pod = !mw_starts_with(line, "=cut");
             continue;
         }
         size_t at = 0;
