@@ -229,7 +229,7 @@ const mw_ai_client *const mw_most_copied_client = &mw_claude_code_client;
 
 /* clang-format off */
 #define INSTRUCTIONS .instructed = "$TOOLS## $SERVER\n$INSTRUCTIONS\n\n", \
-    .instruction_limit = 4096, .own_instruction_tokens = 24
+    .instruction_limit = 4096, .own_tokens[MW_FOR_INSTRUCTIONS] = 24
 
 const mw_ai_client mw_claude_code_client = {
     .id = "claude-code", .title = "Claude Code",
@@ -274,12 +274,14 @@ const mw_ai_client mw_claude_code_client = {
                 IN_FILE("model", PROJECT_FOLDER "/settings.local.json"),
                 IN_FILE("model", PROJECT_FOLDER "/settings.json"),
                 IN_FILE("model", IN_USER("/settings.json"))),
+            .window = CHOICES({.variable = "CLAUDE_CODE_DISABLE_1M_CONTEXT", .meaning = "200000"}),
             .fallback = "claude-opus-5-6",
             .hint = "\"model\" in ~/.claude/settings.json, or ANTHROPIC_MODEL",
         },
-        .eager_models = MW_WORDS("*claude-3*haiku*"),
+        .treatments = TREATMENTS({MW_WORDS("*claude-3*haiku*"), .never_defers = true}),
         .definition = MW_ANTHROPIC_TOOL, .description_limit = 4096, .hides_app_tools = true,
-        .loaded = {INSTRUCTIONS}, .deferred = {INSTRUCTIONS},
+        .loaded = {INSTRUCTIONS, .own_tokens[MW_FOR_RESOURCES] = 460},
+        .deferred = {INSTRUCTIONS, .own_tokens[MW_FOR_RESOURCES] = 16},
         .defers = defers,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API,
     },

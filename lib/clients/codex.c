@@ -71,6 +71,12 @@ static mw_strings other_layers(mw_arena *arena, const mcpw_context *ctx, const m
 #define SETTING(key) CHOICES(IN_FILE(key, LINUX_FOLDER "/managed_config.toml"), \
     IN_FILE(key, PROJECT_FOLDER "/config.toml"), IN_FILE(key, IN_USER("/config.toml")), \
     IN_FILE(key, IN_SYSTEM("/config.toml")))
+#define SCHEMAS .schemas = { \
+    .kept = "$ref type description enum const items minItems properties required " \
+            "additionalProperties anyOf oneOf allOf $defs definitions", \
+    .completes = true, .drops_unused_definitions = true, \
+    .byte_limit = 5000, .byte_limit_key = "tool_input_schema_max_bytes"}
+#define RESOURCE_TOOL_TOKENS 365
 #define NAMESPACE(description) \
     "{\"type\":\"namespace\",\"name\":\"mcp__$LABEL\",\"description\":" description ",\"tools\":[]},"
 
@@ -114,13 +120,17 @@ const mw_ai_client mw_codex_client = {
             .fallback = "gpt-6.3-astra", .hint = "\"model\" in ~/.codex/config.toml",
         },
         .deferral = MW_DEFER_WHOLLY,
-        .deferring_models = MW_WORDS("gpt-5-5*", "gpt-5-6-*", "gpt-6*", "gpt-daybreak-*"),
+        /* Later models call tools from JavaScript, and get no tools for resources. */
+        .treatments = TREATMENTS(
+            {MW_WORDS("gpt-5-6-*", "gpt-6*", "gpt-daybreak-*"), SCHEMAS},
+            {MW_WORDS("gpt-5-5*"), SCHEMAS, .search_tokens = RESOURCE_TOOL_TOKENS},
+            {MW_WORDS("*"), SCHEMAS, .never_defers = true}),
         .definition = "{\"type\":\"function\",\"name\":\"$BARE\",\"description\":$DESCRIPTION,"
                       "\"strict\":false,\"parameters\":$SCHEMA},",
         .loaded = {
             .server = NAMESPACE("\"Tools in the mcp__$LABEL namespace.\""),
             .instructed = NAMESPACE("$QUOTED"),
-            .own_tokens = 360,
+            .own_tokens[MW_FOR_ANY_SERVER] = RESOURCE_TOOL_TOKENS,
         },
         .deferred = {
             .server = "- mcp__$LABEL\n", .instructed = "- mcp__$LABEL: $INSTRUCTIONS\n",

@@ -39,7 +39,17 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
     return !mw_equal(mw_string(mw_entry_get(entry, "deferTools").node), "never");
 }
 
+/* A provider of the user's own is reached through chat completions, unless the user says not. */
+static bool uses_responses_api(const mcpw_context *ctx)
+{
+    return !mw_getenv(ctx, "COPILOT_PROVIDER_BASE_URL") ||
+           mw_equal(mw_getenv(ctx, "COPILOT_PROVIDER_WIRE_API"), "responses");
+}
+
 /* clang-format off */
+#define BOUNDS "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength " \
+    "pattern format minItems maxItems propertyNames"
+#define SCHEMAS(moved) .schemas = {.described = (moved), .sorts_keywords = true}
 #define TOOL_LIST "Tools prefixed with `$LABEL-`:\n$TOOLS\n"
 
 const mw_ai_client mw_copilot_cli_client = {
@@ -73,16 +83,21 @@ const mw_ai_client mw_copilot_cli_client = {
                             IN_FILE("model", IN_USER("/settings.json")),
                             IN_FILE("model", IN_USER("/config.json"))),
             .window = CHOICES(IN_VARIABLE("COPILOT_PROVIDER_MAX_PROMPT_TOKENS")),
-            .fallback = "claude-sonnet-4.6",
+            .fallback = "claude-sonnet-5.5",
             .hint = "\"model\" in ~/.copilot/settings.json, or COPILOT_MODEL",
         },
-        .deferring_models = MW_WORDS("claude-*"), .eager_models = MW_WORDS("claude-haiku-4*"),
+        .treatments = TREATMENTS(
+            {MW_WORDS("claude-*"), .search_tokens = 215,
+             SCHEMAS(BOUNDS " $schema default examples")},
+            {MW_WORDS("gpt-5-4*", "gpt-5-5*", "gpt-5-6*", "gpt-6*"), .applies = uses_responses_api,
+             SCHEMAS(BOUNDS)},
+            {MW_WORDS("*"), .never_defers = true, SCHEMAS(BOUNDS)}),
         .loaded = {.instructed = ""},
         .deferred = {
             .server = "$SERVER MCP server. " TOOL_LIST,
             .instructed = "$SERVER MCP server - $INSTRUCTIONS. " TOOL_LIST,
             .mention = "- $BARE\n", .first_line_only = true, .instruction_limit = 157,
-            .own_tokens = 330,
+            .own_tokens[MW_FOR_ANY_SERVER] = 115,
         },
         .defers = defers,
         .strictness = MW_LIKE_TYPESCRIPT_SDK,

@@ -54,6 +54,14 @@ static bool is_shown(const mw_presentation *view, const mw_offer *offer, const m
     return mcpw_entry_allows_tool(&offer->entry->base, mw_string_bytes(mw_get(tool, "name")).ptr);
 }
 
+static size_t byte_limit_of(const mw_schema_rules *rules, const mw_entry *entry)
+{
+    int64_t set = 0;
+    if (rules->byte_limit_key)
+        mw_integer(mw_entry_get(entry, rules->byte_limit_key).node, &set);
+    return set > 0 ? (size_t)set : rules->byte_limit;
+}
+
 mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_offer *offer)
 {
     const mcpw_entry *entry = &offer->entry->base;
@@ -63,6 +71,8 @@ mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_
     mw_auto(mw_buf) eager = {0};
     mw_auto(mw_buf) deferrable = {0};
     mw_auto(mw_buf) mentions = {0};
+    const mw_schema_rules *rules = &model->treatment->schemas;
+    size_t byte_limit = byte_limit_of(rules, offer->entry);
     int64_t count = 0;
     mw_each_child(tool, offer->tools) {
         if (!is_shown(view, offer, tool))
@@ -71,9 +81,7 @@ mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_
         const char *name = mw_string_bytes(mw_get(tool, "name")).ptr;
         mw_str description = mw_string_bytes(mw_get(tool, "description"));
         mw_auto(mw_buf) schema = MW_CHILD_OF(arena);
-        const mw_node *input = mw_get(tool, "inputSchema");
-        (view->write_schema ? view->write_schema : mw_write_schema_unchanged)(
-            &schema, mw_is(input, MW_OBJECT) ? input : NULL, offer->entry, model);
+        mw_rewrite_schema(&schema, mw_get(tool, "inputSchema"), rules, byte_limit);
         const blank blanks[] = {
             {"NAME",
              mw_cstr(mw_presented_name(&scratch, view, entry->name, offer->reported_name, name))},
@@ -94,14 +102,14 @@ mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_
                              mw_buf_keep(arena, &mentions)};
 }
 
-mw_str mw_frame_server(mw_arena *arena, const mw_wording *form, const mw_offer *offer,
+mw_str mw_frame_server(mw_arena *arena, const mw_wording *wording, const mw_offer *offer,
                        mw_str mentions)
 {
     const mcpw_entry *entry = &offer->entry->base;
     mw_str instructions = offer->instructions;
-    if (form->first_line_only)
+    if (wording->first_line_only)
         instructions = mw_until(mw_trim(instructions), "\r\n");
-    instructions = cut_to(arena, instructions, form->instruction_limit);
+    instructions = cut_to(arena, instructions, wording->instruction_limit);
     const blank blanks[] = {
         {"SERVER", mw_cstr(entry->name)},
         {"LABEL", mw_cleaned_name(arena, mw_presentation_of(entry->client), mw_cstr(entry->name))},
@@ -111,18 +119,11 @@ mw_str mw_frame_server(mw_arena *arena, const mw_wording *form, const mw_offer *
         {0},
     };
     mw_auto(mw_buf) text = {0};
-    if (instructions.len > 0 && form->instructed) {
-        fill(&text, form->instructed, blanks);
+    if (instructions.len > 0 && wording->instructed) {
+        fill(&text, wording->instructed, blanks);
     } else {
-        fill(&text, form->server ? form->server : "$TOOLS", blanks);
+        fill(&text, wording->server ? wording->server : "$TOOLS", blanks);
         mw_buf_add(&text, instructions);
     }
     return mw_buf_keep(arena, &text);
-}
-
-void mw_write_schema_unchanged(mw_buf *out, const mw_node *schema, const mw_entry *entry,
-                               const mw_model *model)
-{
-    (void)entry, (void)model;
-    mw_stringify_reordered(out, schema, MW_WORDS("type", "properties", "required"));
 }

@@ -13,9 +13,18 @@
     "{\"type\":\"function\",\"function\":{\"name\":\"$NAME\",\"description\":$DESCRIPTION," \
     "\"parameters\":$SCHEMA}},"
 
+/* What a server must have for a client to add text or tools of its own. */
+typedef enum mw_occasion {
+    MW_FOR_ANY_SERVER,
+    MW_FOR_INSTRUCTIONS,
+    MW_FOR_RESOURCES,        /* as a capability */
+    MW_FOR_LISTED_RESOURCES, /* at least one */
+    MW_OCCASION_COUNT,
+} mw_occasion;
+
 /*
- * What a client writes for a server, as templates. It has one form for a server whose definitions
- * it sends, and one for a server whose definitions it defers.
+ * What a client writes for a server, as templates. It has one wording for a server whose
+ * definitions it sends, and one for a server whose definitions it defers.
  *
  *     $SERVER        the entry's name; $LABEL is the same as it stands in the names of tools
  *     $INSTRUCTIONS  the server's instructions; $QUOTED is the same as a JSON string
@@ -31,17 +40,9 @@ typedef struct mw_wording {
     unsigned instruction_limit; /* in characters; 0 for all */
     bool first_line_only;       /* of the instructions */
 
-    /* The client's own text and tools, in cl100k_base, which it adds once if any server... */
-    unsigned own_tokens;             /* ...has this form */
-    unsigned own_instruction_tokens; /* ...has this form and instructions */
-    unsigned own_resource_tokens;    /* ...has this form and resources */
+    /* The size in cl100k_base of the client's own text and tools, which it adds once. */
+    unsigned own_tokens[MW_OCCASION_COUNT];
 } mw_wording;
-
-/* Appends a tool's input schema, which may be NULL, as a client sends it. */
-typedef void mw_schema_writer(mw_buf *out, const mw_node *schema, const struct mw_entry *entry,
-                              const mw_model *model);
-/* Only the order of keys changes, to that of the TypeScript SDK. */
-mw_schema_writer mw_write_schema_unchanged;
 
 /* What one server offers to one client. */
 typedef struct mw_offer {
@@ -49,7 +50,8 @@ typedef struct mw_offer {
     const char *reported_name;    /* what the server calls itself; may be NULL */
     const mw_node *tools;         /* the whole tree of the array that it lists */
     mw_str instructions;
-    bool has_resources;
+    bool has_resources; /* it declares the capability */
+    bool lists_resources;
 } mw_offer;
 
 /* A server's tools as its client writes them, without those that the client hides. */
@@ -63,5 +65,5 @@ typedef struct mw_framed_tools {
 mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_offer *offer);
 
 /* What the client writes for the server besides the definitions of its tools. */
-mw_str mw_frame_server(mw_arena *arena, const mw_wording *form, const mw_offer *offer,
+mw_str mw_frame_server(mw_arena *arena, const mw_wording *wording, const mw_offer *offer,
                        mw_str mentions);

@@ -77,18 +77,11 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
     }
 }
 
-/* Every schema gains this property. Our own description stands for the real one, at its length. */
-static void write_schema(mw_buf *out, const mw_node *schema, const mw_entry *entry,
-                         const mw_model *model)
-{
-    mw_write_schema_unchanged(out, schema, entry, model);
-    mw_buf_puts(out, "\"wait_for_previous\":{\"type\":\"boolean\",\"description\":\"Whether this "
-                     "call has to wait until the calls that came before it in the same turn have "
-                     "ended. Leave it out, or give false, and they all run side by side. Give true "
-                     "if it needs their results.\"}");
-}
-
 /* clang-format off */
+/* Every schema gains this property. Our description stands for the real one, and weighs as much. */
+#define WAIT_PROPERTY "\"wait_for_previous\":{\"type\":\"boolean\",\"description\":\"Whether " \
+    "this call has to wait until the calls that came before it in the same turn have ended. " \
+    "Without it they all run side by side. Give true if this call needs the results of the others.\"}"
 #define MOVABLE_SYSTEM_SITES(variable, path) {SYSTEM_ON(LINUX, variable, LINUX_FOLDER path)}, \
     {SYSTEM_ON(MACOS, variable, MACOS_FOLDER path)}, \
     {SYSTEM_ON(WINDOWS, variable, WINDOWS_FOLDER path)}
@@ -136,12 +129,13 @@ const mw_ai_client mw_gemini_cli_client = {
             .fallback = "gemini-2.5-pro",
             .hint = "\"model.name\" in ~/.gemini/settings.json, or GEMINI_MODEL",
         },
-        .definition = MW_GEMINI_TOOL, .write_schema = write_schema,
+        .definition = MW_GEMINI_TOOL,
+        .treatments = TREATMENTS({MW_WORDS("*"), .schemas.added_property = WAIT_PROPERTY}),
         .loaded = {
             .instructed = "The following are instructions provided by the tool server '$SERVER':\n"
                           "---[start of server instructions]---\n$INSTRUCTIONS\n"
                           "---[end of server instructions]---\n\n",
-            .own_instruction_tokens = 16,
+            .own_tokens = {[MW_FOR_INSTRUCTIONS] = 16, [MW_FOR_LISTED_RESOURCES] = 220},
         },
         .tool_limit = 512,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_GEMINI_API,

@@ -26,7 +26,7 @@ foreach name : ai_clients
 endforeach
 configure_file(input: 'registry.h.in', output: 'registry.h', configuration: registry)
 
-lib_sources += files('ai_client.c', 'framing.c', 'generic.c', 'model.c', 'presentation.c')
+lib_sources += files('ai_client.c', 'framing.c', 'generic.c', 'model.c', 'presentation.c', 'rewriting.c')
 subdir('launch')
 subdir('config')
 subdir('permissions')

@@ -24,12 +24,11 @@ typedef struct family {
 /* The first row that matches counts. Where we have no tokenizer for a family, a near one stands in. */
 static const family families[] = {
     {MW_WORDS("*claude-3*", "*claude-*-4", "*claude-*-4-0*", "*claude-*-4-1*", "*claude-*-4-2025*",
-              "*claude-*-4@*", "*claude-*-4-5*", "*claude-*-4-6*", "haiku"),
+              "*claude-*-4@*", "*claude-*-4-5*", "*claude-*-4-6*"),
      "claude-3", 200000, MW_ANTHROPIC_TOOL},
-    {MW_WORDS("*claude-haiku*"), "claude", 200000, MW_ANTHROPIC_TOOL},
-    {MW_WORDS("*claude*", "opus*", "sonnet*", "fable*", "best"), "claude", 1000000,
+    {MW_WORDS("*claude*", "opus*", "sonnet*", "haiku", "fable*", "best"), "claude", 1000000,
      MW_ANTHROPIC_TOOL},
-    {MW_WORDS("*gemini*"), "gemini", 1048576, MW_GEMINI_TOOL},
+    {MW_WORDS("*gemini*", "pro", "flash", "flash-lite"), "gemini", 1048576, MW_GEMINI_TOOL},
     {MW_WORDS("gemma*"), "gemini", 131072, MW_OPENAI_TOOL},
     {MW_WORDS("gpt-6-1-*", "gpt-6-2-sol*"), "o200k_base", 500000, MW_OPENAI_TOOL},
     {MW_WORDS("gpt-5*", "gpt-6*", "gpt-daybreak*", "codex*"), "o200k_base", 272000, MW_OPENAI_TOOL},
@@ -64,6 +63,16 @@ static const family *family_of(const char *spelling)
     return &unknown_family;
 }
 
+static const mw_treatment *treatment_of(const mcpw_context *ctx, const mw_presentation *view,
+                                        const char *spelling)
+{
+    static const mw_treatment plain = {0};
+    for (const mw_treatment *row = view->treatments; row && row->models; row++)
+        if (mw_strv_matches(row->models, spelling) && (!row->applies || row->applies(ctx)))
+            return row;
+    return &plain;
+}
+
 const char *mw_variable_in_client(const mcpw_context *ctx, const mw_entry *entry, const char *name)
 {
     const mw_settings_env *settings = mw_settings_env_of(entry, mw_cstr(name));
@@ -89,8 +98,12 @@ static const mw_node *settings_in(mw_arena *arena, const mcpw_config *config, co
 static const char *value_of(mw_arena *arena, const mcpw_config *config, const mw_entry *entry,
                             const mw_choice *choice)
 {
-    if (choice->variable)
-        return mw_variable_in_client(config->ctx, entry, choice->variable);
+    if (choice->variable) {
+        const char *value = mw_variable_in_client(config->ctx, entry, choice->variable);
+        if (!choice->meaning)
+            return value;
+        return mw_is_listed_nocase(mw_cstr(value), "1 true yes on") ? choice->meaning : NULL;
+    }
     /* A file that the user named stands for the client's settings, wherever it lies. */
     const mw_node *value =
         entry->file && entry->file->named ? mw_get_path(entry->file->doc.root, choice->key) : NULL;
@@ -132,8 +145,9 @@ static const char *describe_assumption(mw_arena *arena, const mw_model_choices *
     if (!choices->hint)
         return mw_format(arena, "The model cannot be read from this client, so %s is assumed.",
                          assumed);
-    return mw_format(arena, "No model is set, so %s is assumed. It would be set with %s.", assumed,
-                     choices->hint);
+    return mw_format(arena,
+                     "No particular model is set, so %s is assumed. It would be set with %s.",
+                     assumed, choices->hint);
 }
 
 mw_model mw_model_of(mw_arena *arena, const mcpw_config *config, const mw_entry *entry,
@@ -142,15 +156,13 @@ mw_model mw_model_of(mw_arena *arena, const mcpw_config *config, const mw_entry 
     const mw_presentation *view = mw_presentation_of(entry->base.client);
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     const char *name = chosen(&scratch, config, entry, view->model.name);
-    name = name && !mw_equal(name, "default") ? short_name(arena, name) : NULL;
+    name = name && !mw_is_listed(mw_cstr(name), "default auto") ? short_name(arena, name) : NULL;
     mw_model model = {.name = name ? name : view->model.fallback};
     const char *spelling = plain_spelling(&scratch, mw_cstr(model.name));
     const family *kin = family_of(spelling);
     model.tokenizer = kin->tokenizer;
     model.definition = view->definition ? view->definition : kin->definition;
-    model.can_defer =
-        !mw_strv_matches(view->eager_models, spelling) &&
-        (!view->deferring_models || mw_strv_matches(view->deferring_models, spelling));
+    model.treatment = treatment_of(config->ctx, view, spelling);
     model.assumption =
         describe_assumption(arena, &view->model, &model, name, kin != &unknown_family);
 

@@ -1,7 +1,7 @@
 /* The model that a client on this machine talks to, and how that model counts. */
 #pragma once
 
-#include "core/base/arena.h"
+#include "clients/rewriting.h"
 
 #include <mcpw/config.h>
 
@@ -10,6 +10,7 @@ struct mw_entry;
 /* One place where the user may choose something: a variable, or else a key in a file. */
 typedef struct mw_choice {
     const char *variable;
+    const char *meaning;      /* for a variable that is a switch: the value that it then chooses */
     const char *const *paths; /* alternatives, as in a site */
     const char *key;          /* dots separate the keys of nested objects */
 } mw_choice;
@@ -22,13 +23,22 @@ typedef struct mw_model_choices {
     const char *hint;     /* where the user would set the model */
 } mw_model_choices;
 
+/* What a client does differently for some models. The first row that applies counts. */
+typedef struct mw_treatment {
+    const char *const *models;                /* globs in lower case, with - for each dot */
+    bool (*applies)(const mcpw_context *ctx); /* a further condition; may be NULL */
+    bool never_defers;
+    unsigned search_tokens; /* of the tools that it adds when it defers, in cl100k_base */
+    mw_schema_rules schemas;
+} mw_treatment;
+
 typedef struct mw_model {
     const char *name;       /* NULL if it is not known */
     const char *assumption; /* sentences that say what was assumed; NULL if nothing was */
     const char *tokenizer;  /* a name for mcpw_tokenizer_open() */
     int64_t window;
-    bool can_defer;         /* whether this client may defer definitions with this model */
-    const char *definition; /* how its provider's API spells a tool; see mw_wording */
+    const mw_treatment *treatment; /* by this client; never NULL */
+    const char *definition;        /* how its provider's API spells a tool; see mw_wording */
 } mw_model;
 
 /* The model of the entry's client. A `window` above 0 replaces the model's own. */

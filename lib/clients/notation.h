@@ -24,6 +24,7 @@
 #define TIMEOUTS(...) ((const mw_timeout_key[]){__VA_ARGS__, {0}})
 #define PLACES(...) ((const mw_permission_place[]){__VA_ARGS__, {0}})
 #define SELECT(...) ((const mw_selector[]){__VA_ARGS__, {0}})
+#define TREATMENTS(...) ((const mw_treatment[]){__VA_ARGS__, {0}})
 #define CHOICES(...) ((const mw_choice[]){__VA_ARGS__, {0}})
 #define TRANSCRIPTS(...) ((const mw_transcript_place[]){__VA_ARGS__, {0}})
 

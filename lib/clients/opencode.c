@@ -101,9 +101,10 @@ const mw_ai_client mw_opencode_client = {
                             IN_FILE("model", IN_USER("/opencode.json"))),
             .hint = "\"model\" in opencode.json",
         },
+        .treatments = TREATMENTS({MW_WORDS("*"), .schemas.closes_root = true}),
         .loaded = {
             .instructed = "  <server name=\"$SERVER\">\n    $INSTRUCTIONS\n  </server>\n",
-            .own_instruction_tokens = 10,
+            .own_tokens = {[MW_FOR_INSTRUCTIONS] = 10, [MW_FOR_RESOURCES] = 275},
         },
         .strictness = MW_LIKE_TYPESCRIPT_SDK,
     },

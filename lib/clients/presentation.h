@@ -54,21 +54,18 @@ typedef struct mw_presentation {
     mw_overflow overflow;
 
     mw_model_choices model;
+    const mw_treatment *treatments;
 
     mw_deferral deferral;
     unsigned defers_from;   /* it defers once its servers together have this many tools */
     const char *eager_meta; /* a key of a tool's `_meta` that keeps it from being deferred */
-    /* Globs for the names of models, in lower case and with - for each dot. */
-    const char *const *deferring_models; /* it defers only with these; NULL for all */
-    const char *const *eager_models;     /* it never defers with these */
 
     const char *definition; /* the template of a tool; NULL follows the model's provider */
     mw_wording loaded;
     mw_wording deferred;
-    mw_schema_writer *write_schema; /* NULL leaves schemas unchanged */
-    unsigned description_limit;     /* the characters that it sends up front; 0 for all */
-    unsigned tool_limit;            /* the most tools of all servers together; 0 for no limit */
-    bool hides_app_tools;           /* those whose `_meta.ui.visibility` lacks "model" */
+    unsigned description_limit; /* the characters that it sends up front; 0 for all */
+    unsigned tool_limit;        /* the most tools of all servers together; 0 for no limit */
+    bool hides_app_tools;       /* those whose `_meta.ui.visibility` lacks "model" */
 
     const char *added_argument; /* it adds this to each tool, and passes it on to the server */
     unsigned strictness;        /* a set of mw_strictness */

@@ -207,7 +207,9 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
             .reported_name = mw_strdup(&scan->lists, info->name),
             .tools = tools,
             .instructions = text,
-            .has_resources = listing->resources > 0,
+            .has_resources =
+                mw_get(mw_json_tree(&scratch, mw_cstr(info->capabilities), 1), "resources"),
+            .lists_resources = listing->resources > 0,
         };
         row->wire_tokens = wire;
         row->instruction_tokens = instructions;

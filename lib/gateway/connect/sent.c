@@ -92,23 +92,27 @@ static void add_cost(mw_cost *total, mw_cost part)
 
 /* Each part of a client's own text stands once, however many servers call for it. */
 typedef struct own_text {
-    unsigned for_servers;
-    unsigned for_instructions;
-    unsigned for_resources;
+    unsigned tokens[MW_OCCASION_COUNT];
 } own_text;
 
-static void call_for(own_text *own, const mw_wording *form, const mw_offer *offer)
+static void call_for(own_text *own, const mw_wording *wording, const mw_offer *offer)
 {
-    own->for_servers = MW_MAX(own->for_servers, form->own_tokens);
-    if (offer->instructions.len > 0)
-        own->for_instructions = MW_MAX(own->for_instructions, form->own_instruction_tokens);
-    if (offer->has_resources)
-        own->for_resources = MW_MAX(own->for_resources, form->own_resource_tokens);
+    const bool arises[MW_OCCASION_COUNT] = {
+        [MW_FOR_ANY_SERVER] = true,
+        [MW_FOR_INSTRUCTIONS] = offer->instructions.len > 0,
+        [MW_FOR_RESOURCES] = offer->has_resources,
+        [MW_FOR_LISTED_RESOURCES] = offer->lists_resources,
+    };
+    for (size_t i = 0; i < MW_OCCASION_COUNT; i++)
+        if (arises[i])
+            own->tokens[i] = MW_MAX(own->tokens[i], wording->own_tokens[i]);
 }
 
-static mw_cost weigh_own_text(mw_scales *scales, const mw_model *model, own_text own)
+static mw_cost weigh_own_text(mw_scales *scales, const mw_model *model, own_text own, bool defers)
 {
-    int64_t tokens = own.for_servers + own.for_instructions + own.for_resources;
+    int64_t tokens = defers ? model->treatment->search_tokens : 0;
+    for (size_t i = 0; i < MW_OCCASION_COUNT; i++)
+        tokens += own.tokens[i];
     mw_cost cost = {0};
     if (tokens > 0)
         add_sent(scales, model, &cost, mw_cstr(sample));
@@ -135,22 +139,22 @@ mw_client_cost mw_weigh_client(mw_scales *scales, const mw_model *model, mw_offe
         const mw_offer *offer = &offers.items[i];
         const mw_framed_tools *tools = &framed.items[i];
         const mw_presentation *view = mw_presentation_of(offer->entry->base.client);
-        mw_cost cost = {.deferred = model->can_defer &&
+        mw_cost cost = {.deferred = !model->treatment->never_defers &&
                                     mw_entry_is_deferred(scales->ctx, offer->entry, load)};
-        const mw_wording *form = cost.deferred ? &view->deferred : &view->loaded;
+        const mw_wording *wording = cost.deferred ? &view->deferred : &view->loaded;
         add_sent(scales, model, &cost, tools->eager);
-        add_sent(
-            scales, model, &cost,
-            mw_frame_server(&scratch, form, offer, cost.deferred ? tools->mentions : MW_STR("")));
+        add_sent(scales, model, &cost,
+                 mw_frame_server(&scratch, wording, offer,
+                                 cost.deferred ? tools->mentions : MW_STR("")));
         if (cost.deferred)
             cost.later = weigh(scales, model->tokenizer, tools->deferrable);
         else
             add_sent(scales, model, &cost, tools->deferrable);
-        call_for(&own, form, offer);
+        call_for(&own, wording, offer);
         mw_push(&scales->arena, &client.servers, cost);
         add_cost(&client.total, cost);
     }
-    client.own = weigh_own_text(scales, model, own);
+    client.own = weigh_own_text(scales, model, own, client.total.deferred);
     add_cost(&client.total, client.own);
     return client;
 }
