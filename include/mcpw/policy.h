@@ -16,7 +16,7 @@ typedef struct mcpw_policy mcpw_policy;
 /** How a proxy advertises tools. */
 typedef enum mcpw_mode {
     MCPW_MODE_DEFAULT = 0, /**< The policy's, or else auto. */
-    MCPW_MODE_AUTO = 1,    /**< Full; search if several servers pass the list budget. */
+    MCPW_MODE_AUTO = 1,    /**< Full; past the list budget, brief for one server and else search. */
     MCPW_MODE_FULL = 2,
     MCPW_MODE_GROUPED = 3,
     MCPW_MODE_SEARCH = 4,

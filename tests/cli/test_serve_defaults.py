@@ -117,6 +117,18 @@ class Sizes(Defaults):
         self.assertView(client.text("get", path="a.txt", result=plain(LARGE)), 8000, least=2001)
 
 
+class Pages(Defaults):
+    def test_read_ref_gives_no_more_than_the_client_shows_whole(self):
+        view = self.client(UNKNOWN).text("get", result=plain(HUGE))
+        part = {"ref": re.findall(r"^ref: (.*)", view, re.MULTILINE)[-1], "range": "1-550"}
+        self.assertIn(prose(550), self.client(CLAUDE).text("read_ref", **part))
+        for name, most in (CODEX, 12000), (COPILOT, 20480):
+            for flags in (), ("--result-budget", 20000):
+                page = self.client(name, *flags).text("read_ref", **part)
+                self.assertTrue(most / 4 < len(page) <= most, len(page))
+                self.assertIn("next: range=", page)
+
+
 class Files(Defaults):
     def test_a_known_client_applies_its_own_limit_to_a_file(self):
         for name in KNOWN:

@@ -243,7 +243,7 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
         .config = config,
         .filter = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
     };
-    mw_survey_options survey = {.on_listing = on_listing, .data = &self};
+    mw_survey_options survey = {.wants_whole_tools = true, .on_listing = on_listing, .data = &self};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
     MW_TRY(mw_filter_check(&self.filter, error));
     mw_token_counter_init(&self.counter, survey.scan.tokenizer);

@@ -8,6 +8,7 @@
 #include "core/doc/json.h"
 #include "core/os/clock.h"
 #include "core/os/resident.h"
+#include "protocol/client/revision.h"
 #include "protocol/rpc/local.h"
 #include "protocol/rpc/peer.h"
 
@@ -159,6 +160,8 @@ static void launch(query *self)
     /* The survey keeps the deadline. */
     mcpw_client_options options = {
         .size = sizeof options, .protocol = scan->protocol, .timeout_ms = UINT32_MAX};
+    if (!self->survey->options.wants_whole_tools)
+        options.client_info = MW_WEIGHING_CLIENT_INFO;
     self->started_ms = self->charged_ms = mw_monotonic_ms();
     self->allowance_ms = scan->timeout_ms;
     self->result =

@@ -42,6 +42,7 @@ typedef struct mw_survey_options {
     mcpw_scan_options scan; /* its tokenizer and context window are not used */
     bool count_extras;      /* prompts and resources */
     bool measure_memory;
+    bool wants_whole_tools; /* from a proxy that would shorten them for a model */
     void (*on_listing)(void *data, const mw_survey_result *listing);
     void *data;
 } mw_survey_options;

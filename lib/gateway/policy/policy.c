@@ -86,6 +86,15 @@ bool mw_rules_hide(const mw_server_rules *rules, const mcpw_context *ctx, const 
     return false;
 }
 
+bool mw_rules_may_hide(const mw_server_rules *rules, const char *tool)
+{
+    each_section(section, rules)
+        mw_each_child(rule, mw_get(*section, "hide"))
+            if (matches_any(mw_get(rule, "tools"), tool))
+                return true;
+    return false;
+}
+
 void mw_policy_write_state(mw_buf *out, const mcpw_policy *policy, const mcpw_context *ctx)
 {
     mw_each_child(section, policy ? policy->servers : NULL)

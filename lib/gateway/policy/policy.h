@@ -34,6 +34,8 @@ bool mw_rules_allow(const mw_server_rules *rules, const char *tool);
 bool mw_rules_pin(const mw_server_rules *rules, const char *tool);
 /* Looks at the machine. A condition that cannot be evaluated hides nothing. */
 bool mw_rules_hide(const mw_server_rules *rules, const mcpw_context *ctx, const char *tool);
+/* Whether a condition decides if the tool is hidden. */
+bool mw_rules_may_hide(const mw_server_rules *rules, const char *tool);
 /* The allowed aliases of a tool. */
 mw_strings mw_rules_aliases(mw_arena *arena, const mw_server_rules *rules, const char *tool);
 /* The paths to keep of a tool's results: the policy's, else those of its definition, else NULL. */

@@ -127,6 +127,8 @@ const mw_listing *mw_proxy_listing(mcpw_proxy *proxy)
     if (proxy->listing.mode == MCPW_MODE_SEARCH && proxy->primary.tool_list.len > 0)
         proxy->settings.mode = MCPW_MODE_SEARCH;
     proxy->settings.is_client_modern = proxy->primary.is_modern;
+    proxy->settings.is_client_program = proxy->primary.is_program;
+    proxy->settings.client_defers = proxy->primary.defers;
 
     mw_listing_cleanup(&proxy->listing);
     if (mw_listing_make(&proxy->listing, &proxy->settings, proxy->pool.listed,

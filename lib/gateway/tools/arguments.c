@@ -138,40 +138,20 @@ static mcpw_status take_word(builder *self, const char *const **word, mcpw_error
     return MCPW_OK;
 }
 
-static bool is_choice(const mw_node *value, const mw_accepted *accepted)
-{
-    mw_each(choice, &accepted->choices) {
-        double ours = 0;
-        double theirs = 0;
-        /* Containers are left to the server. */
-        if (mw_number(value, &ours) && mw_number(*choice, &theirs)
-                ? ours == theirs
-                : value->kind == (*choice)->kind && mw_str_equal(value->text, (*choice)->text))
-            return true;
-    }
-    return accepted->choices.count == 0 ||
-           (value->kind == MW_NULL && accepted->types & MW_TYPE_NULL);
-}
-
-static bool fits(const mw_node *value, const mw_accepted *accepted)
-{
-    return value && (accepted->types == 0 || accepted->types & mw_types_of(value)) &&
-           is_choice(value, accepted);
-}
-
 /* Text stays text if the schema allows that, so 007 and true are never changed by accident. */
 static const mw_node *typed(mw_arena *arena, mw_str text, const mw_accepted *accepted)
 {
     const mw_node *string = parse(arena, mw_cstr(mw_quoted(arena, text)));
-    const mw_node *other = fits(string, accepted) ? NULL : parse(arena, text);
-    return fits(other, accepted) && other->kind != MW_STRING ? other : string;
+    const mw_node *other = mw_accepts(accepted, string) ? NULL : parse(arena, text);
+    return mw_accepts(accepted, other) && other->kind != MW_STRING ? other : string;
 }
 
 static const mw_node *from_words(mw_arena *arena, const argument *given)
 {
     const mw_accepted *accepted = &given->parameter.value;
     const mw_node *single = typed(arena, given->texts.items[0], accepted);
-    if (given->texts.count == 1 && (fits(single, accepted) || !(accepted->types & MW_TYPE_ARRAY)))
+    if (given->texts.count == 1 &&
+        (mw_accepts(accepted, single) || !(accepted->types & MW_TYPE_ARRAY)))
         return single;
     mw_accepted items = mw_accepted_by(arena, accepted->items);
     mw_auto(mw_buf) array = {0};
@@ -185,10 +165,10 @@ static mcpw_status check_value(mw_arena *arena, const argument *given, mcpw_erro
 {
     const mw_parameter *parameter = &given->parameter;
     const mw_accepted *expected = &parameter->value;
-    const mw_node *wrong = fits(given->value, expected) ? NULL : given->value;
+    const mw_node *wrong = mw_accepts(expected, given->value) ? NULL : given->value;
     mw_accepted items = mw_accepted_by(arena, expected->items);
     mw_each_child(item, !wrong && mw_is(given->value, MW_ARRAY) ? given->value : NULL)
-        if (!fits(item, &items)) {
+        if (!mw_accepts(&items, item)) {
             wrong = item;
             expected = &items;
         }

@@ -194,7 +194,7 @@ mcpw_status mcpw_catalog_load(mcpw_catalog **out, mcpw_context *ctx, const mcpw_
     mw_auto(loading) self = {.catalog = catalog, .config = config};
     self.lists = mw_new_array(&catalog->arena, const mw_node *, config->entries.count);
     mw_survey_targets targets = unwrap_entries(&self, ctx, target.entry);
-    mw_survey_options survey = {.on_listing = on_listing, .data = &self};
+    mw_survey_options survey = {.wants_whole_tools = true, .on_listing = on_listing, .data = &self};
     MW_TRY(mw_arena_status(&catalog->arena, error));
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
     MW_TRY(mw_survey_run(ctx, targets, &survey, error));

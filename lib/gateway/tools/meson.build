@@ -3,6 +3,7 @@ lib_sources += files(
   'arguments.c',
   'call.c',
   'catalog.c',
+  'mistakes.c',
   'parameters.c',
   'target.c',
   'unwrapped.c',

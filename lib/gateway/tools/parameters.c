@@ -48,6 +48,8 @@ typedef struct walk {
     unsigned steps;
     mw_accepted accepted;
     bool beyond_choices; /* some alternative takes more than a list of values */
+    unsigned types_seen; /* in a `type` */
+    bool has_mixed_items;
 } walk;
 
 static void add_choice(walk *self, const mw_node *choice)
@@ -56,12 +58,20 @@ static void add_choice(walk *self, const mw_node *choice)
     self->accepted.types |= mw_types_of(choice);
 }
 
-static void gather_accepted(walk *self, const mw_subschema *sub)
+static unsigned declared_types(const mw_node *schema)
 {
-    if (!sub || ++self->steps > MOST_STEPS) {
-        self->beyond_choices |= sub != NULL;
-        return;
-    }
+    unsigned types = 0;
+    for (size_t i = 0; i < MW_COUNT(type_names); i++)
+        types |= (unsigned)mw_schema_has_type(schema, type_names[i]) << i;
+    /* OpenAPI has its own way to allow null. */
+    return types && mw_is_true(mw_get(schema, "nullable")) ? types | MW_TYPE_NULL : types;
+}
+
+/* Returns whether `sub` takes only some types. */
+static bool gather_accepted(walk *self, const mw_subschema *sub)
+{
+    if (!sub || ++self->steps > MOST_STEPS)
+        return false;
     size_t choices_before = self->accepted.choices.count;
     if (self->accepted.description.len == 0)
         self->accepted.description = mw_string_bytes(mw_get(sub->node, "description"));
@@ -69,72 +79,136 @@ static void gather_accepted(walk *self, const mw_subschema *sub)
         add_choice(self, choice);
     if (mw_get(sub->node, "const"))
         add_choice(self, mw_get(sub->node, "const"));
-    gather_accepted(self, sub->target);
+    unsigned types = declared_types(sub->node);
+    bool is_limited = types || self->accepted.choices.count > choices_before;
+    bool has_alternatives = false;
+    bool has_free_alternative = false;
+    is_limited |= gather_accepted(self, sub->target);
     for (const mw_subschema *child = sub->first; child; child = child->next) {
-        if (is_alternative(child) || is_under(child, "allOf"))
-            gather_accepted(self, child);
-        else if (is_under(child, "items") && !self->accepted.items)
+        has_alternatives |= is_alternative(child);
+        if (is_alternative(child)) {
+            has_free_alternative |= !gather_accepted(self, child);
+        } else if (is_under(child, "allOf")) {
+            is_limited |= gather_accepted(self, child);
+        } else if (is_under(child, "items") || is_under(child, "prefixItems")) {
+            self->has_mixed_items |= self->accepted.items || is_under(child, "prefixItems");
             self->accepted.items = child;
+        }
     }
-    unsigned types = 0;
-    for (size_t i = 0; i < MW_COUNT(type_names); i++)
-        types |= (unsigned)mw_schema_has_type(sub->node, type_names[i]) << i;
     self->accepted.types |= types;
+    self->has_mixed_items |= types & self->types_seen & MW_TYPE_ARRAY;
+    self->types_seen |= types;
     self->beyond_choices |=
-        (types & ~MW_TYPE_NULL) && self->accepted.choices.count == choices_before;
+        has_free_alternative ||
+        ((types & ~MW_TYPE_NULL) && self->accepted.choices.count == choices_before);
+    return is_limited || (has_alternatives && !has_free_alternative);
 }
 
 mw_accepted mw_accepted_by(mw_arena *arena, const mw_subschema *schema)
 {
     walk self = {.arena = arena};
-    gather_accepted(&self, schema);
+    if (!gather_accepted(&self, schema))
+        return (mw_accepted){.description = self.accepted.description};
     if (self.beyond_choices)
         self.accepted.choices.count = 0;
+    if (self.has_mixed_items)
+        self.accepted.items = NULL;
     return self.accepted;
+}
+
+static bool is_choice(const mw_node *value, const mw_accepted *accepted)
+{
+    mw_each(choice, &accepted->choices) {
+        double ours = 0;
+        double theirs = 0;
+        /* Containers are left to the server. */
+        if (mw_number(value, &ours) && mw_number(*choice, &theirs)
+                ? ours == theirs
+                : value->kind == (*choice)->kind && mw_str_equal(value->text, (*choice)->text))
+            return true;
+    }
+    return accepted->choices.count == 0 ||
+           (value->kind == MW_NULL && accepted->types & MW_TYPE_NULL);
+}
+
+bool mw_accepts(const mw_accepted *accepted, const mw_node *value)
+{
+    return value && (accepted->types == 0 || accepted->types & mw_types_of(value)) &&
+           is_choice(value, accepted);
 }
 
 typedef struct gathering {
     mw_arena *arena;
     unsigned steps;
-    mw_parameters found;
+    mw_list(mw_parameter *) found;
     mw_map seen;
     mw_map required;
     bool has_properties;
+    bool is_open;
 } gathering;
+
+/* A parameter that several alternatives declare takes what any of them takes. */
+static void widen(mw_arena *arena, mw_accepted *known, const mw_accepted *other)
+{
+    bool have_choices = known->choices.count > 0 && other->choices.count > 0;
+    known->types = known->types && other->types ? known->types | other->types : 0;
+    known->items = NULL;
+    mw_each(choice, &other->choices)
+        mw_push(arena, &known->choices, *choice);
+    if (!have_choices)
+        known->choices.count = 0;
+}
+
+static void add_parameter(gathering *self, const mw_subschema *property)
+{
+    mw_accepted value = mw_accepted_by(self->arena, property);
+    mw_parameter *parameter = mw_map_get(&self->seen, property->node->key);
+    if (parameter) {
+        widen(self->arena, &parameter->value, &value);
+        parameter->schema = NULL;
+    } else if ((parameter = mw_new(self->arena, mw_parameter))) {
+        *parameter =
+            (mw_parameter){.name = property->node->key, .value = value, .schema = property};
+        mw_map_put(self->arena, &self->seen, parameter->name, parameter);
+        mw_push(self->arena, &self->found, parameter);
+    }
+}
 
 static void gather_parameters(gathering *self, const mw_subschema *sub, bool always_applies)
 {
     if (!sub || ++self->steps > MOST_STEPS)
         return;
     const mw_node *others = mw_get(sub->node, "additionalProperties");
-    self->found.open |= (others && !mw_is_false(others)) || mw_get(sub->node, "patternProperties");
+    self->is_open |= (others && !mw_is_false(others)) || mw_get(sub->node, "patternProperties");
     self->has_properties |= mw_get(sub->node, "properties") || others;
     mw_each_child(name, always_applies ? mw_get(sub->node, "required") : NULL)
         mw_map_put(self->arena, &self->required, mw_string_bytes(name), name);
     for (const mw_subschema *child = sub->first; child; child = child->next) {
         if (is_alternative(child) || is_under(child, "allOf"))
             gather_parameters(self, child, always_applies && !is_alternative(child));
-        if (!is_under(child, "properties") || !child->node->key.ptr ||
-            mw_map_get(&self->seen, child->node->key))
-            continue;
-        mw_map_put(self->arena, &self->seen, child->node->key, child);
-        mw_push(
-            self->arena, &self->found.all,
-            (mw_parameter){.name = child->node->key, .value = mw_accepted_by(self->arena, child)});
+        else if (is_under(child, "properties") && child->node->key.ptr)
+            add_parameter(self, child);
     }
     gather_parameters(self, sub->target, always_applies);
+}
+
+mw_parameters mw_parameters_in(mw_arena *arena, const mw_subschema *schema)
+{
+    gathering self = {.arena = arena};
+    gather_parameters(&self, schema, true);
+    mw_parameters parameters = {.by_name = self.seen, .open = self.is_open || !self.has_properties};
+    mw_each(parameter, &self.found) {
+        (*parameter)->required = mw_map_get(&self.required, (*parameter)->name) != NULL;
+        mw_push(arena, &parameters.all, **parameter);
+    }
+    return parameters;
 }
 
 mw_parameters mw_parameters_of(mw_arena *arena, const mw_node *tool)
 {
     mw_schema schema = mw_schema_index(arena, mw_get(tool, "inputSchema"));
-    gathering self = {.arena = arena};
-    if (schema.all.count > 0 && !arena->failed)
-        gather_parameters(&self, schema.all.items[0], true);
-    mw_each(parameter, &self.found.all)
-        parameter->required = mw_map_get(&self.required, parameter->name) != NULL;
-    self.found.open |= !self.has_properties;
-    return self.found;
+    return mw_parameters_in(arena,
+                            schema.all.count > 0 && !arena->failed ? schema.all.items[0] : NULL);
 }
 
 static void write_choices(mw_buf *out, const mw_accepted *accepted)
@@ -186,15 +260,32 @@ const char *mw_signature(mw_arena *arena, const mw_parameters *parameters)
     return mw_format(arena, "(%s)", mw_buf_str(&text).ptr);
 }
 
+/* The first line, with those that continue it in a text that was wrapped by hand. */
+static mw_str first_line(mw_arena *arena, mw_str rest)
+{
+    mw_auto(mw_buf) joined = MW_CHILD_OF(arena);
+    mw_str line;
+    while (joined.len <= LONGEST_SUMMARY && mw_split(&rest, '\n', &line)) {
+        line = mw_trim(line);
+        if (joined.len > 0 && (line.len == 0 || line.ptr[0] < 'a' || line.ptr[0] > 'z'))
+            break;
+        mw_buf_puts(&joined, joined.len > 0 ? " " : "");
+        mw_buf_add(&joined, line);
+    }
+    return mw_buf_keep(arena, &joined);
+}
+
 const char *mw_summary(mw_arena *arena, const mw_node *tool)
 {
-    mw_str rest = mw_trim(mw_string_bytes(mw_get(tool, "description")));
-    mw_str line = rest;
-    mw_split(&rest, '\n', &line);
+    static const char full_stop[] = "\u3002"; /* of Chinese and Japanese */
+    mw_str line = first_line(arena, mw_trim(mw_string_bytes(mw_get(tool, "description"))));
     const char *stop = mw_find(line, MW_STR(". "));
     /* The stop in "e.g. " ends no sentence. */
     if (stop && stop - line.ptr >= 2 && stop[-2] != '.')
         line = mw_str_between(line.ptr, stop + 1);
+    stop = mw_find(line, mw_cstr(full_stop));
+    if (stop)
+        line = mw_str_between(line.ptr, stop + strlen(full_stop));
     mw_str kept = mw_trim(mw_utf8_prefix(line, LONGEST_SUMMARY));
     return mw_format(arena, "%.*s%s", MW_STR_ARG(kept), line.len > LONGEST_SUMMARY ? "..." : "");
 }

@@ -17,7 +17,7 @@ typedef enum mw_value_type {
 typedef struct mw_accepted {
     unsigned types;                   /* a set of mw_value_type; 0 takes anything */
     mw_list(const mw_node *) choices; /* if there are any, it takes nothing else */
-    const mw_subschema *items;
+    const mw_subschema *items;        /* NULL unless one schema holds for all items */
     mw_str description;
 } mw_accepted;
 
@@ -25,16 +25,22 @@ typedef struct mw_parameter {
     mw_str name;
     bool required;
     mw_accepted value;
+    const mw_subschema *schema; /* NULL if several schemas declare it */
 } mw_parameter;
 
 typedef struct mw_parameters {
     mw_list(mw_parameter) all;
+    mw_map by_name;
     bool open; /* it takes other names too */
 } mw_parameters;
 
 mw_parameters mw_parameters_of(mw_arena *arena, const mw_node *tool);
+/* The members of an object that `schema` describes. */
+mw_parameters mw_parameters_in(mw_arena *arena, const mw_subschema *schema);
 /* A NULL schema accepts anything. */
 mw_accepted mw_accepted_by(mw_arena *arena, const mw_subschema *schema);
+/* Whether a value has one of the types and choices. Its parts are not looked at. */
+bool mw_accepts(const mw_accepted *accepted, const mw_node *value);
 /* The set of types that a value is of. */
 unsigned mw_types_of(const mw_node *value);
 

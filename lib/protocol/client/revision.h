@@ -9,8 +9,12 @@
 #define MW_META "io.modelcontextprotocol/"
 /* A client whose `clientInfo` sets this to true never gets a proxy's cached lists. Ours does. */
 #define MW_LIVE_LISTS_KEY "mcpw/liveLists"
-#define MW_CLIENT_INFO \
-    "{\"name\":\"mcpw\",\"version\":\"" MCPW_VERSION_STRING "\",\"" MW_LIVE_LISTS_KEY "\":true}"
+/* Nor does it get shortened definitions, unless it sets this too, in order to weigh them. */
+#define MW_MODEL_VIEW_KEY "mcpw/modelView"
+#define MW_CLIENT_INFO_MEMBERS \
+    "\"name\":\"mcpw\",\"version\":\"" MCPW_VERSION_STRING "\",\"" MW_LIVE_LISTS_KEY "\":true"
+#define MW_CLIENT_INFO "{" MW_CLIENT_INFO_MEMBERS "}"
+#define MW_WEIGHING_CLIENT_INFO "{" MW_CLIENT_INFO_MEMBERS ",\"" MW_MODEL_VIEW_KEY "\":true}"
 
 /* Errors that only a modern server sends. */
 enum {

@@ -11,9 +11,11 @@
 
 /* Sizes are in bytes, so that the listing is the same for every tokenizer. */
 enum {
-    /* A tool that would lose less is not worth the extra call. This is about 30 tokens. */
+    /* A tool is not worth an extra call if its description and schema are within this size, */
+    SHORT_ALREADY = 300,
+    /* or if they would lose less than this. */
     LEAST_SAVING = 120,
-    LONGEST_ENUM = 80,
+    LONGEST_ENUM = 48,
     /* Arrays within arrays, which a reference to itself can make endless. */
     DEEPEST_ARRAY = 2,
 };
@@ -101,6 +103,9 @@ mw_str mw_route_shorten(mw_arena *arena, const mw_route *route)
     mw_auto(mw_buf) text = MW_CHILD_OF(arena);
     mw_str whole = mw_route_define(&scratch, route, route->name);
     const mw_node *tool = mw_json_tree(&scratch, whole, 0);
+    if (mw_raw(mw_get(tool, "description")).len + mw_raw(mw_get(tool, "inputSchema")).len <=
+        SHORT_ALREADY)
+        return (mw_str){0};
     mw_put_object(&text, NULL) {
         mw_each_child(member, tool) {
             if (mw_str_is(member->key, "description"))
@@ -112,5 +117,5 @@ mw_str mw_route_shorten(mw_arena *arena, const mw_route *route)
                 mw_put_member(&text, member);
         }
     }
-    return tool && text.len + LEAST_SAVING <= whole.len ? mw_buf_keep(arena, &text) : (mw_str){0};
+    return text.len + LEAST_SAVING <= whole.len ? mw_buf_keep(arena, &text) : (mw_str){0};
 }

@@ -7,6 +7,8 @@
 
 enum {
     CODE_MODE_TOKENS = 50,
+    /* `auto` takes the extra calls of `brief` only if that leaves at most this much of `full`. */
+    BRIEF_MOST_PERCENT = 75,
 };
 
 mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
@@ -120,12 +122,23 @@ static void list_in_full(mw_listing *listing)
     list_all(listing, MCPW_MODE_FULL);
 }
 
+/* A tool that a condition can hide is still called while it is not listed, so it stays whole. */
+static bool stays_whole(const mw_route *route)
+{
+    const mw_server_rules *rules = &route->server->rules;
+    return route->marks.set & MW_MARK_WHOLE || mw_rules_pin(rules, route->own_name) ||
+           mw_rules_may_hide(rules, route->own_name);
+}
+
 static void list_briefly(mw_listing *listing)
 {
+    if (listing->settings.is_client_program) {
+        list_in_full(listing);
+        return;
+    }
     list_all(listing, MCPW_MODE_BRIEF);
     mw_each(route, &listing->routes) {
-        if (!route->is_advertised || route->marks.set & MW_MARK_WHOLE ||
-            mw_rules_pin(&route->server->rules, route->own_name))
+        if (!route->is_advertised || stays_whole(route))
             continue;
         route->definition = mw_route_shorten(&listing->arena, route);
         route->is_shortened = route->definition.ptr != NULL;
@@ -260,12 +273,26 @@ static void list_for_code(mw_listing *listing)
                   false);
 }
 
-static void list_cheaply(mw_listing *listing)
+/* Tools keep their names, since clients keep rules for them in more places than we can read. */
+static void list_one_server(mw_listing *listing)
+{
+    const mw_listing_settings *settings = &listing->settings;
+    list_in_full(listing);
+    if (settings->client_defers || settings->is_client_program ||
+        mw_listing_weigh(listing, settings->list_budget) <= settings->list_budget)
+        return;
+    list_briefly(listing);
+    int64_t least_full = mw_listing_weigh(listing, MW_NO_BUDGET) * 100 / BRIEF_MOST_PERCENT;
+    list_in_full(listing);
+    if (mw_listing_weigh(listing, least_full) > least_full)
+        list_briefly(listing);
+}
+
+static void list_several_servers(mw_listing *listing)
 {
     int64_t budget = listing->settings.list_budget;
     list_in_full(listing);
-    /* Clients keep rules for a server's tools in more places than we can read. */
-    if (listing->server_count == 1 || mw_listing_weigh(listing, budget) <= budget)
+    if (mw_listing_weigh(listing, budget) <= budget)
         return;
     list_for_search(listing);
     /* Our own tools, and those that rules name, can outweigh a small server. */
@@ -275,6 +302,11 @@ static void list_cheaply(mw_listing *listing)
     list_in_full(listing);
     if (mw_listing_weigh(listing, searched) > searched)
         list_for_search(listing);
+}
+
+static void list_cheaply(mw_listing *listing)
+{
+    (listing->server_count == 1 ? list_one_server : list_several_servers)(listing);
 }
 
 mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *settings,

@@ -68,6 +68,8 @@ typedef struct mw_listing_settings {
     bool has_result_budget; /* The user has given it, so it holds for every result. */
     int64_t view_budget;    /* what a result over the budget is trimmed to */
     bool is_client_modern;
+    bool is_client_program; /* No model is behind it, so short definitions would only mislead. */
+    bool client_defers;     /* It keeps definitions from its model until they are needed. */
     /* Called only if a tool could be reached under another name. */
     const mw_permissions *(*permissions)(void *data);
     void *data;

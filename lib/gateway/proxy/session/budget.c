@@ -13,6 +13,8 @@ enum {
     NAMED_FILE_TOKENS = 25000,
     /* In less, our own lines leave too little room, and the client's notice serves as well. */
     LEAST_VIEW_TOKENS = 300,
+    /* What a page takes of a client's limit, since its text is not evenly dense. */
+    SHOWN_PERCENT = 90,
 };
 
 static void read_limit(size_t *limit, const mcpw_context *ctx, const char *variable)
@@ -96,6 +98,15 @@ static mw_str within_length(const mw_client_results *client, mw_str text)
         lines = mw_str_between(text.ptr, line.ptr + line.len);
     }
     return lines;
+}
+
+int64_t mw_budget_to_show(const mw_meter *meter, const mw_client_results *client, mw_str text)
+{
+    mw_str start = within_length(client, text);
+    int64_t limit = mw_budget_or_none((int64_t)client->tokens);
+    if (start.len + mw_ends_with(text, "\n") >= text.len && mw_fits(meter, text, limit))
+        return 0;
+    return MW_MIN(mw_tokens(meter, start, limit), limit) * SHOWN_PERCENT / 100 + 1;
 }
 
 /* The tokens that the model would get of `text` without us, counted up to `most`. */

@@ -8,6 +8,7 @@ typedef struct pending_call {
     mw_tool_call call;
     mw_result_limits limits;
     bool has_waited;
+    bool is_shortened;
 } pending_call;
 
 const mw_route *mw_tool_call_route(const mw_listing *listing, const mw_tool_call *call)
@@ -20,12 +21,49 @@ const mw_route *mw_tool_call_route(const mw_listing *listing, const mw_tool_call
     return route && (!call->server || route->server == call->server) ? route : NULL;
 }
 
+/* A client may show a model nothing of a JSON-RPC error, so this one becomes a failed result. */
+static mw_str as_failed_result(mw_arena *arena, mw_str error)
+{
+    return mw_cstr(mw_format(arena,
+                             "{\"content\":[{\"type\":\"text\",\"text\":%s}],\"isError\":true}",
+                             mw_quoted(arena, error)));
+}
+
+/* If a shortened tool has failed, perhaps for want of its definition, answer and return true. */
+static bool explain_failure(pending_call *self, const mcpw_reply *reply)
+{
+    if (!self->is_shortened || !reply->json)
+        return false;
+    const mw_listing *listing = mw_proxy_listing(self->relay.session->proxy);
+    mw_arena *arena = mw_request_arena(self->relay.request);
+    mw_str json = {reply->json, reply->len};
+    mw_auto(mw_arena) scratch = {0};
+    const mw_node *answer = mw_json_tree(&scratch, json, 1);
+    int64_t code = 0;
+    bool has_failed =
+        reply->error ? mw_integer(mw_get(answer, "code"), &code) && code == MW_RPC_INVALID_PARAMS
+                     : mw_is_true(mw_get(answer, "isError"));
+    const mw_route *route = has_failed ? mw_tool_call_route(listing, &self->call) : NULL;
+    self->limits.postscript = route ? mw_briefing_explain_failure(&self->relay, route, json) : NULL;
+    if (!self->limits.postscript)
+        return false;
+    json = reply->error ? as_failed_result(arena, json) : json;
+    if (arena->failed)
+        mw_request_fail_memory(self->relay.request);
+    else
+        mw_results_send(&self->relay, &self->limits, MW_ANSWER_RESULT, json);
+    return true;
+}
+
 static void on_result(mw_relay *relay, const mcpw_reply *reply)
 {
     pending_call *self = (pending_call *)relay;
     mw_str json = {reply->json, reply->len};
     if (relay->session->proxy->conditions.len > 0)
         mw_proxy_check_conditions(relay->session->proxy);
+    mw_briefing_note_answer(relay->session->conversation);
+    if (explain_failure(self, reply))
+        return;
     if (!reply->json)
         mw_relay_finish(relay, reply);
     else if (reply->error)
@@ -106,6 +144,7 @@ static void send_call(pending_call *self, const mw_route *route)
                                       .is_for_shell = self->relay.session->is_shell,
                                       .is_default = call->has_default_budget,
                                       .tool = mw_strdup(arena, route->own_name)};
+    self->is_shortened = route->is_shortened;
     self->limits.names_file =
         call->has_default_budget && mw_call_names_file(route->own_name, call->arguments);
     if (!call->is_whole)
@@ -158,12 +197,13 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
     mw_upstream *upstream =
         route ? mw_upstream_of(route->server) : find_unconfirmed_server(self, listing, &arena);
     self->has_waited = true;
-    relay->forward.needs_list = !route || self->call.must_be_read_only;
+    relay->forward.needs_list = !route || self->call.must_be_read_only || route->is_shortened;
     if (upstream && !refusal && mw_relay_has_roots(relay))
         mw_upstream_retry_roots(upstream);
     bool is_ready =
         route && upstream && !refusal && mw_upstream_is_ready(upstream, relay->forward.needs_list);
-    if (is_ready && mw_changes_refuse_call(relay, route, self->call.arguments))
+    if (is_ready && (mw_changes_refuse_call(relay, route, self->call.arguments) ||
+                     mw_briefing_refuse_call(relay, route, self->call.arguments)))
         return;
     if (is_ready)
         refusal = check_call(self, listing, route, &arena);

@@ -193,6 +193,7 @@ bool mw_changes_refuse_call(mw_relay *relay, const mw_route *route, mw_str argum
         return false;
     mw_arena *arena = mw_request_arena(relay->request);
     mw_str definition = mw_route_define(arena, route, route->name);
+    mw_briefing_note_change(relay, route, arguments);
     mcpw_request_reply_text(relay->request,
                             mw_format(arena,
                                       "Nothing was called, because the definition of %s has "

@@ -110,9 +110,11 @@ static mcpw_status introduce(mw_session *self, mcpw_request *request, mcpw_error
     mw_tasks_undeclare(&self->legacy_capabilities, mw_buf_str(&capabilities));
     MW_TRY(mw_buf_status(&self->legacy_capabilities, error));
     self->is_modern = mw_request_is_modern(request);
-    self->client_results =
-        mw_client_results_in(self->proxy->ctx, mw_ai_client_named(mw_string(mw_get(info, "name"))));
+    const mw_ai_client *client = mw_ai_client_named(mw_string(mw_get(info, "name")));
+    self->client_results = mw_client_results_in(self->proxy->ctx, client);
+    self->defers = client->model_view.deferral != MW_DEFER_NEVER;
     pool->ignores_cache = mw_is_true(mw_get(info, MW_LIVE_LISTS_KEY));
+    self->is_program = pool->ignores_cache && !mw_is_true(mw_get(info, MW_MODEL_VIEW_KEY));
     MW_TRY(mw_pool_introduce(pool, mw_buf_str(&capabilities), info ? info->raw : MW_STR(""),
                              self->is_modern, error));
 

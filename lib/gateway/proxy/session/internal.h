@@ -119,7 +119,8 @@ typedef struct mw_result_limits {
     bool is_for_shell;
     bool is_default; /* Nobody has given `budget`, so it only says which results are large. */
     bool names_file;
-    const char *tool; /* by its server's name for it */
+    const char *tool;       /* by its server's name for it */
+    const char *postscript; /* a text to add to the result, or NULL */
 } mw_result_limits;
 
 typedef enum mw_answer_kind {
@@ -148,6 +149,17 @@ void mw_changes_note_shown(mw_session *session, const mw_upstream *upstream, mcp
 /* If the request was made from an older definition, answer with the new one and return true. */
 bool mw_changes_refuse_call(mw_relay *relay, const mw_route *route, mw_str arguments);
 bool mw_changes_refuse_prompt(mw_relay *relay, mw_upstream *upstream, mw_str params);
+
+/* briefing.c */
+/* A call of a tool has come, or is being answered. */
+void mw_briefing_note_call(mw_conversation *self);
+void mw_briefing_note_answer(mw_conversation *self);
+/* The call is being refused with the tool's changed definition. */
+void mw_briefing_note_change(mw_relay *relay, const mw_route *route, mw_str arguments);
+/* If the call may not run yet, answer with the whole definition and return true. */
+bool mw_briefing_refuse_call(mw_relay *relay, const mw_route *route, mw_str arguments);
+/* What to add to the JSON with which a call of a shortened tool has failed, or NULL. */
+const char *mw_briefing_explain_failure(mw_relay *relay, const mw_route *route, mw_str failure);
 
 /* tasks.c */
 /* If `result` says that the call has become a task, answer the request and return true. */

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'briefing.c',
   'budget.c',
   'calls.c',
   'changes.c',

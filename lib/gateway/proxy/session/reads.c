@@ -6,6 +6,11 @@
 #include "text/result/ref.h"
 #include "text/tokenizer/tokenizer.h"
 
+enum {
+    /* Under a tiny limit, even the smallest page is too large. */
+    MOST_ATTEMPTS = 5,
+};
+
 typedef struct job {
     /* The worker uses these. None points into the proxy, which a cancelled job may outlive. */
     mw_arena arena;
@@ -14,6 +19,7 @@ typedef struct job {
     const char *path;
     mw_ref_query query;
     mw_ref_sizes sizes;
+    mw_client_results client;
     mcpw_status status;
     mw_str text;
     mcpw_error *error;
@@ -34,11 +40,20 @@ static void free_job(job *self)
     free(self);
 }
 
+/* A page that the client would cut, or move to a file, is made again with a smaller budget. */
 static void run(mw_work *work)
 {
     job *self = MW_CONTAINER(work, job, work);
-    self->status = mw_ref_select(&self->text, &self->arena, self->ctx, self->tokenizer, self->path,
-                                 &self->query, self->sizes, &self->error);
+    mw_meter meter = {.arena = &self->arena, .tokenizer = self->tokenizer};
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        self->status = mw_ref_select(&self->text, &self->arena, self->ctx, self->tokenizer,
+                                     self->path, &self->query, self->sizes, &self->error);
+        int64_t budget = mw_budget_to_show(&meter, &self->client, self->text);
+        if (self->status != MCPW_OK || budget == 0)
+            return;
+        self->sizes =
+            (mw_ref_sizes){.budget = MW_MIN(budget, mw_budget_or_none(self->sizes.budget))};
+    }
 }
 
 static void on_done(mw_work *work);
@@ -102,6 +117,7 @@ void mw_reads_answer(mcpw_proxy *proxy, mcpw_request *request, const char *path,
                                  .reader = mw_strdup(arena, query->reader)};
     self->sizes = (mw_ref_sizes){.budget = proxy->settings.view_budget,
                                  .whole_part = proxy->settings.result_budget};
+    self->client = proxy->primary.client_results;
     /* A caller's own tokenizer may not be safe on another thread. */
     if (!self->shared) {
         run(&self->work);

@@ -30,6 +30,7 @@ typedef struct job {
     bool is_for_shell;
     bool is_for_legacy; /* The server is modern, and the client is not. */
     const char *note;   /* what the model has yet to learn about the server, or NULL */
+    const char *postscript;
     mw_trimmed answer;
 
     /* Only the loop uses these. */
@@ -54,7 +55,8 @@ static void put_text_block(mw_buf *out, mw_str text)
     }
 }
 
-/* Put the note in front. A legacy client also takes no structured content that is not an object. */
+/* Add the note and the postscript. A legacy client also takes no structured content that is not an
+ * object. */
 static mw_str amend(job *self, mw_str result)
 {
     mw_auto(mw_buf) text = {0};
@@ -63,7 +65,7 @@ static mw_str amend(job *self, mw_str result)
     const mw_node *content = mw_get(root, "content");
     const mw_node *structured = mw_get(root, "structuredContent");
     bool drops_structured = self->is_for_legacy && structured && structured->kind != MW_OBJECT;
-    if (!mw_is(root, MW_OBJECT) || (!self->note && !drops_structured))
+    if (!mw_is(root, MW_OBJECT) || (!self->note && !self->postscript && !drops_structured))
         return result;
     mw_put_object(&text, NULL) {
         mw_put_array(&text, "content") {
@@ -73,6 +75,8 @@ static mw_str amend(job *self, mw_str result)
                 put_text_block(&text, structured->raw);
             mw_each_child(block, content)
                 mw_put_json(&text, NULL, block->raw);
+            if (self->postscript)
+                put_text_block(&text, mw_cstr(self->postscript));
         }
         mw_put_members(&text, root,
                        MW_WORDS("content", drops_structured ? "structuredContent" : NULL));
@@ -102,7 +106,7 @@ static void trim_result(job *self, mw_str result)
     if (self->note && how.budget > (int64_t)2 * NOTE_TOKENS)
         how.budget -= NOTE_TOKENS;
     self->answer = trim_with(self, &how, mw_trim_result, result);
-    if (self->note || self->is_for_legacy)
+    if (self->note || self->postscript || self->is_for_legacy)
         self->answer.json = amend(self, self->answer.json);
 }
 
@@ -206,6 +210,7 @@ static bool enqueue(const job *borrowed)
     if (self->tokenizer) {
         self->json = mw_str_dup(&self->arena, self->json);
         self->note = mw_strdup(&self->arena, self->note);
+        self->postscript = mw_strdup(&self->arena, self->postscript);
         self->tool = mw_strdup(&self->arena, self->tool);
         self->how.previous = mw_str_dup(&self->arena, self->how.previous);
         self->how.keep = mw_strv_dup(&self->arena, self->how.keep);
@@ -260,6 +265,7 @@ void mw_results_send(mw_relay *relay, const mw_result_limits *limits, mw_answer_
         .is_default = limits->is_default,
         .rule = {relay->session->client_results, limits->names_file},
         .marks = limits->marks,
+        .postscript = limits->postscript,
         .is_for_shell = limits->is_for_shell,
         .is_for_legacy = upstream->lists.is_modern && !mw_request_is_modern(relay->request),
         .proxy = proxy,

@@ -81,9 +81,13 @@ static void list_tools(mw_session *self, mcpw_request *request)
     mw_proxy_check_conditions(self->proxy);
     (void)update_tool_list(self);
     self->conversation->has_definitions = true;
-    /* The model does not see the list that a command in its shell reads. */
+    /*
+     * The model does not see the list that a command in its shell reads. Nor does a short
+     * definition show what has changed, which matters for a tool that changes things.
+     */
     mw_each(route, &self->proxy->listing.routes)
-        if (route->is_advertised && !self->is_shell)
+        if (route->is_advertised && !self->is_shell &&
+            (!route->is_shortened || route->is_read_only))
             mw_changes_note_shown(self, mw_upstream_of(route->server), MCPW_LIST_TOOLS,
                                   route->own_name);
     mw_request_reply_with(request, &self->tool_list);
@@ -101,6 +105,7 @@ const mw_own_tool *mw_session_own_tool(const mw_session *self, const mcpw_reques
 static void call_tool(mw_session *self, mcpw_request *request)
 {
     (void)mw_proxy_listing(self->proxy);
+    mw_briefing_note_call(self->conversation);
     const mw_own_tool *own = mw_session_own_tool(self, request);
     const mw_node *params = mw_request_params(request);
     mw_tool_call call = {.name = mw_string(mw_get(params, "name")),

@@ -14,6 +14,7 @@ typedef struct mw_server_view {
     unsigned state_losses; /* that a result has told of */
     unsigned lists_shown;  /* a set of mcpw_list_kind that the server's next start may outdate */
     mw_map changes[MCPW_LIST_PROMPTS + 1]; /* of tools and prompts, by name */
+    mw_map briefings;                      /* of shortened tools, by name */
     mw_map tasks;                          /* by the server's own ids */
     mw_map uris;                           /* that the server has listed */
     mw_strings templates;                  /* up to their first variable */
@@ -38,6 +39,8 @@ typedef struct mw_conversation {
     mw_server_view *views; /* one for each server of the pool */
     bool has_definitions;
     int64_t relay_count;
+    int64_t reply_count; /* of the model, as far as pauses between its calls tell */
+    int64_t active_ms;   /* when a call last came or was answered */
     mw_list(mw_change *) changes;
     mw_map hashed_prompts;  /* those listed under a name with a hash, by that name */
     mw_map tasks;           /* by the ids that the client knows */
@@ -64,6 +67,8 @@ typedef struct mw_session {
     mw_upstreams servers; /* all of the pool, or the one that a shell has chosen */
 
     bool is_modern;
+    bool defers;                      /* It defers definitions itself. */
+    bool is_program;                  /* No model is behind it. */
     mw_client_results client_results; /* what it does with a large result, if that is known */
     mw_buf legacy_capabilities; /* for requests that bring none; empty if the pool's will do */
     mw_buf roots;               /* the client's last roots, for when it cannot be asked */
