@@ -34,38 +34,64 @@ typedef struct mw_client_results {
 } mw_client_results;
 
 /*
+ * Files or folders of a client. All that exist count.
+ *
+ * Each of `paths` is a glob, in which ** is any depth and "" the folder itself. It may go on with a
+ * mark, keys as in mw_selector, the mark again and a further glob. It then leads through the paths
+ * that a file lists at those keys. notation.h has macros for this.
+ */
+typedef struct mw_location {
+    const char *const *folders;
+    const char *const *paths;
+} mw_location;
+
+#define MW_LIST_MARK "|"         /* The listed paths start where the glob before them started. */
+#define MW_PROJECT_LIST_MARK "^" /* They start in a project. */
+#define MW_LIST_MARKS MW_LIST_MARK MW_PROJECT_LIST_MARK
+/* Among the folders of a place, this stands for the folder of each of the client's plugins. */
+#define MW_EACH_PLUGIN "+"
+
+/*
  * How a permission rule names tools. The examples are for the tool "drop" of the server "hub". Case
- * and the kind of punctuation do not matter, and a name may be a glob. The only prefix that is
- * understood is "mcp", whatever `model_view` says, so rules with another need MW_NAMES_LOOSELY.
+ * and the kind of punctuation do not matter, and a name may be a glob. The prefix is the one in the
+ * client's `model_view`, or "mcp" if that has none.
  */
 typedef enum mw_notation {
     MW_NAMES_TOOL,      /* drop */
     MW_NAMES_QUALIFIED, /* hub_drop, @hub/drop or mcp_hub_drop */
-    MW_NAMES_PREFIXED,  /* mcp__hub__drop; rules that do not start with "mcp" are skipped */
+    MW_NAMES_PREFIXED,  /* mcp__hub__drop; rules without the prefix are skipped */
     MW_NAMES_EITHER,    /* drop or hub_drop */
     MW_NAMES_LOOSELY,   /* drop, alone or after any words; it then counts for every server */
     MW_NAMES_HOOKS,     /* a map from events to hooks, with matchers and commands */
     MW_NAMES_CONDITION, /* a condition on the annotations or arguments of calls */
     MW_NAMES_HEADER,    /* a Markdown file, in whose front matter prefixed names count */
+    MW_NAMES_SCRIPT,    /* a file of code that runs before every call */
 } mw_notation;
 
 /* Selects the values of a document that name tools. */
 typedef struct mw_selector {
     /*
      * Keys with slashes between them. * is every child, and @ the member for our server. The path
-     * ends at a string, an array of strings, or an object whose keys count.
+     * ends at a string, an array of strings, or an object whose keys count; "" is the whole
+     * document. In YAML, as in the front matter of Markdown, each word under the last key counts.
      */
     const char *path;
     mw_notation notation;
     const char *server_key; /* a key beside the last that, if present, says which server is meant */
 } mw_selector;
 
-/* Files that may hold permission rules or hooks. */
+/* Files that may hold permission rules or hooks. The first two fields are those of mw_location. */
 typedef struct mw_permission_place {
-    const char *const *folders; /* all that exist count */
-    const char *const *files;   /* globs below each folder; ** is any depth, "" the path itself */
+    const char *const *folders;
+    const char *const *files;
     const mw_selector *selectors;
 } mw_permission_place;
+
+/* A variable that holds rules itself, as JSON. */
+typedef struct mw_permission_variable {
+    const char *name;
+    const mw_selector *selectors;
+} mw_permission_variable;
 
 /* How the file of an agent says which tools the agent has. */
 typedef enum mw_agent_format {
@@ -76,12 +102,14 @@ typedef enum mw_agent_format {
 /* Where the client's settings name tools or commands, which the proxy must not get around. */
 typedef struct mw_client_permissions {
     const mw_permission_place *places;
+    const mw_permission_variable *variables;
     const char *hook_prefix; /* hooks see this and the bare tool, and not the model's name for it */
+    const char *hook_tool;   /* hooks may see this one name for every MCP tool */
     const char *const *agents; /* files of agents with tools of their own, or folders of those */
     mw_agent_format agent_format;
-    /* Files, or folders of JSON files, that may allow or deny servers by their command. */
-    const char *const *command_lists;
-    const char *command_list_mark; /* such a file does so only if it holds this text */
+    const mw_location *command_lists; /* files that may allow or deny servers by their command */
+    const char *command_list_mark;    /* such a file does so only if it holds this text */
+    const char *machine_key; /* of an entry; unless it is "local", the server runs elsewhere */
     /* Whether settings that no field describes let the model see a tool of the entry. */
     bool (*shows_tool)(mw_arena *arena, const mcpw_context *ctx, const struct mw_entry *entry,
                        const char *tool);
@@ -119,6 +147,8 @@ typedef struct mw_ai_client {
     mw_dialect config;          /* its config files and how it starts servers: dialect.h */
     mw_presentation model_view; /* what it shows its model: presentation.h */
     mw_client_results results;
+    const mw_location
+        *plugins; /* the folder of each plugin or extension, whether it is on or off */
     mw_client_permissions permissions;
     mw_client_instructions instructions;
     mw_client_transcripts transcripts;

@@ -4,6 +4,7 @@
 #define USER_FOLDER "~/.gemini/config"
 #define CLI_FOLDER "~/.gemini/antigravity-cli"
 #define PROJECT_FOLDER ".agents"
+#define FOLDERS MW_WORDS(CLI_FOLDER, USER_FOLDER, PROJECT_FOLDER, ".agent", "_agents", "_agent")
 
 /* clang-format off */
 const mw_ai_client mw_antigravity_client = {
@@ -30,11 +31,15 @@ const mw_ai_client mw_antigravity_client = {
         .eager_meta = "antigravity/alwaysLoad", .tool_limit = 100,
         .strictness = MW_LIKE_GEMINI_API,
     },
+    .plugins = PATHS({FOLDERS, MW_WORDS("plugins/*")}),
     .permissions = {
         .places = PLACES(
-            {MW_WORDS(CLI_FOLDER, USER_FOLDER, PROJECT_FOLDER),
-             MW_WORDS("settings.json", "hooks.json"),
-             SELECT(HOOKS, AT("permissions/*", PREFIXED))}),
+            {FOLDERS, MW_WORDS("settings.json", "config.json"),
+             SELECT(HOOKS, AT("permissions/*", PREFIXED),
+                    AT("userSettings/globalPermissionGrants/*", PREFIXED))},
+            {FOLDERS, MW_WORDS("hooks.json"), SELECT(AT("*", HOOKS))},
+            {PLUGINS, MW_WORDS("hooks.json"), SELECT(AT("*", HOOKS))}),
+        .hook_tool = "call_mcp_tool",
     },
 };
 /* clang-format on */

@@ -9,7 +9,8 @@
 #define LINUX_FOLDER "/etc/claude-code"
 #define MACOS_FOLDER "/Library/Application Support/ClaudeCode"
 #define WINDOWS_FOLDER "$ProgramFiles/ClaudeCode"
-#define PLUGIN "plugins/cache/*/*/*/"
+#define MANIFEST ".claude-plugin/plugin.json"
+#define MARKETPLACE ".claude-plugin/marketplace.json"
 
 /* The user's file holds servers for each project, and settings approve or deny servers. */
 
@@ -230,6 +231,20 @@ const mw_ai_client *const mw_most_copied_client = &mw_claude_code_client;
 /* clang-format off */
 #define INSTRUCTIONS .instructed = "$TOOLS## $SERVER\n$INSTRUCTIONS\n\n", \
     .instruction_limit = 4096, .own_tokens[MW_FOR_INSTRUCTIONS] = 24
+#define PLUGIN_STORES MW_WORDS(IN_USER("/plugins"), IN_USER("/cowork_plugins"), \
+    "$CLAUDE_CODE_PLUGIN_CACHE_DIR", "$CLAUDE_CODE_PLUGIN_SEED_DIR")
+#define IF_PLUGIN "/.claude-plugin/.."
+#define OWN_SETTINGS MW_WORDS(IN_USER(""), PROJECT_FOLDER), \
+    MW_WORDS("settings.json", "settings.local.json", "remote-settings.json", "cowork_settings.json")
+#define MANAGED_SETTINGS MW_WORDS(IN_SYSTEM(""), "$CLAUDE_CODE_MANAGED_SETTINGS_PATH"), \
+    MW_WORDS("managed-settings.json", "managed-settings.d/*.json")
+#define MOVED_SETTINGS MW_WORDS("$CLAUDE_CODE_REMOTE_SETTINGS_PATH"), MW_WORDS("")
+/* We cannot parse a property list, so one that exists names all tools. */
+#define DEVICE_SETTINGS MW_WORDS("/Library/Managed Preferences"), \
+    MW_WORDS("com.anthropic.claudecode.plist", "*/com.anthropic.claudecode.plist")
+#define RULES SELECT(HOOKS, AT("permissions/*", PREFIXED))
+#define MARKDOWN "agents/**/*.md", "commands/**/*.md", "skills/*/SKILL.md"
+#define FRONT_MATTER SELECT(AT("", HEADER), HOOKS)
 
 const mw_ai_client mw_claude_code_client = {
     .id = "claude-code", .title = "Claude Code",
@@ -289,26 +304,34 @@ const mw_ai_client mw_claude_code_client = {
         .shows_structured = true, .excess = MW_EXCESS_TO_FILE, .characters = 50000,
         .tokens = 25000, .tokens_variable = "MAX_MCP_OUTPUT_TOKENS", .notice_tokens = 360,
     },
+    .plugins = PATHS(
+        /* The plugins of a marketplace that is a local folder run from there, and not from copies. */
+        {PLUGIN_STORES,
+         MW_WORDS("cache/*/*/*", "synced/*" IF_PLUGIN, "synced/*/*" IF_PLUGIN,
+                  LISTED("installed_plugins.json", "plugins/*/*/installPath"),
+                  LISTED("known_marketplaces.json", "*/source/path")
+                      LISTED(MARKETPLACE, "plugins/*/source"))},
+        {MW_WORDS(IN_USER(""), PROJECT_FOLDER), MW_WORDS("skills/*" IF_PLUGIN)},
+        {MW_WORDS("$CLAUDE_CODE_PLUGIN_DIRS"), MW_WORDS("", "*" IF_PLUGIN)}),
     .permissions = {
         .places = PLACES(
-            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
-             MW_WORDS("settings.json", "settings.local.json"),
-             SELECT(HOOKS, AT("permissions/*", PREFIXED))},
-            {MW_WORDS(IN_SYSTEM("")),
-             MW_WORDS("managed-settings.json", "managed-settings.d/*.json"),
-             SELECT(HOOKS, AT("permissions/*", PREFIXED))},
-            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
-             MW_WORDS(PLUGIN "hooks/hooks.json", PLUGIN ".claude-plugin/plugin.json"),
-             SELECT(HOOKS)},
-            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
-             MW_WORDS("agents/**/*.md", "commands/**/*.md", "skills/*/SKILL.md",
-                      PLUGIN "agents/**/*.md", PLUGIN "commands/**/*.md",
-                      PLUGIN "skills/*/SKILL.md"),
-             SELECT(AT("", HEADER))}),
+            {OWN_SETTINGS, RULES}, {MANAGED_SETTINGS, RULES}, {MOVED_SETTINGS, RULES},
+            {DEVICE_SETTINGS, RULES},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM("/.claude")), MW_WORDS(MARKDOWN),
+             FRONT_MATTER},
+            {PLUGINS, MW_WORDS("hooks/hooks.json", HOOKS_OF(MANIFEST)), HOOK_FILES},
+            {PLUGINS,
+             MW_WORDS(MARKDOWN, "SKILL.md", LISTED(MANIFEST, "agents") "**/*.md",
+                      LISTED(MANIFEST, "commands") "**/*.md", LISTED(MANIFEST, "skills") "SKILL.md",
+                      LISTED(MANIFEST, "skills") "*/SKILL.md"), FRONT_MATTER},
+            {PLUGIN_STORES,
+             MW_WORDS("marketplaces/*/" MARKETPLACE,
+                      LISTED("known_marketplaces.json", "*/installLocation") MARKETPLACE),
+             SELECT(AT("plugins/*/hooks", HOOKS))}),
         .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
-        .command_lists = MW_WORDS(IN_SYSTEM(""), IN_SYSTEM("/managed-settings.d"),
-                                  IN_USER("/settings.json"), PROJECT_FOLDER),
-        .command_list_mark = "\"serverCommand\"",
+        .command_lists =
+            PATHS({OWN_SETTINGS}, {MANAGED_SETTINGS}, {MOVED_SETTINGS}, {DEVICE_SETTINGS}),
+        .command_list_mark = "serverCommand",
     },
     .instructions = {
         .project = MW_WORDS("CLAUDE.md", "CLAUDE.local.md", PROJECT_FOLDER "/CLAUDE.md",

@@ -1,6 +1,8 @@
 /* What we know of Claude Desktop. */
 #include "clients/notation.h"
 
+#define STORE_FOLDER "~/AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude"
+
 /* clang-format off */
 const mw_ai_client mw_claude_desktop_client = {
     .id = "claude-desktop", .title = "Claude Desktop",
@@ -10,8 +12,7 @@ const mw_ai_client mw_claude_desktop_client = {
         .unverified = MW_FACT_KEYS | MW_FACT_VARIABLES | MW_FACT_ENVIRONMENT | MW_FACT_COMMAND,
         .sites = SITES(
             {USER("@/Claude/claude_desktop_config.json",
-                  "~/AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/"
-                  "claude_desktop_config.json")}),
+                  STORE_FOLDER "/claude_desktop_config.json")}),
         .aliases = MW_WORDS("*claude_desktop_config*"),
         .general_file = true, STRICT_JSON, .bom = MW_REFUSES,
         .roots = MW_WORDS("mcpServers"),
@@ -25,6 +26,12 @@ const mw_ai_client mw_claude_desktop_client = {
         .name_limit = 64,
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_ANTHROPIC_API | MW_REFUSES_ODD_NAMES |
                       MW_REFUSES_LONG_NAMES | MW_REFUSES_ROOT_COMBINATORS,
+    },
+    .plugins = PATHS({MW_WORDS("@/Claude", STORE_FOLDER), MW_WORDS("Claude Extensions/*")}),
+    .permissions = {
+        .places = PLACES(
+            {MW_WORDS("@/Claude", STORE_FOLDER), MW_WORDS("mcp-user-tool-toggles.json"),
+             SELECT(AT("owners/*", LOOSELY))}),
     },
 };
 /* clang-format on */

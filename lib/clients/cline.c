@@ -35,5 +35,10 @@ const mw_ai_client mw_cline_client = {
         .overflow = MW_OVERFLOW_HASHED,
         .strictness = MW_LIKE_TYPESCRIPT_SDK,
     },
+    .permissions = {
+        .places = PLACES(
+            {MW_WORDS("~/Documents/Cline/Hooks", "$CLINE_DIR/hooks", "~/.cline/hooks",
+                      ".clinerules/hooks", ".cline/hooks"), MW_WORDS("PreToolUse*"), SCRIPTS}),
+    },
 };
 /* clang-format on */

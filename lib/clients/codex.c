@@ -9,6 +9,8 @@
 #define LINUX_FOLDER "/etc/codex"
 #define MACOS_FOLDER LINUX_FOLDER
 #define WINDOWS_FOLDER "$ProgramData/OpenAI/Codex"
+/* It holds what an administrator set in the cloud, as TOML within strings. */
+#define CLOUD_CACHE "cloud-config-bundle-cache.json"
 
 /* A project's file counts once the user trusts its folder, or else its repository. */
 static const char *trust_level(mcpw_config *config, const mw_dialect *dialect, const char *folder)
@@ -141,13 +143,22 @@ const mw_ai_client mw_codex_client = {
     },
     /* Its own models get 40,000 bytes, but a server is not told which model is in use. */
     .results = {.shows_structured = true, .excess = MW_EXCESS_CUT, .bytes = 12000},
+    .plugins = PATHS({MW_WORDS(IN_USER("/plugins")), MW_WORDS("cache/*/*/*")}),
     .permissions = {
         .places = PLACES(
-            {MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM("")), MW_WORDS("hooks.json", "*.toml"),
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM("")),
+             MW_WORDS("hooks.json", "*.toml", "agents/**/*.toml",
+                      LISTED("config.toml", "agents/*/config_file")),
              SELECT(HOOKS, AT("mcp_servers/@/tools", TOOL), AT("mcp_servers/@/enabled_tools", TOOL),
-                    AT("mcp_servers/@/disabled_tools", TOOL))}),
-        .command_lists = MW_WORDS(IN_SYSTEM("/requirements.toml")),
+                    AT("mcp_servers/@/disabled_tools", TOOL))},
+            {PLUGINS,
+             MW_WORDS("hooks/hooks.json", HOOKS_OF("plugin.json"), HOOKS_OF(".*-plugin/plugin.json")),
+             HOOK_FILES},
+            {MW_WORDS(IN_USER("")), MW_WORDS(CLOUD_CACHE), SCRIPTS}),
+        .command_lists = PATHS({MW_WORDS(IN_SYSTEM("")), MW_WORDS("requirements.toml")},
+                               {MW_WORDS(IN_USER("")), MW_WORDS(CLOUD_CACHE)}),
         .command_list_mark = "mcp_servers",
+        .machine_key = "environment_id",
     },
     .instructions = {.project = MW_WORDS("AGENTS.md"), .user = MW_WORDS(IN_USER("/AGENTS.md"))},
     .transcripts = {

@@ -4,6 +4,9 @@
 
 #define IN_USER(path) "$COPILOT_HOME" path, "~/.copilot" path
 #define PROJECT_FOLDER ".github"
+#define LINUX_FOLDER "/etc/github-copilot"
+#define MACOS_FOLDER "/Library/Application Support/GitHubCopilot"
+#define WINDOWS_FOLDER "$ProgramFiles/GitHubCopilot"
 
 static bool is_trusted(mcpw_config *config)
 {
@@ -51,6 +54,11 @@ static bool uses_responses_api(const mcpw_context *ctx)
     "pattern format minItems maxItems propertyNames"
 #define SCHEMAS(moved) .schemas = {.described = (moved), .sorts_keywords = true}
 #define TOOL_LIST "Tools prefixed with `$LABEL-`:\n$TOOLS\n"
+#define OWN_SETTINGS MW_WORDS(IN_USER(""), PROJECT_FOLDER), \
+    MW_WORDS("settings*.json", "config.json", "copilot/settings*.json", "hooks/**/*.json")
+#define MANAGED_SETTINGS MW_WORDS(IN_SYSTEM("")), MW_WORDS("*.json", "policy.d/*.json")
+#define RULES SELECT(HOOKS, AT("permissions/*", QUALIFIED))
+#define AGENTS SELECT(HOOKS, AT("tools", QUALIFIED))
 
 const mw_ai_client mw_copilot_cli_client = {
     .id = "copilot-cli", .title = "Copilot CLI",
@@ -106,16 +114,27 @@ const mw_ai_client mw_copilot_cli_client = {
         .shows_text = true, .shows_structured = true, .excess = MW_EXCESS_TO_FILE, .bytes = 20480,
         .bytes_variable = "COPILOT_LARGE_OUTPUT_THRESHOLD_BYTES", .notice_tokens = 230,
     },
+    .plugins = PATHS(
+        {MW_WORDS(IN_USER("")),
+         MW_WORDS("installed-plugins/*/*", LISTED("config.json", "installedPlugins/*/cache_path"))}),
     .permissions = {
         .places = PLACES(
             {MW_WORDS(IN_USER("")), MW_WORDS("permissions-config.json"),
              SELECT({"locations/*/tool_approvals/*/toolName", MW_NAMES_TOOL, "serverName"})},
-            {MW_WORDS(IN_USER(""), PROJECT_FOLDER),
-             MW_WORDS("settings.json", "copilot/settings*.json", "hooks/*.json"),
-             SELECT(HOOKS, AT("permissions/*", QUALIFIED))}),
+            {OWN_SETTINGS, RULES}, {MANAGED_SETTINGS, RULES},
+            {MW_WORDS(".claude"), MW_WORDS("settings.json", "settings.local.json"), SELECT(HOOKS)},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER, ".claude"), MW_WORDS("agents/**/*.md"), AGENTS},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER), MW_WORDS("extensions/*/extension.*js"), SCRIPTS},
+            {PLUGINS,
+             MW_WORDS("hooks.json", "hooks/hooks.json", "com.github.copilot/hooks/hooks.json",
+                      HOOKS_OF("plugin.json"), HOOKS_OF(".*plugin/plugin.json"),
+                      HOOKS_OF(".github/plugin/plugin.json")), HOOK_FILES},
+            {PLUGINS,
+             MW_WORDS("agents/**/*.md", "com.github.copilot/agents/**/*.md",
+                      LISTED("plugin.json", "agents") "**/*.md"), AGENTS}),
         .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
-        .command_lists = MW_WORDS("/etc/github-copilot"),
-        .command_list_mark = "\"serverCommand\"",
+        .command_lists = PATHS({MANAGED_SETTINGS}, {OWN_SETTINGS}),
+        .command_list_mark = "serverCommand",
     },
     .instructions = {.project = MW_WORDS(PROJECT_FOLDER "/copilot-instructions.md")},
     .transcripts = {

@@ -88,7 +88,14 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
 #define FOLDERS MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM(""))
 #define SETTINGS SELECT(HOOKS, AT("tools/allowed", EITHER), AT("tools/exclude", EITHER), \
     AT("tools/confirmationRequired", EITHER), AT("allowedTools", EITHER), \
-    AT("excludeTools", EITHER))
+    AT("excludeTools", EITHER), AT("tools/core", EITHER))
+#define POLICIES_IN(settings) LISTED_FOR_PROJECT(settings, "policyPaths") "*.toml", \
+    LISTED_FOR_PROJECT(settings, "adminPolicyPaths") "*.toml"
+#define POLICIES SELECT({"*/*/toolName", MW_NAMES_EITHER, "mcpName"}, \
+    {"rule/*/toolAnnotations", MW_NAMES_CONDITION, "mcpName"}, \
+    {"rule/*/argsPattern", MW_NAMES_CONDITION, "mcpName"}, \
+    {"safety_checker/*/checker", MW_NAMES_CONDITION, "mcpName"})
+#define AGENTS MW_WORDS("agents/**/*.md"), SELECT(AT("", HEADER), AT("tools", QUALIFIED))
 
 const mw_ai_client mw_gemini_cli_client = {
     .id = "gemini-cli", .title = "Gemini CLI",
@@ -141,18 +148,20 @@ const mw_ai_client mw_gemini_cli_client = {
         .strictness = MW_LIKE_TYPESCRIPT_SDK | MW_LIKE_GEMINI_API,
     },
     .results = {.shows_text = true, .excess = MW_EXCESS_CUT, .characters = 40000},
+    .plugins = PATHS(
+        {MW_WORDS(IN_USER("/extensions"), PROJECT_FOLDER "/extensions"),
+         MW_WORDS("*", LISTED("*/.gemini-extension-install.json", "source"))}),
     .permissions = {
         .places = PLACES(
-            {FOLDERS,
-             MW_WORDS("settings.json", "system-defaults.json", "extensions/*/hooks/hooks.json",
-                      "extensions/*/gemini-extension.json"), SETTINGS},
+            {FOLDERS, MW_WORDS("settings.json", "system-defaults.json"), SETTINGS},
             {MW_WORDS(SYSTEM_SETTINGS, SYSTEM_DEFAULTS), MW_WORDS(""), SETTINGS},
-            {FOLDERS, MW_WORDS("policies/*.toml", "extensions/*/policies/*.toml"),
-             SELECT({"rule/*/toolName", MW_NAMES_EITHER, "mcpName"},
-                    {"rule/*/toolAnnotations", MW_NAMES_CONDITION, "mcpName"},
-                    {"rule/*/argsPattern", MW_NAMES_CONDITION, "mcpName"})},
-            {FOLDERS, MW_WORDS("agents/**/*.md", "extensions/*/agents/**/*.md"),
-             SELECT(AT("", HEADER))}),
+            {PLUGINS, MW_WORDS("hooks/hooks.json", "gemini-extension.json"), SETTINGS},
+            {FOLDERS,
+             MW_WORDS("policies/*.toml", POLICIES_IN("settings.json"),
+                      POLICIES_IN("system-defaults.json")), POLICIES},
+            {MW_WORDS(SYSTEM_SETTINGS, SYSTEM_DEFAULTS), MW_WORDS(POLICIES_IN("")), POLICIES},
+            {PLUGINS, MW_WORDS("policies/*.toml"), POLICIES},
+            {FOLDERS, AGENTS}, {PLUGINS, AGENTS}),
         .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
     },
     .instructions = {.project = MW_WORDS("GEMINI.md"), .user = MW_WORDS(IN_USER("/GEMINI.md"))},

@@ -23,6 +23,8 @@
 #define TYPES(...) ((const mw_transport_type[]){__VA_ARGS__, {0}})
 #define TIMEOUTS(...) ((const mw_timeout_key[]){__VA_ARGS__, {0}})
 #define PLACES(...) ((const mw_permission_place[]){__VA_ARGS__, {0}})
+#define PATHS(...) ((const mw_location[]){__VA_ARGS__, {0}})
+#define VARIABLES(...) ((const mw_permission_variable[]){__VA_ARGS__, {0}})
 #define SELECT(...) ((const mw_selector[]){__VA_ARGS__, {0}})
 #define TREATMENTS(...) ((const mw_treatment[]){__VA_ARGS__, {0}})
 #define CHOICES(...) ((const mw_choice[]){__VA_ARGS__, {0}})
@@ -57,9 +59,21 @@
 #define ALL_VALUES (VALUES | MW_IN(CWD) | MW_IN(ENV_FILE))
 
 /*
+ * A row of PATHS() is {folders, globs}. LISTED("a.json", "b/c") stands for each path that a.json
+ * has at those keys, and a glob may follow it. PLUGINS stands for the folders in `.plugins`.
+ */
+#define LISTED(file, keys) file MW_LIST_MARK keys MW_LIST_MARK
+#define LISTED_FOR_PROJECT(file, keys) file MW_PROJECT_LIST_MARK keys MW_PROJECT_LIST_MARK
+#define PLUGINS MW_WORDS(MW_EACH_PLUGIN)
+
+/*
  * Permission rules. A row of PLACES() is {folders, files, SELECT(...)}. In SELECT(),
  * AT("permissions/deny", QUALIFIED) gives the keys that lead to the rules, and their mw_notation.
  */
 #define AT(where, how) {.path = (where), .notation = MW_NAMES_##how}
 #define HOOKS AT("hooks", HOOKS)
+#define HOOK_FILES SELECT(AT("", HOOKS)) /* The events are under "hooks", or at the top. */
+#define SCRIPTS SELECT(AT("", SCRIPT))
+/* A plugin's manifest holds its hooks, or the paths of files that do. */
+#define HOOKS_OF(manifest) manifest, LISTED(manifest, "hooks")
 /* clang-format on */

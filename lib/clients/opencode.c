@@ -7,6 +7,7 @@
 #define LINUX_FOLDER "/etc/opencode"
 #define MACOS_FOLDER "/Library/Application Support/opencode"
 #define WINDOWS_FOLDER "$ProgramData/opencode"
+#define HOME_FOLDER "~/.opencode"
 #define EXTRA_FOLDER "$OPENCODE_CONFIG_DIR"
 #define EXTRA_FILE "$OPENCODE_CONFIG"
 
@@ -53,8 +54,10 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
 /* clang-format off */
 #define SETTINGS SELECT(AT("tools", QUALIFIED), AT("permission", QUALIFIED), \
     AT("permissions/*/action", QUALIFIED), AT("agent/*/tools", QUALIFIED), \
-    AT("agent/*/permission", QUALIFIED), AT("mode/*/tools", QUALIFIED))
+    AT("agent/*/permission", QUALIFIED), AT("mode/*/tools", QUALIFIED), \
+    AT("mode/*/permission", QUALIFIED), AT("agents/*/permissions/*/action", QUALIFIED))
 #define CONFIG_IN(folder) folder "opencode.jsonc", folder "opencode.json"
+#define FOLDERS IN_USER(""), HOME_FOLDER, EXTRA_FOLDER, PROJECT_FOLDER
 #define IN_USER_OR_PROJECT(path) IN_USER(path), PROJECT_FOLDER path
 
 const mw_ai_client mw_opencode_client = {
@@ -71,6 +74,7 @@ const mw_ai_client mw_opencode_client = {
             {PROJECT("opencode.jsonc"), .reach = MW_REACH_REPOSITORY},
             {PROJECT(PROJECT_FOLDER "/opencode.json"), .reach = MW_REACH_REPOSITORY},
             {PROJECT(PROJECT_FOLDER "/opencode.jsonc"), .reach = MW_REACH_REPOSITORY},
+            {USER(HOME_FOLDER "/opencode.json")}, {USER(HOME_FOLDER "/opencode.jsonc")},
             {USER(EXTRA_FOLDER "/opencode.json")}, {USER(EXTRA_FOLDER "/opencode.jsonc")},
             {USER("$OPENCODE_CONFIG_CONTENT"), .kind = MW_SITE_INLINE},
             SYSTEM_SITES("/opencode.json", MW_SITE_SERVERS),
@@ -114,9 +118,16 @@ const mw_ai_client mw_opencode_client = {
     },
     .permissions = {
         .places = PLACES(
-            {MW_WORDS(IN_USER(""), EXTRA_FOLDER, ".", PROJECT_FOLDER, IN_SYSTEM("")),
-             MW_WORDS("opencode.json", "opencode.jsonc"), SETTINGS},
-            {MW_WORDS(EXTRA_FILE, IN_USER("/config.json")), MW_WORDS(""), SETTINGS}),
+            {MW_WORDS(FOLDERS, ".", IN_SYSTEM("")), MW_WORDS("opencode.json", "opencode.jsonc"),
+             SETTINGS},
+            {MW_WORDS(EXTRA_FILE, IN_USER("/config.json")), MW_WORDS(""), SETTINGS},
+            {MW_WORDS(FOLDERS),
+             MW_WORDS("agent/**/*.md", "agents/**/*.md", "mode/*.md", "modes/*.md"),
+             SELECT(AT("tools", QUALIFIED), AT("permission", QUALIFIED),
+                    AT("permissions", QUALIFIED))},
+            {MW_WORDS(FOLDERS), MW_WORDS("plugin*/*.js", "plugin*/*.ts"), SCRIPTS}),
+        .variables = VARIABLES({"OPENCODE_CONFIG_CONTENT", SETTINGS},
+                               {"OPENCODE_PERMISSION", SELECT(AT("", QUALIFIED))}),
         .agents = MW_WORDS(IN_USER_OR_PROJECT("/agent"), IN_USER_OR_PROJECT("/agents"),
                            IN_USER_OR_PROJECT("/opencode.json"), "opencode.json",
                            IN_USER_OR_PROJECT("/opencode.jsonc"), "opencode.jsonc"),

@@ -13,6 +13,13 @@
     .names_ignore_case = true, .tilde = MW_IN(COMMAND) | MW_IN(ARGS) | MW_IN(CWD), \
     .appends_path = true, .start = MW_START_WORKSPACE
 
+#define SETTINGS_FOLDERS MW_WORDS(IN_USER(""), PROJECT_FOLDER)
+/* The paths that a setting lists, in any profile, with a glob after each. */
+#define IN_SETTING(key, glob) LISTED_FOR_PROJECT("settings.json", key) glob, \
+    LISTED_FOR_PROJECT("profiles/*/settings.json", key) glob
+#define APPROVALS "chat.tools.eligibleForAutoApproval"
+#define AGENTS SELECT(HOOKS, AT("tools", LOOSELY))
+
 /* The rules by which VS Code reads the files of other clients. */
 static const mw_dialect borrowing = {
     .client = &mw_vscode_client,
@@ -51,10 +58,24 @@ const mw_ai_client mw_vscode_client = {
         .server_length = 13, .name_limit = 64, .overflow = MW_OVERFLOW_CUT, .tool_limit = 128,
         .strictness = MW_REFUSES_UNTYPED_ARRAYS,
     },
+    .plugins = PATHS({SETTINGS_FOLDERS, MW_WORDS(IN_SETTING("chat.pluginLocations", ""))}),
     .permissions = {
         .places = PLACES(
-            {MW_WORDS(IN_USER(""), PROJECT_FOLDER), MW_WORDS("settings.json"),
-             SELECT(AT("chat.tools.eligibleForAutoApproval", LOOSELY))}),
+            {SETTINGS_FOLDERS, MW_WORDS("settings.json", "profiles/*/settings.json"),
+             SELECT(AT(APPROVALS, LOOSELY))},
+            {MW_WORDS("."), MW_WORDS("*.code-workspace"), SELECT(AT("settings/" APPROVALS, LOOSELY))},
+            {MW_WORDS(".github", "~/.copilot"), MW_WORDS("hooks/*.json"), SELECT(HOOKS)},
+            {MW_WORDS(".claude", "~/.claude"), MW_WORDS("settings.json", "settings.local.json"),
+             SELECT(HOOKS)},
+            {SETTINGS_FOLDERS, MW_WORDS(IN_SETTING("chat.hookFilesLocations", "*.json")),
+             SELECT(HOOKS)},
+            {MW_WORDS(".github"), MW_WORDS("agents/*.md", "prompts/*.md"), AGENTS},
+            {SETTINGS_FOLDERS,
+             MW_WORDS("prompts/*.md", "profiles/*/prompts/*.md",
+                      IN_SETTING("chat.agentFilesLocations", "*.md")), AGENTS},
+            {PLUGINS,
+             MW_WORDS("hooks.json", "hooks/hooks.json", HOOKS_OF("plugin.json"),
+                      HOOKS_OF(".*plugin/plugin.json"), "agents/*.md"), AGENTS}),
         .agents = MW_WORDS(".github/agents"),
     },
 };

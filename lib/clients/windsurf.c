@@ -31,7 +31,9 @@ const mw_ai_client mw_windsurf_client = {
     .permissions = {
         .places = PLACES(
             {MW_WORDS(IN_USER(""), ".windsurf", PROJECT_FOLDER, IN_SYSTEM("")),
-             MW_WORDS("hooks.json", "config.json"), SELECT(HOOKS, AT("permissions/*", PREFIXED))}),
+             MW_WORDS("hooks.json", "config.json", "config.local.json"),
+             SELECT(HOOKS, AT("permissions/*", PREFIXED))},
+            {MW_WORDS(IN_USER(""), PROJECT_FOLDER), MW_WORDS("hooks.v1.json"), HOOK_FILES}),
     },
 };
 /* clang-format on */

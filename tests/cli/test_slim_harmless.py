@@ -143,6 +143,37 @@ class Denials(Slimming):
         self.write(self.root / "etc/github-copilot/managed-settings.json", rules)
         self.assertIn("by their command", self.plan()["a"]["reason"])
 
+    def test_each_file_with_a_list_of_commands(self):
+        entry = self.heavy()
+        rules = {"deniedMcpServers": [{"serverCommand": [entry["command"], *entry["args"]]}]}
+        for config, path in (
+            ("~/.claude.json", "~/.claude/remote-settings.json"),
+            ("~/.claude.json", self.root / "etc/claude-code/managed-settings.d/a.json"),
+            ("~/.copilot/mcp-config.json", self.root / "etc/github-copilot/policy.d/a.json"),
+            (
+                "~/.copilot/mcp-config.json",
+                self.root / "Library/Application Support/GitHubCopilot/managed-settings.json",
+            ),
+        ):
+            with self.subTest(path=path):
+                self.config(config, a=entry)
+                written = self.write(path, rules)
+                self.assertIn(f"{written.name} allows or denies", self.plan()["a"]["reason"])
+                written.unlink()
+                self.path(config).unlink()
+
+    def test_an_entry_of_codex_that_runs_elsewhere(self):
+        entry = self.heavy()
+        launch = f"command = '{entry['command']}'\nargs = {entry['args']}\n"
+        self.write(
+            "~/.codex/config.toml",
+            f"[mcp_servers.far]\n{launch}environment_id = 'remote'\n"
+            f"[mcp_servers.near]\n{launch}environment_id = 'local'\n",
+        )
+        plan = self.plan("--mode", "search")
+        self.assertIn("another machine", plan["far"]["reason"])
+        self.assertIsNone(plan["near"].get("reason"))
+
 
 class Projects(Slimming):
     def setUp(self):

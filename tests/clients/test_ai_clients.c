@@ -32,7 +32,8 @@ static const example examples[] = {
      .transcript = {"~/.claude/projects/p/s.jsonl",
                     "{'type':'assistant','sessionId':'s','message':{'content':"
                     "[{'type':'tool_use','id':'1','name':'mcp__hub__drop'}]}}\n"}},
-    {"claude-desktop", {"~/.config/Claude/claude_desktop_config.json", HUB}, .tool_name = "get.it"},
+    {"claude-desktop", {"~/.config/Claude/claude_desktop_config.json", HUB}, .tool_name = "get.it",
+     .rule = {"~/.config/Claude/mcp-user-tool-toggles.json", "{'owners':{'a':['local:hub:drop']}}"}},
     {"codex", {"~/.codex/config.toml", "[mcp_servers.hub]\ncommand = 'cat'"}, "mcp__my_hub__get_it",
      .rule = {".codex/config.toml", "[[hooks.PreToolUse]]\nmatcher = 'mcp__hub__drop'"},
      .on_windows = "/ProgramData/OpenAI/Codex/requirements.toml",

@@ -8,6 +8,7 @@ lib_sources += files(
   'expand.c',
   'keys.c',
   'launch.c',
+  'places.c',
   'precedence.c',
   'proxied.c',
   'read.c',

@@ -42,6 +42,10 @@ static const char *const early_events[] = {"pre", "before", "request", NULL};
 /* A matcher or an event is meant for MCP tools. Kiro writes those as @server/tool. */
 static const char *const mcp_matchers[] = {"mcp", "@", NULL};
 
+/* The keys of a handler that hold what it runs. */
+static const char *const code_keys[] = {"command", "exec",    "bash",   "powershell", "linux",
+                                        "osx",     "windows", "prompt", NULL};
+
 typedef mw_permission_reader reader;
 
 /* What the handlers under one matcher were seen to do. */
@@ -63,9 +67,9 @@ static bool has_any(mw_str text, const char *const *parts)
 static bool add_matcher_for(reader *self, mw_str matcher, const char *server)
 {
     self->met_whole_server = false;
-    mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, self->client, server);
+    mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, self->client->id, server);
     /* The hooks of some clients see other names than the model does. */
-    const mw_ai_client *client = mw_ai_client_of(self->client);
+    const mw_ai_client *client = self->client;
     if (client->permissions.hook_prefix)
         mw_collect_rule(self, MW_PERMISSION_REGEX, matcher, NULL, client->permissions.hook_prefix);
     else if (client != mw_most_copied_client)
@@ -86,13 +90,13 @@ static void add_matcher(reader *self, mw_str matcher)
         return;
     }
     add_matcher_for(self, matcher, self->entry ? self->entry : MW_ARBITRARY_NAME);
-    if (self->entry || !mw_find(matcher, MW_STR("_")))
+    if (self->entry || !has_any(matcher, MW_WORDS("_", "-")))
         return;
     /* Any start of a word in the matcher may be the server's name. */
     for (mw_str rest = matcher, word; mw_next_run(&rest, MW_NAME_SYMBOLS, &word);) {
         word = mw_str_skip(word, mw_prefix_length(word, MW_WORDS("mcp__", "mcp_", "_")));
         for (size_t len = 1; len <= word.len; len++)
-            if ((len == word.len || word.ptr[len] == '_') && word.ptr[len - 1] != '_')
+            if ((len == word.len || !mw_is_alnum(word.ptr[len])) && mw_is_alnum(word.ptr[len - 1]))
                 add_matcher_for(self, matcher,
                                 mw_str_dup(self->scratch, (mw_str){word.ptr, len}).ptr);
     }
@@ -110,6 +114,21 @@ static const char *server_in(reader *self, mw_str word)
     return word.len == 0 || goes_on ? NULL : mw_str_dup(self->scratch, word).ptr;
 }
 
+/* Whether a word of a matcher is a server in a spelling that has no prefix, as hub in hub-.* is. */
+static bool covers_without_prefix(reader *self, mw_str matcher, mw_str word)
+{
+    const mw_presentation *view = &self->client->model_view;
+    if (view->prefix || !view->separator || !mw_is_alnum(*word.ptr))
+        return false;
+    word.len -= mw_ends_with(word, view->separator) ? strlen(view->separator) : 0;
+    mw_permission_rule rule = {.kind = MW_PERMISSION_REGEX,
+                               .pattern = matcher,
+                               .client = self->client->id,
+                               .server = mw_str_dup(self->scratch, word).ptr};
+    return mw_regex_search(matcher.ptr, word) == MW_REGEX_NO &&
+           mw_is_for_whole_server(&rule, self->scratch);
+}
+
 /* Whether a matcher catches every tool of a server that may be ours. */
 static bool covers(reader *self, mw_str matcher)
 {
@@ -121,16 +140,31 @@ static bool covers(reader *self, mw_str matcher)
     }
     if (add_matcher_for(self, matcher, self->entry ? self->entry : MW_ARBITRARY_NAME))
         return true;
-    if (self->entry || !mw_find(matcher, MW_STR("mcp")))
+    const char *shared_name = self->client->permissions.hook_tool;
+    if (shared_name && mw_regex_search(matcher.ptr, mw_cstr(shared_name)) != MW_REGEX_NO)
+        return true;
+    if (self->entry)
         return false;
+    bool has_prefix = mw_find(matcher, MW_STR("mcp")) != NULL;
     for (mw_str rest = matcher, word; mw_next_run(&rest, MW_NAME_SYMBOLS, &word);) {
-        const char *server = server_in(self, word);
+        if (covers_without_prefix(self, matcher, word))
+            return true;
+        const char *server = has_prefix ? server_in(self, word) : NULL;
         /* A word that the matcher accepts on its own, as Bash in Bash|mcp__a__b, is a tool. */
         if (server && mw_regex_search(matcher.ptr, mw_cstr(server)) == MW_REGEX_NO &&
             add_matcher_for(self, matcher, server))
             return true;
     }
     return false;
+}
+
+/* Whether a matcher that covers a server is meant for MCP tools, and not simply for all tools. */
+static bool singles_out_mcp(reader *self, mw_str matcher)
+{
+    if (has_any(matcher, mcp_matchers))
+        return true;
+    return !self->client->model_view.prefix && matcher.len > 0 && !mw_str_is(matcher, "*") &&
+           mw_regex_search(matcher.ptr, MW_STR(MW_ARBITRARY_NAME)) == MW_REGEX_NO;
 }
 
 /* Commands and their scripts. */
@@ -168,7 +202,7 @@ static void read_script(reader *self, behaviour *seen, const char *path)
 {
     if (!path || mw_file_kind_of(path) != MW_FILE_REGULAR)
         return;
-    const char *key = mw_format(self->scratch, "%s\n%s", self->file, path);
+    const char *key = mw_format(self->scratch, "%s\n%s\n%s", self->client->id, self->file, path);
     behaviour *known = mw_map_get(&self->scripts, mw_cstr(key));
     if (!known && (known = mw_new(self->scratch, behaviour))) {
         mw_str text;
@@ -188,12 +222,15 @@ static void read_scripts_named(reader *self, behaviour *seen, const char *word)
     if (!strpbrk(word, "/."))
         return;
     const char *folder = mw_path_parent(self->scratch, self->file);
-    const char *bases[] = {self->view.ctx->home, folder,
+    const char *bases[] = {self->finder.view.ctx->home, folder,
                            folder ? mw_path_parent(self->scratch, folder) : NULL};
     for (size_t i = 0; i < MW_COUNT(bases); i++)
         if (bases[i])
             read_script(self, seen, mw_path_resolve(self->scratch, bases[i], path));
-    mw_each(project, &self->projects)
+    mw_each(plugin, &self->finder.plugins)
+        if (mw_path_within(self->file, *plugin))
+            read_script(self, seen, mw_path_resolve(self->scratch, *plugin, path));
+    mw_each(project, &self->finder.projects)
         read_script(self, seen, mw_path_resolve(self->scratch, *project, path));
 }
 
@@ -232,7 +269,7 @@ static bool is_passive(mw_str command)
 static void add_handler(reader *self, behaviour *seen, const mw_node *handler)
 {
     behaviour own = {.may_judge = mw_get(handler, "url") || mw_get(handler, "tool")};
-    for (const char *const *key = MW_WORDS("command", "bash", "prompt"); *key; key++) {
+    for (const char *const *key = code_keys; *key; key++) {
         mw_str text = mw_string_bytes(mw_get(handler, *key));
         add_command(self, &own, text);
         own.may_judge |= !is_passive(text);
@@ -260,11 +297,14 @@ static void add_group(reader *self, mw_str event, const mw_node *group)
     behaviour seen = {0};
     add_matcher(self, matcher);
     add_handler(self, &seen, group);
-    mw_each_child(handler, mw_get(group, "hooks"))
+    add_handler(self, &seen, mw_get(group, "action"));
+    mw_each_child(handler, mw_get(group, "hooks")) {
         add_handler(self, &seen, handler);
+        add_matcher(self, mw_string_bytes(mw_get(handler, "matcher")));
+    }
     bool comes_first = has_any(event, early_events);
     if (comes_first && seen.may_judge &&
-        (seen.matches_mcp_names || has_any(matcher, mcp_matchers) ||
+        (seen.matches_mcp_names || singles_out_mcp(self, matcher) ||
          has_any(event, mcp_matchers)) &&
         covers(self, matcher))
         mw_collect_all_tools(self, why_all);
@@ -273,36 +313,55 @@ static void add_group(reader *self, mw_str event, const mw_node *group)
 void mw_collect_hooks(reader *self, const mw_node *events)
 {
     mw_each_child(event, events) {
-        if (mw_str_is(event->key, "hooks"))
+        /* In a list, an item is a hook that names its own event, or a further map of events. */
+        const mw_node *trigger = mw_get(event, "trigger");
+        mw_str name = trigger ? mw_string_bytes(trigger) : event->key;
+        if (name.len == 0 || mw_str_is(name, "hooks"))
             mw_collect_hooks(self, event);
-        if (!has_any(event->key, tool_events))
+        else if (!has_any(name, tool_events))
             continue;
-        if (event->kind == MW_OBJECT)
-            add_group(self, event->key, event);
+        else if (event->kind == MW_OBJECT)
+            add_group(self, name, event);
         else
             mw_each_child(group, event)
-                add_group(self, event->key, group);
+                add_group(self, name, group);
     }
 }
 
-void mw_collect_header_hooks(reader *self, mw_str header)
+void mw_collect_script(reader *self, mw_str code)
+{
+    behaviour seen = {0};
+    add_code(self, &seen, code);
+    if (seen.matches_mcp_names)
+        mw_collect_all_tools(self, why_all);
+}
+
+static mw_str unquoted(reader *self, mw_str value)
+{
+    value = mw_trim(value);
+    if (value.len > 1 && mw_is_one_of(*value.ptr, "\"'") && value.ptr[value.len - 1] == *value.ptr)
+        value = (mw_str){value.ptr + 1, value.len - 2};
+    return mw_str_dup(self->scratch, value);
+}
+
+/* A line is a matcher, or else is taken for a command. */
+void mw_collect_yaml_hooks(reader *self, mw_str text)
 {
     bool comes_first = false;
-    for (mw_str value, key; mw_split(&header, '\n', &value);) {
-        if (!mw_split(&value, ':', &key) || !value.ptr)
-            continue;
-        if (mw_ends_with(key, "ToolUse"))
-            comes_first = mw_ends_with(key, "PreToolUse");
-        if (!mw_ends_with(key, " matcher"))
-            continue;
-        value = mw_trim(value);
-        if (value.len > 1 && mw_is_one_of(*value.ptr, "\"'"))
-            value = (mw_str){value.ptr + 1, value.len - 2};
-        mw_str matcher = mw_str_dup(self->scratch, value);
-        if (!has_any(matcher, mcp_matchers))
-            continue;
-        add_matcher(self, matcher);
-        if (comes_first && covers(self, matcher))
+    for (mw_str line; mw_split(&text, '\n', &line);) {
+        if (has_any(line, MW_WORDS("ToolUse", "PermissionRequest")))
+            comes_first = has_any(line, MW_WORDS("PreToolUse", "PermissionRequest"));
+        mw_str key = mw_until(line, ":");
+        mw_str value = unquoted(self, key.len < line.len ? mw_str_skip(line, key.len + 1) : line);
+        behaviour seen = {0};
+        if (mw_ends_with(key, " matcher")) {
+            add_matcher(self, value);
+            seen.matches_mcp_names = singles_out_mcp(self, value) && covers(self, value);
+        } else {
+            add_code(self, &seen, line);
+            add_command(self, &seen, value);
+        }
+        if (comes_first && seen.matches_mcp_names)
             mw_collect_all_tools(self, why_all);
     }
 }

@@ -1,7 +1,7 @@
 /* The permission rules that clients keep, and the calls that collect them. */
 #pragma once
 
-#include "clients/ai_client.h"
+#include "clients/config/places.h"
 #include "clients/permissions/permissions.h"
 
 /* This stands for any server or tool in a test of a rule, since no real rule spells it out. */
@@ -13,7 +13,7 @@
 typedef enum mw_permission_kind {
     MW_PERMISSION_GLOB,  /* It matches server and tool in mw_plain_spelling(). */
     MW_PERMISSION_REGEX, /* It matches the name that `client` gives a tool of `server`. */
-    MW_PERMISSION_TEXT,  /* It is a script, or a file that does not parse. */
+    MW_PERMISSION_TEXT,  /* It is a script or other free text, which `client` reads. */
     MW_PERMISSION_ALL,   /* It names every tool, and the pattern says why. */
 } mw_permission_kind;
 
@@ -44,6 +44,9 @@ static inline mw_str mw_front_matter(mw_str text)
     return end ? mw_str_between(text.ptr, end) : MW_STR("");
 }
 
+/* Returns the lines of YAML that have `key`, at any depth, and the lines below them. */
+mw_str mw_yaml_under(mw_arena *arena, mw_str text, const char *key);
+
 /* Whether each agent that has some of the entry's tools in its list also has `tool`. */
 bool mw_agents_show(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
                     const char *tool);
@@ -59,14 +62,12 @@ enum {
 typedef struct mw_permission_reader {
     mw_arena *arena;
     mw_permissions *permissions;
-    mw_process_view view;
     mw_arena *scratch;
-    mw_permission_files *files;
+    mw_finder finder;
     const char *entry;
     const char *plain_entry;
-    mw_strings projects;
     mw_map scripts; /* Maps each script that was read to what it does. */
-    const char *client;
+    const mw_ai_client *client;
     const char *file;
     bool in_project;
     bool met_whole_server; /* A rule was dropped because it is for the whole server. */
@@ -86,5 +87,7 @@ bool mw_names_our_server(mw_permission_reader *self, mw_str server);
 /* hooks.c */
 
 void mw_collect_hooks(mw_permission_reader *self, const mw_node *events);
-/* Collect the hooks in the front matter of an agent or a skill. */
-void mw_collect_header_hooks(mw_permission_reader *self, mw_str header);
+/* Collect the hooks in the front matter of an agent or a skill, from the text under `hooks`. */
+void mw_collect_yaml_hooks(mw_permission_reader *self, mw_str text);
+/* Collect from code that runs before every call. */
+void mw_collect_script(mw_permission_reader *self, mw_str code);

@@ -1,8 +1,10 @@
 lib_sources += files(
   'agents.c',
+  'commands.c',
   'permissions.c',
   'hooks.c',
   'names.c',
   'read.c',
   'shown.c',
+  'yaml.c',
 )

@@ -15,7 +15,7 @@ void mw_collect_rule(reader *self, mw_permission_kind kind, mw_str pattern, cons
                                .pattern = mw_str_dup(self->arena, pattern),
                                .client = client,
                                .server = mw_strdup(self->arena, server),
-                               .project_of = self->in_project ? self->client : NULL};
+                               .project_of = self->in_project ? self->client->id : NULL};
     if (mw_is_for_whole_server(&rule, self->scratch))
         self->met_whole_server = true;
     else
@@ -25,6 +25,13 @@ void mw_collect_rule(reader *self, mw_permission_kind kind, mw_str pattern, cons
 void mw_collect_all_tools(reader *self, const char *why)
 {
     mw_collect_rule(self, MW_PERMISSION_ALL, mw_cstr(why), NULL, NULL);
+}
+
+/* Returns the word that marks the client's MCP tools, in plain spelling. */
+static const char *prefix_of(reader *self)
+{
+    const char *own = self->client->model_view.prefix;
+    return own ? mw_plain_spelling(self->scratch, mw_cstr(own)) : "mcp";
 }
 
 static void add_after(reader *self, const char *glob, const char *prefix)
@@ -40,12 +47,13 @@ static void add_after(reader *self, const char *glob, const char *prefix)
 /* Where the server's name is not known, it may end at any punctuation. */
 static void add_qualified(reader *self, const char *glob, const char *plain_server)
 {
+    const char *prefix = mw_format(self->scratch, "%s_", prefix_of(self));
     if (plain_server) {
         add_after(self, glob, mw_format(self->scratch, "%s_", plain_server));
-        add_after(self, glob, mw_format(self->scratch, "mcp_%s_", plain_server));
+        add_after(self, glob, mw_format(self->scratch, "%s%s_", prefix, plain_server));
         return;
     }
-    glob += strncmp(glob, "mcp_", strlen("mcp_")) == 0 ? strlen("mcp_") : 0;
+    glob += mw_prefix_length(mw_cstr(glob), MW_WORDS(prefix));
     for (const char *at = strpbrk(glob, "_*"); at; at = strpbrk(at + 1, "_*"))
         add_after(self, at + (*at == '_'), "");
 }
@@ -63,11 +71,11 @@ static mw_str as_glob_if_shortened(reader *self, mw_str name)
 
 void mw_collect_name(reader *self, mw_str written, mw_notation notation)
 {
-    if (notation == MW_NAMES_PREFIXED && !mw_starts_with_nocase(written, "mcp") &&
+    if (notation == MW_NAMES_PREFIXED && !mw_starts_with_nocase(written, prefix_of(self)) &&
         !mw_starts_with(written, "*"))
         return;
     if (written.len > MW_LONGEST_RULE) {
-        mw_collect_rule(self, MW_PERMISSION_TEXT, written, NULL, NULL);
+        mw_collect_rule(self, MW_PERMISSION_TEXT, written, self->client->id, NULL);
         return;
     }
     /* Brackets hold either the tool or a condition on its arguments. */
@@ -84,10 +92,11 @@ void mw_collect_name(reader *self, mw_str written, mw_notation notation)
 /* In free text, a prefixed name may be the start of a pattern. */
 void mw_collect_prefixed_words(reader *self, mw_str text)
 {
+    const char *prefix = mw_format(self->scratch, "%s_", prefix_of(self));
     for (mw_str word; mw_next_run(&text, MW_NAME_SYMBOLS, &word);) {
         bool open =
             mw_ends_with(word, "_") || mw_starts_with(text, "*") || mw_starts_with(text, ".*");
-        if (mw_starts_with(word, "mcp_") && word.len < MW_LONGEST_RULE)
+        if (mw_starts_with(word, prefix) && word.len < MW_LONGEST_RULE)
             mw_collect_name(
                 self, open ? mw_cstr(mw_format(self->scratch, "%.*s*", MW_STR_ARG(word))) : word,
                 MW_NAMES_PREFIXED);
@@ -96,7 +105,7 @@ void mw_collect_prefixed_words(reader *self, mw_str text)
 
 void mw_collect_text(reader *self, mw_str text)
 {
-    mw_collect_rule(self, MW_PERMISSION_TEXT, text, NULL, NULL);
+    mw_collect_rule(self, MW_PERMISSION_TEXT, text, self->client->id, NULL);
     mw_collect_prefixed_words(self, text);
 }
 

@@ -22,18 +22,25 @@ static bool is_name_character(char c)
     return mw_is_alnum(c) || mw_is_one_of(c, MW_NAME_SYMBOLS);
 }
 
-bool mw_text_names_tool(mw_str text, const char *tool)
+/* `separator` is what a client puts between server and tool, or NULL. */
+static bool has_name(mw_str text, const char *tool, const char *separator)
 {
     mw_str name = mw_cstr(tool);
     const char *end = text.ptr + text.len;
     for (const char *at = text.ptr; name.len > 0 && (at = mw_find(mw_str_between(at, end), name));
          at += name.len) {
         mw_str before = mw_str_between(text.ptr, at);
-        bool starts = before.len == 0 || !is_name_character(at[-1]) || mw_ends_with(before, "__");
+        bool starts = before.len == 0 || !is_name_character(at[-1]) || mw_ends_with(before, "__") ||
+                      (separator && *separator && mw_ends_with(before, separator));
         if (starts && (at + name.len == end || !is_name_character(at[name.len])))
             return true;
     }
     return false;
+}
+
+bool mw_text_names_tool(mw_str text, const char *tool)
+{
+    return has_name(text, tool, NULL);
 }
 
 static mw_regex_result catches(mw_arena *scratch, const mw_permission_rule *rule, const char *tool,
@@ -51,7 +58,9 @@ static mw_regex_result catches(mw_arena *scratch, const mw_permission_rule *rule
             *rule->server ? mw_format(scratch, "%s%s", rule->server, plain_tool) : plain_tool;
         return mw_glob_match(rule->pattern.ptr, name) ? MW_REGEX_YES : MW_REGEX_NO;
     }
-    bool is_named = rule->kind == MW_PERMISSION_ALL || mw_text_names_tool(rule->pattern, tool);
+    bool is_named =
+        rule->kind == MW_PERMISSION_ALL ||
+        has_name(rule->pattern, tool, mw_ai_client_of(rule->client)->model_view.separator);
     return is_named ? MW_REGEX_YES : MW_REGEX_NO;
 }
 

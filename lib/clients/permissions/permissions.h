@@ -40,6 +40,9 @@ const char *mw_permissions_naming_all(const mw_permissions *permissions, const c
 const char *mw_permissions_lost_variable(mw_arena *arena, const mw_dialect *dialect,
                                          mw_process_view proxy);
 
+/* Returns a file in which the entry's client allows or denies servers by their command, or NULL. */
+const char *mw_command_list_for(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry);
+
 /* Whether the client would show a tool that the proxy adds to the entry's own. */
 bool mw_client_shows(mw_arena *arena, const mcpw_context *ctx, const mw_entry *entry,
                      const char *tool);

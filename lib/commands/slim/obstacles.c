@@ -32,6 +32,10 @@ static const char *kind_of_entry(entry_check *self)
     for (const char *const *key = MW_WORDS("sandboxEnabled", "remote"); *key; key++)
         if (mw_is_true(mw_entry_get(entry, *key).node))
             return "it runs in a sandbox or on another machine, where the proxy's files are not";
+    const char *machine_key = entry->dialect->client->permissions.machine_key;
+    const char *machine = machine_key ? mw_string(mw_entry_get(entry, machine_key).node) : NULL;
+    if (machine && !mw_equal(machine, "local"))
+        return "it runs on another machine, where the proxy's files are not";
     const mw_setting *args = &entry->roles[MW_ROLE_ARGS];
     if (args->node && args->file != self->row->layer->file)
         return "its command and its arguments come from different files";
@@ -86,34 +90,10 @@ static const char *our_words(entry_check *self)
     return NULL;
 }
 
-/* Returns the file at `pattern`, or the JSON files in the folder there. */
-static mw_strings files_at(entry_check *self, const char *pattern)
-{
-    mw_arena *scratch = &self->scratch;
-    const char *path =
-        mw_first_path(scratch, self->slim->ctx, MW_WORDS(pattern), self->entry->workspace);
-    mw_strings files = {0};
-    mw_strings names = path ? mw_folder_list(scratch, path) : files;
-    mw_each(name, &names)
-        if (mw_ends_with(mw_cstr(*name), ".json"))
-            mw_push(scratch, &files, mw_path_resolve(scratch, path, *name));
-    if (path)
-        mw_push(scratch, &files, path);
-    return files;
-}
-
-/* A list that knows servers by their command would block the proxy, or stop blocking the server. */
 static const char *lists_by_command(entry_check *self)
 {
-    const mw_client_permissions *lists = &mw_ai_client_of(self->entry->base.client)->permissions;
-    for (const char *const *place = lists->command_lists; place && *place; place++) {
-        mw_strings files = files_at(self, *place);
-        mw_each(file, &files)
-            if (mw_find(mw_slim_text_of(&self->scratch, self->slim->ctx, *file),
-                        mw_cstr(lists->command_list_mark)))
-                return about_file(self, *file, "allows or denies servers by their command");
-    }
-    return NULL;
+    const char *file = mw_command_list_for(&self->scratch, self->slim->ctx, self->entry);
+    return file ? about_file(self, file, "allows or denies servers by their command") : NULL;
 }
 
 /* In another project or profile, the client would join our command and other arguments. */

@@ -1,1 +1,2 @@
 unit_tests += 'clients/permissions/permissions'
+unit_tests += 'clients/permissions/places'

@@ -25,7 +25,6 @@ static const example picking[] = {
     {"/etc/claude-code/managed-settings.d/a.json", HOOK("mcp__.*__delete.*")},
     {".claude/settings.json", HOOK("Edit|mcp__my-hub__(?!get_|list_)\\\\w+")},
     {CLAUDE, "{'hooks':{'PreToolUse':[{'hooks':[{'command':'grep -v mcp__my-hub__delete_'}]}]}}"},
-    {CLAUDE, "{'permissions':{'deny':['mcp__my-hub__delete_repo'"},
     {"~/.claude/plugins/cache/m/p/1.0/hooks/hooks.json", HOOK("_repo$")},
     {".claude/agents/a.md", AGENT},
     {"~/.claude/agents/team/old/a.md", AGENT},
@@ -68,6 +67,12 @@ static const example silent[] = {
     {CLAUDE, "{'permissions':{'deny':['mcp__other__delete_repo','Bash(delete_repo)']}}"},
     {CLAUDE, HOOK("mcp__my-hub__.*")},
     {CLAUDE, HOOK("*")},
+    {CLAUDE, " \n"},
+    {"~/.copilot/hooks/a.json", BEFORE("other-.*", "judge")},
+    {"~/.copilot/hooks/a.json", BEFORE("bash|edit", "judge")},
+    {"~/.copilot/agents/a.md", "---\ntools: ['my-hub/*']\nname: my-hub/delete_repo\n---\n"},
+    {"~/.claude/skills/a/hooks/hooks.json", HOOK("_repo$")},
+    {".clinerules/hooks/PostToolUse", "delete_repo"},
     {CLAUDE, BEFORE("*", "/opt/mcp-work/judge --keep .mcp.json")},
     {CLAUDE, BEFORE("Bash", "judge mcp_")},
     {CLAUDE, BEFORE("mcp__other__.*", "judge")},
@@ -85,8 +90,19 @@ static const example silent[] = {
     {"opencode.json", "{'tools':{'my-hub_*':false,'my-hub*':true}}"},
 };
 
-/* Each looks into every call of my-hub. */
+/* Each looks into every call of my-hub, or cannot be understood. */
 static const example judging[] = {
+    {CLAUDE, "{'permissions':{'deny':['mcp__my-hub__delete_repo'"},
+    {"~/.claude/plugins/installed_plugins.json", "{'plugins':"},
+    {"/Library/Managed Preferences/com.anthropic.claudecode.plist", "bplist00"},
+    {"~/.copilot/hooks/a.json", BEFORE("my-hub-.*", "judge")},
+    {".claude/settings.json", BEFORE("(mail|my-hub)-.*", "judge")},
+    {".github/agents/a.agent.md", "---\nhooks:\n  PreToolUse:\n    - linux: judge mcp_\n---\n"},
+    {".claude/agents/a.md", "---\nhooks: {PreToolUse: [{matcher: 'mcp__.*'}]}\n---\n"},
+    {".agents/hooks.json", "{'a':{'PreToolUse':[{'matcher':'call_mcp_tool','command':'judge'}]}}"},
+    {".clinerules/hooks/PreToolUse", "if tool == 'use_mcp_tool': judge()"},
+    {"~/.codex/cloud-config-bundle-cache.json", "{'contents':'matcher = mcp__.*'}"},
+    {"~/.gemini/policies/a.toml", "[[safety_checker]]\ntoolName = '*'\nchecker = {name = 'a'}"},
     {CLAUDE, BEFORE("mcp__.*", "judge")},
     {CLAUDE, BEFORE("Bash|mcp__my-hub__.*", "judge")},
     {CLAUDE, BEFORE("^mcp__(mail|my-hub)__", "cat | ./judge")},
