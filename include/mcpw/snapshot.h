@@ -68,6 +68,12 @@ typedef struct mcpw_server_weight {
     int64_t sent_tokens;           /**< `upfront_tokens` in the tokenizer of its client's model. */
     int64_t
         later_tokens; /**< In the same, the definitions that load only when they are asked for. */
+    /** Resident in its processes once it had listed its tools. Not known if remote or a container.
+     */
+    int64_t memory_bytes;
+    /** Equal in the rows of one server, whatever clients call it, and different in all others. */
+    const char *distinct_name;
+    bool proxied; /**< The entry runs the server behind `mcpw serve`. */
 } mcpw_server_weight;
 
 /** Sums over the servers that share one context window, or over all servers. */
@@ -94,13 +100,22 @@ typedef struct mcpw_totals {
     int64_t later_tokens;        /**< In the same, what loads only when it is asked for. */
 } mcpw_totals;
 
+/** Sums in which a server counts once, however many clients have it. */
+typedef struct mcpw_distinct_totals {
+    int64_t servers;
+    int64_t ok;
+    int64_t tools;
+    int64_t tokens;
+    int64_t memory_bytes; /**< Of those servers whose memory is known. */
+} mcpw_distinct_totals;
+
 /** Read a snapshot that this library or mcp-weight wrote. */
 MCPW_API mcpw_status mcpw_snapshot_load(mcpw_snapshot **out, mcpw_context *ctx, const char *path,
                                         mcpw_error **error);
 
 /**
- * Write a file that is fit to commit: no timings, no stderr, and paths relative to the project or
- * the home folder. The file is left alone if only the time of the scan would change.
+ * Write a file that is fit to commit: no timings, memory or stderr, and paths relative to the
+ * project or the home folder. The file is left alone if only the time of the scan would change.
  */
 MCPW_API mcpw_status mcpw_snapshot_save(const mcpw_snapshot *snapshot, mcpw_context *ctx,
                                         const char *path, mcpw_error **error);
@@ -123,6 +138,7 @@ MCPW_API size_t mcpw_snapshot_client_count(const mcpw_snapshot *snapshot);
 MCPW_API const mcpw_totals *mcpw_snapshot_client_at(const mcpw_snapshot *snapshot, size_t index);
 
 MCPW_API const mcpw_totals *mcpw_snapshot_totals(const mcpw_snapshot *snapshot);
+MCPW_API const mcpw_distinct_totals *mcpw_snapshot_distinct_totals(const mcpw_snapshot *snapshot);
 
 /** Why whole config files could not be read, one text for each. Ends in NULL. */
 MCPW_API const char *const *mcpw_snapshot_file_errors(const mcpw_snapshot *snapshot);

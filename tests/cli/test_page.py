@@ -125,16 +125,21 @@ class Page(Stack):
         return self.tab.each(":focus", "e.ariaLabel ?? e.textContent")[0]
 
     def test_each_window_is_drawn_to_scale(self):
-        report = self.json("scan")
+        self.config("~/.gemini/settings.json", notes=self.notes)
+        report = self.json("scan", "--context-window", "10000")
         self.open("--context-window", "10000")
-        self.assertEqual(self.tab.each(".window h3"), ["Claude Code", "Cursor"])
-        shares = self.tab.each(
-            ".bar", f"[...e.children].reduce((s, e) => s + {AREA}, 0) / ({AREA})"
-        )
-        for share, client in zip(shares, report["clients"], strict=True):
-            self.assertAlmostEqual(share, client["tokens"] / 10000, places=2)
+        self.assertEqual(self.tab.each(".window h3")[0], "Gemini CLI")
+        windows = sorted(report["clients"], key=lambda window: -window["sentTokens"])
+        for part, key in ((":first-child", "sentTokens"), (".later", "laterTokens")):
+            shares = self.tab.each(f".bar > {part}", "e.offsetWidth / e.parentElement.offsetWidth")
+            for share, window in zip(shares, windows, strict=True):
+                self.assertAlmostEqual(share, window[key] / 10000, places=2)
+        shown = self.tab.each(".share")
+        self.assertAlmostEqual(float(shown[0][:-1]), windows[0]["sentPercent"], delta=0.06)
+        self.assertEqual(self.tab.each("h1 em"), [shown[-1], shown[0]])
+        self.assertIn(windows[0]["assumption"], self.tab.each(".window")[0])
         rows = {row["name"]: row for row in report["servers"]}
-        notes, mail, _ = self.tab.each(".server", AREA)
+        notes, mail = self.tab.each(".server", AREA)
         ratio = rows["notes"]["totalTokens"] / rows["mail"]["totalTokens"]
         self.assertAlmostEqual(notes / mail, ratio, places=1)
         read, write, *_ = self.tab.each(".tool", AREA)
@@ -142,9 +147,12 @@ class Page(Stack):
         self.assertAlmostEqual(read / write, tools[0]["tokens"] / tools[1]["tokens"], places=1)
 
     def test_a_stack_can_be_larger_than_its_window(self):
-        self.open("--context-window", "2000")
-        self.assertEqual(self.tab.each(".over h3"), ["Claude Code"])
-        self.assertRegex(self.tab.each(".room")[0], r"^2\d\d tokens too many")
+        self.config("~/.gemini/settings.json", notes=self.notes)
+        self.open("--context-window", "1000")
+        self.assertEqual(self.tab.each(".over h3"), ["Gemini CLI"])
+        self.assertRegex(
+            self.tab.each(".room")[0], r"^1,(\d+) of 1,000 tokens, which is \1 too many"
+        )
 
     def test_a_project_has_its_own_servers_and_the_others_of_its_client(self):
         other = self.server(sized("other", 10))
@@ -154,7 +162,9 @@ class Page(Stack):
             "--config", self.write(".claude.json", {"mcpServers": shared, "projects": projects})
         )
         self.assertEqual(self.tab.each(".window h3"), ["Claude Code in /b", "Claude Code in /a"])
-        self.assertEqual(self.tab.each(".server b"), ["notes", "mail", "own", "mail", "notes"])
+        self.assertEqual(
+            self.tab.each(".bar i", "e.title"), ["notes", "mail", "own", "mail", "notes"]
+        )
 
     def test_a_failure_comes_with_its_hint(self):
         row = self.scan()["db"]
@@ -165,13 +175,13 @@ class Page(Stack):
 
     def test_columns_sort_both_ways_with_the_unknown_last(self):
         self.open()
-        self.assertEqual(self.column("servers", 1), ["notes", "notes", "mail", "db"])
+        self.assertEqual(self.column("servers", 1), ["notes", "mail", "db"])
         self.tab.click("#servers th:nth-child(5) button")
-        self.assertEqual(self.column("servers", 1), ["mail", "notes", "notes", "db"])
+        self.assertEqual(self.column("servers", 1), ["mail", "notes", "db"])
         self.tab.click("#servers th:nth-child(1) button")
-        self.assertEqual(self.column("servers", 1), ["db", "mail", "notes", "notes"])
+        self.assertEqual(self.column("servers", 1), ["db", "mail", "notes"])
         self.tab.press("Enter")
-        self.assertEqual(self.column("servers", 1), ["notes", "notes", "mail", "db"])
+        self.assertEqual(self.column("servers", 1), ["notes", "mail", "db"])
         sorted_by = self.tab.each("#servers [aria-sort]", "[e.textContent, e.ariaSort]")
         self.assertEqual(sorted_by, [["Server", "descending"]])
 
@@ -179,7 +189,7 @@ class Page(Stack):
         self.open()
         for _ in range(len(self.tab.each("nav a")) + 1):
             self.tab.press("Tab")
-        self.assertRegex(self.focused(), r"^notes: 1,6\d\d tokens, 0.8% of the window, 3 tools")
+        self.assertRegex(self.focused(), r"^notes: 1,6\d\d tokens, 3 tools")
         self.assertEqual(self.tab.each(".tip:not([hidden])"), [self.focused()])
         self.tab.press("Escape")
         self.assertEqual(self.tab.each(".tip:not([hidden])"), [])
@@ -187,7 +197,7 @@ class Page(Stack):
         self.tab.press("Enter")
         self.assertEqual(self.column("tools", 1), ["send"])
         self.tab.press("Enter")
-        self.assertEqual(len(self.column("tools", 1)), 7)
+        self.assertEqual(len(self.column("tools", 1)), 4)
         self.tab.send("Input.insertText", text="cursor WRI")
         self.assertEqual(self.column("tools", 1), ["write"])
         self.assertQuiet()
@@ -213,9 +223,10 @@ class Page(Stack):
         self.assertTrue(light > 200 and dark < 50, papers)
 
     def test_hostile_names_stay_text_and_fit_a_phone(self):
-        entry = self.server(*(sized(name, 90 - i * 9) for i, name in enumerate(HOSTILE)))
+        tools = [sized(name, 90 - i * 9) for i, name in enumerate(HOSTILE)]
+        servers = {name: self.server(*tools) for name in HOSTILE}
         crash = self.server(crash=HOSTILE[3] + HOSTILE[0])
-        self.config("~/.cursor/mcp.json", **dict.fromkeys(HOSTILE, entry), crash=crash)
+        self.config("~/.cursor/mcp.json", **servers, crash=crash)
         self.open("--client", "cursor", "--transcripts", self.transcript(), width=360)
         self.assertEqual(self.column("servers", 1), [*HOSTILE, "crash"])
         self.assertCountEqual(self.column("tools", 1), HOSTILE * 5)
@@ -227,6 +238,8 @@ class Page(Stack):
         self.assertEqual(self.tab.each("img, body script, [onmouseover], [x]"), [])
         self.assertIsNone(self.tab.value("window.ran"))
         self.assertEqual(self.tab.value("document.documentElement.scrollWidth"), 360)
+        viewport = self.tab.each("[name=viewport]", "e.content")
+        self.assertEqual(viewport, ["width=device-width, initial-scale=1"])
         self.assertQuiet()
 
     def test_the_policy_forbids_requests_and_other_scripts(self):
@@ -243,11 +256,14 @@ class Page(Stack):
     def test_unknown_use_is_not_drawn_as_unused(self):
         self.transcript()
         self.open("--usage")
-        self.assertEqual(self.tab.each(".window", "e.querySelectorAll('.unused').length"), [3, 0])
+        self.assertEqual(len(self.tab.each(".map .unused")), 3)
         self.assertEqual(self.tab.each("#unused li"), ["send", "write", "erase"])
-        self.assertIn("Use is unknown", self.tab.each("#unused .card")[1])
+        self.assertRegex(" ".join(self.tab.each("#unused .card")), "CursorUse is unknown")
         self.tab.click("#tools th:last-child button")
-        self.assertEqual(self.column("tools", 7), ["2"] + ["never"] * 3 + ["unknown"] * 3)
+        self.assertEqual(self.column("tools", 7), ["2", "never"] + ["never in Claude Code"] * 2)
+        self.open("--usage", "--client", "cursor")
+        self.assertEqual(self.tab.each(".map .unused"), [])
+        self.assertEqual(self.column("tools", 7), ["unknown"] * 3)
 
     def test_a_long_table_comes_in_pages_or_whole_without_script(self):
         tools = self.write("tools.json", [sized(f"t{i}", i % 50) for i in range(3000)])

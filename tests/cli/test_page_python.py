@@ -26,7 +26,14 @@ class Rendering(Stack):
             self.assertIn("~/.cursor/mcp.json", page)
             self.assertNotIn(str(self.home), page)
 
+    def test_a_server_in_two_clients_counts_once(self):
+        snapshot = mcpw.scan(cwd=self.project, env=self.env)
+        self.assertEqual((snapshot.totals.servers, snapshot.distinct_totals.servers), (4, 3))
+        held = {row.distinct_name: row.memory_bytes for row in snapshot.servers}
+        self.assertIsNone(held["db"])
+        self.assertEqual(snapshot.distinct_totals.memory_bytes, held["mail"] + held["notes"])
+
     def test_a_snapshot_of_mcp_weight_claims_no_estimate(self):
         page = mcpw.Snapshot.load(HERE / "mcp-weight-snapshot.json").render("html")
         self.assertIn('class="map"', page)
-        self.assertNotIn("Sent up front", page)
+        self.assertIn("does not say what is sent, so every definition is assumed", page)

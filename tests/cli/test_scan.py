@@ -223,7 +223,7 @@ class Reports(Machine):
         config = self.config(**{"日本語" * 20: self.server(tool("t" * 90))})
         for columns in (50, 80, 120):
             self.env["COLUMNS"] = str(columns)
-            table = self.mcpw("scan", "--config", config).stdout.split("\n\n")[0]
+            table = self.mcpw("scan", "--config", config).stdout
             widths = [len(line) + sum(c in "日本語" for c in line) for line in table.splitlines()]
             self.assertLessEqual(max(widths), columns, table)
 

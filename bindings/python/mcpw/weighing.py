@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Diff",
+    "DistinctTotals",
     "ServerChange",
     "ServerWeight",
     "Snapshot",
@@ -82,6 +83,10 @@ class ServerWeight:
     prompts: int | None = None
     resources: int | None = None
     startup_ms: int | None = None
+    memory_bytes: int | None = None
+    distinct_name: str
+    """Equal in the rows of one server, whatever clients call it."""
+    proxied: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,6 +116,17 @@ class Totals:
 
 
 @dataclass(frozen=True, kw_only=True)
+class DistinctTotals:
+    """Sums in which a server counts once, however many clients have it."""
+
+    servers: int
+    ok: int
+    tools: int
+    tokens: int
+    memory_bytes: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Snapshot(Report):
     tokenizer: str
     scanned_at: str
@@ -118,6 +134,7 @@ class Snapshot(Report):
     servers: tuple[ServerWeight, ...]
     clients: tuple[Totals, ...]
     totals: Totals
+    distinct_totals: DistinctTotals
     file_errors: tuple[str, ...] = ()
 
     @staticmethod

@@ -13,6 +13,7 @@ lib_sources += files(
   'slim.c',
   'snapshot.c',
   'stack.c',
+  'stack_distinct.c',
   'table.c',
   'tally.c',
   'tools.c',

@@ -9,65 +9,130 @@ static const mw_style status_styles[] = {
     [MCPW_SERVER_SHADOWED] = MW_DIM,
 };
 
-static void write_servers(mw_page *page, const mw_stack *stack)
+/* With more assumptions than this, a terminal gets them only with --verbose. */
+enum {
+    MOST_ASSUMPTIONS_SHOWN = 2
+};
+
+static const char *window_name(mw_page *page, const mw_stack_window *window)
+{
+    return mw_stack_in_project(page, window->totals.client, window->totals.project);
+}
+
+static const char *configs_of(mw_page *page, const mw_stack_window *window)
+{
+    mw_strings paths = {0};
+    mw_each(server, &window->servers) {
+        const char *path = mw_page_path(page, (*server)->weight->source_path);
+        if (!mw_strv_has(mw_strv(&paths), path))
+            mw_push(&page->arena, &paths, path);
+    }
+    return mw_stack_list(page, paths, NULL);
+}
+
+static void write_assumptions(mw_page *page, const mw_stack *stack)
+{
+    size_t count = 0;
+    mw_each(window, &stack->windows)
+        count += window->totals.assumption != NULL;
+    bool is_markdown = mw_page_is_markdown(page);
+    if (count > MOST_ASSUMPTIONS_SHOWN && !page->options.verbose && !is_markdown) {
+        mw_page_paragraph(page, 0, MW_DIM,
+                          "* Assumed, since no known model is set. --verbose says more.");
+        return;
+    }
+    mw_page_raw(page, is_markdown && count > 0 ? "\n" : "");
+    mw_each(window, &stack->windows) {
+        if (!window->totals.assumption)
+            continue;
+        mw_page_raw(page, is_markdown ? "- " : "");
+        mw_page_paragraph(page, 0, MW_DIM, "* %s: %s", window_name(page, window),
+                          window->totals.assumption);
+    }
+}
+
+static void write_clients(mw_page *page, const mw_stack *stack)
 {
     static const mw_column columns[] = {
-        {.title = "CLIENT", .drop_order = 6},
-        {.title = "SERVER", .shrinks = true},
-        {.title = "STATUS"},
-        {.title = "TOOLS", .numeric = true},
-        {.title = "TOKENS", .numeric = true},
-        {.title = "WINDOW", .numeric = true, .drop_order = 5},
-        {.title = "", .drop_order = 4},
-        {.title = "UP FRONT", .numeric = true, .drop_order = 3},
-        {.title = "START", .numeric = true, .drop_order = 2},
+        {.title = "CLIENT", .shrinks = true},
+        {.title = "MODEL", .shrinks = true},
+        {.title = "SENT", .numeric = true},
+        {.title = "SHARE", .numeric = true},
+        {.title = "OF WINDOW", .numeric = true, .drop_order = 4},
+        {.title = "LATER", .numeric = true, .drop_order = 5},
+        {.title = "TOOLS", .numeric = true, .drop_order = 3},
+        {.title = "TOKENIZER", .drop_order = 2},
         {.title = "CONFIG", .drop_order = 1},
     };
+    if (stack->windows.count == 0)
+        return;
+    mw_page_paragraph(page, 0, MW_BOLD,
+                      "Sent before the first prompt: estimates, in each model's tokens");
+    mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
-    mw_each(row, &stack->listed) {
-        const mcpw_server_weight *server = (*row)->weight;
-        bool ok = server->status == MCPW_SERVER_OK;
+    mw_each(window, &stack->windows) {
+        const mcpw_totals *totals = &window->totals;
+        bool is_over = totals->sent_tokens > totals->model_window;
         const mw_cell cells[MW_COUNT(columns)] = {
-            {.text = server->client},
-            {.text = server->name, .style = MW_BOLD},
-            {.text = mw_server_status_names[server->status],
-             .style = status_styles[server->status]},
-            {.text = mw_page_count(page, ok ? (int64_t)server->tool_count : -1)},
-            {.text = mw_page_count(page, ok ? server->tokens : -1)},
-            {.text = ok ? mw_stack_share(page, stack, server->tokens) : NULL},
-            {.bar = mw_share_of(server->tokens, stack->heaviest), .style = MW_CYAN},
-            {.text = ok ? mw_page_count(page, server->upfront_tokens) : NULL},
-            {.text = mw_page_duration(page, server->startup_ms), .style = MW_DIM},
-            {.text = (*row)->origin, .style = MW_DIM},
+            {.text = window_name(page, window), .style = MW_BOLD},
+            {.text = mw_format(&page->arena, "%s%s",
+                               totals->model ? totals->model : totals->model_tokenizer,
+                               totals->assumption ? "*" : "")},
+            {.text = mw_page_count(page, totals->sent_tokens)},
+            {.text = mw_stack_sent_share(page, window), .style = is_over ? MW_RED : MW_BOLD},
+            {.text = mw_page_count(page, totals->model_window)},
+            {.text = totals->later_tokens > 0 ? mw_page_count(page, totals->later_tokens) : NULL},
+            {.text = mw_page_count(page, totals->tools)},
+            {.text = totals->model_tokenizer, .style = MW_DIM},
+            {.text = configs_of(page, window), .style = MW_DIM},
         };
         mw_table_add(&table, cells);
     }
     mw_table_write(&table);
-}
-
-static const char *window_name(mw_page *page, const mcpw_totals *window)
-{
-    return mw_stack_in_project(page, window->client, window->project);
-}
-
-static void write_clients(mw_page *page, const mcpw_snapshot *snapshot)
-{
-    mw_page_raw(page, snapshot->totals.ok > 0 ? "\n" : "");
-    mw_each(window, &snapshot->clients) {
-        if (window->ok == 0)
-            continue;
-        const char *instructions = window->instruction_tokens > 0
-                                       ? mw_format(&page->arena, ", plus %s of instructions",
-                                                   mw_page_count(page, window->instruction_tokens))
-                                       : "";
-        mw_page_raw(page, mw_page_is_markdown(page) ? "- " : "");
-        mw_page_paragraph(page, 0, MW_PLAIN, "%s: %s take%s %s, %s of a %s-token window%s.",
-                          window_name(page, window), mw_page_plural(page, window->tools, "tool"),
-                          window->tools == 1 ? "s" : "",
-                          mw_page_plural(page, window->tokens, "token"),
-                          mw_page_percent(page, mw_window_share(snapshot, window->tokens)),
-                          mw_page_count(page, snapshot->context_window), instructions);
+    write_assumptions(page, stack);
+    bool any_later = false;
+    mw_each(window, &stack->windows)
+        any_later |= window->totals.later_tokens > 0;
+    if (any_later) {
+        mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
+        mw_page_paragraph(page, 0, MW_DIM, "LATER loads only when the model asks for it.");
     }
+    mw_page_raw(page, "\n");
+}
+
+static void write_servers(mw_page *page, const mw_stack *stack)
+{
+    static const mw_column columns[] = {
+        {.title = "SERVER", .shrinks = true},
+        {.title = "CLIENTS", .shrinks = true},
+        {.title = "STATUS"},
+        {.title = "TOOLS", .numeric = true},
+        {.title = "TOKENS", .numeric = true},
+        {.title = "", .drop_order = 1},
+        {.title = "START", .numeric = true, .drop_order = 2},
+        {.title = "MEMORY", .numeric = true, .drop_order = 3},
+    };
+    const mcpw_distinct_totals *totals = &stack->snapshot->distinct_totals;
+    mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
+    mw_each(row, &stack->distinct) {
+        const mcpw_server_weight *server = (*row)->weight;
+        bool ok = server->status == MCPW_SERVER_OK;
+        const mw_cell cells[MW_COUNT(columns)] = {
+            {.text = (*row)->name, .style = MW_BOLD},
+            {.text = mw_stack_holders(page, stack, *row, NULL)},
+            {.text = totals->ok < totals->servers ? mw_server_status_names[server->status] : NULL,
+             .style = status_styles[server->status]},
+            {.text = mw_page_count(page, ok ? (int64_t)server->tool_count : -1)},
+            {.text = mw_page_count(page, ok ? server->tokens : -1)},
+            {.bar = mw_share_of(server->tokens, stack->heaviest), .style = MW_CYAN},
+            {.text = mw_page_duration(page, server->startup_ms), .style = MW_DIM},
+            {.text = mw_stack_memory(page, server), .style = MW_DIM},
+        };
+        mw_table_add(&table, cells);
+    }
+    mw_table_write(&table);
+    mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
+    mw_page_paragraph(page, 0, MW_DIM, "%s", mw_stack_summary(page, stack));
 }
 
 static void write_unused(mw_page *page, const mw_stack *stack)
@@ -75,7 +140,7 @@ static void write_unused(mw_page *page, const mw_stack *stack)
     bool is_markdown = mw_page_is_markdown(page);
     mw_each(window, &stack->windows) {
         mw_page_raw(page, "\n");
-        mw_page_paragraph(page, 0, MW_PLAIN, "%s: %s", window_name(page, window->totals),
+        mw_page_paragraph(page, 0, MW_PLAIN, "%s: %s", window_name(page, window),
                           mw_stack_verdict(page, window));
         mw_each(server, &window->wasteful) {
             mw_page_raw(page, is_markdown ? "- " : "");
@@ -112,18 +177,17 @@ static void write_tools(mw_page *page, const mw_stack_server *server)
     mw_table_write(&table);
 }
 
-static void write_heading(mw_page *page, const mw_stack_server *server)
+static void write_heading(mw_page *page, const char *name, const char *clients, const char *origins)
 {
     mw_page_raw(page, "\n");
-    mw_page_put(page, MW_BOLD, "%s", server->weight->name);
-    mw_page_line(page, MW_DIM, " (%s%s%s)", server->weight->client, *server->origin ? ", " : "",
-                 server->origin);
+    mw_page_put(page, MW_BOLD, "%s", name);
+    mw_page_line(page, MW_DIM, " (%s%s%s)", clients, *origins ? "; " : "", origins);
 }
 
-static void write_details(mw_page *page, const mw_stack_server *row)
+static void write_details(mw_page *page, const mw_stack *stack, const mw_stack_server *row)
 {
     const mcpw_server_weight *server = row->weight;
-    write_heading(page, row);
+    write_heading(page, row->name, mw_stack_holders(page, stack, row, NULL), row->origin);
     mw_page_paragraph(page, 0, MW_DIM,
                       "%s over %s, revision %s. Prompts: %s. Resources: %s. Tokens on the wire: "
                       "%s; of instructions: %s.",
@@ -146,12 +210,11 @@ static void write_remark(mw_page *page, mw_style style, const char *label, mw_st
     mw_page_paragraph(page, is_markdown ? 0 : 2, style, "%s: %.*s", label, MW_STR_ARG(text));
 }
 
-static void write_remarks(mw_page *page, const mw_stack_server *row)
+static void write_remarks(mw_page *page, const mw_stack_remark *remark)
 {
-    const mcpw_server_weight *server = row->weight;
-    if (!mw_stack_has_remarks(page, server))
-        return;
-    write_heading(page, row);
+    const mcpw_server_weight *server = remark->weight;
+    write_heading(page, server->name, mw_stack_list(page, remark->clients, NULL),
+                  mw_stack_list(page, remark->origins, NULL));
     write_remark(page, status_styles[server->status], mw_server_status_names[server->status],
                  mw_cstr(server->error));
     mw_str rest = mw_cstr(server->stderr_tail);
@@ -166,26 +229,20 @@ static void write_text(mw_page *page, const void *subject)
 {
     const mcpw_snapshot *snapshot = subject;
     const mw_stack stack = mw_stack_arrange(page, snapshot);
+    write_clients(page, &stack);
     write_servers(page, &stack);
-    write_clients(page, snapshot);
     if (page->options.usage)
         write_unused(page, &stack);
-    mw_each(server, &stack.listed)
+    mw_each(server, &stack.distinct)
         if (page->options.verbose && (*server)->weight->status == MCPW_SERVER_OK)
-            write_details(page, *server);
-    mw_each(server, &stack.listed)
-        write_remarks(page, *server);
+            write_details(page, &stack, *server);
+    mw_stack_remarks remarks = mw_stack_gather_remarks(page, &stack);
+    mw_each(remark, &remarks)
+        write_remarks(page, *remark);
     for (const char *const *text = snapshot->file_errors; *text; text++) {
         mw_page_raw(page, "\n");
         mw_page_paragraph(page, 0, MW_RED, "Not read: %s", *text);
     }
-    mw_page_raw(page, "\n");
-    mw_page_paragraph(page, 0, MW_DIM,
-                      "Weighed %s of %s with %s, a proxy for other providers' tokenizers. UP FRONT "
-                      "estimates what the client sends before the first prompt.",
-                      mw_page_count(page, snapshot->totals.ok),
-                      mw_page_plural(page, snapshot->totals.servers, "server"),
-                      snapshot->tokenizer);
 }
 
 static void write_json(mw_page *page, const void *subject)

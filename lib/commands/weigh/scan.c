@@ -1,6 +1,7 @@
 /* Surveys the servers of a config, and turns their answers into the rows of a snapshot. */
 #include <mcpw/scan.h>
 
+#include "commands/weigh/distinct.h"
 #include "commands/weigh/snapshot.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
@@ -64,6 +65,7 @@ static mcpw_server_weight row_for(mw_arena *arena, const mw_entry *inner)
         .prompts = -1,
         .resources = -1,
         .startup_ms = -1,
+        .memory_bytes = -1,
     };
 }
 
@@ -217,6 +219,7 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
         row->prompts = listing->prompts;
         row->resources = listing->resources;
         row->startup_ms = listing->startup_ms;
+        row->memory_bytes = listing->memory_bytes;
     }
 }
 
@@ -302,7 +305,8 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
     mw_auto(mcpw_scan) *scan = calloc(1, sizeof *scan);
     if (!scan)
         return mw_fail_memory(error);
-    mw_survey_options survey = {.count_extras = true, .on_listing = on_listing, .data = scan};
+    mw_survey_options survey = {
+        .measure_memory = true, .count_extras = true, .on_listing = on_listing, .data = scan};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, options, error));
     scan->config = config;
     scan->weights_only = survey.scan.weights_only;
@@ -331,6 +335,7 @@ mcpw_status mcpw_scan_finish(mcpw_snapshot **out, mcpw_scan *scan, mcpw_error **
     MW_TRY(mw_token_counter_status(&scan->counter, error));
     if (!scan->snapshot || !mcpw_scan_is_done(scan))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the scan is not done, or its snapshot was taken");
+    mw_name_distinct_servers(scan->snapshot, scan->config);
     mw_snapshot_sum(scan->snapshot);
     mw_each(window, &scan->snapshot->clients)
         weigh_window(scan, window);

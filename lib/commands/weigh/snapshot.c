@@ -1,6 +1,7 @@
 /* Holds a snapshot in memory, sums its rows and checks it against a budget. */
 #include "commands/weigh/snapshot.h"
 
+#include "commands/weigh/distinct.h"
 #include "core/base/date.h"
 #include "core/base/error.h"
 
@@ -81,6 +82,7 @@ static mcpw_totals empty_totals(const char *client, const char *project)
 
 void mw_snapshot_sum(mcpw_snapshot *snapshot)
 {
+    mw_gather_distinct_servers(snapshot);
     snapshot->totals = empty_totals(NULL, NULL);
     mw_each(server, &snapshot->servers) {
         add_server(&snapshot->totals, *server);
@@ -150,6 +152,11 @@ const mcpw_totals *mcpw_snapshot_client_at(const mcpw_snapshot *snapshot, size_t
 const mcpw_totals *mcpw_snapshot_totals(const mcpw_snapshot *snapshot)
 {
     return &snapshot->totals;
+}
+
+const mcpw_distinct_totals *mcpw_snapshot_distinct_totals(const mcpw_snapshot *snapshot)
+{
+    return &snapshot->distinct_totals;
 }
 
 const char *const *mcpw_snapshot_file_errors(const mcpw_snapshot *snapshot)

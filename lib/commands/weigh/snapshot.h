@@ -16,6 +16,8 @@ struct mcpw_snapshot {
     const char *const *file_errors;
     mw_list(mcpw_totals) clients;
     mcpw_totals totals;
+    mw_list(const mcpw_server_weight *) distinct; /* For each server, the row that stands for it. */
+    mcpw_distinct_totals distinct_totals;
 };
 
 MW_DEFINE_AUTO(mcpw_snapshot, mcpw_snapshot_free)

@@ -59,6 +59,9 @@ static const mw_field fields_after_tools[] = {
     {MW_FIELD("prompts", COUNT, mcpw_server_weight, prompts)},
     {MW_FIELD("resources", COUNT, mcpw_server_weight, resources)},
     {MW_FIELD("startupMs", COUNT, mcpw_server_weight, startup_ms)},
+    {MW_FIELD("memoryBytes", COUNT, mcpw_server_weight, memory_bytes)},
+    {MW_FIELD("distinctName", TEXT, mcpw_server_weight, distinct_name)},
+    {MW_FIELD("proxied", FLAG, mcpw_server_weight, proxied)},
     {MW_FIELD("protocolVersion", TEXT, mcpw_server_weight, protocol_version)},
     {MW_FIELD("legacySse", FLAG, mcpw_server_weight, legacy_sse)},
     {MW_FIELD("project", TEXT, mcpw_server_weight, project)},
@@ -91,6 +94,15 @@ static const mw_field sent_fields[] = {
     {MW_FIELD("modelWindow", COUNT, mcpw_totals, model_window)},
     {MW_FIELD("sentTokens", COUNT, mcpw_totals, sent_tokens)},
     {MW_FIELD("laterTokens", COUNT, mcpw_totals, later_tokens)},
+    {0},
+};
+
+static const mw_field distinct_fields[] = {
+    {MW_FIELD("servers", COUNT, mcpw_distinct_totals, servers)},
+    {MW_FIELD("ok", COUNT, mcpw_distinct_totals, ok)},
+    {MW_FIELD("tools", COUNT, mcpw_distinct_totals, tools)},
+    {MW_FIELD("tokens", COUNT, mcpw_distinct_totals, tokens)},
+    {MW_FIELD("memoryBytes", COUNT, mcpw_distinct_totals, memory_bytes)},
     {0},
 };
 
@@ -143,6 +155,8 @@ json_t *mw_snapshot_value(const mcpw_snapshot *snapshot)
         "scannedAt", snapshot->scanned_at, "contextWindow", (json_int_t)snapshot->context_window);
     mw_value_set(&value, "servers", servers);
     mw_value_set(&value, "totals", totals_value(&snapshot->totals));
+    mw_value_set(&value, "distinctTotals",
+                 mw_record_value(distinct_fields, &snapshot->distinct_totals));
     mw_value_set(&value, "clients", clients);
     if (snapshot->file_errors[0])
         mw_value_set(&value, "fileErrors", mw_value_strings(snapshot->file_errors));
@@ -307,6 +321,7 @@ static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const local_fo
 {
     mw_arena *arena = from->arena;
     mcpw_snapshot copy = *snapshot;
+    copy.distinct_totals.memory_bytes = -1;
     copy.servers = (__typeof__(copy.servers)){0};
     copy.clients = (__typeof__(copy.clients)){0};
     mw_each(server, &snapshot->servers) {
@@ -315,6 +330,7 @@ static mcpw_snapshot fit_to_commit(const mcpw_snapshot *snapshot, const local_fo
             break;
         *row = **server;
         row->startup_ms = -1;
+        row->memory_bytes = -1;
         row->stderr_tail = NULL;
         row->warnings = NULL; /* They quote logs. */
         row->source_path = portable(from, row->source_path);

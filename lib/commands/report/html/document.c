@@ -12,8 +12,7 @@ const char *mw_html_client(const char *client)
 
 const char *mw_html_window_name(mw_page *page, const mw_stack_window *window)
 {
-    return mw_stack_in_project(page, mw_html_client(window->totals->client),
-                               window->totals->project);
+    return mw_stack_in_project(page, mw_html_client(window->totals.client), window->totals.project);
 }
 
 const char *mw_html_id(mw_page *page, const mw_stack_server *server)
@@ -54,7 +53,7 @@ static void write_head(mw_page *page)
                  "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                  "base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; "
                  "script-src 'sha256-%s'\">\n"
-                 "<meta name=\"viewport\" content=\"width=device-width, initial-counter=1\">\n"
+                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                  "<title>What the MCP servers weigh</title>\n"
                  "<link rel=\"icon\" href=\"data:,\">\n<style>",
                  script_hash(page));
@@ -64,26 +63,38 @@ static void write_head(mw_page *page)
     mw_page_raw(page, "</script>\n</head>\n");
 }
 
+static void write_headline(mw_page *page, const mw_stack *stack)
+{
+    if (stack->windows.count == 0) {
+        mw_page_raw(page, "<h1>No server was weighed</h1>\n");
+        return;
+    }
+    const char *most = mw_stack_sent_share(page, &stack->windows.items[0]);
+    const char *least = mw_stack_sent_share(page, &stack->windows.items[stack->windows.count - 1]);
+    mw_page_raw(page, "<h1>Tools fill ");
+    if (!mw_equal(least, most))
+        mw_page_html(page, "<em>%s</em> to ", least);
+    mw_page_html(page, "<em>%s</em> of the window up front</h1>\n", most);
+}
+
 static void write_header(mw_page *page, const mw_stack *stack)
 {
     const mcpw_snapshot *snapshot = stack->snapshot;
     mw_page_html(page, "<header>\n<p class=\"brand\"><b>mcpw</b> scan <span>%s</span></p>\n",
                  mw_format(&page->arena, "%.10s", mw_cstr(snapshot->scanned_at).ptr));
-    if (stack->windows.count == 0)
-        mw_page_raw(page, "<h1>No server was weighed</h1>\n");
-    else
-        mw_page_html(page, "<h1>Tool definitions weigh %s<em>%s</em> of the context window</h1>\n",
-                     stack->windows.count > 1 ? "up to " : "",
-                     mw_stack_share(page, stack, stack->windows.items[0].totals->tokens));
+    write_headline(page, stack);
     mw_page_html(page,
                  "<nav aria-label=\"Sections\"><a href=\"#servers\">%s</a>"
                  "<a href=\"#tools\">%s</a>",
-                 mw_page_plural(page, snapshot->totals.servers, "server"),
-                 mw_page_plural(page, snapshot->totals.tools, "tool"));
+                 mw_page_plural(page, snapshot->distinct_totals.servers, "server"),
+                 mw_page_plural(page, snapshot->distinct_totals.tools, "tool"));
     int64_t unweighed = 0;
     int64_t unused = 0;
-    mw_each(server, &stack->servers) {
-        unweighed += mw_server_is_unweighed((*server)->weight);
+    mw_each(server, &stack->distinct) {
+        bool is_unweighed = false;
+        mw_each(entry, &(*server)->entries)
+            is_unweighed |= mw_server_is_unweighed((*entry)->weight);
+        unweighed += is_unweighed;
         unused += (*server)->unused.tools;
     }
     int64_t unread = (int64_t)mw_strv_count(snapshot->file_errors);
@@ -106,15 +117,15 @@ void mw_html_write(mw_page *page, const void *subject)
     write_header(page, &stack);
     mw_page_raw(page, "<main>\n");
     mw_html_windows(page, &stack);
+    mw_html_map(page, &stack);
     mw_html_remarks(page, &stack);
     mw_html_unused(page, &stack);
     mw_html_servers(page, &stack);
     mw_html_tools(page, &stack);
-    mw_page_html(
-        page,
-        "</main>\n<footer>A tool weighs the tokens of its name, description and input "
-        "schema, counted with %s, a proxy for other providers' tokenizers. <b>Up front</b> "
-        "estimates what a client sends before the first prompt; some load a definition "
-        "only when it is needed.</footer>\n</body>\n</html>\n",
-        stack.snapshot->tokenizer);
+    mw_page_html(page,
+                 "</main>\n<footer>%s A tool weighs the tokens of its name, description and input "
+                 "schema. What a client sends is an estimate, which follows its own framing and "
+                 "deferral. Memory is what a server's processes held once it had listed its tools, "
+                 "and each running client starts its own.</footer>\n</body>\n</html>\n",
+                 mw_stack_summary(page, &stack));
 }

@@ -11,6 +11,7 @@ void mw_html_write(mw_page *page, const void *subject);
 
 /* Each of these writes a section of the page. */
 void mw_html_windows(mw_page *page, const mw_stack *stack);
+void mw_html_map(mw_page *page, const mw_stack *stack);
 void mw_html_remarks(mw_page *page, const mw_stack *stack);
 void mw_html_unused(mw_page *page, const mw_stack *stack);
 void mw_html_servers(mw_page *page, const mw_stack *stack);

@@ -4,6 +4,7 @@ embedded_texts += {
 }
 lib_sources += files(
   'document.c',
+  'map.c',
   'remarks.c',
   'squarify.c',
   'tables.c',

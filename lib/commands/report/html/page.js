@@ -141,7 +141,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const tools = new Sheet(section);
   document.documentElement.className = "";
 
-  const maps = document.getElementById("windows");
+  const maps = document.getElementById("map");
   if (!maps) return;
   maps.querySelectorAll(".map").forEach(addArrowKeys);
   addTips(maps);
@@ -149,8 +149,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const server = event.target.closest(".server");
     if (!server) return;
     event.preventDefault();
-    const client = server.closest(".window").querySelector("h3").textContent;
-    tools.narrow(server.hash.slice(1), `${server.querySelector("b").textContent} · ${client}`);
+    tools.narrow(server.hash.slice(1), server.querySelector("b").textContent);
     tools.chip.focus({ preventScroll: true });
     section.scrollIntoView();
   });

@@ -1,15 +1,16 @@
 /* Writes what calls for action: servers that failed, and tools that were never used. */
 #include "commands/report/html/html.h"
 
-static void write_remarks(mw_page *page, const mw_stack_server *server)
+static void write_remarks(mw_page *page, const mw_stack_remark *remark)
 {
-    const mcpw_server_weight *weight = server->weight;
+    const mcpw_server_weight *weight = remark->weight;
+    const char *origins = mw_stack_list(page, remark->origins, NULL);
     const char *status = mw_server_status_names[weight->status];
     mw_page_html(page,
                  "<article class=\"card\"><h3>%s <span class=\"status %s\">%s</span></h3>"
                  "<p class=\"note\">%s%s%s</p>\n",
-                 weight->name, status, status, mw_html_client(weight->client),
-                 *server->origin ? " · " : "", server->origin);
+                 weight->name, status, status, mw_stack_list(page, remark->clients, mw_html_client),
+                 *origins ? " · " : "", origins);
     if (weight->error)
         mw_page_html(page, "<p>%s</p>\n", weight->error);
     mw_str rest = mw_trim(mw_cstr(weight->stderr_tail));
@@ -28,10 +29,8 @@ static void write_remarks(mw_page *page, const mw_stack_server *server)
 
 void mw_html_remarks(mw_page *page, const mw_stack *stack)
 {
-    bool any = stack->snapshot->file_errors[0] != NULL;
-    mw_each(server, &stack->listed)
-        any |= mw_stack_has_remarks(page, (*server)->weight);
-    if (!any)
+    mw_stack_remarks remarks = mw_stack_gather_remarks(page, stack);
+    if (remarks.count == 0 && !stack->snapshot->file_errors[0])
         return;
     mw_page_raw(page, "<section id=\"remarks\"><div class=\"heading\"><h2>Needs attention</h2>"
                       "</div><div class=\"cards\">\n");
@@ -40,9 +39,8 @@ void mw_html_remarks(mw_page *page, const mw_stack *stack)
                      "<article class=\"card\"><h3>A config <span class=\"status error\">not read"
                      "</span></h3><p>%s</p></article>\n",
                      *text);
-    mw_each(server, &stack->listed)
-        if (mw_stack_has_remarks(page, (*server)->weight))
-            write_remarks(page, *server);
+    mw_each(remark, &remarks)
+        write_remarks(page, *remark);
     mw_page_raw(page, "</div></section>\n");
 }
 

@@ -47,6 +47,13 @@ static void write_tokens(mw_page *page, int64_t tokens, int64_t heaviest)
                  mw_html_length(page, mw_share_of(tokens, heaviest)), mw_page_count(page, tokens));
 }
 
+/* The column sorts by `value`, since `text` has a unit. */
+static void write_measure(mw_page *page, int64_t value, const char *text)
+{
+    mw_page_html(page, "<td class=\"n medium\" data-value=\"%s\">%s</td>",
+                 mw_format(&page->arena, "%" PRId64, value), text ? text : "-");
+}
+
 static void write_server(mw_page *page, const mw_stack *stack, const mw_stack_server *server)
 {
     const mcpw_server_weight *weight = server->weight;
@@ -55,40 +62,29 @@ static void write_server(mw_page *page, const mw_stack *stack, const mw_stack_se
     mw_page_html(page,
                  "<tr id=\"%s\" class=\"%s\"><th scope=\"row\"><span class=\"dot\">%s</span></th>"
                  "<td>%s</td><td><span class=\"status %s\">%s</span></td>",
-                 mw_html_id(page, server), ok ? mw_html_color(server) : "idle", weight->name,
-                 mw_html_client(weight->client), status, status);
+                 mw_html_id(page, server), ok ? mw_html_color(server) : "idle", server->name,
+                 mw_stack_holders(page, stack, server, mw_html_client), status, status);
     write_count(page, "n medium", ok ? (int64_t)weight->tool_count : -1);
     write_tokens(page, ok ? weight->tokens : -1, stack->heaviest);
-    mw_page_html(page, "<td class=\"n medium\">%s</td>",
-                 ok ? mw_stack_share(page, stack, weight->tokens) : "-");
-    write_count(page, "n wide", ok ? weight->upfront_tokens : -1);
     if (page->options.usage)
         write_count(page, "n medium", server->is_judged ? server->unused.tokens : -1);
-    mw_page_html(page,
-                 "<td class=\"n wide\" data-value=\"%s\">%s</td>"
-                 "<td class=\"note wide\">%s</td></tr>\n",
-                 mw_format(&page->arena, "%" PRId64, weight->startup_ms),
-                 weight->startup_ms < 0 ? "-" : mw_page_duration(page, weight->startup_ms),
+    write_measure(page, weight->startup_ms, mw_page_duration(page, weight->startup_ms));
+    write_measure(page, weight->memory_bytes, mw_stack_memory(page, weight));
+    mw_page_html(page, "<td class=\"note wide paths\" title=\"%s\">%s</td></tr>\n", server->origin,
                  server->origin);
 }
 
 void mw_html_servers(mw_page *page, const mw_stack *stack)
 {
     static const column columns[] = {
-        {"Server", "", false},
-        {"Client", "", false},
-        {"Status", "", false},
-        {"Tools", "n medium", false},
-        {"Tokens", "n", false},
-        {"Window", "n medium", false},
-        {"Up front", "n wide", false},
-        {"Tokens never used", "n medium", true},
-        {"Start", "n wide", false},
-        {"Config", "wide", false},
-        {0},
+        {"Server", "", false},        {"Clients", "", false},
+        {"Status", "", false},        {"Tools", "n medium", false},
+        {"Tokens", "n", false},       {"Tokens never used", "n medium", true},
+        {"Start", "n medium", false}, {"Memory", "n medium", false},
+        {"Config", "wide", false},    {0},
     };
     open_table(page, "servers", "Servers", columns);
-    mw_each(server, &stack->servers)
+    mw_each(server, &stack->distinct)
         write_server(page, stack, *server);
     close_table(page);
 }
@@ -106,6 +102,9 @@ static void write_calls(mw_page *page, const mw_stack_tool *tool)
 {
     if (tool->use == MCPW_USE_USED)
         write_count(page, "n", tool->calls);
+    else if (tool->use == MCPW_USE_UNUSED && tool->unused_in.count < tool->visible_in.count)
+        mw_page_html(page, "<td class=\"n never\" data-value=\"0\">never in %s</td>",
+                     shortened(page, mw_stack_list(page, tool->unused_in, mw_html_client)));
     else if (tool->use == MCPW_USE_UNUSED)
         mw_page_raw(page, "<td class=\"n never\" data-value=\"0\">never</td>");
     else
@@ -114,12 +113,12 @@ static void write_calls(mw_page *page, const mw_stack_tool *tool)
 
 static void write_tool(mw_page *page, const mw_stack_tool *tool, int64_t heaviest)
 {
-    const mcpw_server_weight *server = tool->server->weight;
     mw_page_html(page, "<tr class=\"%s\" data-server=\"%s\"><th scope=\"row\">%s",
                  mw_html_color(tool->server), mw_html_id(page, tool->server), tool->weight->name);
-    mw_page_raw(page, tool->weight->filtered ? " <span class=\"status\">filtered out</span>" : "");
+    mw_page_raw(page, tool->is_filtered ? " <span class=\"status\">filtered out</span>" : "");
     mw_page_html(page, "</th><td><span class=\"dot\">%s</span></td><td class=\"medium\">%s</td>",
-                 shortened(page, server->name), shortened(page, mw_html_client(server->client)));
+                 shortened(page, tool->server->name),
+                 shortened(page, mw_stack_list(page, tool->visible_in, mw_html_client)));
     write_tokens(page, tool->weight->tokens, heaviest);
     write_count(page, "n wide", tool->weight->description_chars);
     write_count(page, "n wide", tool->weight->schema_chars);
@@ -133,7 +132,7 @@ void mw_html_tools(mw_page *page, const mw_stack *stack)
     static const column columns[] = {
         {"Tool", "", false},
         {"Server", "", false},
-        {"Client", "medium", false},
+        {"Clients", "medium", false},
         {"Tokens", "n", false},
         {"Description chars", "n wide", false},
         {"Schema chars", "n wide", false},
@@ -141,7 +140,7 @@ void mw_html_tools(mw_page *page, const mw_stack *stack)
         {0},
     };
     mw_list(mw_stack_tool) tools = {0};
-    mw_each(server, &stack->servers)
+    mw_each(server, &stack->distinct)
         mw_each(tool, &(*server)->tools)
             mw_push(&page->arena, &tools, *tool);
     mw_sort(&tools, mw_heavier_tool);

@@ -1,228 +1,64 @@
-/* Draws each context window as a bar, and its servers and tools as a treemap. */
+/* Draws each client's context window as a bar, with what the client sends into it. */
 #include "commands/report/html/html.h"
-#include "commands/report/html/squarify.h"
+#include "text/tokenizer/tokenizer.h"
 
-/* Tiles stretch with the map. It is wider than this on a desktop, which suits their labels. */
-static const mw_box map_space = {.width = 600, .height = 220};
-
-/* These are areas of the map. Smaller tools share a tile, which limits the size of the page. */
-enum {
-    SMALLEST_TILE = 100,
-    SMALLEST_LABEL = 500,
-};
-
-typedef mw_list(double) weight_list;
-
-/* Returns NULL if memory ran out. */
-static const mw_box *lay_out(mw_page *page, const weight_list *weights, mw_box space)
+/* An older snapshot has only the sum for a client, which is then split by weight. */
+static double sent_by(const mw_stack_window *window, const mcpw_server_weight *server)
 {
-    mw_box *boxes = mw_new_array(&page->arena, mw_box, weights->count + 1);
-    if (page->arena.failed)
-        return NULL;
-    mw_squarify(boxes, weights->items, weights->count, space);
-    return boxes;
+    if (server->sent_tokens >= 0)
+        return (double)server->sent_tokens;
+    return (double)window->totals.sent_tokens * mw_share_of(server->tokens, window->totals.tokens);
 }
 
-static const char *inset(mw_page *page, mw_box box, mw_box space)
+/* The bar stands for the window. If more is sent than fits, a mark shows where the window ends. */
+static void write_bar(mw_page *page, const mw_stack_window *window)
 {
-    double top = (box.y - space.y) / space.height;
-    double left = (box.x - space.x) / space.width;
-    return mw_format(&page->arena, "inset:%s %s %s %s", mw_html_length(page, top),
-                     mw_html_length(page, 1 - left - box.width / space.width),
-                     mw_html_length(page, 1 - top - box.height / space.height),
-                     mw_html_length(page, left));
-}
-
-static double area(mw_box box)
-{
-    return box.width * box.height;
-}
-
-static bool is_separator(char c)
-{
-    return mw_is_one_of(c, "_-.");
-}
-
-/* Returns the length of the words that start every tool's name, such as "browser_". */
-static size_t shared_prefix(const mw_stack_server *server)
-{
-    if (server->tools.count < 2)
-        return 0;
-    const char *first = server->tools.items[0].weight->name;
-    size_t len = strlen(first);
-    mw_each(tool, &server->tools) {
-        const char *name = tool->weight->name;
-        size_t same = 0;
-        while (same < len && name[same] == first[same] && name[same + 1])
-            same++;
-        len = same;
+    const mcpw_totals *totals = &window->totals;
+    int64_t length = MW_MAX(totals->sent_tokens, totals->model_window);
+    mw_page_html(page, "<div class=\"bar\" style=\"--limit:%s\"><span style=\"width:%s\">",
+                 mw_html_length(page, mw_share_of(totals->model_window, length)),
+                 mw_html_length(page, mw_share_of(totals->sent_tokens, length)));
+    mw_each(server, &window->servers) {
+        double share = sent_by(window, (*server)->weight) / (double)MW_MAX(totals->sent_tokens, 1);
+        mw_page_html(page, "<i class=\"%s\" style=\"width:%s\" title=\"%s\"></i>",
+                     mw_html_color(*server), mw_html_length(page, share), (*server)->name);
     }
-    while (len > 0 && !is_separator(first[len - 1]))
-        len--;
-    return len;
+    mw_page_html(page, "</span><span class=\"later\" style=\"width:%s\"></span></div>\n",
+                 mw_html_length(page, mw_share_of(totals->later_tokens, length)));
 }
 
-/* Returns a name as words, which can wrap in a small tile. */
-static const char *label_of(mw_page *page, const char *name)
+static void write_window(mw_page *page, const mw_stack_window *window)
 {
-    mw_auto(mw_buf) label = {0};
-    for (const char *at = name; *at; at++)
-        mw_buf_putc(&label, (char)(is_separator(*at) ? ' ' : *at));
-    return mw_buf_keep(&page->arena, &label).ptr;
-}
-
-/* A tile shows one tool, or several that are too small to draw. */
-typedef struct tile {
-    const mw_stack_tool *tool;
-    int64_t count;
-    int64_t tokens;
-    bool unused;
-} tile;
-
-static void write_tile(mw_page *page, const tile *shown, mw_box box, mw_box space, size_t prefix)
-{
-    const mw_stack_tool *tool = shown->tool;
-    bool is_crowd = shown->count > 1;
-    const char *note = is_crowd && !shown->unused ? NULL : mw_stack_tool_note(tool);
-    mw_page_html(page, "<div class=\"tool%s%s\" style=\"%s\" title=\"%s: %s%s%s\">",
-                 is_crowd ? " merged" : "", shown->unused ? " unused" : "", inset(page, box, space),
-                 is_crowd ? mw_page_plural(page, shown->count, "small tool") : tool->weight->name,
-                 mw_page_plural(page, shown->tokens, "token"), note ? ", " : "", note ? note : "");
-    if (area(box) >= SMALLEST_LABEL)
-        mw_page_html(page, "<div><span>%s</span><small>%s</small></div>",
-                     is_crowd ? mw_page_plural(page, shown->count, "tool")
-                              : label_of(page, tool->weight->name + prefix),
-                     mw_page_count(page, shown->tokens));
-    mw_page_raw(page, "</div>\n");
-}
-
-static void write_tools(mw_page *page, const mw_stack_server *server, mw_box space)
-{
-    mw_list(tile) tiles = {0};
-    tile small_tools[2] = {0}; /* The index is whether they are unused. */
-    mw_each(tool, &server->tools) {
-        tile own = {tool, 1, tool->weight->tokens, tool->use == MCPW_USE_UNUSED};
-        tile *merged = &small_tools[own.unused];
-        if (area(space) * mw_share_of(own.tokens, server->weight->tokens) >= SMALLEST_TILE)
-            mw_push(&page->arena, &tiles, own);
-        else
-            *merged = (tile){tool, merged->count + 1, merged->tokens + own.tokens, own.unused};
-    }
-    for (size_t i = 0; i < MW_COUNT(small_tools); i++)
-        if (small_tools[i].tokens > 0)
-            mw_push(&page->arena, &tiles, small_tools[i]);
-    weight_list weights = {0};
-    mw_each(each, &tiles)
-        mw_push(&page->arena, &weights, (double)each->tokens);
-    const mw_box *boxes = lay_out(page, &weights, space);
-    size_t prefix = shared_prefix(server);
-    for (size_t i = 0; boxes && i < tiles.count; i++)
-        write_tile(page, &tiles.items[i], boxes[i], space, prefix);
-}
-
-static void write_server(mw_page *page, const mw_stack *stack, const mw_stack_server *server,
-                         mw_box box)
-{
-    const mcpw_server_weight *weight = server->weight;
-    const char *unused =
-        server->unused.tools > 0
-            ? mw_format(&page->arena, ", %s never used", mw_page_count(page, server->unused.tools))
-            : "";
+    const mcpw_totals *totals = &window->totals;
+    int64_t excess = totals->sent_tokens - totals->model_window;
     mw_page_html(page,
-                 "<a class=\"server %s\" href=\"#%s\" style=\"%s\" "
-                 "aria-label=\"%s: %s, %s of the window, %s%s\">",
-                 mw_html_color(server), mw_html_id(page, server), inset(page, box, map_space),
-                 weight->name, mw_page_plural(page, weight->tokens, "token"),
-                 mw_stack_share(page, stack, weight->tokens),
-                 mw_page_plural(page, (int64_t)weight->tool_count, "tool"), unused);
-    mw_page_html(page,
-                 "<div class=\"name\" aria-hidden=\"true\"><b>%s</b><small>%s</small></div>"
-                 "<div class=\"tiles\" aria-hidden=\"true\">\n",
-                 weight->name, mw_page_count(page, weight->tokens));
-    write_tools(page, server, box);
-    mw_page_raw(page, "</div></a>\n");
-}
-
-static void write_map(mw_page *page, const mw_stack *stack, const mw_stack_window *window)
-{
-    weight_list weights = {0};
-    mw_each(server, &window->servers)
-        if ((*server)->weight->tokens > 0)
-            mw_push(&page->arena, &weights, (double)(*server)->weight->tokens);
-    const mw_box *boxes = lay_out(page, &weights, map_space);
-    if (!boxes || weights.count == 0)
-        return;
-    mw_page_html(page,
-                 "<div class=\"lens\"></div><div class=\"map\" role=\"group\" aria-label=\"Servers "
-                 "of %s\">\n",
-                 mw_html_window_name(page, window));
-    for (size_t i = 0; i < weights.count; i++)
-        write_server(page, stack, window->servers.items[i], boxes[i]);
-    mw_page_raw(page, "</div>");
-}
-
-/* The bar stands for the window. If the tools exceed it, a mark shows where the window ends. */
-static void write_chart(mw_page *page, const mw_stack *stack, const mw_stack_window *window)
-{
-    int64_t tokens = window->totals->tokens;
-    int64_t size = stack->snapshot->context_window;
-    int64_t counter = MW_MAX(tokens, size);
-    mw_page_html(page,
-                 "<div class=\"chart\" style=\"--share:%s;--limit:%s\">"
-                 "<p class=\"room\"><b>%s</b> %s</p><div class=\"bar\">",
-                 mw_html_length(page, mw_share_of(tokens, counter)),
-                 mw_html_length(page, mw_share_of(size, counter)),
-                 mw_page_plural(page, llabs(size - tokens), "token"),
-                 tokens > size ? "too many for the window" : "left after all definitions");
-    mw_each(server, &window->servers)
-        mw_page_html(page, "<i class=\"%s\" style=\"width:%s\"></i>", mw_html_color(*server),
-                     mw_html_length(page, mw_share_of((*server)->weight->tokens, counter)));
-    mw_page_raw(page, "</div>\n");
-    write_map(page, stack, window);
-    mw_page_raw(page, "</div>\n");
-}
-
-static void write_fact(mw_page *page, const char *label, int64_t count)
-{
-    mw_page_html(page, "<div><dt>%s</dt><dd>%s</dd></div>", label, mw_page_count(page, count));
-}
-
-static void write_window(mw_page *page, const mw_stack *stack, const mw_stack_window *window)
-{
-    const mcpw_totals *totals = window->totals;
-    mw_page_html(page,
-                 "<article class=\"window%s\"><div class=\"facts\"><h3>%s</h3>"
-                 "<p class=\"share\"><b>%s</b> of its window</p>\n<dl>",
-                 totals->tokens > stack->snapshot->context_window ? " over" : "",
-                 mw_html_window_name(page, window), mw_stack_share(page, stack, totals->tokens));
-    write_fact(page, "Tools", totals->tools);
-    write_fact(page, "Tokens", totals->tokens);
-    if (totals->instruction_tokens > 0)
-        write_fact(page, "Plus instructions", totals->instruction_tokens);
-    /* A snapshot of mcp-weight has no estimate. */
-    if (window->servers.items[0]->weight->upfront_tokens >= 0)
-        write_fact(page, "Sent up front", totals->upfront_tokens);
-    if (window->is_judged)
-        write_fact(page, "Tokens never used", window->unused.tokens);
-    else if (page->options.usage)
-        mw_page_raw(page, "<div><dt>Use</dt><dd>unknown</dd></div>");
-    mw_page_raw(page, "</dl></div>\n");
-    write_chart(page, stack, window);
-    mw_page_raw(page, "</article>\n");
+                 "<article class=\"window%s\"><div><h3>%s</h3><p class=\"note\">%s</p></div>"
+                 "<p class=\"share\">%s</p>\n<div class=\"chart\">"
+                 "<p class=\"room\"><b>%s</b> of %s tokens",
+                 excess > 0 ? " over" : "", mw_html_window_name(page, window),
+                 totals->model ? totals->model : "unknown model", mw_stack_sent_share(page, window),
+                 mw_page_count(page, totals->sent_tokens),
+                 mw_page_count(page, totals->model_window));
+    if (excess > 0)
+        mw_page_html(page, ", which is %s too many", mw_page_count(page, excess));
+    if (totals->later_tokens > 0)
+        mw_page_html(page, ". Up to %s more load later", mw_page_count(page, totals->later_tokens));
+    mw_page_raw(page, ".</p>");
+    write_bar(page, window);
+    const char *estimate = mw_tokenizer_estimate_note(totals->model_tokenizer);
+    mw_page_html(page, "<p class=\"note\">Counted with %s. %s</p></div></article>\n",
+                 estimate ? estimate : totals->model_tokenizer, totals->assumption);
 }
 
 void mw_html_windows(mw_page *page, const mw_stack *stack)
 {
     if (stack->windows.count == 0)
         return;
-    mw_page_html(page,
-                 "<section id=\"windows\"><div class=\"heading\"><h2>Context windows</h2>"
-                 "<p>Each client has its own %s. The map enlarges the part that tools fill.</p>",
-                 mw_page_plural(page, stack->snapshot->context_window, "token"));
-    if (page->options.usage)
-        mw_page_raw(page, "<p class=\"key\"><i></i>Never used</p>");
-    mw_page_raw(page, "</div>\n");
+    mw_page_raw(
+        page, "<section id=\"windows\"><div class=\"heading\"><h2>Sent before the first prompt</h2>"
+              "<p>Estimates, in the tokens of each client's model. A bar is that model's "
+              "window.</p></div>\n<div class=\"windows\">\n");
     mw_each(window, &stack->windows)
-        write_window(page, stack, window);
-    mw_page_raw(page, "</section>\n");
+        write_window(page, window);
+    mw_page_raw(page, "</div></section>\n");
 }
