@@ -210,7 +210,7 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
             review_entry(config, &self, *entry);
 }
 
-/* ENABLE_TOOL_SEARCH is true, false, auto, or auto:N for another share of the window. */
+/* ENABLE_TOOL_SEARCH may be auto, or auto:N for another share of the window. */
 static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load)
 {
     enum {
@@ -220,7 +220,7 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
         return false;
     mw_str setting = mw_cstr(mw_variable_in_client(ctx, entry, "ENABLE_TOOL_SEARCH"));
     if (!mw_starts_with(setting, "auto"))
-        return !mw_str_is(setting, "false");
+        return true;
     uint64_t percent = DEFAULT_PERCENT;
     mw_parse_u64(mw_str_skip(setting, strlen("auto:")), &percent);
     return load.tokens * 100 >= load.context_window * (int64_t)MW_MIN(percent, 100);
@@ -290,6 +290,9 @@ const mw_ai_client mw_claude_code_client = {
                 IN_FILE("model", PROJECT_FOLDER "/settings.json"),
                 IN_FILE("model", IN_USER("/settings.json"))),
             .window = CHOICES({.variable = "CLAUDE_CODE_DISABLE_1M_CONTEXT", .meaning = "200000"}),
+            .search = CHOICES(
+                {.variable = "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS", .meaning = "false"},
+                IN_VARIABLE("ENABLE_TOOL_SEARCH")),
             .fallback = "claude-opus-5-6",
             .hint = "\"model\" in ~/.claude/settings.json, or ANTHROPIC_MODEL",
         },

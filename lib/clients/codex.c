@@ -69,6 +69,12 @@ static mw_strings other_layers(mw_arena *arena, const mcpw_context *ctx, const m
     return files;
 }
 
+static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_load load)
+{
+    (void)ctx, (void)load;
+    return !mw_has_string(mw_entry_get(entry, "omit_tools_from").node, MW_STR("deferred"));
+}
+
 /* clang-format off */
 #define SETTING(key) CHOICES(IN_FILE(key, LINUX_FOLDER "/managed_config.toml"), \
     IN_FILE(key, PROJECT_FOLDER "/config.toml"), IN_FILE(key, IN_USER("/config.toml")), \
@@ -121,10 +127,10 @@ const mw_ai_client mw_codex_client = {
             .name = SETTING("model"), .window = SETTING("model_context_window"),
             .fallback = "gpt-6.3-astra", .hint = "\"model\" in ~/.codex/config.toml",
         },
-        .deferral = MW_DEFER_WHOLLY,
+        .deferral = MW_DEFER_WHOLLY, .defers = defers,
         /* Later models call tools from JavaScript, and get no tools for resources. */
         .treatments = TREATMENTS(
-            {MW_WORDS("gpt-5-6-*", "gpt-6*", "gpt-daybreak-*"), SCHEMAS},
+            {MW_WORDS("gpt-5-6-*", "gpt-6-*", "gpt-daybreak-*"), SCHEMAS},
             {MW_WORDS("gpt-5-5*"), SCHEMAS, .search_tokens = RESOURCE_TOOL_TOKENS},
             {MW_WORDS("*"), SCHEMAS, .never_defers = true}),
         .definition = "{\"type\":\"function\",\"name\":\"$BARE\",\"description\":$DESCRIPTION,"

@@ -85,12 +85,15 @@ const mw_ai_client mw_copilot_cli_client = {
     },
     .model_view = {
         .separator = "-", .symbols = "_-", .replacement = '-', .name_limit = 64,
-        .overflow = MW_OVERFLOW_CUT, .deferral = MW_DEFER_NAMES, .defers_from = 30,
+        .overflow = MW_OVERFLOW_CUT,
+        /* It defers above 30 tools, and has 17 of its own. */
+        .deferral = MW_DEFER_NAMES, .defers_from = 14,
         .model = {
             .name = CHOICES(IN_VARIABLE("COPILOT_PROVIDER_MODEL_ID"), IN_VARIABLE("COPILOT_MODEL"),
                             IN_FILE("model", IN_USER("/settings.json")),
                             IN_FILE("model", IN_USER("/config.json"))),
             .window = CHOICES(IN_VARIABLE("COPILOT_PROVIDER_MAX_PROMPT_TOKENS")),
+            .search = CHOICES(IN_FILE("toolSearch", IN_USER("/settings.json"))),
             .fallback = "claude-sonnet-5.5",
             .hint = "\"model\" in ~/.copilot/settings.json, or COPILOT_MODEL",
         },

@@ -111,7 +111,9 @@ static const char *value_of(mw_arena *arena, const mcpw_config *config, const mw
         const char *path = mw_first_path(arena, config->ctx, choice->paths, config->root);
         value = mw_get_path(settings_in(arena, config, path), choice->key);
     }
-    return mw_is(value, MW_STRING) || mw_is(value, MW_NUMBER) ? value->text.ptr : NULL;
+    return mw_is(value, MW_STRING) || mw_is(value, MW_NUMBER) || mw_is(value, MW_BOOL)
+               ? value->text.ptr
+               : NULL;
 }
 
 static const char *chosen(mw_arena *arena, const mcpw_config *config, const mw_entry *entry,
@@ -163,6 +165,9 @@ mw_model mw_model_of(mw_arena *arena, const mcpw_config *config, const mw_entry 
     model.tokenizer = kin->tokenizer;
     model.definition = view->definition ? view->definition : kin->definition;
     model.treatment = treatment_of(config->ctx, view, spelling);
+    mw_str search = mw_cstr(chosen(&scratch, config, entry, view->model.search));
+    model.can_defer =
+        !model.treatment->never_defers && !mw_is_listed_nocase(search, "0 false no off");
     model.assumption =
         describe_assumption(arena, &view->model, &model, name, kin != &unknown_family);
 

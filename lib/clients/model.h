@@ -19,8 +19,9 @@ typedef struct mw_choice {
 typedef struct mw_model_choices {
     const mw_choice *name;
     const mw_choice *window;
-    const char *fallback; /* the client's own default; NULL if it has none that we know */
-    const char *hint;     /* where the user would set the model */
+    const mw_choice *search; /* where a false value keeps the client from deferring */
+    const char *fallback;    /* the client's own default; NULL if it has none that we know */
+    const char *hint;        /* where the user would set the model */
 } mw_model_choices;
 
 /* What a client does differently for some models. The first row that applies counts. */
@@ -39,6 +40,7 @@ typedef struct mw_model {
     int64_t window;
     const mw_treatment *treatment; /* by this client; never NULL */
     const char *definition;        /* how its provider's API spells a tool; see mw_wording */
+    bool can_defer;                /* neither the model nor a setting of the client rules it out */
 } mw_model;
 
 /* The model of the entry's client. A `window` above 0 replaces the model's own. */

@@ -19,6 +19,7 @@ cli_tests += [
   'scan',
   'stored_formats',
   'secrets',
+  'sent',
   'tools',
   'trust',
 ]

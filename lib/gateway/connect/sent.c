@@ -139,7 +139,7 @@ mw_client_cost mw_weigh_client(mw_scales *scales, const mw_model *model, mw_offe
         const mw_offer *offer = &offers.items[i];
         const mw_framed_tools *tools = &framed.items[i];
         const mw_presentation *view = mw_presentation_of(offer->entry->base.client);
-        mw_cost cost = {.deferred = !model->treatment->never_defers &&
+        mw_cost cost = {.deferred = model->can_defer &&
                                     mw_entry_is_deferred(scales->ctx, offer->entry, load)};
         const mw_wording *wording = cost.deferred ? &view->deferred : &view->loaded;
         add_sent(scales, model, &cost, tools->eager);
