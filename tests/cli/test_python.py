@@ -117,6 +117,15 @@ class Scanning(InProcess):
         for snapshot in made, mcpw.Snapshot.load(self.path("saved.json")):
             self.assertEqual((snapshot.tokenizer, snapshot.context_window), ("o200k_base", 999))
 
+    def test_a_stored_snapshot_keeps_what_each_client_sends(self):
+        self.config("~/.gemini/settings.json", one=self.server(tool("a"), instructions="Hi."))
+        made = mcpw.scan(**self.here)
+        made.save(self.path("saved.json"))
+        loaded = mcpw.Snapshot.load(self.path("saved.json"))
+        self.assertEqual(made.clients[0].model_tokenizer, "gemini")
+        self.assertGreater(made.clients[0].sent_tokens, made.servers[0].sent_tokens)
+        self.assertEqual((loaded.clients, loaded.totals), (made.clients, made.totals))
+
     def test_the_hosts_locale_changes_nothing(self):
         made = shutil.which("localedef") and subprocess.run(
             ["localedef", "-i", "tr_TR", "-f", "UTF-8", self.root / "tr_TR.UTF-8"],
