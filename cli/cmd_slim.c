@@ -7,7 +7,13 @@ static const option opt_slim_mode = {
     .name = "mode",
     .kind = VALUE_CHOICE,
     .choices = mode_names,
-    .help = "How the proxy lists tools (default full, or what an entry has)",
+    .help = "How the proxy lists tools (default: brief, or full for a client that defers them)",
+};
+static const option opt_slim_budget = {
+    .name = "result-budget",
+    .kind = VALUE_COUNT,
+    .value_name = "TOKENS",
+    .help = "What a result may cost behind the proxy; 0 trims none",
 };
 static const option opt_apply = {
     .name = "apply",
@@ -27,10 +33,10 @@ static const option opt_undo = {
     .help = "Unwrap every file that was wrapped, or those that are named",
 };
 
-static int show(session *self, const mcpw_slim *slim, bool with_diff)
+static int show(session *self, const mcpw_slim *slim, bool with_changes)
 {
     mcpw_render_options style = render_options(self, stdout);
-    style.verbose |= with_diff;
+    style.changes = with_changes;
     return print_report(self, mcpw_slim_render(&self->report, slim, &style, &self->error));
 }
 
@@ -51,7 +57,7 @@ static int show_plan(session *self, const mcpw_slim *slim)
 {
     TRY(show(self, slim, false));
     if (changes_something(slim) && render_options(self, stdout).format == MCPW_FORMAT_TEXT)
-        puts("--apply carries it out, and --undo unwraps again.");
+        puts("--apply carries it out, --undo unwraps again, and --verbose shows the details.");
     return EXIT_OK;
 }
 
@@ -99,7 +105,7 @@ static int confirm(session *self, const mcpw_slim *slim)
     } else if (!agreed) {
         char *text = NULL;
         mcpw_render_options style = render_options(self, stderr);
-        style.verbose = true;
+        style.changes = true;
         TRY(exit_code_of(mcpw_slim_render(&text, slim, &style, &self->error)));
         fputs(text, stderr);
         mcpw_free(text);
@@ -118,8 +124,8 @@ static int run(session *self)
     arguments *args = &self->args;
     bool applies = arg_given(args, &opt_apply);
     bool undoes = arg_given(args, &opt_undo);
-    if (undoes && (applies || arg_given(args, &opt_slim_mode)))
-        return usage_error(args, "--undo goes with neither --apply nor --mode");
+    if (undoes && (applies || arg_given(args, &opt_slim_mode) || arg_given(args, &opt_slim_budget)))
+        return usage_error(args, "--undo goes with none of --apply, --mode and --result-budget");
     if (arg_given(args, &opt_yes) && !applies && !undoes)
         return usage_error(args, "--yes goes with --apply");
     if (args->operand_count > 0 && (!undoes || arg_given(args, &opt_config)))
@@ -135,6 +141,7 @@ static int run(session *self)
         .scan = &scan,
         .mode = arg_mode(args, &opt_slim_mode),
         .tracked = arg_given(args, &opt_tracked),
+        .result_budget = arg_budget(args, &opt_slim_budget),
     };
     AUTO(mcpw_slim) *slim = NULL;
     TRY(exit_code_of(mcpw_slim_plan(&slim, self->config, &options, &self->error)));
@@ -149,12 +156,13 @@ const command cmd_slim = {
     .operands = "[--apply | --undo [FILE...]]",
     .most_operands = SIZE_MAX,
     .summary = "Put the proxy in front of your servers, or take it away",
-    .description = "Show what each server costs now and would cost behind the proxy. With --apply, "
-                   "wrap the entries of your configs in `mcpw serve`; with --undo, unwrap them. "
-                   "A server that is in no config cannot be slimmed.",
+    .description =
+        "Show what each client sends and holds now, and would behind the proxy. With --apply, "
+        "wrap the entries of your configs in `mcpw serve`; with --undo, unwrap them. "
+        "A server that is in no config cannot be slimmed.",
     .exit_codes = "0 also if entries are left alone; 1 a change failed or was declined.",
-    .options = (option_list){&opt_slim_mode, &opt_apply, &opt_yes, &opt_tracked, &opt_undo,
-                             &opt_json, &opt_plain_format, &opt_verbose, &opt_tokenizer,
+    .options = (option_list){&opt_slim_mode, &opt_slim_budget, &opt_apply, &opt_yes, &opt_tracked,
+                             &opt_undo, &opt_json, &opt_plain_format, &opt_verbose, &opt_tokenizer,
                              &opt_timeout, &opt_protocol, NULL},
     .selects_servers = true,
     .run = run,

@@ -42,6 +42,7 @@ typedef struct mcpw_render_options {
     bool verbose;
     /** With it, a snapshot also shows what was never used. */
     const mcpw_usage *usage;
+    bool changes; /**< A plan of slim also shows the change to each entry, in a line or two. */
 } mcpw_render_options;
 
 /** Text, JSON, SARIF or GitHub annotations. */

@@ -25,8 +25,14 @@ typedef struct mcpw_slim_options {
     const char *program;
     const mcpw_scan_options *scan; /**< How to connect and count. */
     const mcpw_usage *usage;       /**< Default: read the clients' transcripts. */
-    mcpw_mode mode;                /**< Default: that of an entry's policy, or else full. */
-    bool tracked;                  /**< Also change files that git tracks, or with hard links. */
+    /**
+     * Default: brief where the client sends definitions up front, and full where it defers them. A
+     * mode that was asked for earlier stays.
+     */
+    mcpw_mode mode;
+    bool tracked; /**< Also change files that git tracks, or with hard links. */
+    /** The tokens that a result may cost; MCPW_BUDGET_ZERO trims none. It stays in later plans. */
+    int64_t result_budget;
 } mcpw_slim_options;
 
 typedef enum mcpw_slim_action {
@@ -38,7 +44,7 @@ typedef enum mcpw_slim_action {
     MCPW_SLIM_FAILED = 5 /**< Applying left it as it was; `reason` says why. */
 } mcpw_slim_action;
 
-/** A tool that stays listed under its own name in search mode. This record never grows. */
+/** A tool that stays whole in brief mode, and listed in search mode. This record never grows. */
 typedef struct mcpw_slim_pin {
     const char *tool;
     const char *file; /**< The file that names it; NULL if it is pinned because it is used. */
@@ -66,9 +72,29 @@ typedef struct mcpw_slim_server {
     bool deferred; /**< Its client loads definitions only on demand. */
     /** Deprecated: use mcpw_slim_pin_at(). The array ends in a pin without `tool`. */
     const mcpw_slim_pin *pins;
+    int64_t brief_tokens;
+    /** What its client sends of it before the first prompt, in the tokens of that client's model.
+     */
+    int64_t now_upfront_tokens;
+    int64_t planned_upfront_tokens;
+    int64_t memory_bytes; /**< Resident, of the server itself once it has listed its tools. */
+    bool trims;           /**< Once the action is done, large results are trimmed. */
 } mcpw_slim_server;
 
-/** The change to a config or a policy. */
+/** What the servers that could be listed cost one client, now and once the plan is carried out. */
+typedef struct mcpw_slim_client {
+    const char *client;
+    const char *model;      /**< The one that is configured, or else assumed. */
+    const char *assumption; /**< Sentences that say what was assumed about the model. */
+    const char *tokenizer;  /**< It counts the two figures below. */
+    int64_t now_upfront_tokens;
+    int64_t planned_upfront_tokens;
+    /** Of a conversation that has called no tool yet. The proxy's part is an estimate. */
+    int64_t now_memory_bytes;
+    int64_t planned_memory_bytes;
+} mcpw_slim_client;
+
+/** The change to a config, to settings or to a policy. */
 typedef struct mcpw_slim_file {
     const char *path;
     const char *diff;   /**< Unified, without secrets or the values of variables and headers. */
@@ -98,6 +124,8 @@ MCPW_API void mcpw_slim_free(mcpw_slim *slim);
 /** NULL past the end. Applying updates the servers, and lists only the files that it changed. */
 MCPW_API const mcpw_slim_server *mcpw_slim_server_at(const mcpw_slim *slim, size_t index);
 MCPW_API const mcpw_slim_file *mcpw_slim_file_at(const mcpw_slim *slim, size_t index);
+MCPW_API const mcpw_slim_client *mcpw_slim_client_at(const mcpw_slim *slim, size_t index);
+MCPW_API size_t mcpw_slim_client_count(const mcpw_slim *slim);
 MCPW_API size_t mcpw_slim_server_count(const mcpw_slim *slim);
 MCPW_API size_t mcpw_slim_file_count(const mcpw_slim *slim);
 

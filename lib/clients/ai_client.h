@@ -31,6 +31,10 @@ typedef struct mw_client_results {
     const char *bytes_variable; /* variables that set other limits, and that servers inherit */
     const char *tokens_variable;
     size_t notice_tokens; /* of what it tells the model about a result that is too large */
+    /* Settings with a list of the tools that run unasked, which may need read_ref added. */
+    const char *const *allow_files;
+    const char *const *managed_allow_files; /* an administrator's, which stay as they are */
+    const char *allow_list; /* its keys, with dots between them; items are as in `model_view` */
 } mw_client_results;
 
 /*
@@ -162,6 +166,9 @@ extern const mw_ai_client mw_generic_client;
 extern const mw_ai_client *const mw_most_copied_client;
 /* The rules within a server's entry, in any client's config. */
 extern const mw_selector mw_entry_selectors[];
+/* The keys of an entry whose lists allow single tools, besides its dialect's MW_ROLE_ALLOW_TOOLS.
+ */
+extern const char *const mw_entry_allow_lists[];
 
 #define mw_each_ai_client(client)                                                      \
     for (const mw_ai_client *const *client##_at = mw_ai_clients, *client; /* NOLINT */ \

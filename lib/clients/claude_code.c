@@ -306,6 +306,10 @@ const mw_ai_client mw_claude_code_client = {
     .results = {
         .shows_structured = true, .excess = MW_EXCESS_TO_FILE, .characters = 50000,
         .tokens = 25000, .tokens_variable = "MAX_MCP_OUTPUT_TOKENS", .notice_tokens = 360,
+        .allow_files = MW_WORDS(IN_USER("/settings.json"), PROJECT_FOLDER "/settings.json",
+                                PROJECT_FOLDER "/settings.local.json"),
+        .managed_allow_files = MW_WORDS(IN_SYSTEM("/managed-settings.json")),
+        .allow_list = "permissions.allow",
     },
     .plugins = PATHS(
         /* The plugins of a marketplace that is a local folder run from there, and not from copies. */

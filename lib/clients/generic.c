@@ -11,6 +11,8 @@ const mw_selector mw_entry_selectors[] = {
     {0},
 };
 
+const char *const mw_entry_allow_lists[] = {"tools", "autoApprove", "alwaysAllow", NULL};
+
 const mw_ai_client mw_generic_client = {
     .id = "custom", .title = "the client",
     .config = {

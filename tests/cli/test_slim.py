@@ -16,6 +16,7 @@ from test_usage import claude, claude_result, jsonl
 
 TOOLS = [tool(f"get_{n}", f"Reads record {n}. " + "It is long. " * 40) for n in range(12)]
 APPLY = "slim", "--apply", "--yes"
+FULL = *APPLY, "--mode", "full"
 
 
 class Slimming(Machine):
@@ -63,7 +64,7 @@ class Plan(Slimming):
         self.called("mcp__a__get_1")
         self.write("AGENTS.md", "Prefer get_2 to get_2x and forget_3.")
         self.write(".claude/settings.json", {"permissions": {"ask": ["mcp__a__get_4"]}})
-        text = self.mcpw("slim").stdout
+        text = self.mcpw("slim", "-v", "--mode", "search").stdout
         self.assertIn(
             "get_1 (used); get_2 (named in AGENTS.md); get_4 (named in .claude/settings.json)", text
         )
@@ -101,7 +102,8 @@ class Plan(Slimming):
             large=self.heavy(command=str(native)),
         )
         rows = self.plan()
-        self.assertEqual([row["action"] for row in rows.values()], ["wrap"] * 2 + ["leave", "wrap"])
+        self.assertEqual([row["action"] for row in rows.values()], ["wrap"] * 2 + ["leave"] * 2)
+        self.assertHas(self.plan("--mode", "full")["large"], action="wrap", trims=True)
         self.assertIn("would gain nothing", rows["native"]["reason"])
         self.assertIn("costs more", self.plan("--mode", "search")["python"]["reason"])
         call = claude("mcp__native__now", "c"), claude_result("c", "tick tock " * 9000)
@@ -148,12 +150,6 @@ class Plan(Slimming):
         self.assertEqual(self.starts(theirs), [])
         self.assertIn("No entry is wrapped", self.mcpw("slim", "--undo").stdout)
         self.assertEqual(path.read_bytes(), before)
-
-    def test_search_is_suggested_where_all_is_sent(self):
-        self.config("~/.gemini/settings.json", a=self.heavy())
-        text = self.mcpw("slim").stdout
-        self.assertIn("--mode search --client gemini-cli", text)
-        self.assertNotIn("not advised", text)
 
     def test_lists_by_command_and_other_layers(self):
         entry = self.heavy()
@@ -211,9 +207,11 @@ class Apply(Slimming):
         before = path.read_bytes()
         refused = self.mcpw("slim", "--apply", status=1)
         self.assertIn("--yes", refused.stderr)
-        self.assertRegex(refused.stdout, r'\n\+ +"serve", "--name", "a", "--policy"')
+        self.assertIn("~/.claude.json\n  a: + mcpw serve (full, results whole)\n", refused.stdout)
+        exact = self.mcpw("slim", "--apply", "-v", status=1).stdout
+        self.assertRegex(exact, r'\n\+ +"serve", "--name", "a", "--policy"')
         self.write(path, json.dumps(json.loads(before)))
-        self.assertNotRegex(refused.stdout + self.mcpw("slim", "-v").stdout, "hush|s3cr3t")
+        self.assertNotRegex(refused.stdout + exact + self.mcpw("slim", "-v").stdout, "hush|s3cr3t")
         for answer, status in (b"n\n", 1), (b"y\n", 0):
             self.assertNotIn("serve", json.loads(path.read_text())["mcpServers"]["a"]["args"])
             ours, theirs = pty.openpty()
@@ -240,13 +238,13 @@ class Apply(Slimming):
         self.config("~/.claude.json", a=self.heavy())
         program = shutil.copy(MCPW, self.root / "mcpw")
         subprocess.run(
-            [program, *APPLY], env=self.env, cwd=self.home, check=True, stdout=subprocess.DEVNULL
+            [program, *FULL], env=self.env, cwd=self.home, check=True, stdout=subprocess.DEVNULL
         )
         program.unlink()
         self.assertIn("read_ref", self.listed())
         self.path("~/.local/share/mcpw/bin/mcpw").unlink()
         Path(self.plan()["a"]["policy"]).unlink()
-        self.assertHas(self.apply()["a"], action="update")
+        self.assertHas(self.apply("--mode", "full")["a"], action="update")
         self.assertIn("read_ref", self.listed())
 
     def test_tool_filters_keep_applying(self):
@@ -356,7 +354,7 @@ class Apply(Slimming):
 
     def test_a_missing_wrapper_is_a_change(self):
         self.config("~/.claude.json", a=self.heavy())
-        self.assertNotIn("--apply", self.mcpw(*APPLY).stdout)
+        self.assertNotIn("--apply", self.mcpw(*FULL).stdout)
         for data in "~/.local/share", "~/moved":
             self.path("~/.local/share/mcpw/bin/mcpw").unlink()
             self.env["XDG_DATA_HOME"] = str(self.path(data))
@@ -382,7 +380,7 @@ class Apply(Slimming):
         before = path.read_bytes()
         self.assertIn("would split", self.plan()["a"]["reason"])
         self.plain_folders()
-        self.assertNotIn("s3cr3t", self.mcpw(*APPLY).stdout + self.mcpw("slim", "-v").stdout)
+        self.assertNotIn("s3cr3t", self.mcpw("slim", "-v").stdout + self.mcpw(*FULL).stdout)
         self.assertIn("read_ref", self.listed())
         self.mcpw("slim", "--undo")
         self.assertEqual(path.read_bytes(), before)

@@ -186,7 +186,7 @@ class Projects(Slimming):
         script.chmod(0o700)
         path = self.config(self.first / ".mcp.json", a={"command": str(script)})
         self.before = path.read_bytes()
-        self.apply("--trust-project", cwd=self.first)
+        self.apply("--trust-project", "--mode", "full", cwd=self.first)
 
     def assertUnwrapped(self, project):
         self.assertEqual((project / ".mcp.json").read_bytes(), self.before)

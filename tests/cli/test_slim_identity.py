@@ -126,7 +126,7 @@ class Identity(Machine):
         before = {path: path.read_bytes() for path, _ in files}
         flags = [word for path in before for word in ("--config", path)]
         for with_records in True, False:
-            self.mcpw("slim", "--apply", "--yes", *flags)
+            self.mcpw("slim", "--apply", "--yes", "--mode", "full", *flags)
             self.assertAllRun(flags, "read_ref")
             if not with_records:
                 shutil.rmtree(self.path("~/.local/state"))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ._calling import Context, Handle, StrPath, call, choice, text, texts
+from ._calling import Context, Handle, StrPath, call, choice, text, texts, token_budget
 from ._native import lib, mcpw_config_options, mcpw_slim_options
 from ._records import Report, report_of
 from .configs import Paths, Selection, load_servers
@@ -20,7 +20,7 @@ from .weighing import Protocol, scan_options
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Pin", "Slim", "SlimFile", "SlimServer", "slim", "unslim"]
+__all__ = ["Pin", "Slim", "SlimClient", "SlimFile", "SlimServer", "slim", "unslim"]
 
 SlimMode = Literal["auto", "full", "grouped", "search", "code", "brief"]
 
@@ -53,6 +53,26 @@ class SlimServer:
     calls: int | None = None
     deferred: bool
     pins: tuple[Pin, ...]
+    brief_tokens: int | None = None
+    now_upfront_tokens: int | None = None
+    """What its client sends of it before the first prompt, in the tokens of that client's model."""
+    planned_upfront_tokens: int | None = None
+    memory_bytes: int | None = None
+    trims: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlimClient:
+    """What the servers cost one client, now and once the plan is carried out."""
+
+    client: str
+    model: str | None = None
+    assumption: str | None = None
+    tokenizer: str
+    now_upfront_tokens: int
+    planned_upfront_tokens: int
+    now_memory_bytes: int | None = None
+    planned_memory_bytes: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +85,7 @@ class SlimFile:
 @dataclass(frozen=True, kw_only=True)
 class Slim(Report):
     applied: bool
+    clients: tuple[SlimClient, ...]
     servers: tuple[SlimServer, ...]
     files: tuple[SlimFile, ...]
 
@@ -85,9 +106,10 @@ def slim(
     configs: Paths | None = None,
     *,
     mode: SlimMode | None = None,
+    result_budget: int | None = None,
     tracked: bool = False,
     program: StrPath | None = None,
-    tokenizer: Tokenizer = "cl100k_base",
+    tokenizer: Tokenizer | None = None,
     timeout: float | None = None,
     protocol: Protocol = "legacy",
     **selection: Unpack[Selection],
@@ -99,6 +121,7 @@ def slim(
         scan=pointer(scan_options(context, tokenizer, timeout, protocol)),
         mode=0 if mode is None else 1 + choice(mode, typing.get_args(SlimMode)),
         tracked=tracked,
+        result_budget=token_budget(result_budget),
     )
     handle = context.wait(lambda: Handle(lib.mcpw_slim_plan, lib.mcpw_slim_free, config, options))
     return _report(context, handle)

@@ -23,6 +23,7 @@ typedef struct mw_permission_rule {
     mw_str pattern;
     const char *client;
     const char *server;     /* For a glob, this is what precedes the tool's name. */
+    const char *kept_by;    /* The client that reads the file. */
     const char *project_of; /* The client, if the file belongs to a project. */
 } mw_permission_rule;
 

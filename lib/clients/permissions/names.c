@@ -15,6 +15,7 @@ void mw_collect_rule(reader *self, mw_permission_kind kind, mw_str pattern, cons
                                .pattern = mw_str_dup(self->arena, pattern),
                                .client = client,
                                .server = mw_strdup(self->arena, server),
+                               .kept_by = self->client->id,
                                .project_of = self->in_project ? self->client->id : NULL};
     if (mw_is_for_whole_server(&rule, self->scratch))
         self->met_whole_server = true;

@@ -79,15 +79,15 @@ bool mw_is_for_whole_server(const mw_permission_rule *rule, mw_arena *scratch)
     return true;
 }
 
-const char *mw_permissions_naming_in_project(const mw_permissions *permissions, const char *client,
-                                             const char *tool)
+static const char *file_naming(const mw_permissions *permissions, const char *client,
+                               bool in_project, const char *tool)
 {
     if (!permissions)
         return NULL;
     mw_auto(mw_arena) scratch = {0};
     const char *plain = mw_plain_spelling(&scratch, mw_cstr(tool));
     mw_each(rule, &permissions->rules)
-        if ((!client || mw_equal(rule->project_of, client)) &&
+        if ((!client || mw_equal(in_project ? rule->project_of : rule->kept_by, client)) &&
             (catches(&scratch, rule, tool, plain) != MW_REGEX_NO || scratch.failed))
             return rule->file;
     return NULL;
@@ -95,7 +95,19 @@ const char *mw_permissions_naming_in_project(const mw_permissions *permissions, 
 
 const char *mw_permissions_naming(const mw_permissions *permissions, const char *tool)
 {
-    return mw_permissions_naming_in_project(permissions, NULL, tool);
+    return file_naming(permissions, NULL, false, tool);
+}
+
+const char *mw_permissions_naming_in_project(const mw_permissions *permissions, const char *client,
+                                             const char *tool)
+{
+    return file_naming(permissions, client, true, tool);
+}
+
+const char *mw_permissions_naming_for(const mw_permissions *permissions, const char *client,
+                                      const char *tool)
+{
+    return file_naming(permissions, client, false, tool);
 }
 
 const char *mw_permissions_naming_all(const mw_permissions *permissions, const char **why)

@@ -33,6 +33,9 @@ const char *mw_permissions_naming(const mw_permissions *permissions, const char 
 /* Do the same, but only among the files that `client` has in a project. */
 const char *mw_permissions_naming_in_project(const mw_permissions *permissions, const char *client,
                                              const char *tool);
+/* Do the same among all the files of `client`. */
+const char *mw_permissions_naming_for(const mw_permissions *permissions, const char *client,
+                                      const char *tool);
 /* Returns a file that names every tool, or NULL. `why` completes "FILE has ...". */
 const char *mw_permissions_naming_all(const mw_permissions *permissions, const char **why);
 

@@ -11,6 +11,7 @@ lib_sources += files(
   'lint.c',
   'page.c',
   'slim.c',
+  'slim_plan.c',
   'snapshot.c',
   'stack.c',
   'stack_distinct.c',

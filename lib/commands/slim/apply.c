@@ -21,7 +21,7 @@ static const char *trial_policy(mcpw_slim *slim, const mw_slim_row *row)
     return mw_format(&slim->arena, "%s.trial", row->base.policy);
 }
 
-/* In full mode every tool must be there, and in any mode those that a rule names. */
+/* In full and brief every tool must be there, and in any mode those that a rule names. */
 static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, mw_arena *scratch)
 {
     mw_auto(mcpw_policy) *policy = NULL;
@@ -33,7 +33,7 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
         mw_map_put(scratch, &names, mw_string_bytes(mw_get(tool, "name")), tool);
     mw_each_child(tool, row->tools) {
         mw_str name = mw_string_bytes(mw_get(tool, "name"));
-        bool is_expected = (row->base.mode == MCPW_MODE_FULL && !row->policy_is_edited) ||
+        bool is_expected = (mw_mode_lists_all(row->base.mode) && !row->policy_is_edited) ||
                            mw_permissions_naming(row->permissions, name.ptr);
         if (is_expected && mw_rules_allow(&rules, name.ptr) && !mw_map_get(&names, name))
             return name.ptr;
@@ -105,6 +105,14 @@ static bool edits_target(const mcpw_slim *slim, const mw_slim_row *row,
            mw_equal(mw_path_real(scratch, row->base.file), mw_path_real(scratch, target->path));
 }
 
+static bool grants_in(const mw_slim_row *row, const mw_slim_target *target, mw_arena *scratch)
+{
+    mw_each(grant, &row->grants)
+        if (mw_equal(mw_path_real(scratch, grant->file), mw_path_real(scratch, target->path)))
+            return changes(row);
+    return false;
+}
+
 static mw_str canonical(mw_arena *arena, const mw_entry *entry)
 {
     mw_auto(mw_buf) text = {0};
@@ -169,6 +177,9 @@ static mcpw_status wrap_entries(mw_revision *self, mcpw_error **error)
         else
             mw_slim_refuse(self->slim, *row, MCPW_SLIM_FAILED, "it was changed meanwhile");
     }
+    mw_each(row, &self->slim->rows)
+        if (changes(*row))
+            MW_TRY(mw_grants_add(self, *row, error));
     return MCPW_OK;
 }
 
@@ -187,7 +198,8 @@ mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error)
         if (mw_stops_run(mw_slim_revise(slim, target, wrap_entries, &cause)))
             return mw_fail_with(error, cause);
         mw_each(row, &slim->rows)
-            if (cause && edits_target(slim, *row, target, &slim->arena))
+            if (cause && (edits_target(slim, *row, target, &slim->arena) ||
+                          grants_in(*row, target, &slim->arena)))
                 mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
     }
     mw_each(row, &slim->rows)
@@ -206,7 +218,8 @@ static mcpw_status apply_wrap(mcpw_slim *slim, mcpw_error **error)
         MW_TRY(mw_program_install(slim->ctx, slim->options.program, slim->wrapper, error));
     MW_TRY(verify(slim, error));
     slim->phase = MW_PHASE_APPLY;
-    return mw_slim_wrap_files(slim, error);
+    MW_TRY(mw_slim_wrap_files(slim, error));
+    return mw_slim_sum_up(slim, error);
 }
 
 static mcpw_status apply_undo(mcpw_slim *slim, mcpw_error **error)

@@ -10,7 +10,12 @@ enum {
     TINY_LISTING = 600,
     /* With fewer calls than this, small results say little about the next result. */
     ENOUGH_CALLS = 10,
+    /* Saved memory is worth this many more tokens in each request. */
+    TRIFLE = 10,
+    /* A native server that holds this much, several times the proxy, is worth starting late. */
+    LARGE_MEMORY = 32 << 20,
     LARGEST_SCRIPT = 16 << 20,
+    USUAL_BYTES_PER_TOKEN = 4,
 };
 
 static bool is_script(mw_arena *scratch, const mw_entry *entry, const mw_invocation *run)
@@ -34,42 +39,37 @@ static bool needs_runtime(mcpw_slim *slim, const mw_entry *entry)
            kind == MW_LAUNCHER_SHELL || run.argv.count == 0 || is_script(&scratch, entry, &run);
 }
 
-static const mcpw_usage_row *use_of(const mcpw_usage *usage, const mcpw_slim_server *server)
+bool mw_slim_gets_views(const mw_slim_row *row)
 {
-    const mcpw_usage_row *row = NULL;
-    for (size_t i = 0; server->use == MCPW_USE_USED && (row = mcpw_usage_server_at(usage, i)); i++)
-        if (mw_equal(row->client, server->client) && mw_equal(row->server, server->name))
-            break;
-    return row;
+    const mw_client_results *results = &mw_ai_client_of(row->base.client)->results;
+    return results->excess != MW_EXCESS_TO_FILE || results->bytes == 0 ||
+           results->bytes / USUAL_BYTES_PER_TOKEN > MW_DEFAULT_RESULT_BUDGET;
 }
 
-static const char *why_no_trimming(const mw_slim_row *row, const mcpw_usage *usage)
+/* Whoever asks for a mode gets the benefit of the doubt about results that were not seen yet. */
+static bool gains_by_trimming(const mw_slim_row *row)
 {
-    const mcpw_usage_row *use = use_of(usage, &row->base);
-    if (row->cannot_trim)
-        return "its client would hide read_ref, so results must stay whole";
-    if (use && use->result_tokens > MW_DEFAULT_RESULT_BUDGET)
-        return NULL;
-    bool has_evidence = use && use->calls >= ENOUGH_CALLS && !row->shared;
-    return has_evidence || row->direct_tokens < TINY_LISTING
-               ? "no result was seen that is large enough to trim"
-               : NULL;
+    bool has_evidence = row->base.calls >= ENOUGH_CALLS && !row->shared;
+    bool may_gain = row->asked_mode && !has_evidence && row->base.now_tokens >= TINY_LISTING;
+    return row->base.trims && (row->has_large_results || row->asked_budget > 0 || may_gain);
 }
 
-const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, const mcpw_usage *usage)
+const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, int64_t growth)
 {
-    if (row->base.tools == 0)
-        return "it shows no tools";
-    const char *whole = why_no_trimming(row, usage);
     const mcpw_slim_server *server = &row->base;
-    if (whole && server->now_tokens < TINY_LISTING && server->planned_tokens > server->full_tokens)
+    if (server->tools == 0)
+        return "it shows no tools";
+    if (gains_by_trimming(row))
+        return NULL;
+    if (server->now_tokens < TINY_LISTING && !mw_mode_lists_all(server->mode) &&
+        server->planned_tokens > server->full_tokens)
         return "it would gain nothing: that mode costs more than its own few tools; `full` would "
                "not";
-    if (!whole || row->base.planned_tokens < row->base.now_tokens ||
-        needs_runtime(slim, row->entry))
+    if (growth > TRIFLE && !row->asked_mode)
+        return "it would gain nothing: its client would send more than it does now";
+    if (growth < 0 || server->planned_tokens < server->now_tokens ||
+        server->memory_bytes >= LARGE_MEMORY || needs_runtime(slim, row->entry))
         return NULL;
-    return mw_format(&slim->arena,
-                     "it would gain nothing: its listing does not shrink, it is a native program "
-                     "that costs little while idle, and %s",
-                     whole);
+    return "it would gain nothing: its listing does not shrink, it is a native program that costs "
+           "little while idle, and no result was seen that the proxy could trim";
 }

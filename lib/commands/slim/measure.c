@@ -1,8 +1,5 @@
 /* Launches entries, with or without the proxy, and weighs what they list. */
-#include "clients/ai_client.h"
-#include "clients/presentation.h"
 #include "commands/slim/slim.h"
-#include "commands/weigh/snapshot.h"
 #include "core/doc/json.h"
 #include "core/doc/writer.h"
 #include "gateway/connect/weight.h"
@@ -41,10 +38,10 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
     MW_TRY(mw_arena_status(arena, error));
     launch_batch self = {slim, launches, on_listing};
     mw_survey_options options = {.scan = slim->scan, .on_listing = report_to_rows, .data = &self};
+    /* A row that has its tools already is only being verified. */
     mw_each(launch, launches)
-        options.count_extras |=
-            !launch->row->tools &&
-            mw_ai_client_of(launch->row->base.client)->transcripts.hides_prompts;
+        options.measure_memory |= !launch->row->tools;
+    options.count_extras = options.measure_memory;
     MW_TRY(mw_survey_run(slim->ctx, targets, &options, error));
     return mw_arena_status(arena, error);
 }
@@ -74,39 +71,24 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
     row->tools_json = mw_buf_keep(arena, &shown);
     row->tools = mw_json_tree(arena, row->tools_json, 0);
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
+    row->reported_name = mw_strdup(arena, mcpw_client_info(listing->client)->name);
+    row->has_resources = listing->resources > 0;
     row->has_prompts = listing->prompts > 0;
     row->runs_tasks = mw_runs_tasks(mw_cstr(mcpw_client_info(listing->client)->capabilities));
     row->base.startup_ms = listing->startup_ms;
+    row->base.memory_bytes = listing->memory_bytes;
 }
 
 static void weigh(mw_token_counter *counter, mw_slim_row *row)
 {
-    row->direct_tokens = mw_weigh_text(counter, row->instructions);
+    mw_tool_list offer = {row->tools, row->instructions, mw_weigh_text(counter, row->instructions)};
     mw_each_child(tool, row->tools)
-        row->direct_tokens += mw_weigh_tool(counter, tool).tokens;
+        offer.tokens += mw_weigh_tool(counter, tool).tokens;
+    for (size_t time = 0; time < MW_TIME_COUNT; time++)
+        row->states[time] =
+            (mw_slim_state){.offer = offer, .is_proxied = time != MW_DIRECT && row->wrapper_words};
     row->base.tools = row->tools->count;
-    row->base.now_tokens = row->base.planned_tokens = row->direct_tokens;
-}
-
-static void find_deferred(mcpw_slim *slim)
-{
-    mw_map loads = {0};
-    mw_each(row, &slim->rows) {
-        mw_str client = mw_cstr((*row)->base.client);
-        mw_client_load *load = mw_map_get(&loads, client);
-        load = load ? load : mw_new(&slim->arena, mw_client_load);
-        if (!load)
-            return;
-        mw_map_put(&slim->arena, &loads, client, load);
-        load->context_window =
-            slim->scan.context_window ? slim->scan.context_window : MW_DEFAULT_CONTEXT_WINDOW;
-        load->tools += MW_MAX((*row)->base.tools, 0);
-        load->tokens += (*row)->direct_tokens;
-    }
-    mw_each(row, &slim->rows) {
-        const mw_client_load *load = mw_map_get(&loads, mw_cstr((*row)->base.client));
-        (*row)->base.deferred = load && mw_entry_is_deferred(slim->ctx, (*row)->entry, *load);
-    }
+    row->base.now_tokens = row->base.planned_tokens = offer.tokens;
 }
 
 mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
@@ -121,6 +103,5 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
     mw_each(row, &slim->rows)
         if ((*row)->tools)
             weigh(&counter, *row);
-    find_deferred(slim);
     return mw_token_counter_status(&counter, error);
 }

@@ -1,6 +1,9 @@
 lib_sources += files(
   'apply.c',
+  'choose.c',
+  'figures.c',
   'gain.c',
+  'grants.c',
   'measure.c',
   'obstacles.c',
   'pins.c',

@@ -143,7 +143,6 @@ static void set_limits(entry_check *self, mw_slim_row *owner)
                                          entry->dialect->keys[MW_ROLE_ENV_NAMES]
                                              ? *entry->dialect->keys[MW_ROLE_ENV_NAMES]
                                              : "env");
-    owner->cannot_trim |= !shows(self, MW_TOOL_READ_REF);
     if (!shows(self, MW_TOOL_SEARCH) || !shows(self, MW_TOOL_CALL))
         owner->why_only_full = "its client's list of allowed tools would hide the proxy's own";
     if (mw_strv_has(entry->base.env_keys, "HOME"))

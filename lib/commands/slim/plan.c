@@ -1,10 +1,10 @@
-/* Decides what to do with each entry. */
+/* Makes a plan, stage by stage. */
 #include "clients/ai_client.h"
 #include "commands/slim/slim.h"
+#include "commands/usage/usage.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-#include "gateway/proxy/listing/estimate.h"
 
 mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const char *name, const char *client,
                              const char *project, const char *file)
@@ -28,6 +28,10 @@ mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const char *name, const char *clie
         .startup_ms = -1,
         .calls = -1,
         .pins = no_pins,
+        .brief_tokens = -1,
+        .now_upfront_tokens = -1,
+        .planned_upfront_tokens = -1,
+        .memory_bytes = -1,
     };
     mw_push(arena, &slim->rows, row);
     return row;
@@ -43,6 +47,14 @@ void mw_slim_refuse(mcpw_slim *slim, mw_slim_row *row, mcpw_slim_action action, 
     row->base.action = action;
     row->base.planned_tokens = row->base.now_tokens;
     row->base.note = NULL;
+    row->base.trims = false;
+    row->states[MW_PLANNED] = row->states[MW_NOW];
+}
+
+void mw_slim_add_note(mcpw_slim *slim, mw_slim_row *row, const char *note)
+{
+    row->base.note =
+        row->base.note ? mw_format(&slim->arena, "%s; %s", row->base.note, note) : note;
 }
 
 void mw_slim_add_target(mcpw_slim *slim, mw_slim_target target)
@@ -160,116 +172,14 @@ static void note_use(mcpw_slim *slim, const mcpw_usage *usage, mw_slim_row *row)
         server->use = MCPW_USE_UNKNOWN;
     if (server->use == MCPW_USE_UNKNOWN)
         server->calls = -1;
+    row->owner->has_large_results |=
+        mw_slim_gets_views(row) &&
+        mw_usage_largest_result(usage, server->client, server->name) > MW_DEFAULT_RESULT_BUDGET;
     mw_each(known, &slim->periods)
         if (mw_equal(known->client, server->client))
             return;
     mw_push(&slim->arena, &slim->periods,
             (mw_slim_period){server->client, period->conversations, period->first_ms});
-}
-
-static mcpw_status weigh(int64_t *tokens, mcpw_slim *slim, const mw_slim_row *row, mw_str text,
-                         mcpw_error **error)
-{
-    mw_auto(mcpw_policy) *policy = NULL;
-    MW_TRY(mw_arena_status(&slim->arena, error));
-    MW_TRY(mcpw_policy_parse(&policy, mw_slim_short_path(slim, row->base.policy), text.ptr,
-                             text.len, error));
-    mw_listed_server server = {.name = row->base.name,
-                               .tools = row->tools_json,
-                               .instructions = row->instructions,
-                               .runs_tasks = row->runs_tasks};
-    return mw_proxy_weigh(tokens, slim->ctx, slim->scan.tokenizer, policy, row->permissions, server,
-                          error);
-}
-
-/* The planned mode has been weighed already. */
-static mcpw_status weigh_mode(int64_t *tokens, mcpw_slim *slim, const mw_slim_row *row,
-                              mcpw_mode mode, mcpw_error **error)
-{
-    if (mode != row->base.mode)
-        return weigh(tokens, slim, row, mw_slim_policy_text(slim, row, mode), error);
-    *tokens = row->base.planned_tokens;
-    return MCPW_OK;
-}
-
-static void add_note(mcpw_slim *slim, mw_slim_row *row, const char *note)
-{
-    row->base.note =
-        row->base.note ? mw_format(&slim->arena, "%s; %s", row->base.note, note) : note;
-}
-
-static void add_notes(mcpw_slim *slim, mw_slim_row *row)
-{
-    mw_arena *arena = &slim->arena;
-    const char *why = NULL;
-    const char *file = mw_permissions_naming_all(row->permissions, &why);
-    if (row->lacks_wrapper)
-        add_note(slim, row, "it cannot start until its missing wrapper is put back");
-    if (row->borrowed_policy)
-        add_note(slim, row, "it was copied, renamed or moved, so it gets a policy of its own");
-    if (row->why_only_full)
-        add_note(slim, row,
-                 mw_format(arena, "full mode only%s: %s",
-                           row->cannot_trim ? ", and results stay whole" : "", row->why_only_full));
-    else if (row->cannot_trim)
-        add_note(
-            slim, row,
-            "results stay whole: its client, or an agent's list of tools, would hide read_ref");
-    if (file && !row->why_only_full)
-        add_note(slim, row,
-                 mw_format(arena,
-                           "every mode lists all its tools: %s has %s, which "
-                           "call_tool would get past",
-                           mw_slim_short_path(slim, file), why));
-    if (row->policy_is_edited)
-        add_note(slim, row, "your edits to its policy are kept");
-}
-
-static mcpw_status choose_mode(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error)
-{
-    mcpw_mode mode = slim->options.mode;
-    mw_auto(mcpw_policy) *old = NULL;
-    if (row->old_policy.ptr && (row->wrapper_words || row->policy_is_edited))
-        MW_TRY(mcpw_policy_parse(&old, mw_slim_short_path(slim, row->base.policy),
-                                 row->old_policy.ptr, row->old_policy.len, error));
-    if (!mode && old)
-        mode = old->mode ? old->mode : MCPW_MODE_AUTO;
-    row->base.mode = mode && !row->why_only_full ? mode : MCPW_MODE_FULL;
-    const char *denied = mw_denied_by_policy_alone(&slim->arena, old, &row->entry->base);
-    if (denied)
-        add_note(slim, row,
-                 mw_format(&slim->arena, "its policy denies %s, which its client allows%s", denied,
-                           row->policy_is_edited ? "" : " again, so the update lifts that"));
-    return MCPW_OK;
-}
-
-static mcpw_status decide(mcpw_slim *slim, mw_slim_row *row, const mcpw_usage *usage,
-                          mcpw_error **error)
-{
-    mcpw_slim_server *server = &row->base;
-    mw_slim_target target = {server->file, row->layer->file->dialect->client->id, false};
-    MW_TRY(choose_mode(slim, row, error));
-    add_notes(slim, row);
-    row->new_policy = mw_slim_policy_text(slim, row, server->mode);
-    MW_TRY(weigh(&server->planned_tokens, slim, row, row->new_policy, error));
-    MW_TRY(weigh_mode(&server->full_tokens, slim, row, MCPW_MODE_FULL, error));
-    if (!row->why_only_full)
-        MW_TRY(weigh_mode(&server->search_tokens, slim, row, MCPW_MODE_SEARCH, error));
-    if (row->wrapper_words) {
-        bool same = row->old_policy.ptr && mw_str_equal(row->old_policy, row->new_policy) &&
-                    !row->borrowed_policy && !row->lacks_wrapper;
-        if (mw_slim_repoints(slim, row))
-            mw_slim_add_target(slim, target);
-        server->action = same ? MCPW_SLIM_KEEP : MCPW_SLIM_UPDATE;
-        return row->old_policy.ptr ? weigh(&server->now_tokens, slim, row, row->old_policy, error)
-                                   : MCPW_OK;
-    }
-    const char *reason = mw_slim_why_no_gain(slim, row, usage);
-    if (reason)
-        return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s", reason);
-    server->action = MCPW_SLIM_WRAP;
-    mw_slim_add_target(slim, target);
-    return MCPW_OK;
 }
 
 void mw_slim_share(mcpw_slim *slim)
@@ -287,6 +197,8 @@ void mw_slim_share(mcpw_slim *slim)
         shared.use = own->use;
         shared.calls = own->calls;
         shared.deferred = own->deferred;
+        shared.now_upfront_tokens = own->now_upfront_tokens;
+        shared.planned_upfront_tokens = own->planned_upfront_tokens;
         *own = shared;
     }
 }
@@ -300,14 +212,12 @@ static mcpw_status decide_all(mcpw_slim *slim, const mcpw_usage *usage, mcpw_err
                            (*row)->entry->dialect->client->title, (*row)->base.reason);
     }
     mw_slim_pin(slim, usage);
+    mw_each(row, &slim->rows)
+        if ((*row)->tools && !(*row)->owner->base.reason)
+            mw_grants_find(slim, *row);
+    MW_TRY(mw_slim_choose(slim, error));
     mw_each(each, &slim->rows) {
         mw_slim_row *row = *each;
-        mw_auto(mcpw_error) *cause = NULL;
-        if (row->owner == row && !row->base.reason &&
-            mw_stops_run(decide(slim, row, usage, &cause)))
-            return mw_fail_with(error, cause);
-        if (cause)
-            mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE, "%s", cause->message);
         if (row->base.reason && row->borrowed_policy)
             row->base.policy = row->borrowed_policy;
         if (row->base.reason && !row->wrapper_words) {
@@ -325,11 +235,14 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     mw_auto(mcpw_slim) *slim = calloc(1, sizeof *slim);
     if (!slim)
         return mw_fail_memory(error);
-    *slim = (mcpw_slim){.ctx = config->ctx, .goal = MW_GOAL_WRAP};
+    *slim = (mcpw_slim){.ctx = config->ctx, .config = config, .goal = MW_GOAL_WRAP};
     MW_TRY(mw_options_copy(&slim->options, sizeof slim->options, options, error));
     MW_TRY(mw_options_copy(&slim->scan, sizeof slim->scan, slim->options.scan, error));
+    mw_scales_init(&slim->scales, slim->ctx, slim->scan.tokenizer);
     if ((unsigned)slim->options.mode > MCPW_MODE_BRIEF)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown mode %d", (int)slim->options.mode);
+    if (slim->options.result_budget < MCPW_BUDGET_ZERO)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "the result budget is negative");
     slim->options.program = mw_strdup(&slim->arena, slim->options.program);
     MW_TRY(mw_own_path(&slim->wrapper, &slim->arena, slim->ctx, MW_XDG_DATA, "bin/mcpw", error));
 
@@ -347,14 +260,17 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     mcpw_usage_free(own);
     MW_TRY(status);
     MW_TRY(mw_slim_wrap_files(slim, error));
+    MW_TRY(mw_slim_sum_up(slim, error));
     *out = mw_take(&slim);
     return MCPW_OK;
 }
 
 void mcpw_slim_free(mcpw_slim *slim)
 {
-    if (slim)
-        mw_arena_cleanup(&slim->arena);
+    if (!slim)
+        return;
+    mw_scales_cleanup(&slim->scales);
+    mw_arena_cleanup(&slim->arena);
     free(slim);
 }
 
@@ -366,6 +282,16 @@ size_t mcpw_slim_server_count(const mcpw_slim *slim)
 const mcpw_slim_server *mcpw_slim_server_at(const mcpw_slim *slim, size_t index)
 {
     return index < slim->rows.count ? &slim->rows.items[index]->base : NULL;
+}
+
+size_t mcpw_slim_client_count(const mcpw_slim *slim)
+{
+    return slim->clients.count;
+}
+
+const mcpw_slim_client *mcpw_slim_client_at(const mcpw_slim *slim, size_t index)
+{
+    return index < slim->clients.count ? &slim->clients.items[index] : NULL;
 }
 
 size_t mcpw_slim_file_count(const mcpw_slim *slim)

@@ -57,7 +57,7 @@ static void seek_from(mcpw_slim *slim, const char *start, const mw_wrap_record *
             const char *path = mw_path_resolve(&arena, *folder, mw_cstr(inside).ptr);
             if (!mw_file_names_policy(slim->ctx, path, policy))
                 continue;
-            mw_slim_add_target(slim, (mw_slim_target){path, record->dialect, false});
+            mw_slim_add_target(slim, (mw_slim_target){path, record->dialect, false, NULL});
             *found = true;
         }
         project = mw_path_parent(&arena, project);

@@ -5,14 +5,38 @@
 #include "clients/launch/wrapped.h"
 #include "clients/permissions/permissions.h"
 #include "core/doc/edit.h"
+#include "gateway/connect/sent.h"
 #include "gateway/connect/survey.h"
 #include "gateway/policy/policy.h"
-#include "gateway/proxy/listing/listing.h"
+#include "gateway/proxy/listing/estimate.h"
 
 #include <mcpw/slim.h>
 
 /* This is below the XDG config folder. A policy there marks a wrapped entry as ours. */
 #define MW_POLICY_FOLDER "policies/"
+
+/* An item that a list of allowed tools lacks, and without which read_ref could not be called. */
+typedef struct mw_grant {
+    const char *file;
+    const char *const *keys; /* These lead from the file's root to the list. */
+    const char *item;
+} mw_grant;
+
+/* An entry at one point in time. */
+typedef struct mw_slim_state {
+    mw_tool_list offer; /* It has no tools if the server is off or could not be listed. */
+    bool is_proxied;
+    /* mw_slim_count() sets these. */
+    int64_t upfront_tokens;
+    bool is_deferred;
+} mw_slim_state;
+
+typedef enum mw_slim_time {
+    MW_DIRECT, /* without the proxy */
+    MW_NOW,
+    MW_PLANNED,
+    MW_TIME_COUNT,
+} mw_slim_time;
 
 typedef struct mw_slim_row {
     mcpw_slim_server base;
@@ -26,19 +50,27 @@ typedef struct mw_slim_row {
     bool lacks_wrapper;
 
     /* These hold what the server lists, without the tools that the client hides. */
+    const char *reported_name;
     bool has_prompts;
+    bool has_resources;
     bool runs_tasks;
     mw_str tools_json;
     mw_str instructions;
     const mw_node *tools; /* This is NULL until the server has been listed. */
-    int64_t direct_tokens;
+    mw_slim_state states[MW_TIME_COUNT];
+    bool has_large_results; /* Transcripts show one that the proxy would have trimmed. */
 
     const mw_permissions *permissions;
     mw_list(mcpw_slim_pin) pins;
     mw_strings pinned; /* The pins that the policy must name. */
     int64_t pinned_tokens;
     const char *why_only_full;
-    bool cannot_trim;
+    const char *why_no_trimming;
+    mw_list(mw_grant) grants; /* What trimming needs. */
+
+    /* These were asked for, in this run or an earlier one. 0 leaves the choice to us. */
+    mcpw_mode asked_mode;
+    int64_t asked_budget;
 
     mw_str old_policy; /* `ptr` is NULL if there is no file. */
     bool old_policy_is_borrowed;
@@ -58,6 +90,7 @@ typedef struct mw_slim_target {
     const char *path;
     const char *dialect;
     bool named;
+    const void *data; /* This is for the reviser. */
 } mw_slim_target;
 
 typedef enum mw_slim_goal {
@@ -74,6 +107,8 @@ typedef enum mw_slim_phase {
 struct mcpw_slim {
     mw_arena arena;
     mcpw_context *ctx;
+    const mcpw_config *config; /* This is NULL in a plan to undo. */
+    mw_scales scales;
     mw_slim_goal goal;
     mw_slim_phase phase;
     mcpw_slim_options options;
@@ -84,10 +119,13 @@ struct mcpw_slim {
     mw_strings missing; /* The policies of entries that were to be unwrapped, but were not found. */
     mw_list(mw_slim_row *) rows;
     mw_list(mcpw_slim_file) files;
+    mw_list(mcpw_slim_client) clients;
     mw_list(mw_slim_period) periods;
 };
 
 MW_DEFINE_AUTO(mcpw_slim, mcpw_slim_free)
+
+struct mw_revision;
 
 /* plan.c */
 
@@ -102,6 +140,7 @@ void mw_slim_share(mcpw_slim *slim);
 /* Add a target, unless its file is a target already. */
 void mw_slim_add_target(mcpw_slim *slim, mw_slim_target target);
 const char *mw_slim_short_path(mcpw_slim *slim, const char *path);
+void mw_slim_add_note(mcpw_slim *slim, mw_slim_row *row, const char *note);
 /* Whether an entry has the form that we write, with a policy anywhere. */
 bool mw_has_wrapper_form(const mw_entry *entry, const mw_wrapping *wrapping);
 bool mw_is_our_policy(mw_str path);
@@ -111,10 +150,33 @@ bool mw_is_our_policy(mw_str path);
 /* Returns why the entry cannot be wrapped safely, or NULL. Also limits the modes of its owner. */
 const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row);
 
+/* choose.c */
+
+/* Choose the action, the mode and the policy of each entry that has no reason to be left. */
+mcpw_status mw_slim_choose(mcpw_slim *slim, mcpw_error **error);
+
 /* gain.c */
 
-/* Returns why wrapping would not help, or NULL. */
-const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, const mcpw_usage *usage);
+/* Whether the row's client sends results that are large enough for the proxy to trim. */
+bool mw_slim_gets_views(const mw_slim_row *row);
+/* Returns why wrapping would not help, or NULL. `growth` is that of the tokens sent up front. */
+const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, int64_t growth);
+
+/* figures.c */
+
+/* Work out what each row's client sends of it at that time, given all its other servers. */
+mcpw_status mw_slim_count(mcpw_slim *slim, mw_slim_time time, mcpw_error **error);
+/* Fill in the public figures of the rows and the clients, from the states now and as planned. */
+mcpw_status mw_slim_sum_up(mcpw_slim *slim, mcpw_error **error);
+
+/* grants.c */
+
+/* Find what keeps read_ref from being called. Sets the owner's `grants` or `why_no_trimming`. */
+void mw_grants_find(mcpw_slim *slim, const mw_slim_row *row);
+/* Add those of the row's grants that belong in the revision's file, and record them. */
+mcpw_status mw_grants_add(struct mw_revision *revision, const mw_slim_row *row, mcpw_error **error);
+/* Remove what was added for an entry that is being unwrapped. */
+mcpw_status mw_grants_remove(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
 
 /* tracked.c runs no program, and answers true if it cannot tell. */
 
@@ -148,8 +210,10 @@ void mw_slim_pin(mcpw_slim *slim, const mcpw_usage *usage);
 mcpw_status mw_slim_policy_path(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
 /* Returns the part before the dash in the file name of a server's policy. */
 const char *mw_policy_stem(mw_arena *arena, const char *server);
-/* Returns the row's policy in `mode`. In a policy that the user edited, only the mode changes. */
-mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mode);
+/* Set the row's `asked_mode` and `asked_budget`, from the options or else from `old`. */
+void mw_slim_read_wishes(const mcpw_slim *slim, mw_slim_row *row, const mcpw_policy *old);
+/* Returns the row's policy. In one that the user edited, only the mode and the budget change. */
+mw_str mw_slim_policy_text(mcpw_slim *slim, const mw_slim_row *row, mcpw_mode mode, bool trims);
 
 /* program.c */
 

@@ -120,15 +120,15 @@ static mcpw_status find_targets(mcpw_slim *slim, const char *const *clients, mcp
         mw_wrap_record record = mw_wrap_record_read(&slim->arena, slim->ctx, *name);
         if (is_of_client(&record, clients) && mw_file_kind_of(record.file) == MW_FILE_REGULAR &&
             (!record.closed || mw_file_names_policy(slim->ctx, record.file, *name)))
-            mw_slim_add_target(slim, (mw_slim_target){record.file, record.dialect, false});
+            mw_slim_add_target(slim, (mw_slim_target){record.file, record.dialect, false, NULL});
     }
     mw_each(file, &config->files) {
         const mw_source *source = &(*file)->source;
         if (source->text.ptr && mw_find(source->text, MW_STR(MW_POLICY_FOLDER)) &&
             mw_file_kind_of(source->path) == MW_FILE_REGULAR &&
             ((*file)->site->kind != MW_SITE_BORROWED || mw_strv_count(clients) > 0))
-            mw_slim_add_target(slim,
-                               (mw_slim_target){source->path, (*file)->dialect->client->id, false});
+            mw_slim_add_target(
+                slim, (mw_slim_target){source->path, (*file)->dialect->client->id, false, NULL});
     }
     find_moved(slim, &names, clients);
     return mw_arena_status(&slim->arena, error);
@@ -174,6 +174,9 @@ mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error)
     slim->files = (__typeof__(slim->files)){0};
     mw_each(target, &slim->targets)
         MW_TRY(unwrap_file(slim, target, error));
+    mw_each(row, &slim->rows)
+        if ((*row)->base.action == MCPW_SLIM_UNWRAP)
+            MW_TRY(mw_grants_remove(slim, *row, error));
     mw_each(policy, &slim->missing)
         MW_TRY(report_missing(slim, *policy, error));
     return slim->phase == MW_PHASE_APPLY ? close_records(slim, error)
@@ -190,7 +193,7 @@ static mcpw_status name_targets(mcpw_slim *slim, mcpw_config_options selection, 
         if (mw_file_kind_of(path) == MW_FILE_MISSING)
             return mw_fail(error, MCPW_ERR_NOT_FOUND, "there is no file %s",
                            mw_slim_short_path(slim, path));
-        mw_slim_add_target(slim, (mw_slim_target){path, (*file)->dialect->client->id, true});
+        mw_slim_add_target(slim, (mw_slim_target){path, (*file)->dialect->client->id, true, NULL});
     }
     return MCPW_OK;
 }

@@ -9,7 +9,8 @@ typedef struct row {
     mcpw_usage_row shown;
     size_t order;          /* Rows are numbered as they are made. */
     uint32_t conversation; /* The last conversation that was counted. */
-    bool is_listed;        /* A snapshot lists this server's tools. */
+    uint32_t largest_result;
+    bool is_listed; /* A snapshot lists this server's tools. */
 } row;
 
 /* The calls under one name count towards a tool, its server, and a proxy in front of that. */
@@ -187,6 +188,7 @@ static void count_call(row *total, const mw_logged_call *call, bool only_costs)
 {
     mcpw_usage_row *shown = &total->shown;
     shown->result_tokens += call->result_tokens;
+    total->largest_result = MW_MAX(total->largest_result, call->result_tokens);
     if (only_costs)
         return;
     shown->use = MCPW_USE_USED;
@@ -325,4 +327,12 @@ void mw_usage_summarize(mcpw_usage *usage, mw_call_log *log, const mcpw_usage_op
             (usage->any_client || is_selected(options->clients, mw_writer_name(writer)));
     }
     mw_arena_cleanup(&self.scratch);
+}
+
+int64_t mw_usage_largest_result(const mcpw_usage *usage, const char *client, const char *server)
+{
+    mw_each(shown, &usage->servers)
+        if (mw_equal((*shown)->client, client) && mw_equal((*shown)->server, server))
+            return MW_CONTAINER(*shown, row, shown)->largest_result;
+    return 0;
 }

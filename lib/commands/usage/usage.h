@@ -40,6 +40,9 @@ MW_DEFINE_AUTO(mcpw_usage, mcpw_usage_free)
 /* summary.c: map the names back, and fill the rows and `calls_by_key`. Reorders the calls. */
 void mw_usage_summarize(mcpw_usage *usage, mw_call_log *log, const mcpw_usage_options *options);
 
+/* The tokens of the largest result that a client got from a server, or 0. */
+int64_t mw_usage_largest_result(const mcpw_usage *usage, const char *client, const char *server);
+
 /* mcpw_usage_of(), for a caller that checks `scratch` itself. */
 mcpw_use mw_usage_judge(const mcpw_usage *usage, mw_arena *scratch, const char *client,
                         const char *server, const char *tool, int64_t *calls);

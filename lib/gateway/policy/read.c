@@ -11,9 +11,10 @@
 
 enum {
     VERSION = 1,
-    /* The first release of `slim` wrote this default into every policy. */
-    UNCHOSEN_RESULT_BUDGET = 8000,
 };
+
+/* The first release of `slim` wrote this default into every policy. */
+#define UNCHOSEN_RESULT_BUDGET "\"resultBudget\": 8000,\n"
 
 static bool is_path(const mw_node *value)
 {
@@ -117,7 +118,8 @@ mcpw_status mcpw_policy_parse(mcpw_policy **out, const char *name, const char *t
     policy->mode = mode_of(mw_get(doc.root, "mode"));
     policy->list_budget = budget_of(mw_get(doc.root, "listBudget"));
     policy->result_budget = budget_of(mw_get(doc.root, "resultBudget"));
-    if (policy->result_budget == UNCHOSEN_RESULT_BUDGET && mw_policy_is_untouched(self.source.text))
+    if (mw_find(self.source.text, MW_STR(UNCHOSEN_RESULT_BUDGET)) &&
+        mw_policy_is_untouched(self.source.text))
         policy->result_budget = 0;
     policy->servers = mw_get(doc.root, "servers");
     *out = mw_take(&policy);

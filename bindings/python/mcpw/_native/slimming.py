@@ -1,4 +1,4 @@
-from ctypes import POINTER, c_bool, c_size_t
+from ctypes import POINTER, c_bool, c_int64, c_size_t
 
 from .core import mcpw_config_options, mcpw_scan_options
 from .types import ENUM, ERROR, FREE, HANDLE, OUT, RENDER, STATUS, TEXT, Options, Prototypes
@@ -12,6 +12,7 @@ class mcpw_slim_options(Options):
         ("usage", HANDLE),
         ("mode", ENUM),
         ("tracked", c_bool),
+        ("result_budget", c_int64),
     )
 
 

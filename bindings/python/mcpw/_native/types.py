@@ -43,6 +43,7 @@ class mcpw_render_options(Options):
         ("color", c_bool),
         ("verbose", c_bool),
         ("usage", HANDLE),
+        ("changes", c_bool),
     )
 
 

@@ -1,10 +1,17 @@
-/* What a server would cost behind the proxy, by the proxy's own code and without a launch. */
+/* What the proxy would list for a server, by the proxy's own code and without a launch. */
 #pragma once
 
 #include "gateway/proxy/listing/listing.h"
 
-/* The tokens of the tools and instructions that it would advertise. `policy` gives its rules. */
-mcpw_status mw_proxy_weigh(int64_t *tokens, const mcpw_context *ctx,
-                           const mcpw_tokenizer *tokenizer, const mcpw_policy *policy,
-                           const mw_permissions *permissions, mw_listed_server server,
-                           mcpw_error **error);
+/* What a client gets from a server or from the proxy. */
+typedef struct mw_tool_list {
+    const mw_node *tools; /* an array */
+    mw_str instructions;
+    int64_t tokens; /* of both */
+} mw_tool_list;
+
+/* `policy` gives the server's rules. The list lives in `arena`. */
+mcpw_status mw_proxy_list(mw_tool_list *out, mw_arena *arena, const mcpw_context *ctx,
+                          const mcpw_tokenizer *tokenizer, const mcpw_policy *policy,
+                          const mw_permissions *permissions, mw_listed_server server,
+                          mcpw_error **error);

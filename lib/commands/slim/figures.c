@@ -1,0 +1,130 @@
+/* Works out what each client sends and holds, now and as planned. */
+#include "commands/slim/slim.h"
+
+enum {
+    /* What the proxy holds in front of one server, rounded up from docs/performance.md. */
+    PROXY_MEMORY = 5 << 20,
+};
+
+typedef mw_list(mw_slim_row *) rows;
+
+/* Behind the proxy, all clients that read an entry get what its owner planned. */
+static const mw_slim_state *state_of(const mw_slim_row *row, mw_slim_time time)
+{
+    const mw_slim_state *shared = &row->owner->states[time];
+    return shared->is_proxied ? shared : &row->states[time];
+}
+
+static rows listed_rows(mw_arena *arena, const mcpw_slim *slim, const char *client)
+{
+    rows found = {0};
+    mw_each(row, &slim->rows)
+        if ((*row)->tools && mw_equal((*row)->base.client, client))
+            mw_push(arena, &found, *row);
+    return found;
+}
+
+static mw_strings clients_of(mw_arena *arena, const mcpw_slim *slim)
+{
+    mw_strings found = {0};
+    mw_each(row, &slim->rows)
+        if ((*row)->tools && !mw_strv_has(mw_strv(&found), (*row)->base.client))
+            mw_push(arena, &found, (*row)->base.client);
+    return found;
+}
+
+static mw_offer offer_of(mw_arena *arena, const mw_slim_row *row, mw_slim_time time)
+{
+    const mw_slim_state *state = state_of(row, time);
+    mw_offer offer = {.entry = row->entry,
+                      .reported_name = row->reported_name,
+                      .tools = state->offer.tools,
+                      .instructions = state->offer.instructions,
+                      .has_resources = row->has_resources};
+    /* The entry's list of allowed tools still lacks the read_ref that the plan adds to it. */
+    mw_entry *extended =
+        time == MW_PLANNED && row->owner->base.trims ? mw_new(arena, mw_entry) : NULL;
+    if (extended) {
+        *extended = *row->entry;
+        extended->roles[MW_ROLE_ALLOW_TOOLS] = (mw_setting){0};
+        offer.entry = extended;
+    }
+    return offer;
+}
+
+/* Sets the figures in the states of the client's rows, and returns their sum and the client's own.
+ */
+static int64_t count_client(mcpw_slim *slim, mcpw_slim_client *client, mw_slim_time time)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
+    rows own = listed_rows(&scratch, slim, client->client);
+    rows running = {0};
+    mw_offers offers = {0};
+    mw_each(row, &own) {
+        (*row)->states[time].upfront_tokens = 0;
+        if (!state_of(*row, time)->offer.tools)
+            continue;
+        mw_push(&scratch, &running, *row);
+        mw_push(&scratch, &offers, offer_of(&scratch, *row, time));
+    }
+    if (scratch.failed)
+        return 0;
+    mw_model model =
+        mw_model_of(&scratch, slim->config, own.items[0]->entry, slim->scan.context_window);
+    mw_client_cost cost = mw_weigh_client(&slim->scales, &model, offers);
+    for (size_t i = 0; i < cost.servers.count; i++) {
+        running.items[i]->states[time].upfront_tokens = cost.servers.items[i].sent;
+        running.items[i]->states[time].is_deferred = cost.servers.items[i].deferred;
+    }
+    client->model = mw_strdup(&slim->arena, model.name);
+    client->assumption = mw_strdup(&slim->arena, model.assumption);
+    client->tokenizer = mw_strdup(&slim->arena, cost.tokenizer);
+    return cost.total.sent;
+}
+
+mcpw_status mw_slim_count(mcpw_slim *slim, mw_slim_time time, mcpw_error **error)
+{
+    mw_strings clients = clients_of(&slim->arena, slim);
+    mw_each(id, &clients)
+        count_client(slim, &(mcpw_slim_client){.client = *id}, time);
+    MW_TRY(mw_scales_status(&slim->scales, error));
+    return mw_arena_status(&slim->arena, error);
+}
+
+static void add_memory(int64_t *sum, const mw_slim_row *row, mw_slim_time time)
+{
+    const mw_slim_state *state = state_of(row, time);
+    if (row->base.memory_bytes < 0)
+        return;
+    *sum = MW_MAX(*sum, 0);
+    if (state->offer.tools)
+        *sum += state->is_proxied ? PROXY_MEMORY : row->base.memory_bytes;
+}
+
+static mcpw_slim_client sum_of(mcpw_slim *slim, const char *id)
+{
+    mcpw_slim_client client = {.client = id, .now_memory_bytes = -1, .planned_memory_bytes = -1};
+    client.now_upfront_tokens = count_client(slim, &client, MW_NOW);
+    client.planned_upfront_tokens = count_client(slim, &client, MW_PLANNED);
+    rows own = listed_rows(&slim->arena, slim, id);
+    mw_each(each, &own) {
+        mw_slim_row *row = *each;
+        row->base.deferred = row->states[MW_DIRECT].is_deferred;
+        row->base.now_upfront_tokens = row->states[MW_NOW].upfront_tokens;
+        row->base.planned_upfront_tokens = row->states[MW_PLANNED].upfront_tokens;
+        add_memory(&client.now_memory_bytes, row, MW_NOW);
+        add_memory(&client.planned_memory_bytes, row, MW_PLANNED);
+    }
+    return client;
+}
+
+mcpw_status mw_slim_sum_up(mcpw_slim *slim, mcpw_error **error)
+{
+    MW_TRY(mw_slim_count(slim, MW_DIRECT, error));
+    mw_strings clients = clients_of(&slim->arena, slim);
+    slim->clients = (__typeof__(slim->clients)){0};
+    mw_each(id, &clients)
+        mw_push(&slim->arena, &slim->clients, sum_of(slim, *id));
+    MW_TRY(mw_scales_status(&slim->scales, error));
+    return mw_arena_status(&slim->arena, error);
+}
