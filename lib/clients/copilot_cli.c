@@ -57,6 +57,10 @@ static bool uses_responses_api(const mcpw_context *ctx)
 #define OWN_SETTINGS MW_WORDS(IN_USER(""), PROJECT_FOLDER), \
     MW_WORDS("settings*.json", "config.json", "copilot/settings*.json", "hooks/**/*.json")
 #define MANAGED_SETTINGS MW_WORDS(IN_SYSTEM("")), MW_WORDS("*.json", "policy.d/*.json")
+/* These are copies of an organization's settings. Their format is not known. */
+#define CACHED_SETTINGS MW_WORDS("$COPILOT_CACHE_HOME", "$XDG_CACHE_HOME/copilot", \
+    "~/.cache/copilot", "~/Library/Caches/copilot", "$LOCALAPPDATA/copilot"), \
+    MW_WORDS("managed-settings/**/*")
 #define RULES SELECT(HOOKS, AT("permissions/*", QUALIFIED))
 #define AGENTS SELECT(HOOKS, AT("tools", QUALIFIED))
 
@@ -124,7 +128,7 @@ const mw_ai_client mw_copilot_cli_client = {
         .places = PLACES(
             {MW_WORDS(IN_USER("")), MW_WORDS("permissions-config.json"),
              SELECT({"locations/*/tool_approvals/*/toolName", MW_NAMES_TOOL, "serverName"})},
-            {OWN_SETTINGS, RULES}, {MANAGED_SETTINGS, RULES},
+            {OWN_SETTINGS, RULES}, {MANAGED_SETTINGS, RULES}, {CACHED_SETTINGS, SCRIPTS},
             {MW_WORDS(".claude"), MW_WORDS("settings.json", "settings.local.json"), SELECT(HOOKS)},
             {MW_WORDS(IN_USER(""), PROJECT_FOLDER, ".claude"), MW_WORDS("agents/**/*.md"), AGENTS},
             {MW_WORDS(IN_USER(""), PROJECT_FOLDER), MW_WORDS("extensions/*/extension.*js"), SCRIPTS},
@@ -136,7 +140,7 @@ const mw_ai_client mw_copilot_cli_client = {
              MW_WORDS("agents/**/*.md", "com.github.copilot/agents/**/*.md",
                       LISTED("plugin.json", "agents") "**/*.md"), AGENTS}),
         .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
-        .command_lists = PATHS({MANAGED_SETTINGS}, {OWN_SETTINGS}),
+        .command_lists = PATHS({MANAGED_SETTINGS}, {CACHED_SETTINGS}, {OWN_SETTINGS}),
         .command_list_mark = "serverCommand",
     },
     .instructions = {.project = MW_WORDS(PROJECT_FOLDER "/copilot-instructions.md")},

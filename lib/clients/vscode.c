@@ -77,6 +77,10 @@ const mw_ai_client mw_vscode_client = {
              MW_WORDS("hooks.json", "hooks/hooks.json", HOOKS_OF("plugin.json"),
                       HOOKS_OF(".*plugin/plugin.json"), "agents/*.md"), AGENTS}),
         .agents = MW_WORDS(".github/agents"),
+        .command_lists = PATHS(
+            {MW_WORDS("/etc/github-copilot", "/Library/Application Support/GitHubCopilot",
+                      "$ProgramFiles/GitHubCopilot"), MW_WORDS("managed-settings.json")}),
+        .command_list_mark = "serverCommand",
     },
 };
 /* clang-format on */

@@ -148,6 +148,7 @@ class Denials(Slimming):
         rules = {"deniedMcpServers": [{"serverCommand": [entry["command"], *entry["args"]]}]}
         for config, path in (
             ("~/.claude.json", "~/.claude/remote-settings.json"),
+            ("~/.copilot/mcp-config.json", "~/.cache/copilot/managed-settings/a.json"),
             ("~/.claude.json", self.root / "etc/claude-code/managed-settings.d/a.json"),
             ("~/.copilot/mcp-config.json", self.root / "etc/github-copilot/policy.d/a.json"),
             (
@@ -161,6 +162,12 @@ class Denials(Slimming):
                 self.assertIn(f"{written.name} allows or denies", self.plan()["a"]["reason"])
                 written.unlink()
                 self.path(config).unlink()
+
+    def test_vscode_obeys_the_managed_list_of_copilot(self):
+        self.write("~/.config/Code/User/mcp.json", {"servers": {"a": self.heavy()}})
+        rules = {"allowedMcpServers": [{"serverCommand": ["other"]}]}
+        self.write(self.root / "etc/github-copilot/managed-settings.json", rules)
+        self.assertIn("by their command", self.plan()["a"]["reason"])
 
     def test_an_entry_of_codex_that_runs_elsewhere(self):
         entry = self.heavy()

@@ -54,7 +54,7 @@ static void add_qualified(reader *self, const char *glob, const char *plain_serv
         add_after(self, glob, mw_format(self->scratch, "%s%s_", prefix, plain_server));
         return;
     }
-    glob += mw_prefix_length(mw_cstr(glob), MW_WORDS(prefix));
+    glob += strncmp(glob, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
     for (const char *at = strpbrk(glob, "_*"); at; at = strpbrk(at + 1, "_*"))
         add_after(self, at + (*at == '_'), "");
 }

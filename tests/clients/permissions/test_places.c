@@ -99,6 +99,7 @@ static const example examples[] = {
     {.rule = {".opencode/plugins/a.ts", "if (input.tool === 'hub_drop') throw new Error()"}},
     /* Copilot CLI. */
     {.rule = {"/etc/github-copilot/policy.d/a.json", COPILOT_HOOK}},
+    {.rule = {"~/.cache/copilot/managed-settings/a.json", "{'deny':['hub(drop)']}"}},
     {.rule = {"~/.copilot/config.json", "// A comment.\n" COPILOT_HOOK}},
     {.rule = {".claude/settings.json", COPILOT_HOOK}},
     {.rule = {".github/hooks/a.json", "{'hooks':{'preToolUse':[{'bash':'grep -v hub-drop'}]}}"}},
