@@ -63,6 +63,16 @@ class Official(RealServers, Proxying):
                     self.assertEqual("all__echo" in report["tools"], mode == "full")
                     self.assertTrue(report["prompts"] and report["resources"])
 
+    def test_a_nested_edit_in_brief_mode(self):
+        config = self.config(fs=self.reference("filesystem"), all=self.reference("everything"))
+        for kind in ("v1", "modern"):
+            note = self.write("note.txt", "old\n")
+            edits = [{"oldText": "old", "newText": "older"}]
+            call = {"name": "fs__edit_file", "arguments": {"path": str(note), "edits": edits}}
+            _, texts = self.drive(kind, [call, call], "--config", config, "--mode", "brief")
+            self.assertRegex(texts[0], r"(?s)^NOTHING RAN.*oldText")
+            self.assertEqual(note.read_text(), "older\n")
+
     def test_a_client_falls_back_in_front_of_one_legacy_server(self):
         server = self.reference("everything")
         calls = [{"name": "trigger-elicitation-request", "arguments": {}}]

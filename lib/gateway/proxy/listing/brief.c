@@ -15,7 +15,7 @@ enum {
     SHORT_ALREADY = 300,
     /* or if they would lose less than this. */
     LEAST_SAVING = 120,
-    LONGEST_ENUM = 48,
+    LONGEST_ENUM = 56,
     /* Arrays within arrays, which a reference to itself can make endless. */
     DEEPEST_ARRAY = 2,
 };
@@ -23,25 +23,22 @@ enum {
 static void write_accepted(mw_buf *out, mw_arena *arena, const mw_accepted *accepted, int depth);
 
 /* Gemini takes only strings in an enum, and no empty one. */
-static void write_enum(mw_buf *out, const mw_accepted *accepted)
+static void write_enum(mw_buf *out, mw_arena *arena, const mw_accepted *accepted)
 {
-    size_t size = 0;
-    mw_each(choice, &accepted->choices) {
-        if (mw_is(*choice, MW_STRING) && (*choice)->text.len == 0)
-            return;
-        size += mw_is(*choice, MW_STRING) ? (*choice)->raw.len : 0;
-    }
-    if (size == 0 || size > LONGEST_ENUM)
-        return;
-    mw_put_array(out, "enum") {
+    mw_auto(mw_buf) list = MW_CHILD_OF(out);
+    mw_map seen = {0};
+    bool has_empty = false;
+    mw_put_array(&list, NULL) {
         mw_each(choice, &accepted->choices) {
-            bool is_new = mw_is(*choice, MW_STRING);
-            for (const mw_node **other = accepted->choices.items; other < choice; other++)
-                is_new = is_new && !mw_str_equal((*other)->raw, (*choice)->raw);
-            if (is_new)
-                mw_put_json(out, NULL, (*choice)->raw);
+            if (!mw_string(*choice) || mw_map_get(&seen, (*choice)->text))
+                continue;
+            has_empty |= (*choice)->text.len == 0;
+            mw_map_put(arena, &seen, (*choice)->text, *choice);
+            mw_put_json(&list, NULL, (*choice)->raw);
         }
     }
+    if (seen.count > 0 && !has_empty && list.len <= LONGEST_ENUM)
+        mw_put_json(out, "enum", mw_buf_str(&list));
 }
 
 static void write_type(mw_buf *out, mw_arena *arena, const mw_accepted *accepted,
@@ -49,7 +46,7 @@ static void write_type(mw_buf *out, mw_arena *arena, const mw_accepted *accepted
 {
     mw_put_string(out, "type", mw_type_name(type));
     if (type == MW_TYPE_STRING)
-        write_enum(out, accepted);
+        write_enum(out, arena, accepted);
     /* Without this, some clients and providers take the object for one that must stay empty. */
     if (type == MW_TYPE_OBJECT)
         mw_put_bool(out, "additionalProperties", true);
