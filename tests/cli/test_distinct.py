@@ -48,6 +48,16 @@ class Distinct(Machine):
         self.assertHas(report["distinctTotals"], servers=8, ok=8, tools=16)
         self.assertEqual(report["distinctTotals"]["tokens"] * 5, report["totals"]["tokens"])
 
+    def test_a_long_list_of_clients_costs_no_column(self):
+        servers = {name: self.server(tool("a")) for name in ("sequential-thinking", "most", "few")}
+        for number, path in enumerate(CONFIGS):
+            kept = list(servers.items())[: (1, 2, 3, 3, 3)[number]]
+            self.config(path, **dict(kept), broken={"command": "mcpw-no-such-command"})
+        self.env["COLUMNS"] = "80"
+        text = self.mcpw("scan").stdout
+        self.assertEqual(cells(text, "most")[1], "all but claude-code")
+        self.assertEqual(cells(text, "SERVER")[-2:], ["START", "MEMORY"])
+
     def test_a_proxy_a_name_or_a_filter_makes_no_second_server(self):
         entry = self.server(tool("a"), tool("b"))
         serve = ["serve", "--mode", "search", "--", *command_line(entry)]
@@ -62,7 +72,7 @@ class Distinct(Machine):
         self.assertEqual(proxied, ["claude-code"])
         self.env["COLUMNS"] = "200"
         markdown = self.mcpw("scan", "--format", "markdown").stdout
-        self.assertRegex(markdown, r"\*\*(notes, memo|memo, notes)\*\* \| all 4: ")
+        self.assertRegex(markdown, r"\*\*(notes, memo|memo, notes)\*\* \| all 4; ")
         for difference in ("claude-code (proxied)", "kiro (disabled)"):
             self.assertIn(difference, markdown)
 
@@ -89,6 +99,15 @@ class Distinct(Machine):
         projects = {str(self.write(f"{name}/x", "").parent): relative for name in ("p", "q")}
         report = self.json("scan", "--config", self.write(".claude.json", {"projects": projects}))
         self.assertEqual([row["distinctName"] for row in report["servers"]], ["app", "app (2)"])
+
+    def test_the_entry_that_runs_keeps_the_plain_name(self):
+        self.config(CONFIGS[0], one=self.server(tool("a")))
+        self.config(CONFIGS[4], one=self.server(tool("b")))
+        for off in (CONFIGS[1], CONFIGS[2]):
+            self.config(off, one={"command": "cat", "args": 1})
+        rows = self.json("scan")["servers"]
+        running = [row["distinctName"] for row in rows if row["status"] == "ok"]
+        self.assertEqual(running, ["one", "one (2)"])
 
     def test_a_failure_in_many_clients_is_told_once(self):
         broken = self.server(crash="no database")

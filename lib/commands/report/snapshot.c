@@ -9,9 +9,11 @@ static const mw_style status_styles[] = {
     [MCPW_SERVER_SHADOWED] = MW_DIM,
 };
 
-/* With more assumptions than this, a terminal gets them only with --verbose. */
 enum {
-    MOST_ASSUMPTIONS_SHOWN = 2
+    /* With more assumptions than this, a terminal gets them only with --verbose. */
+    MOST_ASSUMPTIONS_SHOWN = 2,
+    /* From this width on, long names are cut short rather than costing a column of figures. */
+    WIDTH_FOR_ALL_FIGURES = 72,
 };
 
 static const char *window_name(mw_page *page, const mw_stack_window *window)
@@ -102,15 +104,16 @@ static void write_clients(mw_page *page, const mw_stack *stack)
 
 static void write_servers(mw_page *page, const mw_stack *stack)
 {
-    static const mw_column columns[] = {
+    bool is_narrow = page->options.width < WIDTH_FOR_ALL_FIGURES;
+    const mw_column columns[] = {
         {.title = "SERVER", .shrinks = true},
         {.title = "CLIENTS", .shrinks = true},
         {.title = "STATUS"},
         {.title = "TOOLS", .numeric = true},
         {.title = "TOKENS", .numeric = true},
         {.title = "", .drop_order = 1},
-        {.title = "START", .numeric = true, .drop_order = 2},
-        {.title = "MEMORY", .numeric = true, .drop_order = 3},
+        {.title = "START", .numeric = true, .drop_order = is_narrow ? 2 : 0},
+        {.title = "MEMORY", .numeric = true, .drop_order = is_narrow ? 3 : 0},
     };
     const mcpw_distinct_totals *totals = &stack->snapshot->distinct_totals;
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};

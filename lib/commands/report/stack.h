@@ -70,7 +70,7 @@ const char *mw_stack_sent_share(mw_page *page, const mw_stack_window *window);
 typedef const char *(*mw_client_namer)(const char *client);
 /* "a, b, c" */
 const char *mw_stack_list(mw_page *page, mw_strings items, mw_client_namer name_of);
-/* The clients that have a distinct server: "codex, cursor", "all 5", "all 5: codex (disabled)". */
+/* The clients that have a server: "codex, cursor", "all but codex", "all 5; codex (disabled)". */
 const char *mw_stack_holders(mw_page *page, const mw_stack *stack, const mw_stack_server *server,
                              mw_client_namer name_of);
 /* "86 MB", "unknown" for a server that ran out of our sight, or NULL if none ran. */

@@ -3,6 +3,10 @@
 
 #include "core/base/map.h"
 
+enum {
+    MOST_CLIENTS_ALWAYS_NAMED = 2
+};
+
 /* What the entries that list a tool say of it. */
 typedef struct tool_tally {
     mw_strings visible_in;
@@ -148,9 +152,17 @@ const char *mw_stack_holders(mw_page *page, const mw_stack *stack, const mw_stac
         add_once(page, how ? &different : &alike,
                  how ? mw_format(&page->arena, "%s (%s)", name, how) : name);
     }
-    if (clients.count > 2 && clients.count == stack->clients.count)
-        return mw_format(&page->arena, "all %zu%s%s", clients.count, different.count ? ": " : "",
+    mw_strings lacking = {0};
+    mw_each(client, &stack->clients)
+        if (!mw_strv_has(mw_strv(&clients), *client))
+            mw_push(&page->arena, &lacking, *client);
+    if (clients.count > MOST_CLIENTS_ALWAYS_NAMED && lacking.count <= 1) {
+        const char *which = lacking.count == 0 ? mw_page_count(page, (int64_t)clients.count)
+                                               : mw_format(&page->arena, "but %s",
+                                                           mw_stack_list(page, lacking, name_of));
+        return mw_format(&page->arena, "all %s%s%s", which, different.count ? "; " : "",
                          mw_stack_list(page, different, NULL));
+    }
     mw_each(name, &different)
         mw_push(&page->arena, &alike, *name);
     return mw_stack_list(page, alike, NULL);

@@ -110,16 +110,26 @@ static void name_row(naming *self, mcpw_server_weight *row, const char *key)
     mw_map_put(self->scratch, &self->by_key, mw_cstr(key), row->distinct_name);
 }
 
+static void name_entries(naming *names, const mcpw_config *config, bool ready)
+{
+    for (size_t i = 0; i < names->snapshot->servers.count && !names->scratch->failed; i++) {
+        const mw_entry *entry = config->entries.items[i];
+        if ((entry->base.state == MCPW_ENTRY_READY) != ready)
+            continue;
+        mcpw_server_weight *row = names->snapshot->servers.items[i];
+        mw_package package = mw_entry_bundle(names->scratch, entry).main;
+        row->proxied = package.invocation.proxy.wrapped;
+        name_row(names, row, server_key(names->scratch, entry, &package));
+    }
+}
+
 void mw_name_distinct_servers(mcpw_snapshot *snapshot, const mcpw_config *config)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&snapshot->arena);
     naming names = {.snapshot = snapshot, .scratch = &scratch};
-    for (size_t i = 0; i < snapshot->servers.count && !scratch.failed; i++) {
-        const mw_entry *entry = config->entries.items[i];
-        mw_package package = mw_entry_bundle(&scratch, entry).main;
-        snapshot->servers.items[i]->proxied = package.invocation.proxy.wrapped;
-        name_row(&names, snapshot->servers.items[i], server_key(&scratch, entry, &package));
-    }
+    /* Entries that run come first, so that they keep their plain names. */
+    name_entries(&names, config, true);
+    name_entries(&names, config, false);
 }
 
 /* An older snapshot does not say what its rows launched, so their names and weights decide. */
