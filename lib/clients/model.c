@@ -51,7 +51,7 @@ static const char *plain_spelling(mw_arena *arena, mw_str name)
         name.len -= strlen(long_window_mark);
     mw_auto(mw_buf) plain = {0};
     for (size_t i = 0; i < name.len; i++)
-        mw_buf_putc(&plain, name.ptr[i] == '.' ? '-' : mw_to_lower(name.ptr[i]));
+        mw_buf_putc(&plain, (char)(name.ptr[i] == '.' ? '-' : mw_to_lower(name.ptr[i])));
     return mw_buf_keep(arena, &plain).ptr;
 }
 
