@@ -186,6 +186,7 @@ class Pipes(Stack):
         as_json = self.mcpw("call", "--result-budget=300", "--json", "logs.read").stdout
         lines = cut.splitlines(keepends=True)
         ref = lines[-1].removeprefix("ref: ").strip()
+        table = self.write("table.csv", "a,b\n" + "".join(f"{n},x\n" for n in range(900)))
         for name, text in {
             "as it is": cut,
             "top line": "".join(lines[:5]),
@@ -197,6 +198,7 @@ class Pipes(Stack):
             "a JSON string": json.dumps(cut[:300]),
             "page": self.mcpw("ref", ref, "--result-budget=99").stdout,
             "matches": self.mcpw("ref", ref, "--result-budget=99", "--match=log").stdout,
+            "rows": self.mcpw("ref", table, "--result-budget=99", "--sql=select * from t").stdout,
             "list": "[1]\n[Incomplete list: stopped after 1 items in 1 page, because of x.]\n",
         }.items():
             with self.subTest(name):

@@ -19,10 +19,8 @@ static const struct {
     mark mark;
 } shapes[] = {
     {MW_PARTIAL_OPENING "* on the ref below with *]", TOP_LINE},
-    {"[lines *-* of *; next: *]", NOTE},
-    {"[bytes *-* of *; next: *]", NOTE},
-    {"[*abridged; *next: *]", NOTE},
-    {"[* of * matches in * lines*]", NOTE},
+    {"[*; next: *]", NOTE},
+    {"[* rows; for the other *, use limit and offset*]", NOTE},
     {MW_INCOMPLETE_OPENING "*]", NOTE},
     {"ref: /*", REF_LINE},
     {"structuredContent: /*", REF_LINE},

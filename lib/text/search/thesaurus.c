@@ -245,7 +245,7 @@ const char *const mw_related_words[] = {
     "content, text, body",
     "information, detail, metadata, describe",
     "size, space, large, big",
-    "resize, size, counter, dimension",
+    "resize, size, scale, dimension",
     "downtime, maintenance",
     "like, thumbs up, upvote > reaction, star",
     "pass, fail, succeed, done, finish > status",
