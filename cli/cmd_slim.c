@@ -15,9 +15,13 @@ static const option opt_slim_budget = {
     .value_name = "TOKENS",
     .help = "What a result may cost behind the proxy; 0 trims none",
 };
+static const option opt_prune = {
+    .name = "prune",
+    .help = "Wrap nothing; switch off the servers and hide the tools that were never used",
+};
 static const option opt_apply = {
     .name = "apply",
-    .help = "Show the diff, ask, and wrap the entries",
+    .help = "Show the diff, ask, and make the changes",
 };
 static const option opt_yes = {
     .name = "yes",
@@ -26,11 +30,11 @@ static const option opt_yes = {
 };
 static const option opt_tracked = {
     .name = "tracked",
-    .help = "Also wrap entries in files that git tracks, or that have hard links",
+    .help = "Also change files that git tracks, or that have hard links",
 };
 static const option opt_undo = {
     .name = "undo",
-    .help = "Unwrap every file that was wrapped, or those that are named",
+    .help = "Take back wrapping and pruning, in every file or in those that are named",
 };
 
 static int show(session *self, const mcpw_slim *slim, bool with_changes)
@@ -50,14 +54,15 @@ static bool has_action(const mcpw_slim *slim, mcpw_slim_action action)
 
 static bool changes_something(const mcpw_slim *slim)
 {
-    return has_action(slim, MCPW_SLIM_WRAP) || has_action(slim, MCPW_SLIM_UPDATE);
+    return has_action(slim, MCPW_SLIM_WRAP) || has_action(slim, MCPW_SLIM_UPDATE) ||
+           has_action(slim, MCPW_SLIM_SWITCH_OFF) || has_action(slim, MCPW_SLIM_HIDE);
 }
 
 static int show_plan(session *self, const mcpw_slim *slim)
 {
     TRY(show(self, slim, false));
     if (changes_something(slim) && render_options(self, stdout).format == MCPW_FORMAT_TEXT)
-        puts("--apply carries it out, --undo unwraps again, and --verbose shows the details.");
+        puts("--apply carries it out, --undo takes it back, and --verbose shows the details.");
     return EXIT_OK;
 }
 
@@ -126,6 +131,9 @@ static int run(session *self)
     bool undoes = arg_given(args, &opt_undo);
     if (undoes && (applies || arg_given(args, &opt_slim_mode) || arg_given(args, &opt_slim_budget)))
         return usage_error(args, "--undo goes with none of --apply, --mode and --result-budget");
+    bool prunes = arg_given(args, &opt_prune);
+    if (prunes && (undoes || arg_given(args, &opt_slim_mode) || arg_given(args, &opt_slim_budget)))
+        return usage_error(args, "--prune goes with none of --undo, --mode and --result-budget");
     if (arg_given(args, &opt_yes) && !applies && !undoes)
         return usage_error(args, "--yes goes with --apply");
     if (args->operand_count > 0 && (!undoes || arg_given(args, &opt_config)))
@@ -142,6 +150,7 @@ static int run(session *self)
         .mode = arg_mode(args, &opt_slim_mode),
         .tracked = arg_given(args, &opt_tracked),
         .result_budget = arg_budget(args, &opt_slim_budget),
+        .prune = prunes,
     };
     AUTO(mcpw_slim) *slim = NULL;
     TRY(exit_code_of(mcpw_slim_plan(&slim, self->config, &options, &self->error)));
@@ -161,7 +170,7 @@ const command cmd_slim = {
         "wrap the entries of your configs in `mcpw serve`; with --undo, unwrap them. "
         "A server that is in no config cannot be slimmed.",
     .exit_codes = "0 also if entries are left alone; 1 a change failed or was declined.",
-    .options = (option_list){&opt_slim_mode, &opt_slim_budget, &opt_apply, &opt_yes, &opt_tracked,
+    .options = (option_list){&opt_slim_mode, &opt_slim_budget, &opt_prune, &opt_apply, &opt_yes, &opt_tracked,
                              &opt_undo, &opt_json, &opt_plain_format, &opt_verbose, &opt_tokenizer,
                              &opt_timeout, &opt_protocol, NULL},
     .selects_servers = true,

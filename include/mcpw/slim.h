@@ -33,6 +33,11 @@ typedef struct mcpw_slim_options {
     bool tracked; /**< Also change files that git tracks, or with hard links. */
     /** The tokens that a result may cost; MCPW_BUDGET_ZERO trims none. It stays in later plans. */
     int64_t result_budget;
+    /**
+     * Wrap nothing. Switch off servers and hide tools that were never used, with the clients' own
+     * settings. It goes with neither `mode` nor `result_budget`.
+     */
+    bool prune;
 } mcpw_slim_options;
 
 typedef enum mcpw_slim_action {
@@ -41,7 +46,10 @@ typedef enum mcpw_slim_action {
     MCPW_SLIM_KEEP = 2,   /**< It is wrapped already, as it should be. */
     MCPW_SLIM_UPDATE = 3, /**< It is wrapped already, but its policy or wrapper changes. */
     MCPW_SLIM_UNWRAP = 4,
-    MCPW_SLIM_FAILED = 5 /**< Applying left it as it was; `reason` says why. */
+    MCPW_SLIM_FAILED = 5, /**< Applying left it as it was; `reason` says why. */
+    MCPW_SLIM_SWITCH_OFF = 6,
+    MCPW_SLIM_HIDE = 7,   /**< It stays on, without the tools in `hidden`. */
+    MCPW_SLIM_RESTORE = 8 /**< What pruning changed for it is taken back. */
 } mcpw_slim_action;
 
 /** A tool that stays whole in brief mode, and listed in search mode. This record never grows. */
@@ -79,6 +87,10 @@ typedef struct mcpw_slim_server {
     int64_t planned_upfront_tokens;
     int64_t memory_bytes; /**< Resident, of the server itself once it has listed its tools. */
     bool trims;           /**< Once the action is done, large results are trimmed. */
+    /** The evidence for pruning: the conversations that had the server, and their span in days. */
+    int64_t conversations;
+    int64_t days;
+    const char *const *hidden; /**< The tools that pruning hides. NULL, or it ends in NULL. */
 } mcpw_slim_server;
 
 /** What the servers that could be listed cost one client, now and once the plan is carried out. */
@@ -108,7 +120,7 @@ MCPW_API mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
 /**
  * Plan to unwrap the entries of the files that `selection` names, or else of all files that were
  * ever wrapped or that discovery finds. Launches nothing, and changes nothing. A wrapped entry
- * that cannot be found any more is listed with MCPW_SLIM_LEAVE.
+ * that cannot be found any more is listed with MCPW_SLIM_LEAVE. Pruning is taken back too.
  */
 MCPW_API mcpw_status mcpw_slim_plan_undo(mcpw_slim **out, mcpw_context *ctx,
                                          const mcpw_config_options *selection, mcpw_error **error);

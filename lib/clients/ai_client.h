@@ -119,10 +119,30 @@ typedef struct mw_client_permissions {
                        const char *tool);
 } mw_client_permissions;
 
+/* In the keys of a switch list, this stands for the path of the project. */
+#define MW_PROJECT_KEY "@"
+
+/* A list outside the entries, whose names are off. */
+typedef struct mw_switch_list {
+    const char *keys; /* with dots between them */
+    bool is_map;      /* the names are keys, each with the value false */
+    /* Where the list is. A user's file serves a project's entry only under MW_PROJECT_KEY. */
+    bool beside_servers;
+    const char *const *user_file;
+    const char *project_file;
+} mw_switch_list;
+
+/* How to switch things off. Where no list serves an entry, its own keys in `config` do. */
+typedef struct mw_client_switches {
+    mw_switch_list servers;
+    mw_switch_list tools; /* by the names that the model sees */
+} mw_client_switches;
+
 /* The text that the user writes for the model. Each path is a file or a folder of files. */
 typedef struct mw_client_instructions {
     const char *const *project;
     const char *const *user;
+    const char *const *on_demand; /* folders of skills and commands */
     /* The folder of skills, for a client that ignores ~/.agents/skills. */
     const char *const *skills;
 } mw_client_instructions;
@@ -154,6 +174,7 @@ typedef struct mw_ai_client {
     const mw_location
         *plugins; /* the folder of each plugin or extension, whether it is on or off */
     mw_client_permissions permissions;
+    mw_client_switches switches;
     mw_client_instructions instructions;
     mw_client_transcripts transcripts;
 } mw_ai_client;

@@ -5,6 +5,7 @@
 #include "core/os/file.h"
 
 #define IN_USER(path) "$CLAUDE_CONFIG_DIR" path, "~/.claude" path
+#define USER_FILE "$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json"
 #define PROJECT_FOLDER ".claude"
 #define LINUX_FOLDER "/etc/claude-code"
 #define MACOS_FOLDER "/Library/Application Support/ClaudeCode"
@@ -253,7 +254,7 @@ const mw_ai_client mw_claude_code_client = {
     .config = {
         .client = &mw_claude_code_client,
         .sites = SITES(
-            {USER("$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json")},
+            {USER(USER_FILE)},
             {USER(IN_USER("/settings.json")), .kind = MW_SITE_SETTINGS},
             {PROJECT(".mcp.json"), .reach = MW_REACH_ANCESTORS},
             {PROJECT(PROJECT_FOLDER "/settings.json"), .kind = MW_SITE_SETTINGS},
@@ -340,7 +341,14 @@ const mw_ai_client mw_claude_code_client = {
             PATHS({OWN_SETTINGS}, {MANAGED_SETTINGS}, {MOVED_SETTINGS}, {DEVICE_SETTINGS}),
         .command_list_mark = "serverCommand",
     },
+    .switches = {
+        .servers = {"projects." MW_PROJECT_KEY ".disabledMcpServers", .user_file = MW_WORDS(USER_FILE)},
+        .tools = {"permissions.deny", .user_file = MW_WORDS(IN_USER("/settings.json")),
+                  .project_file = PROJECT_FOLDER "/settings.local.json"},
+    },
     .instructions = {
+        .on_demand = MW_WORDS(IN_USER("/skills"), IN_USER("/commands"), PROJECT_FOLDER "/skills",
+                              PROJECT_FOLDER "/commands"),
         .project = MW_WORDS("CLAUDE.md", "CLAUDE.local.md", PROJECT_FOLDER "/CLAUDE.md",
                             PROJECT_FOLDER "/rules"),
         .user = MW_WORDS(IN_USER("/CLAUDE.md"), IN_USER("/rules")),

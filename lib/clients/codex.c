@@ -166,7 +166,10 @@ const mw_ai_client mw_codex_client = {
         .command_list_mark = "mcp_servers",
         .machine_key = "environment_id",
     },
-    .instructions = {.project = MW_WORDS("AGENTS.md"), .user = MW_WORDS(IN_USER("/AGENTS.md"))},
+    .instructions = {
+        .project = MW_WORDS("AGENTS.md"), .user = MW_WORDS(IN_USER("/AGENTS.md")),
+        .on_demand = MW_WORDS(IN_USER("/skills"), PROJECT_FOLDER "/skills", IN_USER("/prompts")),
+    },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_CODEX,
         .places = TRANSCRIPTS({MW_WORDS(IN_USER("/sessions")), "*"},

@@ -143,7 +143,11 @@ const mw_ai_client mw_copilot_cli_client = {
         .command_lists = PATHS({MANAGED_SETTINGS}, {CACHED_SETTINGS}, {OWN_SETTINGS}),
         .command_list_mark = "serverCommand",
     },
-    .instructions = {.project = MW_WORDS(PROJECT_FOLDER "/copilot-instructions.md")},
+    .switches = {.servers = {"disabledMcpServers", .user_file = MW_WORDS(IN_USER("/settings.json"))}},
+    .instructions = {
+        .project = MW_WORDS(PROJECT_FOLDER "/copilot-instructions.md"),
+        .on_demand = MW_WORDS(IN_USER("/skills"), PROJECT_FOLDER "/skills", PROJECT_FOLDER "/instructions"),
+    },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_COPILOT_CLI,
         .places = TRANSCRIPTS({MW_WORDS(IN_USER("/session-state")), "*/events.jsonl*"}),

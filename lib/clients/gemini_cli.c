@@ -164,7 +164,11 @@ const mw_ai_client mw_gemini_cli_client = {
             {FOLDERS, AGENTS}, {PLUGINS, AGENTS}),
         .agents = MW_WORDS(IN_USER("/agents"), PROJECT_FOLDER "/agents"),
     },
-    .instructions = {.project = MW_WORDS("GEMINI.md"), .user = MW_WORDS(IN_USER("/GEMINI.md"))},
+    .switches = {.servers = {"mcp.excluded", .beside_servers = true}},
+    .instructions = {
+        .project = MW_WORDS("GEMINI.md"), .user = MW_WORDS(IN_USER("/GEMINI.md")),
+        .on_demand = MW_WORDS(IN_USER("/skills"), PROJECT_FOLDER "/skills"),
+    },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_GEMINI_CLI,
         .places = TRANSCRIPTS({MW_WORDS(IN_USER("/tmp")), "*/chats/*"}),

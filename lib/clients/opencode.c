@@ -133,7 +133,11 @@ const mw_ai_client mw_opencode_client = {
                            IN_USER_OR_PROJECT("/opencode.jsonc"), "opencode.jsonc"),
         .agent_format = MW_AGENT_VERDICTS,
     },
-    .instructions = {.project = MW_WORDS("AGENTS.md"), .user = MW_WORDS(IN_USER("/AGENTS.md"))},
+    .switches = {.tools = {"tools", .is_map = true, .beside_servers = true}},
+    .instructions = {
+        .project = MW_WORDS("AGENTS.md"), .user = MW_WORDS(IN_USER("/AGENTS.md")),
+        .on_demand = MW_WORDS(IN_USER_OR_PROJECT("/skills"), IN_USER_OR_PROJECT("/commands")),
+    },
     .transcripts = {
         .places = TRANSCRIPTS({MW_WORDS("$XDG_DATA_HOME/opencode/opencode.db",
                                         "~/.local/share/opencode/opencode.db"), "*"}),

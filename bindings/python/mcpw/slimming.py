@@ -38,7 +38,7 @@ class SlimServer:
     client: str
     project: Path | None = None
     file: Path
-    action: Literal["leave", "wrap", "keep", "update", "unwrap", "failed"]
+    action: Literal["leave", "wrap", "keep", "update", "unwrap", "failed", "off", "hide", "restore"]
     reason: str | None = None
     note: str | None = None
     policy: Path | None = None
@@ -59,6 +59,10 @@ class SlimServer:
     planned_upfront_tokens: int | None = None
     memory_bytes: int | None = None
     trims: bool
+    conversations: int | None = None
+    """The evidence for pruning: the conversations that had the server, over `days` days."""
+    days: int | None = None
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,6 +111,7 @@ def slim(
     *,
     mode: SlimMode | None = None,
     result_budget: int | None = None,
+    prune: bool = False,
     tracked: bool = False,
     program: StrPath | None = None,
     tokenizer: Tokenizer | None = None,
@@ -114,13 +119,14 @@ def slim(
     protocol: Protocol = "legacy",
     **selection: Unpack[Selection],
 ) -> Slim:
-    """Weigh the servers and plan to wrap them. Nothing changes until `apply()`."""
+    """Weigh the servers and plan to wrap or prune them. Nothing changes until `apply()`."""
     context, config = load_servers(configs, selection)
     options = mcpw_slim_options(
         program=text(program),
         scan=pointer(scan_options(context, tokenizer, timeout, protocol)),
         mode=0 if mode is None else 1 + choice(mode, typing.get_args(SlimMode)),
         tracked=tracked,
+        prune=prune,
         result_budget=token_budget(result_budget),
     )
     handle = context.wait(lambda: Handle(lib.mcpw_slim_plan, lib.mcpw_slim_free, config, options))
@@ -137,7 +143,7 @@ def unslim(
     cwd: StrPath | None = None,
     env: Mapping[str, str] | None = None,
 ) -> Slim:
-    """Unwrap the entries of these files, or of all that were wrapped."""
+    """Unwrap the entries of these files, or of all that were wrapped, and take back pruning."""
     context = Context(cwd, env)
     selection = mcpw_config_options(
         files=texts(configs), clients=texts(clients), servers=texts(servers), dialect=text(dialect)

@@ -10,6 +10,7 @@ lib_sources += files(
   'fix.c',
   'lint.c',
   'page.c',
+  'prune.c',
   'slim.c',
   'slim_plan.c',
   'snapshot.c',

@@ -7,7 +7,7 @@ enum {
     MOST_NAMES = 6
 };
 
-static const char *const actions[] = {"leave", "wrap", "keep", "update", "unwrap", "failed", NULL};
+static const char *const actions[] = {"leave", "wrap", "keep", "update", "unwrap", "failed", "off", "hide", "restore", NULL};
 
 const char *mw_slim_client_title(const char *client)
 {
@@ -62,6 +62,9 @@ const char *mw_slim_summary(mw_page *page, const mcpw_slim *slim, bool past)
         {MCPW_SLIM_WRAP, {"wrap", "wrapped"}},
         {MCPW_SLIM_UPDATE, {"update", "updated"}},
         {MCPW_SLIM_UNWRAP, {"unwrap", "unwrapped"}},
+        {MCPW_SLIM_SWITCH_OFF, {"switch off", "switched off"}},
+        {MCPW_SLIM_HIDE, {"hide tools of", "hid tools of"}},
+        {MCPW_SLIM_RESTORE, {"restore", "restored"}},
     };
     mw_strings phrases = {0};
     for (size_t i = 0; i < MW_COUNT(parts); i++) {
@@ -79,6 +82,8 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
         if (file->backup)
             mw_page_line(page, MW_PLAIN, "Changed %s; the old file is %s",
                          mw_page_path(page, file->path), mw_page_path(page, file->backup));
+        else if (slim->goal == MW_GOAL_PRUNE)
+            mw_page_line(page, MW_PLAIN, "Made %s", mw_page_path(page, file->path));
     mw_each(row, &slim->rows) {
         const mcpw_slim_server *server = &(*row)->base;
         if (server->action == MCPW_SLIM_FAILED)
@@ -97,14 +102,17 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
                           summary);
     else
         mw_page_line(page, MW_BOLD, "%s",
-                     slim->goal == MW_GOAL_WRAP || slim->rows.count > 0 ? "No config was changed."
+                     slim->goal != MW_GOAL_UNDO || slim->rows.count > 0 ? "No config was changed."
                                                                         : "No entry is wrapped.");
 }
 
 static void write_text(mw_page *page, const void *subject)
 {
     const mcpw_slim *slim = subject;
-    (slim->phase == MW_PHASE_APPLY ? write_outcome : mw_slim_write_plan)(page, slim);
+    if (slim->phase == MW_PHASE_APPLY)
+        write_outcome(page, slim);
+    else
+        (slim->goal == MW_GOAL_PRUNE ? mw_prune_write_plan : mw_slim_write_plan)(page, slim);
 }
 
 static json_t *server_value(const mcpw_slim_server *server)
@@ -133,6 +141,9 @@ static json_t *server_value(const mcpw_slim_server *server)
         {MW_FIELD("plannedUpfrontTokens", COUNT, mcpw_slim_server, planned_upfront_tokens)},
         {MW_FIELD("memoryBytes", COUNT, mcpw_slim_server, memory_bytes)},
         {MW_FIELD("trims", BOOL, mcpw_slim_server, trims)},
+        {MW_FIELD("conversations", COUNT, mcpw_slim_server, conversations)},
+        {MW_FIELD("days", COUNT, mcpw_slim_server, days)},
+        {MW_FIELD("hidden", TEXTS, mcpw_slim_server, hidden)},
         {0},
     };
     static const mw_field pin_fields[] = {

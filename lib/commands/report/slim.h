@@ -10,6 +10,10 @@ void mw_slim_write_plan(mw_page *page, const mcpw_slim *slim);
 /* Write the table of what each client sends and holds, now and as planned. */
 void mw_slim_write_clients(mw_page *page, const mcpw_slim *slim);
 
+/* prune.c */
+
+void mw_prune_write_plan(mw_page *page, const mcpw_slim *slim);
+
 /* slim.c */
 
 const char *mw_slim_client_title(const char *client);

@@ -1,7 +1,7 @@
 /* Carries out a plan. The program, the policy and the record of an entry are written before its
  * config changes, so a run may be killed at any point. */
 #include "clients/config/rewrite.h"
-#include "commands/slim/slim.h"
+#include "commands/slim/prune.h"
 #include "commands/slim/splice.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
@@ -222,6 +222,13 @@ static mcpw_status apply_wrap(mcpw_slim *slim, mcpw_error **error)
     return mw_slim_sum_up(slim, error);
 }
 
+static mcpw_status apply_prune(mcpw_slim *slim, mcpw_error **error)
+{
+    slim->phase = MW_PHASE_APPLY;
+    MW_TRY(mw_prune_files(slim, error));
+    return mw_slim_sum_up(slim, error);
+}
+
 static mcpw_status apply_undo(mcpw_slim *slim, mcpw_error **error)
 {
     slim->phase = MW_PHASE_APPLY;
@@ -245,8 +252,9 @@ mcpw_status mcpw_slim_apply(mcpw_slim *slim, mcpw_error **error)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "this plan has been applied");
     int fd = -1;
     MW_TRY(lock(&fd, slim, error));
-    mcpw_status status =
-        slim->goal == MW_GOAL_WRAP ? apply_wrap(slim, error) : apply_undo(slim, error);
+    static mcpw_status (*const appliers[])(mcpw_slim *, mcpw_error **) = {
+        [MW_GOAL_WRAP] = apply_wrap, [MW_GOAL_PRUNE] = apply_prune, [MW_GOAL_UNDO] = apply_undo};
+    mcpw_status status = appliers[slim->goal](slim, error);
     mw_close(&fd);
     MW_TRY(status);
     mw_each(row, &slim->rows)

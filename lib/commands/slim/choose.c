@@ -240,10 +240,15 @@ static mcpw_status choose_action(mcpw_slim *slim, mw_slim_row *row, mcpw_error *
     return MCPW_OK;
 }
 
+mcpw_status mw_slim_read_present(mcpw_slim *slim, mcpw_error **error)
+{
+    return take_step(slim, read_present, error);
+}
+
 mcpw_status mw_slim_choose(mcpw_slim *slim, mcpw_error **error)
 {
     static const step steps[] = {choose_mode, keep_deferring, spare_read_ref};
-    MW_TRY(take_step(slim, read_present, error));
+    MW_TRY(mw_slim_read_present(slim, error));
     MW_TRY(mw_slim_count(slim, MW_DIRECT, error));
     MW_TRY(mw_slim_count(slim, MW_NOW, error));
     for (size_t i = 0; i < MW_COUNT(steps); i++) {

@@ -1,6 +1,8 @@
 lib_sources += files(
   'apply.c',
+  'changes.c',
   'choose.c',
+  'documents.c',
   'figures.c',
   'gain.c',
   'grants.c',
@@ -10,6 +12,9 @@ lib_sources += files(
   'plan.c',
   'policy_file.c',
   'program.c',
+  'prune.c',
+  'prune_evidence.c',
+  'prune_switches.c',
   'records.c',
   'revise.c',
   'seek.c',

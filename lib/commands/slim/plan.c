@@ -1,6 +1,6 @@
 /* Makes a plan, stage by stage. */
 #include "clients/ai_client.h"
-#include "commands/slim/slim.h"
+#include "commands/slim/prune.h"
 #include "commands/usage/usage.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -27,6 +27,8 @@ mw_slim_row *mw_slim_add_row(mcpw_slim *slim, const char *name, const char *clie
         .planned_tokens = -1,
         .startup_ms = -1,
         .calls = -1,
+        .conversations = -1,
+        .days = -1,
         .pins = no_pins,
         .brief_tokens = -1,
         .now_upfront_tokens = -1,
@@ -153,6 +155,11 @@ static mcpw_status describe(mcpw_slim *slim, const mw_entry *entry, mw_map *owne
         row->borrowed_policy = mw_equal(named, row->base.policy) ? NULL : named;
         row->lacks_wrapper = !mw_file_is_executable(entry->launch.argv[0]);
     }
+    /* Each client has its own switches, and nothing that stops wrapping stops those. */
+    if (slim->goal == MW_GOAL_PRUNE) {
+        read_policy(slim, row);
+        return MCPW_OK;
+    }
     find_owner(slim, row, owners);
     const char *obstacle = mw_slim_obstacle(slim, row);
     if (obstacle && !row->owner->base.reason)
@@ -179,7 +186,7 @@ static void note_use(mcpw_slim *slim, const mcpw_usage *usage, mw_slim_row *row)
         if (mw_equal(known->client, server->client))
             return;
     mw_push(&slim->arena, &slim->periods,
-            (mw_slim_period){server->client, period->conversations, period->first_ms});
+            (mw_slim_period){server->client, period->conversations, period->first_ms, period->last_ms});
 }
 
 void mw_slim_share(mcpw_slim *slim)
@@ -211,6 +218,8 @@ static mcpw_status decide_all(mcpw_slim *slim, const mcpw_usage *usage, mcpw_err
             mw_slim_refuse(slim, (*row)->owner, MCPW_SLIM_LEAVE, "for %s, %s",
                            (*row)->entry->dialect->client->title, (*row)->base.reason);
     }
+    if (slim->goal == MW_GOAL_PRUNE)
+        return mw_prune_plan(slim, usage, error);
     mw_slim_pin(slim, usage);
     mw_each(row, &slim->rows)
         if ((*row)->tools && !(*row)->owner->base.reason)
@@ -235,7 +244,7 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     mw_auto(mcpw_slim) *slim = calloc(1, sizeof *slim);
     if (!slim)
         return mw_fail_memory(error);
-    *slim = (mcpw_slim){.ctx = config->ctx, .config = config, .goal = MW_GOAL_WRAP};
+    *slim = (mcpw_slim){.ctx = config->ctx, .config = config};
     MW_TRY(mw_options_copy(&slim->options, sizeof slim->options, options, error));
     MW_TRY(mw_options_copy(&slim->scan, sizeof slim->scan, slim->options.scan, error));
     mw_scales_init(&slim->scales, slim->ctx, slim->scan.tokenizer);
@@ -243,6 +252,10 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
         return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown mode %d", (int)slim->options.mode);
     if (slim->options.result_budget < MCPW_BUDGET_ZERO)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the result budget is negative");
+    if (slim->options.prune && (slim->options.mode || slim->options.result_budget))
+        return mw_fail(error, MCPW_ERR_ARGUMENT,
+                       "pruning uses no proxy, so it has no mode and no result budget");
+    slim->goal = slim->options.prune ? MW_GOAL_PRUNE : MW_GOAL_WRAP;
     slim->options.program = mw_strdup(&slim->arena, slim->options.program);
     MW_TRY(mw_own_path(&slim->wrapper, &slim->arena, slim->ctx, MW_XDG_DATA, "bin/mcpw", error));
 
@@ -259,7 +272,7 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     mcpw_status status = decide_all(slim, own ? own : slim->options.usage, error);
     mcpw_usage_free(own);
     MW_TRY(status);
-    MW_TRY(mw_slim_wrap_files(slim, error));
+    MW_TRY(slim->options.prune ? mw_prune_files(slim, error) : mw_slim_wrap_files(slim, error));
     MW_TRY(mw_slim_sum_up(slim, error));
     *out = mw_take(&slim);
     return MCPW_OK;

@@ -38,6 +38,14 @@ typedef enum mw_slim_time {
     MW_TIME_COUNT,
 } mw_slim_time;
 
+/* Why pruning keeps a tool that was neither used nor named. */
+typedef enum mw_spared {
+    MW_SPARED_FOR_APP,
+    MW_SPARED_BY_HAND,
+    MW_SPARED_AS_NEW,
+    MW_SPARED_COUNT,
+} mw_spared;
+
 typedef struct mw_slim_row {
     mcpw_slim_server base;
     const mw_entry *entry; /* This is NULL in a plan to undo. */
@@ -72,6 +80,11 @@ typedef struct mw_slim_row {
     mcpw_mode asked_mode;
     int64_t asked_budget;
 
+    /* These are for pruning. */
+    bool was_offered; /* Transcripts say in which conversations the model had its tools. */
+    mw_strings hidden;
+    mw_strings spared[MW_SPARED_COUNT];
+
     mw_str old_policy; /* `ptr` is NULL if there is no file. */
     bool old_policy_is_borrowed;
     bool policy_is_edited;
@@ -83,6 +96,7 @@ typedef struct mw_slim_period {
     const char *client;
     int64_t conversations;
     int64_t first_ms;
+    int64_t last_ms;
 } mw_slim_period;
 
 /* A config file, and the client as which it is read. */
@@ -95,6 +109,7 @@ typedef struct mw_slim_target {
 
 typedef enum mw_slim_goal {
     MW_GOAL_WRAP,
+    MW_GOAL_PRUNE,
     MW_GOAL_UNDO,
 } mw_slim_goal;
 
@@ -103,6 +118,8 @@ typedef enum mw_slim_phase {
     MW_PHASE_PREVIEW, /* Edits are only turned into diffs. */
     MW_PHASE_APPLY,   /* Edits are written. */
 } mw_slim_phase;
+
+typedef mw_list(struct mw_change) mw_changes;
 
 struct mcpw_slim {
     mw_arena arena;
@@ -115,6 +132,8 @@ struct mcpw_slim {
     mcpw_scan_options scan;
     const char *wrapper;        /* The path of our copy of the program. */
     const char *const *servers; /* The servers to unwrap. An empty list means all. */
+    const char *const *only_clients; /* The same for the clients whose changes are undone. */
+    mw_changes changes; /* What pruning plans. */
     mw_list(mw_slim_target) targets;
     mw_strings missing; /* The policies of entries that were to be unwrapped, but were not found. */
     mw_list(mw_slim_row *) rows;
@@ -154,6 +173,8 @@ const char *mw_slim_obstacle(mcpw_slim *slim, const mw_slim_row *row);
 
 /* Choose the action, the mode and the policy of each entry that has no reason to be left. */
 mcpw_status mw_slim_choose(mcpw_slim *slim, mcpw_error **error);
+/* Work out what the entries that are wrapped already offer now. */
+mcpw_status mw_slim_read_present(mcpw_slim *slim, mcpw_error **error);
 
 /* gain.c */
 

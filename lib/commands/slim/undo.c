@@ -1,5 +1,5 @@
 /* Unwraps entries. An entry holds all that this needs; its record adds the exact former bytes. */
-#include "commands/slim/slim.h"
+#include "commands/slim/changes.h"
 #include "commands/slim/splice.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -177,6 +177,7 @@ mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error)
     mw_each(row, &slim->rows)
         if ((*row)->base.action == MCPW_SLIM_UNWRAP)
             MW_TRY(mw_grants_remove(slim, *row, error));
+    MW_TRY(mw_changes_undo(slim, error));
     mw_each(policy, &slim->missing)
         MW_TRY(report_missing(slim, *policy, error));
     return slim->phase == MW_PHASE_APPLY ? close_records(slim, error)
@@ -211,6 +212,7 @@ mcpw_status mcpw_slim_plan_undo(mcpw_slim **out, mcpw_context *ctx,
         return mw_fail_memory(error);
     *slim = (mcpw_slim){.ctx = ctx, .goal = MW_GOAL_UNDO};
     slim->servers = mw_strv_dup(&slim->arena, chosen.servers);
+    slim->only_clients = mw_strv_dup(&slim->arena, chosen.clients);
     MW_TRY(mw_strv_count(chosen.files) > 0 ? name_targets(slim, chosen, error)
                                            : find_targets(slim, chosen.clients, error));
     MW_TRY(mw_slim_unwrap_files(slim, error));

@@ -311,6 +311,21 @@ static void note_time(mw_reader *reader, const mw_node *record)
         reader->time_ms = time_ms;
 }
 
+static void note_folder(mw_reader *reader, const mw_node *record)
+{
+    static const char *const keys[] = {"cwd", "payload.cwd", "data.context.cwd"};
+    mw_arena *lasting = &reader->usage->arena;
+    if (reader->folder || reader->folder_digest)
+        return;
+    for (size_t i = 0; i < MW_COUNT(keys); i++)
+        if (mw_is(mw_get_path(record, keys[i]), MW_STRING))
+            reader->folder =
+                mw_str_dup(lasting, mw_json_text(&reader->scratch, mw_get_path(record, keys[i])))
+                    .ptr;
+    if (get(record, "projectHash"))
+        reader->folder_digest = mw_str_dup(lasting, text_at(reader, record, "projectHash")).ptr;
+}
+
 static void read_list(mw_reader *reader, const mw_node *list)
 {
     if (mw_is(list, MW_ARRAY))
@@ -344,6 +359,7 @@ void mw_read_record(mw_reader *reader, const mw_node *record)
         return;
     reader->record = record->raw.ptr;
     note_time(reader, record);
+    note_folder(reader, record);
     mw_enter_session(reader, get(record, "sessionId"));
     if (has(record, "type", "session_meta"))
         mw_enter_session(reader, mw_get_path(record, "payload.id"));

@@ -5,6 +5,7 @@ lib_sources += files(
   'names.c',
   'records.c',
   'shell.c',
+  'spans.c',
   'stream.c',
   'summary.c',
   'usage.c',

@@ -45,6 +45,10 @@ static void enter_conversation(mw_reader *reader)
         bool is_new = false;
         reader->conversation = mw_call_log_conversation(&reader->log, mw_cstr(key), &is_new);
         reader->usage->periods[writers[i]].conversations += is_new;
+        if (is_new)
+            mw_push(&reader->usage->arena, &reader->usage->conversations,
+                    (mw_conversation){writers[i], reader->time_ms, reader->folder,
+                                      reader->folder_digest});
     }
 }
 
@@ -192,9 +196,20 @@ mw_logged_call *mw_note_feature(mw_reader *reader, uint64_t id, mw_logged_name s
 
 void mw_note_listed_tool(mw_reader *reader, mw_str name)
 {
-    if (is_in_period(reader) && is_name(name))
-        mw_call_log_name(&reader->log,
-                         (mw_logged_name){.writer = reader->writer, .name = name, .offered = true});
+    if (!is_in_period(reader) || !is_name(name))
+        return;
+    mw_call_log_name(&reader->log,
+                     (mw_logged_name){.writer = reader->writer, .name = name, .offered = true});
+    mcpw_usage *usage = reader->usage;
+    mw_usage_span *span = mw_map_get(&usage->offers[reader->writer], name);
+    if (!span && (span = mw_new(&usage->arena, mw_usage_span)))
+        mw_map_put(&usage->arena, &usage->offers[reader->writer], mw_str_dup(&usage->arena, name),
+                   span);
+    int64_t start_ms = mw_conversation_start(usage, reader->conversation);
+    if (!span || span->latest == reader->conversation || start_ms < 0)
+        return;
+    span->latest = reader->conversation;
+    mw_usage_span_add(span, start_ms);
 }
 
 bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)

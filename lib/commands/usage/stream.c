@@ -54,6 +54,10 @@ static mcpw_status read_past(stream *self, size_t count, mcpw_error **error)
 static void note_malformed(mw_reader *reader, int64_t line, const char *reason)
 {
     mcpw_usage *usage = reader->usage;
+    mw_each_writer(writer)
+        if (!reader->in_open_line && !usage->damaged[writer] &&
+            (!reader->client || mw_equal(reader->client, mw_writer_name(writer))))
+            usage->damaged[writer] = mw_strdup(&usage->arena, reader->path);
     if (usage->malformed_lines++ < MOST_ERRORS)
         mw_push(&usage->arena, &usage->errors,
                 mw_format(&usage->arena, "%s:%" PRId64 ": %s", reader->path, line, reason));
@@ -127,6 +131,7 @@ static mcpw_status read_lines(stream *self, mcpw_error **error)
         }
         mw_str line = end ? mw_str_between(rest.ptr, end) : rest;
         self->line++;
+        self->reader->in_open_line = !end;
         if (dropped + line.len > limit)
             note_malformed(
                 self->reader, self->line,
@@ -219,6 +224,8 @@ mcpw_status mw_read_stream(mw_reader *reader, const char *path, mcpw_error **err
     reader->usage->files++;
     reader->writer = MCPW_TRANSCRIPT_AUTO;
     reader->time_ms = -1;
+    reader->folder = reader->folder_digest = NULL;
+    reader->in_open_line = false;
     mw_enter_section(reader);
     return opens_document(waiting(&self)) ? read_document(&self, error) : read_lines(&self, error);
 }

@@ -10,7 +10,8 @@ typedef struct row {
     size_t order;          /* Rows are numbered as they are made. */
     uint32_t conversation; /* The last conversation that was counted. */
     uint32_t largest_result;
-    bool is_listed; /* A snapshot lists this server's tools. */
+    bool is_listed;        /* A snapshot lists this server's tools. */
+    mw_usage_span used;    /* Each call of it, by the start of the call's conversation. */
 } row;
 
 /* The calls under one name count towards a tool, its server, and a proxy in front of that. */
@@ -184,13 +185,16 @@ static void find_rows(summary *self, spelling_rows *found, const mw_logged_name 
         found->rows[2] = server_row(self, match.known_entry->client, match.known_entry->server);
 }
 
-static void count_call(row *total, const mw_logged_call *call, bool only_costs)
+static void count_call(const summary *self, row *total, const mw_logged_call *call, bool only_costs)
 {
     mcpw_usage_row *shown = &total->shown;
     shown->result_tokens += call->result_tokens;
     total->largest_result = MW_MAX(total->largest_result, call->result_tokens);
     if (only_costs)
         return;
+    int64_t start_ms = mw_conversation_start(self->usage, call->conversation);
+    if (start_ms >= 0)
+        mw_usage_span_add(&total->used, start_ms);
     shown->use = MCPW_USE_USED;
     shown->calls++;
     shown->conversations += total->conversation != call->conversation;
@@ -223,7 +227,7 @@ static void count_calls(summary *self)
     for (const mw_logged_call *call = log->calls; call < log->calls + log->call_count; call++)
         for (size_t i = 0; i < MW_COUNT(by_spelling->rows); i++)
             if (call->in_period && by_spelling[call->spelling].rows[i])
-                count_call(by_spelling[call->spelling].rows[i], call,
+                count_call(self, by_spelling[call->spelling].rows[i], call,
                            by_spelling[call->spelling].only_costs);
 }
 
@@ -305,6 +309,17 @@ static void narrow_and_sort(summary *self, mw_usage_rows *rows)
             rows->items[kept++] = *item;
     rows->count = kept;
     mw_sort(rows, by_rank);
+}
+
+int64_t mw_usage_first_use(const mcpw_usage *usage, const char *client, const char *server)
+{
+    mw_each(shown, &usage->servers) {
+        const mw_usage_span *used = &MW_CONTAINER(*shown, row, shown)->used;
+        if (used->conversations > 0 && mw_equal((*shown)->client, client) &&
+            mw_equal((*shown)->server, server))
+            return used->first_ms;
+    }
+    return INT64_MAX;
 }
 
 void mw_usage_summarize(mcpw_usage *usage, mw_call_log *log, const mcpw_usage_options *options)

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'amend.c',
   'edit.c',
   'grammar.c',
   'json.c',

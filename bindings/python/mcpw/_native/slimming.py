@@ -13,6 +13,7 @@ class mcpw_slim_options(Options):
         ("mode", ENUM),
         ("tracked", c_bool),
         ("result_budget", c_int64),
+        ("prune", c_bool),
     )
 
 
