@@ -170,9 +170,9 @@ const command cmd_slim = {
         "wrap the entries of your configs in `mcpw serve`; with --undo, unwrap them. "
         "A server that is in no config cannot be slimmed.",
     .exit_codes = "0 also if entries are left alone; 1 a change failed or was declined.",
-    .options = (option_list){&opt_slim_mode, &opt_slim_budget, &opt_prune, &opt_apply, &opt_yes, &opt_tracked,
-                             &opt_undo, &opt_json, &opt_plain_format, &opt_verbose, &opt_tokenizer,
-                             &opt_timeout, &opt_protocol, NULL},
+    .options = (option_list){&opt_slim_mode, &opt_slim_budget, &opt_prune, &opt_apply, &opt_yes,
+                             &opt_tracked, &opt_undo, &opt_json, &opt_plain_format, &opt_verbose,
+                             &opt_tokenizer, &opt_timeout, &opt_protocol, NULL},
     .selects_servers = true,
     .run = run,
 };

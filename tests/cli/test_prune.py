@@ -5,11 +5,10 @@ import json
 import os
 import subprocess
 import time
-import tomllib
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 
 from harness import Machine, tool
-from test_usage import jsonl
+from test_usage import claude, jsonl
 
 DAY = 86400
 TOOLS = [tool(f"get_{n}", f"Reads record {n}. " + "It is long. " * 20) for n in range(4)]
@@ -56,7 +55,7 @@ def transcript(client, number, at, folder, calls=(), offered=()):
         for id, server, name in calls:
             data = {"toolCallId": id, "mcpServerName": server, "mcpToolName": name}
             lines.append({"type": "tool.execution_start", "data": data})
-    stamp = datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    stamp = datetime.fromtimestamp(at, timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
     return path, jsonl(*({**line, "timestamp": stamp} for line in lines))
 
 
@@ -131,15 +130,16 @@ class Switches(Pruning):
         self.stack("codex")
         text = self.prune("codex")(FILES["codex"])
         self.assertIn("[mcp_servers.idle] # mine\nenabled = false\n", text)
-        self.assertEqual(tomllib.loads(text)["mcp_servers"]["busy"]["disabled_tools"], UNUSED)
+        self.assertIn(f"[mcp_servers.busy] # mine\ndisabled_tools = {json.dumps(UNUSED)}\n", text)
 
     def test_codex_with_inline_tables_and_a_switch_that_is_on(self):
         entry = self.server(*TOOLS)
         words = ", ".join(f"{key} = {json.dumps(value)}" for key, value in entry.items())
         tables = f"busy = {{ {words} }}\r\nidle = {{ enabled = true, {words} }}\r\n"
         self.old(FILES["codex"], f'model = "qwen3-coder"\r\n[mcp_servers]\r\n{tables}')
-        servers = tomllib.loads(self.prune("codex")(FILES["codex"]))["mcp_servers"]
-        self.assertEqual(servers["idle"], {**entry, "enabled": False})
+        text = self.prune("codex")(FILES["codex"])
+        self.assertIn(f"busy = {{ {words}, disabled_tools = {json.dumps(UNUSED)} }}\r\n", text)
+        self.assertIn(f"idle = {{ enabled = false, {words} }}\r\n", text)
 
     def test_gemini_cli_keeps_its_comments(self):
         entry = json.dumps(self.server(*TOOLS))[1:-1]
@@ -157,13 +157,33 @@ class Switches(Pruning):
         text = self.prune("copilot-cli")
         busy = json.loads(text(FILES["copilot-cli"]))["mcpServers"]["busy"]
         self.assertEqual(busy["tools"], ["get_0"])
-        self.assertEqual(json.loads(text("~/.copilot/settings.json")), {"disabledMcpServers": ["idle"]})
+        self.assertEqual(
+            json.loads(text("~/.copilot/settings.json")), {"disabledMcpServers": ["idle"]}
+        )
+
+    def test_a_wrapped_server_is_switched_off_but_keeps_its_tools(self):
+        file = self.stack()
+        before = file.read_bytes()
+        self.mcpw("slim", "--mode", "search", "--apply", "--yes")
+        self.old(FILES["gemini-cli"], file.read_text())
+        self.talk("gemini-cli")
+        rows = self.apply()
+        self.assertEqual(rows["idle"]["action"], "off")
+        self.assertLeft(rows["busy"], "behind the proxy")
+        self.mcpw("slim", "--undo")
+        self.assertEqual(file.read_bytes(), before)
 
     def test_a_tracked_file_stays(self):
         self.stack(name=".gemini/settings.json")
         self.talk("gemini-cli")
         for command in "init", "add .":
-            subprocess.run(["git", *command.split()], cwd=self.project, env=self.env, capture_output=True, check=True)
+            subprocess.run(
+                ["git", *command.split()],
+                cwd=self.project,
+                env=self.env,
+                capture_output=True,
+                check=True,
+            )
         self.mcpw("trust")
         self.assertLeft(self.plan()["idle"], "tracked by git")
         self.assertEqual(self.plan("--tracked")["idle"]["action"], "off")
@@ -178,7 +198,7 @@ class Switches(Pruning):
 
     def test_a_client_does_not_stop_deferring(self):
         self.env["COPILOT_MODEL"] = "claude-sonnet-4.6"
-        many = [tool(f"get_{n}", "It is long. " * 60) for n in range(28)]
+        many = [tool(f"get_{n}", "It is long. " * 60) for n in range(12)]
         self.stack("copilot-cli", busy=self.server(*many))
         self.talk("copilot-cli", calls=[("busy", each["name"]) for each in many])
         self.assertLeft(self.plan()["idle"], "stop deferring")
@@ -215,7 +235,10 @@ class Evidence(Pruning):
 
     def test_offers_show_what_was_there(self):
         self.stack("claude-code", new=self.server(*TOOLS)).touch()
-        offered = [f"mcp__idle__get_{n}" for n in range(4)] + ["mcp__busy__get_0", "mcp__busy__get_1"]
+        offered = [f"mcp__idle__get_{n}" for n in range(4)] + [
+            "mcp__busy__get_0",
+            "mcp__busy__get_1",
+        ]
         self.talk("claude-code", offered=offered)
         rows = self.plan()
         self.assertEqual(rows["idle"]["action"], "off")
@@ -264,6 +287,13 @@ class Sparing(Pruning):
         self.stack(idle=self.server(TOOLS[0], shown))
         self.talk("gemini-cli")
         self.assertHas(self.plan()["idle"], action="hide", hidden=["get_0"])
+
+    def test_a_resource_that_was_read(self):
+        self.stack("claude-code")
+        self.talk("claude-code")
+        read = claude("ReadMcpResourceTool", server="idle", uri="file:///a")
+        self.write("~/.claude/projects/p/read.jsonl", jsonl(read))
+        self.assertHas(self.plan()["idle"], action="hide", use="used")
 
     def test_prompts_that_may_be_in_use(self):
         self.stack(idle=self.server(*TOOLS, prompts=[{"name": "review"}]))

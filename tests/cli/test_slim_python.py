@@ -7,6 +7,7 @@ import unittest
 
 import mcpw
 from harness import MCPW, Machine, tool
+from test_prune import UNUSED, Pruning
 
 
 class Slim(Machine):
@@ -66,6 +67,19 @@ class Slim(Machine):
         with self.assertRaisesRegex(mcpw.Error, "once .*libown.so is removed"):
             self.plan(self.program_in_venv(self.path("venv/lib/mcpw.libs"))).apply()
         self.assertEqual(self.file.read_bytes(), self.before)
+
+
+class Prune(Pruning):
+    def test_plan_apply_and_undo(self):
+        file = self.stack()
+        before = file.read_bytes()
+        self.talk("gemini-cli")
+        where = {"cwd": self.project, "env": self.env}
+        self.assertRaises(mcpw.ArgumentError, mcpw.slim, prune=True, mode="brief", **where)
+        busy, idle = mcpw.slim(prune=True, **where).apply().servers
+        self.assertEqual((list(busy.hidden), idle.action, idle.conversations), (UNUSED, "off", 20))
+        self.assertEqual([each.action for each in mcpw.unslim(**where).servers], ["restore"] * 2)
+        self.assertEqual(file.read_bytes(), before)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ enum {
     MOST_NAMES = 6
 };
 
-static const char *const actions[] = {"leave", "wrap", "keep", "update", "unwrap", "failed", "off", "hide", "restore", NULL};
+static const char *const actions[] = {"leave",  "wrap", "keep", "update",  "unwrap",
+                                      "failed", "off",  "hide", "restore", NULL};
 
 const char *mw_slim_client_title(const char *client)
 {

@@ -16,26 +16,27 @@ enum {
 };
 
 static const mw_field fields[] = {
-    {MW_FIELD("file", TEXT, mw_change, file), .required = true},
-    {MW_FIELD("client", TEXT, mw_change, client), .required = true},
-    {MW_FIELD("server", TEXT, mw_change, server), .required = true},
-    {MW_FIELD("entryFile", TEXT, mw_change, entry_file), .required = true},
-    {MW_FIELD("hidden", TEXTS, mw_change, hidden)},
-    {MW_FIELD("keys", TEXTS, mw_change, amendment.keys), .required = true},
-    {MW_FIELD("items", TEXTS, mw_change, amendment.items)},
-    {MW_FIELD("value", TEXT, mw_change, amendment.value)},
-    {MW_FIELD("former", TEXT, mw_change, amendment.former)},
-    {MW_FIELD("created", SMALL, mw_change, amendment.created)},
-    {MW_FIELD("madeFile", FLAG, mw_change, made_file)},
+    {MW_FIELD("file", TEXT, mw_setting_change, file), .required = true},
+    {MW_FIELD("client", TEXT, mw_setting_change, client), .required = true},
+    {MW_FIELD("server", TEXT, mw_setting_change, server), .required = true},
+    {MW_FIELD("entryFile", TEXT, mw_setting_change, entry_file), .required = true},
+    {MW_FIELD("hidden", TEXTS, mw_setting_change, hidden)},
+    {MW_FIELD("keys", TEXTS, mw_setting_change, amendment.keys), .required = true},
+    {MW_FIELD("items", TEXTS, mw_setting_change, amendment.items)},
+    {MW_FIELD("value", TEXT, mw_setting_change, amendment.value)},
+    {MW_FIELD("former", TEXT, mw_setting_change, amendment.former)},
+    {MW_FIELD("created", SMALL, mw_setting_change, amendment.created)},
+    {MW_FIELD("madeFile", FLAG, mw_setting_change, made_file)},
     {0},
 };
 
 /* The work on one file. */
 typedef struct file_job {
     mcpw_slim *slim;
-    mw_changes changes;
-    mw_changes record; /* This is the record as it stands, with this file's changes once made. */
-    size_t recorded;   /* How many changes it had before. */
+    mw_setting_changes changes;
+    mw_setting_changes
+        record;      /* This is the record as it stands, with this file's changes once made. */
+    size_t recorded; /* How many changes it had before. */
 } file_job;
 
 static mcpw_status record_path(const char **path, mcpw_slim *slim, mcpw_error **error)
@@ -43,12 +44,12 @@ static mcpw_status record_path(const char **path, mcpw_slim *slim, mcpw_error **
     return mw_own_path(path, &slim->arena, slim->ctx, MW_XDG_STATE, "changes.json", error);
 }
 
-mcpw_status mw_changes_read(mw_changes *out, mcpw_slim *slim, mcpw_error **error)
+mcpw_status mw_changes_read(mw_setting_changes *out, mcpw_slim *slim, mcpw_error **error)
 {
     const char *path = NULL;
     const mw_node *root = NULL;
     int64_t version = 0;
-    *out = (mw_changes){0};
+    *out = (mw_setting_changes){0};
     MW_TRY(record_path(&path, slim, error));
     if (mw_file_kind_of(path) == MW_FILE_MISSING)
         return MCPW_OK;
@@ -57,7 +58,7 @@ mcpw_status mw_changes_read(mw_changes *out, mcpw_slim *slim, mcpw_error **error
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s is not of version %d",
                        mw_slim_short_path(slim, path), RECORD_VERSION);
     mw_each_child(item, mw_get(root, "changes")) {
-        mw_change change = {0};
+        mw_setting_change change = {0};
         const mw_field *wrong = mw_record_read(&change, &slim->arena, fields, item);
         MW_TRY(mw_arena_status(&slim->arena, error));
         if (wrong || mw_strv_count(change.amendment.keys) == 0)
@@ -68,7 +69,8 @@ mcpw_status mw_changes_read(mw_changes *out, mcpw_slim *slim, mcpw_error **error
     return mw_arena_status(&slim->arena, error);
 }
 
-static mcpw_status write_record(mcpw_slim *slim, const mw_changes *record, mcpw_error **error)
+static mcpw_status write_record(mcpw_slim *slim, const mw_setting_changes *record,
+                                mcpw_error **error)
 {
     const char *path = NULL;
     MW_TRY(mw_arena_status(&slim->arena, error));
@@ -89,10 +91,10 @@ static mcpw_status write_record(mcpw_slim *slim, const mw_changes *record, mcpw_
 }
 
 /* Returns the changes to the file of `first`, or none if an earlier change has that file. */
-static mw_changes to_same_file(mcpw_slim *slim, const mw_changes *all, const mw_change *first,
-                               mw_map *seen)
+static mw_setting_changes to_same_file(mcpw_slim *slim, const mw_setting_changes *all,
+                                       const mw_setting_change *first, mw_map *seen)
 {
-    mw_changes found = {0};
+    mw_setting_changes found = {0};
     if (mw_map_get(seen, mw_cstr(first->file)))
         return found;
     mw_map_put(&slim->arena, seen, mw_cstr(first->file), first);
@@ -121,7 +123,7 @@ static mcpw_status amend_all(file_job *job, mw_amended *document, bool made_file
     mcpw_slim *slim = job->slim;
     job->record.count = job->recorded;
     mw_each(planned, &job->changes) {
-        mw_change change = *planned;
+        mw_setting_change change = *planned;
         mw_str before = document->text;
         change.made_file = made_file;
         if (!mw_amend(document, &change.amendment))
@@ -163,7 +165,7 @@ static mcpw_status make_file(file_job *job, const char *path, mcpw_error **error
     return MCPW_OK;
 }
 
-mcpw_status mw_changes_make(mcpw_slim *slim, const mw_changes *changes, mcpw_error **error)
+mcpw_status mw_changes_make(mcpw_slim *slim, const mw_setting_changes *changes, mcpw_error **error)
 {
     file_job job = {.slim = slim};
     mw_map seen = {0};
@@ -197,7 +199,7 @@ static bool is_wanted(const char *const *wanted, const char *name)
     return mw_strv_count(wanted) == 0 || mw_strv_has(wanted, name);
 }
 
-static bool is_selected(mcpw_slim *slim, const mw_change *change)
+static bool is_selected(mcpw_slim *slim, const mw_setting_change *change)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     mw_strings named = {0};
@@ -215,7 +217,7 @@ static mcpw_status unamend_file(mw_revision *revision, mcpw_error **error)
     file_job *job = (file_job *)revision->target->data;
     mw_amended document = document_of(revision);
     for (size_t i = job->changes.count; i > 0; i--) {
-        mw_change *change = &job->changes.items[i - 1];
+        mw_setting_change *change = &job->changes.items[i - 1];
         mw_str before = document.text;
         mw_unamend(&document, &change->amendment);
         if (!mw_str_equal(before, document.text))
@@ -227,7 +229,7 @@ static mcpw_status unamend_file(mw_revision *revision, mcpw_error **error)
 
 static mcpw_status restore_file(file_job *job, mcpw_error **error)
 {
-    const mw_change *first = job->changes.items;
+    const mw_setting_change *first = job->changes.items;
     mw_slim_target target = {.path = first->file, .dialect = first->client, .data = job};
     if (mw_file_kind_of(first->file) == MW_FILE_MISSING)
         return MCPW_OK;
@@ -238,7 +240,7 @@ static mcpw_status restore_file(file_job *job, mcpw_error **error)
 }
 
 /* All changes for one server share a row. Returns NULL if memory runs out. */
-static mw_slim_row *row_for(mcpw_slim *slim, const mw_change *change, mw_map *rows)
+static mw_slim_row *row_for(mcpw_slim *slim, const mw_setting_change *change, mw_map *rows)
 {
     mw_str key = mw_cstr(mw_format(&slim->arena, "%s\n%s", change->file, change->server));
     mw_slim_row *row = mw_map_get(rows, key);
@@ -248,7 +250,7 @@ static mw_slim_row *row_for(mcpw_slim *slim, const mw_change *change, mw_map *ro
 }
 
 /* A file that is gone keeps its record, since its disk may return. */
-static bool is_settled(mcpw_slim *slim, const mw_change *change, const mcpw_error *cause)
+static bool is_settled(mcpw_slim *slim, const mw_setting_change *change, const mcpw_error *cause)
 {
     mcpw_slim_server *server = &change->row->base;
     const char *path = mw_slim_short_path(slim, change->file);
@@ -266,16 +268,17 @@ static bool is_settled(mcpw_slim *slim, const mw_change *change, const mcpw_erro
 
 mcpw_status mw_changes_undo(mcpw_slim *slim, mcpw_error **error)
 {
-    mw_changes record;
-    mw_changes selected = {0};
-    mw_changes kept = {0};
+    mw_setting_changes record;
+    mw_setting_changes selected = {0};
+    mw_setting_changes kept = {0};
     mw_map rows = {0};
     mw_map seen = {0};
     /* A record that cannot be read must not keep the entries from being unwrapped. */
     mw_auto(mcpw_error) *unread = NULL;
     if (mw_stops_run(mw_changes_read(&record, slim, &unread)))
         return mw_fail_with(error, unread);
-    mw_slim_row *failed = unread ? mw_slim_add_row(slim, "What was pruned", "custom", NULL, "") : NULL;
+    mw_slim_row *failed =
+        unread ? mw_slim_add_row(slim, "What was pruned", mw_generic_client.id, NULL, "") : NULL;
     if (failed)
         mw_slim_refuse(slim, failed, MCPW_SLIM_FAILED, "%s", unread->message);
     if (unread)

@@ -4,7 +4,7 @@
 #include "commands/slim/slim.h"
 #include "core/doc/amend.h"
 
-typedef struct mw_change {
+typedef struct mw_setting_change {
     const char *file; /* A missing file is made, as JSON. */
     const char *client;
     const char *server;
@@ -13,11 +13,11 @@ typedef struct mw_change {
     mw_amendment amendment;
     bool made_file;
     mw_slim_row *row; /* This fails if the change does. It is NULL in a record. */
-} mw_change;
+} mw_setting_change;
 
 /* Add the diffs to the plan's files. When applying, also record the changes and make them. */
-mcpw_status mw_changes_make(mcpw_slim *slim, const mw_changes *changes, mcpw_error **error);
+mcpw_status mw_changes_make(mcpw_slim *slim, const mw_setting_changes *changes, mcpw_error **error);
 /* Take back the selected changes in the same way, and add a row for each of their servers. */
 mcpw_status mw_changes_undo(mcpw_slim *slim, mcpw_error **error);
 /* The changes that were made and not undone, oldest first. */
-mcpw_status mw_changes_read(mw_changes *out, mcpw_slim *slim, mcpw_error **error);
+mcpw_status mw_changes_read(mw_setting_changes *out, mcpw_slim *slim, mcpw_error **error);

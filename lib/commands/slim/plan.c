@@ -185,8 +185,9 @@ static void note_use(mcpw_slim *slim, const mcpw_usage *usage, mw_slim_row *row)
     mw_each(known, &slim->periods)
         if (mw_equal(known->client, server->client))
             return;
-    mw_push(&slim->arena, &slim->periods,
-            (mw_slim_period){server->client, period->conversations, period->first_ms, period->last_ms});
+    mw_push(
+        &slim->arena, &slim->periods,
+        (mw_slim_period){server->client, period->conversations, period->first_ms, period->last_ms});
 }
 
 void mw_slim_share(mcpw_slim *slim)

@@ -15,7 +15,7 @@ typedef struct pruner {
     mw_documents documents;
     mw_permission_files rule_files;
     mw_strings projects; /* The current folder, and those in which conversations were held. */
-    mw_changes record;
+    mw_setting_changes record;
     mw_token_counter counter;
 } pruner;
 
@@ -156,7 +156,7 @@ static const char *decide(pruner *self, mw_slim_row *row)
     }
     row->states[MW_PLANNED].offer = kept;
     row->base.planned_tokens = kept.tokens;
-    return mw_prune_switch(slim, row, &(mw_changes){0});
+    return mw_prune_switch(slim, row, &(mw_setting_changes){0});
 }
 
 static const mcpw_slim_client *client_of(const mcpw_slim *slim, const mw_slim_row *row)
@@ -220,7 +220,7 @@ static void add_notes(mcpw_slim *slim, mw_slim_row *row)
 
 mcpw_status mw_prune_files(mcpw_slim *slim, mcpw_error **error)
 {
-    mw_changes changes = {0};
+    mw_setting_changes changes = {0};
     slim->files = (__typeof__(slim->files)){0};
     mw_each(row, &slim->rows) {
         size_t count = changes.count;

@@ -28,7 +28,7 @@ bool mw_prune_is_new_tool(mcpw_slim *slim, const mcpw_usage *usage, const mw_sli
 /* prune_switches.c */
 
 /* Add the changes that do the row's action. Returns why there can be none, or NULL. */
-const char *mw_prune_switch(mcpw_slim *slim, mw_slim_row *row, mw_changes *changes);
+const char *mw_prune_switch(mcpw_slim *slim, mw_slim_row *row, mw_setting_changes *changes);
 /* Whether an earlier run switched off the row's server, or hid `tool` if that is not NULL. */
-bool mw_prune_did(mcpw_slim *slim, const mw_changes *record, const mw_slim_row *row,
+bool mw_prune_did(mcpw_slim *slim, const mw_setting_changes *record, const mw_slim_row *row,
                   const char *tool);

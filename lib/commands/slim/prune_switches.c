@@ -8,9 +8,9 @@ typedef struct switcher {
     mcpw_slim *slim;
     mw_arena *arena;
     const mw_entry *entry;
-    const char *project; /* The entry's project, or else the current one. */
-    mw_change change;    /* The parts that all of the row's changes share. */
-    mw_changes *changes;
+    const char *project;      /* The entry's project, or else the current one. */
+    mw_setting_change change; /* The parts that all of the row's changes share. */
+    mw_setting_changes *changes;
 } switcher;
 
 static void push_keys(switcher *self, mw_strings *keys, const char *dotted)
@@ -22,7 +22,7 @@ static void push_keys(switcher *self, mw_strings *keys, const char *dotted)
 
 static void add(switcher *self, const mw_strings *keys, const char *const *items, const char *value)
 {
-    mw_change change = self->change;
+    mw_setting_change change = self->change;
     change.amendment = (mw_amendment){.keys = mw_strv(keys), .items = items, .value = value};
     mw_push(self->arena, self->changes, change);
 }
@@ -124,7 +124,7 @@ static const char *state_of_file(mcpw_slim *slim, const char *path)
                : NULL;
 }
 
-const char *mw_prune_switch(mcpw_slim *slim, mw_slim_row *row, mw_changes *changes)
+const char *mw_prune_switch(mcpw_slim *slim, mw_slim_row *row, mw_setting_changes *changes)
 {
     const mw_entry *entry = row->entry;
     const mw_client_switches *switches = &mw_ai_client_of(row->base.client)->switches;
@@ -153,7 +153,7 @@ const char *mw_prune_switch(mcpw_slim *slim, mw_slim_row *row, mw_changes *chang
                    : NULL;
 }
 
-bool mw_prune_did(mcpw_slim *slim, const mw_changes *record, const mw_slim_row *row,
+bool mw_prune_did(mcpw_slim *slim, const mw_setting_changes *record, const mw_slim_row *row,
                   const char *tool)
 {
     mw_each(change, record) {

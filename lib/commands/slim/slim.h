@@ -119,7 +119,7 @@ typedef enum mw_slim_phase {
     MW_PHASE_APPLY,   /* Edits are written. */
 } mw_slim_phase;
 
-typedef mw_list(struct mw_change) mw_changes;
+typedef mw_list(struct mw_setting_change) mw_setting_changes;
 
 struct mcpw_slim {
     mw_arena arena;
@@ -130,10 +130,10 @@ struct mcpw_slim {
     mw_slim_phase phase;
     mcpw_slim_options options;
     mcpw_scan_options scan;
-    const char *wrapper;        /* The path of our copy of the program. */
-    const char *const *servers; /* The servers to unwrap. An empty list means all. */
+    const char *wrapper;             /* The path of our copy of the program. */
+    const char *const *servers;      /* The servers to unwrap. An empty list means all. */
     const char *const *only_clients; /* The same for the clients whose changes are undone. */
-    mw_changes changes; /* What pruning plans. */
+    mw_setting_changes changes;      /* What pruning plans. */
     mw_list(mw_slim_target) targets;
     mw_strings missing; /* The policies of entries that were to be unwrapped, but were not found. */
     mw_list(mw_slim_row *) rows;

@@ -20,7 +20,8 @@ typedef struct mw_reader {
     const char *client; /* The client that its place or its name suggests, or NULL. */
     uint32_t file;
     int64_t modified_ms;
-    const char *folder; /* These are as in mw_conversation, from the first record that has one. */
+    const char
+        *folder; /* These are as in mw_usage_conversation, from the first record that has one. */
     const char *folder_digest;
     bool in_open_line; /* The line has no end, so its client may still be writing it. */
 

@@ -47,8 +47,8 @@ static void enter_conversation(mw_reader *reader)
         reader->usage->periods[writers[i]].conversations += is_new;
         if (is_new)
             mw_push(&reader->usage->arena, &reader->usage->conversations,
-                    (mw_conversation){writers[i], reader->time_ms, reader->folder,
-                                      reader->folder_digest});
+                    (mw_usage_conversation){writers[i], reader->time_ms, reader->folder,
+                                            reader->folder_digest});
     }
 }
 

@@ -10,8 +10,8 @@ typedef struct row {
     size_t order;          /* Rows are numbered as they are made. */
     uint32_t conversation; /* The last conversation that was counted. */
     uint32_t largest_result;
-    bool is_listed;        /* A snapshot lists this server's tools. */
-    mw_usage_span used;    /* Each call of it, by the start of the call's conversation. */
+    bool is_listed;     /* A snapshot lists this server's tools. */
+    mw_usage_span used; /* Each call of it, by the start of the call's conversation. */
 } row;
 
 /* The calls under one name count towards a tool, its server, and a proxy in front of that. */

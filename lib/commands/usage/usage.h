@@ -5,12 +5,12 @@
 
 typedef mw_list(mcpw_usage_row *) mw_usage_rows;
 
-typedef struct mw_conversation {
+typedef struct mw_usage_conversation {
     mw_writer writer;
     int64_t start_ms;          /* This is -1 if no record has a time. */
     const char *folder;        /* Where the client ran, or NULL. */
     const char *folder_digest; /* Gemini CLI gives only the SHA-256 of that path. */
-} mw_conversation;
+} mw_usage_conversation;
 
 /* Some conversations, and when the first and the last of them began. */
 typedef struct mw_usage_span {
@@ -39,9 +39,10 @@ struct mcpw_usage {
 
     mw_map untraceable; /* "CLIENT\nSERVER" of each server whose use may leave no trace. */
 
-    mw_list(mw_conversation) conversations; /* The index is a conversation's number, less 1. */
-    mw_map offers[MW_WRITER_COUNT];         /* The span in which each name of a tool was offered. */
-    const char *damaged[MW_WRITER_COUNT];   /* A transcript with a line that could not be read. */
+    mw_list(mw_usage_conversation)
+        conversations;                    /* The index is a conversation's number, less 1. */
+    mw_map offers[MW_WRITER_COUNT];       /* The span in which each name of a tool was offered. */
+    const char *damaged[MW_WRITER_COUNT]; /* A transcript with a line that could not be read. */
 
     mw_usage_rows rows;
     mw_usage_rows unused;
