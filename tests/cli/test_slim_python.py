@@ -27,6 +27,12 @@ class Slim(Machine):
         self.assertEqual(mcpw.unslim(cwd=self.home, env=self.env).servers[0].action, "unwrap")
         self.assertEqual(self.file.read_bytes(), self.before)
 
+    def test_a_budget_and_the_figures_of_a_client(self):
+        self.config("~/.gemini/settings.json", a=self.server(tool("b", "Says much. " * 300)))
+        plan = mcpw.slim(result_budget=0, cwd=self.project, env=self.env)
+        self.assertEqual((plan.servers[0].mode, plan.servers[0].trims), ("brief", False))
+        self.assertLess(plan.clients[0].planned_upfront_tokens, plan.clients[0].now_upfront_tokens)
+
     def test_the_program_is_found_on_the_path(self):
         folder = self.write("tools/readme", "").parent
         self.env["PATH"] = f"{folder}:{self.env['PATH']}"

@@ -40,7 +40,8 @@ static mw_offer offer_of(mw_arena *arena, const mw_slim_row *row, mw_slim_time t
                       .reported_name = row->reported_name,
                       .tools = state->offer.tools,
                       .instructions = state->offer.instructions,
-                      .has_resources = row->has_resources};
+                      .has_resources = row->has_resources,
+                      .lists_resources = row->lists_resources};
     /* The entry's list of allowed tools still lacks the read_ref that the plan adds to it. */
     mw_entry *extended =
         time == MW_PLANNED && row->owner->base.trims ? mw_new(arena, mw_entry) : NULL;

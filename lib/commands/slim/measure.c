@@ -72,9 +72,11 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
     row->tools = mw_json_tree(arena, row->tools_json, 0);
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
     row->reported_name = mw_strdup(arena, mcpw_client_info(listing->client)->name);
-    row->has_resources = listing->resources > 0;
+    mw_str capabilities = mw_cstr(mcpw_client_info(listing->client)->capabilities);
+    row->has_resources = mw_get(mw_json_tree(arena, capabilities, 1), "resources") != NULL;
+    row->lists_resources = listing->resources > 0;
     row->has_prompts = listing->prompts > 0;
-    row->runs_tasks = mw_runs_tasks(mw_cstr(mcpw_client_info(listing->client)->capabilities));
+    row->runs_tasks = mw_runs_tasks(capabilities);
     row->base.startup_ms = listing->startup_ms;
     row->base.memory_bytes = listing->memory_bytes;
 }

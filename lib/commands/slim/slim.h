@@ -60,7 +60,8 @@ typedef struct mw_slim_row {
     /* These hold what the server lists, without the tools that the client hides. */
     const char *reported_name;
     bool has_prompts;
-    bool has_resources;
+    bool has_resources; /* It declares the capability. */
+    bool lists_resources;
     bool runs_tasks;
     mw_str tools_json;
     mw_str instructions;
