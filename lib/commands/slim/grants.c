@@ -15,15 +15,15 @@ enum {
 };
 
 static const mw_field fields[] = {
-    {MW_FIELD("file", TEXT, mw_grant, file), .required = true},
-    {MW_FIELD("keys", TEXTS, mw_grant, keys), .required = true},
-    {MW_FIELD("item", TEXT, mw_grant, item), .required = true},
+    {MW_FIELD("file", TEXT, mw_slim_grant, file), .required = true},
+    {MW_FIELD("keys", TEXTS, mw_slim_grant, keys), .required = true},
+    {MW_FIELD("item", TEXT, mw_slim_grant, item), .required = true},
     {0},
 };
 
-typedef mw_list(mw_grant) grants;
+typedef mw_list(mw_slim_grant) grants;
 
-static bool is_same(const mw_grant *one, const mw_grant *other)
+static bool is_same(const mw_slim_grant *one, const mw_slim_grant *other)
 {
     size_t count = mw_strv_count(one->keys);
     bool same = mw_equal(one->file, other->file) && mw_equal(one->item, other->item) &&
@@ -66,7 +66,7 @@ static void want(mcpw_slim *slim, mw_slim_row *owner, const char *file, const mw
         leave_list(slim, owner, file);
         return;
     }
-    mw_grant grant = {file, mw_strv(&keys), item};
+    mw_slim_grant grant = {file, mw_strv(&keys), item};
     mw_each(known, &owner->grants)
         if (is_same(known, &grant))
             return;
@@ -212,14 +212,14 @@ static grants read_record(mw_arena *arena, const mcpw_context *ctx, const char *
         !mw_integer(mw_get(root, "version"), &version) || version != RECORD_VERSION)
         return found;
     mw_each_child(item, mw_get(root, "added")) {
-        mw_grant grant = {0};
+        mw_slim_grant grant = {0};
         if (!mw_record_read(&grant, arena, fields, item))
             mw_push(arena, &found, grant);
     }
     return found;
 }
 
-static mcpw_status record(mw_revision *self, const char *policy, const mw_grant *grant,
+static mcpw_status record(mw_revision *self, const char *policy, const mw_slim_grant *grant,
                           mcpw_error **error)
 {
     const char *path = NULL;
@@ -239,7 +239,7 @@ static mcpw_status record(mw_revision *self, const char *policy, const mw_grant 
     return mw_file_write(path, mw_buf_str(&text), MW_FILE_PRIVATE, error);
 }
 
-static const mw_node *list_in(const mw_revision *self, const mw_grant *grant)
+static const mw_node *list_in(const mw_revision *self, const mw_slim_grant *grant)
 {
     const mw_node *node = self->config->files.items[0]->doc.root;
     for (const char *const *key = grant->keys; *key; key++)
@@ -276,7 +276,7 @@ mcpw_status mw_grants_add(mw_revision *self, const mw_slim_row *row, mcpw_error 
 
 static mcpw_status remove_item(mw_revision *self, MW_UNUSED mcpw_error **error)
 {
-    const mw_grant *grant = self->target->data;
+    const mw_slim_grant *grant = self->target->data;
     const mw_node *list = list_in(self, grant);
     mw_each_child(item, list)
         if (mw_equal(mw_string(item), grant->item)) {

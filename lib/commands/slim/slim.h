@@ -16,11 +16,11 @@
 #define MW_POLICY_FOLDER "policies/"
 
 /* An item that a list of allowed tools lacks, and without which read_ref could not be called. */
-typedef struct mw_grant {
+typedef struct mw_slim_grant {
     const char *file;
     const char *const *keys; /* These lead from the file's root to the list. */
     const char *item;
-} mw_grant;
+} mw_slim_grant;
 
 /* An entry at one point in time. */
 typedef struct mw_slim_state {
@@ -75,7 +75,7 @@ typedef struct mw_slim_row {
     int64_t pinned_tokens;
     const char *why_only_full;
     const char *why_no_trimming;
-    mw_list(mw_grant) grants; /* What trimming needs. */
+    mw_list(mw_slim_grant) grants; /* What trimming needs. */
 
     /* These were asked for, in this run or an earlier one. 0 leaves the choice to us. */
     mcpw_mode asked_mode;
