@@ -11,6 +11,7 @@ from pathlib import Path
 
 import calling
 import checking
+import clients
 import interfaces
 import linting
 import manifests
@@ -34,6 +35,7 @@ BENCHMARKS = [
     *manifests.BENCHMARKS,
     *transcripts.BENCHMARKS,
     *slimming.BENCHMARKS,
+    *clients.BENCHMARKS,
     *python_calls.BENCHMARKS,
     *interfaces.BENCHMARKS,
 ]

@@ -33,6 +33,7 @@ test_programs += driver
 test_env.set('MCPW_TEST_DRIVER', driver.full_path())
 subdir('fuzz')
 subdir('cli')
+subdir('real/clients')
 
 fs = import('fs')
 foreach unit : unit_tests
