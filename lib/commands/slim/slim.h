@@ -53,9 +53,9 @@ typedef struct mw_slim_row {
     /* Where several clients read one entry, the owner's row decides for all. It may be this row. */
     struct mw_slim_row *owner;
     bool shared;
+    bool lacks_wrapper;
     size_t wrapper_words;        /* How many words we put before the command, or 0. */
     const char *borrowed_policy; /* The policy of an entry that was copied, renamed or moved. */
-    bool lacks_wrapper;
 
     /* These hold what the server lists, without the tools that the client hides. */
     const char *reported_name;
@@ -68,6 +68,7 @@ typedef struct mw_slim_row {
     const mw_node *tools; /* This is NULL until the server has been listed. */
     mw_slim_state states[MW_TIME_COUNT];
     bool has_large_results; /* Transcripts show one that the proxy would have trimmed. */
+    bool was_offered;       /* Transcripts say in which conversations the model had its tools. */
 
     const mw_permissions *permissions;
     mw_list(mcpw_slim_pin) pins;
@@ -82,7 +83,6 @@ typedef struct mw_slim_row {
     int64_t asked_budget;
 
     /* These are for pruning. */
-    bool was_offered; /* Transcripts say in which conversations the model had its tools. */
     mw_strings hidden;
     mw_strings spared[MW_SPARED_COUNT];
 

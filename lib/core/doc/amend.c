@@ -237,7 +237,7 @@ static void remove_child(step *self, const mw_node *container, const mw_node *ch
             previous = other;
     if (previous)
         comma = comma_after(previous);
-    if (comma == end)
+    if (comma && comma == end)
         end++;
     else if (comma)
         replace(self, comma, comma + 1, "");
