@@ -28,6 +28,20 @@ def count(machine: Machine) -> None:
     )
 
 
+def estimates(machine: Machine) -> None:
+    """The text is long, so that the start of the process hardly counts."""
+    text = machine.write("lists.txt", "".join(path.read_text() for path in corpus()) * 100)
+    names = ["cl100k_base", "claude", "claude-3", "gemini"]
+    runners = [machine.runner([MCPW, "count", "--tokenizer", name, text]) for name in names]
+    base, *others = race(10, *runners)
+    for name, ours in zip(names[1:], others, strict=True):
+        show(
+            f"the estimate {name}, over the time of cl100k_base",
+            f"{ours / base:.2f}x",
+            f"{ours:.0f} and {base:.0f} ms",
+        )
+
+
 def scan_corpus(machine: Machine) -> None:
     config = machine.replay_config(corpus())
     scan: Command = [MCPW, "scan", "--config", config]
@@ -93,4 +107,4 @@ def scan_real(machine: Machine) -> None:
     )
 
 
-BENCHMARKS = [count, scan_corpus, scan_real]
+BENCHMARKS = [count, estimates, scan_corpus, scan_real]

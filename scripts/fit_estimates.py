@@ -29,10 +29,10 @@ from scipy.sparse.linalg import lsqr
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = "lib/text/tokenizer"
-# In the order of mw_model.
+# In the order of mw_family.
 MODELS = ("claude", "claude-3", "gemini")
-# How many tokens get a weight of their own. The others have only the weights of their features.
-OWN_WEIGHTS = 4000
+# How many tokens and pairs get a weight of their own, besides the weights that they share.
+OWN_WEIGHTS = 6000
 # How strongly weights are drawn to zero, which keeps a rare feature from learning noise.
 DAMPING = 0.15
 WEIGHTS_PER_LINE = 3
@@ -50,11 +50,14 @@ def read_features(build: Path) -> dict[str, Any]:
 
 def count_features(features: dict[str, Any], ids: list[int]) -> Counter[int]:
     counts: Counter[int] = Counter()
-    edge = 0
+    previous = edge = 0
     for token in ids:
         first, last, *numbers = features[str(token)]
         counts.update([features["by_joint"] + edge * features["edges"] + first, *numbers])
-        edge = last
+        if min(edge, first) >= features["wide_edge"]:
+            pair = (previous * features["pair_stride"] + token) % features["pairs"]
+            counts[features["by_pair"] + pair] += 1
+        previous, edge = token, last
     return counts
 
 
@@ -84,10 +87,10 @@ def fit(build: Path, samples: list[Sample]) -> None:
         weights = [lsqr(part, target, damp=DAMPING, iter_lim=500)[0] for target in targets]
         return dict(zip(chosen, zip(*weights, strict=True), strict=True))
 
-    # A first fit shows which tokens gain most from a weight of their own.
+    # A first fit shows which tokens and pairs gain most from a weight of their own.
     uses = Counter(columns)
     trial = solve(sorted(uses))
-    shared = [feature for feature in trial if feature < features["by_token"]]
+    shared = [feature for feature in trial if feature < features["by_pair"]]
     own = sorted(trial.keys() - shared, key=lambda f: (-uses[f] * math.hypot(*trial[f]) ** 2, f))
     write_weights(solve(sorted(shared + own[:OWN_WEIGHTS])), features["unit"])
 
@@ -108,7 +111,7 @@ def measure(samples: list[Sample]) -> None:
     import mcpw
 
     def error(source: list[Sample], model: str) -> float:
-        estimate = sum(mcpw.count(sample["text"], model) for sample in source)
+        estimate: int = sum(mcpw.count(sample["text"], model) for sample in source)
         truth: int = sum(sample[model] for sample in source)
         return abs(estimate / truth - 1)
 

@@ -90,6 +90,13 @@ class Diff(Machine):
         after = self.snapshot("after.json", "--tokenizer", "chars4", notes=self.notes)
         self.assertIn("tokenizers", self.mcpw("diff", self.before, after, status=1).stderr)
 
+    def test_an_estimate_is_called_one(self):
+        name = self.snapshot("gemini.json", "--tokenizer", "gemini", notes=self.notes)
+        for command in (["diff", name, name], ["count", "--tokenizer", "gemini", name, name]):
+            self.assertIn("an estimate for Gemini", self.mcpw(*command).stdout)
+            self.assertHas(self.json(*command), tokenizerNote="an estimate for Gemini")
+        self.assertNotIn("estimate", self.mcpw("diff", self.before, self.before).stdout)
+
     def test_mcp_weights_files_are_read_however_they_were_saved(self):
         baseline = HERE / "mcp-weight-snapshot.json"
         resaved = self.write("resaved.json", "\ufeff" + baseline.read_text().replace("\n", "\r\n"))

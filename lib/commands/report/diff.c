@@ -3,6 +3,7 @@
 
 #include "commands/report/table.h"
 #include "core/doc/record.h"
+#include "text/tokenizer/tokenizer.h"
 
 static const mw_column columns[] = {
     {.title = "SERVER", .shrinks = true},
@@ -101,6 +102,7 @@ static void write_text(mw_page *page, const void *subject)
                      mw_page_count(page, diff->baseline + diff->growth),
                      mw_page_delta(page, diff->growth), diff->growth > 0 ? "+" : "",
                      mw_page_percent(page, mw_growth_percent(diff->baseline, diff->growth)));
+    mw_page_note_estimate(page, diff->after->tokenizer);
     if (left_out > 0)
         mw_page_paragraph(page, 0, MW_YELLOW, "This leaves out %s not weighed on both sides.",
                           mw_page_plural(page, left_out, "server"));
@@ -171,6 +173,9 @@ static void write_json(mw_page *page, const void *subject)
     mw_value_set_text(&value, "afterScannedAt", diff->after->scanned_at);
     mw_value_set_text(&value, "beforeToolVersion", diff->before->tool_version);
     mw_value_set_text(&value, "afterToolVersion", diff->after->tool_version);
+    const char *note = mw_tokenizer_estimate_note(diff->after->tokenizer);
+    if (note)
+        mw_value_set_text(&value, "tokenizerNote", note);
     mw_value_set(&value, "totals", totals_value(diff));
     json_t *servers = json_array();
     mw_each(row, &diff->servers)

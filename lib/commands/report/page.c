@@ -7,6 +7,7 @@
 #include "core/os/context.h"
 #include "core/os/path.h"
 #include "core/secret/redact.h"
+#include "text/tokenizer/tokenizer.h"
 
 #include <inttypes.h>
 
@@ -87,6 +88,13 @@ static void add_html(mw_page *page, mw_str text)
         else
             mw_buf_putc(&page->out, *at);
     }
+}
+
+void mw_page_note_estimate(mw_page *page, const char *tokenizer)
+{
+    const char *note = mw_tokenizer_estimate_note(tokenizer);
+    if (note)
+        mw_page_paragraph(page, 0, MW_DIM, "Token counts are %s.", note);
 }
 
 void mw_page_html(mw_page *page, const char *markup, ...)

@@ -41,6 +41,8 @@ void mw_page_put(mw_page *page, mw_style style, const char *format, ...) MW_PRIN
 /* Write such text as lines that are indented and broken at spaces to fit the width. */
 void mw_page_paragraph(mw_page *page, size_t indent, mw_style style, const char *format, ...)
     MW_PRINTF(4, 5);
+/* Say that the counts are an estimate, if the tokenizer of this name is one. */
+void mw_page_note_estimate(mw_page *page, const char *tokenizer);
 /* Write HTML. Only %s is allowed; its text is escaped, also for use in a quoted attribute. */
 void mw_page_html(mw_page *page, const char *markup, ...) MW_PRINTF(2, 3);
 /* Write a unified diff of the file at `path`, given its hunks. */

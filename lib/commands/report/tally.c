@@ -3,6 +3,7 @@
 
 #include "commands/report/page.h"
 #include "core/doc/record.h"
+#include "text/tokenizer/tokenizer.h"
 
 #include <inttypes.h>
 
@@ -38,8 +39,10 @@ static void write_text(mw_page *page, const void *subject)
         write_ids(&page->out, file);
         mw_page_raw(page, "\n");
     }
-    if (several && !tally->with_ids)
+    if (several && !tally->with_ids) {
         mw_page_line(page, MW_PLAIN, "%" PRId64 " total", tally->tokens);
+        mw_page_note_estimate(page, tally->tokenizer);
+    }
 }
 
 static json_t *file_value(const mcpw_file_tokens *file, bool with_ids)
@@ -68,6 +71,9 @@ static void write_json(mw_page *page, const void *subject)
         mw_value_append(&files, file_value(file, tally->with_ids));
     json_t *value = json_object();
     mw_value_set_text(&value, "tokenizer", tally->tokenizer);
+    const char *note = mw_tokenizer_estimate_note(tally->tokenizer);
+    if (note)
+        mw_value_set_text(&value, "tokenizerNote", note);
     mw_value_set(&value, "tokens", json_integer(tally->tokens));
     mw_value_set(&value, "files", files);
     mw_value_write(&page->out, value);

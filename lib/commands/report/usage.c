@@ -4,6 +4,7 @@
 #include "commands/report/table.h"
 #include "core/doc/record.h"
 #include "core/os/clock.h"
+#include "text/tokenizer/tokenizer.h"
 
 enum {
     BRIEF_ROWS = 20,
@@ -167,6 +168,7 @@ static void write_text(mw_page *page, const void *subject)
                      mw_page_plural(page, usage->files, "file"));
     else
         write_totals(page, usage);
+    mw_page_note_estimate(page, usage->tokenizer);
     if (!usage->scanner_name && usage->rows.count > 0)
         mw_page_paragraph(page, 0, MW_DIM, "%s",
                           "For weights and all unused tools, add --scan-report with a file from "
@@ -255,6 +257,9 @@ static void write_json(mw_page *page, const void *subject)
     mw_value_set_text(&report, "format", format_seen(usage));
     mw_value_set(&report, "tool", scanner_value(usage));
     mw_value_set_text(&report, "tokenizer", usage->tokenizer);
+    const char *note = mw_tokenizer_estimate_note(usage->tokenizer);
+    if (note)
+        mw_value_set_text(&report, "tokenizerNote", note);
     mw_value_set_count(&report, "files", (uint64_t)usage->files);
     mw_value_set_count(&report, "totalCalls", (uint64_t)total_calls(usage));
     mw_value_set_count(&report, "totalTools", usage->rows.count);

@@ -7,23 +7,28 @@
 #define MOST_IDS_IN_A_TOKEN 10
 
 typedef struct total {
-    mw_model model;
-    uint8_t last_edge;
+    mw_family model;
+    uint32_t last_id, last_edge;
     int64_t ids, weight;
 } total;
 
 static mcpw_status weigh(void *self, const uint32_t *ids, size_t count)
 {
+    const mw_weights *weights = &mw_estimate_weights;
     total *sum = self;
-    mw_model model = sum->model;
-    uint8_t edge = sum->last_edge;
+    mw_family model = sum->model;
+    size_t last = sum->last_id, edge = sum->last_edge;
     int64_t weight = 0;
     for (size_t i = 0; i < count; i++) {
-        const mw_token_weights *token = &mw_weights_of_tokens[ids[i]];
-        weight += token->of[model] + mw_weights_of_joints[model][edge][token->first_edge];
+        const mw_token_weights *token = &weights->tokens[ids[i]];
+        weight += token->of[model] + weights->joints[model][edge * MW_EDGES + token->first_edge];
+        if (edge >= MW_EDGE_WIDE && token->first_edge >= MW_EDGE_WIDE)
+            weight += weights->pairs[model][(last * MW_PAIR_STRIDE + ids[i]) % MW_PAIRS];
+        last = ids[i];
         edge = token->last_edge;
     }
-    sum->last_edge = edge;
+    sum->last_id = (uint32_t)last;
+    sum->last_edge = (uint32_t)edge;
     sum->ids += (int64_t)count;
     sum->weight += weight;
     return MCPW_OK;

@@ -6,31 +6,58 @@
 
 #include "text/tokenizer/bpe.h"
 
-typedef enum mw_model {
-    MW_MODEL_CLAUDE,
-    MW_MODEL_CLAUDE_3,
-    MW_MODEL_GEMINI,
-    MW_MODELS
-} mw_model;
+/* The models of one family share a vocabulary. */
+typedef enum mw_family {
+    MW_FAMILY_CLAUDE,
+    MW_FAMILY_CLAUDE_3,
+    MW_FAMILY_GEMINI,
+    MW_FAMILIES
+} mw_family;
 
 /* The weight of one token of the model. */
 #define MW_WEIGHT_UNIT 100
-/* How many kinds of byte a joint tells apart. */
-#define MW_EDGES 10
+#define MW_CL100K_TOKENS 100256
+
+/* The byte on one side of a joint. A text starts as a line does, after edge 0. */
+typedef enum mw_edge {
+    MW_EDGE_CONTROL,
+    MW_EDGE_SPACE,
+    MW_EDGE_LOWER,
+    MW_EDGE_UPPER,
+    MW_EDGE_DIGIT,
+    MW_EDGE_QUOTE,
+    MW_EDGE_SYMBOL,
+    MW_EDGE_WIDE, /* The edges from here on are not ASCII. */
+    MW_EDGE_CONTINUATION = MW_EDGE_WIDE,
+    MW_EDGE_FIRST_OF_TWO,
+    MW_EDGE_FIRST_OF_MORE,
+    MW_EDGES,
+} mw_edge;
+
+/*
+ * cl100k_base splits most Chinese words, which a model may know whole. So two tokens whose joint is
+ * wide on both sides also have a weight as a pair, which is found by a hash.
+ */
+#define MW_PAIRS 65536U
+#define MW_PAIR_STRIDE 40503U
 
 typedef struct mw_token_weights {
-    int16_t of[MW_MODELS];
+    int16_t of[MW_FAMILIES];
     uint8_t first_edge, last_edge;
 } mw_token_weights;
 
-/* As estimate_tables.c wrote them. The first is indexed by rank. */
-extern const mw_token_weights mw_weights_of_tokens[];
-extern const size_t mw_weights_of_tokens_size;
-extern const int16_t mw_weights_of_joints[MW_MODELS][MW_EDGES][MW_EDGES];
+typedef struct mw_weights {
+    mw_token_weights tokens[MW_CL100K_TOKENS];
+    int16_t joints[MW_FAMILIES][MW_EDGES * MW_EDGES];
+    int16_t pairs[MW_FAMILIES][MW_PAIRS];
+} mw_weights;
+
+/* As estimate_tables.c wrote them. */
+extern const mw_weights mw_estimate_weights;
 
 typedef struct mw_estimate {
     const mw_bpe *bpe; /* cl100k_base */
-    mw_model model;
+    mw_family model;
     const char *note; /* what reports call it */
 } mw_estimate;
 

@@ -10,22 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* The byte on one side of a joint. A text starts as a line does, with edge 0. */
-typedef enum edge {
-    EDGE_CONTROL,
-    EDGE_SPACE,
-    EDGE_LOWER,
-    EDGE_UPPER,
-    EDGE_DIGIT,
-    EDGE_QUOTE,
-    EDGE_SYMBOL,
-    EDGE_CONTINUATION,
-    EDGE_FIRST_OF_TWO,
-    EDGE_FIRST_OF_MORE,
-    EDGES,
-} edge;
-_Static_assert(EDGES == MW_EDGES, "each edge needs its weights");
-
 /* What a token of ASCII is made of. Any other token has the kind of its script, after these. */
 enum {
     KIND_LOWER,
@@ -72,40 +56,42 @@ enum {
 static const uint32_t lengths[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 24, 33, 49, 65};
 static const uint32_t ranks[] = {0, 1000, 2500, 5000, 10000, 20000, 35000, 60000};
 
-/* Where each family of features starts. */
+/* Where each group of features starts. */
 enum {
     KINDS = ASCII_KINDS + MW_COUNT(scripts),
     BY_JOINT = 0,
-    BY_START = BY_JOINT + EDGES * EDGES,
+    BY_START = BY_JOINT + MW_EDGES * MW_EDGES,
     BY_LENGTH = BY_START + KINDS * STARTS,
     BY_RANK = BY_LENGTH + KINDS * MW_COUNT(lengths),
-    BY_TOKEN = BY_RANK + KINDS * MW_COUNT(ranks),
+    /* Only the most telling of the features from here on get a weight. */
+    BY_PAIR = BY_RANK + KINDS * MW_COUNT(ranks),
+    BY_TOKEN = BY_PAIR + MW_PAIRS,
 };
 
 typedef struct features {
     uint32_t numbers[4];
-    edge first, last;
+    mw_edge first, last;
 } features;
 
 /* In order of `feature`. One that is not listed weighs nothing. */
 static const struct fitted {
     uint32_t feature;
-    int16_t weights[MW_MODELS];
+    int16_t weights[MW_FAMILIES];
 } fitted[] = {
 #include "text/tokenizer/estimate_weights.inc"
 };
 
-static edge edge_of(uint8_t byte)
+static mw_edge edge_of(uint8_t byte)
 {
     if (byte >= 0x80)
-        return byte < 0xc0   ? EDGE_CONTINUATION
-               : byte < 0xe0 ? EDGE_FIRST_OF_TWO
-                             : EDGE_FIRST_OF_MORE;
+        return byte < 0xc0   ? MW_EDGE_CONTINUATION
+               : byte < 0xe0 ? MW_EDGE_FIRST_OF_TWO
+                             : MW_EDGE_FIRST_OF_MORE;
     if (isalnum(byte))
-        return isdigit(byte) ? EDGE_DIGIT : isupper(byte) ? EDGE_UPPER : EDGE_LOWER;
+        return isdigit(byte) ? MW_EDGE_DIGIT : isupper(byte) ? MW_EDGE_UPPER : MW_EDGE_LOWER;
     if (ispunct(byte))
-        return byte == '"' ? EDGE_QUOTE : EDGE_SYMBOL;
-    return byte == ' ' ? EDGE_SPACE : EDGE_CONTROL;
+        return byte == '"' ? MW_EDGE_QUOTE : MW_EDGE_SYMBOL;
+    return byte == ' ' ? MW_EDGE_SPACE : MW_EDGE_CONTROL;
 }
 
 static uint32_t script_of(uint8_t byte)
@@ -118,38 +104,38 @@ static uint32_t script_of(uint8_t byte)
 
 static uint32_t kind_of(const uint8_t *bytes, size_t len)
 {
-    size_t seen[EDGES] = {0};
+    size_t seen[MW_EDGES] = {0};
     uint8_t highest = 0;
     bool capitalised = false;
     for (size_t i = 0; i < len; i++) {
-        capitalised |= isupper(bytes[i]) && !seen[EDGE_LOWER];
+        capitalised |= isupper(bytes[i]) && !seen[MW_EDGE_LOWER];
         seen[edge_of(bytes[i])]++;
         highest = MW_MAX(highest, bytes[i]);
     }
     if (highest >= scripts[0])
         return ASCII_KINDS + script_of(highest);
-    if (seen[EDGE_LOWER] && seen[EDGE_UPPER])
-        return capitalised && seen[EDGE_UPPER] == 1 ? KIND_CAPITALISED : KIND_MIXED_CASE;
-    if (seen[EDGE_LOWER] || seen[EDGE_UPPER])
-        return seen[EDGE_LOWER] ? KIND_LOWER : KIND_UPPER;
-    if (seen[EDGE_DIGIT])
+    if (seen[MW_EDGE_LOWER] && seen[MW_EDGE_UPPER])
+        return capitalised && seen[MW_EDGE_UPPER] == 1 ? KIND_CAPITALISED : KIND_MIXED_CASE;
+    if (seen[MW_EDGE_LOWER] || seen[MW_EDGE_UPPER])
+        return seen[MW_EDGE_LOWER] ? KIND_LOWER : KIND_UPPER;
+    if (seen[MW_EDGE_DIGIT])
         return KIND_DIGITS;
-    if (seen[EDGE_SPACE] + seen[EDGE_CONTROL] == len)
-        return seen[EDGE_CONTROL] ? KIND_OTHER_BLANKS : KIND_SPACES;
+    if (seen[MW_EDGE_SPACE] + seen[MW_EDGE_CONTROL] == len)
+        return seen[MW_EDGE_CONTROL] ? KIND_OTHER_BLANKS : KIND_SPACES;
     /* A rule of dashes may have other bytes at its ends, such as a space or a line end. */
     if (len > 4 && memcmp(bytes + 1, bytes + 2, len - 3) == 0)
         return KIND_ONE_SYMBOL_REPEATED;
-    return seen[EDGE_CONTROL] ? KIND_SYMBOLS_AND_LINE_END : KIND_SYMBOLS;
+    return seen[MW_EDGE_CONTROL] ? KIND_SYMBOLS_AND_LINE_END : KIND_SYMBOLS;
 }
 
-/* The feature of a kind of token in a `family` that has one for each kind and band. */
-static uint32_t banded(uint32_t family, uint32_t kind, const uint32_t *bands, uint32_t count,
+/* The feature of a kind of token in a `group` that has one for each kind and band. */
+static uint32_t banded(uint32_t group, uint32_t kind, const uint32_t *bands, uint32_t count,
                        size_t value)
 {
     uint32_t band = count - 1;
     while (bands[band] > value)
         band--;
-    return family + kind * count + band;
+    return group + kind * count + band;
 }
 
 static features features_of(const mw_token *token)
@@ -175,55 +161,64 @@ static int compare_features(const void *feature, const void *row)
     return MW_ORDER(*(const uint32_t *)feature, ((const struct fitted *)row)->feature);
 }
 
-static int weight_of(uint32_t feature, mw_model model)
+static int weight_of(uint32_t feature, mw_family model)
 {
     const struct fitted *row =
         bsearch(&feature, fitted, MW_COUNT(fitted), sizeof *fitted, compare_features);
     return row ? row->weights[model] : 0;
 }
 
-static void write_token_weights(FILE *file, const mw_token *token)
+static void write_token(FILE *file, const mw_token *token)
 {
-    features features = features_of(token);
+    features found = features_of(token);
     (void)fprintf(file, "[%" PRIu32 "] = {{", token->rank);
-    for (mw_model model = 0; model < MW_MODELS; model++) {
+    for (mw_family model = 0; model < MW_FAMILIES; model++) {
         /* The fit is of what a token takes beyond one. */
         int weight = MW_WEIGHT_UNIT;
-        for (size_t i = 0; i < MW_COUNT(features.numbers); i++)
-            weight += weight_of(features.numbers[i], model);
+        for (size_t i = 0; i < MW_COUNT(found.numbers); i++)
+            weight += weight_of(found.numbers[i], model);
         (void)fprintf(file, "%d,", weight);
     }
-    (void)fprintf(file, "}, %u, %u},\n", features.first, features.last);
+    (void)fprintf(file, "}, %u, %u},\n", found.first, found.last);
+}
+
+/* The weights of `count` features from `first` on, as the member `name`. */
+static void write_member(FILE *file, const char *name, uint32_t first, uint32_t count)
+{
+    for (mw_family model = 0; model < MW_FAMILIES; model++) {
+        (void)fprintf(file, ".%s[%u] = {", name, model);
+        for (uint32_t i = 0; i < count; i++)
+            (void)fprintf(file, "%d,\n", weight_of(first + i, model));
+        (void)fputs("},\n", file);
+    }
 }
 
 void mw_estimate_write_weights(FILE *file, const mw_token_list *tokens)
 {
     (void)fputs("/* Generated from estimate_weights.inc. */\n"
                 "#include \"text/tokenizer/estimate.h\"\n"
-                "const mw_token_weights mw_weights_of_tokens[] = {\n",
+                "const mw_weights mw_estimate_weights = {.tokens = {\n",
                 file);
     mw_each(token, tokens)
-        write_token_weights(file, token);
-    (void)fputs("};\nconst size_t mw_weights_of_tokens_size = sizeof mw_weights_of_tokens;\n"
-                "const int16_t mw_weights_of_joints[MW_MODELS][MW_EDGES][MW_EDGES] = {\n",
-                file);
-    for (mw_model model = 0; model < MW_MODELS; model++)
-        for (uint32_t joint = 0; joint < EDGES * EDGES; joint++)
-            (void)fprintf(file, "[%u][%" PRIu32 "][%" PRIu32 "] = %d,\n", model, joint / EDGES,
-                          joint % EDGES, weight_of(BY_JOINT + joint, model));
+        write_token(file, token);
+    (void)fputs("},\n", file);
+    write_member(file, "joints", BY_JOINT, MW_EDGES * MW_EDGES);
+    write_member(file, "pairs", BY_PAIR, MW_PAIRS);
     (void)fputs("};\n", file);
 }
 
 void mw_estimate_write_features(FILE *file, const mw_token_list *tokens)
 {
-    (void)fprintf(file, "{\"unit\": %d, \"edges\": %d, \"by_joint\": %d, \"by_token\": %d",
-                  MW_WEIGHT_UNIT, EDGES, BY_JOINT, BY_TOKEN);
+    (void)fprintf(file,
+                  "{\"unit\": %d, \"edges\": %d, \"wide_edge\": %d, \"by_joint\": %d, "
+                  "\"pairs\": %u, \"pair_stride\": %u, \"by_pair\": %d",
+                  MW_WEIGHT_UNIT, MW_EDGES, MW_EDGE_WIDE, BY_JOINT, MW_PAIRS, MW_PAIR_STRIDE,
+                  BY_PAIR);
     mw_each(token, tokens) {
-        features features = features_of(token);
-        (void)fprintf(file, ",\n\"%" PRIu32 "\": [%u, %u", token->rank, features.first,
-                      features.last);
-        for (size_t i = 0; i < MW_COUNT(features.numbers); i++)
-            (void)fprintf(file, ", %" PRIu32, features.numbers[i]);
+        features found = features_of(token);
+        (void)fprintf(file, ",\n\"%" PRIu32 "\": [%u, %u", token->rank, found.first, found.last);
+        for (size_t i = 0; i < MW_COUNT(found.numbers); i++)
+            (void)fprintf(file, ", %" PRIu32, found.numbers[i]);
         (void)fputs("]", file);
     }
     (void)fputs("}\n", file);

@@ -51,10 +51,10 @@ static const struct built_in {
     {"o200k_base", &bpe_ops, .bpe = &o200k},
     {"chars4", &chars4_ops, .bpe = NULL},
     {"claude", &estimate_ops,
-     .estimate = {&cl100k, MW_MODEL_CLAUDE, "an estimate for Claude 4.7 and later"}},
+     .estimate = {&cl100k, MW_FAMILY_CLAUDE, "an estimate for Claude 4.7 and later"}},
     {"claude-3", &estimate_ops,
-     .estimate = {&cl100k, MW_MODEL_CLAUDE_3, "an estimate for Claude 3 to 4.6"}},
-    {"gemini", &estimate_ops, .estimate = {&cl100k, MW_MODEL_GEMINI, "an estimate for Gemini"}},
+     .estimate = {&cl100k, MW_FAMILY_CLAUDE_3, "an estimate for Claude 3 to 4.6"}},
+    {"gemini", &estimate_ops, .estimate = {&cl100k, MW_FAMILY_GEMINI, "an estimate for Gemini"}},
 };
 
 static const char *const pattern_names[] = {
@@ -86,7 +86,7 @@ void mw_tokenizer_rest(const mcpw_tokenizer *tokenizer)
     if (bpe)
         mw_pages_release(bpe->vocab, bpe->vocab->size);
     if (b->estimate.bpe)
-        mw_pages_release(mw_weights_of_tokens, mw_weights_of_tokens_size);
+        mw_pages_release(&mw_estimate_weights, sizeof mw_estimate_weights);
 }
 
 /* The name is made from the tokens, so that neither the file's path nor its line ends matter. */
