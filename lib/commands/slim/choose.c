@@ -155,9 +155,11 @@ static mcpw_status weigh_modes(mcpw_slim *slim, mw_slim_row *row, mcpw_error **e
         if (row->why_only_full && !mw_mode_lists_all(mode))
             continue;
         mw_tool_list offer = row->states[MW_PLANNED].offer;
-        if (mode != server->mode || server->trims != can_trim(row))
-            MW_TRY(offer_under(&offer, slim, row,
-                               mw_slim_policy_text(slim, row, mode, can_trim(row)), error));
+        /* Brief may be our own choice, so it trims as planned. The others are always asked for. */
+        bool trims = mode == MCPW_MODE_BRIEF ? server->trims : can_trim(row);
+        if (mode != server->mode || trims != server->trims)
+            MW_TRY(
+                offer_under(&offer, slim, row, mw_slim_policy_text(slim, row, mode, trims), error));
         *figures[i].tokens = offer.tokens;
     }
     return MCPW_OK;

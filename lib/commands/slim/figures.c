@@ -68,12 +68,12 @@ static int64_t count_client(mcpw_slim *slim, mcpw_slim_client *client, mw_slim_t
         mw_push(&scratch, &running, *row);
         mw_push(&scratch, &offers, offer_of(&scratch, *row, time));
     }
-    if (scratch.failed)
+    if (own.count == 0 || scratch.failed)
         return 0;
     mw_model model =
         mw_model_of(&scratch, slim->config, own.items[0]->entry, slim->scan.context_window);
     mw_client_cost cost = mw_weigh_client(&slim->scales, &model, offers);
-    for (size_t i = 0; i < cost.servers.count; i++) {
+    for (size_t i = 0; i < MW_MIN(cost.servers.count, running.count); i++) {
         running.items[i]->states[time].upfront_tokens = cost.servers.items[i].sent;
         running.items[i]->states[time].is_deferred = cost.servers.items[i].deferred;
     }

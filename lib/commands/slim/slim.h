@@ -196,7 +196,7 @@ mcpw_status mw_slim_sum_up(mcpw_slim *slim, mcpw_error **error);
 /* Find what keeps read_ref from being called. Sets the owner's `grants` or `why_no_trimming`. */
 void mw_grants_find(mcpw_slim *slim, const mw_slim_row *row);
 /* Add those of the row's grants that belong in the revision's file, and record them. */
-mcpw_status mw_grants_add(struct mw_revision *revision, const mw_slim_row *row, mcpw_error **error);
+mcpw_status mw_grants_add(struct mw_revision *self, const mw_slim_row *row, mcpw_error **error);
 /* Remove what was added for an entry that is being unwrapped. */
 mcpw_status mw_grants_remove(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
 

@@ -75,13 +75,14 @@ static void a_plan_fails_or_renders(void **state)
     mw_auto(mcpw_config) *config = named(
         box, ".mcp.json",
         mw_format(&box->arena, "{'mcpServers':{'a':{'command':'/bin/sh','args':['%s']}}}", script));
+    mcpw_render_options verbose = {.size = sizeof verbose, .verbose = true};
     bool reached = true;
     for (long nth = 1; reached; nth++) {
         mcpw_slim *slim = NULL;
         mw_auto(char) *text = NULL;
         scarce_begin(nth);
         mcpw_status status = mcpw_slim_plan(&slim, config, NULL, NULL);
-        status = status == MCPW_OK ? mcpw_slim_render(&text, slim, NULL, NULL) : status;
+        status = status == MCPW_OK ? mcpw_slim_render(&text, slim, &verbose, NULL) : status;
         reached = scarce_end();
         mcpw_slim_free(slim);
         assert_true(status == MCPW_OK || (reached && status == MCPW_ERR_MEMORY));
