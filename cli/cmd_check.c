@@ -98,8 +98,9 @@ const command cmd_check = {
     .description = "Check the configs of all AI clients on this machine, or the named files, as "
                    "each client reads them. Nothing is started or contacted.",
     .exit_codes = "0 fine, or only warnings; 1 a bad entry; 2 a bad file, or no servers.",
-    .options = (option_list){&opt_json, &opt_findings_format, &opt_strict, &opt_portable,
-                             &opt_ignore, &opt_fix, &opt_dry_run, &opt_config, &opt_client,
-                             &opt_server, &opt_dialect, &opt_manifest_file, &opt_tools_file, NULL},
+    .options =
+        (option_list){&opt_json, &opt_findings_format, &opt_strict, &opt_portable, &opt_platform,
+                      &opt_ignore, &opt_fix, &opt_dry_run, &opt_config, &opt_client, &opt_server,
+                      &opt_dialect, &opt_manifest_file, &opt_tools_file, NULL},
     .run = run,
 };

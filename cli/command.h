@@ -60,7 +60,7 @@ extern const command cmd_audit, cmd_check, cmd_call, cmd_tools, cmd_count, cmd_d
 extern const option opt_help, opt_version, opt_json, opt_verbose, opt_tokenizer, opt_timeout,
     opt_protocol, opt_plain_format, opt_findings_format, opt_ignore, opt_strict, opt_report_format,
     opt_config, opt_client, opt_server, opt_dialect, opt_out, opt_context_window, opt_fail_over,
-    opt_fail_percent, opt_proxy;
+    opt_fail_percent, opt_platform, opt_proxy;
 /* The choices of a --mode, from MCPW_MODE_AUTO on. */
 extern const char *const mode_names[];
 extern option_list selection_options, mcp_weight_options;

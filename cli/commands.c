@@ -35,6 +35,14 @@ const option opt_findings_format = {
     .help = "The form of the report",
 };
 
+/* The choices are in the order of mcpw_platform. */
+const option opt_platform = {
+    .name = "platform",
+    .kind = VALUE_CHOICE,
+    .choices = (const char *const[]){"native", "linux", "macos", "windows", NULL},
+    .help = "Judge by the rules of this system",
+};
+
 const option opt_ignore = {
     .name = "ignore",
     .kind = VALUE_TEXT,

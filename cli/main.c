@@ -4,13 +4,15 @@
 static int run(session *self)
 {
     const arguments *args = &self->args;
+    const mcpw_context_options machine = {
+        .size = sizeof machine, .platform = (mcpw_platform)arg_number(args, &opt_platform)};
     if (arg_given(args, &opt_version))
         printf("mcpw %s\n", mcpw_version());
     else if (arg_given(args, &opt_help) && args->command_named)
         print_help(args->command);
     else if (arg_given(args, &opt_help))
         print_overview();
-    else if (mcpw_context_new(&self->ctx, NULL, &self->error) == MCPW_OK)
+    else if (mcpw_context_new(&self->ctx, &machine, &self->error) == MCPW_OK)
         return args->command->run(self);
     return self->error || fflush(stdout) != 0 ? EXIT_FAILED : EXIT_OK;
 }

@@ -278,6 +278,7 @@ const mw_ai_client mw_claude_code_client = {
         .collect = collect, .review = review,
         .timeouts = TIMEOUTS({"timeout", MW_MILLISECONDS}),
         .plugin_variables = "CLAUDE_PLUGIN_",
+        .batch = MW_BATCH_NEEDS_CMD,
         .folder = PROJECT_FOLDER, .usual_file = ".mcp.json in the project, or ~/.claude.json",
     },
     .model_view = {

@@ -1,7 +1,8 @@
 /* What we know of Claude Desktop. */
 #include "clients/notation.h"
 
-#define STORE_FOLDER "~/AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude"
+#define STORE_PACKAGE "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude"
+#define STORE_FOLDER "~/AppData/Local/" STORE_PACKAGE
 
 /* clang-format off */
 const mw_ai_client mw_claude_desktop_client = {
@@ -11,8 +12,11 @@ const mw_ai_client mw_claude_desktop_client = {
         .client = &mw_claude_desktop_client,
         .unverified = MW_FACT_KEYS | MW_FACT_VARIABLES | MW_FACT_ENVIRONMENT | MW_FACT_COMMAND,
         .sites = SITES(
-            {USER("@/Claude/claude_desktop_config.json",
-                  STORE_FOLDER "/claude_desktop_config.json")}),
+            {USER("@/Claude/claude_desktop_config.json")},
+            {USER("$LOCALAPPDATA/" STORE_PACKAGE "/claude_desktop_config.json",
+                  STORE_FOLDER "/claude_desktop_config.json"),
+             .read_alone_by = "from the Windows Store"},
+            {USER("@/Claude/config.json"), .kind = MW_SITE_SETTINGS}),
         .aliases = MW_WORDS("*claude_desktop_config*"),
         .general_file = true, STRICT_JSON, .bom = MW_REFUSES,
         .roots = MW_WORDS("mcpServers"),
@@ -20,6 +24,7 @@ const mw_ai_client mw_claude_desktop_client = {
         .other_keys = MW_WORDS("type"),
         .scalars = MW_REFUSES,
         .inherit = MW_INHERIT_BASELINE, .desktop = true, .start = MW_START_UNDEFINED,
+        .batch = MW_BATCH_UNQUOTED,
     },
     .model_view = {
         .model = {.fallback = "claude-sonnet-4-6"},

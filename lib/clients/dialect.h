@@ -95,6 +95,7 @@ typedef struct mw_site {
     mw_site_reach reach;
     mw_site_kind kind;
     const char *unless;               /* a file of the same project that takes its place */
+    const char *read_alone_by;        /* a build of the client that then reads no other site */
     const struct mw_dialect *read_as; /* where the client reads this file by other rules */
 } mw_site;
 
@@ -127,6 +128,13 @@ typedef enum mw_start_folder {
     MW_START_WORKSPACE, /* the project's root */
     MW_START_UNDEFINED, /* anywhere, so relative paths are unsafe; we use the working folder */
 } mw_start_folder;
+
+/* How a client starts a batch file on Windows, where npx and its like are batch files. */
+typedef enum mw_batch_start {
+    MW_BATCH_WORKS,
+    MW_BATCH_NEEDS_CMD, /* only if the entry says `cmd /c` */
+    MW_BATCH_UNQUOTED,  /* by a `cmd /c` of its own, without the quotes that cmd needs */
+} mw_batch_start;
 
 typedef enum mw_time_unit {
     MW_MILLISECONDS,
@@ -205,6 +213,7 @@ typedef struct mw_dialect {
     bool desktop;                    /* a desktop app, which lacks a login shell's PATH */
     bool through_shell;              /* a shell may read the command and its arguments */
     mw_start_folder start;
+    mw_batch_start batch;
 
     /* Functions for what only this client does. They may call what config/support.h declares. */
 

@@ -108,8 +108,12 @@ class Handle:
 
 
 class Context(Handle):
-    def __init__(self, cwd: StrPath | None = None, env: Mapping[str, str] | None = None) -> None:
-        options = mcpw_context_options(directory=text(cwd), environment=pairs(env, "="))
+    def __init__(
+        self, cwd: StrPath | None = None, env: Mapping[str, str] | None = None, platform: int = 0
+    ) -> None:
+        options = mcpw_context_options(
+            directory=text(cwd), environment=pairs(env, "="), platform=platform
+        )
         wanted = [ours for ours, level in _LOG_LEVELS.items() if _logger.isEnabledFor(level)]
         if wanted:
             options.on_log, options.log_level = _on_log, max(wanted)

@@ -30,6 +30,7 @@ __all__ = [
 ]
 
 Paths = StrPath | Iterable[StrPath]
+Platform = Literal["native", "linux", "macos", "windows"]
 Transport = Literal["auto", "stdio", "http", "sse"]
 
 
@@ -108,6 +109,7 @@ class Selection(TypedDict, total=False):
     # The machine, where it is not that of this process.
     cwd: StrPath
     env: Mapping[str, str]
+    platform: Platform
 
 
 def _entries(pointers: Sequence[int]) -> tuple[Entry, ...]:
@@ -131,7 +133,8 @@ def _direct_endpoint(selection: Selection) -> mcpw_endpoint | None:
 def load(configs: Paths | None, selection: Selection) -> tuple[Context, Handle]:
     for keyword in selection.keys() - Selection.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {keyword!r}")
-    context = Context(selection.get("cwd"), selection.get("env"))
+    platform = choice(selection.get("platform", "native"), typing.get_args(Platform))
+    context = Context(selection.get("cwd"), selection.get("env"), platform)
     direct = _direct_endpoint(selection)
     options = mcpw_config_options(
         files=texts(configs),

@@ -8,6 +8,7 @@ lib_sources += files(
   'error.c',
   'finding.c',
   'fix.c',
+  'folding.c',
   'lint.c',
   'page.c',
   'prune.c',

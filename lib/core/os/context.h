@@ -17,6 +17,8 @@ struct mcpw_context {
     const char *home;        /* NULL if the environment names none */
     const char *system_root; /* "" unless a test fakes the machine */
     mcpw_platform platform;  /* never MCPW_PLATFORM_NATIVE */
+    bool platform_is_named;  /* The caller chose it. */
+    bool is_elsewhere;       /* The platform is another's, but the environment is this machine's. */
     uint32_t max_list_pages;
     size_t max_file_bytes;
     size_t max_message_bytes;

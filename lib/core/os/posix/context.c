@@ -84,6 +84,8 @@ mcpw_status mcpw_context_new(mcpw_context **out, const mcpw_context_options *opt
     ctx->environment =
         mw_strv_dup(&ctx->arena, chosen.environment ? chosen.environment : inherited);
     ctx->platform = chosen.platform ? chosen.platform : NATIVE_PLATFORM;
+    ctx->platform_is_named = chosen.platform != MCPW_PLATFORM_NATIVE;
+    ctx->is_elsewhere = ctx->platform != NATIVE_PLATFORM && !chosen.environment;
     ctx->home = find_home(ctx);
     ctx->system_root = mw_cstr(mw_getenv(ctx, "MCPW_SYSTEM_ROOT")).ptr;
     ctx->max_list_pages = (uint32_t)limit_or(chosen.max_list_pages, DEFAULT_LIST_PAGES);
