@@ -49,7 +49,8 @@ def scan_corpus(machine: Machine) -> None:
     servers = json.loads(machine.output([*peer, "--json"]))["servers"]
     listed = sum(len(server["tools"]) for server in servers)
     assert listed == json.loads(machine.output([*scan, "--json"]))["totals"]["tools"]
-    for flags in ([], ["--json"]):
+    formats: list[list[str]] = [[], ["--json"]]
+    for flags in formats:
         ours, theirs = race(10, machine.runner([*scan, *flags]), machine.runner([*peer, *flags]))
         show(
             " ".join([f"scan of {listed} tools, against mcporter list", *flags]),

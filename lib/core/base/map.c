@@ -7,13 +7,26 @@ struct mw_map_slot {
     const void *value;
 };
 
-/* FNV-1a, folded so that the high bits reach the index. */
+/* Multiplying spreads each bit upwards, and the shift brings the high bits back to the index. */
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 32);
+}
+
+/* Keys may be whole lists of tools, so they are read eight bytes at a time. */
 static uint64_t hash_of(mw_str key)
 {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < key.len; i++)
-        hash = (hash ^ (uint8_t)key.ptr[i]) * 0x100000001b3U;
-    return (hash ^ (hash >> 32)) | 1ULL << 63;
+    uint64_t hash = mix(0, key.len);
+    uint64_t word = 0;
+    size_t at = 0;
+    for (; key.len - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, key.ptr + at, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; at < key.len; at++)
+        word = word << 8 | (uint8_t)key.ptr[at];
+    return mix(mix(hash, word), 0) | 1ULL << 63;
 }
 
 static struct mw_map_slot *slot_for(const mw_map *map, mw_str key, uint64_t hash)

@@ -11,6 +11,7 @@ typedef struct mw_census {
     mw_arena *arena;
     mw_map seen;                                /* by process id */
     mw_list(struct mw_counted_process *) newer; /* those that started after the census did */
+    mw_str last_pid; /* the newest process id when we last looked, if the system tells */
 } mw_census;
 
 mw_census mw_census_start(mw_arena *arena);

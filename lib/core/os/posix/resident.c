@@ -50,12 +50,26 @@ typedef struct mw_counted_process {
     bool is_measured; /* A process belongs to one tree, so it is never measured twice. */
 } counted_process;
 
+/* Listing /proc is slow, and is needless while no process has started since the last time. */
+static bool may_have_newcomers(mw_census *census)
+{
+    enum {
+        MOST_BYTES = 32
+    };
+    mw_str before = census->last_pid;
+    return mw_file_read(&census->last_pid, census->arena, "/proc/sys/kernel/ns_last_pid",
+                        MOST_BYTES, NULL) != MCPW_OK ||
+           !mw_str_equal(before, census->last_pid);
+}
+
 /*
  * Many kernels are built without the list of a process's children. So the names in /proc are
  * compared with those seen before, and only the file of a new process is read.
  */
 static void find_newcomers(mw_census *census, bool is_first)
 {
+    if (!may_have_newcomers(census))
+        return;
     mw_auto(mw_arena) scratch = MW_CHILD_OF(census->arena);
     mw_strings names = mw_folder_list(&scratch, "/proc");
     mw_each(name, &names) {
