@@ -44,6 +44,34 @@ static const option opt_port = {
     .value_name = "N",
     .help = "The port of the redirect to http://127.0.0.1:N/callback",
 };
+static const option opt_redirect_uri = {
+    .name = "redirect-uri",
+    .kind = VALUE_TEXT,
+    .value_name = "URI",
+    .help = "The redirect that is registered for the client",
+};
+static const option opt_issuer_metadata_url = {
+    .name = "issuer-metadata-url",
+    .kind = VALUE_TEXT,
+    .value_name = "URL",
+    .help = "Read the issuer's metadata from here",
+};
+static const option opt_resource = {
+    .name = "resource",
+    .kind = VALUE_TEXT,
+    .value_name = "URI",
+    .help = "Ask for a token that is meant for this resource",
+};
+static const option opt_accept_issuer = {
+    .name = "accept-issuer",
+    .kind = VALUE_TEXT,
+    .value_name = "URL",
+    .help = "Accept this issuer, although the server names another",
+};
+static const option opt_assume_pkce = {
+    .name = "assume-pkce",
+    .help = "Use PKCE with S256, although the issuer lists no methods",
+};
 static const option opt_no_browser = {.name = "no-browser", .help = "Only print the URL"};
 
 /* The browser may outlive us, so it gets neither our streams nor our Ctrl-C. */
@@ -94,6 +122,11 @@ static int run(session *self)
         .client_metadata_url = arg_text(args, &opt_client_metadata_url),
         .scope = arg_text(args, &opt_scope),
         .port = (uint32_t)port,
+        .redirect_uri = arg_text(args, &opt_redirect_uri),
+        .issuer_metadata_url = arg_text(args, &opt_issuer_metadata_url),
+        .resource = arg_text(args, &opt_resource),
+        .accept_issuer = arg_text(args, &opt_accept_issuer),
+        .assume_pkce = arg_given(args, &opt_assume_pkce),
     };
     if (variable && !options.client_secret)
         return usage_error(args, "the variable that --client-secret-env names is not set");
@@ -113,9 +146,10 @@ const command cmd_login = {
     .description = "Sign in to a remote server with OAuth, in your browser. All other commands "
                    "then use and refresh the stored tokens.",
     .exit_codes = "0; 1 the sign-in failed.",
-    .options =
-        (option_list){&opt_client_id, &opt_client_secret_env, &opt_client_metadata_url, &opt_scope,
-                      &opt_port, &opt_no_browser, &opt_json, &opt_plain_format, NULL},
+    .options = (option_list){&opt_client_id, &opt_client_secret_env, &opt_client_metadata_url,
+                             &opt_scope, &opt_port, &opt_redirect_uri, &opt_issuer_metadata_url,
+                             &opt_resource, &opt_accept_issuer, &opt_assume_pkce, &opt_no_browser,
+                             &opt_json, &opt_plain_format, NULL},
     .selects_servers = true,
     .run = run,
 };

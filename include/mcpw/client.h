@@ -31,8 +31,18 @@ typedef struct mcpw_oauth_options {
     /** An https URL that describes the client, for an issuer that takes one as a client id. */
     const char *client_metadata_url;
     const char *scope;   /**< Separated by spaces. Default: what the server asks for. */
-    uint32_t port;       /**< Of the redirect to http://127.0.0.1:PORT/callback. Default: any. */
+    uint32_t port;       /**< Of the redirect, unless `redirect_uri` has one. Default: any. */
     uint32_t timeout_ms; /**< How long the user may take. Default 300,000. */
+    /** The registered one, at 127.0.0.1 or localhost. Default http://127.0.0.1:PORT/callback. */
+    const char *redirect_uri;
+    /** Where the issuer's metadata is. Default: where the server says. */
+    const char *issuer_metadata_url;
+    /** What the token is to be for (RFC 8707). Default: what the server says, if it covers it. */
+    const char *resource;
+    /** Accept metadata that names this issuer, although the server names another. */
+    const char *accept_issuer;
+    /** Use PKCE with S256 although the issuer's metadata lists no methods. */
+    bool assume_pkce;
 } mcpw_oauth_options;
 
 typedef struct mcpw_client mcpw_client;

@@ -272,6 +272,8 @@ const mw_ai_client mw_claude_code_client = {
         .scalars = MW_REFUSES,
         .reserved_names = MW_WORDS("workspace", "claude-in-chrome", "computer-use", "Claude Preview",
                                    "Claude Browser"),
+        .sign_in = {.redirect = "http://localhost/callback",
+                    .metadata_key = "oauth.authServerMetadataUrl"},
         .forms = MW_FORM_BRACED, .expanded = VALUES,
         .baseline_switch = "CLAUDE_CODE_MCP_ALLOWLIST_ENV",
         .extra_env = MW_WORDS("CLAUDECODE=1"), .directory_variable = "CLAUDE_PROJECT_DIR",

@@ -114,6 +114,7 @@ const mw_ai_client mw_codex_client = {
         .bare_url = MCPW_TRANSPORT_HTTP,
         .scalars = MW_REFUSES, .unmixed = true, .drops_file = true,
         .name_symbols = "-_:@/.", .deep_merge = true,
+        .sign_in = {.resource_key = "oauth_resource"},
         .inherit = MW_INHERIT_LOCALE,
         .review = review,
         .other_layers = other_layers,

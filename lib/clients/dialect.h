@@ -147,6 +147,17 @@ typedef struct mw_timeout_key {
     mw_time_unit unit;
 } mw_timeout_key;
 
+/* How a client signs in to a remote server. Keys are dotted paths, and each member may be NULL. */
+typedef struct mw_sign_in_facts {
+    /* Its redirect URI, for which a client id in an entry was registered. Any port, if it has none.
+     */
+    const char *redirect;
+    const char *redirect_key;
+    const char *metadata_key; /* the URL of the issuer's metadata */
+    const char *issuer_key;
+    const char *resource_key;
+} mw_sign_in_facts;
+
 typedef struct mw_dialect {
     const struct mw_ai_client *client; /* the one that this is a part of */
     unsigned unverified;               /* a set of mw_fact */
@@ -183,6 +194,8 @@ typedef struct mw_dialect {
     bool unmixed;          /* refuses the keys of one transport beside the other */
     bool extensions;       /* an entry without a transport belongs to an extension */
     bool drops_file;       /* one malformed entry makes it refuse the whole file */
+
+    mw_sign_in_facts sign_in;
 
     /* Names of servers. */
     const char *name_symbols; /* all that it takes besides letters and digits; NULL for anything */

@@ -118,6 +118,8 @@ const mw_ai_client mw_gemini_cli_client = {
         .types = TYPES(STDIO("stdio"), HTTP("http"), SSE("sse")), .http_key = "httpUrl",
         .scalars = MW_REFUSES,
         .unwise_symbols = "_",
+        .sign_in = {.redirect = "http://localhost/oauth/callback",
+                    .redirect_key = "oauth.redirectUri", .issuer_key = "oauth.issuer"},
         .forms = MW_FORM_BARE | MW_FORM_BRACED, .expanded = ALL_VALUES, .emptied = MW_IN(ENV),
         .default_if_empty = true, .env_files = MW_WORDS(PROJECT_FOLDER "/.env", ".env"),
         .inherit = MW_INHERIT_PUBLIC, .extra_env = MW_WORDS("GEMINI_CLI=1"),

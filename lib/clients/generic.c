@@ -36,6 +36,9 @@ const mw_ai_client mw_generic_client = {
         .types = TYPES(STDIO("stdio"), STDIO("local"), HTTP_OR_SSE("http"), HTTP_OR_SSE("remote"),
                        HTTP_OR_SSE("sse"), HTTP_OR_SSE("streamable-http"),
                        HTTP_OR_SSE("streamableHttp"), HTTP_OR_SSE("streamablehttp")),
+        .sign_in = {.redirect_key = "oauth.redirectUri", .issuer_key = "oauth.issuer",
+                    .metadata_key = "oauth.authServerMetadataUrl",
+                    .resource_key = "oauth_resource"},
         .command = MW_COMMAND_EITHER,
         /* Not $NAME, which in an argument is more often meant for a shell. */
         .forms = MW_FORM_BRACED | MW_FORM_ENV | MW_FORM_PLAIN_ENV | MW_FORM_WORKSPACE | MW_FORM_EDITOR |

@@ -90,6 +90,8 @@ const mw_ai_client mw_opencode_client = {
         .type_required = MW_IN(COMMAND) | MW_IN(URL),
         .command = MW_COMMAND_ARRAY, .scalars = MW_REFUSES, .drops_file = true,
         .deep_merge = true, .replacing_root = "mcp.servers",
+        .sign_in = {.redirect = "http://127.0.0.1:19876/mcp/oauth/callback",
+                    .redirect_key = "oauth.redirectUri"},
         .forms = MW_FORM_PLAIN_ENV | MW_FORM_PLAIN_FILE, .expanded = ALL_VALUES, .emptied = ALL_VALUES,
         .extra_env = MW_WORDS("OPENCODE=1"),
         .review = review,

@@ -15,6 +15,7 @@ cli_tests += [
   'lint',
   'lint_rules',
   'login',
+  'login_real',
   'real_servers',
   'scan',
   'stored_formats',

@@ -26,6 +26,8 @@ class Protected(ThreadingHTTPServer):
             "registration_endpoint": self.root + "/register",
             "revocation_endpoint": self.root + "/revoke",
         }
+        self.about = {"resource": self.root, "authorization_servers": [self.root]}
+        self.refuses_resource_in_refresh = False
         self.needs = {}  # a method's scope, where that is not "read"
         self.codes, self.access, self.refresh = {}, {}, {}
         self.secrets, self.log = [], []
@@ -81,8 +83,7 @@ class Handler(BaseHTTPRequestHandler):
     do_POST = do_GET
 
     def at_about(self, _):
-        root = self.server.root
-        self.answer(200, {"resource": root, "authorization_servers": [root]})
+        self.answer(200, self.server.about)
 
     def at_oauth_authorization_server(self, _):
         self.answer(200, self.server.issuer)
@@ -98,6 +99,8 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         if server.token_failure:
             return self.answer(server.token_failure, {"error": "no " + " ".join(form.values())})
+        if server.refuses_resource_in_refresh and {"refresh_token", "resource"} <= set(form):
+            return self.answer(400, {"error": "invalid_target"})
         scope = server.refresh.pop(form.get("refresh_token"), None)
         if asked := server.codes.pop(form.get("code"), None):
             digest = hashlib.sha256(form["code_verifier"].encode()).digest()

@@ -13,12 +13,14 @@ import threading
 import time
 import unittest
 from pathlib import Path
+from unittest.mock import patch
 from urllib.error import HTTPError
 from urllib.parse import parse_qsl, urlencode, urlsplit
 from urllib.request import ProxyHandler, build_opener
 
 from harness import MCPW, Machine
 from protected import Protected
+from reference import free_port
 
 visit = build_opener(ProxyHandler({})).open
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -253,6 +255,101 @@ class Login(Machine):
             self.remote.issuer = {**good, **change}
             self.assertIn(reason, self.mcpw("login", "wiki", status=1).stderr)
         self.assertEqual(self.remote.seen("/authorize"), [])
+
+    def way_out(self):
+        """The options that a refused login names."""
+        return shlex.split(self.mcpw("login", "wiki", status=1).stderr.split("`")[1])
+
+    def test_a_refusal_names_an_option_that_is_remembered(self):
+        for document, key, value in [
+            (self.remote.issuer, "code_challenge_methods_supported", None),
+            (self.remote.issuer, "issuer", "http://localhost:9/it's"),
+            (self.remote.about, "resource", "api://wiki"),
+        ]:
+            with self.subTest(key), patch.dict(document, {key: value}):
+                self.remote.log.clear()
+                options = self.way_out()
+                self.assertEqual(self.remote.seen("/authorize"), [])
+                self.mcpw("login", "wiki", *options)
+                self.remote.access.clear()
+                self.assertHas(self.row(), status="ok")
+                self.mcpw("login", "wiki")
+                self.mcpw("logout", "wiki")
+                self.assertEqual(self.way_out(), options)
+
+    def test_an_option_accepts_no_more_than_it_says(self):
+        with patch.dict(self.remote.issuer, code_challenge_methods_supported=["plain"]):
+            self.mcpw("login", "wiki", "--assume-pkce", status=1)
+        self.remote.issuer["issuer"] = "http://localhost:9/a"
+        self.mcpw("login", "wiki", "--accept-issuer", "http://localhost:9/b", status=1)
+        self.assertEqual(self.remote.seen("/authorize"), [])
+
+    def test_a_client_does_not_follow_its_issuers_name_elsewhere(self):
+        self.mcpw("login", "wiki", "--client-id", "me")
+        other = Protected()
+        self.addCleanup(other.stop)
+        other.issuer["issuer"] = self.remote.root
+        self.remote.about["authorization_servers"] = [other.root]
+        self.mcpw("login", "wiki", *self.way_out())
+        self.assertHas(other.seen("/token")[0], client_id="registered")
+
+    def test_a_refresh_drops_a_refused_resource_for_good(self):
+        self.remote.refuses_resource_in_refresh = True
+        self.mcpw("login", "wiki")
+        for _ in range(2):
+            self.remote.access.clear()
+            self.assertHas(self.row(), status="ok")
+        sent = ["resource" in form for form in self.remote.seen("/token")]
+        self.assertEqual(sent, [True, True, False, False])
+
+    def test_offline_access_asks_for_consent_but_not_of_entra(self):
+        self.mcpw("login", "wiki")
+        self.remote.issuer["scopes_supported"] = ["offline_access"]
+        self.mcpw("login", "wiki")
+        self.remote.issuer["cloud_instance_name"] = "microsoftonline.com"
+        self.mcpw("login", "wiki")
+        prompts = [query.get("prompt") for query in self.remote.seen("/authorize")]
+        self.assertEqual(prompts, [None, "consent", None])
+
+    def redirect(self, *args):
+        self.mcpw("login", "wiki", *args)
+        return self.remote.seen("/authorize")[-1]["redirect_uri"]
+
+    def test_an_entrys_client_gets_the_redirect_of_its_ai_client(self):
+        port = free_port()
+        self.enter(oauth={"clientId": "me", "callbackPort": port})
+        self.assertEqual(self.redirect(), f"http://localhost:{port}/callback")
+        mine = f"http://127.0.0.1:{port}"
+        self.assertEqual(self.redirect("--redirect-uri", mine), mine)
+        self.assertEqual(self.redirect(), mine)
+        self.assertEqual(self.redirect("--client-id", "other"), mine + "/callback")
+
+    def test_an_entry_may_name_its_redirect(self):
+        uri = f"http://localhost:{free_port()}/back"
+        entry = {"url": self.remote.url, "oauth": {"clientId": "me", "redirectUri": uri}}
+        self.config("~/.gemini/settings.json", wiki=entry)
+        self.assertEqual(self.redirect("--client", "gemini-cli"), uri)
+
+    def test_a_redirect_must_lead_here(self):
+        for uri in ("http://localhost.invalid/", "http://localhost:65536", "http://localhost/?a"):
+            done = self.mcpw("login", "wiki", "--redirect-uri", uri, status=2)
+            self.assertIn("redirect URI", done.stderr)
+
+    def test_an_entry_may_name_the_metadata(self):
+        self.remote.failing = {"/.well-known/oauth-authorization-server": 404}
+        self.enter(oauth={"authServerMetadataUrl": self.remote.root + "/missing"})
+        self.assertIn("/missing (HTTP 404)", self.mcpw("login", "wiki", status=1).stderr)
+        self.enter(
+            oauth={"authServerMetadataUrl": self.remote.root + "/oauth-authorization-server"}
+        )
+        self.assertHas(self.json("login", "wiki"), issuer=self.remote.root)
+
+    def test_codex_names_the_resource_and_the_scopes(self):
+        keys = f'url = "{self.remote.url}"\noauth_resource = "api://w"\nscopes = ["read", "x"]'
+        self.write("~/.codex/config.toml", f"[mcp_servers.wiki]\n{keys}\n")
+        self.mcpw("login", "wiki", "--client", "codex")
+        self.assertHas(self.remote.seen("/authorize")[0], resource="api://w", scope="read x")
+        self.assertHas(self.remote.seen("/token")[0], resource="api://w")
 
     def test_endpoints_are_not_guessed_for_a_server_with_metadata(self):
         issuer = "/.well-known/oauth-authorization-server"

@@ -48,6 +48,11 @@ def login(
     client_metadata_url: str | None = None,
     scope: str | None = None,
     port: int = 0,
+    redirect_uri: str | None = None,
+    issuer_metadata_url: str | None = None,
+    resource: str | None = None,
+    accept_issuer: str | None = None,
+    assume_pkce: bool = False,
     timeout: float | None = None,
     **selection: Unpack[Selection],
 ) -> Access:
@@ -67,6 +72,11 @@ def login(
         client_metadata_url=text(client_metadata_url),
         scope=text(scope),
         port=port,
+        redirect_uri=text(redirect_uri),
+        issuer_metadata_url=text(issuer_metadata_url),
+        resource=text(resource),
+        accept_issuer=text(accept_issuer),
+        assume_pkce=assume_pkce,
         timeout_ms=milliseconds(timeout),
     )
     handle = context.wait(

@@ -108,10 +108,10 @@ mcpw_status mcpw_login(mcpw_access **out, mcpw_config *config, const char *serve
     }
     mw_address address;
     MW_TRY(mw_address_parse(&address, &arena, entry->launch.url, NULL, "the server", error));
-    MW_TRY(mw_login_defaults(&ours, config, entry, error));
+    mw_signin_request request = {.goal = MW_GOAL_AUTHORIZE, .options = &ours};
+    MW_TRY(mw_login_defaults(&ours, &request.usual_redirect, config, entry, error));
     mw_auto(mcpw_loop) *loop = NULL;
     MW_TRY(mcpw_loop_new(&loop, config->ctx, error));
-    mw_signin_request request = {.goal = MW_GOAL_AUTHORIZE, .options = &ours};
     MW_TRY(probe(&request, &arena, loop, &entry->launch, error));
     return run(out, loop, entry, request, error);
 }

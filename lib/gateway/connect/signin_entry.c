@@ -85,32 +85,47 @@ static mw_setting find(const mw_entry *entry, const char *const *paths)
     return (mw_setting){0};
 }
 
-static const char *read_text(mcpw_config *config, mw_entry *entry, const char *const *paths,
-                             mw_str *missing)
+typedef struct reader {
+    mcpw_config *config;
+    mw_entry *entry;
+    mw_str missing; /* the first variable that was needed and is not set */
+} reader;
+
+/* Give an option that is still open the entry's value, if there is one. */
+static void fill(reader *self, const char **option, const char *const *paths)
 {
-    mw_setting setting = find(entry, paths);
-    if (mw_is(setting.node, MW_STRING) && !missing->ptr)
-        *missing = mw_entry_expand(config, entry, MW_ROLE_HEADERS, &setting);
-    return setting.text && *setting.text ? setting.text : NULL;
+    if (*option)
+        return;
+    mw_setting setting = find(self->entry, paths);
+    if (mw_is(setting.node, MW_STRING) && !self->missing.ptr)
+        self->missing = mw_entry_expand(self->config, self->entry, MW_ROLE_HEADERS, &setting);
+    *option = setting.text && *setting.text ? setting.text : NULL;
 }
 
-mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, mw_entry *entry,
-                              mcpw_error **error)
+/* The keys that are spelled out here count in the entries of every client. */
+mcpw_status mw_login_defaults(mcpw_oauth_options *options, const char **usual_redirect,
+                              mcpw_config *config, mw_entry *entry, mcpw_error **error)
 {
-    mw_str missing = {0};
-    if (!options->client_id) {
-        options->client_id =
-            read_text(config, entry,
-                      MW_WORDS("oauth.clientId", "oauth.client_id", "auth.CLIENT_ID"), &missing);
-        if (!options->client_secret)
-            options->client_secret = read_text(
-                config, entry,
-                MW_WORDS("oauth.clientSecret", "oauth.client_secret", "auth.CLIENT_SECRET"),
-                &missing);
+    static const mw_sign_in_facts none = {0};
+    const mw_sign_in_facts *facts = entry->dialect ? &entry->dialect->sign_in : &none;
+    reader self = {.config = config, .entry = entry};
+    bool has_own_client = options->client_id != NULL;
+    fill(&self, &options->client_id,
+         MW_WORDS("oauth.clientId", "oauth.client_id", "auth.CLIENT_ID"));
+    if (!has_own_client)
+        fill(&self, &options->client_secret,
+             MW_WORDS("oauth.clientSecret", "oauth.client_secret", "auth.CLIENT_SECRET"));
+    if (!has_own_client && options->client_id) {
+        fill(&self, &options->redirect_uri, MW_WORDS(facts->redirect_key));
+        *usual_redirect = facts->redirect;
     }
-    if (missing.ptr)
-        return mw_fail(error, MCPW_ERR_NOT_FOUND, "the entry's client needs %.*s, which is not set",
-                       MW_STR_ARG(missing));
+    fill(&self, &options->issuer_metadata_url, MW_WORDS(facts->metadata_key));
+    fill(&self, &options->accept_issuer, MW_WORDS(facts->issuer_key));
+    fill(&self, &options->resource, MW_WORDS(facts->resource_key));
+    if (self.missing.ptr)
+        return mw_fail(error, MCPW_ERR_NOT_FOUND,
+                       "the entry's sign-in needs %.*s, which is not set",
+                       MW_STR_ARG(self.missing));
     mw_setting scopes =
         find(entry, MW_WORDS("oauth.scopes", "oauth.scope", "auth.scopes", "scopes"));
     if (!options->scope)

@@ -12,9 +12,12 @@
 mcpw_status mw_login_entry(mw_entry **out, const mcpw_config *config, const char *server,
                            bool must_be_ready, mcpw_error **error);
 
-/* Fill in what `options` leaves open from the entry's `oauth` or `auth` object. */
-mcpw_status mw_login_defaults(mcpw_oauth_options *options, mcpw_config *config, mw_entry *entry,
-                              mcpw_error **error);
+/*
+ * Fill in what `options` leaves open from the entry's keys. If the client id is the entry's, also
+ * set the redirect URI that the entry's AI client uses.
+ */
+mcpw_status mw_login_defaults(mcpw_oauth_options *options, const char **usual_redirect,
+                              mcpw_config *config, mw_entry *entry, mcpw_error **error);
 
 /* The command to sign in, if that would cure `cause`; else its hint. `client` may be NULL. */
 const char *mw_login_hint(mw_arena *arena, const mcpw_config *config, const mcpw_entry *entry,

@@ -18,7 +18,7 @@ static const char *choose_scope(mw_signin *self)
     /* A login that names its scopes may narrow them; anything else keeps what was granted. */
     bool is_exact = self->options.scope && !self->challenge.lacks_scope;
     const char *earlier = NULL;
-    if (!is_exact && mw_equal(stored->issuer, self->grant.issuer))
+    if (!is_exact && mw_issuer_is_known(self))
         earlier = mw_scope_union(arena, stored->scope, stored->wanted_scope);
     scope = mw_scope_union(arena, earlier, scope);
     /* Asking for offline access alone would replace the issuer's default scopes. */
@@ -55,7 +55,7 @@ static mcpw_status check_issuer(mw_signin *self, mcpw_error **error)
 {
     const char *issuer = returned(self, "iss");
     const char *promise = "authorization_response_iss_parameter_supported";
-    if (issuer ? mw_equal(issuer, self->grant.issuer)
+    if (issuer ? mw_equal(issuer, self->grant.issuer) || mw_equal(issuer, self->grant.issuer_source)
                : !mw_is_true(mw_get(self->issuer_metadata, promise)))
         return MCPW_OK;
     return mw_fail(error, MCPW_ERR_PROTOCOL, "the browser came back from %s, not from %s",
@@ -75,9 +75,12 @@ static mcpw_status read_return(mw_signin *self, mcpw_error **error)
     if (code && !refusal)
         return mw_token_exchange(self, code, error);
     const char *reason = returned(self, "error_description");
-    return mw_fail(error, MCPW_ERR_AUTH, "the sign-in was refused (%s%s%s)",
-                   mw_signin_quote(self, refusal ? refusal : "no code"), reason ? ": " : "",
-                   mw_signin_quote(self, reason));
+    mw_error_set(error, MCPW_ERR_AUTH, "the sign-in was refused (%s%s%s)",
+                 mw_signin_quote(self, refusal ? refusal : "no code"), reason ? ": " : "",
+                 mw_signin_quote(self, reason));
+    if (mw_equal(refusal, "invalid_target"))
+        mw_error_hint(error, "give the provider's name for this server with --resource URI");
+    return MCPW_ERR_AUTH;
 }
 
 static void on_return(mw_callback *callback, mw_str query)
@@ -88,15 +91,29 @@ static void on_return(mw_callback *callback, mw_str query)
     mw_signin_after(self, 0, read_return);
 }
 
-mcpw_status mw_authorize_prepare(mw_signin *self, uint32_t port, mcpw_error **error)
+mcpw_status mw_authorize_prepare(mw_signin *self, mw_redirect redirect, mcpw_error **error)
 {
     self->grant.scope = choose_scope(self);
+    self->callback.path = *redirect.path ? redirect.path : "/";
     self->callback.on_return = on_return;
     MW_TRY(make_secret(self, &self->callback.state, error));
     MW_TRY(make_secret(self, &self->verifier, error));
-    MW_TRY(mw_callback_open(&self->callback, self->loop, &port, error));
-    self->redirect_uri = mw_format(&self->arena, "http://127.0.0.1:%u" MW_CALLBACK_PATH, port);
+    MW_TRY(mw_callback_open(&self->callback, self->loop, &redirect.port, error));
+    self->redirect_uri =
+        mw_format(&self->arena, "%s:%u%s", redirect.root, redirect.port, redirect.path);
     return mw_arena_status(&self->arena, error);
+}
+
+/*
+ * Without prompt=consent, an OpenID provider ignores offline_access and gives no refresh token
+ * (OpenID Connect Core, section 11). Entra ID does not need it, and would then stop every user who
+ * may not consent. Its metadata is known by a member of its own.
+ */
+static bool needs_consent_prompt(mw_signin *self, mw_str query)
+{
+    return mw_is_listed(MW_STR("offline_access"), mw_cstr(self->grant.scope).ptr) &&
+           !mw_get(self->issuer_metadata, "cloud_instance_name") &&
+           !mw_form_get(&self->arena, query, "prompt");
 }
 
 mcpw_status mw_authorize(mw_signin *self, mcpw_error **error)
@@ -104,6 +121,8 @@ mcpw_status mw_authorize(mw_signin *self, mcpw_error **error)
     const mw_address *endpoint = &self->authorization_endpoint;
     mw_auto(mw_buf) query = {0};
     mw_buf_add(&query, mw_str_skip(mw_cstr(endpoint->query), 1));
+    if (needs_consent_prompt(self, mw_buf_str(&query)))
+        mw_form_add(&query, "prompt", "consent");
     mw_form_add(&query, "response_type", "code");
     mw_form_add(&query, "client_id", self->grant.client_id);
     mw_form_add(&query, "redirect_uri", self->redirect_uri);

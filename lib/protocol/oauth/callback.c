@@ -34,9 +34,9 @@ static void finish(mw_callback *callback, mw_str query)
 
 static void answer(mw_callback_connection *connection, mw_str request)
 {
-    static const char start[] = "GET " MW_CALLBACK_PATH "?";
     mw_callback *callback = connection->callback;
     mw_auto(mw_arena) arena = {0};
+    const char *start = mw_format(&arena, "GET %s?", callback->path);
     mw_str query = MW_STR("");
     if (mw_starts_with(request, start)) {
         const char *text = request.ptr + strlen(start);

@@ -3,8 +3,6 @@
 
 #include "core/io/listener.h"
 
-#define MW_CALLBACK_PATH "/callback"
-
 enum {
     /* Browsers open connections that they never use, so the oldest makes room for a new one. */
     MW_CALLBACK_CONNECTIONS = 8
@@ -18,8 +16,9 @@ typedef struct mw_callback_connection {
     size_t searched; /* for the end of the request */
 } mw_callback_connection;
 
-/* Starts as {0}, but for the first two members. */
+/* Starts as {0}, but for the first three members. */
 struct mw_callback {
+    const char *path;
     const char *state; /* a request without it is turned away, and changes nothing */
     /* Called once, after closing. `query.ptr` is NULL if memory ran out. */
     void (*on_return)(mw_callback *callback, mw_str query);

@@ -61,21 +61,63 @@ static bool is_same_issuer(mw_str a, mw_str b)
     return mw_str_equal(a, b);
 }
 
+/* Anyone can publish metadata in an issuer's name, so the name counts only with its source. */
+bool mw_issuer_is_known(const mw_signin *self)
+{
+    const mw_grant *grant = &self->grant;
+    return mw_equal(self->stored.issuer, grant->issuer) &&
+           (!grant->issuer_source || mw_equal(self->stored.issuer_source, grant->issuer_source));
+}
+
+static mcpw_status settle_issuer(mw_signin *self, mcpw_error **error)
+{
+    const mcpw_oauth_options *options = &self->options;
+    const char *source = self->grant.issuer;
+    const char *name = mw_string(mw_get(self->issuer_metadata, "issuer"));
+    mw_address named;
+    MW_TRY(check(self, &named, name, "the issuer", error));
+    self->grant.issuer = name;
+    /* Unless resource metadata gave the issuer's name, only its origin can be compared. */
+    if (self->resource_metadata && !options->issuer_metadata_url
+            ? is_same_issuer(mw_cstr(source), mw_cstr(name))
+            : mw_url_same_origin(&self->issuer.url, &named.url))
+        return MCPW_OK;
+    self->grant.issuer_source = source;
+    if (options->issuer_metadata_url || mw_issuer_is_known(self) ||
+        is_same_issuer(mw_cstr(options->accept_issuer), mw_cstr(name)))
+        return MCPW_OK;
+    mw_error_set(error, MCPW_ERR_PROTOCOL, "the metadata of %s is that of another issuer, %s",
+                 mw_signin_quote(self, source), mw_signin_quote(self, name));
+    mw_error_hint(
+        error,
+        "if you know that both are one provider, add `--accept-issuer %s` to this server's login",
+        mw_signin_quote_word(self, name));
+    return MCPW_ERR_PROTOCOL;
+}
+
+static mcpw_status settle_pkce(mw_signin *self, mcpw_error **error)
+{
+    const char *key = "code_challenge_methods_supported";
+    if (mw_issuer_lists(self, key, "S256"))
+        return MCPW_OK;
+    const char *issuer = mw_signin_quote(self, self->grant.issuer);
+    if (mw_first(mw_get(self->issuer_metadata, key)))
+        return mw_fail(error, MCPW_ERR_PROTOCOL, "%s does not offer PKCE with S256", issuer);
+    self->grant.assumes_pkce =
+        self->options.assume_pkce || (self->stored.assumes_pkce && mw_issuer_is_known(self));
+    if (self->grant.assumes_pkce)
+        return MCPW_OK;
+    mw_error_set(error, MCPW_ERR_PROTOCOL, "%s does not say that it offers PKCE with S256", issuer);
+    mw_error_hint(error, "if you know that it does, as Entra ID and Cognito do, add "
+                         "`--assume-pkce` to this server's login");
+    return MCPW_ERR_PROTOCOL;
+}
+
 static mcpw_status read_issuer(mw_signin *self, mcpw_error **error)
 {
     self->issuer_metadata = self->body;
-    const char *name = mw_string(mw_get(self->body, "issuer"));
-    mw_address named;
-    MW_TRY(check(self, &named, name, "the issuer", error));
-    /* Without resource metadata, only the issuer's origin is known, so only that is compared. */
-    if (self->resource_metadata ? !is_same_issuer(mw_cstr(self->grant.issuer), mw_cstr(name))
-                                : !mw_address_covers(&self->issuer, &named))
-        return mw_fail(error, MCPW_ERR_PROTOCOL, "the metadata of %s is that of another issuer, %s",
-                       mw_signin_quote(self, self->grant.issuer), mw_signin_quote(self, name));
-    self->grant.issuer = name;
-    if (!mw_issuer_lists(self, "code_challenge_methods_supported", "S256"))
-        return mw_fail(error, MCPW_ERR_PROTOCOL, "%s does not offer PKCE with S256",
-                       mw_signin_quote(self, name));
+    MW_TRY(settle_issuer(self, error));
+    MW_TRY(settle_pkce(self, error));
     MW_TRY(read_endpoints(self, error));
     return mw_identify(self, error);
 }
@@ -102,6 +144,9 @@ static mcpw_status on_issuer(mw_signin *self, mcpw_error **error)
         self->body = NULL;
         return mw_signin_fail_response(self, "the sign-in's metadata could not be read", error);
     }
+    if (self->options.issuer_metadata_url)
+        return mw_fail(error, MCPW_ERR_PROTOCOL, "there is no issuer's metadata at %s (HTTP %u)",
+                       mw_signin_quote(self, self->grant.issuer), self->status);
     /* A server that names its metadata is too new for fixed paths, which promise no PKCE. */
     if (self->resource_metadata || self->challenge.resource_metadata)
         return mw_fail(error, MCPW_ERR_PROTOCOL, "the issuer %s has no metadata (HTTP %u)",
@@ -115,8 +160,9 @@ static mcpw_status on_issuer(mw_signin *self, mcpw_error **error)
 static mcpw_status look_up_issuer(mw_signin *self, const char *name, mcpw_error **error)
 {
     mw_arena *arena = &self->arena;
-    MW_TRY(check(self, &self->issuer, name, "the issuer", error));
-    self->grant.issuer = name;
+    const char *given = self->options.issuer_metadata_url;
+    self->grant.issuer = given ? given : name;
+    MW_TRY(check(self, &self->issuer, self->grant.issuer, "the issuer", error));
     const char *root = self->issuer.root;
     const char *path = self->issuer.path;
     const char *urls[] = {
@@ -125,28 +171,42 @@ static mcpw_status look_up_issuer(mw_signin *self, const char *name, mcpw_error 
         *path ? mw_format(arena, "%s%s" OPENID_METADATA, root, path) : NULL,
         NULL,
     };
-    self->candidates = mw_strv_dup(arena, urls);
+    self->candidates = mw_strv_dup(arena, given ? MW_WORDS(given) : urls);
     MW_TRY(mw_arena_status(arena, error));
     return try_next(self, on_issuer, error);
+}
+
+static mcpw_status settle_resource(mw_signin *self, mcpw_error **error)
+{
+    const char *name = mw_string(mw_get(self->resource_metadata, "resource"));
+    self->grant.resource = self->options.resource ? self->options.resource : name;
+    if (self->options.resource || (name && mw_equal(name, self->stored.resource)))
+        return MCPW_OK;
+    mw_address resource;
+    mcpw_status status = check(self, &resource, name, "the server's resource", error);
+    if (status == MCPW_OK && !mw_address_covers(&resource, &self->server))
+        status = mw_fail(error, MCPW_ERR_PROTOCOL,
+                         "the server asks for a token that is meant for another resource, %s",
+                         mw_signin_quote(self, name));
+    if (status == MCPW_ERR_PROTOCOL && name)
+        mw_error_hint(error,
+                      "if this server may have your token for that resource, add `--resource %s` "
+                      "to its login",
+                      mw_signin_quote_word(self, name));
+    return status;
 }
 
 static mcpw_status read_resource(mw_signin *self, mcpw_error **error)
 {
     self->resource_metadata = self->body;
-    const char *name = mw_string(mw_get(self->body, "resource"));
-    mw_address resource;
-    MW_TRY(check(self, &resource, name, "the server's resource", error));
-    if (!mw_address_covers(&resource, &self->server))
-        return mw_fail(error, MCPW_ERR_PROTOCOL,
-                       "the server asks for a token that is meant for another resource, %s",
-                       mw_signin_quote(self, name));
-    self->grant.resource = name;
+    MW_TRY(settle_resource(self, error));
+    const mw_grant *stored = &self->stored;
+    const char *earlier = stored->issuer_source ? stored->issuer_source : stored->issuer;
     const mw_node *issuers = mw_get(self->body, "authorization_servers");
     const char *issuer = mw_string(mw_first(issuers));
     mw_each_child(item, issuers)
-        if (self->stored.issuer &&
-            is_same_issuer(mw_string_bytes(item), mw_cstr(self->stored.issuer)))
-            issuer = self->stored.issuer;
+        if (earlier && is_same_issuer(mw_string_bytes(item), mw_cstr(earlier)))
+            issuer = earlier;
     return look_up_issuer(self, issuer ? issuer : self->server.root, error);
 }
 
@@ -156,7 +216,8 @@ static mcpw_status on_resource(mw_signin *self, mcpw_error **error)
         return read_resource(self, error);
     if (*self->candidates)
         return try_next(self, on_resource, error);
-    self->grant.resource = mw_format(&self->arena, "%s%s", self->server.root, self->server.path);
+    const char *own = mw_format(&self->arena, "%s%s", self->server.root, self->server.path);
+    self->grant.resource = self->options.resource ? self->options.resource : own;
     return look_up_issuer(self, self->server.root, error);
 }
 

@@ -60,22 +60,44 @@ static mcpw_status register_client(mw_signin *self, mcpw_error **error)
     return mw_signin_fetch(self, request, on_registered, error);
 }
 
+/* The options come first, and `uri` and `port` fill in what they leave open. */
+static mcpw_status choose_redirect(const mw_signin *self, mw_redirect *redirect, const char *uri,
+                                   uint32_t port, mcpw_error **error)
+{
+    const mcpw_oauth_options *options = &self->options;
+    uri = options->redirect_uri ? options->redirect_uri : uri;
+    port = options->port ? options->port : port;
+    MW_TRY(mw_redirect_parse(redirect, uri ? uri : MW_DEFAULT_REDIRECT, error));
+    if (port && !(options->redirect_uri && redirect->port))
+        redirect->port = port;
+    return MCPW_OK;
+}
+
+static const char *name_issuer(mw_signin *self, const mw_grant *grant)
+{
+    return mw_signin_quote(self, grant->issuer_source ? grant->issuer_source : grant->issuer);
+}
+
 static mcpw_status use_preconfigured(mw_signin *self, const char *id, mcpw_error **error)
 {
     const mcpw_oauth_options *options = &self->options;
     const mw_grant *stored = &self->stored;
     bool is_known = stored->is_preconfigured && mw_equal(id, stored->client_id);
-    if (is_known && !mw_equal(stored->issuer, self->grant.issuer)) {
+    if (is_known && !mw_issuer_is_known(self)) {
         mw_error_set(error, MCPW_ERR_AUTH, "the client belongs to %s, but the server now uses %s",
-                     mw_signin_quote(self, stored->issuer),
-                     mw_signin_quote(self, self->grant.issuer));
+                     name_issuer(self, stored), name_issuer(self, &self->grant));
         mw_error_hint(error, "if that is right, run `mcpw logout` for this server first");
         return MCPW_ERR_AUTH;
     }
     const char *secret = options->client_secret;
     self->grant.is_preconfigured = true;
-    self->grant.port = options->port || !is_known ? options->port : stored->port;
-    MW_TRY(mw_authorize_prepare(self, self->grant.port, error));
+    mw_redirect redirect;
+    MW_TRY(choose_redirect(self, &redirect,
+                           is_known ? stored->redirect : self->request.usual_redirect,
+                           is_known ? stored->port : 0, error));
+    self->grant.redirect = mw_format(&self->arena, "%s%s", redirect.root, redirect.path);
+    self->grant.port = redirect.port;
+    MW_TRY(mw_authorize_prepare(self, redirect, error));
     return act_as(self, id, secret || !is_known ? secret : stored->client_secret, NULL, error);
 }
 
@@ -87,10 +109,11 @@ mcpw_status mw_identify(mw_signin *self, mcpw_error **error)
         mw_is_true(mw_get(self->issuer_metadata, "client_id_metadata_document_supported"));
     if (options->client_id)
         return use_preconfigured(self, options->client_id, error);
-    if (!takes_url && self->stored.is_preconfigured &&
-        mw_equal(self->stored.issuer, self->grant.issuer))
+    if (!takes_url && self->stored.is_preconfigured && mw_issuer_is_known(self))
         return use_preconfigured(self, self->stored.client_id, error);
-    MW_TRY(mw_authorize_prepare(self, options->port, error));
+    mw_redirect redirect;
+    MW_TRY(choose_redirect(self, &redirect, NULL, 0, error));
+    MW_TRY(mw_authorize_prepare(self, redirect, error));
     if (takes_url)
         return act_as(self, options->client_metadata_url, NULL, NULL, error);
     if (self->registration_endpoint)

@@ -7,6 +7,7 @@ lib_sources += files(
   'discovery.c',
   'form.c',
   'identity.c',
+  'redirect.c',
   'signin.c',
   'store.c',
   'token.c',

@@ -6,6 +6,7 @@
 #include "core/doc/json.h"
 #include "core/os/clock.h"
 #include "core/os/file.h"
+#include "core/shell/shell.h"
 #include "protocol/oauth/form.h"
 
 enum {
@@ -168,6 +169,13 @@ const char *mw_signin_quote(mw_signin *self, const char *text)
     return mw_buf_keep(&self->arena, &line).ptr;
 }
 
+const char *mw_signin_quote_word(mw_signin *self, const char *text)
+{
+    mw_auto(mw_buf) word = {0};
+    mw_shell_add_word(&word, mw_cstr(mw_signin_quote(self, text)));
+    return mw_buf_keep(&self->arena, &word).ptr;
+}
+
 mcpw_status mw_signin_fail_response(mw_signin *self, const char *what, mcpw_error **error)
 {
     const char *reason = mw_string(mw_get(self->body, "error_description"));
@@ -230,11 +238,19 @@ mcpw_status mw_oauth_options_copy(mcpw_oauth_options *ours, mw_arena *arena,
     if (ours->client_metadata_url && !mw_glob_match("https://?*/?*", ours->client_metadata_url))
         return mw_fail(error, MCPW_ERR_ARGUMENT,
                        "a client metadata URL must start with https:// and have a path");
+    if (ours->redirect_uri)
+        MW_TRY(mw_redirect_parse(&(mw_redirect){0}, ours->redirect_uri, error));
+    if (ours->resource && !mw_is_visible(mw_cstr(ours->resource)))
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "a resource must be a URI");
     ours->size = sizeof *ours;
     ours->client_id = mw_strdup(arena, ours->client_id);
     ours->client_secret = mw_strdup(arena, ours->client_secret);
     ours->client_metadata_url = mw_strdup(arena, ours->client_metadata_url);
     ours->scope = mw_strdup(arena, ours->scope);
+    ours->redirect_uri = mw_strdup(arena, ours->redirect_uri);
+    ours->issuer_metadata_url = mw_strdup(arena, ours->issuer_metadata_url);
+    ours->resource = mw_strdup(arena, ours->resource);
+    ours->accept_issuer = mw_strdup(arena, ours->accept_issuer);
     ours->timeout_ms = ours->timeout_ms ? ours->timeout_ms : USER_MS;
     return mw_arena_status(arena, error);
 }

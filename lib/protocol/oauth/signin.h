@@ -12,6 +12,7 @@
 #include "protocol/http/http.h"
 #include "protocol/oauth/callback.h"
 #include "protocol/oauth/challenge.h"
+#include "protocol/oauth/redirect.h"
 #include "protocol/oauth/store.h"
 
 #include <mcpw/client.h>
@@ -31,6 +32,8 @@ typedef struct mw_signin_request {
     const char *refused;   /* the token that it turned down, or NULL */
     bool is_unasked;       /* the server has not demanded a token */
     const mcpw_oauth_options *options;
+    /* The redirect URI that the options' client is likely to have. It is static, or NULL. */
+    const char *usual_redirect;
     /* Called once, from the loop; the sign-in is released afterwards. */
     void (*on_done)(void *data, const mw_signin *signin, const mcpw_error *error);
     void *data;
@@ -103,6 +106,8 @@ mcpw_status mw_signin_succeed(mw_signin *self);
 mcpw_status mw_signin_fail_response(mw_signin *self, const char *what, mcpw_error **error);
 /* Mask and shorten a text from the network, so that a message can show it. */
 const char *mw_signin_quote(mw_signin *self, const char *text);
+/* The same, as one word of a command line. */
+const char *mw_signin_quote_word(mw_signin *self, const char *text);
 void mw_signin_hide(mw_signin *self, const char *secret);
 /* Ask the user to sign in, if the caller allows that. */
 mcpw_status mw_signin_ask(mw_signin *self, mcpw_error **error);
@@ -122,13 +127,16 @@ static inline bool mw_signin_met_outage(const mw_signin *self)
 mcpw_status mw_find_issuer(mw_signin *self, mcpw_error **error);
 /* Whether the issuer's metadata has `value` in the array `key`. */
 bool mw_issuer_lists(const mw_signin *self, const char *key, const char *value);
+/* Whether the stored grant is from the issuer that was found, so that what it holds still counts.
+ */
+bool mw_issuer_is_known(const mw_signin *self);
 
 /* identity.c */
 mcpw_status mw_identify(mw_signin *self, mcpw_error **error);
 
 /* authorize.c */
 /* Settle the scope and the redirect, which a registration names too. */
-mcpw_status mw_authorize_prepare(mw_signin *self, uint32_t port, mcpw_error **error);
+mcpw_status mw_authorize_prepare(mw_signin *self, mw_redirect redirect, mcpw_error **error);
 mcpw_status mw_authorize(mw_signin *self, mcpw_error **error);
 
 /* token.c */

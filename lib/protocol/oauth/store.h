@@ -11,13 +11,18 @@
 typedef struct mw_grant {
     const char *resource;
     const char *issuer;
+    /* The address that led to metadata in the name of `issuer`, if it is not that issuer's own. */
+    const char *issuer_source;
+    bool assumes_pkce;
+    bool refreshes_without_resource;
     const char *token_endpoint;
     const char *revocation_endpoint;
     const char *client_id;
     const char *client_secret;
     const char *auth_method;
     bool is_preconfigured;
-    uint32_t port; /* the port of a preconfigured client's redirect */
+    const char *redirect; /* a preconfigured client's redirect URI, without its port */
+    uint32_t port;        /* that port, or 0 for any */
     const char *access_token;
     const char *refresh_token;
     const char *scope;

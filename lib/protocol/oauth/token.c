@@ -79,6 +79,15 @@ mcpw_status mw_token_exchange(mw_signin *self, const char *code, mcpw_error **er
     return post(self, self->grant.token_endpoint, &form, on_exchanged, error);
 }
 
+/* Entra ID takes `resource` in a sign-in, but not in a refresh. */
+static bool blames_resource(const mw_signin *self)
+{
+    mw_str code = mw_string_bytes(mw_get(self->body, "error"));
+    mw_str reason = mw_string_bytes(mw_get(self->body, "error_description"));
+    return mw_is_listed(code, "invalid_target invalid_resource invalid_request") ||
+           mw_find_nocase(reason, MW_STR("resource"));
+}
+
 static mcpw_status on_refreshed(mw_signin *self, mcpw_error **error)
 {
     self->is_refreshing = false;
@@ -88,6 +97,11 @@ static mcpw_status on_refreshed(mw_signin *self, mcpw_error **error)
     }
     if (mw_signin_met_outage(self))
         return mw_signin_fail_response(self, "the issuer could not refresh the token", error);
+    if (!self->grant.refreshes_without_resource && blames_resource(self)) {
+        /* The new token is then for the resource that was granted (RFC 8707, section 2.2). */
+        self->grant.refreshes_without_resource = true;
+        return mw_token_refresh(self, error);
+    }
     /* Only this answer says that the grant is dead. The client stays, for the next login. */
     if (mw_equal(mw_string(mw_get(self->body, "error")), "invalid_grant")) {
         self->grant.access_token = self->grant.refresh_token = NULL;
@@ -101,7 +115,8 @@ mcpw_status mw_token_refresh(mw_signin *self, mcpw_error **error)
     mw_auto(mw_buf) form = {0};
     mw_form_add(&form, "grant_type", "refresh_token");
     mw_form_add(&form, "refresh_token", self->grant.refresh_token);
-    mw_form_add(&form, "resource", self->grant.resource);
+    if (!self->grant.refreshes_without_resource)
+        mw_form_add(&form, "resource", self->grant.resource);
     self->is_refreshing = true;
     return post(self, self->grant.token_endpoint, &form, on_refreshed, error);
 }

@@ -175,6 +175,11 @@ class mcpw_oauth_options(Options):
         ("scope", TEXT),
         ("port", c_uint32),
         ("timeout_ms", c_uint32),
+        ("redirect_uri", TEXT),
+        ("issuer_metadata_url", TEXT),
+        ("resource", TEXT),
+        ("accept_issuer", TEXT),
+        ("assume_pkce", c_bool),
     )
 
 
