@@ -25,7 +25,8 @@ class Check(Machine):
                     content = file["text"] if "text" in file else base64.b64decode(file["base64"])
                     path = self.write(folder / name, content)
                     path.chmod(0o755 if file.get("executable") else 0o644)
-                done = self.start("check", case["file"], cwd=folder, stdout=-1, encoding="utf-8")
+                words = ["check", case["file"], *(["--strict"] if case.get("clean") else [])]
+                done = self.start(*words, cwd=folder, stdout=-1, encoding="utf-8")
                 output = done.communicate()[0]
                 self.assertIn(done.returncode, case["exit"], output)
                 self.assertIn(case["server"] or "", output)
@@ -41,6 +42,45 @@ class Check(Machine):
         )
         self.assertRegex(text, r"good .* launchable\nbad .* broken +3 errors\n")
         self.assertTrue(text.endswith("\n1 of 2 entries look launchable\n"), text)
+
+    def test_advice_and_a_server_in_several_clients_are_reported_once(self):
+        self.write("bin/npx", "").chmod(0o755)
+        self.env["PATH"] = f"{self.path('bin')}:/usr/bin:/bin"
+        servers = {name: {"command": "npx", "args": [name]} for name in ("clock", "notes")}
+        files = [".mcp.json", ".cursor/mcp.json"]
+        for name in files:
+            self.config(name, **servers, gone={"command": "no-such-program"})
+        text = self.mcpw("check", *files, status=1).stdout
+        self.assertRegex(text, r"(?m)^note: .*: clock, notes \[unpinned-package\]$")
+        self.assertEqual(text.count("[unpinned-package]"), 1)
+        self.assertEqual(text.count("[command-not-found]"), 1)
+        self.assertRegex(text, r"also at \.cursor/mcp\.json:\d+:\d+\n")
+        self.assertRegex(text, r"\nnotes +claude-code, cursor .* launchable\n")
+        report = json.loads(self.mcpw("check", "--json", *files, status=1).stdout)
+        self.assertEqual((len(report["findings"]), len(report["verdicts"])), (6, 6))
+        self.mcpw("check", "--server", "notes", *files)
+        self.mcpw("check", "--server", "notes", "--strict", *files, status=1)
+
+    def test_each_platform_has_its_rules(self):
+        desktop = "claude_desktop_config.json"
+        for platform, name, words, rules in [
+            ("windows", desktop, ["npx", "notes@1.0.0", "C:/my notes"], ["batch-argument"]),
+            ("windows", desktop, ["npx", "notes@1.0.0", "C:/notes"], []),
+            ("windows", desktop, ["cmd", "/c", "npx", "notes@1.0.0", "C:/my notes"], []),
+            ("macos", desktop, ["npx", "notes@1.0.0", "/my notes"], []),
+            ("windows", ".mcp.json", ["npx", "notes@1.0.0"], ["needs-cmd"]),
+            ("windows", ".cursor/mcp.json", ["npx", "notes@1.0.0"], []),
+            ("windows", ".mcp.json", ["/usr/bin/node", "dist\\a.js"], ["foreign-path"]),
+            ("linux", ".mcp.json", ["node", "dist\\a.js"], ["foreign-path"]),
+        ]:
+            with self.subTest(platform=platform, name=name, words=words):
+                self.config(name, notes={"command": words[0], "args": words[1:]})
+                report = self.json("check", "--platform", platform, "--portable", name)
+                self.assertEqual([found["rule"] for found in report["findings"]], rules)
+
+    def test_the_programs_of_another_platform_are_not_looked_for(self):
+        self.config(".mcp.json", notes={"command": "notes.exe"})
+        self.assertEqual(self.json("check", "--platform", "windows", ".mcp.json")["findings"], [])
 
     def test_json(self):
         path = self.config(".mcp.json", notes={"command": "cat", "env": {"PREFIX": ""}})

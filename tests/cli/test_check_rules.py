@@ -28,6 +28,17 @@ def env(**variables):
 
 
 SILENT = [
+    (CLAUDE, run("npx", "notes@1.0.0", "--port", "1", "--separator", "|")),
+    (CLAUDE, run("npx", "-y", "gateway@1.0.0", "--yes", "--", "npx", "--package", "x")),
+    (CLAUDE, run("uvx", "--isolated", "proxy==1.0", "uvx", "--with", "x", "y")),
+    (CLAUDE, run("uvx", "--from", "git+ssh://git@git.example/a/b@v1#subdirectory=c", "b")),
+    (CLAUDE, run("npx", "-y", "github:acme/notes#4b825dc")),
+    (CLAUDE, run("uv", "run", "fastmcp", "run", "moved.py", "--with", "x")),
+    (CLAUDE, run("uv", "--directory", "app", "run", "notes", "--directory", "/data")),
+    (CLAUDE, run("docker", "run", "-i", "x", "--network", "mainnet", "-e", "prod")),
+    (CLAUDE, run("cmd", "/d", "/C", "cd app && notes")),
+    (CLAUDE, run("wsl", "--cd", "C:/a", "notes", env={"A": "1", "WSLENV": "B:A/p"})),
+    (CLAUDE, run("cat", "--match", "a\\ b|c$(d)")),
     (CLAUDE, run("node", "--max-old-space-size=512", "-r", "dotenv/config", "app/server")),
     (CLAUDE, run("node", "-e", "require('./x.js') && go('a b')")),
     (CLAUDE, run("node", "my app/server.js", "--title", "my notes", "--out", "new.js")),
@@ -79,6 +90,23 @@ SILENT = [
 
 # The file, the entry, and all its findings; ! marks an error and + a repair.
 FAULTY = [
+    (CLAUDE, run("docker", "run", "-i", "x", "-v", "/a:/b"), "misplaced-option"),
+    (CLAUDE, run("docker", "run", "-i", "--transport", "stdio", "x"), "misplaced-option"),
+    (CLAUDE, run("npx", "notes@1.0.0", "--registry=https://a.example"), "misplaced-option"),
+    (CLAUDE, run("npx", "-y", "--port=1", "notes@1.0.0"), "misplaced-option"),
+    (CLAUDE, run("uvx", "notes==1.0", "--python", "3.12"), "misplaced-option"),
+    (CLAUDE, run("uv", "run", "notes", "--directory", "app"), "misplaced-option"),
+    (CLAUDE, run("node", "app/server.js", "--max-old-space-size=9"), "misplaced-option"),
+    (CLAUDE, run("uvx", "run", "notes"), "unpinned-package wrong-argument!"),
+    (CLAUDE, run("uvx", "--from", "git+ssh://git@git.example/a/b", "b"), "unpinned-package"),
+    (CLAUDE, run("npx", "-y", "github:acme/notes#main"), "unpinned-package"),
+    (CLAUDE, run("cmd", "C:/", "cat"), "cmd-switch!+"),
+    (CLAUDE, run("cmd", "-c", "cat"), "cmd-switch!"),
+    (CLAUDE, run("wsl", "bash", "-ic", "npx", "notes"), "shell-syntax!"),
+    (CLAUDE, run("sh", "npx -y notes"), "shell-syntax!"),
+    (CLAUDE, run("cat", "--stdio", "2>/tmp/log"), "shell-syntax"),
+    (CLAUDE, env(A_DIR="/my\\ notes", B="$(date)"), "shell-syntax shell-syntax"),
+    (CLAUDE, env(A="${env.A}", B="${HOME}/${{ b }}"), "unexpanded-variable unexpanded-variable"),
     (CLAUDE, run("sh", "-c", "exec node gone.js"), "missing-path!"),
     (CLAUDE, run("env", "A=1", "no-such-program"), "command-not-found!"),
     (CLAUDE, run("cmd", "/c", "docker", "run", "x"), "docker-stdin!+"),
@@ -194,6 +222,7 @@ class Rules(Machine):
             "uvx",
             "docker",
             "cmd",
+            "wsl",
             "mcpw",
             "../my app/start",
         ):

@@ -45,6 +45,10 @@ static const mw_package_syntax uv_packages = {
     .registry = MW_WORDS(UV_REGISTRY_FLAGS),
     .other = MW_WORDS(UV_OTHER_FLAGS, "--directory", "--project"),
     .registry_switches = MW_WORDS("--no-index", "--no-config"),
+    .switches = MW_WORDS("-?", "-qq", "--", "--no-*", "--isolated", "--refresh", "--offline",
+                         "--native-tls", "--system-certs", "--quiet", "--verbose", "--upgrade",
+                         "--reinstall", "--lfs", "--pre", "--compile-bytecode", "--managed-python",
+                         "--preview*", "--show-resolution"),
 };
 
 static const mw_package_syntax uv_run_packages = {

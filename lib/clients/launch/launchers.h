@@ -36,7 +36,8 @@ typedef struct mw_package_syntax {
     const char *const *listing;   /* The value is a file that names more such packages. */
     const char *const *registry;
     const char *const *other;
-    const char *const *registry_switches; /* These alone take no value. */
+    const char *const *registry_switches; /* These take no value. */
+    const char *const *switches; /* All other flags without a value; NULL if we do not know them. */
 } mw_package_syntax;
 
 /* A way to have a launcher run a package. */

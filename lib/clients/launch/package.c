@@ -11,6 +11,7 @@ typedef struct reader {
     mw_settings specs; /* The values of the package flags. */
     mw_settings companions;
     const char *gap;
+    size_t unknown_flag;
     size_t at;
 } reader;
 
@@ -53,8 +54,12 @@ static void read_flag(reader *self)
     if (mw_strv_matches(self->syntax->registry_switches, flag))
         keep_flag(self, flag, "");
     if (!is_package && !is_companion && !is_listing && !is_registry &&
-        !mw_strv_matches(self->syntax->other, flag))
+        !mw_strv_matches(self->syntax->other, flag)) {
+        if (self->syntax->switches && !self->unknown_flag &&
+            !mw_strv_matches(self->syntax->switches, flag))
+            self->unknown_flag = self->at - 1;
         return;
+    }
     if (equals)
         value.text = equals + 1;
     else if (self->at < argv->count)
@@ -176,14 +181,18 @@ static mw_bundle read_launcher(reader *self, const mw_package_command *row)
     mw_bundle bundle = {.main.invocation = self->package.invocation, .is_read = true};
     const mw_setting *chosen = next_operand(self);
     self->package.first_argument = self->at;
+    bundle.operand = row->takes_late_flags ? 0 : self->at - (chosen != NULL);
+    bundle.unknown_flag = self->unknown_flag;
     if (row->takes_late_flags)
         read_trailing_flags(self);
     if (self->specs.count > 0) {
         self->package.binary = chosen ? chosen->text : "";
         chosen = main_spec(self, self->package.binary);
     }
-    if (chosen && !self->syntax->runs_own_code)
+    if (chosen && !self->syntax->runs_own_code) {
         bundle.main = read_spec(self, *chosen);
+        bundle.spec = *chosen;
+    }
     add_others(self, &bundle, &self->specs, chosen);
     add_others(self, &bundle, &self->companions, NULL);
     bundle.has_several = self->specs.count > 1 || self->companions.count > 0;

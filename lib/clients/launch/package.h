@@ -48,6 +48,10 @@ typedef struct mw_bundle {
     bool has_several;           /* Here, paths and URLs count as packages too. */
     bool is_read;               /* The command is a known launcher or an installed script. */
     const char *gap;            /* Why the entry may install more than these, or NULL. */
+    mw_setting spec;            /* The word that names the main package, also by a path or a URL. */
+    /* These are indexes in `main.invocation.argv`, or 0. */
+    size_t operand;      /* The package or command that ends the launcher's flags. */
+    size_t unknown_flag; /* The first flag that the launcher is not known to have. */
 } mw_bundle;
 
 /* The only file that this reads is the package.json of an installed package. */

@@ -114,38 +114,6 @@ void mw_check_joined(mw_checker *self, mw_entry_value *value)
     value->explained = true;
 }
 
-static bool is_operator(const char *word)
-{
-    return mw_strv_has(MW_WORDS("&&", "||", "|", ">", ">>", "2>", "2>&1", "2>/dev/null"), word);
-}
-
-/* Whether a shell drops the later arguments, as in ["-c", "npx", "server"]. */
-static bool strands_arguments(const mw_checker *self, size_t index)
-{
-    const mw_entry_value *script = self->argv.items[index];
-    return script->for_shell && index + 1 < self->argv.count &&
-           !self->argv.items[index + 1]->for_shell && !strpbrk(script->setting.text, "$ ");
-}
-
-void mw_check_shell_syntax(mw_checker *self)
-{
-    for (size_t i = 1; i < self->argv.count; i++) {
-        const mw_entry_value *word = self->argv.items[i];
-        mw_issue issue = mw_value_issue(MW_RULE_SHELL_SYNTAX, word,
-                                        "give the whole line to `sh -c`, as one argument");
-        if (strands_arguments(self, i))
-            mw_check_report(self, true, issue,
-                            "the shell runs only this word, without the arguments after it");
-        else if (!word->for_shell && word->name.len == 0 && is_operator(word->setting.text))
-            mw_check_report(self, false, issue,
-                            "no shell reads the arguments, so %s is passed on as text",
-                            word->setting.text);
-        else if (!word->for_shell && mw_starts_with(word->setting.written, "$("))
-            mw_check_report(self, false, issue,
-                            "no shell reads the arguments, so $(...) is passed on as text");
-    }
-}
-
 static void check_module(mw_checker *self, const mw_entry_value *module)
 {
     const char *name = module->setting.text;
@@ -174,34 +142,4 @@ void mw_check_launcher(mw_checker *self)
         for (size_t i = 1; i + 1 < run->count && *mw_run_word(self, i) == '-'; i++)
             if (mw_equal(mw_run_word(self, i), "-m"))
                 check_module(self, run->words[i + 1]);
-}
-
-static bool says_yes(const mw_checker *self)
-{
-    for (size_t i = 1; i < self->run.count; i++)
-        if (mw_strv_has(MW_WORDS("-y", "--yes", "--yes=true", "--no", "--no-install"),
-                        mw_run_word(self, i)))
-            return true;
-    return mw_env_lookup(self->entry->launch.environment, MW_STR("npm_config_yes")) != NULL;
-}
-
-void mw_check_package(mw_checker *self)
-{
-    const mw_package *package = &self->package;
-    if (package->ecosystem == MW_ECOSYSTEM_NONE || package->folder)
-        return;
-    mw_issue issue = {.rule = MW_RULE_UNPINNED_PACKAGE,
-                      .place = mw_setting_place(package->setting)};
-    issue.hint = mw_format(self->arena, "name one release, as in %s%s1.2.3", package->name,
-                           package->ecosystem == MW_ECOSYSTEM_NPM ? "@" : "==");
-    if (!package->pinned && !mw_has_reference(package->setting.written, MW_FORM_ANY))
-        mw_check_report(self, false, issue,
-                        "%s is not pinned, so %s may run a new release at any start", package->name,
-                        package->launcher);
-    issue.rule = MW_RULE_NPX_WITHOUT_YES;
-    issue.hint = "put -y before the package";
-    if (mw_equal(package->launcher, "npx") && !says_yes(self))
-        mw_check_report(self, false, issue,
-                        "without -y, npx may ask before it installs %s, and no one can answer",
-                        package->name);
 }

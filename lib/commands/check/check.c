@@ -33,9 +33,12 @@ static tally *tally_of(verdicts *self, const mw_entry *entry)
 static void add_finding(verdicts *self, const mw_finding_filter *filter, mw_remark *remark)
 {
     mcpw_check *check = self->check;
+    mcpw_finding judged = *remark->finding;
+    if (filter->strict && mw_rule_has(judged.rule, MW_IS_ADVICE))
+        judged.severity = MCPW_SEVERITY_WARNING;
     remark->shown = remark->repeats
                         ? remark->repeats->shown
-                        : mw_filter_add(filter, &check->arena, &check->findings, remark->finding);
+                        : mw_filter_add(filter, &check->arena, &check->findings, &judged);
     if (!remark->shown)
         return;
     const mcpw_finding *raw = remark->finding;

@@ -20,9 +20,9 @@ void mw_check_report(mw_checker *self, bool certain, mw_issue issue, const char 
     va_start(args, format);
     const char *message = mw_vformat(self->arena, format, args);
     va_end(args);
-    issue.severity = certain                               ? MCPW_SEVERITY_ERROR
-                     : mw_rule_has(issue.rule, MW_IS_NOTE) ? MCPW_SEVERITY_NOTE
-                                                           : MCPW_SEVERITY_WARNING;
+    issue.severity = certain                                              ? MCPW_SEVERITY_ERROR
+                     : mw_rule_has(issue.rule, MW_IS_NOTE | MW_IS_ADVICE) ? MCPW_SEVERITY_NOTE
+                                                                          : MCPW_SEVERITY_WARNING;
     if (self->entry) {
         issue.server = self->entry->base.name;
         issue.place = issue.place.source ? issue.place : mw_entry_place(self->entry);

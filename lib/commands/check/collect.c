@@ -156,7 +156,10 @@ static void mark_repetitions(mw_arena *arena, const mw_remarks *remarks)
 
 mw_remarks mw_check_remarks(mw_arena *arena, const mcpw_config *config, bool portable)
 {
-    mw_checker self = {.arena = arena, .config = config, .ctx = config->ctx, .portable = portable};
+    mw_checker self = {.arena = arena,
+                       .config = config,
+                       .ctx = config->ctx,
+                       .portable = portable || config->ctx->is_elsewhere};
     adopt_findings(&self);
     mw_each(file, &config->files) {
         self.file = *file;

@@ -8,7 +8,7 @@ typedef struct container {
     const mw_entry_value *interactive;
     const mw_entry_value *tty;
     const mw_entry_value *detached;
-    bool has_image;
+    size_t image; /* its index in `run`, which is the count of words if there is none */
     bool has_env_file;
     bool passes_more; /* It passes variables that we cannot see. */
     mw_entry_values variables;
@@ -64,7 +64,7 @@ static container read_container(mw_checker *self)
         if (values && at < self->run.count)
             mw_push(self->arena, values, self->run.words[at]);
     }
-    box.has_image = at < self->run.count;
+    box.image = MW_MIN(at, self->run.count);
     return box;
 }
 
@@ -189,7 +189,8 @@ void mw_check_docker(mw_checker *self)
     check_streams(self, &box);
     check_variables(self, &box);
     check_files(self, &box);
-    if (!box.has_image)
+    mw_check_option_sides(self, box.image, "image");
+    if (box.image == self->run.count)
         mw_check_report(
             self, false,
             mw_value_issue(MW_RULE_NOTHING_TO_RUN, box.verb, "add the image after the options"),

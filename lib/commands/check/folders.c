@@ -5,8 +5,8 @@
 /* Returns the index in `run` of the first argument of the given server, or 0 for another one. */
 static size_t arguments_of(const mw_checker *self, const char *package, const char *program)
 {
-    if (mw_equal(self->package.name, package))
-        return self->package.first_argument;
+    if (mw_equal(self->bundle.main.name, package))
+        return self->bundle.main.first_argument;
     return mw_equal(self->run.program, program) ? 1 : 0;
 }
 

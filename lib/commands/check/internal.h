@@ -19,6 +19,7 @@ typedef enum mw_rule_trait {
     MW_BREAKS_SHAPE = 2,    /* An error makes a client with `drops_file` refuse the file. */
     MW_REPAIR_ADDS_KEY = 4, /* Two such repairs at once could give an entry the same key twice. */
     MW_IS_NOTE = 8,         /* Its findings only inform. */
+    MW_IS_ADVICE = 16,      /* Its findings are notes, but a strict check fails on them. */
 } mw_rule_trait;
 
 bool mw_rule_has(const char *id, mw_rule_trait trait);
@@ -96,7 +97,7 @@ typedef struct mw_checker {
     mw_entry_values values; /* all strings of the entry */
     mw_entry_values argv;   /* those that are its command and arguments */
     mw_map names;           /* its variables or headers in lower case, filled on first use */
-    mw_package package;
+    mw_bundle bundle;
     mw_inner_command run;
     mw_served served;
 } mw_checker;
@@ -168,6 +169,9 @@ const char *mw_run_word(const mw_checker *self, size_t index);
 bool mw_runs_launcher(const mw_checker *self);
 /* Whether the wrappers keep the folder and PATH as they are, so that we can look for files. */
 bool mw_check_sees_files(const mw_checker *self);
+
+/* options.c: checks the options around a word of `run`, which `noun` names, such as "image". */
+void mw_check_option_sides(mw_checker *self, size_t operand, const char *noun);
 
 /* variables.c, paths.c, folders.c and served.c */
 

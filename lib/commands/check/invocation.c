@@ -65,7 +65,7 @@ static bool mark_shell_words(const mw_entry_values *argv)
 /* Finds the inner command, which is either the end of `argv` or cut from a shell's script. */
 static void find_run(mw_checker *self)
 {
-    const mw_invocation *inner = &self->package.invocation;
+    const mw_invocation *inner = &self->bundle.main.invocation;
     const mw_settings *own = &self->entry->argv;
     size_t count = inner->argv.count;
     if (count == 0 || !self->argv.items || own->count != self->argv.count)
@@ -96,7 +96,7 @@ static void find_run(mw_checker *self)
 
 bool mw_check_sees_files(const mw_checker *self)
 {
-    const mw_invocation *inner = &self->package.invocation;
+    const mw_invocation *inner = &self->bundle.main.invocation;
     mw_each(variable, &inner->variables)
         if (mw_starts_with(mw_cstr(variable->text), "PATH="))
             return false;
@@ -207,7 +207,7 @@ void mw_check_read_entry(mw_checker *self)
     self->values = (mw_entry_values){0};
     self->argv = (mw_entry_values){0};
     self->names = (mw_map){0};
-    self->package = mw_entry_bundle(self->arena, entry).main;
+    self->bundle = mw_entry_bundle(self->arena, entry);
     self->run = (mw_inner_command){.program = "", .launcher = mw_launcher_of(MW_STR(""))};
     self->served = (mw_served){0};
     if (entry->base.remote) {

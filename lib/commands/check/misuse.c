@@ -13,6 +13,12 @@ static const struct {
     {MW_WORDS("docker"), "docker", "is given its own name", "remove it"},
     {MW_WORDS("npx", "uvx", "node"), "/c", "is given an option of cmd", "remove it"},
     {MW_WORDS("uvx", "uv", "node"), "-y", "has no option -y", "remove it; it is an option of npx"},
+    {MW_WORDS("uvx", "npx", "node"), "-m", "has no option -m",
+     "remove it; it is an option of python"},
+    {MW_WORDS("uvx"), "run", "has no command run", "remove it, or make the command uv"},
+    {MW_WORDS("uv"), "*.py", "needs a command before the script", "put run before it"},
+    {MW_WORDS("docker", "podman"), "-i", "needs a command before -i", "put run before it"},
+    {MW_WORDS("java"), "*.jar", "takes this for the name of a class", "put -jar before it"},
     {MW_WORDS("uvx"), "@*/*", "cannot run a package of npm", "use npx -y"},
     {MW_WORDS("node"), "*.py", "cannot run Python", "use python3, or uv run"},
     {MW_WORDS("python", "python3"), "*.js", "cannot run JavaScript", "use node"},
@@ -20,10 +26,10 @@ static const struct {
 
 static void check_bridge(mw_checker *self)
 {
-    size_t first = self->package.first_argument;
+    size_t first = self->bundle.main.first_argument;
     mw_str url = mw_cstr(mw_run_word(self, first));
     mw_str host = mw_until(mw_str_skip(url, strlen("http://")), ":/");
-    if (!mw_equal(self->package.name, "mcp-remote") || !mw_starts_with(url, "http://") ||
+    if (!mw_equal(self->bundle.main.name, "mcp-remote") || !mw_starts_with(url, "http://") ||
         mw_str_is(host, "localhost") || mw_str_is(host, "127.0.0.1") ||
         mw_until(host, "[${%").len < host.len)
         return;

@@ -155,12 +155,12 @@ static const char *find_on_windows(mw_checker *self, const mw_command *command)
     return NULL;
 }
 
-static void check_version_manager(mw_checker *self, const mw_entry_value *value, const char *path)
+static void check_version_manager(mw_checker *self, const mw_entry_value *value, const char *name,
+                                  const char *path)
 {
     const char *const *managed = MW_WORDS(
         "*/.nvm/*", "*/fnm*", "*/.fnm/*", "*/.volta/*", "*/.asdf/*", "*/mise/*", "*/.pyenv/*",
         "*/.nodenv/*", "*/.rbenv/*", "*/.sdkman/*", "*conda3/*", "*/miniforge3/*");
-    const char *name = value->setting.text;
     if (!self->dialect->desktop || strchr(name, '/') || !mw_strv_matches(managed, path) ||
         mw_get(self->entry->roles[MW_ROLE_ENV].node, "PATH"))
         return;
@@ -168,11 +168,53 @@ static void check_version_manager(mw_checker *self, const mw_entry_value *value,
         if (mw_file_is_executable(
                 mw_format(self->arena, "%s%s/%s", self->ctx->system_root, *bin, name)))
             return;
-    const char *hint =
-        mw_format(self->arena, "write %s, and add its folder to PATH in \"env\"", path);
+    const char *hint = mw_format(self->arena,
+                                 mw_equal(name, value->setting.text)
+                                     ? "write %s, and add its folder to PATH in \"env\""
+                                     : "add the folder of %s to PATH in \"env\"",
+                                 path);
     mw_check_report(self, false, mw_value_issue(MW_RULE_VERSION_MANAGER, value, hint),
                     "only a version manager's PATH has %s, and %s starts without your shell's PATH",
                     name, self->dialect->client->title);
+}
+
+/* Returns the program that env looks for in the rest of a #! line, or NULL if that is unclear. */
+static const char *program_for_env(mw_checker *self, mw_str rest)
+{
+    for (mw_str word; mw_split(&rest, ' ', &word);)
+        if (word.len > 0 && !mw_str_is(word, "-S"))
+            return mw_is_alpha(word.ptr[0]) && mw_until(word, "=$/\t").len == word.len
+                       ? mw_str_dup(self->arena, word).ptr
+                       : NULL;
+    return NULL;
+}
+
+/* Whether the server's PATH holds a variable that its client may yet expand. */
+static bool path_may_change(const mw_checker *self)
+{
+    const char *folders = mw_env_lookup(self->entry->launch.environment, MW_STR("PATH"));
+    return !mw_dialect_verified(self->dialect, MW_FACT_VARIABLES) &&
+           mw_has_reference(mw_cstr(folders), MW_FORM_ANY);
+}
+
+/* A full path to npx is not enough, since its first line looks for node in the PATH. */
+static void check_env_interpreter(mw_checker *self, const mw_entry_value *value, mw_str rest)
+{
+    const char *name = program_for_env(self, rest);
+    if (!name || path_may_change(self))
+        return;
+    const mw_command command = {MW_WORDS(name), self->entry->launch.environment,
+                                self->ctx->directory};
+    const char *path = NULL;
+    mcpw_status status = mw_command_find(&path, self->arena, &command, NULL);
+    self->arena->failed |= status == MCPW_ERR_MEMORY;
+    if (!path)
+        mw_check_report(self, true,
+                        mw_value_issue(MW_RULE_NOT_EXECUTABLE, value,
+                                       "install it, or add its folder to the entry's PATH"),
+                        "the script's interpreter %s is not in the server's PATH", name);
+    else if (strchr(value->setting.text, '/'))
+        check_version_manager(self, value, name, path);
 }
 
 /* If the interpreter is missing, the system misleadingly says that the script does not exist. */
@@ -198,6 +240,8 @@ static void check_interpreter(mw_checker *self, const mw_entry_value *value, con
         issue.hint = "correct its #! line, or install the program again";
         mw_check_report(self, true, issue, "the script's interpreter %s does not exist",
                         interpreter);
+    } else if (mw_equal(mw_path_name(interpreter), "env")) {
+        check_env_interpreter(self, value, mw_str_skip(mw_trim(line), strlen(interpreter)));
     }
 }
 
@@ -214,7 +258,7 @@ static void check_program(mw_checker *self, const mw_entry_value *value, const c
         status = mw_command_find(&path, self->arena, &command, &error);
     self->arena->failed |= error && error->status == MCPW_ERR_MEMORY;
     if (path) {
-        check_version_manager(self, value, path);
+        check_version_manager(self, value, value->setting.text, path);
         if (self->ctx->platform != MCPW_PLATFORM_WINDOWS)
             check_interpreter(self, value, path);
         return;
@@ -227,6 +271,8 @@ static void check_program(mw_checker *self, const mw_entry_value *value, const c
                      "--apply`, or unwrap it with `mcpw slim --undo`";
     else if (strstr(name, "://"))
         issue.hint = "a URL is no command; configure the server as a remote one";
+    else if (mw_is_listed(mw_cstr(name), "cd source export ."))
+        issue.hint = "only a shell has this command; give the whole line to `sh -c`";
     else if (error && (is_windows_path(name) || mw_equal(name, "cmd")))
         issue.hint = "this command is for Windows";
     /* Show the command as it is written, since an expanded variable may hold a secret. */
@@ -266,14 +312,6 @@ static void check_exists(mw_checker *self, const mw_entry_value *value, const ch
                     kind == MW_FILE_MISSING ? "does not exist"
                     : is_folder             ? "is a file"
                                             : "is a folder");
-}
-
-/* Whether the server's PATH holds a variable that its client may yet expand. */
-static bool path_may_change(const mw_checker *self)
-{
-    const char *folders = mw_env_lookup(self->entry->launch.environment, MW_STR("PATH"));
-    return !mw_dialect_verified(self->dialect, MW_FACT_VARIABLES) &&
-           mw_has_reference(mw_cstr(folders), MW_FORM_ANY);
 }
 
 void mw_check_path(mw_checker *self, mw_entry_value *value)

@@ -9,8 +9,8 @@
 
 static bool is_launchers_word(const mw_checker *self, const mw_entry_value *value)
 {
-    return value->role == MW_ROLE_ARGS && self->package.ecosystem != MW_ECOSYSTEM_NONE &&
-           (value->setting.node == self->package.setting.node ||
+    return value->role == MW_ROLE_ARGS && self->bundle.main.ecosystem != MW_ECOSYSTEM_NONE &&
+           (value->setting.node == self->bundle.main.setting.node ||
             (self->run.count > 1 && value == self->run.words[1] && *value->setting.text == '-'));
 }
 

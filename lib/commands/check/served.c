@@ -34,7 +34,7 @@ static mw_entry_value *give_use(const mw_checker *self, mw_setting word, mw_use 
 
 void mw_check_read_served(mw_checker *self)
 {
-    const mw_wrapping *proxy = &self->package.invocation.proxy;
+    const mw_wrapping *proxy = &self->bundle.main.invocation.proxy;
     if (!proxy->wrapped || !mw_check_sees_files(self))
         return;
     self->served = (mw_served){
@@ -61,7 +61,7 @@ static const char *regular_file(const mw_checker *self, const mw_entry_value *va
 /* What `auto` lists depends on the server, so only read_ref is sure to be needed there. */
 static void check_own_tools(mw_checker *self, const mcpw_policy *policy)
 {
-    const mw_wrapping *proxy = &self->package.invocation.proxy;
+    const mw_wrapping *proxy = &self->bundle.main.invocation.proxy;
     if (proxy->mode.written.ptr || proxy->result_budget.written.ptr)
         return;
     const struct {
@@ -162,7 +162,7 @@ void mw_check_direct(mw_checker *self)
 
 void mw_check_served(mw_checker *self)
 {
-    const mw_wrapping *proxy = &self->package.invocation.proxy;
+    const mw_wrapping *proxy = &self->bundle.main.invocation.proxy;
     const char *manifest = regular_file(self, self->served.manifest);
     check_policy(self);
     if (manifest)

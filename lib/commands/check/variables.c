@@ -167,13 +167,35 @@ static void check_percent(mw_checker *self, mw_entry_value *value)
     value->explained = true;
 }
 
+/* `text` holds no reference, so a ${...} in it is one that no client can read. */
+static void check_malformed(mw_checker *self, mw_entry_value *value, mw_str text)
+{
+    const char *open = mw_find(text, MW_STR("${"));
+    mw_str rest = open ? mw_str_between(open, text.ptr + text.len) : MW_STR("");
+    /* The installer of a plugin fills in its settings. */
+    if (!mw_find(rest, MW_STR("}")) || value->for_shell || value->explained ||
+        mw_starts_with(rest, "${user_config."))
+        return;
+    const char *own = mw_check_spell_variable(self, value->role, MW_STR("NAME"));
+    const char *hint =
+        own ? mw_format(self->arena, "write the value itself, or a variable as %s", own)
+            : advice_without_variables(self, value->role);
+    mw_check_report(
+        self, false, mw_value_issue(MW_RULE_UNEXPANDED_VARIABLE, value, hint),
+        "what stands in ${...} is not the name of a variable, so it stays literal text");
+    value->explained = true;
+}
+
 void mw_check_references(mw_checker *self, mw_entry_value *value)
 {
     if (value->in_script)
         return;
     mw_str rest = value->setting.written;
-    for (mw_reference reference; mw_next_reference(&rest, MW_FORM_ANY, &reference);)
+    for (mw_reference reference; mw_next_reference(&rest, MW_FORM_ANY, &reference);) {
+        check_malformed(self, value, reference.before);
         check_reference(self, value, &reference);
+    }
+    check_malformed(self, value, rest);
     check_percent(self, value);
 }
 

@@ -1,7 +1,7 @@
 /* Reports a check: its findings, a verdict for each entry, and the count. */
 #include "commands/check/check.h"
 
-#include "commands/report/finding.h"
+#include "commands/report/folding.h"
 #include "commands/report/table.h"
 
 static const char *const verdict_names[] = {
@@ -46,6 +46,43 @@ static const char *problems_of(mw_page *page, const mcpw_entry_verdict *verdict)
     return mw_page_plural(page, errors + warnings, errors > 0 ? "error" : "warning");
 }
 
+/* The entries of a server that fares alike in several clients. */
+typedef struct server_row {
+    const mcpw_entry_verdict *first;
+    mw_strings clients;
+} server_row;
+
+typedef mw_list(server_row *) server_rows;
+
+static server_rows rows_of(mw_page *page, const mcpw_check *check)
+{
+    mw_arena *arena = &page->arena;
+    server_rows rows = {0};
+    mw_map by_key = {0};
+    mw_each(verdict, &check->verdicts) {
+        const mcpw_entry *entry = verdict->entry;
+        mw_str key = mw_cstr(mw_format(arena, "%d %s\n%s", (int)verdict->verdict,
+                                       mw_cstr(problems_of(page, verdict)).ptr, entry->name));
+        server_row *row = mw_map_get(&by_key, key);
+        /* Two entries of one client are two servers. */
+        if (!row || mw_strv_has(mw_strv(&row->clients), entry->client)) {
+            row = mw_new(arena, server_row);
+            if (!row)
+                break;
+            row->first = verdict;
+            mw_push(arena, &rows, row);
+            mw_map_put(arena, &by_key, key, row);
+        }
+        mw_push(arena, &row->clients, entry->client);
+    }
+    return rows;
+}
+
+static const char *place_of(mw_page *page, const mcpw_location *at)
+{
+    return at ? mw_format(&page->arena, "%s:%u", mw_page_path(page, at->file), at->line) : NULL;
+}
+
 static void write_verdicts(mw_page *page, const mcpw_check *check)
 {
     static const mw_column columns[] = {
@@ -54,15 +91,14 @@ static void write_verdicts(mw_page *page, const mcpw_check *check)
         {.title = "Problems", .drop_order = 2},
     };
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
-    mw_each(verdict, &check->verdicts) {
+    server_rows rows = rows_of(page, check);
+    mw_each(server, &rows) {
+        const mcpw_entry_verdict *verdict = (*server)->first;
         const mcpw_entry *entry = verdict->entry;
-        const mcpw_location *at = entry->location;
         const mw_cell row[] = {
             {.text = entry->name},
-            {.text = entry->client},
-            {.text = at ? mw_format(&page->arena, "%s:%u", mw_page_path(page, at->file), at->line)
-                        : NULL,
-             .style = MW_DIM},
+            {.text = mw_fold_names(page, &(*server)->clients)},
+            {.text = place_of(page, entry->location), .style = MW_DIM},
             {.text = verdict_names[verdict->verdict], .style = verdict_styles[verdict->verdict]},
             {.text = problems_of(page, verdict)},
         };
@@ -86,11 +122,44 @@ static void write_count(mw_page *page, const mcpw_check *check)
                  inactive > 0 ? mw_format(&page->arena, " (%zu inactive)", inactive) : "");
 }
 
+static bool is_pinning_advice(const mcpw_finding *finding)
+{
+    return finding->severity == MCPW_SEVERITY_NOTE &&
+           mw_equal(finding->rule, MW_RULE_UNPINNED_PACKAGE);
+}
+
+/* Advice is given once, and so is a fault that a server has in several files. */
+static const char *fold_key(mw_page *page, const mcpw_finding *finding)
+{
+    if (is_pinning_advice(finding))
+        return finding->rule;
+    if (!finding->server || !finding->location || finding->related)
+        return NULL;
+    return mw_format(&page->arena, "%s %d %s\n%s\n%s", finding->rule, (int)finding->severity,
+                     finding->server, finding->message, mw_cstr(finding->hint).ptr);
+}
+
+static void write_fold(mw_page *page, const mw_findings *fold)
+{
+    const mcpw_finding *first = fold->items[0];
+    if (fold->count > 1 && is_pinning_advice(first)) {
+        mw_fold_write(page, fold, "these are not pinned, so any start may run a new release",
+                      "name one release of each, as in NAME@1.2.3; --strict shows their places");
+        return;
+    }
+    mw_finding_write(page, first);
+    for (size_t i = 1; i < fold->count; i++) {
+        const mcpw_location *at = fold->items[i]->location;
+        mw_page_line(page, MW_DIM, "  also at %s:%u", place_of(page, at), at->column);
+    }
+}
+
 static void write_text(mw_page *page, const void *subject)
 {
     const mcpw_check *check = subject;
-    mw_each(finding, &check->findings) {
-        mw_finding_write(page, *finding);
+    mw_folds folds = mw_fold(page, &check->findings, fold_key);
+    mw_each(fold, &folds) {
+        write_fold(page, *fold);
         mw_page_raw(page, "\n");
     }
     if (check->verdicts.count > 0)

@@ -29,6 +29,8 @@ RULE(MW_RULE_NO_SERVERS, "no-servers", 0, ON_FILE(1, mw_check_has_servers),
      "There are no servers to check")
 RULE(MW_RULE_WRONG_FILE, "wrong-file", 0, ON_FILE(2, mw_check_file_place),
      "The client does not read servers from this file")
+RULE(MW_RULE_TWO_CONFIGS, "two-configs", 0, ON_FILE(5, mw_check_other_build),
+     "Another build of the client reads another file")
 RULE(MW_RULE_WRONG_ROOT_KEY, "wrong-root-key", 0, LOADER,
      "The servers are under a key that the client does not read")
 RULE(MW_RULE_WRONG_ROOT_TYPE, "wrong-root-type", 0, LOADER, "The map of servers is not an object")
@@ -98,12 +100,15 @@ RULE(MW_RULE_COMMAND_WITH_ARGUMENTS, "command-with-arguments", MW_REPAIR_ADDS_KE
      ON_VALUE(10, mw_check_command_line), "The command holds its arguments")
 RULE(MW_RULE_JOINED_ARGUMENTS, "joined-arguments", 0, ON_VALUE(11, mw_check_joined),
      "One argument holds several")
-RULE(MW_RULE_SHELL_SYNTAX, "shell-syntax", 0, ON_ENTRY(5, mw_check_shell_syntax),
+RULE(MW_RULE_SHELL_SYNTAX, "shell-syntax", 0,
+     ON_VALUE(0, mw_check_shell_habits) ON_ENTRY(5, mw_check_shell_syntax),
      "The arguments need a shell that does not read them")
 RULE(MW_RULE_NOTHING_TO_RUN, "nothing-to-run", 0, ON_ENTRY(6, mw_check_launcher),
      "A launcher is given nothing to run")
 RULE(MW_RULE_WRONG_ARGUMENT, "wrong-argument", 0, ON_ENTRY(11, mw_check_wrong_arguments),
      "A launcher or bridge refuses an argument")
+RULE(MW_RULE_MISPLACED_OPTION, "misplaced-option", 0, ON_ENTRY(12, mw_check_options),
+     "An option is on the wrong side of the package, image or script")
 RULE(MW_RULE_MODULE_NAME, "module-name", 0, WITH(MW_RULE_NOTHING_TO_RUN),
      "python -m is not given a module")
 RULE(MW_RULE_MISSING_PATH, "missing-path", MW_NEEDS_MACHINE, ON_ENTRY(9, mw_check_folders),
@@ -111,10 +116,10 @@ RULE(MW_RULE_MISSING_PATH, "missing-path", MW_NEEDS_MACHINE, ON_ENTRY(9, mw_chec
 RULE(MW_RULE_RELATIVE_PATH, "relative-path", 0, WITH(MW_RULE_COMMAND_NOT_FOUND),
      "A path depends on where the client starts")
 RULE(MW_RULE_LITERAL_TILDE, "literal-tilde", 0, ON_VALUE(12, mw_check_tilde), "Nothing expands a ~")
-RULE(MW_RULE_UNPINNED_PACKAGE, "unpinned-package", 0, ON_ENTRY(7, mw_check_package),
+RULE(MW_RULE_UNPINNED_PACKAGE, "unpinned-package", MW_IS_ADVICE, ON_ENTRY(7, mw_check_package),
      "A package has no fixed version")
-RULE(MW_RULE_NPX_WITHOUT_YES, "npx-without-yes", MW_IS_NOTE, WITH(MW_RULE_UNPINNED_PACKAGE),
-     "npx may ask before it installs")
+RULE(MW_RULE_NPX_WITHOUT_YES, "npx-without-yes", MW_NEEDS_MACHINE, WITH(MW_RULE_UNPINNED_PACKAGE),
+     "npx is set to refuse an install")
 RULE(MW_RULE_DOCKER_STDIN, "docker-stdin", 0, ON_ENTRY(8, mw_check_docker),
      "A container has no standard input")
 RULE(MW_RULE_DOCKER_TTY, "docker-tty", 0, WITH(MW_RULE_DOCKER_STDIN),
@@ -131,6 +136,17 @@ RULE(MW_RULE_STALE_DENIAL, "stale-denial", 0, WITH(MW_RULE_BAD_POLICY),
      "The policy of mcpw serve denies a tool that the client allows again")
 RULE(MW_RULE_MANIFEST, "manifest", 0, WITH(MW_RULE_BAD_POLICY),
      "An operation manifest has a mistake")
+
+/* Windows */
+RULE(MW_RULE_CMD_SWITCH, "cmd-switch", 0, ON_ENTRY(13, mw_check_cmd_switch), "cmd lacks /c")
+RULE(MW_RULE_NEEDS_CMD, "needs-cmd", 0, ON_ENTRY(14, mw_check_batch),
+     "The client needs cmd /c to start a batch file")
+RULE(MW_RULE_BATCH_ARGUMENT, "batch-argument", 0, WITH(MW_RULE_NEEDS_CMD),
+     "cmd breaks an argument apart")
+RULE(MW_RULE_WSL_UNPASSED_VARIABLE, "wsl-unpassed-variable", 0, ON_ENTRY(15, mw_check_wsl),
+     "A variable does not reach WSL")
+RULE(MW_RULE_FOREIGN_PATH, "foreign-path", 0, ON_VALUE(15, mw_check_foreign_path),
+     "A path or program is for another system")
 
 /* Values */
 RULE(MW_RULE_URL_SCHEME, "url-scheme", 0, LOADER, "The URL does not start with http:// or https://")
