@@ -69,20 +69,18 @@ static bool is_given_before(const mw_checker *self, size_t end, const char *cons
 }
 
 /* A server may have an --env-file of its own, which it looks for inside the container. */
-static bool is_container_option(const mw_checker *self, size_t operand, option given)
+static bool is_container_option(option given, bool has_mounts)
 {
     if (mw_equal(given.name, "--env-file"))
         return !mw_starts_with(given.value, "/") ||
-               (mw_prefix_length(given.value, MW_WORDS("/Users/", "/home/")) > 0 &&
-                !is_given_before(self, operand, MW_WORDS("-v", "--volume", "--mount")));
+               (mw_prefix_length(given.value, MW_WORDS("/Users/", "/home/")) > 0 && !has_mounts);
     return mw_strv_has(MW_WORDS("-e", "--env"), given.name) &&
            mw_is_conventional_name(mw_until(given.value, "="));
 }
 
-static bool is_for_launcher(const mw_checker *self, size_t operand, option given)
+static bool is_for_launcher(const mw_checker *self, size_t operand, option given, bool has_mounts)
 {
-    if (self->run.launcher->kind == MW_LAUNCHER_CONTAINER &&
-        is_container_option(self, operand, given))
+    if (self->run.launcher->kind == MW_LAUNCHER_CONTAINER && is_container_option(given, has_mounts))
         return true;
     /* Without a folder, uv would not find the project whose program it is to run. */
     if (mw_equal(self->run.program, "uv") && mw_equal(given.name, "--directory"))
@@ -106,8 +104,10 @@ static bool starts_command(const char *word)
 
 static void check_late_options(mw_checker *self, size_t operand, const char *noun)
 {
-    /* `mcp run` takes the options of uv, and a second -y must be the server's. */
+    bool has_mounts = is_given_before(self, operand, MW_WORDS("-v", "--volume", "--mount"));
+    /* A second -y must be the server's. */
     bool says_yes = is_given_before(self, operand, MW_WORDS("-y", "--yes"));
+    /* `uv run mcp run` takes options such as those of uv. */
     if (mw_equal(mw_run_word(self, operand), "mcp"))
         return;
     for (size_t i = operand; i < self->run.count; i++) {
@@ -117,7 +117,7 @@ static void check_late_options(mw_checker *self, size_t operand, const char *nou
             bool is_value = i > operand && given.word->name.len > 0 && *given.name == '/';
             if (!is_file && !is_value && starts_command(mw_run_word(self, i)))
                 return;
-        } else if (is_for_launcher(self, operand, given) &&
+        } else if (is_for_launcher(self, operand, given, has_mounts) &&
                    !(says_yes && mw_strv_has(MW_WORDS("-y", "--yes"), given.name))) {
             mw_check_report(self, false,
                             mw_value_issue(MW_RULE_MISPLACED_OPTION, given.word,

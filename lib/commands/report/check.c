@@ -143,7 +143,7 @@ static void write_fold(mw_page *page, const mw_findings *fold)
 {
     const mcpw_finding *first = fold->items[0];
     if (fold->count > 1 && is_pinning_advice(first)) {
-        mw_fold_write(page, fold, "these are not pinned, so any start may run a new release",
+        mw_fold_write(page, fold, "not pinned, so any start may run a new release",
                       "name one release of each, as in NAME@1.2.3; --strict shows their places");
         return;
     }
