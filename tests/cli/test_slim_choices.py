@@ -34,7 +34,7 @@ class Modes(Choosing):
             name = row["client"]
             self.assertHas(row, nowUpfrontTokens=before[name], plannedUpfrontTokens=after[name])
             self.assertLess(row["plannedMemoryBytes"], row["nowMemoryBytes"])
-        self.assertEqual(after["claude-code"], before["claude-code"])
+        self.assertIn(after["claude-code"] - before["claude-code"], range(1, 20))
         self.assertLess(after["gemini-cli"], before["gemini-cli"] / 2)
         self.assertEqual({row["action"] for row in self.by_client().values()}, {"keep"})
 
@@ -52,7 +52,7 @@ class Modes(Choosing):
         report = self.json("slim")
         self.assertIn("stop deferring", report["servers"][1]["reason"])
         client = report["clients"][0]
-        self.assertEqual(client["plannedUpfrontTokens"], client["nowUpfrontTokens"])
+        self.assertIn(client["plannedUpfrontTokens"] - client["nowUpfrontTokens"], range(15))
 
     def test_the_full_of_the_first_release_is_updated_but_one_that_was_asked_for_stays(self):
         self.config(GEMINI, a=self.heavy(excludeTools=["get_1"]))
@@ -92,11 +92,11 @@ class Trimming(Choosing):
         self.got_results(*["word " * 3000] * 4)
         rows = self.json("slim")["servers"]
         trimmed = [(row["client"], row["name"]) for row in rows if row["trims"]]
-        self.assertEqual(trimmed, [("gemini-cli", "a")])
+        self.assertEqual(trimmed, [("claude-code", "a"), ("gemini-cli", "a")])
         for row in rows:
-            self.assertLessEqual(row["plannedUpfrontTokens"], row["nowUpfrontTokens"])
-        self.got_results("word " * 9000)
-        self.assertTrue(self.by_client()["claude-code"]["trims"])
+            name = 15 if row["client"] == "claude-code" else 0
+            self.assertLessEqual(row["plannedUpfrontTokens"], row["nowUpfrontTokens"] + name)
+        self.assertIn("few more tokens", " ".join(self.mcpw("slim").stdout.split()))
 
     def test_a_budget_reaches_wrapped_entries_and_stays(self):
         self.config(CLAUDE, a=self.heavy(), b=self.heavy())
@@ -118,9 +118,9 @@ class AllowLists(Choosing):
         allowed = ["Bash(ls)", "mcp__a__get_1", "mcp__whole", "mcp__whole__get_1"]
         path = self.write(SETTINGS, {"permissions": {"allow": allowed}})
         before = path.read_text()
-        self.assertHas(self.apply("--mode", "full")["a"], trims=False)
-        self.assertEqual(path.read_text(), before)
-        self.got_results("word " * 9000)
+        self.env["ENABLE_TOOL_SEARCH"] = "false"
+        self.assertHas(self.plan()["a"], trims=False)
+        del self.env["ENABLE_TOOL_SEARCH"]
         self.assertIn('+ "mcp__a__read_ref" in allow of', self.mcpw(*APPLY).stdout)
         now = json.loads(path.read_text())["permissions"]["allow"]
         self.assertEqual(now, ["mcp__a__read_ref", *allowed])

@@ -1,6 +1,7 @@
 /* Writes a plan of `slim` for people: a screen of figures, and the details on request. */
 #include "commands/report/slim.h"
 #include "commands/report/table.h"
+#include "text/tokenizer/tokenizer.h"
 
 typedef mw_list(const mcpw_slim_server *) servers;
 
@@ -118,7 +119,9 @@ void mw_slim_write_clients(mw_page *page, const mcpw_slim *slim)
     };
     mw_table table = {page, columns, MW_COUNT(columns), {0}};
     bool has_assumption = false;
+    bool has_estimate = false;
     mw_each(client, &slim->clients) {
+        has_estimate |= client->tokenizer && mw_tokenizer_estimate_note(client->tokenizer);
         has_assumption |= client->model && client->assumption;
         servers rows = rows_of(page, slim, client->client);
         mw_cell cells[MW_COUNT(columns)] = {
@@ -139,8 +142,11 @@ void mw_slim_write_clients(mw_page *page, const mcpw_slim *slim)
     if (slim->clients.count == 0)
         return;
     mw_table_write(&table);
-    mw_page_paragraph(page, 0, MW_DIM, "Tokens before the first prompt, and memory while idle.%s",
+    mw_page_paragraph(page, 0, MW_DIM, "%s before the first prompt, and memory while idle.%s",
+                      has_estimate ? "Estimated tokens" : "Tokens",
                       has_assumption && !page->options.verbose ? " ? marks an assumption." : "");
+    if (slim->scan.tokenizer)
+        mw_page_note_estimate(page, mcpw_tokenizer_name(slim->scan.tokenizer));
     mw_each(client, &slim->clients)
         if (client->assumption && page->options.verbose)
             mw_page_paragraph(page, 2, MW_DIM, "%s: %s", mw_slim_client_title(client->client),
@@ -308,6 +314,7 @@ static void write_legend(mw_page *page, const servers *all)
     bool has_proxy = false;
     bool trims_some = false;
     bool trims_all = true;
+    bool pays_for_name = false;
     mw_each(each, all) {
         const mcpw_slim_server *server = *each;
         if (!is_proxied(server))
@@ -315,6 +322,8 @@ static void write_legend(mw_page *page, const servers *all)
         has_proxy = true;
         trims_some |= server->trims;
         trims_all &= server->trims;
+        pays_for_name |= server->trims && server->deferred &&
+                         server->planned_upfront_tokens > server->now_upfront_tokens;
         has_brief |= server->mode == MCPW_MODE_BRIEF;
         if (!mw_mode_lists_all(server->mode))
             add_once(page, &hiding, mw_mode_names[server->mode]);
@@ -322,13 +331,16 @@ static void write_legend(mw_page *page, const servers *all)
             add_once(page, &deferring, mw_slim_client_title(server->client));
     }
     if (has_proxy)
-        mw_page_paragraph(page, 0, MW_PLAIN, "A server starts at its first call.%s%s",
-                          has_brief ? " In brief, tools keep their names and permissions, and one "
-                                      "that may write shows its whole definition before it runs."
-                                    : "",
-                          !trims_some ? " Results stay whole; --result-budget trims them."
-                          : trims_all ? " Large results are trimmed, and read_ref gets the rest."
-                                      : " Large results are trimmed where that pays.");
+        mw_page_paragraph(
+            page, 0, MW_PLAIN, "A server starts at its first call.%s%s%s",
+            has_brief ? " In brief, tools keep their names and permissions, and one "
+                        "that may write shows its whole definition before it runs."
+                      : "",
+            !trims_some ? " Results stay whole; --result-budget trims them."
+            : trims_all ? " Large results are trimmed, and read_ref gets the rest."
+                        : " Large results are trimmed where that pays.",
+            pays_for_name ? " A few more tokens, for the name of read_ref, buy the smaller results."
+                          : "");
     if (hiding.count > 0)
         mw_page_paragraph(
             page, 0, MW_YELLOW,

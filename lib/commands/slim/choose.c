@@ -5,6 +5,11 @@
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 
+enum {
+    /* The most that the name of read_ref may cost, where a client sends no more of it up front. */
+    DEFERRED_READ_REF = 25
+};
+
 typedef mcpw_status (*step)(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
 
 /* A step that fails for one entry leaves that entry alone. */
@@ -100,13 +105,19 @@ static bool needs_trimming(const mw_slim_row *row)
     return row->has_large_results || row->asked_budget > 0;
 }
 
-static bool can_trim(const mw_slim_row *row)
+/* Where definitions are deferred, smaller results are the main gain, and cost only a name. */
+static bool trims_cheaply(outlook seen)
+{
+    return !seen.is_sent && seen.gets_views;
+}
+
+static bool can_trim(const mcpw_slim *slim, const mw_slim_row *row)
 {
     /* An edited policy keeps its budget, whatever we would choose. */
     if (row->policy_is_edited && row->asked_budget <= 0)
         return row->asked_budget != MCPW_BUDGET_ZERO;
     return !row->why_no_trimming && row->asked_budget != MCPW_BUDGET_ZERO &&
-           (row->grants.count == 0 || needs_trimming(row));
+           (row->grants.count == 0 || needs_trimming(row) || trims_cheaply(outlook_of(slim, row)));
 }
 
 static mcpw_status choose_mode(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error)
@@ -118,7 +129,7 @@ static mcpw_status choose_mode(mcpw_slim *slim, mw_slim_row *row, mcpw_error **e
     else if (row->why_only_full && !mw_mode_lists_all(mode))
         mode = MCPW_MODE_FULL;
     bool is_wanted = seen.gets_views || needs_trimming(row) || row->asked_mode;
-    return plan_for(slim, row, mode, is_wanted && can_trim(row), error);
+    return plan_for(slim, row, mode, is_wanted && can_trim(slim, row), error);
 }
 
 /* Shorter definitions may take a client below the size from which it defers them all. */
@@ -131,12 +142,19 @@ static mcpw_status keep_deferring(mcpw_slim *slim, mw_slim_row *row, mcpw_error 
                    "with shorter definitions its client would stop deferring them, and send more");
 }
 
+/* The growth, apart from the name of read_ref where that is worth paying for. */
+static int64_t needless_growth(const mw_slim_row *row, outlook seen)
+{
+    bool pays = row->base.trims && trims_cheaply(seen) && seen.growth > 0;
+    return pays ? MW_MAX(seen.growth - DEFERRED_READ_REF, 0) : seen.growth;
+}
+
 /* As one more tool, read_ref may also take a client to the number from which it defers. */
 static mcpw_status spare_read_ref(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error)
 {
     outlook seen = outlook_of(slim, row);
     if (!row->base.trims || row->asked_mode || needs_trimming(row) ||
-        (seen.growth <= 0 && !seen.starts_deferring))
+        (needless_growth(row, seen) <= 0 && !seen.starts_deferring))
         return MCPW_OK;
     return plan_for(slim, row, row->base.mode, false, error);
 }
@@ -156,7 +174,7 @@ static mcpw_status weigh_modes(mcpw_slim *slim, mw_slim_row *row, mcpw_error **e
             continue;
         mw_tool_list offer = row->states[MW_PLANNED].offer;
         /* Brief may be our own choice, so it trims as planned. The others are always asked for. */
-        bool trims = mode == MCPW_MODE_BRIEF ? server->trims : can_trim(row);
+        bool trims = mode == MCPW_MODE_BRIEF ? server->trims : can_trim(slim, row);
         if (mode != server->mode || trims != server->trims)
             MW_TRY(
                 offer_under(&offer, slim, row, mw_slim_policy_text(slim, row, mode, trims), error));
@@ -219,8 +237,8 @@ static mcpw_status choose_action(mcpw_slim *slim, mw_slim_row *row, mcpw_error *
         MW_TRY(parse(&old, slim, row, row->old_policy, error));
     const char *denied = mw_denied_by_policy_alone(&slim->arena, old, &row->entry->base);
     MW_TRY(weigh_modes(slim, row, error));
-    const char *reason =
-        row->wrapper_words ? NULL : mw_slim_why_no_gain(slim, row, outlook_of(slim, row).growth);
+    int64_t growth = needless_growth(row, outlook_of(slim, row));
+    const char *reason = row->wrapper_words ? NULL : mw_slim_why_no_gain(slim, row, growth);
     if (reason)
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s", reason);
     add_notes(slim, row, denied);
