@@ -214,6 +214,11 @@ class Preflight(InProcess):
         self.assertTrue(mcpw.fix(path, **self.here).files[0].backup.exists())
         self.assertEqual(mcpw.check(path, **self.here).verdicts[0].verdict, "launchable")
 
+    def test_check_for_another_platform(self):
+        path = self.config(".mcp.json", a={"command": "npx", "args": ["notes@1.0.0"]})
+        report = mcpw.check(path, platform="windows", portable=True, **self.here)
+        self.assertEqual([finding.rule for finding in report.findings], ["needs-cmd"])
+
     def test_lint(self):
         saved = self.write("t.json", [tool("a", tags={"type": "array"})])
         report = mcpw.lint(tools_file=saved, tokenizer=len, **self.here)

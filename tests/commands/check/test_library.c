@@ -26,7 +26,8 @@ static void windows_finds_commands_by_their_extension(void **state)
     mw_auto(mcpw_config) *config = parse(box, ".mcp.json", text);
     mw_auto(mcpw_check) *check = NULL;
     assert_ok(mcpw_check_run(&check, config, NULL, NULL));
-    assert_int_equal(mcpw_check_finding_count(check), 1);
+    assert_int_equal(mcpw_check_finding_count(check), 2);
+    assert_string_equal(mcpw_check_verdict_at(check, 1)->findings[0]->rule, "needs-cmd");
     const mcpw_entry_verdict *last = mcpw_check_verdict_at(check, 2);
     assert_int_equal(last->verdict, MCPW_VERDICT_BROKEN);
     assert_string_equal(last->findings[0]->rule, "command-not-found");
