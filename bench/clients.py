@@ -82,21 +82,21 @@ def add_stack(client: Client) -> Client:
     return client
 
 
-def first_request(client: Client, servers: set[str]) -> int:
-    """Its tokens. A server that the client failed to start must not pass for a saving."""
-    text = client.turn().first
-    if missing := [server for server in servers if server not in text]:
-        raise AssertionError(f"the request of {client.name} lacks {missing}")
-    return int(client.run(MCPW, "count", client.write(client.root / "text", text)).split()[0])
+def tokens(client: Client, text: str) -> int:
+    return int(client.run(MCPW, "count", client.write(client.root / "text", text)))
 
 
 def measure(scratch: Path, kind: type[Client], model: str) -> None:
     label = f"{kind.name} {model}".strip()
-    bare = first_request(kind(scratch, model), set())
+    bare = kind(scratch, model).turn().first
 
     def report(what: str, client: Client, servers: set[str]) -> None:
         (row,) = json.loads(client.run(MCPW, "scan", "--json"))["clients"]
-        sent = first_request(client, servers) - bare
+        first = client.turn().first
+        # A server that the client failed to start must not pass for a saving.
+        if missing := [name for name in servers if first.count(name) <= bare.count(name)]:
+            raise AssertionError(f"{label}, {what}: the request lacks {missing}")
+        sent = tokens(client, first) - tokens(client, bare)
         show(f"{label}, {what}", f"{sent:,}", f"scan: {row['upfrontTokens']:,}")
 
     report("direct", add_stack(kind(scratch, model)), set(STACK))

@@ -40,7 +40,7 @@ class RealClients(unittest.TestCase):
         return [row["name"] for row in report["servers"] if row["action"] == "wrap"]
 
     def tokens(self, client, text):
-        return int(client.run(MCPW, "count", client.write(client.root / "text", text)).split()[0])
+        return int(client.run(MCPW, "count", client.write(client.root / "text", text)))
 
     def try_default(self, kind, model=""):
         """Checks a call through the proxy. Returns the tokens that the first request lost."""
