@@ -207,7 +207,9 @@ class Apply(Slimming):
         before = path.read_bytes()
         refused = self.mcpw("slim", "--apply", status=1)
         self.assertIn("--yes", refused.stderr)
-        self.assertIn("~/.claude.json\n  a: + mcpw serve (full, results whole)\n", refused.stdout)
+        self.assertIn(
+            "~/.claude.json\n  a: + mcpw serve (full, large results trimmed)\n", refused.stdout
+        )
         exact = self.mcpw("slim", "--apply", "-v", status=1).stdout
         self.assertRegex(exact, r'\n\+ +"serve", "--name", "a", "--policy"')
         self.write(path, json.dumps(json.loads(before)))
