@@ -230,11 +230,12 @@ class CopilotCli(Client):
             "COPILOT_PROVIDER_BASE_URL": URL if is_claude else f"{URL}/v1",
             "COPILOT_PROVIDER_API_KEY": "stub",
         }
-        # Its first start unpacks 200 MB, so its cache outlives the machine.
-        cache = self.root.parent / "copilot-cache"
-        cache.mkdir(exist_ok=True)
-        (self.home / ".cache").mkdir()
-        (self.home / ".cache/copilot").symlink_to(cache)
+        # Its first start unpacks 200 MB, which outlives the machine. The rest of its cache must
+        # not, as it holds the servers' lists of tools.
+        unpacked, cache = self.root.parent / "copilot-unpacked", self.home / ".cache/copilot"
+        unpacked.mkdir(exist_ok=True)
+        cache.mkdir(parents=True)
+        (cache / "pkg").symlink_to(unpacked)
         return ["copilot", "-p", "go"]
 
     def register(self, server: str, entry: Json) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from offline import ClaudeCode, Codex, CopilotCli, GeminiCli, OpenCode, obstacle
 
 MCPW = os.environ["MCPW_COMMAND"]
-NOISE = 25  # Tokens by which the ids and times in two requests may differ.
+SLACK = 25  # Tokens for the name of read_ref, and for the ids and times in a request.
 SCHEMA = {
     "type": "object",
     "properties": {
@@ -61,8 +61,8 @@ class RealClients(unittest.TestCase):
         self.assertEqual(turn.answered, ["edit"])
         return before - self.tokens(client, turn.first)
 
-    def test_claude_code_defers_tools_and_sends_no_more(self):
-        self.assertGreater(self.try_default(ClaudeCode), -NOISE)
+    def test_claude_code_defers_tools_and_sends_about_the_same(self):
+        self.assertGreater(self.try_default(ClaudeCode), -SLACK)
 
     def test_codex_sends_less(self):
         self.assertGreater(self.try_default(Codex, "qwen3-coder"), 3000)
