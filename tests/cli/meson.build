@@ -14,6 +14,7 @@ cli_tests += [
   'layout',
   'lint',
   'lint_rules',
+  'lint_wire',
   'login',
   'login_real',
   'real_servers',

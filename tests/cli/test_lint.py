@@ -11,7 +11,8 @@ from harness import HERE, Machine, from_environment, tool
 # Writes its first argument as a line, and answers tools/list with its second.
 VERBATIM_SERVER = """
 import json, sys
-hello = '{"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}'
+hello = json.dumps({"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                    "serverInfo": {"name": "s", "version": "1"}})
 for request in map(json.loads, sys.stdin):
     if request.get("method") == "tools/list" and sys.argv[1]:
         print(sys.argv[1])
@@ -21,9 +22,15 @@ for request in map(json.loads, sys.stdin):
 """
 
 
+def wire_server(script):
+    return sys.executable, "-S", str(HERE / "wire_server.py"), json.dumps(script)
+
+
 def local(language, example):
     """The arguments that start a server which behaves like an example of the manual."""
     result = {"json": json.loads, "python": eval, "text": lambda _: []}[language](example)
+    if {"reply", "ids", "hello", "greeting"} & set(map(str, result)):
+        return "--", *wire_server(result)
     if "tools" not in result:
         result = {"tools": result if isinstance(result, list) else [result]}
     if isinstance(result["tools"], list):
@@ -183,6 +190,31 @@ class Servers(Linting):
         self.assertIn("no-description", typo.stderr)
 
 
+class TextReport(Linting):
+    def test_a_server_of_several_clients_is_shown_once(self):
+        entry = self.server(tool("a", sort={"enum": [""]}))
+        self.config("~/.gemini/settings.json", notes=entry)
+        self.config("~/.cursor/mcp.json", notes=entry)
+        self.config("~/.claude.json", memos=entry)
+        shown = self.mcpw("lint", status=1).stdout
+        self.assertEqual(shown.count("[enum-value]"), 1)
+        self.assertRegex(shown, r"\(gemini-cli\) .*only a warning in claude-code, cursor")
+        self.assertIn("1 error, 0 warnings and 0 notes in 1 tool", shown)
+        self.assertEqual(len(self.lint()["findings"]), 3)
+
+    def test_the_same_advice_is_one_line(self):
+        config = self.config(**{n: self.server(tool(f"get_{n}", "")) for n in "xyz"})
+        shown = self.mcpw("lint", "--config", config).stdout
+        self.assertIn("read-only: x.get_x, y.get_y, z.get_z [read-only-missing]", shown)
+        self.assertEqual(shown.count("[no-description]"), 3)
+        self.assertEqual(shown.count("hint:"), 2)
+
+    def test_estimates_are_called_so(self):
+        saved = "--tools", self.write("s.json", [tool("a", "word " * 300)])
+        self.assertIn("estimate", self.mcpw("lint", *saved, "--tokenizer", "claude").stdout)
+        self.assertNotIn("estimate", self.mcpw("lint", *saved).stdout)
+
+
 class Waste(Linting):
     def test_the_saving_of_unused_definitions_is_exact(self):
         def with_definitions(**definitions):
@@ -198,8 +230,8 @@ class Waste(Linting):
         unused = {"dead": {"items": {"$ref": "#/$defs/too"}}, "too": {"$ref": "#/$defs/dead"}}
         before = self.lint_tools(with_definitions(**unused, **used))
         after = self.lint_tools(with_definitions(**used))
-        self.assertEqual(after["findings"], [])
-        (finding,) = before["findings"]
+        self.assertEqual(self.verdicts(after), set())
+        (finding,) = [f for f in before["findings"] if f["severity"] != "note"]
         self.assertEqual(finding["tokens"], before["totals"]["tokens"] - after["totals"]["tokens"])
 
     def test_one_cause_is_one_finding_and_no_token_counts_twice(self):

@@ -49,7 +49,12 @@ BAD_PROPERTIES = {
         {"anyOf": [{"type": "array"}, {"type": "null"}]},
     ],
     "required-undefined": [{"properties": {"a": {}}, "required": ["b"]}],
-    "enum-value": [{"enum": []}, {"items": {"enum": ["a", ""]}}],
+    "enum-value": [
+        {"enum": []},
+        {"items": {"enum": ["a", ""]}},
+        {"type": "integer", "enum": ["1"]},
+    ],
+    "pattern-unportable": [{"pattern": p} for p in (r"[\P{L}]", "(?<a>b)", r"\u{1F600}")],
     "pattern-lookaround": [{"pattern": "(?<!a)b"}, {"patternProperties": {"(?=a)": {}}}],
     "header-annotation": [
         {"type": "string", "x-mcp-header": "two words"},
@@ -91,7 +96,9 @@ GOOD_PROPERTIES = [
     {"$defs": {"a": {"$id": "Named"}}, "$ref": "Named"},
     {"x-shared": {"a": {"$ref": "#/properties/x/$defs/b"}}, "$defs": {"b": {}}}
     | {"$ref": "#/properties/x/x-shared/a"},
-    {"pattern": r"^\(?=[(?!]\d(?:a)(?<name>b)[^" + "\u200b]$"},
+    {"pattern": r"^\(?=[(?!]\d(?:a)\\p[^" + "\u200b]$"},
+    {"type": "integer", "enum": [1, 2.0]},
+    {"type": ["string", "null"], "enum": ["a", None]},
     {"type": "integer", "x-mcp-header": "Region-Id"},
     *[
         {"description": text}
@@ -147,6 +154,8 @@ class Rules(test_lint.Linting):
         fine = {"type": "array", "items": [{"pattern": "(?!a)"}], "description": None, "enum": [""]}
         self.assertEqual(verdicts(fine), set())
         self.assertEqual(verdicts({"pattern": r"a\Z"}), {("invalid-pattern", "error")})
+        self.assertEqual(verdicts({"pattern": r"a\-b"}), {("invalid-pattern", "error")})
+        self.assertEqual(verdicts({"pattern": r"[a\-b]\.\p{L}"}), set())
         self.assertEqual(verdicts({"required": True}), {("invalid-schema", "error")})
 
     def test_a_long_chain_of_references(self):
@@ -165,3 +174,12 @@ class Rules(test_lint.Linting):
                 for error in errors:
                     self.assertEqual(error.get("tool"), case["tool"])
                     self.assertRegex(error["message"], "(?i)" + case["mention"])
+
+    def test_cases_that_only_some_refuse(self):
+        """These are model-labelled too. A case's `absent` is what the report must not say."""
+        for case in map(json.loads, (HERE / "field-tools.jsonl").read_text().splitlines()):
+            with self.subTest(case["case"]):
+                findings = self.lint_tools(*case["list"]["tools"])["findings"]
+                said = "\n".join(f"{f['severity']}: {f['message']}" for f in findings)
+                self.assertRegex(said, "(?i)" + (case["mention"] or r"\A\Z"))
+                self.assertNotRegex(said, case.get("absent", "(?!)"))

@@ -1,5 +1,6 @@
 /* Checks the members of a tool, as clients do before they accept a list. */
 #include "commands/lint/internal.h"
+#include "protocol/client/forms.h"
 
 static const mw_fault wrong_field = {
     .rule = "invalid-field",
@@ -28,26 +29,10 @@ static const mw_fault no_description = {
     .hint = "say in a sentence what it does; a model chooses tools by that",
 };
 
-static const struct {
-    const char *path;
-    mw_kind kind;
-    bool required;
-} fields[] = {
-    {"name", MW_STRING, true},
-    {"inputSchema", MW_OBJECT, true},
-    {"outputSchema", MW_OBJECT, false},
-    {"title", MW_STRING, false},
-    {"description", MW_STRING, false},
-    {"icons", MW_ARRAY, false},
-    {"execution", MW_OBJECT, false},
-    {"_meta", MW_OBJECT, false},
-    {"annotations", MW_OBJECT, false},
-    {"annotations.title", MW_STRING, false},
-    {"annotations.readOnlyHint", MW_BOOL, false},
-    {"annotations.destructiveHint", MW_BOOL, false},
-    {"annotations.idempotentHint", MW_BOOL, false},
-    {"annotations.openWorldHint", MW_BOOL, false},
-};
+static void flag_misfit(void *data, const char *path, const char *problem, bool is_required)
+{
+    mw_flag(data, is_required ? &missing_field : &wrong_field, NULL, "`%s` %s", path, problem);
+}
 
 static void check_root(mw_inspection *self, const mw_node *root)
 {
@@ -71,15 +56,7 @@ void mw_lint_fields(mw_inspection *self)
         mw_flag(self, &missing_field, NULL, "a tool is %s and not an object", mw_kind_name(tool));
         return;
     }
-    for (size_t i = 0; i < MW_COUNT(fields); i++) {
-        const mw_node *value = mw_get_path(tool, fields[i].path);
-        if (!value && fields[i].required)
-            mw_flag(self, &missing_field, NULL, "`%s` is missing", fields[i].path);
-        else if (value && value->kind != fields[i].kind)
-            mw_flag(self, fields[i].required ? &missing_field : &wrong_field, NULL,
-                    "`%s` has the wrong type, being %s and not %s", fields[i].path,
-                    mw_kind_name(value), mw_kind_name(&(mw_node){.kind = fields[i].kind}));
-    }
+    mw_form_check(&self->scratch, &mw_tool_form, tool, flag_misfit, self);
     check_root(self, mw_get(tool, "inputSchema"));
     check_root(self, mw_get(tool, "outputSchema"));
 }

@@ -7,6 +7,7 @@
 #include "clients/ai_client.h"
 #include "clients/config/config.h"
 #include "core/doc/schema.h"
+#include "gateway/connect/survey.h"
 #include "gateway/connect/weight.h"
 
 /* One way to break a rule. It is an error if it has a `rejection`, and otherwise a warning. */
@@ -98,6 +99,8 @@ void mw_lint_hidden(mw_inspection *self);
 void mw_lint_annotations(mw_inspection *self);
 void mw_lint_waste(mw_inspection *self);
 
+/* Checks the handshake and the replies of a server that has a `client`. */
+void mw_lint_connection(mw_inspection *self, const mw_survey_result *listing);
 /* Checks the server's instructions. */
 void mw_lint_instructions(mw_inspection *self, mw_str text);
 

@@ -23,10 +23,15 @@ static const mw_fault tuple_items[] =
 static const mw_fault unknown_type[] =
     IN_BOTH("unknown-type", "use string, number, integer, boolean, array, object or null");
 
-static const mw_fault dangling_ref = {
-    .rule = "unresolved-ref",
-    MW_BY_TYPESCRIPT_SDK,
-    .hint = "put the definition into this schema's own `$defs`, or inline it; nothing is fetched",
+#define DANGLING_REF          \
+    .rule = "unresolved-ref", \
+    .hint = "put the definition into this schema's own `$defs`, or inline it; nothing is fetched"
+
+/* The TypeScript SDK compiles only output schemas, so it lists a tool with such an input. */
+static const mw_fault dangling_ref[] = {
+    {DANGLING_REF, .only = MW_LIKE_GEMINI_API,
+     .rejection = "a model cannot tell what to pass, and whatever resolves references fails"},
+    {DANGLING_REF, MW_BY_TYPESCRIPT_SDK},
 };
 static const mw_fault ref_loop = {
     .rule = "unresolved-ref",
@@ -185,7 +190,7 @@ static void check_subschema(mw_inspection *self, const mw_subschema *sub, bool i
         mw_each_child(member, sub->node)
             check_keyword(self, member, is_output);
     if (sub->used && sub->ref && !sub->target && !names_meta_schema(sub->ref->text))
-        mw_flag(self, &dangling_ref, sub->node, "the $ref \"%s\" does not resolve",
+        mw_flag(self, &dangling_ref[is_output], sub->node, "the $ref \"%s\" does not resolve",
                 mw_quote(self, sub->ref->text));
 }
 

@@ -45,31 +45,6 @@ static void report_unlisted(linter *self, draft *row, const char *reason, const 
     mw_report(&self->arena, &row->findings, &issue, "its tools could not be listed: %s", reason);
 }
 
-static void inspect_connection(mw_inspection *inspection, const mcpw_client *client)
-{
-    static const mw_fault null_cursor = {
-        .rule = "null-cursor",
-        MW_BY_TYPESCRIPT_SDK,
-        .hint = "leave `nextCursor` out of the last page",
-    };
-    for (size_t i = 0; mcpw_client_finding_at(client, i); i++) {
-        const mcpw_finding *seen = mcpw_client_finding_at(client, i);
-        mw_fault *fault = mw_new(&inspection->arena, mw_fault);
-        if (!fault)
-            return;
-        *fault = (mw_fault){.rule = seen->rule,
-                            .rejection = seen->severity == MCPW_SEVERITY_ERROR ? "" : NULL,
-                            .is_minor = seen->severity == MCPW_SEVERITY_NOTE,
-                            .hint = seen->hint};
-        mw_flag(inspection, mw_equal(seen->rule, null_cursor.rule) ? &null_cursor : fault, NULL,
-                "%s", seen->message);
-    }
-    const mcpw_server_info *info = mcpw_client_info(client);
-    if (info && info->instructions)
-        mw_lint_instructions(inspection, (mw_str){info->instructions, info->instructions_len});
-    inspection->reported_name = info ? info->name : NULL;
-}
-
 static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, const mw_node *node)
 {
     static void (*const subjects[])(mw_inspection *) = {
@@ -107,16 +82,17 @@ static void inspect_tool(linter *self, mw_inspection *inspection, draft *row, co
     mw_push(&self->arena, &row->meanings, named);
 }
 
-static void inspect_server(linter *self, draft *row, mcpw_client *client, const mw_node *tools)
+static void inspect_server(linter *self, draft *row, const mw_survey_result *listing,
+                           const mw_node *tools)
 {
     mw_auto(mw_inspection) inspection = {
         .entry = mw_entry_of(row->server.entry),
-        .secrets = &mw_client_journal(client)->secrets,
+        .secrets = &mw_client_journal(listing->client)->secrets,
         .counter = &self->counter,
         .arena = MW_CHILD_OF(&self->arena),
         .scratch = MW_CHILD_OF(&self->arena),
     };
-    inspect_connection(&inspection, client);
+    mw_lint_connection(&inspection, listing);
     mw_each_child(tool, tools) {
         mw_arena_reset(&inspection.scratch);
         inspect_tool(self, &inspection, row, tool);
@@ -139,7 +115,7 @@ static void on_listing(void *data, const mw_survey_result *listing)
                             mw_next_step(&self->arena, self->config, row->server.entry, error,
                                          listing->client));
         if (listing->client)
-            inspect_server(self, row, listing->client, tools);
+            inspect_server(self, row, listing, tools);
     }
 }
 
@@ -243,11 +219,15 @@ mcpw_status mcpw_lint_run(mcpw_lint **out, mcpw_context *ctx, const mcpw_config 
         .config = config,
         .filter = {mcpw_lint_rule_at, chosen.ignore, chosen.strict},
     };
-    mw_survey_options survey = {.wants_whole_tools = true, .on_listing = on_listing, .data = &self};
+    mw_survey_options survey = {.wants_whole_tools = true,
+                                .finds_undeclared_tools = true,
+                                .on_listing = on_listing,
+                                .data = &self};
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
     MW_TRY(mw_filter_check(&self.filter, error));
     mw_token_counter_init(&self.counter, survey.scan.tokenizer);
     MW_TRY(mw_token_counter_status(&self.counter, error));
+    lint->tokenizer = mw_strdup(&lint->arena, mcpw_tokenizer_name(self.counter.tokenizer));
     MW_TRY(start_drafts(&self, error));
     MW_TRY(mw_survey_run(ctx, mw_config_targets(&self.arena, config), &survey, error));
     MW_TRY(mw_token_counter_status(&self.counter, error));

@@ -7,6 +7,7 @@
 
 struct mcpw_lint {
     mw_arena arena;
+    const char *tokenizer; /* its name */
     mw_findings findings;
     mw_list(mcpw_linted_server) servers;
 };

@@ -1,5 +1,6 @@
 lib_sources += files(
   'catalogue.c',
+  'connection.c',
   'fields.c',
   'hidden.c',
   'inspection.c',

@@ -7,6 +7,12 @@ static const mw_fault lookaround = {
     .only = MW_LIKE_OPENAI_API,
     .hint = "leave the pattern out, and check the value in the server",
 };
+static const mw_fault javascript_only = {
+    .rule = "pattern-unportable",
+    .rejection = "OpenAI's API cannot compile it, and rejects the whole request",
+    .only = MW_LIKE_OPENAI_API,
+    .hint = "use plain classes and groups, or check the value in the server",
+};
 static const mw_fault foreign_input = {
     .rule = "invalid-pattern",
     .is_minor = true,
@@ -21,8 +27,24 @@ static const mw_fault foreign_output = {
 
 typedef struct features {
     bool looks_around;
-    const char *flaw; /* why JavaScript cannot compile it, or NULL */
+    const char *flaw;         /* why JavaScript cannot compile it, or NULL */
+    const char *unportable;   /* what JavaScript has and Python's `re` lacks, or NULL */
+    bool has_needless_escape; /* which JavaScript refuses under its `u` flag */
 } features;
+
+/* `rest` follows a backslash. */
+static void scan_escape(features *found, mw_str rest, bool in_class)
+{
+    if (rest.len == 0 ||
+        (mw_is_alpha(*rest.ptr) && !mw_is_one_of(*rest.ptr, "bBcdDfknpPrsStuvwWx")))
+        found->flaw = "an escape that JavaScript does not have";
+    else if (mw_is_one_of(*rest.ptr, "pP"))
+        found->unportable = "a Unicode property such as \\p{L}";
+    else if (mw_is_one_of(*rest.ptr, "ck") || mw_starts_with(rest, "u{"))
+        found->unportable = "one of the escapes \\c, \\k and \\u{...}";
+    else if (!mw_is_alnum(*rest.ptr) && !mw_is_one_of(*rest.ptr, "^$\\.*+?()[]{}|/"))
+        found->has_needless_escape |= !in_class || *rest.ptr != '-';
+}
 
 /* `rest` follows "(?". */
 static void scan_group(features *found, mw_str rest)
@@ -30,7 +52,9 @@ static void scan_group(features *found, mw_str rest)
     if (mw_starts_with(rest, "=") || mw_starts_with(rest, "!") || mw_starts_with(rest, "<=") ||
         mw_starts_with(rest, "<!"))
         found->looks_around = true;
-    else if (!mw_starts_with(rest, ":") && !mw_starts_with(rest, "<"))
+    else if (mw_starts_with(rest, "<"))
+        found->unportable = "a named group";
+    else if (!mw_starts_with(rest, ":"))
         found->flaw = "a flag or group of another regex dialect";
 }
 
@@ -42,9 +66,7 @@ static features scan(mw_str pattern)
     for (size_t i = 0; i < pattern.len; i++) {
         char c = pattern.ptr[i];
         if (c == '\\') {
-            if (++i == pattern.len || (mw_is_alpha(pattern.ptr[i]) &&
-                                       !mw_is_one_of(pattern.ptr[i], "bBcdDfknpPrsStuvwWx")))
-                found.flaw = "an escape that JavaScript does not have";
+            scan_escape(&found, mw_str_skip(pattern, ++i), in_class);
         } else if (in_class || c == '[') {
             in_class = c != ']';
         } else if (c == '(') {
@@ -67,6 +89,10 @@ static void check_pattern(mw_inspection *self, const mw_node *at, mw_str pattern
     features found = scan(pattern);
     if (found.looks_around && !is_output)
         mw_flag(self, &lookaround, at, "a regex pattern uses lookaround");
+    if (found.unportable && !is_output)
+        mw_flag(self, &javascript_only, at, "a regex pattern has %s", found.unportable);
+    if (found.has_needless_escape && is_output)
+        mw_flag(self, &foreign_output, at, "a regex pattern escapes a plain character");
     if (found.flaw)
         mw_flag(self, is_output ? &foreign_output : &foreign_input, at, "a regex pattern has %s",
                 found.flaw);

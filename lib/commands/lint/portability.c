@@ -68,6 +68,23 @@ static const mw_fault other_choice = {
     .is_minor = true,
     .hint = "Gemini's API takes only strings on some routes",
 };
+static const mw_fault mistyped_choice = {
+    .rule = "enum-value",
+    .rejection = "no value fits both, and OpenAI's API rejects the whole request on some routes",
+    .hint = "correct the type; the choices of an array belong into its `items`",
+};
+static const mw_fault foreign_ref = {
+    .rule = "ref-outside-defs",
+    .is_minor = true,
+    .hint = "Moonshot's API takes only references that start with #/$defs/; inline the others",
+    .is_one_cause = true,
+};
+static const mw_fault loose_type = {
+    .rule = "loose-type",
+    .is_minor = true,
+    .hint = "on some routes, Gemini's API wants exactly one `type` for each property",
+    .is_one_cause = true,
+};
 static const mw_fault recursion = {
     .rule = "recursive-schema",
     .is_minor = true,
@@ -149,6 +166,16 @@ static void check_required(mw_inspection *self, const mw_subschema *sub)
                     mw_quote(self, name->text));
 }
 
+static bool allows_kind(const mw_node *schema, const mw_node *value)
+{
+    static const char *const types[] = {
+        [MW_NULL] = "null",     [MW_BOOL] = "boolean", [MW_NUMBER] = "number",
+        [MW_STRING] = "string", [MW_ARRAY] = "array",  [MW_OBJECT] = "object",
+    };
+    return !mw_get(schema, "type") || mw_schema_has_type(schema, types[value->kind]) ||
+           (mw_schema_is_integer(value) && mw_schema_has_type(schema, "integer"));
+}
+
 static void check_enum(mw_inspection *self, const mw_subschema *sub)
 {
     const mw_node *choices = mw_get(sub->node, "enum");
@@ -156,16 +183,38 @@ static void check_enum(mw_inspection *self, const mw_subschema *sub)
         return;
     bool has_empty = false;
     bool has_other = false;
+    bool any_fits = false;
     mw_each_child(choice, choices) {
         has_empty |= choice->kind == MW_STRING && choice->text.len == 0;
         has_other |= choice->kind != MW_STRING;
+        any_fits |= allows_kind(sub->node, choice);
     }
     if (!choices->first)
         mw_flag(self, &empty_enum, sub->node, "an enum is empty");
+    else if (!any_fits)
+        mw_flag(self, &mistyped_choice, sub->node, "no value of an enum has the `type` beside it");
     else if (has_empty)
         mw_flag(self, &empty_choice, sub->node, "an enum holds the empty string");
     else if (has_other)
         mw_flag(self, &other_choice, sub->node, "an enum holds a value that is not a string");
+}
+
+static void check_ref(mw_inspection *self, const mw_subschema *sub)
+{
+    if (sub->target && !mw_starts_with(sub->ref->text, "#/$defs/"))
+        mw_flag(self, &foreign_ref, sub->node, "the $ref \"%s\" points outside `$defs`",
+                mw_quote(self, sub->ref->text));
+}
+
+static void check_type(mw_inspection *self, const mw_subschema *sub)
+{
+    const mw_node *type = mw_get(sub->node, "type");
+    bool is_parameter =
+        sub->keyword && mw_equal(sub->keyword->name, "properties") && !sub->parent->parent;
+    if (mw_is(type, MW_ARRAY))
+        mw_flag(self, &loose_type, sub->node, "a `type` is a list");
+    else if (!type && is_parameter && !is_partial(sub) && !mw_get(sub->node, "enum"))
+        mw_flag(self, &loose_type, sub->node, "a parameter has no `type`");
 }
 
 /* `x-mcp-header` makes an HTTP client copy an argument into a header. */
@@ -186,7 +235,7 @@ static void check_headers(mw_inspection *self)
 void mw_lint_portability(mw_inspection *self)
 {
     static void (*const checks[])(mw_inspection *, const mw_subschema *) = {
-        check_root, check_items, check_key, check_required, check_enum,
+        check_root, check_items, check_key, check_required, check_enum, check_ref, check_type,
     };
     mw_each(sub, &self->tool.input.all)
         for (size_t i = 0; i < MW_COUNT(checks); i++)

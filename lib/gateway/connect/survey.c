@@ -109,6 +109,17 @@ static void on_resources(void *data, const mcpw_reply *reply)
     count_extra(self, &self->result.resources, reply);
 }
 
+static void on_undeclared_tools(void *data, const mcpw_reply *reply)
+{
+    query *self = data;
+    mw_auto(mw_arena) arena = {0};
+    const mw_node *result =
+        reply->error ? NULL : mw_json_tree(&arena, (mw_str){reply->json, reply->len}, 2);
+    self->result.has_undeclared_tools = mw_first(mw_get(result, "tools")) != NULL;
+    if (--self->extras_pending == 0)
+        finish(self, NULL);
+}
+
 /* The server behind such a program is not among our processes. */
 static bool leads_elsewhere(const char *program)
 {
@@ -150,6 +161,10 @@ static void on_tools(void *data, const mcpw_reply *reply)
         self->extras_pending += mcpw_client_list(self->client, MCPW_LIST_RESOURCES, on_resources,
                                                  self, NULL) == MCPW_OK;
     }
+    if (self->survey->options.finds_undeclared_tools &&
+        !mw_client_server_has(self->client, "tools"))
+        self->extras_pending += mcpw_client_send(self->client, "tools/list", NULL,
+                                                 on_undeclared_tools, self, NULL, NULL) == MCPW_OK;
     if (self->extras_pending == 0)
         finish(self, NULL);
 }

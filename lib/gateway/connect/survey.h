@@ -36,11 +36,13 @@ typedef struct mw_survey_result {
     int64_t memory_bytes;
     int64_t prompts; /* -1 unless counted */
     int64_t resources;
+    bool has_undeclared_tools; /* false unless looked for */
 } mw_survey_result;
 
 typedef struct mw_survey_options {
-    mcpw_scan_options scan; /* its tokenizer and context window are not used */
-    bool count_extras;      /* prompts and resources */
+    mcpw_scan_options scan;      /* its tokenizer and context window are not used */
+    bool count_extras;           /* prompts and resources */
+    bool finds_undeclared_tools; /* by asking a server that lacks the capability */
     bool measure_memory;
     bool wants_whole_tools; /* from a proxy that would shorten them for a model */
     void (*on_listing)(void *data, const mw_survey_result *listing);

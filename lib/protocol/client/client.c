@@ -37,6 +37,11 @@ bool mw_client_server_has(const mcpw_client *client, const char *capability)
     return offer && !mw_is(offer, MW_NULL) && !mw_is_false(offer);
 }
 
+mw_str mw_client_handshake_result(const mcpw_client *client)
+{
+    return client->handshake.result;
+}
+
 static void on_handshake(mw_handshake *handshake, const mcpw_server_info *info,
                          const mcpw_error *error)
 {

@@ -37,6 +37,8 @@ typedef struct mw_call {
 
 /* False only once the handshake has shown that the server lacks `capability`. */
 bool mw_client_server_has(const mcpw_client *client, const char *capability);
+/* The result of `initialize` or `server/discover`; empty until the handshake has succeeded. */
+mw_str mw_client_handshake_result(const mcpw_client *client);
 /* `id` may be NULL. */
 mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id,
                            mcpw_error **error);

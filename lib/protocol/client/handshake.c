@@ -59,6 +59,7 @@ static void succeed(mw_handshake_attempt *attempt)
     mcpw_rpc *rpc = handshake->rpc;
     if (rpc->journal.log_is_frozen)
         mw_journal_clear_log(&rpc->journal);
+    handshake->result = attempt->result;
     rpc->revision = attempt->info.revision;
     rpc->stateless = attempt->era == MCPW_PROTOCOL_MODERN;
     mw_auto(mcpw_error) *error = NULL;
@@ -263,6 +264,7 @@ static void on_result(mw_handshake_attempt *attempt, mw_str json)
     const char *revision = is_modern ? mw_revision_choose(attempt->era, offered)
                                      : mw_revision_find(attempt->era, mw_string(offered));
     attempt->info = read_info(handshake, result, revision);
+    attempt->result = mw_str_dup(handshake->arena, json);
     if (arena.failed || handshake->arena->failed) {
         fail(handshake, &mw_no_memory);
     } else if (!revision) {

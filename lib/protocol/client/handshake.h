@@ -17,6 +17,7 @@ typedef struct mw_handshake_attempt {
     mcpw_error *error;
     int64_t code;          /* of a JSON-RPC error */
     mcpw_server_info info; /* `revision` is set once it has succeeded */
+    mw_str result;         /* as it came */
 } mw_handshake_attempt;
 
 /* The owner sets the first four fields, and leaves the rest {0}. */
@@ -29,6 +30,7 @@ struct mw_handshake {
 
     mw_handshake_attempt attempts[2]; /* by era */
     mcpw_protocol first;
+    mw_str result; /* of the attempt that succeeded */
     bool has_restarted;
     mw_timer probe_timeout;
     mw_timer deadline;

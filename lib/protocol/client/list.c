@@ -7,6 +7,7 @@
 #include "protocol/client/internal.h"
 
 #include "protocol/rpc/envelope.h"
+#include "protocol/rpc/flaws.h"
 
 const mw_list_kind mw_list_kinds[MW_LIST_KINDS] = {
     [MCPW_LIST_TOOLS] = {"tools/list", "tools", "tools", "name", false},
@@ -137,6 +138,19 @@ int64_t mw_client_list_ttl(const mcpw_client *client)
     return client->list_ttl_ms;
 }
 
+static void note_flaws(const listing *list, const mw_node *result, const mw_node *items)
+{
+    mw_journal *journal = mw_client_journal(list->client);
+    const mw_node *meta = mw_get(result, "_meta");
+    const mw_node *cursor = mw_get(result, "nextCursor");
+    if (items->kind == MW_NULL)
+        mw_note_invalid_reply(journal, list->kind->method, "has null in place of its list");
+    if (meta && meta->kind != MW_OBJECT)
+        mw_note_invalid_reply(journal, list->kind->method, "has a `_meta` that is no object");
+    if (cursor && cursor->kind != MW_STRING && cursor->kind != MW_NULL)
+        mw_note_invalid_reply(journal, list->kind->method, "has a `nextCursor` that is no string");
+}
+
 static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_error **error)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&list->arena);
@@ -150,6 +164,7 @@ static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_er
         mw_error_hint(error, "report this to the server's author");
         return MCPW_ERR_PROTOCOL;
     }
+    note_flaws(list, result, items);
     const mw_node *cursor = mw_get(result, "nextCursor");
     bool in_circle =
         mw_map_get(&list->pages, items->raw) || (cursor && mw_map_get(&list->cursors, cursor->raw));

@@ -1,6 +1,7 @@
 lib_sources += files(
   'calls.c',
   'client.c',
+  'forms.c',
   'handshake.c',
   'job.c',
   'list.c',

@@ -5,6 +5,7 @@
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "protocol/rpc/envelope.h"
+#include "protocol/rpc/flaws.h"
 
 #include <inttypes.h>
 
@@ -78,7 +79,7 @@ static void warn_quoting(mcpw_rpc *rpc, const char *rule, const char *what, mw_s
                         mw_journal_quote(journal, &journal->arena, text));
 }
 
-static void handle_response(mcpw_rpc *rpc, const mw_envelope *response, mw_str text,
+static void handle_response(mcpw_rpc *rpc, const mw_envelope *response, const mw_node *root,
                             mw_request *carrier)
 {
     int64_t id = our_id(rpc, response->id);
@@ -87,12 +88,14 @@ static void handle_response(mcpw_rpc *rpc, const mw_envelope *response, mw_str t
     if (!request && response->error)
         request = carrier;
     if (!request && id == 0)
-        warn_quoting(rpc, "stray-reply", "the server sent a reply that answers no request", text,
+        warn_quoting(rpc, "stray-reply", "the server sent a reply that answers no request",
+                     root->raw,
                      "never answer a notification, and give each reply its request's id; strict "
                      "clients disconnect");
     if (!request)
         return;
 
+    mw_note_reply_flaws(&rpc->journal, request->method, root);
     if (response->error) {
         handle_error(request, response->error);
     } else if (response->result) {
@@ -113,10 +116,12 @@ static bool handle_message(mcpw_rpc *rpc, const mw_node *root, int64_t carrier_i
         return false;
     rpc->has_heard = true;
     mw_timer_stop(&rpc->framing);
-    if (envelope.method)
+    if (envelope.method) {
+        mw_note_call_flaws(&rpc->journal, root);
         handle_call(rpc, &envelope);
-    else
-        handle_response(rpc, &envelope, root->raw, mw_rpc_find(rpc, carrier_id));
+    } else {
+        handle_response(rpc, &envelope, root, mw_rpc_find(rpc, carrier_id));
+    }
     return true;
 }
 
@@ -126,7 +131,11 @@ static bool handle_batch(mcpw_rpc *rpc, const mw_node *batch, int64_t carrier_id
     mw_each_child(item, batch) {
         if (!rpc->transport)
             break;
-        any |= handle_message(rpc, mw_json_tree(&rpc->envelope, item->raw, 1), carrier_id);
+        const mw_node *root = mw_json_tree(&rpc->envelope, item->raw, 1);
+        const mw_request *request = mw_rpc_find(rpc, our_id(rpc, mw_get(root, "id")));
+        if (request && mw_get(root, "result"))
+            mw_note_invalid_reply(&rpc->journal, request->method, "is inside an array");
+        any |= handle_message(rpc, root, carrier_id);
     }
     return any;
 }
@@ -141,10 +150,13 @@ static void fail_framing(mw_timer *timer)
 
 static void handle_noise(mcpw_rpc *rpc, mw_str text, const mw_doc *doc)
 {
+    const mw_request *request = mw_rpc_find(rpc, our_id(rpc, mw_get(doc->root, "id")));
     text = mw_skip_bom(text);
     if (!doc->root && mw_starts_with(text, "{") && mw_find(text, MW_STR("\"jsonrpc\"")))
         warn_quoting(rpc, "malformed-message", "the server sent a message that is not valid JSON",
                      text, "write each message with a JSON library, on one line");
+    else if (request && mw_get(doc->root, "result"))
+        mw_note_reply_flaws(&rpc->journal, request->method, doc->root);
     else if (rpc->transport->kind == MCPW_TRANSPORT_STDIO)
         warn_quoting(rpc, "stdout-noise", "the server wrote to stdout what is not JSON-RPC", text,
                      "write logs to stderr; strict clients fail on this");

@@ -2,6 +2,7 @@ lib_sources += files(
   'channel.c',
   'descriptors.c',
   'envelope.c',
+  'flaws.c',
   'inbox.c',
   'journal.c',
   'local.c',

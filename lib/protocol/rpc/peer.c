@@ -147,6 +147,7 @@ mcpw_status mw_rpc_fail_silent(const mcpw_rpc *rpc, const char *method, uint32_t
     };
     const mcpw_finding *clue = mw_journal_find(&rpc->journal, "malformed-message");
     clue = clue ? clue : mw_journal_find(&rpc->journal, "stray-reply");
+    clue = clue || rpc->has_heard ? clue : mw_journal_find(&rpc->journal, "invalid-reply");
     if (clue)
         cause.hint = mw_format(&arena, "this may have been the answer: %s", clue->message);
     else if (!rpc->has_heard && transport && transport->ops->explain_silence)

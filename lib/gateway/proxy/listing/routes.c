@@ -4,6 +4,7 @@
 #include "core/doc/json.h"
 #include "core/doc/schema.h"
 #include "core/doc/writer.h"
+#include "protocol/client/forms.h"
 
 /* Only 2026-07-28 allows another root, and older clients drop the whole list over one. */
 static bool is_object_schema(mw_arena *arena, const mw_node *member)
@@ -195,7 +196,7 @@ mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name)
         if (!mw_get(route->tool, "inputSchema"))
             write_input_schema(&text, &scratch, NULL);
     }
-    return mw_buf_keep(arena, &text);
+    return mw_mend_tool(arena, mw_buf_keep(arena, &text));
 }
 
 static const mw_route *find(const mw_listing *listing, const char *name)

@@ -3,6 +3,7 @@
 
 #include "core/os/clock.h"
 #include "gateway/proxy/pool/definitions.h"
+#include "protocol/client/forms.h"
 
 enum {
     /* Some servers announce a change with every list. */
@@ -136,11 +137,13 @@ void mw_upstream_take_handshake(void *data, const mcpw_reply *reply)
         mw_put_string(&about, "name", info->name ? info->name : self->listed.name);
         mw_put_text(&about, "version", mw_cstr(info->version));
     }
-    if (about.failed)
+    mw_auto(mw_arena) arena = {0};
+    mw_str capabilities = mw_mend_capabilities(&arena, mw_cstr(info->capabilities));
+    if (about.failed || arena.failed)
         mw_pool_fail_memory(self->pool);
     lists->is_modern = mw_revision_find(MCPW_PROTOCOL_MODERN, info->revision) != NULL;
     (void)replace(self, &lists->info, mw_buf_str(&about));
-    bool has_new_capabilities = replace(self, &lists->capabilities, mw_cstr(info->capabilities));
+    bool has_new_capabilities = replace(self, &lists->capabilities, capabilities);
     mw_str said = {mw_cstr(info->instructions).ptr, info->instructions_len};
     if (replace(self, &lists->instructions, said) || has_new_capabilities ||
         !mw_upstream_has_tools(self))

@@ -5,6 +5,7 @@
 #include "gateway/proxy/session/internal.h"
 
 #include "core/io/work.h"
+#include "protocol/client/forms.h"
 #include "text/result/excerpt.h"
 #include "text/result/trim.h"
 #include "text/tokenizer/tokenizer.h"
@@ -28,6 +29,7 @@ typedef struct job {
     mw_default_budget rule; /* if `is_default` */
     mw_marks marks;
     bool is_for_shell;
+    bool is_for_modern;
     bool is_for_legacy; /* The server is modern, and the client is not. */
     const char *note;   /* what the model has yet to learn about the server, or NULL */
     const char *postscript;
@@ -96,6 +98,8 @@ static mw_trimmed trim_with(job *self, const mw_trimming *how, mw_trim_fn trim_j
 static void trim_result(job *self, mw_str result)
 {
     mw_trimming how = self->how;
+    if (!self->is_for_shell)
+        result = mw_mend_result(&self->arena, result, self->is_for_modern);
     bool may_be_cut = how.keep || (how.budget > 0 && result.len > (uint64_t)how.budget / 2);
     mw_result_claim claim = may_be_cut && !self->is_for_shell ? mw_marks_claim(self->marks, result)
                                                               : MW_RESULT_ORDINARY;
@@ -267,6 +271,7 @@ void mw_results_send(mw_relay *relay, const mw_result_limits *limits, mw_answer_
         .marks = limits->marks,
         .postscript = limits->postscript,
         .is_for_shell = limits->is_for_shell,
+        .is_for_modern = mw_request_is_modern(relay->request),
         .is_for_legacy = upstream->lists.is_modern && !mw_request_is_modern(relay->request),
         .proxy = proxy,
         .request = relay->request,
