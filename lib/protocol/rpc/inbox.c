@@ -95,7 +95,8 @@ static void handle_response(mcpw_rpc *rpc, const mw_envelope *response, const mw
     if (!request)
         return;
 
-    mw_note_reply_flaws(&rpc->journal, request->method, root);
+    if (request->id == id)
+        mw_note_reply_flaws(&rpc->journal, request->method, root);
     if (response->error) {
         handle_error(request, response->error);
     } else if (response->result) {

@@ -13,7 +13,7 @@ static void each_tool_is_counted_once(void **state)
         {"twice-in-list", "aa", NULL},
         {"empty-cursor", "ab", NULL},
         {"empty-cursor-refused", "a", NULL},
-        {"null-tools", "", NULL},
+        {"null-tools", "", "invalid-reply"},
         {"null-cursor", "a", "null-cursor"},
         {"same-page", "ab", "cursor-loop"},
         {"last-page-repeats-cursor", "ab", "cursor-loop"},
