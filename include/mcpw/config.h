@@ -51,6 +51,7 @@ typedef struct mcpw_entry {
     const char *const *env_keys;    /**< Ends in NULL. */
     const char *const *header_keys; /**< Ends in NULL. */
     const mcpw_endpoint *endpoint;  /**< As its client would launch it; NULL unless ready. */
+    const char *plugin;             /**< The plugin or extension that brings it, otherwise NULL. */
 } mcpw_entry;
 
 /**

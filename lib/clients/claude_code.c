@@ -253,6 +253,7 @@ const mw_ai_client mw_claude_code_client = {
     .session_variables = MW_WORDS("CLAUDE_CODE_*", "CLAUDE_PID=*"),
     .config = {
         .client = &mw_claude_code_client,
+        .plugin_format = &mw_claude_code_plugins, .unseen_servers = "claude.ai connectors",
         .sites = SITES(
             {USER(USER_FILE)},
             {USER(IN_USER("/settings.json")), .kind = MW_SITE_SETTINGS},

@@ -10,6 +10,7 @@ const mw_ai_client mw_claude_desktop_client = {
     .initialize_name = "claude-ai",
     .config = {
         .client = &mw_claude_desktop_client,
+        .plugin_format = &mw_claude_desktop_plugins, .unseen_servers = "claude.ai connectors",
         .unverified = MW_FACT_KEYS | MW_FACT_VARIABLES | MW_FACT_ENVIRONMENT | MW_FACT_COMMAND,
         .sites = SITES(
             {USER("@/Claude/claude_desktop_config.json")},

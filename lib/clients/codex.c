@@ -6,6 +6,7 @@
 
 #define IN_USER(path) "$CODEX_HOME" path, "~/.codex" path
 #define PROJECT_FOLDER ".codex"
+#define PROFILE_ENDING ".config.toml"
 #define LINUX_FOLDER "/etc/codex"
 #define MACOS_FOLDER LINUX_FOLDER
 #define WINDOWS_FOLDER "$ProgramData/OpenAI/Codex"
@@ -53,15 +54,33 @@ static void review(mcpw_config *config, const mw_dialect *dialect)
     }
 }
 
-/* The files of profiles, and of all projects that the user's file knows. */
-static mw_strings other_layers(mw_arena *arena, const mcpw_context *ctx, const mw_config_file *own)
+static mw_strings profile_files(mw_arena *arena, const mcpw_context *ctx)
 {
     const char *folder = mw_first_path(arena, ctx, MW_WORDS(IN_USER("")), NULL);
     mw_strings files = {0};
     mw_strings names = folder ? mw_folder_list(arena, folder) : files;
     mw_each(name, &names)
-        if (mw_ends_with(mw_cstr(*name), ".config.toml"))
+        if (mw_ends_with(mw_cstr(*name), PROFILE_ENDING))
             mw_push(arena, &files, mw_path_resolve(arena, folder, *name));
+    return files;
+}
+
+static void find_profiles(mcpw_config *config, mw_finder *finder)
+{
+    mw_strings files = profile_files(finder->scratch, config->ctx);
+    mw_each(path, &files) {
+        const char *name = mw_path_name(*path);
+        mw_add_profile(config, &mw_codex_client.config, *path,
+                       mw_format(&config->arena, "Codex loads it only with --profile %.*s",
+                                 (int)(strlen(name) - strlen(PROFILE_ENDING)), name),
+                       NULL);
+    }
+}
+
+/* The files of profiles, and of all projects that the user's file knows. */
+static mw_strings other_layers(mw_arena *arena, const mcpw_context *ctx, const mw_config_file *own)
+{
+    mw_strings files = profile_files(arena, ctx);
     mw_each_child(project, mw_get(own->doc.root, "projects"))
         if (project->key.ptr)
             mw_push(arena, &files,
@@ -93,6 +112,7 @@ const mw_ai_client mw_codex_client = {
     .initialize_name = "codex-mcp-client",
     .config = {
         .client = &mw_codex_client,
+        .plugin_format = &mw_codex_plugins, .unseen_servers = "ChatGPT apps",
         .sites = SITES(
             SYSTEM_SITES("/config.toml", MW_SITE_SERVERS),
             {USER(IN_USER("/config.toml"))},
@@ -117,7 +137,7 @@ const mw_ai_client mw_codex_client = {
         .sign_in = {.resource_key = "oauth_resource"},
         .inherit = MW_INHERIT_LOCALE,
         .review = review,
-        .other_layers = other_layers,
+        .find_profiles = find_profiles, .other_layers = other_layers,
         .timeouts = TIMEOUTS({"startup_timeout_ms", MW_MILLISECONDS},
                              {"startup_timeout_sec", MW_SECONDS}, {"tool_timeout_sec", MW_SECONDS}),
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/config.toml",

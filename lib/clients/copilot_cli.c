@@ -69,6 +69,7 @@ const mw_ai_client mw_copilot_cli_client = {
     .initialize_name = "copilot-cli", .session_variables = MW_WORDS("COPILOT_*SESSION*"),
     .config = {
         .client = &mw_copilot_cli_client,
+        .plugin_format = &mw_copilot_cli_plugins, .unseen_servers = "the built-in GitHub server",
         .unverified = MW_FACT_TYPES,
         .sites = SITES(
             {USER(IN_USER("/mcp-config.json"))},

@@ -7,6 +7,8 @@
 
 struct mw_ai_client;
 struct mw_config_file;
+struct mw_finder;
+struct mw_plugin_format;
 
 /* What a key of an entry is for, whatever a client calls it. */
 typedef enum mw_role {
@@ -43,7 +45,8 @@ typedef enum mw_form {
     MW_FORM_EDITOR = 1 << 7,     /* ${userHome}, ${workspaceFolderBasename}, ${/} and the like */
     MW_FORM_INPUT = 1 << 8,      /* ${input:ID} */
     MW_FORM_SETTING = 1 << 9,    /* ${config:ID} and ${command:ID} */
-    MW_FORM_ANY = (1 << 10) - 1,
+    MW_FORM_OPTION = 1 << 10,    /* ${user_config.KEY}, in a plugin */
+    MW_FORM_ANY = (1 << 11) - 1,
 } mw_form;
 
 /* Whether a client accepts a construct. Where that is unknown, we warn and report no error. */
@@ -84,6 +87,7 @@ typedef enum mw_site_kind {
     MW_SITE_SETTINGS,    /* other settings; the client ignores servers here */
     MW_SITE_UNCONFIRMED, /* installers write servers here, which the client may not read */
     MW_SITE_INLINE,      /* the path is a $VARIABLE that holds the config's text */
+    MW_SITE_PLUGIN,      /* a file of a plugin; no client's list of sites has this kind */
 } mw_site_kind;
 
 /* One place where a client looks for a config. */
@@ -174,6 +178,8 @@ typedef struct mw_dialect {
     mw_acceptance comments;
     mw_acceptance trailing_commas;
     const char *const *roots; /* dotted paths to the map of servers; "" is the document itself */
+    const struct mw_plugin_format *plugin_format; /* config/plugins.h */
+    const char *unseen_servers; /* the servers that no file shows, as a sentence names them */
 
     /* Entries. */
     const char *const *keys[MW_ROLE_COUNT]; /* dotted paths; the first that is present counts */
@@ -230,6 +236,8 @@ typedef struct mw_dialect {
 
     /* Functions for what only this client does. They may call what config/support.h declares. */
 
+    /* Call mw_add_profile() for the file of each profile. */
+    void (*find_profiles)(mcpw_config *config, struct mw_finder *finder);
     /* Add the entries that a file holds outside `roots`. */
     void (*collect)(mcpw_config *config, struct mw_config_file *file);
     /* Approve entries, switch them off or hide their tools, once all files are read. */

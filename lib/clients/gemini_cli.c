@@ -102,6 +102,7 @@ const mw_ai_client mw_gemini_cli_client = {
     .initialize_name = "gemini-cli-mcp-client", .session_variables = MW_WORDS("GEMINI_CLI_*"),
     .config = {
         .client = &mw_gemini_cli_client,
+        .plugin_format = &mw_gemini_cli_plugins,
         .sites = SITES(
             MOVABLE_SYSTEM_SITES(SYSTEM_DEFAULTS, "/system-defaults.json"),
             {USER(IN_USER("/settings.json"))},

@@ -12,6 +12,7 @@ const mw_ai_client mw_kiro_client = {
     .id = "kiro", .title = "Kiro",
     .config = {
         .client = &mw_kiro_client,
+        .plugin_format = &mw_kiro_plugins,
         .unverified = MW_FACT_ALL,
         .sites = SITES(
             {USER(IN_USER("/settings/mcp.json"))},

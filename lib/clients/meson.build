@@ -30,3 +30,4 @@ lib_sources += files('ai_client.c', 'framing.c', 'generic.c', 'model.c', 'presen
 subdir('launch')
 subdir('config')
 subdir('permissions')
+subdir('plugins')

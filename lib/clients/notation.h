@@ -13,6 +13,7 @@
 #pragma once
 
 #include "clients/ai_client.h"
+#include "clients/config/plugins.h"
 #include "clients/registry.h"
 
 /* clang-format off */

@@ -1,8 +1,64 @@
 /* What we know of VS Code. */
 #include "clients/notation.h"
+#include "core/base/encoding.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
 
-#define IN_USER(path) "@/Code/User" path, "@/Code - Insiders/User" path
+#define STABLE_FOLDER "@/Code/User"
+#define INSIDERS_FOLDER "@/Code - Insiders/User"
+#define IN_USER(path) STABLE_FOLDER path, INSIDERS_FOLDER path
 #define PROJECT_FOLDER ".vscode"
+
+/* VS Code records the profile with which each folder was opened last. */
+static const char *profile_in_use(mcpw_config *config, const mw_node *state)
+{
+    mw_each_child(folder, mw_get_path(state, "profileAssociations.workspaces")) {
+        if (!mw_starts_with(folder->key, "file://"))
+            continue;
+        mw_str path =
+            mw_percent_decode(&config->arena, mw_str_skip(folder->key, strlen("file://")));
+        if (mw_folder_is(config, path.ptr, config->root))
+            return mw_string(folder);
+    }
+    return NULL;
+}
+
+static void add_profile(mcpw_config *config, const char *user, const mw_node *state,
+                        const char *location, bool is_in_use)
+{
+    mw_arena *arena = &config->arena;
+    const mw_node *record = NULL;
+    mw_each_child(item, mw_get(state, "userDataProfiles"))
+        if (mw_equal(mw_string(mw_get(item, "location")), location))
+            record = item;
+    if (mw_is_true(mw_get_path(record, "useDefaultFlags.mcp")))
+        return;
+    const char *name = mw_string(mw_get(record, "name"));
+    const char *path = mw_format(arena, "%s/profiles/%s/mcp.json", user, location);
+    if (is_in_use)
+        mw_add_profile(config, &mw_vscode_client.config, path, NULL,
+                       mw_path_resolve(arena, user, "mcp.json"));
+    else
+        mw_add_profile(
+            config, &mw_vscode_client.config, path,
+            mw_format(arena, "VS Code loads it only in the profile \"%s\"", name ? name : location),
+            NULL);
+}
+
+static void find_profiles(mcpw_config *config, mw_finder *finder)
+{
+    mw_arena *arena = &config->arena;
+    mw_strings folders = mw_find_folders(finder, MW_WORDS(IN_USER("/profiles")));
+    mw_each(folder, &folders) {
+        const char *user = mw_cstr(mw_path_parent(arena, *folder)).ptr;
+        const mw_node *state =
+            mw_finder_parse(finder, mw_path_resolve(arena, user, "globalStorage/storage.json"));
+        const char *in_use = profile_in_use(config, state);
+        mw_strings locations = mw_folder_list(arena, *folder);
+        mw_each(location, &locations)
+            add_profile(config, user, state, *location, mw_equal(*location, in_use));
+    }
+}
 
 /* clang-format off */
 #define SHARED_RULES \
@@ -41,11 +97,13 @@ const mw_ai_client mw_vscode_client = {
         .sites = SITES(
             {USER("$COPILOT_HOME/mcp-config.json", "~/.copilot/mcp-config.json"),
              .kind = MW_SITE_BORROWED, .read_as = &borrowing},
-            {USER(IN_USER("/mcp.json"))},
+            {USER(INSIDERS_FOLDER "/mcp.json")},
+            {USER(STABLE_FOLDER "/mcp.json")},
             {PROJECT(".mcp.json"), .kind = MW_SITE_BORROWED, .read_as = &borrowing},
             {PROJECT(PROJECT_FOLDER "/mcp.json")}),
         .aliases = MW_WORDS("code*/user/profiles/*/mcp.json"),
         .lookalikes = MW_WORDS(".vscode/*", "code/mcp.json"),
+        .find_profiles = find_profiles, .unseen_servers = "the servers of its extensions",
         .roots = MW_WORDS("servers"),
         KEY(ENV_FILE, "envFile"), KEY(CWD, "cwd"),
         .types = TYPES(STDIO("stdio"), HTTP_OR_SSE("http"), SSE("sse")),

@@ -16,7 +16,9 @@ typedef struct mw_config_file {
     mw_source source;
     const char *client;
     const mw_dialect *dialect;
-    const mw_site *site; /* NULL if the file is in none of the client's usual places. */
+    const mw_site *site;            /* NULL if the file is in none of the client's usual places. */
+    const struct mw_plugin *plugin; /* The plugin that the file is a part of, or NULL. */
+    const char *dormant; /* Why the client does not read the file now, as in another profile. */
     mcpw_scope scope;
     const char *project; /* The folder that a project's file belongs to, otherwise NULL. */
     size_t rank;         /* Among a client's files, the greater rank wins. */
@@ -89,6 +91,7 @@ typedef struct mw_entry {
 
     mw_findings findings; /* The config's findings that are about this entry. */
     bool malformed;       /* One of the findings is an error. */
+    bool is_withheld;     /* It needs a value that only its client has. */
     mw_map unset;         /* The variables that the entry refers to but that are not set. */
     mw_settings_envs settings_envs; /* The weakest comes first. */
     mw_approval approval;

@@ -3,35 +3,65 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-static bool is_wanted(const mcpw_config *config, const char *client)
+bool mw_is_wanted(const mcpw_config *config, const char *client)
 {
     return mw_strv_count(config->options.clients) == 0 ||
            mw_strv_has(config->options.clients, client);
 }
 
-/* A client reads a file only once, whatever links lead to it. */
-static void add_file(mcpw_config *config, mw_config_file found)
+static const char *plugin_of(const mw_config_file *file)
+{
+    return file->plugin ? file->plugin->id : NULL;
+}
+
+/* A client reads a file only once, whatever links lead to it, and once more for each plugin. */
+mw_config_file *mw_add_file(mcpw_config *config, mw_config_file found)
 {
     mw_arena *arena = &config->arena;
     const char *real = mw_path_real(arena, found.source.path);
     mw_each(other, &config->files)
         if (mw_equal((*other)->client, found.client) &&
+            mw_equal(plugin_of(*other), plugin_of(&found)) &&
             mw_equal(mw_path_real(arena, (*other)->source.path), real))
-            return;
+            return NULL;
     mw_config_file *file = mw_new(arena, mw_config_file);
     if (!file)
-        return;
+        return NULL;
     *file = found;
     mw_read_file(config, file);
     mw_push(arena, &config->files, file);
+    return file;
+}
+
+mw_finder mw_config_finder(mcpw_config *config, mw_map *files)
+{
+    return (mw_finder){.view = mw_own_view(config->ctx),
+                       .scratch = &config->arena,
+                       .file_arena = &config->arena,
+                       .files = files};
+}
+
+void mw_add_profile(mcpw_config *config, const mw_dialect *dialect, const char *path,
+                    const char *dormant, const char *replaced)
+{
+    const mw_site *site = dialect->sites;
+    while (site->scope != MCPW_SCOPE_USER || site->kind != MW_SITE_SERVERS)
+        site++;
+    mw_each(other, &config->files)
+        if ((*other)->dialect == dialect && mw_equal((*other)->source.path, replaced))
+            (*other)->dormant = "another profile is in use for this folder";
+    mw_config_file file = mw_file_at_site(dialect, site, path, NULL);
+    file.dormant = dormant;
+    if (mw_file_kind_of(path) != MW_FILE_MISSING)
+        mw_add_file(config, file);
 }
 
 static void add_named(mcpw_config *config, mw_config_file file, mw_str text)
 {
     file.named = true;
     file.source.text = text;
-    if (is_wanted(config, file.client))
-        add_file(config, file);
+    if (mw_is_wanted(config, file.client))
+        mw_add_file(config, file);
 }
 
 /* A path with ".." in it would not show which project the file is in. */
@@ -47,7 +77,10 @@ void mw_add_named_file(mcpw_config *config, const char *path, mw_str text)
 {
     const mw_dialect *forced = mw_dialect_find(config->options.dialect);
     path = full_path(config, path);
-    add_named(config, mw_recognize(config, path, forced), text);
+    mw_config_file recognized = mw_recognize(config, path, forced);
+    recognized.source.text = text;
+    if (!mw_add_named_plugin(config, &recognized))
+        add_named(config, recognized, text);
     /* Other clients that read the same file count only when the caller asks for them. */
     for (const char *const *client = config->options.clients; !forced && client && *client;
          client++) {
@@ -79,7 +112,7 @@ static void look_at(mcpw_config *config, const mw_dialect *dialect, const mw_sit
     mw_config_file file = mw_file_at_site(dialect, site, path, project);
     if (text)
         file.source.text = mw_cstr(text);
-    add_file(config, file);
+    mw_add_file(config, file);
 }
 
 static bool reaches(const mcpw_config *config, mw_site_reach reach, const char *folder)
@@ -99,6 +132,13 @@ static void discover_client(mcpw_config *config, const mw_dialect *dialect, mw_s
         for (const mw_site *site = dialect->sites; site->paths; site++)
             if (site->scope == MCPW_SCOPE_PROJECT && reaches(config, site->reach, folders.items[i]))
                 look_at(config, dialect, site, folders.items[i]);
+    /* The files above say which profile and which plugins are in use. */
+    mw_map files = {0};
+    mw_finder finder = mw_config_finder(config, &files);
+    if (dialect->find_profiles)
+        dialect->find_profiles(config, &finder);
+    if (dialect->plugin_format)
+        dialect->plugin_format->find(config, &finder);
 }
 
 void mw_discover(mcpw_config *config)
@@ -109,6 +149,6 @@ void mw_discover(mcpw_config *config)
          at = mw_path_parent(arena, at))
         mw_push(arena, &folders, at);
     mw_each_ai_client(client)
-        if (is_wanted(config, client->id))
+        if (mw_is_wanted(config, client->id))
             discover_client(config, &client->config, folders);
 }

@@ -102,6 +102,8 @@ mw_entry *mw_add_entry(mcpw_config *config, const mw_entry *model, const mw_node
 {
     mw_arena *arena = &config->arena;
     const char *name = mw_utf8_clean(arena, node->key).ptr;
+    if (model->file->plugin)
+        name = mw_plugin_server_name(arena, model->file->plugin, name);
     const char *const *wanted = config->options.servers;
     model->file->server_count++;
     mw_push(arena, &config->names, name);

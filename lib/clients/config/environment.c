@@ -95,6 +95,13 @@ static void add_env_file(mw_arena *arena, mw_strings *pairs, mw_str text)
     }
 }
 
+mw_strings mw_env_file_pairs(mw_arena *arena, mw_str text)
+{
+    mw_strings pairs = {0};
+    add_env_file(arena, &pairs, text);
+    return last_of_each(arena, pairs, false);
+}
+
 static const char *nearest_env_file(mcpw_config *config, const mw_entry *entry)
 {
     mw_arena *arena = &config->arena;
@@ -163,10 +170,7 @@ const char *mw_client_variable(mw_expansion *expansion, mw_str name, mw_setting 
     if (!expansion->env_file) {
         const char *path = nearest_env_file(config, expansion->entry);
         mw_str text = path ? mw_include_file(expansion, path, from) : (mw_str){0};
-        mw_strings pairs = {0};
-        if (text.ptr)
-            add_env_file(&config->arena, &pairs, text);
-        pairs = last_of_each(&config->arena, pairs, false);
+        mw_strings pairs = text.ptr ? mw_env_file_pairs(&config->arena, text) : (mw_strings){0};
         expansion->env_file = mw_strv(&pairs);
     }
     return mw_env_lookup(expansion->env_file, name);
@@ -199,6 +203,10 @@ mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file)
     mw_arena *arena = &expansion->config->arena;
     mw_entry *entry = expansion->entry;
     mw_strings pairs = {0};
+    const mw_plugin *plugin = mw_plugin_of(entry);
+    if (plugin)
+        mw_each(pair, &plugin->exported)
+            mw_push(arena, &pairs, *pair);
     mw_each_child(item, entry->roles[MW_ROLE_ENV_NAMES].node) {
         const char *name = mw_string(item->kind == MW_OBJECT ? mw_get(item, "name") : item);
         const char *value = mw_env_lookup(expansion->config->ctx->environment, mw_cstr(name));

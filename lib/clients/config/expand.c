@@ -67,6 +67,20 @@ static mw_str file_contents(mw_expansion *self, mw_str path, mw_setting from)
     return mw_trim(contents);
 }
 
+static mw_str plugin_value(mw_expansion *self, const mw_plugin *plugin,
+                           const mw_reference *reference)
+{
+    mw_entry *entry = self->entry;
+    mw_str value = mw_plugin_value(&self->config->arena, plugin, reference, &self->secrets);
+    if (value.ptr || entry->base.state != MCPW_ENTRY_READY)
+        return value;
+    entry->is_withheld = true;
+    mw_entry_stop(self->config, entry, MCPW_ENTRY_INVALID, NULL,
+                  "mcpw cannot start it, because only %s has the value of %.*s",
+                  entry->dialect->client->title, MW_STR_ARG(reference->whole));
+    return value;
+}
+
 /* `ptr` is NULL where the reference has no value. */
 static mw_str value_of(mw_expansion *self, const mw_reference *reference, mw_setting from)
 {
@@ -110,11 +124,17 @@ void mw_expand(mw_expansion *expansion, mw_role role, mw_setting *setting)
     }
     unsigned never_empty =
         MW_FORM_FILE | MW_FORM_PLAIN_FILE | MW_FORM_WORKSPACE | MW_FORM_INPUT | MW_FORM_SETTING;
+    const mw_plugin *plugin = setting->file ? setting->file->plugin : NULL;
+    unsigned own_forms = mw_dialect_forms(dialect, role);
+    unsigned forms = own_forms | (plugin ? MW_FORM_BRACED | MW_FORM_EDITOR | MW_FORM_OPTION : 0);
     for (mw_reference reference;
-         out.len <= LONGEST_VALUE &&
-         mw_next_reference(&rest, mw_dialect_forms(dialect, role), &reference);) {
+         out.len <= LONGEST_VALUE && mw_next_reference(&rest, forms, &reference);) {
         mw_buf_add(&out, reference.before);
-        mw_str value = value_of(expansion, &reference, *setting);
+        mw_str value = reference.whole;
+        if (mw_plugin_supplies(expansion->config->ctx, plugin, &reference))
+            value = plugin_value(expansion, plugin, &reference);
+        else if (reference.form & own_forms)
+            value = value_of(expansion, &reference, *setting);
         if (!value.ptr)
             expansion->unresolved = reference;
         if (value.ptr)

@@ -5,10 +5,16 @@
 #pragma once
 
 #include "clients/config/consents.h"
+#include "clients/config/plugins.h"
 #include "clients/config/support.h"
 #include "core/base/map.h"
 
 /* sites.c */
+
+/* The rank of a client's weakest site. There is room below it for the files of plugins. */
+enum {
+    MW_LOWEST_RANK = 1 << 22
+};
 
 /* Find the client and site of a path from its name alone. `only` may fix the client. */
 mw_config_file mw_recognize(mcpw_config *config, const char *path, const mw_dialect *only);
@@ -18,12 +24,21 @@ mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, c
 /* discover.c */
 
 void mw_discover(mcpw_config *config);
+/* Whether the caller's filter keeps this client. */
+bool mw_is_wanted(const mcpw_config *config, const char *client);
+/* Read a file and add it to the config. Returns NULL if it is there already. */
+mw_config_file *mw_add_file(mcpw_config *config, mw_config_file found);
+/* Returns a finder whose results live as long as the config. */
+mw_finder mw_config_finder(mcpw_config *config, mw_map *files);
 /* If `text.ptr` is NULL, the text is read from the file. */
 void mw_add_named_file(mcpw_config *config, const char *path, mw_str text);
 
 /* read.c */
 
+/* For a plugin's file, this adds no entries; plugins.c knows where they are. */
 void mw_read_file(mcpw_config *config, mw_config_file *file);
+/* Report it if the servers of a plugin's file are in the wrong place. */
+void mw_explain_no_servers(mcpw_config *config, mw_config_file *file);
 
 /* entry.c */
 

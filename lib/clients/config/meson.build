@@ -9,6 +9,8 @@ lib_sources += files(
   'keys.c',
   'launch.c',
   'places.c',
+  'plugin_values.c',
+  'plugins.c',
   'precedence.c',
   'proxied.c',
   'read.c',

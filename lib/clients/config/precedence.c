@@ -38,10 +38,16 @@ static void shadow(mcpw_config *config, mw_entry *weak, const mw_entry *strong)
                   mw_short_path(config, strong->file->source.path), at ? (unsigned)at->line : 0);
 }
 
-static bool merges(const mw_entry *entry)
+static bool is_layer(const mw_entry *entry)
 {
-    return entry->dialect->deep_merge && entry->approval != MW_APPROVAL_REJECTED &&
-           entry->node->kind == MW_OBJECT;
+    return entry->approval != MW_APPROVAL_REJECTED && entry->node->kind == MW_OBJECT;
+}
+
+static bool merges(const mw_entry *strong, const mw_entry *weak)
+{
+    const mw_plugin *plugin = weak->file->plugin;
+    return (plugin ? plugin->format->merges : weak->dialect->deep_merge) && !strong->file->plugin &&
+           is_layer(weak) && outranks(strong, weak);
 }
 
 static bool replaces(const mw_entry *entry)
@@ -56,13 +62,15 @@ static void merge_deeply(mcpw_config *config, const entry_group *group)
 {
     for (size_t i = group->count; i-- > 0;) {
         mw_entry *strong = group->items[i];
-        bool extends = i + 1 < group->count && merges(strong) && !replaces(strong);
+        bool extends = i + 1 < group->count && is_layer(strong) && !replaces(strong);
         for (size_t j = i + 1; extends && !strong->extends && j < group->count; j++)
-            if (merges(group->items[j]) && outranks(strong, group->items[j]))
+            if (merges(strong, group->items[j]))
                 strong->extends = group->items[j];
         for (mw_role role = 0; strong->extends && role < MW_ROLE_COUNT; role++)
             if (!strong->roles[role].node)
                 strong->roles[role] = strong->extends->roles[role];
+        if (strong->extends)
+            strong->base.plugin = strong->extends->base.plugin;
     }
     mw_each(strong, group)
         for (const mw_entry *weak = (*strong)->extends; weak; weak = weak->extends)
@@ -72,6 +80,8 @@ static void merge_deeply(mcpw_config *config, const entry_group *group)
 static void prepare(mcpw_config *config, mw_entry *entry)
 {
     mw_entry_gather(config, entry);
+    if (entry->base.plugin)
+        mw_plugin_spread_arguments(&config->arena, entry);
     /* An entry that is merged into another may be partial, so only the result is validated. */
     if (entry->base.state != MCPW_ENTRY_SHADOWED) {
         mw_validate(config, entry);
@@ -141,12 +151,60 @@ static void resolve_group(mcpw_config *config, mw_trust *trust, const entry_grou
     }
 }
 
+static void stop_if_dormant(mcpw_config *config, mw_entry *entry)
+{
+    if (!entry->file->dormant)
+        return;
+    entry->approval = MW_APPROVAL_REJECTED;
+    mw_entry_stop(config, entry, MCPW_ENTRY_DISABLED, "name its file with --config to use it", "%s",
+                  entry->file->dormant);
+}
+
+static mw_str endpoint_key(mw_arena *arena, const mw_entry *entry)
+{
+    mcpw_endpoint bare = {.argv = entry->launch.argv, .url = entry->launch.url};
+    return mw_cstr(mw_format(arena, "%s/%s", entry->base.client,
+                             mw_launch_identity(arena, &bare, (mw_strings){0}).hex));
+}
+
+static bool may_be_dropped(const mw_entry *entry)
+{
+    const mw_plugin *plugin = entry->file->plugin;
+    return plugin && plugin->format->drops_duplicates && !plugin->is_named;
+}
+
+/* A plugin's server yields to a configured one with its endpoint, and to an earlier plugin's. */
+static void drop_duplicates(mcpw_config *config)
+{
+    mw_arena *arena = &config->arena;
+    bool has_any = false;
+    mw_each(entry, &config->entries)
+        has_any |= may_be_dropped(*entry);
+    mw_map first = {0};
+    /* A client's plugins are read after its configs, so their entries come last. */
+    mw_each(item, &config->entries) {
+        mw_entry *entry = *item;
+        if (!has_any || entry->base.state != MCPW_ENTRY_READY)
+            continue;
+        mw_str key = endpoint_key(arena, entry);
+        const mw_entry *earlier = mw_map_get(&first, key);
+        bool are_siblings = earlier && mw_equal(earlier->base.plugin, entry->base.plugin);
+        if (earlier && !are_siblings && may_be_dropped(entry)) {
+            entry->base.endpoint = NULL;
+            shadow(config, entry, earlier);
+        } else if (!earlier) {
+            mw_map_put(arena, &first, key, entry);
+        }
+    }
+}
+
 void mw_resolve_entries(mcpw_config *config)
 {
     mw_arena *arena = &config->arena;
     mw_map by_name = {0};
     mw_list(entry_group *) groups = {0};
     mw_each(entry, &config->entries) {
+        stop_if_dormant(config, *entry);
         entry_group *group = group_of(config, &by_name, *entry);
         if (!group)
             return;
@@ -164,5 +222,6 @@ void mw_resolve_entries(mcpw_config *config)
     mw_trust trust = {0};
     mw_each(group, &groups)
         resolve_group(config, &trust, *group);
+    drop_duplicates(config);
     mw_trust_save(config, &trust);
 }

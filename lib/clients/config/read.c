@@ -201,6 +201,8 @@ static void add_entries(mcpw_config *config, mw_config_file *file, const mw_node
     /* Beside the servers, such a map may hold anything. */
     bool is_mixed = map == file->doc.root ||
                     (dialect == &mw_generic_client.config && mw_str_is(map->key, "mcp"));
+    /* In a profile that is not in use, a part of an entry has nothing to be merged with. */
+    is_mixed |= file->dormant && dialect->deep_merge;
     mw_each_child(node, map)
         if (is_mixed ? mw_looks_like_server(node) : !is_own_map(file, node))
             mw_add_entry(config, &model, node);
@@ -245,7 +247,7 @@ static const mw_node *find_misplaced_map(const mw_config_file *file, const char 
 static const char *own_root(const mw_config_file *file)
 {
     const char *const *roots = file->dialect->roots;
-    if (file->dialect == &mw_generic_client.config)
+    if (file->dialect == &mw_generic_client.config || file->plugin)
         return file->toml ? "mcp_servers" : "mcpServers";
     /* Of two roots, the second is the one that all versions read. */
     return roots[1] && *roots[1] ? roots[1] : roots[0];
@@ -366,7 +368,19 @@ void mw_read_file(mcpw_config *config, mw_config_file *file)
         return;
     }
     learn_secrets(&config->arena, &file->source, file->doc.root, NULL, false);
-    read_servers(config, file);
+    if (file->plugin)
+        check_syntax(config, file);
+    else
+        read_servers(config, file);
+}
+
+void mw_explain_no_servers(mcpw_config *config, mw_config_file *file)
+{
+    check_root_type(config, file);
+    const char *key = NULL;
+    const mw_node *misplaced = find_misplaced_map(file, &key);
+    if (misplaced)
+        report_wrong_root(config, file, misplaced, key);
 }
 
 const mw_node *mw_read_state(mcpw_config *config, const char *const *paths)

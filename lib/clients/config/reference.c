@@ -8,7 +8,7 @@ enum {
 
 /*
  * These are tried before ${NAME}, which matches most of them too. Any text may follow a spelling
- * that ends in a colon, up to a closing brace.
+ * that ends in a colon or a dot, up to a closing brace.
  */
 static const struct spelling {
     mw_form form;
@@ -29,6 +29,7 @@ static const struct spelling {
     {MW_FORM_SETTING, "${config:"},
     {MW_FORM_SETTING, "${command:"},
     {MW_FORM_WORKSPACE, "${workspaceFolder:"},
+    {MW_FORM_OPTION, "${user_config."},
 };
 
 static mw_str identifier(mw_str text)
@@ -46,7 +47,7 @@ static bool match_spelling(mw_str text, unsigned forms, mw_reference *out)
     for (const struct spelling *row = spellings; row < spellings + MW_COUNT(spellings); row++) {
         if (!(forms & row->form) || !mw_starts_with(text, row->text))
             continue;
-        mw_str body = mw_str_skip(text, strlen(strchr(row->text, ':') ? row->text : "${"));
+        mw_str body = mw_str_skip(text, strlen(strpbrk(row->text, ":.") ? row->text : "${"));
         const char *end = closing_brace(body);
         /* A path may hold a variable, as in {file:{env:HOME}/token}. */
         if (end && row->form == MW_FORM_PLAIN_FILE &&

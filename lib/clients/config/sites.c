@@ -89,7 +89,7 @@ static size_t rank_of(const mw_dialect *dialect, const mw_site *site, const char
     const mw_site *tier = site;
     while (project && tier > dialect->sites && tier[-1].scope == MCPW_SCOPE_PROJECT)
         tier--;
-    return (size_t)(tier - dialect->sites) * RANKS_PER_TIER +
+    return MW_LOWEST_RANK + (size_t)(tier - dialect->sites) * RANKS_PER_TIER +
            mw_cstr(project).len * RANKS_PER_FOLDER + (size_t)(site - tier);
 }
 

@@ -13,6 +13,15 @@ const char *mw_short_path(mcpw_config *config, const char *path);
 /* Whether one run of a client reads both files. */
 bool mw_files_apply_together(const mw_config_file *a, const mw_config_file *b);
 
+/*
+ * Add the file of a profile. `dormant` says why the client does not read it here, or is NULL. If
+ * the client reads it in place of another file, that file's path is `replaced`.
+ */
+void mw_add_profile(mcpw_config *config, const mw_dialect *dialect, const char *path,
+                    const char *dormant, const char *replaced);
+/* Returns the NAME=value pairs of a .env file. */
+mw_strings mw_env_file_pairs(mw_arena *arena, mw_str text);
+
 /* Returns the fields that all entries of a file share. */
 mw_entry mw_entry_model(mcpw_config *config, mw_config_file *file, const mw_dialect *dialect);
 /* Add an entry like `model` for `node`. Returns NULL if the caller's filter leaves it out. */

@@ -48,6 +48,11 @@ static origin origin_of(mcpw_config *config, const mw_entry *entry)
         layer = layer->extends;
     if (layer->file->project)
         return (origin){layer->file->project, layer->file->source.path};
+    /* The user may have installed a plugin that runs from the project's folder. */
+    const char *holder =
+        layer->file->plugin ? project_of(config, entry, layer->file->source.path) : NULL;
+    if (holder)
+        return (origin){holder, layer->file->source.path};
     mw_each(include, &entry->includes) {
         const char *folder = project_of(config, entry, include->path);
         if (folder)
@@ -119,9 +124,12 @@ static void mark_untrusted(mcpw_config *config, mw_entry *entry, origin from, bo
     const char *relation = mw_equal(from.path, entry->file->source.path) && !entry->extends
                                ? "comes from"
                                : "is altered by";
+    const char *source = entry->file->plugin
+                             ? mw_format(&config->arena, "plugin %s", entry->base.plugin)
+                             : mw_short_path(config, from.path);
     mw_entry_stop(config, entry, MCPW_ENTRY_UNTRUSTED,
                   "run this in a terminal to review it, or agree with `mcpw trust`",
-                  "it %s the project's %s, and %s", relation, mw_short_path(config, from.path),
+                  "it %s the project's %s, and %s", relation, source,
                   changed ? "has changed since you agreed to it" : "you have not agreed to it");
     mw_each(include, &entry->includes)
         include->contents = (mw_str){0};

@@ -87,10 +87,14 @@ static void require_entries(mw_checker *self)
     mw_each(remark, &self->remarks)
         if (remark->finding->severity == MCPW_SEVERITY_ERROR)
             return;
+    /* A plugin that brings only skills or hooks is sound. */
+    bool expects_some = self->config->discovered || self->config->files.count == 0;
+    mw_each(file, &self->config->files)
+        expects_some |= !(*file)->plugin;
     self->file = NULL;
     if (self->config->entries.count == 0)
         mw_check_report(
-            self, true,
+            self, expects_some,
             (mw_issue){.rule = MW_RULE_NO_SERVERS, .hint = "name a config file to check"},
             "no MCP servers were found");
 }

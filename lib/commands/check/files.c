@@ -6,7 +6,8 @@
 void mw_check_has_servers(mw_checker *self)
 {
     mw_config_file *file = self->file;
-    if (file->named && !file->refused && file->server_count == 0)
+    /* A plugin need not have servers, and its manifest may keep them in other files. */
+    if (file->named && !file->plugin && !file->refused && file->server_count == 0)
         mw_check_report(self, true,
                         (mw_issue){.rule = MW_RULE_NO_SERVERS,
                                    .place = {&file->source, {0}},
@@ -37,7 +38,7 @@ void mw_check_stray_entries(mw_checker *self)
     mw_config_file *file = self->file;
     const mw_dialect *dialect = self->dialect;
     if (file->server_count == 0 || file->refused || dialect == &mw_generic_client.config ||
-        mw_strv_has(dialect->roots, ""))
+        mw_strv_has(dialect->roots, "") || file->plugin)
         return;
     mw_each_child(member, file->doc.root) {
         const mw_node *command = mw_get(member, "command");

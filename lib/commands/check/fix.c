@@ -139,7 +139,8 @@ static mcpw_status plan_file(file_repair *self, mcpw_error **error)
 /* Other settings files are left alone, since a repair would put their rules in force. */
 static bool is_ours(const mw_config_file *file)
 {
-    return file->named || !file->site || file->site->kind == MW_SITE_SERVERS;
+    return !file->source.is_kept &&
+           (file->named || !file->site || file->site->kind == MW_SITE_SERVERS);
 }
 
 mcpw_status mcpw_fix_plan(mcpw_fix **out, const mcpw_config *config,

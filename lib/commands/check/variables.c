@@ -131,6 +131,8 @@ static void check_input(mw_checker *self, mw_entry_value *value, const mw_refere
 
 static void check_reference(mw_checker *self, mw_entry_value *value, const mw_reference *reference)
 {
+    if (mw_plugin_supplies(self->ctx, value->setting.file->plugin, reference))
+        return;
     if (!(reference->form & mw_dialect_forms(self->dialect, value->role))) {
         if (!is_for_child(value, reference) && !is_accidental(reference))
             report_unexpanded(self, value, reference);

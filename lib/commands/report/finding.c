@@ -95,6 +95,7 @@ json_t *mw_entry_name_value(const mcpw_entry *entry)
     mw_value_set_text(&value, "name", entry->name);
     mw_value_set_text(&value, "client", entry->client);
     mw_value_set_text(&value, "project", entry->project);
+    mw_value_set_text(&value, "plugin", entry->plugin);
     return value;
 }
 

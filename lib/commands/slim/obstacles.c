@@ -23,6 +23,10 @@ static const char *about_file(entry_check *self, const char *path, const char *p
 static const char *kind_of_entry(entry_check *self)
 {
     const mw_entry *entry = self->entry;
+    if (entry->base.plugin)
+        return mw_format(&self->slim->arena,
+                         "it comes from the plugin %s, whose files belong to its installer",
+                         entry->base.plugin);
     if (entry->base.remote)
         return "it is remote, and its client holds the sign-in";
     if (mw_entry_wrapping(entry).wrapped)

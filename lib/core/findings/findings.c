@@ -176,7 +176,7 @@ const mcpw_finding *mw_report(mw_arena *arena, mw_findings *findings, const mw_i
         .related_message = masked_text(arena, issue, issue->related_message),
         .tool = mw_strdup(arena, issue->tool),
         .tokens = issue->tokens,
-        .fixable = issue->repair.text != NULL,
+        .fixable = issue->repair.text && !(issue->place.source && issue->place.source->is_kept),
     };
     if (findings)
         mw_push(arena, findings, finding);

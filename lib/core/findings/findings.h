@@ -17,6 +17,7 @@ typedef struct mw_source {
     /* The next column is counted from the last place, so a file of one line takes linear time. */
     const char *last_located;
     uint32_t last_column;
+    bool is_kept; /* It is not ours to rewrite, so no finding in it is fixable. */
 } mw_source;
 
 /* Some bytes of a source. A NULL `span.ptr` means the whole file, and a NULL `source` no file. */
