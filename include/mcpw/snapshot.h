@@ -19,7 +19,7 @@ typedef enum mcpw_server_status {
     MCPW_SERVER_ERROR = 1,
     MCPW_SERVER_TIMEOUT = 2,
     MCPW_SERVER_DISABLED = 3,
-    MCPW_SERVER_AUTH = 4,      /**< It wants the user to sign in. */
+    MCPW_SERVER_AUTH = 4,      /**< It wants a sign-in, or a secret that only its client has. */
     MCPW_SERVER_UNTRUSTED = 5, /**< A project's entry that the user has not agreed to. */
     MCPW_SERVER_SHADOWED = 6   /**< Its client uses another entry of the same name. */
 } mcpw_server_status;
@@ -73,7 +73,8 @@ typedef struct mcpw_server_weight {
     int64_t memory_bytes;
     /** Equal in the rows of one server, whatever clients call it, and different in all others. */
     const char *distinct_name;
-    bool proxied; /**< The entry runs the server behind `mcpw serve`. */
+    bool proxied;       /**< The entry runs the server behind `mcpw serve`. */
+    const char *plugin; /**< The plugin or extension that brings it, or NULL. */
 } mcpw_server_weight;
 
 /** Sums over the servers that share one context window, or over all servers. */

@@ -262,6 +262,9 @@ const mw_ai_client mw_claude_code_client = {
             {PROJECT(PROJECT_FOLDER "/settings.local.json"), .kind = MW_SITE_SETTINGS},
             SYSTEM_SITES("/managed-settings.json", MW_SITE_SETTINGS),
             SYSTEM_SITES("/managed-mcp.json", MW_SITE_SERVERS)),
+        .mistaken_sites = SITES(
+            {USER(IN_USER("/mcp.json")), .kind = MW_SITE_MISTAKEN},
+            {PROJECT(PROJECT_FOLDER "/mcp.json", PROJECT_FOLDER "/.mcp.json"), .kind = MW_SITE_MISTAKEN}),
         STRICT_JSON, .bom = MW_ACCEPTS,
         .roots = MW_WORDS("mcpServers"),
         KEY(TYPE, "type"), COMMAND_KEYS, URL_KEYS,

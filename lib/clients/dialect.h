@@ -88,6 +88,7 @@ typedef enum mw_site_kind {
     MW_SITE_UNCONFIRMED, /* installers write servers here, which the client may not read */
     MW_SITE_INLINE,      /* the path is a $VARIABLE that holds the config's text */
     MW_SITE_PLUGIN,      /* a file of a plugin; no client's list of sites has this kind */
+    MW_SITE_MISTAKEN,    /* one of `mistaken_sites` */
 } mw_site_kind;
 
 /* One place where a client looks for a config. */
@@ -168,6 +169,7 @@ typedef struct mw_dialect {
 
     /* Files. A pattern is a lower-case glob for the last parts of a path. */
     const mw_site *sites;          /* entries of a later site win over those of an earlier one */
+    const mw_site *mistaken_sites; /* where people put servers that it never reads */
     const char *const *aliases;    /* patterns of its files wherever they lie */
     const char *const *lookalikes; /* patterns of files shown as its own, but read generically */
     const char *folder;            /* a folder in which people mistakenly put files of servers */

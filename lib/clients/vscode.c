@@ -1,6 +1,5 @@
 /* What we know of VS Code. */
 #include "clients/notation.h"
-#include "core/base/encoding.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
@@ -15,9 +14,9 @@ static const char *profile_in_use(mcpw_config *config, const mw_node *state)
     mw_each_child(folder, mw_get_path(state, "profileAssociations.workspaces")) {
         if (!mw_starts_with(folder->key, "file://"))
             continue;
-        mw_str path =
-            mw_percent_decode(&config->arena, mw_str_skip(folder->key, strlen("file://")));
-        if (mw_folder_is(config, path.ptr, config->root))
+        mw_auto(mw_buf) path = MW_CHILD_OF(&config->arena);
+        mw_buf_add_percent_decoded(&path, mw_str_skip(folder->key, strlen("file://")));
+        if (mw_folder_is(config, mw_buf_str(&path).ptr, config->root))
             return mw_string(folder);
     }
     return NULL;
@@ -103,7 +102,7 @@ const mw_ai_client mw_vscode_client = {
             {PROJECT(PROJECT_FOLDER "/mcp.json")}),
         .aliases = MW_WORDS("code*/user/profiles/*/mcp.json"),
         .lookalikes = MW_WORDS(".vscode/*", "code/mcp.json"),
-        .find_profiles = find_profiles, .unseen_servers = "the servers of its extensions",
+        .find_profiles = find_profiles, .unseen_servers = "extensions' servers",
         .roots = MW_WORDS("servers"),
         KEY(ENV_FILE, "envFile"), KEY(CWD, "cwd"),
         .types = TYPES(STDIO("stdio"), HTTP_OR_SSE("http"), SSE("sse")),

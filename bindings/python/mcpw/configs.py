@@ -69,6 +69,8 @@ class Entry:
     name: str
     client: str
     project: Path | None = None
+    plugin: str | None = None
+    """The plugin or extension that brings it."""
     scope: Literal["user", "project", "local", "system", "direct"]
     state: Literal["ready", "disabled", "shadowed", "untrusted", "invalid"]
     reason: str | None = None

@@ -57,6 +57,7 @@ class ServerWeight:
     name: str
     client: str
     project: Path | None = None
+    plugin: str | None = None
     source_path: Path | None = None
     transport: str | None = None
     legacy_sse: bool = False

@@ -138,6 +138,8 @@ mw_setting mw_entry_get(const mw_entry *entry, const char *key);
 mw_str mw_entry_expand(mcpw_config *config, mw_entry *entry, mw_role role, mw_setting *setting);
 /* Returns the folder in which the entry's client is taken to run. */
 const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry);
+/* Returns the folder in which the server starts, or from which its relative cwd leads. */
+const char *mw_base_folder(const mcpw_config *config, const mw_entry *entry);
 /* Returns the strongest of the client's settings that sets a variable, or NULL. */
 const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name);
 /* Whether the node has a key by which some client reaches a server. */

@@ -132,6 +132,8 @@ static void discover_client(mcpw_config *config, const mw_dialect *dialect, mw_s
         for (const mw_site *site = dialect->sites; site->paths; site++)
             if (site->scope == MCPW_SCOPE_PROJECT && reaches(config, site->reach, folders.items[i]))
                 look_at(config, dialect, site, folders.items[i]);
+    for (const mw_site *site = dialect->mistaken_sites; site && site->paths; site++)
+        look_at(config, dialect, site, site->scope == MCPW_SCOPE_PROJECT ? config->root : NULL);
     /* The files above say which profile and which plugins are in use. */
     mw_map files = {0};
     mw_finder finder = mw_config_finder(config, &files);

@@ -232,6 +232,15 @@ const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry
     return mw_file_kind_of(entry->workspace) == MW_FILE_FOLDER ? entry->workspace : here;
 }
 
+const char *mw_base_folder(const mcpw_config *config, const mw_entry *entry)
+{
+    const mw_plugin *plugin = entry->file->plugin;
+    bool has_cwd = entry->roles[MW_ROLE_CWD].node != NULL;
+    if (plugin && (has_cwd ? plugin->format->cwd_inside : plugin->format->starts_inside))
+        return plugin->folder;
+    return mw_client_directory(config, entry);
+}
+
 const char *const *mw_child_environment(mcpw_config *config, const mw_entry *entry, mw_strings own)
 {
     mw_arena *arena = &config->arena;

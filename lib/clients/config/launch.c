@@ -84,16 +84,6 @@ static const char *const *build_argv(mw_expansion *self)
     return mw_strv(&argv);
 }
 
-/* Returns the folder in which a server starts, or from which its relative cwd leads. */
-static const char *base_folder(const mw_expansion *self)
-{
-    const mw_plugin *plugin = self->entry->file->plugin;
-    bool has_cwd = self->entry->roles[MW_ROLE_CWD].node != NULL;
-    if (plugin && (has_cwd ? plugin->format->cwd_inside : plugin->format->starts_inside))
-        return plugin->folder;
-    return mw_client_directory(self->config, self->entry);
-}
-
 static mw_strings build_local(mw_expansion *self)
 {
     mw_arena *arena = &self->config->arena;
@@ -110,7 +100,8 @@ static mw_strings build_local(mw_expansion *self)
 
     launch->transport = MCPW_TRANSPORT_STDIO;
     launch->argv = build_argv(self);
-    launch->directory = mw_path_resolve(arena, base_folder(self), mw_cstr(cwd->text).ptr);
+    launch->directory =
+        mw_path_resolve(arena, mw_base_folder(self->config, entry), mw_cstr(cwd->text).ptr);
     mw_strings own = mw_own_environment(self, variables);
     launch->environment = mw_child_environment(self->config, entry, own);
     mw_secrets_learn_argv(arena, &self->secrets, launch->argv);

@@ -7,6 +7,9 @@
 #include "clients/config/places.h"
 #include "clients/config/support.h"
 
+/* Among `override_keys`, this stands for the plugin's id. */
+#define MW_PLUGIN_KEY "+"
+
 typedef struct mw_plugin mw_plugin;
 
 /* What counts if a plugin has a file of servers, and its manifest declares some too. */
@@ -41,6 +44,10 @@ typedef struct mw_plugin_format {
     bool starts_inside;      /* a server without a cwd starts in the plugin's folder */
     bool cwd_inside;         /* a relative cwd starts there */
     const char *own_program; /* a program that comes with the client */
+
+    /* The user's file that overrides a plugin's servers, and the keys that lead to their names. */
+    const char *const *override_file;
+    const char *override_keys; /* with dots between them */
 
     /* Call mw_add_plugin() for each plugin that is installed and switched on. */
     void (*find)(mcpw_config *config, mw_finder *finder);
@@ -77,6 +84,11 @@ static inline const mw_plugin *mw_plugin_of(const mw_entry *entry)
     while (entry->extends)
         entry = entry->extends;
     return entry->file ? entry->file->plugin : NULL;
+}
+
+static inline bool mw_plugin_reads_key(const mw_plugin *plugin, const char *key)
+{
+    return plugin && mw_strv_has(plugin->format->other_keys, key);
 }
 
 /* The formats, in clients/plugins. */

@@ -28,7 +28,8 @@ static bool reports_failure(const mcpw_config *config, const mw_config_file *fil
     mw_each(other, &config->files)
         if (mw_equal((*other)->source.path, file->source.path))
             return false;
-    return file->named || !(is_site(file, MW_SITE_SETTINGS) || is_site(file, MW_SITE_UNCONFIRMED));
+    return file->named || !(is_site(file, MW_SITE_SETTINGS) || is_site(file, MW_SITE_UNCONFIRMED) ||
+                            is_site(file, MW_SITE_MISTAKEN));
 }
 
 static bool load(mcpw_config *config, mw_config_file *file)
@@ -310,6 +311,9 @@ static void report_wrong_file(mcpw_config *config, mw_config_file *file, const m
     for (const mw_site *site = dialect->sites; site->paths; site++)
         if (site->kind == MW_SITE_SERVERS && site->scope == file->scope && !*right)
             right = site->paths[site->paths[0][0] == '$' && site->paths[1]];
+    if (*right == '@')
+        right = mw_short_path(
+            config, mw_cstr(mw_expected_path(&config->arena, config->ctx, MW_WORDS(right))).ptr);
     bool certain = is_site(file, MW_SITE_SETTINGS);
     mw_issue issue = file_issue(file, MW_RULE_WRONG_FILE, map->raw_key,
                                 mw_format(&config->arena, "move the servers to %s", right));
@@ -336,6 +340,24 @@ static void check_root_type(mcpw_config *config, mw_config_file *file)
               mw_kind_name(wrong));
 }
 
+/* People paste one server's keys as the whole file. */
+static void check_bare_entry(mcpw_config *config, mw_config_file *file)
+{
+    const mw_node *top = file->doc.root;
+    bool is_for_servers =
+        file->named || (is_site(file, MW_SITE_SERVERS) && !file->dialect->general_file);
+    if (file->refused || file->toml || !is_for_servers || !mw_looks_like_server(top))
+        return;
+    mw_issue issue =
+        file_issue(file, MW_RULE_WRONG_ROOT_KEY, top->first->raw_key,
+                   mw_format(&config->arena, "write {\"%s\": {\"NAME\": {...}}}", own_root(file)));
+    file->refused = true;
+    mw_report(
+        &config->arena, &config->findings, &issue,
+        "the file is one server without a name, and %s reads servers from the root key \"%s\"",
+        file->dialect->client->title, own_root(file));
+}
+
 static void read_servers(mcpw_config *config, mw_config_file *file)
 {
     bool is_settings = is_site(file, MW_SITE_SETTINGS);
@@ -350,6 +372,8 @@ static void read_servers(mcpw_config *config, mw_config_file *file)
 
     const char *key = NULL;
     const mw_node *misplaced = find_misplaced_map(file, &key);
+    if (!misplaced && !is_settings && file->server_count == 0)
+        check_bare_entry(config, file);
     if (!misplaced)
         return;
     if (is_settings)
@@ -368,10 +392,13 @@ void mw_read_file(mcpw_config *config, mw_config_file *file)
         return;
     }
     learn_secrets(&config->arena, &file->source, file->doc.root, NULL, false);
+    const mw_node *usual = mw_get(file->doc.root, own_root(file));
     if (file->plugin)
         check_syntax(config, file);
-    else
+    else if (!is_site(file, MW_SITE_MISTAKEN))
         read_servers(config, file);
+    else if (holds_servers(usual))
+        report_wrong_file(config, file, usual);
 }
 
 void mw_explain_no_servers(mcpw_config *config, mw_config_file *file)
@@ -381,6 +408,8 @@ void mw_explain_no_servers(mcpw_config *config, mw_config_file *file)
     const mw_node *misplaced = find_misplaced_map(file, &key);
     if (misplaced)
         report_wrong_root(config, file, misplaced, key);
+    else
+        check_bare_entry(config, file);
 }
 
 const mw_node *mw_read_state(mcpw_config *config, const char *const *paths)

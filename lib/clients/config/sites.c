@@ -103,7 +103,7 @@ mw_config_file mw_file_at_site(const mw_dialect *dialect, const mw_site *site, c
         .site = site,
         .scope = site ? site->scope : MCPW_SCOPE_USER,
         .project = project,
-        .rank = site ? rank_of(dialect, site, project) : 0,
+        .rank = site && site->kind != MW_SITE_MISTAKEN ? rank_of(dialect, site, project) : 0,
         .toml = dialect->toml,
     };
 }

@@ -91,6 +91,8 @@ const mw_plugin_format mw_codex_plugins = {
     .sources = MW_SOURCES_MANIFEST,
     .other_keys = MW_WORDS("type"),
     .cwd_inside = true,
+    .override_file = MW_WORDS("$CODEX_HOME/config.toml", "~/.codex/config.toml"),
+    .override_keys = "plugins." MW_PLUGIN_KEY ".mcp_servers",
     .find = find,
     .adjust = adjust,
 };

@@ -4,7 +4,8 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-#define STORE MW_WORDS("$GEMINI_CLI_HOME/.gemini/extensions", "~/.gemini/extensions")
+#define IN_USER(path) "$GEMINI_CLI_HOME/.gemini" path, "~/.gemini" path
+#define STORE MW_WORDS(IN_USER("/extensions"))
 
 /* A rule is a glob for folders, which switches off if it starts with "!". The last one decides. */
 static bool is_on(mcpw_config *config, const mw_node *rules)
@@ -80,6 +81,8 @@ const mw_plugin_format mw_gemini_cli_plugins = {
     .manifest_mark = "name",
     .servers_key = "mcpServers",
     .merges = true,
+    .override_file = MW_WORDS(IN_USER("/settings.json")),
+    .override_keys = "mcpServers",
     .find = find,
     .prepare = prepare,
 };

@@ -241,7 +241,8 @@ void mw_check_keys(mw_checker *self)
     if (mw_ignores_restriction(self->dialect, self->entry->node))
         mw_hold_entry(self);
     mw_each_child(member, self->entry->node)
-        if (!reads_key(self->dialect, member->key.ptr))
+        if (!reads_key(self->dialect, member->key.ptr) &&
+            !mw_plugin_reads_key(self->file->plugin, member->key.ptr))
             check_key(self, (mw_setting){.node = member, .file = self->file});
 }
 

@@ -11,6 +11,7 @@
  */
 #pragma once
 
+#include "clients/config/plugins.h"
 #include "clients/launch/package.h"
 #include "commands/check/check.h"
 

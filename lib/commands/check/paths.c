@@ -64,7 +64,7 @@ static const char *possible_cwd(const mw_checker *self)
 static const char *directory_of(const mw_checker *self, const mw_entry_value *value)
 {
     const mw_entry *entry = self->entry;
-    const char *folder = mw_client_directory(self->config, entry);
+    const char *folder = mw_base_folder(self->config, entry);
     const char *steps[] = {value->role == MW_ROLE_CWD ? NULL : entry->roles[MW_ROLE_CWD].text,
                            possible_cwd(self), value->base ? value->base->setting.text : NULL};
     for (size_t i = 0; i < MW_COUNT(steps); i++)
@@ -94,7 +94,7 @@ const char *mw_check_resolve(const mw_checker *self, const mw_entry_value *value
 
 static bool is_for_all_projects(const mw_checker *self)
 {
-    return self->entry->base.scope == MCPW_SCOPE_USER && self->file->site;
+    return self->entry->base.scope == MCPW_SCOPE_USER && self->file->site && !self->file->plugin;
 }
 
 bool mw_check_varies_by_project(const mw_checker *self, const mw_entry_value *value)
@@ -248,6 +248,9 @@ static void check_interpreter(mw_checker *self, const mw_entry_value *value, con
 static void check_program(mw_checker *self, const mw_entry_value *value, const char *name,
                           const char *directory)
 {
+    const mw_plugin *plugin = self->file->plugin;
+    if (plugin && mw_equal(name, plugin->format->own_program))
+        return;
     const mw_command command = {MW_WORDS(name), self->entry->launch.environment, directory};
     mw_auto(mcpw_error) *error = NULL;
     const char *path = NULL;

@@ -1,4 +1,5 @@
 /* Reports a scan. */
+#include "clients/ai_client.h"
 #include "commands/report/html/html.h"
 #include "commands/report/table.h"
 
@@ -51,6 +52,21 @@ static void write_assumptions(mw_page *page, const mw_stack *stack)
         mw_page_paragraph(page, 0, MW_DIM, "* %s: %s", window_name(page, window),
                           window->totals.assumption);
     }
+}
+
+static void write_uncounted(mw_page *page, const mw_stack *stack)
+{
+    mw_strings parts = {0};
+    mw_each(id, &stack->clients) {
+        const mw_ai_client *client = mw_ai_client_of(*id);
+        if (client->config.unseen_servers)
+            mw_push(
+                &page->arena, &parts,
+                mw_format(&page->arena, "%s in %s", client->config.unseen_servers, client->title));
+    }
+    if (parts.count > 0)
+        mw_page_paragraph(page, 0, MW_DIM, "Not counted, since no file shows them: %s.",
+                          mw_stack_list(page, parts, NULL));
 }
 
 static void write_clients(mw_page *page, const mw_stack *stack)
@@ -234,6 +250,7 @@ static void write_text(mw_page *page, const void *subject)
     const mw_stack stack = mw_stack_arrange(page, snapshot);
     write_clients(page, &stack);
     write_servers(page, &stack);
+    write_uncounted(page, &stack);
     if (page->options.usage)
         write_unused(page, &stack);
     mw_each(server, &stack.distinct)

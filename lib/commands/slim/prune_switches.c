@@ -1,5 +1,5 @@
 /* Turns a decision into changes of the client's own settings, as its `switches` and keys say. */
-#include "clients/config/paths.h"
+#include "clients/config/plugins.h"
 #include "commands/slim/prune.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -15,9 +15,22 @@ typedef struct switcher {
 
 static void push_keys(switcher *self, mw_strings *keys, const char *dotted)
 {
-    for (mw_str rest = mw_cstr(dotted), key; *dotted && mw_split(&rest, '.', &key);)
-        mw_push(self->arena, keys,
-                mw_str_is(key, MW_PROJECT_KEY) ? self->project : mw_str_dup(self->arena, key).ptr);
+    for (mw_str rest = mw_cstr(dotted), key; *dotted && mw_split(&rest, '.', &key);) {
+        const char *text =
+            mw_str_is(key, MW_PROJECT_KEY) ? self->project : mw_str_dup(self->arena, key).ptr;
+        mw_push(self->arena, keys, mw_str_is(key, MW_PLUGIN_KEY) ? self->entry->base.plugin : text);
+    }
+}
+
+/* Returns the file in which the entry's keys may be changed, or NULL. It is never a plugin's. */
+static const char *own_file(const switcher *self)
+{
+    const mw_plugin *plugin = self->entry->file->plugin;
+    if (!plugin)
+        return self->change.entry_file;
+    if (!plugin->format->override_file || plugin->scope != MCPW_SCOPE_USER)
+        return NULL;
+    return mw_expected_path(self->arena, self->slim->ctx, plugin->format->override_file);
 }
 
 static void add(switcher *self, const mw_strings *keys, const char *const *items, const char *value)
@@ -37,7 +50,7 @@ static const char *presented(mcpw_slim *slim, const mw_slim_row *row, const char
 static bool use_list(switcher *self, const mw_switch_list *list, const char *const *names)
 {
     bool is_users = self->entry->base.scope == MCPW_SCOPE_USER;
-    const char *file = list->beside_servers ? self->change.entry_file : NULL;
+    const char *file = list->beside_servers ? own_file(self) : NULL;
     if (list->user_file && (is_users || strstr(list->keys, MW_PROJECT_KEY)))
         file = mw_expected_path(self->arena, self->slim->ctx, list->user_file);
     else if (list->project_file && !is_users)
@@ -59,23 +72,33 @@ static bool use_list(switcher *self, const mw_switch_list *list, const char *con
     return true;
 }
 
+/* Returns the keys that lead to the map in which the entry is changed, or NULL. */
+static const char *own_root(const mw_entry *entry)
+{
+    if (entry->file->plugin)
+        return entry->file->plugin->format->override_keys;
+    const mw_node *root = entry->file->doc.root;
+    for (const char *const *path = entry->dialect->roots; *path; path++)
+        if (mw_get(**path ? mw_get_path(root, *path) : root, entry->base.name) == entry->node)
+            return *path;
+    return NULL;
+}
+
 /* Returns false if the client has no key in this role. */
 static bool use_key(switcher *self, mw_role role, const char *const *items, const char *value)
 {
-    const mw_entry *entry = self->entry;
-    const mw_node *root = entry->file->doc.root;
-    for (const char *const *path = entry->dialect->roots; entry->dialect->keys[role] && *path;
-         path++) {
-        if (mw_get(**path ? mw_get_path(root, *path) : root, entry->base.name) != entry->node)
-            continue;
-        mw_strings keys = {0};
-        push_keys(self, &keys, *path);
-        mw_push(self->arena, &keys, self->change.server);
-        push_keys(self, &keys, *entry->dialect->keys[role]);
-        add(self, &keys, items, value);
-        return true;
-    }
-    return false;
+    const char *const *key = self->entry->dialect->keys[role];
+    const char *root = own_root(self->entry);
+    const char *file = own_file(self);
+    if (!key || !root || !file)
+        return false;
+    self->change.file = file;
+    mw_strings keys = {0};
+    push_keys(self, &keys, root);
+    mw_push(self->arena, &keys, self->change.server);
+    push_keys(self, &keys, *key);
+    add(self, &keys, items, value);
+    return true;
 }
 
 static bool switch_off(switcher *self, const mw_switch_list *list)
@@ -95,7 +118,9 @@ static bool hide(switcher *self, const mw_switch_list *list)
     mw_strings bare = {0};
     mw_strings kept = {0};
     /* Our list replaces that of a weaker file, and must not lift what that denies. */
-    mw_each_child(tool, denied->file != self->entry->file ? denied->node : NULL)
+    mw_each_child(tool, denied->node && !mw_equal(denied->file->source.path, own_file(self))
+                            ? denied->node
+                            : NULL)
         mw_push(self->arena, &bare, mw_string_bytes(tool).ptr);
     mw_each(tool, &row->hidden) {
         mw_push(self->arena, &qualified, presented(self->slim, row, *tool));
@@ -132,7 +157,9 @@ const char *mw_prune_switch(mcpw_slim *slim, mw_slim_row *row, mw_setting_change
     if (entry->file->scope == MCPW_SCOPE_SYSTEM)
         return mw_format(&slim->arena, "%s belongs to an administrator",
                          mw_slim_short_path(slim, file));
-    if (!entry->file->site || mw_file_kind_of(file) != MW_FILE_REGULAR)
+    const mw_plugin *plugin = entry->file->plugin;
+    if (!entry->file->site || (plugin && plugin->is_named) ||
+        mw_file_kind_of(file) != MW_FILE_REGULAR)
         return mw_format(&slim->arena, "%s is not one of the client's own config files",
                          mw_slim_short_path(slim, file));
     switcher self = {

@@ -46,12 +46,13 @@ static mcpw_server_weight row_for(mw_arena *arena, const mw_entry *inner)
         .name = mw_strdup(arena, entry->name),
         .client = mw_strdup(arena, entry->client),
         .project = mw_strdup(arena, entry->project),
+        .plugin = mw_strdup(arena, entry->plugin),
         .source_path = mw_strdup(arena, entry->location ? entry->location->file : ""),
         .transport = inner->launch.manifest     ? "manifest"
                      : inner->launch.tools_file ? "file"
                                                 : transport,
         .enabled = entry->state != MCPW_ENTRY_DISABLED,
-        .status = statuses[entry->state],
+        .status = inner->is_withheld ? MCPW_SERVER_AUTH : statuses[entry->state],
         .error = mw_strdup(arena, entry->reason),
         .hint = mw_strdup(arena, entry->hint),
         .warnings = mw_strv(&(mw_strings){0}),

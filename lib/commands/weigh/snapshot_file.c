@@ -65,6 +65,7 @@ static const mw_field fields_after_tools[] = {
     {MW_FIELD("protocolVersion", TEXT, mcpw_server_weight, protocol_version)},
     {MW_FIELD("legacySse", FLAG, mcpw_server_weight, legacy_sse)},
     {MW_FIELD("project", TEXT, mcpw_server_weight, project)},
+    {MW_FIELD("plugin", TEXT, mcpw_server_weight, plugin)},
     {MW_FIELD("warnings", TEXTS, mcpw_server_weight, warnings)},
     {MW_FIELD("stderr", TEXT, mcpw_server_weight, stderr_tail)},
     {0},
