@@ -1,5 +1,5 @@
 /* What we know of Claude Code. */
-#include "clients/config/support.h"
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"

@@ -1,4 +1,5 @@
 /* What we know of Claude Desktop. */
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 
 #define STORE_PACKAGE "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude"

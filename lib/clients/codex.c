@@ -1,5 +1,5 @@
 /* What we know of Codex. */
-#include "clients/config/support.h"
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 #include "core/os/file.h"
 #include "core/os/path.h"

@@ -1,5 +1,5 @@
 /* What we know of Copilot CLI. */
-#include "clients/config/support.h"
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 
 #define IN_USER(path) "$COPILOT_HOME" path, "~/.copilot" path

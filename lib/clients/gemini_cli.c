@@ -1,5 +1,5 @@
 /* What we know of Gemini CLI. */
-#include "clients/config/support.h"
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 #include "core/os/path.h"
 

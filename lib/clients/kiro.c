@@ -1,4 +1,5 @@
 /* What we know of Kiro. */
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 
 #define IN_USER(path) "~/.kiro" path

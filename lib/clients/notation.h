@@ -13,7 +13,6 @@
 #pragma once
 
 #include "clients/ai_client.h"
-#include "clients/config/plugins.h"
 #include "clients/registry.h"
 
 /* clang-format off */

@@ -1,4 +1,5 @@
 /* What we know of VS Code. */
+#include "clients/config/plugins.h"
 #include "clients/notation.h"
 #include "core/os/file.h"
 #include "core/os/path.h"

@@ -81,7 +81,7 @@ class Installing(Machine):
         return {"command": "sh", "args": [str(path), *args], **more}
 
     def seen(self):
-        self.mcpw("scan", status=1)
+        self.mcpw("scan")
         return self.path("~/seen").read_text().splitlines()
 
 
@@ -156,7 +156,7 @@ class Discovery(Installing):
         self.write("gemini-extension.json", {"name": "linked", "mcpServers": {"d": entries[3]}})
         link = {"type": "link", "source": str(self.project)}
         self.write("~/.gemini/extensions/linked/.gemini-extension-install.json", link)
-        rows = self.json("scan", status=1)["servers"]
+        rows = self.json("scan")["servers"]
         self.assertEqual([row["status"] for row in rows], ["untrusted"] * 4)
         self.assertEqual([self.starts(entry) for entry in entries], [[]] * 4)
         rows = self.scan("--trust-project").values()
@@ -209,7 +209,7 @@ class Values(Installing):
 class NamedFiles(Installing):
     def test_sound_files_have_no_findings(self):
         def entry(root):
-            return {"command": "cat", "args": [root + "/data.txt"]}
+            return {"command": "sh", "args": [root + "/run.sh"]}
 
         server = {"type": "binary", "mcp_config": entry("${__dirname}")}
         files = {
@@ -219,14 +219,14 @@ class NamedFiles(Installing):
             "gemini-extension.json": {"name": "a", "mcpServers": {"a": entry("${extensionPath}")}},
             "manifest.json": {"name": "a", "server": server},
         }
-        data = self.write("data.txt", "")
+        script = self.write("run.sh", "")
         for name, content in files.items():
             self.write(name, content)
         for name in files:
             self.assertEqual(self.json("check", name)["findings"], [], name)
             self.assertHas(self.verdicts(name)["a"], verdict="launchable", plugin="a")
-        data.unlink()
-        self.assertIn("data.txt", self.mcpw("check", "--strict", ".mcp.json", status=1).stdout)
+        script.unlink()
+        self.assertIn("run.sh", self.mcpw("check", ".mcp.json", status=1).stdout)
 
     def test_a_plugin_need_not_have_servers(self):
         self.mcpw("check", self.write(CLAUDE_MANIFEST, {"name": "skills"}))
@@ -302,9 +302,9 @@ class Slimming(Installing, Pruning):
     def prune(self, folder):
         """Returns the rows of a scan after pruning. The plugin stays, and undo is exact."""
         before = self.settings()
-        self.apply()
+        planned = self.apply()
         changed = {path for path, text in self.settings().items() if before.get(path) != text}
-        self.assertTrue(changed)
+        self.assertTrue(changed, planned)
         self.assertFalse([path for path in changed if folder in path.parents])
         rows = {name.split(":")[-1]: row for name, row in self.live_rows()}
         self.mcpw("slim", "--undo")

@@ -150,16 +150,17 @@ const char *mw_quoted_list(mw_arena *arena, const char *const *strings)
     return mw_format(arena, "[%s]", joined(arena, strings, " "));
 }
 
-/* A NULL value is an empty object. In TOML, only a table that is there already takes a member. */
+/* A NULL value is an empty object. In TOML that is an inline table, and the root takes nothing. */
 static bool add_member(step *self, const char *key, const char *value)
 {
     mw_arena *arena = &self->arena;
     const mw_node *object = self->node;
     bool toml = self->document->toml;
-    if (!mw_is(object, MW_OBJECT) || (toml && (!value || !self->parent)))
+    if (!mw_is(object, MW_OBJECT) || (toml && !self->parent))
         return false;
-    const char *name = toml ? mw_format(arena, "%s = ", key)
-                            : mw_format(arena, "%s: ", mw_quoted(arena, mw_cstr(key)));
+    bool is_bare = toml && *key && !key[mw_span(mw_cstr(key), mw_is_alnum, "_-").len];
+    const char *name =
+        mw_format(arena, toml ? "%s = " : "%s: ", is_bare ? key : mw_quoted(arena, mw_cstr(key)));
     if (has_brackets(object)) {
         const char *lead = lead_in(self);
         if (!value)
@@ -170,7 +171,8 @@ static bool add_member(step *self, const char *key, const char *value)
     if (!mw_starts_with(object->raw, "["))
         return false;
     const char *at = end_of(object) + strcspn(end_of(object), "\r\n");
-    replace(self, at, at, mw_format(arena, "%s%s%s", new_line_like(self, at), name, value));
+    replace(self, at, at,
+            mw_format(arena, "%s%s%s", new_line_like(self, at), name, value ? value : "{}"));
     return true;
 }
 
