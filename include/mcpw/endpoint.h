@@ -26,7 +26,10 @@ typedef struct mcpw_channel mcpw_channel;
 typedef struct mcpw_endpoint {
     size_t size;
     const char *const *argv; /**< The command is looked up in the PATH of `environment`. */
-    /** The child's whole environment, as "NAME=value". Default: that of the context. */
+    /**
+     * The child's whole environment, as "NAME=value". Default: that of the context. For a `url`,
+     * its variables for proxies and certificates win over the context's.
+     */
     const char *const *environment;
     const char *directory; /**< Where the child starts. Default: that of the context. */
     const char *url;

@@ -17,6 +17,7 @@ cli_tests += [
   'lint_wire',
   'login',
   'login_real',
+  'networks',
   'real_servers',
   'scan',
   'stored_formats',

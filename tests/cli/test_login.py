@@ -393,3 +393,11 @@ class Login(Machine):
         self.assertEqual(mcpw.login("wiki", open_url=browse, **machine).scope, "read")
         self.assertHas(self.row(), status="ok")
         self.assertTrue(mcpw.logout("wiki", **machine).revoked)
+
+        issuer = "http://localhost:9"
+        self.remote.issuer.update(issuer=issuer, code_challenge_methods_supported=None)
+        options = {"accept_issuer": issuer, "assume_pkce": True, "resource": "api://wiki"}
+        mcpw.login("wiki", open_url=browse, redirect_uri="http://localhost/a", **options, **machine)
+        asked = self.remote.seen("/authorize")[-1]
+        self.assertHas(asked, resource="api://wiki")
+        self.assertRegex(asked["redirect_uri"], r"^http://localhost:\d+/a$")

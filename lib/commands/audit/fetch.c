@@ -29,6 +29,25 @@ static const char *page_of(mw_arena *arena, const mw_registry_query *query, cons
                      query->ecosystem == MW_ECOSYSTEM_PYTHON ? "/" : "");
 }
 
+/* Two entries share an answer only if they would also get it in the same way. */
+static mw_str question_of(mw_arena *arena, const mw_registry_query *query, const char *page)
+{
+    const mw_network *network = &query->network;
+    const char *parts[] = {page,
+                           query->header,
+                           network->https_proxy,
+                           network->http_proxy,
+                           network->no_proxy,
+                           network->ca_file,
+                           network->ca_folder,
+                           network->extra_ca_file,
+                           network->only_authorities.ptr};
+    mw_auto(mw_buf) question = {0};
+    for (size_t i = 0; i < MW_COUNT(parts); i++)
+        mw_buf_printf(&question, "%s\n", mw_cstr(parts[i]).ptr);
+    return mw_buf_keep(arena, &question);
+}
+
 const mw_registry_query *mw_ask_registry(mw_fetcher *fetcher, const mw_package *package,
                                          const mw_registry *registry)
 {
@@ -40,10 +59,11 @@ const mw_registry_query *mw_ask_registry(mw_fetcher *fetcher, const mw_package *
     query->name = package->ecosystem == MW_ECOSYSTEM_PYTHON
                       ? mw_python_name(arena, mw_cstr(package->name))
                       : package->name;
+    query->network = registry->network;
     if (registry->authorization)
         query->header = mw_format(arena, "Authorization: %s", registry->authorization);
     const char *page = page_of(arena, query, registry->url);
-    mw_str question = mw_cstr(mw_format(arena, "%s\n%s", page, mw_cstr(query->header).ptr));
+    mw_str question = question_of(arena, query, page);
     const mw_registry_query *earlier = mw_map_get(&fetcher->by_question, question);
     if (earlier)
         return earlier;
@@ -104,6 +124,7 @@ static void start(mw_registry_query *query, mcpw_loop *loop)
         .url = query->url.text,
         .accept = protocols[query->ecosystem].accept,
         .headers = MW_WORDS(query->header),
+        .network = &query->network,
         .timeout_ms = query->fetcher->machine->options.timeout_ms,
         .max_bytes = LARGEST_DOCUMENT,
         .on_done = on_done,

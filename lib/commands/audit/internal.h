@@ -13,6 +13,7 @@ typedef struct mw_registry_query {
     const char *name;
     mw_url url;
     const char *header; /* with the credentials, or NULL */
+    mw_network network;
     mw_http *http;
     /* When the request is done, one of these three fields has the answer. */
     mw_unknown unknown;

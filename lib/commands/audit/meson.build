@@ -4,6 +4,7 @@ lib_sources += files(
   'fetch.c',
   'netrc.c',
   'npm_files.c',
+  'npm_network.c',
   'npm_settings.c',
   'pep440.c',
   'python_settings.c',

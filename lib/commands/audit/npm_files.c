@@ -41,6 +41,7 @@ static const char *expand(mw_npmrc *self, mw_str text)
 
 typedef struct assignment {
     mw_str key, value;
+    const struct assignment *earlier; /* of the same key */
 } assignment;
 
 typedef struct mw_npmrc_table {
@@ -56,7 +57,8 @@ static mw_npmrc_table *parse(mw_arena *arena, mw_str text)
             mw_split(&line, '=', &key) && line.ptr ? mw_new(arena, assignment) : NULL;
         if (!item)
             continue;
-        *item = (assignment){unquote(mw_trim(key)), unquote(mw_trim(line))};
+        *item = (assignment){.key = unquote(mw_trim(key)), .value = unquote(mw_trim(line))};
+        item->earlier = mw_map_get(&table->plain, item->key);
         if (mw_find(item->key, MW_STR("${")))
             mw_push(arena, &table->with_variables, item);
         else
@@ -80,21 +82,58 @@ static mw_str find_in(mw_npmrc *self, mw_settings_file *file, const char *wanted
     return last ? last->value : MW_STR("");
 }
 
+/* A variable's name may have an underscore for the key's dash. */
+static const char *variable_for(const mw_settings_view *view, const char *manager, const char *key)
+{
+    const char *value =
+        mw_view_variable(view, mw_format(view->arena, "%s_config_%s", manager, key));
+    const char *dash = strchr(key, '-');
+    if (value || !dash)
+        return value;
+    return mw_view_variable(view, mw_format(view->arena, "%s_config_%.*s_%s", manager,
+                                            (int)(dash - key), key, dash + 1));
+}
+
+/* Returns a setting that a flag or a variable makes, or NULL. */
+static const char *outside_files(const mw_settings_view *view, const char *key)
+{
+    const char *value = mw_view_flag(view, key);
+    if (!value && mw_equal(view->package.manager, "pnpm"))
+        value = variable_for(view, "pnpm", key);
+    return value ? value : variable_for(view, "npm", key);
+}
+
 const char *mw_npmrc_get(mw_npmrc *self, const char *key)
 {
-    const mw_settings_view *view = self->view;
-    const char *value = mw_view_flag(view, key);
+    const char *value = outside_files(self->view, key);
     self->unset = NULL;
-    if (!value && mw_equal(view->package.manager, "pnpm"))
-        value = mw_view_variable(view, mw_format(view->arena, "pnpm_config_%s", key));
-    if (!value)
-        value = mw_view_variable(view, mw_format(view->arena, "npm_config_%s", key));
     for (size_t i = 0; !value && i < MW_NPMRC_COUNT; i++) {
         mw_str written = find_in(self, self->files[i], key);
         self->unset = NULL;
         value = written.len > 0 ? expand(self, written) : NULL;
     }
     return value;
+}
+
+const char *mw_npmrc_list(mw_npmrc *self, const char *key, char separator)
+{
+    mw_arena *arena = self->view->arena;
+    const char *given = outside_files(self->view, key);
+    const char *list_key = mw_format(arena, "%s[]", key);
+    for (size_t i = 0; !given && i < MW_NPMRC_COUNT; i++) {
+        mw_settings_file *file = self->files[i];
+        mw_auto(mw_buf) joined = MW_CHILD_OF(arena);
+        mw_buf_add(&joined, find_in(self, file, key));
+        const assignment *item =
+            file && file->npmrc ? mw_map_get(&file->npmrc->plain, mw_cstr(list_key)) : NULL;
+        for (; item; item = item->earlier) {
+            if (joined.len > 0)
+                mw_buf_putc(&joined, separator);
+            mw_buf_add(&joined, item->value);
+        }
+        given = joined.len > 0 ? expand(self, mw_buf_str(&joined)) : NULL;
+    }
+    return given;
 }
 
 /* Like npm, takes the nearest folder with a package.json or node_modules. */

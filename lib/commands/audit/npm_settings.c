@@ -179,6 +179,7 @@ mw_registry_list mw_npm_registries(const mw_settings_view *view)
     mw_npmrc self = mw_npmrc_read(view);
     const char *named = view->machine->options.registry;
     mw_registry registry = named ? with_credentials(&self, named) : configured_registry(&self);
+    registry.network = mw_npm_network(&self);
     mw_registry_list lookup = {.unknown = self.unknown};
     if (mw_equal(view->package.manager, "npm"))
         lookup.tag = mw_npmrc_get(&self, "tag");

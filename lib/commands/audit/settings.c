@@ -31,6 +31,14 @@ const char *mw_view_flag(const mw_settings_view *view, const char *name)
     return value;
 }
 
+mw_network mw_view_network(const mw_settings_view *view)
+{
+    mw_strings strongest_first = {0};
+    for (size_t i = view->variables.count; i-- > 0;)
+        mw_push(view->arena, &strongest_first, view->variables.items[i]);
+    return mw_network_of(view->machine->ctx, mw_strv(&strongest_first));
+}
+
 const char *mw_view_home_path(const mw_settings_view *view, const char *name)
 {
     const char *home = view->machine->ctx->home;
@@ -196,5 +204,11 @@ mw_registry_list mw_registries_of(mw_machine *machine, const mcpw_config *config
         view.package.flags.count = 0;
         view.package.invocation.directory = machine->ctx->directory;
     }
-    return is_python ? mw_python_registries(&view) : mw_npm_registries(&view);
+    if (!is_python)
+        return mw_npm_registries(&view);
+    mw_registry_list indexes = mw_python_registries(&view);
+    mw_network network = mw_view_network(&view);
+    mw_each(registry, &indexes.registries)
+        registry->network = network;
+    return indexes;
 }

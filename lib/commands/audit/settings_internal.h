@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/launch/package.h"
+#include "protocol/http/network.h"
 
 #include <mcpw/audit.h>
 
@@ -18,6 +19,7 @@ typedef struct mw_registry {
     const char *authorization; /* the header's value, or NULL */
     const char *password;      /* the password in the header, for masking, or NULL */
     mw_unknown if_absent;      /* why a 404 from it would prove nothing */
+    mw_network network;
 } mw_registry;
 
 /* The registries to ask, in order, until one has the package. */
@@ -74,6 +76,8 @@ void mw_use_netrc(const mw_settings_view *view, mw_registry *registry, mw_unknow
 /* These return NULL for a value that is unset or empty. A variable's name may have any case. */
 const char *mw_view_variable(const mw_settings_view *view, const char *name);
 const char *mw_view_flag(const mw_settings_view *view, const char *name);
+/* The proxies and authorities that the view's variables name. */
+mw_network mw_view_network(const mw_settings_view *view);
 /* These return a path below the home folder or XDG_CONFIG_HOME, or NULL without that folder. */
 const char *mw_view_home_path(const mw_settings_view *view, const char *name);
 const char *mw_view_config_path(const mw_settings_view *view, const char *name);
@@ -118,5 +122,9 @@ typedef struct mw_npmrc {
 mw_npmrc mw_npmrc_read(const mw_settings_view *view);
 /* Returns a setting with its variables expanded, or NULL if it is unset or empty. */
 const char *mw_npmrc_get(mw_npmrc *self, const char *key);
+/* The same for a setting that may also be written as lines of `key[]=`, which it joins. */
+const char *mw_npmrc_list(mw_npmrc *self, const char *key, char separator);
+/* npm_network.c */
+mw_network mw_npm_network(mw_npmrc *self);
 /* Returns the path of one of pnpm's own files, or NULL for another package manager. */
 const char *mw_pnpm_path(const mw_settings_view *view, const char *name);

@@ -49,6 +49,7 @@ static mcpw_status run(mcpw_access **out, mcpw_loop *loop, const mw_entry *entry
     mw_auto(mcpw_access) *access = &self->access;
     access->server = mw_strdup(&self->arena, entry->base.name);
     request.url = entry->launch.url;
+    request.network = mw_network_of(mw_loop_context(loop), entry->launch.environment);
     request.on_done = on_done;
     request.data = self;
     mw_signin *signin = NULL;

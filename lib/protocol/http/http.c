@@ -20,6 +20,7 @@ struct mw_http {
     const mw_curl *curl;
     mw_http_pool *pool;
     mw_http_request request;
+    mw_network network;
     mw_url first_url;
     unsigned redirects;
     bool is_over;
@@ -31,6 +32,7 @@ struct mw_http {
 
     /* The other members describe the current hop of a redirect chain. */
     mw_transfer transfer;
+    const char *proxy; /* its name for errors, or NULL */
     struct curl_slist *header_list;
     size_t uploaded;
     mw_http_response response;
@@ -187,11 +189,13 @@ static mcpw_status start_hop(mw_http *http, const mw_url *url, mcpw_error **erro
     http->uploaded = 0;
     http->has_ended = false;
     mw_buf_resize(&http->body, 0);
+    http->proxy = mw_http_proxy_name(&http->arena, &http->network, url);
     list_headers(http);
     CURL *easy = curl->easy_init();
     http->transfer = (mw_transfer){.easy = easy, .on_end = on_end};
     if (!easy || http->arena.failed ||
-        !mw_http_set_route(curl, easy, mw_loop_context(http->loop), url) ||
+        !mw_http_set_route(curl, &http->transfer, mw_loop_context(http->loop), &http->network,
+                           url) ||
         curl->easy_setopt(easy, CURLOPT_CUSTOMREQUEST, http->request.method) != CURLE_OK ||
         curl->easy_setopt(easy, CURLOPT_USERAGENT, "mcpw/" MCPW_VERSION_STRING) != CURLE_OK ||
         curl->easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, http->request.sink ? NULL : "") !=
@@ -281,10 +285,15 @@ static mcpw_status check_transfer(const mw_http *http, mcpw_error **error)
     if (http->overflow)
         return mw_fail(error, MCPW_ERR_LIMIT, "%s from %s is larger than the limit of %zu bytes",
                        http->overflow, url->origin, http->overflow_limit);
-    if (http->result == CURLE_OK)
-        return MCPW_OK;
-    return mw_http_fail(error, mw_loop_context(http->loop), url, http->result,
-                        *http->detail ? http->detail : http->curl->easy_strerror(http->result));
+    mw_http_outcome outcome = {
+        .transfer = &http->transfer,
+        .url = url,
+        .proxy = http->proxy,
+        .result = http->result,
+        .detail = *http->detail ? http->detail : http->curl->easy_strerror(http->result),
+        .status = http->response.status,
+    };
+    return mw_http_check_outcome(&outcome, error);
 }
 
 /* Start the next hop if there is one, which clears `has_ended`. */
@@ -326,8 +335,9 @@ static void on_deadline(mw_timer *timer)
 {
     mw_http *http = MW_CONTAINER(timer, mw_http, deadline);
     mw_auto(mcpw_error) *error = NULL;
-    mw_error_set(&error, MCPW_ERR_TIMEOUT, "no response from %s within %u ms",
-                 http->response.url.origin, http->request.timeout_ms);
+    mw_error_set(&error, MCPW_ERR_TIMEOUT, "no response from %s%s%s within %u ms",
+                 http->response.url.origin, http->proxy ? " through the proxy " : "",
+                 mw_cstr(http->proxy).ptr, http->request.timeout_ms);
     conclude(http, error);
 }
 
@@ -345,6 +355,9 @@ static void copy_request(mw_http *http, const mw_http_request *request)
     mw_http_request *copy = &http->request;
     *copy = *request;
     copy->url = NULL; /* see `first_url` */
+    copy->network = &http->network;
+    http->network = request->network ? mw_network_copy(arena, *request->network)
+                                     : mw_network_of(mw_loop_context(http->loop), NULL);
     copy->method = request->method ? mw_strdup(arena, request->method) : "GET";
     copy->accept = mw_strdup(arena, request->accept);
     copy->stream_type = mw_strdup(arena, request->stream_type);

@@ -1,13 +1,15 @@
 /*
- * HTTP requests on the loop. Connections are kept and shared, bodies are decompressed and bounded,
- * and proxies and CA files come from the context's environment.
+ * HTTP requests on the loop. Connections are kept and shared, and bodies are decompressed and
+ * bounded.
  *
  * Callbacks run from the loop, never inside libcurl or mw_http_start(), and may cancel any request.
- * Errors name the origin and nothing else of the URL. Any HTTP status is a response, not an error.
+ * Errors name the origin and nothing else of the URL. Any HTTP status is a response, not an error,
+ * but for a proxy's refusal.
  */
 #pragma once
 
 #include "core/io/loop.h"
+#include "protocol/http/network.h"
 #include "protocol/http/url.h"
 
 typedef struct mw_http mw_http;
@@ -27,6 +29,7 @@ typedef struct mw_http_request {
     const char *url;
     const char *accept;         /* default: anything */
     const char *const *headers; /* "Name: value", sent only to the origin of `url` */
+    const mw_network *network;  /* default: that of the context */
     mw_str body;                /* none if `ptr` is NULL */
     uint32_t timeout_ms;        /* for all of it; 0 sets no deadline */
     size_t max_bytes;           /* of a body that is no stream; default: `max_message_bytes` */

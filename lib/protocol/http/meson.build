@@ -1,7 +1,9 @@
 lib_sources += files(
+  'failure.c',
   'header.c',
   'http.c',
   'network.c',
   'pool.c',
+  'route.c',
   'url.c',
 )

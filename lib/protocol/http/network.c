@@ -1,116 +1,42 @@
-/* Proxies and certificates by the variables that curl(1) reads, and network failures in words. */
-#include "protocol/http/internal.h"
+/* Reading the variables by which curl(1) and Node choose proxies and certificates. */
+#include "protocol/http/network.h"
 
-#include "core/base/error.h"
-#include "core/os/descriptor.h"
-
-/* These are numbers, since the libcurl that is loaded may be newer than its headers. */
-enum {
-    OPTION_QUICK_EXIT = CURLOPTTYPE_LONG + 322, /* from 7.87 */
-    RESULT_TOO_LARGE = 100,                     /* from 8.6 */
-};
-
-static const char *either(const mcpw_context *ctx, const char *name, const char *other)
+static const char *first_set(const mcpw_context *ctx, const char *const *environment,
+                             const char *const *names)
 {
-    const char *value = mw_getenv(ctx, name);
-    return value ? value : mw_getenv(ctx, other);
+    for (; *names; names++) {
+        const char *value = mw_env_lookup(environment, mw_cstr(*names));
+        value = value ? value : mw_getenv(ctx, *names);
+        if (value && *value)
+            return value;
+    }
+    return NULL;
 }
 
-static const char *proxy_for(const mcpw_context *ctx, const mw_url *url)
+mw_network mw_network_of(const mcpw_context *ctx, const char *const *environment)
 {
-    if (url->is_loopback)
-        return NULL;
-    /* HTTP_PROXY is left out on purpose: a web server sets it from a request's Proxy header. */
-    const char *proxy =
-        url->is_https ? either(ctx, "https_proxy", "HTTPS_PROXY") : mw_getenv(ctx, "http_proxy");
-    return proxy ? proxy : either(ctx, "all_proxy", "ALL_PROXY");
-}
-
-static int on_new_socket(MW_UNUSED void *data, curl_socket_t fd, MW_UNUSED curlsocktype purpose)
-{
-    mw_fd_close_on_exec(fd);
-    return CURL_SOCKOPT_OK;
-}
-
-bool mw_http_set_route(const mw_curl *curl, CURL *easy, const mcpw_context *ctx, const mw_url *url)
-{
-    const char *proxy = proxy_for(ctx, url);
-    const char *no_proxy = either(ctx, "no_proxy", "NO_PROXY");
-    const char *ca_file = either(ctx, "CURL_CA_BUNDLE", "SSL_CERT_FILE");
-    const char *ca_folder = mw_getenv(ctx, "SSL_CERT_DIR");
-    const struct {
-        CURLoption option;
-        const char *value;
-    } settings[] = {
-        {CURLOPT_URL, url->text},
-        /* Unset, these two would make libcurl read the environment of the process. */
-        {CURLOPT_PROXY, proxy ? proxy : ""},
-        {CURLOPT_NOPROXY, no_proxy ? no_proxy : ""},
-        {CURLOPT_CAINFO, ca_file},
-        {CURLOPT_CAPATH, ca_folder},
-        /* An https proxy has settings of its own. */
-        {CURLOPT_PROXY_CAINFO, ca_file},
-        {CURLOPT_PROXY_CAPATH, ca_folder},
+#define FIRST_SET(...) first_set(ctx, environment, MW_WORDS(__VA_ARGS__))
+    return (mw_network){
+        .https_proxy = FIRST_SET("https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"),
+        /* HTTP_PROXY is left out on purpose: a web server sets it from a request's Proxy header. */
+        .http_proxy = FIRST_SET("http_proxy", "all_proxy", "ALL_PROXY"),
+        .no_proxy = FIRST_SET("no_proxy", "NO_PROXY"),
+        .ca_file = FIRST_SET("CURL_CA_BUNDLE", "SSL_CERT_FILE"),
+        .ca_folder = FIRST_SET("SSL_CERT_DIR"),
+        .extra_ca_file = FIRST_SET("NODE_EXTRA_CA_CERTS"),
     };
-    for (size_t i = 0; i < MW_COUNT(settings); i++)
-        if (settings[i].value &&
-            curl->easy_setopt(easy, settings[i].option, settings[i].value) == CURLE_OUT_OF_MEMORY)
-            return false;
-    /* We treat such a name as this machine's, but libcurl before 7.85 would ask DNS for it. */
-    static char any_to_localhost[] = "::localhost:";
-    static struct curl_slist to_localhost = {.data = any_to_localhost};
-    if (url->is_loopback && strstr(url->origin, ".localhost:"))
-        curl->easy_setopt(easy, CURLOPT_CONNECT_TO, &to_localhost);
-    curl->easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, on_new_socket);
-    curl->easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-    curl->easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl->easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    /* Otherwise cancelling a transfer waits for its name look-up, and the whole loop with it. */
-    curl->easy_setopt(easy, (CURLoption)OPTION_QUICK_EXIT, 1L);
-    return true;
+#undef FIRST_SET
 }
 
-static const struct {
-    CURLcode result;
-    bool needs_detail;
-    const char *what; /* the origin follows */
-    const char *hint;
-} failures[] = {
-    {CURLE_COULDNT_RESOLVE_HOST, false, "cannot find the host of",
-     "check the URL for a typo, and your network or VPN"},
-    {CURLE_COULDNT_RESOLVE_PROXY, false, "cannot find the proxy for",
-     "check the https_proxy, http_proxy and all_proxy variables"},
-    {CURLE_COULDNT_CONNECT, false, "cannot connect to",
-     "start the server, or check the URL's port and your network"},
-    {CURLE_PEER_FAILED_VERIFICATION, true, "cannot trust the certificate of",
-     "if a private CA signed it, name that CA's file in SSL_CERT_FILE"},
-    {CURLE_SSL_CACERT_BADFILE, true, "cannot read the CA file for",
-     "check SSL_CERT_FILE and CURL_CA_BUNDLE"},
-    {CURLE_SSL_CONNECT_ERROR, true, "cannot set up TLS with",
-     "check that the server speaks https on this port"},
-    {CURLE_BAD_CONTENT_ENCODING, true, "cannot unpack the response from",
-     "look at the server's log"},
-    {CURLE_GOT_NOTHING, false, "got no response from", "look at the server's log"},
-    {CURLE_SEND_FAIL_REWIND, false, "got no response from",
-     "the server may have acted on the request, so it was not sent again"},
-    {CURLE_OK, true, "lost the connection to", "try again, or look at the server's log"},
-};
-
-mcpw_status mw_http_fail(mcpw_error **error, const mcpw_context *ctx, const mw_url *url,
-                         CURLcode result, const char *detail)
+mw_network mw_network_copy(mw_arena *arena, mw_network network)
 {
-    if (result == CURLE_OUT_OF_MEMORY)
-        return mw_fail_memory(error);
-    if ((int)result == RESULT_TOO_LARGE)
-        return mw_fail(error, MCPW_ERR_LIMIT, "the exchange with %s passes a limit of libcurl: %s",
-                       url->origin, detail);
-    size_t i = 0;
-    while (failures[i].result != result && failures[i].result != CURLE_OK)
-        i++;
-    bool needs_detail = failures[i].needs_detail;
-    mw_error_set(error, MCPW_ERR_CONNECTION, "%s %s%s%s", failures[i].what, url->origin,
-                 needs_detail ? ": " : "", needs_detail ? detail : "");
-    mw_error_hint(error, "%s%s", failures[i].hint,
-                  proxy_for(ctx, url) ? " (the environment names a proxy)" : "");
-    return MCPW_ERR_CONNECTION;
+    network.https_proxy = mw_strdup(arena, network.https_proxy);
+    network.http_proxy = mw_strdup(arena, network.http_proxy);
+    network.no_proxy = mw_strdup(arena, network.no_proxy);
+    network.ca_file = mw_strdup(arena, network.ca_file);
+    network.ca_folder = mw_strdup(arena, network.ca_folder);
+    network.extra_ca_file = mw_strdup(arena, network.extra_ca_file);
+    if (network.only_authorities.len > 0)
+        network.only_authorities = mw_str_dup(arena, network.only_authorities);
+    return network;
 }

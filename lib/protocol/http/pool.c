@@ -51,6 +51,7 @@ static void drive(mw_http_pool *pool, curl_socket_t fd, int events)
         curl->easy_getinfo(ended->easy_handle, CURLINFO_PRIVATE, &owner);
         mw_transfer *transfer = (mw_transfer *)(void *)owner;
         CURLcode result = ended->data.result;
+        curl->easy_getinfo(transfer->easy, CURLINFO_HTTP_CONNECTCODE, &transfer->tunnel_status);
         mw_http_pool_discard(pool, transfer);
         transfer->on_end(transfer, result);
     }

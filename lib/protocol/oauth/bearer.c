@@ -15,6 +15,7 @@ typedef struct bearer {
     mw_arena arena;
     mcpw_loop *loop;
     const char *url;
+    mw_network network;
     bool has_headers;
     mcpw_oauth_options options;
     mw_signin *signin;
@@ -127,6 +128,7 @@ static mcpw_status sign_in(bearer *self, const mcpw_error *refusal, unsigned ref
         /* If a renewed token did not do, the server may have moved to another issuer. */
         .goal = refusals > 1 && self->options.open_url ? MW_GOAL_AUTHORIZE : MW_GOAL_RENEW,
         .url = self->url,
+        .network = self->network,
         .challenge = self->inner->challenge,
         .refused = self->inner->bearer.data,
         .options = &self->options,
@@ -312,6 +314,8 @@ mcpw_status mw_bearer_wrap(mw_transport **transport, mcpw_loop *loop, const mcpw
     self->transport = (mw_transport){.ops = &bearer_ops, .kind = self->inner->kind};
     self->loop = loop;
     self->url = mw_strdup(&self->arena, endpoint->url);
+    self->network =
+        mw_network_copy(&self->arena, mw_network_of(mw_loop_context(loop), endpoint->environment));
     self->has_headers = mw_strv_count(endpoint->headers) > 0;
     mw_links_init(&self->waiting);
     outer = &self->transport;

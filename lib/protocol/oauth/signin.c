@@ -116,6 +116,7 @@ mcpw_status mw_signin_fetch(mw_signin *self, mw_http_request request, mw_step ne
 {
     MW_TRY(mw_arena_status(&self->arena, error));
     request.accept = "application/json";
+    request.network = &self->request.network;
     request.timeout_ms = REQUEST_MS;
     request.max_bytes = LARGEST_RESPONSE;
     request.stays_in_origin = true; /* no other origin has been checked */
@@ -264,6 +265,7 @@ mcpw_status mw_signin_start(mw_signin **out, mcpw_loop *loop, const mw_signin_re
     *self = (mw_signin){.loop = loop, .request = *request, .lock = -1};
     mw_loop_hold(loop);
     self->request.url = mw_strdup(&self->arena, request->url);
+    self->request.network = mw_network_copy(&self->arena, request->network);
     self->request.refused = mw_strdup(&self->arena, request->refused);
     self->challenge = mw_challenge_parse(&self->arena, request->challenge);
     mw_signin_hide(self, request->refused);

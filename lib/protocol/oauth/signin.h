@@ -28,6 +28,7 @@ typedef struct mw_signin mw_signin;
 typedef struct mw_signin_request {
     mw_goal goal;
     const char *url;
+    mw_network network;
     const char *challenge; /* the server's WWW-Authenticate, or NULL */
     const char *refused;   /* the token that it turned down, or NULL */
     bool is_unasked;       /* the server has not demanded a token */

@@ -54,6 +54,7 @@ static bool end_session(mw_remote *remote)
         .method = "DELETE",
         .url = remote->target.text,
         .headers = mw_strv(&headers),
+        .network = &remote->network,
         .timeout_ms = CLOSING_MS,
         .on_done = on_session_deleted,
         .data = remote,
@@ -171,6 +172,8 @@ mcpw_status mw_remote_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpo
 
     MW_TRY(mw_http_check_headers(endpoint->headers, error));
     remote->headers = mw_remote_user_headers(&remote->arena, endpoint->headers);
+    remote->network = mw_network_copy(&remote->arena,
+                                      mw_network_of(mw_loop_context(loop), endpoint->environment));
     MW_TRY(mw_url_parse(&remote->url, &remote->arena, endpoint->url, NULL, error));
     remote->target = remote->url;
     if (endpoint->transport == MCPW_TRANSPORT_SSE)

@@ -22,6 +22,7 @@ typedef struct mw_remote {
     mw_url url;
     mw_url target; /* of the POSTs; `text` is NULL until the legacy stream has named it */
     const char *const *headers; /* the user's */
+    mw_network network;
     mw_buf session;
     unsigned ping_count;
     const char *revision; /* for the DELETE that ends the session */

@@ -103,6 +103,7 @@ mcpw_status mw_remote_open_stream(mw_remote *remote, mcpw_error **error)
         .url = remote->url.text,
         .accept = MW_SSE_TYPE,
         .headers = mw_strv(&headers),
+        .network = &remote->network,
         .stays_in_origin = true,
         .stream_type = MW_SSE_TYPE,
         .on_data = on_data,
