@@ -20,7 +20,7 @@ static const option opt_transcript_format = {
     .kind = VALUE_CHOICE,
     /* In the order of mcpw_transcript_format. */
     .choices = (const char *const[]){"auto", "simple", "claude-code", "codex", "gemini-cli",
-                                     "copilot-cli", NULL},
+                                     "copilot-cli", "opencode", "cline", "cursor", "vscode", NULL},
     .help = "Read only records of this format (default auto)",
 };
 /* mcp-weight names the transcript's format with it. */

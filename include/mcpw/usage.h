@@ -51,10 +51,12 @@ typedef struct mcpw_usage_row {
     int64_t calls;
     int64_t conversations;
     int64_t errors;  /**< Calls that ran and failed. */
-    int64_t refused; /**< Calls that the user or a rule did not allow. */
+    int64_t refused; /**< Calls that the user, a rule, a hook or our proxy did not let run. */
     int64_t result_tokens;
     int64_t last_used_ms;
     int64_t tokens; /**< The weight of the definition, or of all of a server's. */
+    /** Calls whose result is not in the transcript, and so adds nothing to `result_tokens`. */
+    int64_t calls_without_result;
 } mcpw_usage_row;
 
 /** What was read of one client. */
@@ -63,7 +65,8 @@ typedef struct mcpw_usage_period {
     int64_t conversations;
     int64_t first_ms;
     int64_t last_ms;
-    bool complete; /**< False if some of its transcripts were not read. */
+    bool complete;    /**< False if some of its transcripts were not read or not understood. */
+    const char *note; /**< What its transcripts cannot show, as a clause; or NULL. */
 } mcpw_usage_period;
 
 /**

@@ -150,6 +150,8 @@ typedef struct mw_client_instructions {
 typedef struct mw_transcript_place {
     const char *const *paths; /* the first whose variable is set counts */
     const char *pattern;      /* a glob for the rest of a transcript's path */
+    const char *within;       /* if set, no other folder at the second level is searched */
+    bool is_unreadable;       /* these transcripts have a format that we do not know */
 } mw_transcript_place;
 
 /* Transcripts spell tools as `model_view` says. The format's reader knows resources and prompts. */
@@ -160,6 +162,13 @@ typedef struct mw_client_transcripts {
     const char *not_transcripts; /* a glob for the paths of other files among them */
     const char *own_server;      /* the server that they name for the client's own resource tools */
     bool hides_prompts;          /* they do not say which server a prompt came from */
+    bool hides_results;
+    /* We never saw the client write them, so they count only once they show a call of MCP. */
+    bool is_second_hand;
+    const char *const *refusals; /* texts by which an error says that the call was not run */
+    const char *const *scopes;   /* how a server's name starts if the client put words before it */
+    const char
+        *bookkeeping; /* the types or first keys of records that are no part of a conversation */
 } mw_client_transcripts;
 
 typedef struct mw_ai_client {

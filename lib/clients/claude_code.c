@@ -363,9 +363,12 @@ const mw_ai_client mw_claude_code_client = {
     },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_CLAUDE_CODE,
-        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/projects")), "*.jsonl*"}),
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/projects")), .pattern = "*.jsonl*"}),
         /* Large results are kept there, and they may hold anything. */
         .not_transcripts = "*/tool-results/*",
+        .bookkeeping = "summary file-history-snapshot queue-operation last-prompt custom-title "
+                       "ai-title agent-name agent-color agent-setting tag mode permission-mode "
+                       "pr-link system progress started result cost-state atis-latch",
     },
 };
 /* clang-format on */

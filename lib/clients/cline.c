@@ -1,6 +1,7 @@
 /* What we know of Cline. */
 #include "clients/notation.h"
 
+#define OLD_TASKS "*/api_conversation_history.json", .is_unreadable = true
 #define SETTINGS "/settings/cline_mcp_settings.json"
 
 /* clang-format off */
@@ -39,6 +40,19 @@ const mw_ai_client mw_cline_client = {
         .places = PLACES(
             {MW_WORDS("~/Documents/Cline/Hooks", "$CLINE_DIR/hooks", "~/.cline/hooks",
                       ".clinerules/hooks", ".cline/hooks"), MW_WORDS("PreToolUse*"), SCRIPTS}),
+    },
+    .transcripts = {
+        .format = MCPW_TRANSCRIPT_CLINE,
+        .places = TRANSCRIPTS(
+            {MW_WORDS("$CLINE_SESSION_DATA_DIR", "$CLINE_DATA_DIR/sessions",
+                      "$CLINE_DIR/data/sessions", "~/.cline/data/sessions"),
+             .pattern = "*.messages.json"},
+            {MW_WORDS("$CLINE_DATA_DIR/tasks", "$CLINE_DIR/data/tasks", "~/.cline/data/tasks"),
+             OLD_TASKS},
+            {MW_WORDS("@/Code/User/globalStorage/saoudrizwan.claude-dev/tasks"), OLD_TASKS}),
+        .hides_prompts = true, .is_second_hand = true,
+        .refusals = MW_WORDS("NOT a tool or system failure", "is disabled by policy",
+                             "was blocked by a runtime hook", "was not approved"),
     },
 };
 /* clang-format on */

@@ -193,10 +193,12 @@ const mw_ai_client mw_codex_client = {
     },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_CODEX,
-        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/sessions")), "*"},
-                              {MW_WORDS(IN_USER("/archived_sessions")), "*"}),
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/sessions")), .pattern = "*"},
+                              {MW_WORDS(IN_USER("/archived_sessions")), .pattern = "*"}),
         .file_name = "rollout-*",
         .own_server = "codex",
+        .refusals = MW_WORDS("MCP tool call cancelled", "MCP tool call blocked",
+                             "user rejected MCP tool call", "user cancelled MCP tool call"),
     },
 };
 /* clang-format on */

@@ -151,7 +151,8 @@ const mw_ai_client mw_copilot_cli_client = {
     },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_COPILOT_CLI,
-        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/session-state")), "*/events.jsonl*"}),
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/session-state")),
+                               .pattern = "*/events.jsonl*"}),
     },
 };
 /* clang-format on */

@@ -43,5 +43,16 @@ const mw_ai_client mw_cursor_client = {
         .hook_prefix = "MCP:",
     },
     .instructions = {.project = MW_WORDS(".cursorrules", PROJECT_FOLDER "/rules")},
+    .transcripts = {
+        .format = MCPW_TRANSCRIPT_CURSOR,
+        .places = TRANSCRIPTS(
+            {MW_WORDS(IN_USER("/projects")), "*/agent-transcripts/*.jsonl",
+             .within = "agent-transcripts"},
+            {MW_WORDS(IN_USER("/projects")), "*/agent-transcripts/*.txt",
+             .within = "agent-transcripts", .is_unreadable = true}),
+        .hides_prompts = true, .hides_results = true, .is_second_hand = true,
+        .scopes = MW_WORDS("user-", "project-", "plugin-"),
+        .bookkeeping = "turn_ended",
+    },
 };
 /* clang-format on */

@@ -174,8 +174,10 @@ const mw_ai_client mw_gemini_cli_client = {
     },
     .transcripts = {
         .format = MCPW_TRANSCRIPT_GEMINI_CLI,
-        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/tmp")), "*/chats/*"}),
+        .places = TRANSCRIPTS({MW_WORDS(IN_USER("/tmp")), .pattern = "*/chats/*"}),
         .hides_prompts = true,
+        .refusals = MW_WORDS("Tool execution blocked", "denied by policy"),
+        .bookkeeping = "sessionId $set $rewindTo info warning error",
     },
 };
 /* clang-format on */

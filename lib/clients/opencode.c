@@ -141,9 +141,13 @@ const mw_ai_client mw_opencode_client = {
         .on_demand = MW_WORDS(IN_USER_OR_PROJECT("/skills"), IN_USER_OR_PROJECT("/commands")),
     },
     .transcripts = {
+        .format = MCPW_TRANSCRIPT_OPENCODE,
         .places = TRANSCRIPTS({MW_WORDS("$XDG_DATA_HOME/opencode/opencode.db",
-                                        "~/.local/share/opencode/opencode.db"), "*"}),
-        .file_name = "opencode.db",
+                                        "~/.local/share/opencode/opencode.db"), .pattern = "*"},
+                              {MW_WORDS("$OPENCODE_DB"), .pattern = "*"}),
+        .file_name = "opencode*.db",
+        .hides_prompts = true,
+        .refusals = MW_WORDS("The user rejected permission", "The user has specified a rule"),
     },
 };
 /* clang-format on */

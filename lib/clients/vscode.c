@@ -73,6 +73,9 @@ static void find_profiles(mcpw_config *config, mw_finder *finder)
 /* The paths that a setting lists, in any profile, with a glob after each. */
 #define IN_SETTING(key, glob) LISTED_FOR_PROJECT("settings.json", key) glob, \
     LISTED_FOR_PROJECT("profiles/*/settings.json", key) glob
+#define CHATS(user) \
+    {MW_WORDS(user "/workspaceStorage"), "*/chatSessions/*", .within = "chatSessions"}, \
+    {MW_WORDS(user "/globalStorage/emptyWindowChatSessions"), .pattern = "*"}
 #define APPROVALS "chat.tools.eligibleForAutoApproval"
 #define AGENTS SELECT(HOOKS, AT("tools", LOOSELY))
 
@@ -139,6 +142,11 @@ const mw_ai_client mw_vscode_client = {
             {MW_WORDS("/etc/github-copilot", "/Library/Application Support/GitHubCopilot",
                       "$ProgramFiles/GitHubCopilot"), MW_WORDS("managed-settings.json")}),
         .command_list_mark = "serverCommand",
+    },
+    .transcripts = {
+        .format = MCPW_TRANSCRIPT_VSCODE,
+        .places = TRANSCRIPTS(CHATS("@/Code/User"), CHATS("@/Code - Insiders/User")),
+        .hides_prompts = true, .is_second_hand = true,
     },
 };
 /* clang-format on */

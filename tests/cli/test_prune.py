@@ -9,6 +9,7 @@ from datetime import datetime, timezone
 
 from harness import Machine, tool
 from test_usage import claude, jsonl
+from test_usage_clients import OpenCodeHistory, cline, opencode, use
 
 DAY = 86400
 TOOLS = [tool(f"get_{n}", f"Reads record {n}. " + "It is long. " * 20) for n in range(4)]
@@ -63,7 +64,17 @@ class Pruning(Machine):
     def talk(self, client, count=20, days=10, calls=(("busy", "get_0"),), folder=None, **more):
         for n in range(count):
             at = time.time() - DAY - days * DAY * n / (count - 1)
-            self.write(*transcript(client, n, at, str(folder or self.project), calls, **more))
+            place = str(folder or self.project)
+            if client == "opencode":
+                parts = [opencode(f"{server}_{name}") for server, name in calls]
+                with OpenCodeHistory(self) as history:
+                    history.add(f"s{n}", *parts, at=at, folder=place)
+            elif client == "cline":
+                blocks = [use(f"{server}__{name}") for server, name in calls]
+                path = f"~/.cline/data/sessions/s{n}/s{n}.messages.json"
+                self.write(path, cline(*blocks, session=f"s{n}", at=at))
+            else:
+                self.write(*transcript(client, n, at, place, calls, **more))
 
     def old(self, name, content):
         path = self.write(name, content)
@@ -161,6 +172,22 @@ class Switches(Pruning):
             json.loads(text("~/.copilot/settings.json")), {"disabledMcpServers": ["idle"]}
         )
 
+    def test_opencode(self):
+        entry = self.server(*TOOLS)
+        entry = {"type": "local", "command": [entry["command"], *entry["args"]]}
+        name = "~/.config/opencode/opencode.json"
+        self.old(name, {"mcp": {"busy": entry, "idle": entry}})
+        written = json.loads(self.prune("opencode")(name))
+        self.assertEqual(written["mcp"], {"busy": entry, "idle": {**entry, "enabled": False}})
+        self.assertEqual(written["tools"], {f"busy_{tool}": False for tool in UNUSED})
+
+    def test_cline_only_once_a_call_was_recognised(self):
+        self.stack(name="~/.cline/data/settings/cline_mcp_settings.json")
+        self.talk("cline", calls=())
+        self.assertLeft(self.plan()["idle"], "no MCP call that mcpw recognises")
+        self.talk("cline")
+        self.assertEqual(self.plan()["idle"]["action"], "off")
+
     def test_a_wrapped_server_is_switched_off_but_keeps_its_tools(self):
         file = self.stack()
         before = file.read_bytes()
@@ -221,9 +248,11 @@ class Evidence(Pruning):
     def test_transcripts_that_were_read_in_part(self):
         self.stack()
         self.talk("gemini-cli")
-        self.write("~/.gemini/tmp/p/chats/open.jsonl", '{"id": "x"}\n{"id": "y", "toolCa')
+        self.write("~/.gemini/tmp/p/chats/open.jsonl", '{"sessionId": "x"}\n{"id": "y", "toolCa')
         self.assertEqual(self.plan()["idle"]["action"], "off")
-        self.write("~/.gemini/tmp/p/chats/open.jsonl", '{"id": "x"}\n{"toolCa\n{"id": "z"}\n')
+        self.write(
+            "~/.gemini/tmp/p/chats/open.jsonl", '{"sessionId": "x"}\n{"toolCa\n{"id": "z"}\n'
+        )
         self.assertLeft(self.plan()["idle"], "open.jsonl could not be read")
 
     def test_a_config_that_changed_since(self):

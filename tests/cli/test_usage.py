@@ -400,7 +400,7 @@ class Judging(Transcripts):
         self.assertEqual(list(self.rows(key="unused")), ["wiki/edit", "mail/send"])
         text = self.mcpw("usage").stdout
         self.assertIn("rollout-2.jsonl.zst: it is compressed", text)
-        self.assertIn("opencode.db: it is an SQLite database", text)
+        self.assertIn("opencode.db: it is a database that is damaged", text)
 
     def test_named_transcripts_speak_for_every_client_of_a_report(self):
         scan = ["--scan-report", self.snapshot("cursor", wiki=["find", "edit", "rename"])]

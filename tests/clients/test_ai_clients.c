@@ -49,14 +49,20 @@ static const example examples[] = {
      .rule = {".agents/settings.json", DENY("mcp(hub/drop)")}},
     {"cursor", {"~/.cursor/mcp.json", HUB}, "my-hubget.it",
      .rule = {".cursor/hooks.json", "{'hooks':{'preToolUse':[{'matcher':'MCP:drop'}]}}"},
-     .on_windows = "/ProgramData/Cursor/hooks.json"},
+     .on_windows = "/ProgramData/Cursor/hooks.json",
+     .transcript = {"~/.cursor/projects/p/agent-transcripts/s/s.jsonl",
+                    "{'role':'assistant','message':{'content':[{'type':'tool_use',"
+                    "'name':'CallMcpTool','input':{'server':'user-hub','toolName':'drop'}}]}}\n"}},
     {"opencode",
      {"~/.config/opencode/opencode.json", "{'mcp':{'hub':{'type':'local','command':['cat']}}}"},
      "my-hub_get_it", .rule = {"opencode.json", "{'permission':{'hub_drop':'deny'}}"},
      .on_windows = "/ProgramData/opencode/opencode.json"},
     {"vscode", {"~/.config/Code/User/mcp.json", "{'servers':{'hub':{'command':'cat'}}}"},
      "mcp_my-hub_get_it",
-     .rule = {".vscode/settings.json", "{'chat.tools.eligibleForAutoApproval':{'drop':false}}"}},
+     .rule = {".vscode/settings.json", "{'chat.tools.eligibleForAutoApproval':{'drop':false}}"},
+     .transcript = {"~/.config/Code/User/workspaceStorage/w/chatSessions/s.json",
+                    "{'requests':[{'requestId':'r','response':[{'toolId':'mcp_hub_drop',"
+                    "'source':{'type':'mcp','label':'hub'}}]}]}"}},
     {"copilot-cli", {"~/.copilot/mcp-config.json", HUB}, "my-hub-get-it",
      .rule = {"~/.copilot/settings.json", DENY("hub(drop)")},
      .transcript = {"~/.copilot/session-state/s/events.jsonl",
@@ -70,7 +76,10 @@ static const example examples[] = {
      .rule = {".zed/settings.json", "{'agent':{'tool_permissions':{'tools':{'mcp:hub:drop':{}}}}}"},
      .on_windows = "~/AppData/Roaming/Zed/settings.json"},
     {"cline", {"~/.cline/data/settings/cline_mcp_settings.json", HUB}, "my-hub__get_it_b25509cc",
-     .rule = {"~/.cline/data/settings/cline_mcp_settings.json", HUB_WITH("'autoApprove':['drop']")}},
+     .rule = {"~/.cline/data/settings/cline_mcp_settings.json", HUB_WITH("'autoApprove':['drop']")},
+     .transcript = {"~/.cline/data/sessions/s/s.messages.json",
+                    "{'sessionId':'s','updated_at':'','messages':[{'content':"
+                    "[{'type':'tool_use','id':'1','name':'hub__drop'}]}]}"}},
     {"roo-code",
      {"~/.config/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json", HUB},
      "mcp--my-hub--getit", .rule = {".roo/mcp.json", HUB_WITH("'alwaysAllow':['drop']")}},
@@ -147,7 +156,8 @@ static void each_client_finds_its_transcripts(void **state)
 {
     scratch *box = *state;
     mw_each_ai_client(client) {
-        if (!client->transcripts.format)
+        /* test_usage_clients.py builds OpenCode's database, which is not text. */
+        if (!client->transcripts.format || client->transcripts.format == MCPW_TRANSCRIPT_OPENCODE)
             continue;
         file written = example_of(client)->transcript;
         assert_non_null(written.path);

@@ -21,7 +21,18 @@ if TYPE_CHECKING:
 
 __all__ = ["Usage", "UsagePeriod", "UsageRow", "usage"]
 
-TranscriptFormat = Literal["auto", "simple", "claude-code", "codex", "gemini-cli", "copilot-cli"]
+TranscriptFormat = Literal[
+    "auto",
+    "simple",
+    "claude-code",
+    "codex",
+    "gemini-cli",
+    "copilot-cli",
+    "opencode",
+    "cline",
+    "cursor",
+    "vscode",
+]
 Use = Literal["unknown", "unused", "used"]
 
 
@@ -38,6 +49,7 @@ class UsageRow:
     errors: int
     refused: int
     result_tokens: int
+    calls_without_result: int = 0
     last_used: str | None = None
     tokens: int | None = None
 
@@ -51,6 +63,7 @@ class UsagePeriod:
     first: str | None = None
     last: str | None = None
     complete: bool
+    note: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

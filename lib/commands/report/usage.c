@@ -53,6 +53,14 @@ static bool has_several_clients(const mw_usage_rows *rows)
     return false;
 }
 
+static const char *result_tokens_of(mw_page *page, const mcpw_usage_row *row)
+{
+    const mw_ai_client *client = mw_ai_client_of(row->client);
+    bool is_unknown = row->calls_without_result > 0 && client->transcripts.hides_results;
+    return is_unknown && row->result_tokens == 0 ? "unknown"
+                                                 : count_above(page, row->result_tokens, 0);
+}
+
 static void write_rows(mw_page *page, const mw_usage_rows *rows, size_t brief)
 {
     static const mw_column columns[] = {
@@ -70,7 +78,9 @@ static void write_rows(mw_page *page, const mw_usage_rows *rows, size_t brief)
     if (rows->count == 0)
         return;
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
-    bool names_client = has_several_clients(rows);
+    /* A tool is unused in one client, and may well be used in another. */
+    bool names_client =
+        has_several_clients(rows) || (rows->items[0]->tool && rows->items[0]->calls == 0);
     size_t shown = how_many(page, rows->count, brief);
     for (size_t i = 0; i < shown; i++) {
         const mcpw_usage_row *row = rows->items[i];
@@ -84,7 +94,7 @@ static void write_rows(mw_page *page, const mw_usage_rows *rows, size_t brief)
             {.text = count_above(page, row->conversations, 0)},
             {.text = count_above(page, row->errors, 0), .style = MW_RED},
             {.text = count_above(page, row->refused, 0)},
-            {.text = count_above(page, row->result_tokens, 0)},
+            {.text = result_tokens_of(page, row)},
             {.text = count_above(page, row->tokens, -1)},
             {.text = mw_page_day(page, row->last_used_ms)},
         };
@@ -103,15 +113,19 @@ static void write_notes(mw_page *page, const mw_strings *notes)
     write_rest(page, notes->count, shown);
 }
 
-static void write_period(mw_page *page, const mcpw_usage_period *period)
+static void write_period(mw_page *page, const mcpw_usage *usage, const mcpw_usage_period *period)
 {
     mw_page_put(page, MW_PLAIN, "%s: %s", period->client,
                 mw_page_plural(page, period->conversations, "conversation"));
     if (period->first_ms >= 0)
         mw_page_put(page, MW_PLAIN, " from %s to %s", mw_page_day(page, period->first_ms),
                     mw_page_day(page, period->last_ms));
+    if (period->note)
+        mw_page_put(page, MW_PLAIN, "; %s", period->note);
     mw_page_line(page, MW_PLAIN, "%s",
-                 period->complete ? "" : "; some were not read, so nothing counts as unused");
+                 period->complete || usage->unread.count == 0
+                     ? ""
+                     : "; some were not read, so nothing counts as unused");
 }
 
 static void write_totals(mw_page *page, const mcpw_usage *usage)
@@ -156,10 +170,10 @@ static void write_text(mw_page *page, const void *subject)
     write_notes(page, &usage->unread);
     mw_each_writer(writer)
         if (usage->shows_period[writer])
-            write_period(page, &usage->periods[writer]);
+            write_period(page, usage, &usage->periods[writer]);
     if (usage->files == 0 && !usage->paths)
-        mw_page_line(page, MW_BOLD, "Found no transcripts of %s; name others as arguments",
-                     readable_clients(page));
+        mw_page_paragraph(page, 0, MW_BOLD, "Found no transcripts of %s; name others as arguments",
+                          readable_clients(page));
     else if (usage->periods[MCPW_TRANSCRIPT_AUTO].conversations == 0)
         mw_page_line(page, MW_BOLD, "Found no conversation%s in %s",
                      usage->since_ms < 0
@@ -187,6 +201,7 @@ static json_t *rows_value(mw_page *page, const mw_usage_rows *rows)
         {MW_FIELD("errors", COUNT, mcpw_usage_row, errors)},
         {MW_FIELD("refused", COUNT, mcpw_usage_row, refused)},
         {MW_FIELD("resultTokens", COUNT, mcpw_usage_row, result_tokens)},
+        {MW_FIELD("callsWithoutResult", COUNT, mcpw_usage_row, calls_without_result)},
         {MW_FIELD("tokens", COUNT, mcpw_usage_row, tokens)},
         {0},
     };
@@ -206,6 +221,7 @@ static json_t *periods_value(mw_page *page, const mcpw_usage *usage)
         {MW_FIELD("client", TEXT, mcpw_usage_period, client)},
         {MW_FIELD("conversations", COUNT, mcpw_usage_period, conversations)},
         {MW_FIELD("complete", BOOL, mcpw_usage_period, complete)},
+        {MW_FIELD("note", TEXT, mcpw_usage_period, note)},
         {0},
     };
     json_t *values = json_array();

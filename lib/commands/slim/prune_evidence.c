@@ -80,7 +80,10 @@ static const char *why_no_transcripts(mcpw_slim *slim, const mcpw_usage *usage, 
     const mcpw_usage_period *period = usage ? mcpw_usage_period_of(usage, client) : NULL;
     if (!period)
         return "no transcripts of this client were read, so nothing counts as unused";
-    const char *damaged = usage->damaged[mw_ai_client_of(client)->transcripts.format];
+    const mw_client_transcripts *transcripts = &mw_ai_client_of(client)->transcripts;
+    if (transcripts->is_second_hand && !usage->has_mcp_calls[transcripts->format])
+        return "the transcripts show no MCP call that mcpw recognises, so nothing counts as unused";
+    const char *damaged = usage->damaged[transcripts->format];
     if (damaged)
         return mw_format(&slim->arena, "a line of %s could not be read, and it may hold a call",
                          damaged);

@@ -10,7 +10,7 @@
 typedef mcpw_transcript_format mw_writer;
 
 enum {
-    MW_WRITER_COUNT = MCPW_TRANSCRIPT_COPILOT_CLI + 1
+    MW_WRITER_COUNT = MCPW_TRANSCRIPT_VSCODE + 1
 };
 
 /* Returns the client that writes a format, or NULL. */

@@ -1,35 +1,5 @@
 /* Finds calls and results in the records of each transcript format, and skips other records. */
-#include "commands/usage/reader.h"
-#include "core/base/date.h"
-
-/* This is mw_get(), inlined because each record is asked for a dozen keys of known length. */
-static inline const mw_node *get(const mw_node *object, const char *key)
-{
-    size_t len = strlen(key);
-    mw_each_child(member, object)
-        if (member->key.len == len && memcmp(member->key.ptr, key, len) == 0)
-            return member;
-    return NULL;
-}
-
-static inline bool has(const mw_node *object, const char *key, const char *value)
-{
-    return mw_str_is(mw_string_bytes(get(object, key)), value);
-}
-
-static mw_str text_at(mw_reader *reader, const mw_node *object, const char *key)
-{
-    return mw_json_text(&reader->scratch, get(object, key));
-}
-
-/* The first of two members that is there and is not null, or NULL. */
-static const mw_node *either(const mw_node *object, const char *key, const char *other)
-{
-    const mw_node *member = get(object, key);
-    if (!member || member->kind == MW_NULL)
-        member = get(object, other);
-    return mw_is(member, MW_NULL) ? NULL : member;
-}
+#include "commands/usage/fields.h"
 
 static mw_outcome outcome_of(mw_str status, bool failed)
 {
@@ -37,13 +7,6 @@ static mw_outcome outcome_of(mw_str status, bool failed)
         return MW_OUTCOME_REFUSED;
     failed |= mw_str_is(status, "failed") || mw_str_is(status, "error");
     return failed ? MW_OUTCOME_ERROR : MW_OUTCOME_FINE;
-}
-
-/* Whether it is one of a client's own tools that may reach a server. */
-static bool note_built_in(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
-{
-    return mw_note_commands(reader, id, name, input) ||
-           mw_note_resource_tool(reader, id, name, input);
 }
 
 /* Notes a call that has the names of its server and its tool under the given keys. */
@@ -73,7 +36,7 @@ static void read_tool_use(mw_reader *reader, const mw_node *block)
     const mw_node *id = get(block, "id");
     const mw_node *input = get(block, "input");
     mw_logged_name spelling = {.name = text_at(reader, block, "name")};
-    if (note_built_in(reader, id, spelling.name, input))
+    if (mw_note_built_in(reader, id, spelling.name, input))
         return;
     if (mw_str_is(spelling.name, "Skill") || mw_str_is(spelling.name, "SlashCommand"))
         mw_note_prompt(reader, id,
@@ -130,7 +93,7 @@ static void read_function_call(mw_reader *reader, const mw_node *item)
         spelling.name =
             mw_cstr(mw_format(&reader->scratch, "%.*s%s%.*s", MW_STR_ARG(space),
                               mw_ends_with(space, "__") ? "" : "__", MW_STR_ARG(spelling.name)));
-    } else if (note_built_in(reader, id, spelling.name, input) ||
+    } else if (mw_note_built_in(reader, id, spelling.name, input) ||
                (reader->writer == MCPW_TRANSCRIPT_CODEX && !mw_find(spelling.name, MW_STR("__")))) {
         return;
     }
@@ -155,6 +118,15 @@ static void read_item(mw_reader *reader, const mw_node *item)
     }
 }
 
+/* If the model made the call itself, what it got follows in a record of its own. */
+static void note_codex_result(mw_reader *reader, mw_logged_call *call, const mw_node *result,
+                              mw_outcome outcome)
+{
+    bool output_follows = call && call->spelling != call->first_spelling;
+    mw_note_raw_result(reader, call, output_follows && outcome == MW_OUTCOME_FINE ? NULL : result,
+                       outcome);
+}
+
 static void read_codex(mw_reader *reader, const mw_node *record)
 {
     const mw_node *payload = get(record, "payload");
@@ -163,14 +135,15 @@ static void read_codex(mw_reader *reader, const mw_node *record)
     if (has(item, "type", "McpToolCall")) {
         mw_logged_call *call = note_pair(reader, get(item, "id"), item, "server", "tool");
         bool failed = mw_is_true(mw_get_path(item, "result.isError"));
-        mw_note_result(reader, call, either(item, "result", "error"),
-                       outcome_of(text_at(reader, item, "status"), failed));
+        note_codex_result(reader, call, either(item, "result", "error"),
+                          outcome_of(text_at(reader, item, "status"), failed));
     } else if (invocation) {
         const mw_node *result = get(payload, "result");
         mw_logged_call *call =
             note_pair(reader, get(payload, "call_id"), invocation, "server", "tool");
         bool failed = get(result, "Err") || mw_is_true(mw_get_path(result, "Ok.isError"));
-        mw_note_result(reader, call, either(result, "Ok", "Err"), outcome_of(MW_STR(""), failed));
+        note_codex_result(reader, call, either(result, "Ok", "Err"),
+                          outcome_of(MW_STR(""), failed));
     } else if (!payload || has(record, "type", "response_item")) {
         /* The oldest files have no wrapper. */
         read_item(reader, payload ? payload : record);
@@ -206,7 +179,7 @@ static void read_gemini_cli(mw_reader *reader, const mw_node *record)
             mw_starts_with(spelling.name, "mcp_"))
             mw_note_call(reader, id, spelling, input);
         else
-            note_built_in(reader, id, spelling.name, input);
+            mw_note_built_in(reader, id, spelling.name, input);
         mw_note_result(reader, mw_noted_call(reader, id), get(entry, "result"),
                        outcome_of(text_at(reader, entry, "status"), false));
     }
@@ -232,7 +205,7 @@ static void read_copilot_cli(mw_reader *reader, const mw_node *record)
     else if (mw_is(get(data, "mcpServerName"), MW_STRING))
         note_pair(reader, id, data, "mcpServerName", "mcpToolName");
     else
-        note_built_in(reader, id, text_at(reader, data, "toolName"), get(data, "arguments"));
+        mw_note_built_in(reader, id, text_at(reader, data, "toolName"), get(data, "arguments"));
 }
 
 /* OpenAI-style messages, bare or in a `message` */
@@ -245,7 +218,7 @@ static void read_simple(mw_reader *reader, const mw_node *record)
             const mw_node *function = get(entry, "function") ? get(entry, "function") : entry;
             const mw_node *input = get(function, "arguments");
             mw_logged_name spelling = {.name = text_at(reader, function, "name")};
-            if (!note_built_in(reader, get(entry, "id"), spelling.name, input))
+            if (!mw_note_built_in(reader, get(entry, "id"), spelling.name, input))
                 mw_note_call(reader, get(entry, "id"), spelling, input);
         }
     }
@@ -270,9 +243,16 @@ static mw_writer writer_of_turn(const mw_reader *reader, const mw_node *record, 
     if (get(message, "tool_calls") || get(message, "tool_call_id") ||
         (type.len == 0 && !mw_is(get(message, "content"), MW_ARRAY)))
         return MCPW_TRANSCRIPT_SIMPLE;
+    if (type.len == 0 && get(record, "role") && !get(message, "role"))
+        return MCPW_TRANSCRIPT_CURSOR;
     /* A turn of plain text fits both, so only Claude Code's marks or blocks speak for it. */
     bool is_marked = get(record, "sessionId") || mw_is(get(message, "content"), MW_ARRAY);
-    return is_marked ? MCPW_TRANSCRIPT_CLAUDE_CODE : reader->writer;
+    if (is_marked)
+        return MCPW_TRANSCRIPT_CLAUDE_CODE;
+    /* These two write whole sessions, and have no reader for a single turn. */
+    bool has_turns =
+        reader->writer != MCPW_TRANSCRIPT_CLINE && reader->writer != MCPW_TRANSCRIPT_VSCODE;
+    return has_turns ? reader->writer : MCPW_TRANSCRIPT_AUTO;
 }
 
 static mw_writer writer_of(const mw_reader *reader, const mw_node *record)
@@ -297,18 +277,13 @@ static mw_writer writer_of(const mw_reader *reader, const mw_node *record)
     return MCPW_TRANSCRIPT_AUTO;
 }
 
-static void note_time(mw_reader *reader, const mw_node *record)
+static bool is_bookkeeping(const mw_reader *reader, const mw_node *record)
 {
-    const mw_node *stamp = either(record, "timestamp", "created");
-    int64_t time_ms = mw_parse_time(mw_string_bytes(stamp));
-    uint64_t number = 0;
-    /* As seconds this is after the year 5000, and as milliseconds it is in 1973. */
-    const uint64_t most_seconds = 100000000000;
-    if (mw_is(stamp, MW_NUMBER) && mw_parse_u64(stamp->text, &number) &&
-        number < most_seconds * 1000)
-        time_ms = (int64_t)(number < most_seconds ? number * 1000 : number);
-    if (time_ms >= 0)
-        reader->time_ms = time_ms;
+    const char *known = mw_ai_client_of(reader->client)->transcripts.bookkeeping;
+    mw_str type = mw_string_bytes(get(record, "type"));
+    mw_each_child(member, record)
+        return known && mw_is_listed(type.len > 0 ? type : member->key, known);
+    return true;
 }
 
 static void note_folder(mw_reader *reader, const mw_node *record)
@@ -337,6 +312,17 @@ static void read_list(mw_reader *reader, const mw_node *list)
 static void read_holder(mw_reader *reader, const mw_node *record)
 {
     static const char *const lists[] = {"messages", "$set.messages", "choices", "input", "output"};
+    if (get(record, "requests") ||
+        (mw_is(get(record, "kind"), MW_NUMBER) && either(record, "v", "k"))) {
+        mw_read_vscode(reader, record);
+        return;
+    }
+    if (get(record, "messages") && get(record, "sessionId") && get(record, "updated_at")) {
+        mw_read_cline(reader, record);
+        return;
+    }
+    if (!reader->is_understood && !is_bookkeeping(reader, record))
+        reader->has_strange_record = true;
     for (size_t i = 0; i < MW_COUNT(lists) && !get(record, "type"); i++)
         read_list(reader, mw_get_path(record, lists[i]));
     if (has(record, "type", "progress"))
@@ -351,6 +337,7 @@ void mw_read_record(mw_reader *reader, const mw_node *record)
         [MCPW_TRANSCRIPT_CODEX] = read_codex,
         [MCPW_TRANSCRIPT_GEMINI_CLI] = read_gemini_cli,
         [MCPW_TRANSCRIPT_COPILOT_CLI] = read_copilot_cli,
+        [MCPW_TRANSCRIPT_CURSOR] = mw_read_cursor,
     };
     if (mw_is(record, MW_ARRAY) || (get(record, "messages") && !get(record, "type")))
         mw_enter_section(reader);
@@ -358,13 +345,13 @@ void mw_read_record(mw_reader *reader, const mw_node *record)
     if (!mw_is(record, MW_OBJECT))
         return;
     reader->record = record->raw.ptr;
-    note_time(reader, record);
+    mw_note_time(reader, either(record, "timestamp", "created"));
     note_folder(reader, record);
-    mw_enter_session(reader, get(record, "sessionId"));
+    mw_enter_session(reader, mw_string_bytes(get(record, "sessionId")));
     if (has(record, "type", "session_meta"))
-        mw_enter_session(reader, mw_get_path(record, "payload.id"));
+        mw_enter_session(reader, mw_string_bytes(mw_get_path(record, "payload.id")));
     else if (has(record, "type", "session.start"))
-        mw_enter_session(reader, mw_get_path(record, "data.sessionId"));
+        mw_enter_session(reader, mw_string_bytes(mw_get_path(record, "data.sessionId")));
 
     mw_writer writer = writer_of(reader, record);
     if (writer == MCPW_TRANSCRIPT_AUTO)

@@ -1,9 +1,12 @@
 lib_sources += files(
   'call_log.c',
+  'database.c',
+  'editors.c',
   'features.c',
   'formats.c',
   'names.c',
   'records.c',
+  'results.c',
   'shell.c',
   'spans.c',
   'stream.c',

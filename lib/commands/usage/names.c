@@ -3,6 +3,7 @@
 
 #include "clients/launch/serve.h"
 #include "clients/presentation.h"
+#include "core/base/unicode.h"
 
 enum {
     MOST_SPLITS = 12
@@ -21,26 +22,37 @@ enum {
     TOOL_IS_KNOWN = 400,
 };
 
-/* Other programs join names in many ways, so their keys follow the rule that loses most. */
+/* Other programs join names in many ways, and Cursor with no separator, so their keys follow the
+ * rule that loses most. */
 static const mw_presentation *rule_of(mw_writer writer)
 {
     static const mw_presentation lossiest = {
         .prefix = "mcp__", .separator = "__", .symbols = "_", .replacement = '_'};
     const mw_ai_client *client = mw_writer_client(writer);
-    return client ? &client->model_view : &lossiest;
+    return client && *client->model_view.separator ? &client->model_view : &lossiest;
 }
 
 /* Returns the name that the client shows its model, but never shortened. */
 static const char *key_of(mw_arena *arena, mw_writer writer, const char *server, const char *tool)
 {
     mw_presentation rule = *rule_of(writer);
-    rule.name_limit = 0;
+    if (rule.server_length > 0 && tool) {
+        /* Where the client cuts a tool's name depends on a label that only the server knows. */
+        size_t longest_start = strlen(rule.prefix) + rule.server_length + strlen("2_");
+        tool =
+            mw_str_dup(arena, mw_utf8_prefix(mw_cstr(tool), rule.name_limit - longest_start)).ptr;
+    }
+    rule.name_limit = rule.server_length = 0;
+    rule.overflow = MW_OVERFLOW_KEPT;
     return mw_presented_name(arena, &rule, server, NULL, tool ? tool : "");
 }
 
-/* Returns what is left of a server's name when the middle of its tools' names is elided. */
+/* Returns what is left of a server's name when the client shortens its tools' names. */
 static const char *elided_start(mw_arena *arena, const mw_presentation *rule, const char *name)
 {
+    size_t before_hash = rule->name_limit - strlen("_12345678");
+    if (rule->overflow == MW_OVERFLOW_HASHED && strlen(name) > before_hash)
+        return mw_format(arena, "%.*s", (int)before_hash, name);
     size_t kept = (rule->name_limit - strlen("...")) / 2;
     return rule->overflow == MW_OVERFLOW_ELIDED && strlen(name) > kept
                ? mw_format(arena, "%.*s...", (int)kept, name)
@@ -60,7 +72,7 @@ mw_strings mw_keys_of(mw_arena *arena, mw_writer writer, const char *server, con
     const char *other = NULL;
     if (writer == MCPW_TRANSCRIPT_SIMPLE && tool)
         other = key_of(arena, writer, "", tool);
-    else if (rule->overflow == MW_OVERFLOW_ELIDED)
+    else if (rule->overflow == MW_OVERFLOW_ELIDED || rule->overflow == MW_OVERFLOW_HASHED)
         other = tool ? mw_presented_name(arena, rule, server, NULL, tool)
                      : elided_start(arena, rule, whole);
     mw_strings keys = {0};
@@ -295,11 +307,24 @@ static void add_guesses(interpreter *self, const char *name)
     add_call(self, "", name, PLAIN);
 }
 
+/* Cursor puts a scope, and perhaps a folder or a plugin, before a server's name. */
+static void add_unscoped(interpreter *self, const char *server, const char *tool)
+{
+    const mw_ai_client *client = mw_writer_client(self->spelling->writer);
+    for (const char *const *scope = client ? client->transcripts.scopes : NULL; scope && *scope;
+         scope++) {
+        const char *at = mw_starts_with(mw_cstr(server), *scope) ? server : "";
+        for (int i = 0; i < MOST_SPLITS && (at = strchr(at, '-')) && *++at; i++)
+            add_call(self, at, tool, PLAIN);
+    }
+}
+
 static void add_matches(interpreter *self)
 {
     const mw_logged_name *spelling = self->spelling;
     const mw_presentation *rule = rule_of(spelling->writer);
     const char *name = spelling->name.ptr;
+    add_unscoped(self, spelling->server.ptr, name);
     if (spelling->server.len > 0)
         add_call(self, spelling->server.ptr, name, PLAIN);
     else if (spelling->dotted)

@@ -2,7 +2,7 @@
 #include "commands/usage/names.h"
 #include "commands/usage/reader.h"
 #include "commands/usage/shell.h"
-#include "core/base/unicode.h"
+#include "core/base/date.h"
 #include "core/secret/secret.h"
 
 enum {
@@ -11,13 +11,25 @@ enum {
     SHORTEST_RANDOM_ID = 16,
 };
 
-void mw_enter_session(mw_reader *reader, const mw_node *id)
+void mw_note_time(mw_reader *reader, const mw_node *stamp)
 {
-    mw_str text = mw_string_bytes(id);
-    if (text.len == 0 || mw_str_equal(text, mw_buf_str(&reader->session)))
+    int64_t time_ms = mw_parse_time(mw_string_bytes(stamp));
+    uint64_t number = 0;
+    /* As seconds this is after the year 5000, and as milliseconds it is in 1973. */
+    const uint64_t most_seconds = 100000000000;
+    if (mw_is(stamp, MW_NUMBER) && mw_parse_u64(stamp->text, &number) &&
+        number < most_seconds * 1000)
+        time_ms = (int64_t)(number < most_seconds ? number * 1000 : number);
+    if (time_ms >= 0)
+        reader->time_ms = time_ms;
+}
+
+void mw_enter_session(mw_reader *reader, mw_str id)
+{
+    if (id.len == 0 || mw_str_equal(id, mw_buf_str(&reader->session)))
         return;
     mw_buf_resize(&reader->session, 0);
-    mw_buf_add(&reader->session, text);
+    mw_buf_add(&reader->session, id);
     reader->conversation = 0;
 }
 
@@ -72,9 +84,18 @@ static void enter_writer(mw_reader *reader, mw_writer writer)
     widen(&reader->usage->periods[MCPW_TRANSCRIPT_AUTO], reader->time_ms);
 }
 
+bool mw_enter_format(mw_reader *reader, mw_writer writer)
+{
+    if (!reader->is_understood) {
+        reader->is_understood = !reader->client || mw_equal(reader->client, mw_writer_name(writer));
+        reader->has_strange_record = true;
+    }
+    return reader->format == MCPW_TRANSCRIPT_AUTO || reader->format == writer;
+}
+
 bool mw_enter_record(mw_reader *reader, mw_writer writer)
 {
-    if (reader->format != MCPW_TRANSCRIPT_AUTO && reader->format != writer)
+    if (!mw_enter_format(reader, writer))
         return false;
     enter_writer(reader, writer);
     return true;
@@ -124,8 +145,12 @@ static mw_str inner_name(mw_reader *reader, mw_str name, const mw_node *input)
 
 static uint64_t id_of(const mw_reader *reader, mw_str text)
 {
-    bool is_local = reader->writer == MCPW_TRANSCRIPT_SIMPLE && text.len < SHORTEST_RANDOM_ID;
-    return mw_call_id(text, is_local ? reader->section : 0);
+    /* These pass on the ids of any provider. */
+    bool has_any_ids = reader->writer == MCPW_TRANSCRIPT_SIMPLE ||
+                       reader->writer == MCPW_TRANSCRIPT_CLINE ||
+                       reader->writer == MCPW_TRANSCRIPT_CURSOR;
+    bool is_local = has_any_ids && text.len < SHORTEST_RANDOM_ID;
+    return mw_call_id(text, is_local ? reader->section : reader->id_scope);
 }
 
 mw_logged_call *mw_noted_call(const mw_reader *reader, const mw_node *id)
@@ -144,7 +169,9 @@ static mw_logged_call *enter_call(mw_reader *reader, mw_writer format, uint64_t 
                                   mw_logged_name spelling)
 {
     uint32_t index = mw_call_log_name(&reader->log, spelling);
-    reader->usage->has_calls[format] |= is_in_period(reader) && !spelling.is_feature;
+    bool counts = is_in_period(reader) && !spelling.is_feature;
+    reader->usage->has_calls[format] |= counts;
+    reader->usage->has_mcp_calls[format] |= counts && !spelling.dotted;
     mw_logged_call *call = mw_call_log_find(&reader->log, id);
     if (call && call->file == reader->file && spelling.server.len > 0)
         call->spelling = index;
@@ -215,7 +242,7 @@ void mw_note_listed_tool(mw_reader *reader, mw_str name)
 bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
 {
     bool is_shell = mw_is_listed(name, "Bash bash sh zsh shell shell_command exec exec_command "
-                                       "run_shell_command container.exec");
+                                       "run_shell_command container.exec Shell run_commands");
     if (!is_shell || !input || !mw_find(input->raw, MW_STR("mcpw")))
         return is_shell;
 
@@ -228,6 +255,10 @@ bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const m
         mw_push(arena, &words, mw_json_text(arena, word));
     mw_targets_of_words(arena, &targets, &words);
     mw_targets_of_script(arena, &targets, mw_json_text(arena, command));
+    mw_each_child(script, mw_get(object, "commands"))
+        mw_targets_of_script(arena, &targets, mw_json_text(arena, script));
+    /* VS Code keeps a command line as the model wrote it under this key. */
+    mw_targets_of_script(arena, &targets, mw_json_text(arena, mw_get(object, "original")));
     if (!object)
         mw_targets_of_javascript(arena, &targets, mw_json_text(arena, input));
 
@@ -243,48 +274,8 @@ bool mw_note_commands(mw_reader *reader, const mw_node *id, mw_str name, const m
     return true;
 }
 
-static uint64_t tokens_of_text(mw_reader *reader, mw_str text)
+bool mw_note_built_in(mw_reader *reader, const mw_node *id, mw_str name, const mw_node *input)
 {
-    uint64_t tokens = 0;
-    text = mw_utf8_clean(&reader->scratch, text);
-    if (!reader->failure)
-        (void)mcpw_tokenizer_count(reader->tokenizer, text.ptr, text.len, &tokens,
-                                   &reader->failure);
-    return tokens;
-}
-
-/* Finds the text inside the wrappers of all formats. Images and audio have no text. */
-static uint64_t tokens_of(mw_reader *reader, const mw_node *result)
-{
-    static const char *const wrappers[] = {
-        "text", "content", "output", "resource", "functionResponse", "response", "error", "message",
-    };
-    if (mw_is(result, MW_STRING))
-        return tokens_of_text(reader, mw_json_text(&reader->scratch, result));
-    uint64_t tokens = 0;
-    if (mw_is(result, MW_ARRAY))
-        mw_each_child(part, result)
-            tokens += tokens_of(reader, part);
-    for (size_t i = 0; i < MW_COUNT(wrappers) && tokens == 0; i++) {
-        const mw_node *inside = mw_get(result, wrappers[i]);
-        tokens = inside ? tokens_of(reader, inside) : 0;
-    }
-    const mw_node *structured = mw_get(result, "structuredContent");
-    return tokens == 0 && mw_is(structured, MW_OBJECT) ? tokens_of_text(reader, structured->raw)
-                                                       : tokens;
-}
-
-void mw_note_result(mw_reader *reader, mw_logged_call *call, const mw_node *result,
-                    mw_outcome outcome)
-{
-    if (!call || !call->in_period)
-        return;
-    call->outcome = (uint8_t)MW_MAX(outcome, call->outcome);
-    if (call->answered || call->outcome == MW_OUTCOME_REFUSED || !result || mw_is(result, MW_NULL))
-        return;
-    uint64_t tokens = tokens_of(reader, result);
-    call->result_tokens = (uint32_t)MW_MIN(tokens, UINT32_MAX);
-    call->answered = true;
-    if (!reader->log.arena.failed)
-        mw_note_listed_servers(reader, call, result);
+    return mw_note_commands(reader, id, name, input) ||
+           mw_note_resource_tool(reader, id, name, input);
 }

@@ -3,6 +3,7 @@
 #include "core/base/encoding.h"
 #include "core/base/error.h"
 #include "core/base/unicode.h"
+#include "core/os/file.h"
 #include "core/os/input.h"
 
 #include <inttypes.h>
@@ -54,6 +55,8 @@ static mcpw_status read_past(stream *self, size_t count, mcpw_error **error)
 static void note_malformed(mw_reader *reader, int64_t line, const char *reason)
 {
     mcpw_usage *usage = reader->usage;
+    /* With no good record beside it, the line may be of a format that is not JSON. */
+    reader->has_strange_record |= !reader->in_open_line;
     mw_each_writer(writer)
         if (!reader->in_open_line && !usage->damaged[writer] &&
             (!reader->client || mw_equal(reader->client, mw_writer_name(writer))))
@@ -86,7 +89,7 @@ static void read_root(mw_reader *reader, const mw_node *root, mw_str text, int64
                        "a call does not name a tool");
 }
 
-static mcpw_status finish_record(mw_reader *reader, mcpw_error **error)
+mcpw_status mw_finish_record(mw_reader *reader, mcpw_error **error)
 {
     if (reader->failure)
         return mw_fail_with(error, reader->failure);
@@ -108,7 +111,7 @@ static mcpw_status read_line(stream *self, mw_str line, mcpw_error **error)
         note_malformed(reader, self->line, "not a JSON object");
     else
         read_root(reader, doc.root, line, self->line);
-    return finish_record(reader, error);
+    return mw_finish_record(reader, error);
 }
 
 static mcpw_status read_lines(stream *self, mcpw_error **error)
@@ -175,7 +178,7 @@ static mcpw_status read_document(stream *self, mcpw_error **error)
     } else if (status != MCPW_ERR_MEMORY &&
                (mw_find(text, MW_STR("\n{\"")) || mw_find(text, MW_STR("\n[{")))) {
         /* The file has a record on each line after all, and the first is damaged. */
-        MW_TRY(finish_record(reader, error));
+        MW_TRY(mw_finish_record(reader, error));
         return read_lines(self, error);
     } else {
         const char *reason = reason_for(status);
@@ -185,7 +188,7 @@ static mcpw_status read_document(stream *self, mcpw_error **error)
             note_malformed(reader, line_at(text, doc.error.at.ptr), reason);
         mw_note_unread(reader, "it is one document, which is %s", reason);
     }
-    return finish_record(reader, error);
+    return mw_finish_record(reader, error);
 }
 
 /* Whether the file is of a kind that may hold transcripts, but not as text that we can read. */
@@ -198,7 +201,6 @@ static bool refuse_packed(mw_reader *reader, mw_str start)
     } kinds[] = {
         {"\x28\xb5\x2f\xfd", ".zst", "it is compressed; pipe it through `zstd -dc`"},
         {"\x1f\x8b", ".gz", "it is compressed; pipe it through `gzip -dc`"},
-        {"SQLite format 3", ".db", "it is an SQLite database"},
     };
     for (size_t i = 0; i < MW_COUNT(kinds); i++) {
         if (mw_starts_with(start, kinds[i].magic) ||
@@ -216,16 +218,26 @@ static bool refuse_packed(mw_reader *reader, mw_str start)
 mcpw_status mw_read_stream(mw_reader *reader, const char *path, mcpw_error **error)
 {
     mw_auto(stream) self = {.reader = reader, .buffer = &reader->buffer};
+    reader->is_understood = reader->has_strange_record = false;
+    reader->doubt = NULL;
     MW_TRY(mw_input_open(&self.input, path, error));
     mw_buf_resize(self.buffer, 0);
     MW_TRY(read_past(&self, READ_SIZE - 1, error));
     if (refuse_packed(reader, waiting(&self)))
         return MCPW_OK;
+    bool is_database = mw_starts_with(waiting(&self), "SQLite format 3");
+    if (is_database && (!path || mw_file_kind_of(path) != MW_FILE_REGULAR)) {
+        mw_note_unread(reader, "it is a database; name its file");
+        return MCPW_OK;
+    }
     reader->usage->files++;
     reader->writer = MCPW_TRANSCRIPT_AUTO;
     reader->time_ms = -1;
     reader->folder = reader->folder_digest = NULL;
     reader->in_open_line = false;
+    reader->id_scope = 0;
     mw_enter_section(reader);
+    if (is_database)
+        return mw_read_database(reader, path, error);
     return opens_document(waiting(&self)) ? read_document(&self, error) : read_lines(&self, error);
 }

@@ -201,6 +201,7 @@ static void count_call(const summary *self, row *total, const mw_logged_call *ca
     total->conversation = call->conversation;
     shown->errors += call->outcome == MW_OUTCOME_ERROR;
     shown->refused += call->outcome == MW_OUTCOME_REFUSED;
+    shown->calls_without_result += !call->answered && call->outcome != MW_OUTCOME_REFUSED;
     shown->last_used_ms = MW_MAX(shown->last_used_ms, call->time_ms);
 }
 

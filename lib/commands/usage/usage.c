@@ -47,6 +47,23 @@ static mcpw_status prepare(mcpw_usage *usage, const mcpw_usage_options *options,
     return mw_arena_status(arena, error);
 }
 
+static void note_gaps(mcpw_usage *usage)
+{
+    mw_each_writer(writer) {
+        mcpw_usage_period *period = &usage->periods[writer];
+        const mw_ai_client *client = mw_writer_client(writer);
+        if (!client || period->conversations == 0)
+            continue;
+        if (client->transcripts.hides_results)
+            period->note = "they hold no results, so sizes, errors and refusals are not known";
+        if (client->transcripts.is_second_hand && !usage->has_mcp_calls[writer]) {
+            period->note =
+                "they show no MCP call that mcpw recognises, so nothing counts as unused";
+            period->complete = usage->periods[MCPW_TRANSCRIPT_AUTO].complete = false;
+        }
+    }
+}
+
 mcpw_status mcpw_usage_run(mcpw_usage **out, mcpw_context *ctx, const mcpw_usage_options *options,
                            mcpw_error **error)
 {
@@ -70,6 +87,7 @@ mcpw_status mcpw_usage_run(mcpw_usage **out, mcpw_context *ctx, const mcpw_usage
                                  .session = MW_CHILD_OF(&reader.scratch)};
     MW_TRY(mw_read_paths(&reader, usage->paths, error));
     MW_TRY(mw_arena_status(&reader.scratch, error));
+    note_gaps(usage);
     mw_usage_summarize(usage, &reader.log, &chosen);
     MW_TRY(mw_arena_status(&reader.log.arena, error));
     MW_TRY(mw_arena_status(&usage->arena, error));

@@ -28,8 +28,9 @@ struct mcpw_usage {
     const char *scanner_version;
     int64_t read_at_ms;
     int64_t since_ms;
-    bool any_client;                 /* Each transcript counts for every client. */
-    bool has_calls[MW_WRITER_COUNT]; /* The index is the format of the calls' records. */
+    bool any_client;                     /* Each transcript counts for every client. */
+    bool has_calls[MW_WRITER_COUNT];     /* The index is the format of the calls' records. */
+    bool has_mcp_calls[MW_WRITER_COUNT]; /* The same, but without those made in a shell. */
 
     /* The index is the writer. MCPW_TRANSCRIPT_AUTO holds all writers together. */
     mcpw_usage_period periods[MW_WRITER_COUNT];

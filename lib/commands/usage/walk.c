@@ -10,6 +10,7 @@
 
 /* Some file systems round times down to the second. */
 #define FILE_TIME_SLACK_MS 1000
+#define NOT_UNDERSTOOD "it has a format that mcpw does not know"
 
 typedef struct walk {
     mw_reader *reader;
@@ -57,6 +58,12 @@ static const mw_ai_client *client_by_file_name(const char *path)
     return NULL;
 }
 
+static bool is_database(const walk *self, const char *path)
+{
+    const mw_ai_client *client = self->client ? self->client : client_by_file_name(path);
+    return client && client->transcripts.format == MCPW_TRANSCRIPT_OPENCODE;
+}
+
 static bool is_transcript(const walk *self, const char *path)
 {
     const char *below = mw_cstr(mw_path_below(path, self->root)).ptr;
@@ -67,15 +74,26 @@ static bool is_transcript(const walk *self, const char *path)
             mw_glob_match(client->transcripts.not_transcripts, below))
             return false;
     /* A history that we cannot read counts too, so that the report says what it lacks. */
-    const mw_ai_client *client = client_by_file_name(path);
-    return (client && !client->transcripts.format) ||
+    return (self->place && self->place->is_unreadable) || is_database(self, path) ||
            mw_strv_matches(MW_WORDS("*.jsonl", "*.ndjson", "*.json", "*.jsonl.zst", "*.jsonl.gz"),
                            mw_path_name(path));
 }
 
+/* An editor keeps much else beside its transcripts. */
+static bool may_hold_transcripts(const walk *self, const char *folder)
+{
+    if (!self->place || !self->place->within)
+        return true;
+    const char *slash = strchr(mw_cstr(mw_path_below(folder, self->root)).ptr, '/');
+    return !slash || strchr(slash + 1, '/') || mw_equal(slash + 1, self->place->within);
+}
+
 static bool is_first_visit(walk *self, const mw_file_facts *facts)
 {
-    mw_str identity = {(const char *)facts->identity, sizeof facts->identity};
+    /* Two places may look for different files in one folder. */
+    uint64_t key[] = {facts->identity[0], facts->identity[1],
+                      facts->is_folder ? (uintptr_t)self->place : 0};
+    mw_str identity = {(const char *)key, sizeof key};
     if (mw_map_get(&self->visited, identity))
         return false;
     mw_map_put(&self->arena, &self->visited, mw_str_dup(&self->arena, identity), self);
@@ -96,7 +114,22 @@ static mcpw_status read_file(walk *self, const char *path, const char *shown, in
     reader->path = shown;
     reader->file++;
     reader->modified_ms = modified_ms;
-    return mw_read_stream(reader, path, error);
+    size_t unread = reader->usage->unread.count;
+    if (self->place && self->place->is_unreadable) {
+        mw_note_unread(reader, NOT_UNDERSTOOD);
+        return MCPW_OK;
+    }
+    MW_TRY(mw_read_stream(reader, path, error));
+    if (reader->usage->unread.count > unread)
+        return MCPW_OK;
+    /* A folder that the user named may have any JSON documents beside its transcripts. */
+    bool is_bystander = !reader->client && path && !mw_equal(path, self->root) &&
+                        mw_ends_with(mw_cstr(path), ".json");
+    if (reader->doubt)
+        mw_note_unread(reader, "%s", reader->doubt);
+    else if (reader->has_strange_record && !reader->is_understood && !is_bystander)
+        mw_note_unread(reader, NOT_UNDERSTOOD);
+    return MCPW_OK;
 }
 
 static mcpw_status visit_found(walk *self, const char *path, const char *shown, mcpw_error **error);
@@ -123,10 +156,13 @@ static mcpw_status visit(walk *self, const char *path, const char *shown, bool i
     mw_file_facts facts;
     MW_TRY(mw_file_examine(&facts, path, error));
     if (facts.is_folder)
-        return is_first_visit(self, &facts) ? visit_folder(self, path, shown, error) : MCPW_OK;
+        return may_hold_transcripts(self, path) && is_first_visit(self, &facts)
+                   ? visit_folder(self, path, shown, error)
+                   : MCPW_OK;
     /* A copy may have any time, but a client's own file is no older than its last line. */
-    bool is_too_old =
-        self->place && facts.modified_ms + FILE_TIME_SLACK_MS < self->reader->usage->since_ms;
+    /* That does not hold for a database, whose latest rows may be in a log beside it. */
+    bool is_too_old = self->place && !is_database(self, path) &&
+                      facts.modified_ms + FILE_TIME_SLACK_MS < self->reader->usage->since_ms;
     bool is_wanted = is_named || (facts.is_regular && is_transcript(self, path) && !is_too_old);
     if (!is_wanted || !is_first_visit(self, &facts))
         return MCPW_OK;
