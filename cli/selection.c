@@ -44,6 +44,18 @@ static const option opt_header_env = {
     .value_name = "NAME=VAR",
     .help = "With --url, send the header NAME with the value of VAR (repeatable)",
 };
+static const option opt_url_env = {
+    .name = "url-env",
+    .kind = VALUE_TEXT,
+    .value_name = "VAR",
+    .help = "As --url, for a URL that holds a secret and so is kept in VAR",
+};
+static const option opt_bearer_env = {
+    .name = "bearer-env",
+    .kind = VALUE_TEXT,
+    .value_name = "VAR",
+    .help = "With --url, send the value of VAR as a bearer token",
+};
 static const option opt_transport = {
     .name = "transport",
     .kind = VALUE_CHOICE,
@@ -76,8 +88,10 @@ static const option opt_name = {
 };
 
 option_list selection_options = {
-    &opt_config,     &opt_client,    &opt_server, &opt_dialect,  &opt_trust_project, &opt_url,
-    &opt_header_env, &opt_transport, &opt_tools,  &opt_manifest, &opt_name,          NULL,
+    &opt_config,        &opt_client,    &opt_server,  &opt_dialect,
+    &opt_trust_project, &opt_url,       &opt_url_env, &opt_header_env,
+    &opt_bearer_env,    &opt_transport, &opt_tools,   &opt_manifest,
+    &opt_name,          NULL,
 };
 
 int exit_code_of(mcpw_status status)
@@ -110,7 +124,8 @@ static int read_headers(session *self, direct_server *server)
     server->secrets = calloc(self->args.given_count + 1, sizeof *server->secrets);
     if (!server->headers || !server->secrets)
         return fail_with(self, "out of memory", NULL);
-    for (size_t i = 0; pairs && pairs[i]; i++) {
+    size_t i = 0;
+    for (; pairs && pairs[i]; i++) {
         int name_len = (int)strcspn(pairs[i], "=:");
         if (name_len == 0 || pairs[i][name_len] != '=')
             return usage_error(&self->args,
@@ -121,6 +136,15 @@ static int read_headers(session *self, direct_server *server)
                                pairs[i]);
         char *header = NULL;
         if (asprintf(&header, "%.*s: %s", name_len, pairs[i], server->secrets[i]) < 0)
+            return fail_with(self, "out of memory", NULL);
+        server->headers[i] = header;
+    }
+    if (arg_given(&self->args, &opt_bearer_env)) {
+        server->secrets[i] = getenv(arg_text(&self->args, &opt_bearer_env));
+        if (!server->secrets[i])
+            return usage_error(&self->args, "the variable for the bearer token is not set");
+        char *header = NULL;
+        if (asprintf(&header, "Authorization: Bearer %s", server->secrets[i]) < 0)
             return fail_with(self, "out of memory", NULL);
         server->headers[i] = header;
     }
@@ -143,6 +167,15 @@ static int read_direct_server(session *self, direct_server *server, mcpw_config_
         .manifest = arg_text(args, &opt_manifest),
         .transport = transports[(size_t)arg_number(args, &opt_transport)],
     };
+    if (arg_given(args, &opt_url_env)) {
+        if (endpoint->url)
+            return usage_error(args, "give only one of --url and --url-env");
+        endpoint->url = getenv(arg_text(args, &opt_url_env));
+        if (!endpoint->url)
+            return usage_error(args, "the variable for the URL is not set");
+    }
+    if (!endpoint->url && arg_given(args, &opt_bearer_env))
+        return usage_error(args, "--bearer-env goes with --url");
     int sources =
         !!endpoint->argv + !!endpoint->url + !!endpoint->tools_file + !!endpoint->manifest;
     if (sources + !!options->files + !!options->proxy > 1)
@@ -219,7 +252,8 @@ int load_servers(session *self)
 
 int load_named_servers(session *self)
 {
-    static option_list sources = {&opt_config, &opt_url, &opt_manifest, &opt_tools, NULL};
+    static option_list sources = {&opt_config,   &opt_url,   &opt_url_env,
+                                  &opt_manifest, &opt_tools, NULL};
     bool has_source = self->args.launch != NULL;
     for (const option *const *source = sources; *source; source++)
         has_source |= arg_given(&self->args, *source);

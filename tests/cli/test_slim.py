@@ -141,7 +141,7 @@ class Plan(Slimming):
         for name, reason in {
             "empty": "no tools",
             "crash": "cannot be listed",
-            "far": "remote",
+            "far": "cannot be listed",
             "hand": "already runs",
             "${A}": "would expand",
             "theirs": "not agreed",

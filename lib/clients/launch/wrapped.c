@@ -48,13 +48,11 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
         const char *name;
         mw_setting *value;
     } options[] = {
-        {MW_OPTION_NAME, &self.name},
-        {MW_OPTION_POLICY, &self.policy},
-        {MW_OPTION_MANIFEST, &self.manifest},
-        {MW_OPTION_URL, &self.url},
-        {MW_OPTION_TOOLS, &self.tools},
-        {MW_OPTION_MODE, &self.mode},
-        {MW_OPTION_RESULT_BUDGET, &self.result_budget},
+        {MW_OPTION_NAME, &self.name},           {MW_OPTION_POLICY, &self.policy},
+        {MW_OPTION_MANIFEST, &self.manifest},   {MW_OPTION_URL, &self.url},
+        {MW_OPTION_URL_ENV, &self.url_env},     {MW_OPTION_BEARER_ENV, &self.bearer_env},
+        {MW_OPTION_TRANSPORT, &self.transport}, {MW_OPTION_TOOLS, &self.tools},
+        {MW_OPTION_MODE, &self.mode},           {MW_OPTION_RESULT_BUDGET, &self.result_budget},
     };
     argument next;
     for (size_t at = 0; next_argument(self.options, &at, &next);) {
@@ -72,7 +70,7 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
     }
     self.has_source = self.tools.written.ptr || self.original ||
                       mw_wrapping_next_config(&self, &(size_t){0}, &(mw_setting){0}) ||
-                      self.manifest.written.ptr || self.url.written.ptr;
+                      self.manifest.written.ptr || self.url.written.ptr || self.url_env.written.ptr;
     return self.wrapped ? self : (mw_wrapping){0};
 }
 
@@ -103,4 +101,54 @@ bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting
             return true;
         }
     return false;
+}
+
+bool mw_wrapping_next_header(const mw_wrapping *wrapping, size_t *at, mw_passed_header *header)
+{
+    for (argument next; next_argument(wrapping->options, at, &next);) {
+        header->variable = text_of(next.value);
+        if (mw_str_is(next.name, MW_OPTION_HEADER_ENV) &&
+            mw_split(&header->variable, '=', &header->name) && header->variable.ptr)
+            return true;
+    }
+    return false;
+}
+
+mcpw_transport mw_wrapping_transport(const mw_wrapping *wrapping)
+{
+    mw_str name = text_of(wrapping->transport);
+    return mw_str_is(name, "http")  ? MCPW_TRANSPORT_HTTP
+           : mw_str_is(name, "sse") ? MCPW_TRANSPORT_SSE
+                                    : MCPW_TRANSPORT_AUTO;
+}
+
+mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry)
+{
+    mw_wrapping wrapping = mw_entry_wrapping(entry);
+    const char *const *environment = entry->launch.environment;
+    mcpw_endpoint remote = {.size = sizeof remote, .transport = mw_wrapping_transport(&wrapping)};
+    if (!environment)
+        return remote;
+    remote.url = wrapping.url_env.text ? mw_env_lookup(environment, mw_cstr(wrapping.url_env.text))
+                                       : wrapping.url.text;
+    mw_strings headers = {0};
+    mw_strings secrets = {0};
+    for (const char *const *secret = entry->launch.secrets; secret && *secret; secret++)
+        mw_push(arena, &secrets, *secret);
+    const char *token = wrapping.bearer_env.text
+                            ? mw_env_lookup(environment, mw_cstr(wrapping.bearer_env.text))
+                            : NULL;
+    if (token) {
+        mw_push(arena, &headers, mw_format(arena, "Authorization: Bearer %s", token));
+        mw_push(arena, &secrets, token);
+    }
+    mw_passed_header header;
+    for (size_t at = 0; mw_wrapping_next_header(&wrapping, &at, &header);) {
+        mw_str value = mw_trim(mw_cstr(mw_env_lookup(environment, header.variable)));
+        mw_push(arena, &headers,
+                mw_format(arena, "%.*s: %.*s", MW_STR_ARG(header.name), MW_STR_ARG(value)));
+    }
+    remote.headers = mw_strv(&headers);
+    remote.secrets = mw_strv(&secrets);
+    return remote;
 }

@@ -16,6 +16,9 @@ typedef struct mw_wrapping {
     mw_setting policy;
     mw_setting manifest;
     mw_setting url;
+    mw_setting url_env;
+    mw_setting bearer_env;
+    mw_setting transport;
     mw_setting tools;
     mw_setting mode;
     mw_setting result_budget;
@@ -33,3 +36,15 @@ bool mw_policy_is_untouched(mw_str text);
 
 /* Each `--config`: `for (size_t at = 0; mw_wrapping_next_config(&wrapping, &at, &config);)`. */
 bool mw_wrapping_next_config(const mw_wrapping *wrapping, size_t *at, mw_setting *config);
+
+/* A header, and the variable that holds its value. */
+typedef struct mw_passed_header {
+    mw_str name;
+    mw_str variable;
+} mw_passed_header;
+
+/* Each `--header-env`, in the same way. */
+bool mw_wrapping_next_header(const mw_wrapping *wrapping, size_t *at, mw_passed_header *header);
+mcpw_transport mw_wrapping_transport(const mw_wrapping *wrapping);
+/* The remote server behind an entry's proxy. Its `url` is NULL if there is none. */
+mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry);

@@ -9,7 +9,9 @@ const char *mw_command_list_for(mw_arena *arena, const mcpw_context *ctx, const 
     mw_strings paths = mw_find_places(&finder, permissions->command_lists);
     mw_each(path, &paths) {
         const mw_found_file *file = mw_finder_read(&finder, *path);
-        if (file && mw_find(file->text, mw_cstr(permissions->command_list_mark)))
+        /* A rule for a URL would no longer see a remote server behind the proxy. */
+        if (file && (mw_find(file->text, mw_cstr(permissions->command_list_mark)) ||
+                     (entry->base.remote && mw_find(file->text, MW_STR("serverUrl")))))
             return *path;
     }
     return NULL;

@@ -1,7 +1,9 @@
 /* Carries out a plan. The program, the policy and the record of an entry are written before its
  * config changes, so a run may be killed at any point. */
 #include "clients/config/rewrite.h"
+#include "commands/slim/delta.h"
 #include "commands/slim/prune.h"
+#include "commands/slim/remote.h"
 #include "commands/slim/splice.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
@@ -63,10 +65,7 @@ static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)
         if (!changes(*row) || status != MCPW_OK)
             continue;
         const char *policy = trial_policy(slim, *row);
-        mw_strings argv = mw_serve_words(&slim->arena, slim->wrapper, (*row)->base.name, policy);
-        for (const char *const *word = mw_slim_original(*row); *word; word++)
-            mw_push(&slim->arena, &argv, *word);
-        mw_push(&slim->arena, &launches, (mw_launch){*row, mw_strv(&argv)});
+        mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_proxied(slim, *row, policy)});
         status = mw_arena_status(&slim->arena, error);
         if (status == MCPW_OK)
             status = mw_file_write(policy, (*row)->new_policy, MW_FILE_PRIVATE, error);
@@ -144,9 +143,12 @@ static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const m
     const char *name = row->policy_is_edited ? NULL : row->base.name;
     if (row->wrapper_words)
         mw_splice_repoint(&self->arena, &edits, entry, self->slim->wrapper, name, row->base.policy);
+    else if (entry->base.remote)
+        mw_remote_splice_in(&self->arena, &edits, entry,
+                            mw_slim_proxied(self->slim, row, row->base.policy).argv);
     else
         mw_splice_in(&self->arena, &edits, entry, mw_strv(&words));
-    mw_str span = mw_splice_span(entry);
+    mw_str span = entry->base.remote ? mw_remote_span(entry) : mw_splice_span(entry);
     mw_str wrapped = mw_edits_apply(&self->arena, span, &edits);
     mw_each(edit, &edits)
         mw_push(&self->arena, &self->edits, *edit);
@@ -155,6 +157,8 @@ static mcpw_status wrap_entry(mw_revision *self, const mw_slim_row *row, const m
                              mw_strdup(&self->arena, mw_sha256(wrapped).hex), false};
     if (row->wrapper_words)
         inherit_original(self, row, &record);
+    else if (entry->base.remote)
+        record.original = mw_delta_write(&self->arena, span, wrapped, &edits);
     MW_TRY(mw_arena_status(&self->arena, error));
     return self->slim->phase == MW_PHASE_APPLY
                ? mw_wrap_record_write(self->slim->ctx, row->base.policy, &record, error)

@@ -67,6 +67,10 @@ const char *mw_slim_why_no_gain(mcpw_slim *slim, const mw_slim_row *row, int64_t
                "not";
     if (growth > TRIFLE && !row->asked_mode)
         return "it would gain nothing: its client would send more than it does now";
+    if (row->entry->base.remote)
+        return growth < -TRIFLE ? NULL
+                                : "it would gain nothing: it is remote, its client would send no "
+                                  "less, and no result was seen that the proxy could trim";
     if (growth < 0 || server->planned_tokens < server->now_tokens ||
         server->memory_bytes >= LARGE_MEMORY || needs_runtime(slim, row->entry))
         return NULL;

@@ -1,5 +1,5 @@
 /* Launches entries, with or without the proxy, and weighs what they list. */
-#include "commands/slim/slim.h"
+#include "commands/slim/remote.h"
 #include "core/doc/json.h"
 #include "core/doc/writer.h"
 #include "gateway/connect/weight.h"
@@ -25,13 +25,9 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
     mw_survey_targets targets = {0};
     mw_each(launch, launches) {
         const mw_entry *entry = launch->row->entry;
-        mcpw_endpoint *endpoint = mw_new(arena, mcpw_endpoint);
-        if (!endpoint)
-            break;
-        *endpoint = entry->launch;
-        endpoint->argv = launch->argv;
+        const mcpw_endpoint *endpoint = &launch->endpoint;
         mw_survey_target target = {entry->base.name, endpoint, entry->identity};
-        if (entry->launch.argv != launch->argv)
+        if (entry->launch.argv != endpoint->argv)
             target.identity = mw_sha256(mw_cstr(launch->row->base.policy));
         mw_push(arena, &targets, target);
     }
@@ -46,16 +42,48 @@ mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_laun
     return mw_arena_status(arena, error);
 }
 
-const char *const *mw_slim_original(const mw_slim_row *row)
+static bool hides_remote(const mw_slim_row *row)
 {
-    const char *const *argv = row->entry->launch.argv;
-    return argv ? argv + MW_MIN(row->wrapper_words, mw_strv_count(argv)) : NULL;
+    return row->wrapper_words && !mw_entry_wrapping(row->entry).original;
+}
+
+mcpw_endpoint mw_slim_original(mcpw_slim *slim, const mw_slim_row *row)
+{
+    mcpw_endpoint server = row->entry->launch;
+    if (hides_remote(row))
+        return mw_wrapped_remote(&slim->arena, row->entry);
+    if (server.argv)
+        server.argv += MW_MIN(row->wrapper_words, mw_strv_count(server.argv));
+    return server;
+}
+
+mcpw_endpoint mw_slim_proxied(mcpw_slim *slim, const mw_slim_row *row, const char *policy)
+{
+    const mw_entry *entry = row->entry;
+    mw_arena *arena = &slim->arena;
+    mcpw_endpoint proxy = entry->base.remote ? mw_remote_launch(slim, entry) : entry->launch;
+    mw_strings words = mw_serve_words(arena, slim->wrapper, row->base.name, policy);
+    mw_strings remote = entry->base.remote ? mw_remote_words(arena, entry) : (mw_strings){0};
+    const char *const *rest =
+        entry->base.remote ? mw_strv(&remote)
+                           : proxy.argv + MW_MIN(row->wrapper_words, mw_strv_count(proxy.argv));
+    /* No command follows, so the closing `--` goes. */
+    if ((entry->base.remote || hides_remote(row)) && words.count > 0)
+        words.count--;
+    for (; *rest; rest++)
+        mw_push(arena, &words, *rest);
+    proxy.argv = mw_strv(&words);
+    return proxy;
 }
 
 static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_result *listing)
 {
     mw_arena *arena = &slim->arena;
     if (listing->error) {
+        if (!row->base.reason && row->entry->base.remote && listing->error->status == MCPW_ERR_AUTH)
+            mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE,
+                           "it wants a sign-in, which its client holds; after `mcpw login` it can "
+                           "be wrapped");
         if (!row->base.reason)
             mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE, "it cannot be listed: %s",
                            listing->error->message);
@@ -98,7 +126,7 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
     mw_launches launches = {0};
     mw_each(row, &slim->rows)
         if ((*row)->entry->base.endpoint)
-            mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_original(*row)});
+            mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_original(slim, *row)});
     MW_TRY(mw_slim_launch(slim, &launches, keep_listing, error));
     mw_auto(mw_token_counter) counter;
     mw_token_counter_init(&counter, slim->scan.tokenizer);

@@ -1,7 +1,7 @@
 /* Finds what keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
 #include "clients/ai_client.h"
 #include "clients/config/paths.h"
-#include "commands/slim/slim.h"
+#include "commands/slim/remote.h"
 #include "commands/slim/splice.h"
 #include "core/base/unicode.h"
 #include "core/doc/toml.h"
@@ -27,8 +27,6 @@ static const char *kind_of_entry(entry_check *self)
         return mw_format(&self->slim->arena,
                          "it comes from the plugin %s, whose files belong to its installer",
                          entry->base.plugin);
-    if (entry->base.remote)
-        return "it is remote, and its client holds the sign-in";
     if (mw_entry_wrapping(entry).wrapped)
         return "it already runs `mcpw serve`";
     if (self->slim->ctx->platform == MCPW_PLATFORM_WINDOWS)
@@ -40,6 +38,8 @@ static const char *kind_of_entry(entry_check *self)
     const char *machine = machine_key ? mw_string(mw_entry_get(entry, machine_key).node) : NULL;
     if (machine && !mw_equal(machine, "local"))
         return "it runs on another machine, where the proxy's files are not";
+    if (entry->base.remote)
+        return mw_remote_obstacle(self->slim, entry);
     const mw_setting *args = &entry->roles[MW_ROLE_ARGS];
     if (args->node && args->file != self->row->layer->file)
         return "its command and its arguments come from different files";
@@ -97,7 +97,11 @@ static const char *our_words(entry_check *self)
 static const char *lists_by_command(entry_check *self)
 {
     const char *file = mw_command_list_for(&self->scratch, self->slim->ctx, self->entry);
-    return file ? about_file(self, file, "allows or denies servers by their command") : NULL;
+    return file ? about_file(self, file,
+                             self->entry->base.remote
+                                 ? "allows or denies servers by their URL or command"
+                                 : "allows or denies servers by their command")
+                : NULL;
 }
 
 /* In another project or profile, the client would join our command and other arguments. */
@@ -116,6 +120,8 @@ static const char *other_layers(entry_check *self)
                 MCPW_OK)
             continue;
         const mw_node *layer = mw_get(mw_get(doc.root, dialect->roots[0]), self->entry->base.name);
+        if (self->entry->base.remote && layer && layer->count > !!mw_get(layer, "enabled"))
+            return about_file(self, *file, "has settings of its own for it");
         if (!mw_get(layer, "command") != !mw_get(layer, "args"))
             return about_file(self, *file, "replaces a part of its command line");
     }
@@ -137,7 +143,8 @@ static bool shows(entry_check *self, const char *tool)
 static void set_limits(entry_check *self, mw_slim_row *owner)
 {
     const mw_entry *entry = self->entry;
-    mw_process_view proxy = mw_launch_view(self->slim->ctx, &entry->launch);
+    mcpw_endpoint launch = entry->base.remote ? mw_remote_launch(self->slim, entry) : entry->launch;
+    mw_process_view proxy = mw_launch_view(self->slim->ctx, &launch);
     const char *lost = mw_permissions_lost_variable(&self->scratch, entry->dialect, proxy);
     if (lost)
         owner->why_only_full = mw_format(&self->slim->arena,

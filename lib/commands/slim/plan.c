@@ -76,9 +76,28 @@ const char *mw_slim_short_path(mcpw_slim *slim, const char *path)
     return mw_path_shorten(&slim->arena, path, slim->ctx->directory, slim->ctx->home);
 }
 
+bool mw_wraps_remote(const mw_entry *entry, const mw_wrapping *wrapping)
+{
+    const mw_node *env = entry->roles[MW_ROLE_ENV].node;
+    bool has_url = wrapping->url.written.ptr ||
+                   (wrapping->url_env.written.ptr && mw_get_str(env, wrapping->url_env.written));
+    return has_url && !wrapping->original && entry->dialect->keys[MW_ROLE_URL] &&
+           mw_is_our_policy(wrapping->policy.written);
+}
+
+/* Our words end before the command, or for a remote server with the policy. */
+static size_t count_our_words(const mw_entry *entry, const mw_wrapping *wrapping)
+{
+    size_t count = wrapping->original;
+    for (size_t i = 0; count == 0 && i < entry->argv.count; i++)
+        count = entry->argv.items[i].node == wrapping->policy.node ? i + 1 : 0;
+    return count;
+}
+
 bool mw_has_wrapper_form(const mw_entry *entry, const mw_wrapping *wrapping)
 {
-    return wrapping->original > 0 && wrapping->name.written.ptr && wrapping->policy.written.ptr &&
+    return (wrapping->original > 0 || mw_wraps_remote(entry, wrapping)) &&
+           wrapping->name.written.ptr && wrapping->policy.written.ptr &&
            mw_starts_with(wrapping->program.written, "/") &&
            entry->argv.items[1].node != wrapping->program.node;
 }
@@ -139,7 +158,7 @@ static mcpw_status describe(mcpw_slim *slim, const mw_entry *entry, mw_map *owne
     MW_TRY(mw_slim_policy_path(slim, row, error));
     mw_wrapping wrapping = mw_entry_wrapping(entry);
     if (mw_has_wrapper_form(entry, &wrapping) && mw_is_our_policy(wrapping.policy.written)) {
-        row->wrapper_words = wrapping.original;
+        row->wrapper_words = count_our_words(entry, &wrapping);
         /* A project's file must not choose where we write. */
         const char *named = NULL;
         MW_TRY(mw_own_path(

@@ -163,6 +163,8 @@ const char *mw_slim_short_path(mcpw_slim *slim, const char *path);
 void mw_slim_add_note(mcpw_slim *slim, mw_slim_row *row, const char *note);
 /* Whether an entry has the form that we write, with a policy anywhere. */
 bool mw_has_wrapper_form(const mw_entry *entry, const mw_wrapping *wrapping);
+/* Whether such an entry reaches a remote server, and not a command. */
+bool mw_wraps_remote(const mw_entry *entry, const mw_wrapping *wrapping);
 bool mw_is_our_policy(mw_str path);
 
 /* obstacles.c */
@@ -206,10 +208,10 @@ bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path);
 
 /* measure.c */
 
-/* A row, and the command line to launch for it. */
+/* A row, and what to launch or contact for it. */
 typedef struct mw_launch {
     mw_slim_row *row;
-    const char *const *argv;
+    mcpw_endpoint endpoint;
 } mw_launch;
 
 typedef mw_list(mw_launch) mw_launches;
@@ -217,8 +219,10 @@ typedef void (*mw_launch_fn)(mcpw_slim *slim, mw_slim_row *row, const mw_survey_
 
 mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_launch_fn on_listing,
                            mcpw_error **error);
-/* Returns the entry's command line without our wrapper, or NULL for a remote entry. */
-const char *const *mw_slim_original(const mw_slim_row *row);
+/* Returns the entry's server, without our wrapper. */
+mcpw_endpoint mw_slim_original(mcpw_slim *slim, const mw_slim_row *row);
+/* Returns how the entry's client starts the proxy, or would, with this policy. */
+mcpw_endpoint mw_slim_proxied(mcpw_slim *slim, const mw_slim_row *row, const char *policy);
 /* List and weigh the servers as they are without the proxy. */
 mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error);
 
@@ -248,7 +252,7 @@ mcpw_status mw_program_install(const mcpw_context *ctx, const char *program, con
 typedef struct mw_wrap_record {
     const char *file; /* This is NULL if there is no record. */
     const char *dialect;
-    const char *original; /* The entry's text before it was wrapped. */
+    const char *original; /* The entry's former text. For a remote entry it is a delta. */
     const char *wrapped;  /* The digest of the text that replaced it. */
     bool closed;          /* The entry has left the file, and only copies of it need the record. */
 } mw_wrap_record;

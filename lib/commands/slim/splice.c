@@ -94,11 +94,11 @@ static bool is_in_braces(const mw_node *table, const char *at)
     return false;
 }
 
-/* Writes what goes between the command and the array of a new `args`. */
-static void write_args_key(mw_buf *out, const mw_config_file *file, const mw_node *command)
+void mw_write_next_key(mw_buf *out, const mw_config_file *file, const mw_node *sibling,
+                       const char *name)
 {
     mw_str text = file->source.text;
-    const char *last = command->raw_key.ptr;
+    const char *last = sibling->raw_key.ptr;
     const char *key = file->toml ? start_of_dotted_key(text, last) : last;
     mw_str gap = gap_before(text, key);
     if (!file->toml || is_in_braces(file->doc.root, last))
@@ -107,7 +107,7 @@ static void write_args_key(mw_buf *out, const mw_config_file *file, const mw_nod
         gap = mw_find(text, MW_STR("\r\n")) ? MW_STR("\r\n") : MW_STR("\n");
     mw_buf_add(out, gap);
     mw_buf_add(out, mw_str_between(key, last));
-    mw_buf_puts(out, file->toml ? "args = " : "\"args\": ");
+    mw_buf_printf(out, file->toml ? "%s = " : "\"%s\": ", name);
 }
 
 /* Writes the command as items of an array, split into words if the client would split it. */
@@ -153,7 +153,7 @@ void mw_splice_in(mw_arena *arena, mw_edits *edits, const mw_entry *entry, const
     } else if (list) {
         add_edit(arena, edits, list->raw, mw_format(arena, "[%s]", added));
     } else {
-        write_args_key(&program, entry->file, command);
+        mw_write_next_key(&program, entry->file, command, "args");
         mw_buf_printf(&program, "[%s]", added);
     }
     if (!is_array)
@@ -238,4 +238,60 @@ void mw_list_remove(mw_arena *arena, mw_edits *edits, const mw_node *list, const
     mw_each_child(previous, list)
         if (previous->next == item && *past_comments(end_of(item->raw)) != ',')
             add_edit(arena, edits, (mw_str){past_comments(end_of(previous->raw)), 1}, "");
+}
+
+/* Remove a member of a TOML table that has a header, with the line end before it. */
+static void remove_line(mw_arena *arena, mw_edits *edits, mw_str text, const char *start,
+                        const char *end)
+{
+    mw_str gap = gap_before(text, start);
+    add_edit(arena, edits, mw_str_between(mw_str_is(gap, " ") ? start : gap.ptr, end), "");
+}
+
+void mw_member_remove(mw_arena *arena, mw_edits *edits, mw_str text, const mw_node *table,
+                      const mw_node *member, const mw_node *kept)
+{
+    const char *start = member->raw_key.ptr;
+    const char *end = end_of(member->raw);
+    if (member->kind == MW_OBJECT && !mw_starts_with(member->raw, "{")) {
+        if (mw_starts_with(member->raw, "["))
+            remove_line(arena, edits, text, member->raw.ptr, end);
+        mw_each_child(child, member)
+            mw_member_remove(arena, edits, text, member, child, kept);
+        return;
+    }
+    if (!mw_starts_with(table->raw, "{")) {
+        remove_line(arena, edits, text, start_of_dotted_key(text, start), end);
+        return;
+    }
+    const mw_node *previous = NULL;
+    mw_each_child(other, table)
+        if (other->raw.ptr < start && (!previous || other->raw.ptr > previous->raw.ptr))
+            previous = other;
+    if (!previous || start < kept->raw.ptr) {
+        remove_item(arena, edits, &(mw_node){.raw = mw_str_between(start, end)});
+        return;
+    }
+    const char *comma = past_comments(end_of(previous->raw));
+    bool adjoins = past_space(comma + 1) == start;
+    add_edit(arena, edits, mw_str_between(adjoins ? comma : start, end), "");
+    if (!adjoins)
+        add_edit(arena, edits, (mw_str){comma, 1}, "");
+}
+
+void mw_edits_join(mw_arena *arena, mw_edits *edits, const mw_edits *more)
+{
+    size_t first = edits->count;
+    mw_each(edit, more) {
+        mw_edit *host = NULL;
+        for (size_t i = first; i < edits->count; i++)
+            if (end_of(edits->items[i].span) == edit->span.ptr &&
+                (edit->span.len == 0 || edits->items[i].span.len == 0))
+                host = &edits->items[i];
+        if (host)
+            *host = (mw_edit){mw_str_between(host->span.ptr, end_of(edit->span)),
+                              mw_format(arena, "%s%s", host->text, edit->text)};
+        else
+            mw_push(arena, edits, *edit);
+    }
 }

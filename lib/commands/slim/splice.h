@@ -24,3 +24,12 @@ void mw_list_add(mw_arena *arena, mw_edits *edits, mw_str text, const mw_node *l
                  const char *item);
 /* Take an item out of its array. This reverses mw_list_add() exactly. */
 void mw_list_remove(mw_arena *arena, mw_edits *edits, const mw_node *list, const mw_node *item);
+
+/* Write what goes between the value of `sibling` and that of a new member called `name`. */
+void mw_write_next_key(mw_buf *out, const mw_config_file *file, const mw_node *sibling,
+                       const char *name);
+/* Take a member out of its table. Each comma goes on the side of `kept`, a member that stays. */
+void mw_member_remove(mw_arena *arena, mw_edits *edits, mw_str text, const mw_node *table,
+                      const mw_node *member, const mw_node *kept);
+/* Append `more`. An insertion joins an edit that it touches, which fixes their order. */
+void mw_edits_join(mw_arena *arena, mw_edits *edits, const mw_edits *more);

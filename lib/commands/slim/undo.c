@@ -1,5 +1,7 @@
 /* Unwraps entries. An entry holds all that this needs; its record adds the exact former bytes. */
 #include "commands/slim/changes.h"
+#include "commands/slim/delta.h"
+#include "commands/slim/remote.h"
 #include "commands/slim/splice.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -37,6 +39,22 @@ static bool holds_another(const mcpw_config *config, const mw_entry *entry, mw_s
     return false;
 }
 
+/* The record's text may reach past the entry's last value, to where a member was taken out. */
+static void unwrap_remote(mw_revision *self, const mw_entry *entry, const mw_wrap_record *record)
+{
+    mw_str file = entry->file->source.text;
+    mw_str own = mw_remote_span(entry);
+    mw_str span = {own.ptr, mw_delta_length(&self->arena, record->original)};
+    bool is_unchanged =
+        span.len >= own.len && span.len <= (size_t)(file.ptr + file.len - own.ptr) &&
+        mw_equal(record->wrapped, mw_sha256(span).hex) && !holds_another(self->config, entry, span);
+    const char *former = is_unchanged ? mw_delta_apply(&self->arena, record->original, span) : NULL;
+    if (former)
+        mw_push(&self->arena, &self->edits, (mw_edit){span, former});
+    else
+        mw_remote_splice_out(&self->arena, &self->edits, entry);
+}
+
 static mcpw_status unwrap_entries(mw_revision *self, mcpw_error **error)
 {
     mcpw_slim *slim = self->slim;
@@ -55,8 +73,10 @@ static mcpw_status unwrap_entries(mw_revision *self, mcpw_error **error)
         row->base.policy = mw_str_dup(&slim->arena, wrapping.policy.written).ptr;
         mw_wrap_record record = mw_wrap_record_read(&self->arena, slim->ctx, row->base.policy);
         mw_str span = mw_splice_span(entry);
-        if (mw_equal(record.wrapped, mw_sha256(span).hex) &&
-            !holds_another(self->config, entry, span))
+        if (mw_wraps_remote(entry, &wrapping))
+            unwrap_remote(self, entry, &record);
+        else if (mw_equal(record.wrapped, mw_sha256(span).hex) &&
+                 !holds_another(self->config, entry, span))
             mw_push(&self->arena, &self->edits, (mw_edit){span, record.original});
         else
             mw_splice_out(&self->arena, &self->edits, entry, wrapping.original);

@@ -65,6 +65,9 @@ static const char *server_key(mw_arena *arena, const mw_entry *entry, const mw_p
 {
     const mw_wrapping *proxy = &package->invocation.proxy;
     const mcpw_endpoint *launch = &entry->launch;
+    mcpw_endpoint behind = mw_wrapped_remote(arena, entry);
+    if (behind.url)
+        launch = &behind;
     mcpw_endpoint server = {
         .url = proxy->url.text ? proxy->url.text : launch->url,
         .headers = launch->headers,
@@ -78,7 +81,9 @@ static const char *server_key(mw_arena *arena, const mw_entry *entry, const mw_p
         mw_strings words = command_words(arena, entry, package);
         server.argv = mw_strv(&words);
     }
-    mw_strings settings = own_settings(arena, entry, &package->invocation);
+    /* The variables of a proxy for a remote server are its headers, which count already. */
+    mw_strings settings =
+        behind.url ? (mw_strings){0} : own_settings(arena, entry, &package->invocation);
     return arena->failed ? NULL
                          : mw_strdup(arena, mw_launch_identity(arena, &server, settings).hex);
 }

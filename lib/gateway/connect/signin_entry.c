@@ -2,6 +2,7 @@
 #include "gateway/connect/signin_entry.h"
 
 #include "clients/config/config.h"
+#include "clients/launch/wrapped.h"
 #include "core/base/error.h"
 #include "core/os/path.h"
 #include "core/shell/shell.h"
@@ -42,14 +43,29 @@ static mcpw_status fail_unusable(const mcpw_config *config, const char *server, 
     return MCPW_ERR_NOT_FOUND;
 }
 
-static mcpw_status pick(mw_entry **out, const mcpw_config *config, const char *server,
-                        bool must_be_ready, mcpw_error **error)
+/* An entry that runs the proxy for a remote server is signed in to as that server. */
+static mw_entry *past_proxy(mw_arena *arena, mw_entry *entry)
+{
+    mcpw_endpoint remote = mw_wrapped_remote(arena, entry);
+    mw_entry *copy = remote.url ? mw_new(arena, mw_entry) : NULL;
+    if (!copy)
+        return entry;
+    *copy = *entry;
+    copy->launch = remote;
+    copy->base.remote = true;
+    copy->base.endpoint = entry->base.endpoint ? &copy->launch : NULL;
+    return copy;
+}
+
+static mcpw_status pick(mw_entry **out, mw_arena *arena, const mcpw_config *config,
+                        const char *server, bool must_be_ready, mcpw_error **error)
 {
     mw_each(item, &config->entries) {
-        if (!is_candidate(*item, server, must_be_ready))
+        mw_entry *entry = past_proxy(arena, *item);
+        if (!is_candidate(entry, server, must_be_ready))
             continue;
-        if (*out && !mw_equal((*out)->launch.url, (*item)->launch.url)) {
-            const mcpw_entry *a = &(*out)->base, *b = &(*item)->base;
+        if (*out && !mw_equal((*out)->launch.url, entry->launch.url)) {
+            const mcpw_entry *a = &(*out)->base, *b = &entry->base;
             mw_error_set(error, MCPW_ERR_ARGUMENT, "%s (%s) and %s (%s) are different servers",
                          a->name, a->client, b->name, b->client);
             mw_error_hint(error,
@@ -57,18 +73,18 @@ static mcpw_status pick(mw_entry **out, const mcpw_config *config, const char *s
             return MCPW_ERR_ARGUMENT;
         }
         if (!*out || mw_has_own_authorization(&(*out)->launch))
-            *out = *item;
+            *out = entry;
     }
     return MCPW_OK;
 }
 
-mcpw_status mw_login_entry(mw_entry **out, const mcpw_config *config, const char *server,
+mcpw_status mw_login_entry(mw_entry **out, mcpw_config *config, const char *server,
                            bool must_be_ready, mcpw_error **error)
 {
     *out = NULL;
-    MW_TRY(pick(out, config, server, true, error));
+    MW_TRY(pick(out, &config->arena, config, server, true, error));
     if (!*out && !must_be_ready)
-        MW_TRY(pick(out, config, server, false, error));
+        MW_TRY(pick(out, &config->arena, config, server, false, error));
     return *out ? MCPW_OK : fail_unusable(config, server, error);
 }
 
@@ -171,7 +187,7 @@ const char *mw_login_hint(mw_arena *arena, const mcpw_config *config, const mcpw
     if (file && file->named)
         add_word(&command, "--config ",
                  mw_path_shorten(arena, file->source.path, config->ctx->directory, NULL));
-    else if (pick(&picked, config, entry->name, true, NULL) != MCPW_OK)
+    else if (pick(&picked, arena, config, entry->name, true, NULL) != MCPW_OK)
         add_word(&command, "--client ", entry->client);
     return mw_format(arena, "sign in with `mcpw login%s`", mw_buf_keep(arena, &command).ptr);
 }

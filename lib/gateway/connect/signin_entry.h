@@ -9,7 +9,7 @@
  * The remote entry named `server`, or the only one if that is NULL. Unless it `must_be_ready`, it
  * may be in any state in which its URL is known.
  */
-mcpw_status mw_login_entry(mw_entry **out, const mcpw_config *config, const char *server,
+mcpw_status mw_login_entry(mw_entry **out, mcpw_config *config, const char *server,
                            bool must_be_ready, mcpw_error **error);
 
 /*

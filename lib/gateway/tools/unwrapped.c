@@ -10,9 +10,10 @@ mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const 
 {
     *unwrapped = (mw_unwrapped){.endpoint = entry->base.endpoint};
     mw_wrapping wrapping = mw_entry_wrapping(entry);
-    if (!wrapping.original && !wrapping.manifest.text)
-        return MCPW_OK;
     mw_auto(mw_arena) arena = {0};
+    mcpw_endpoint remote = mw_wrapped_remote(&arena, entry);
+    if (!wrapping.original && !wrapping.manifest.text && !remote.url)
+        return mw_arena_status(&arena, error);
     mcpw_endpoint inner = *entry->base.endpoint;
     const char *directory =
         mw_path_resolve(&arena, ctx->directory, inner.directory ? inner.directory : ".");
@@ -20,12 +21,14 @@ mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const 
     for (size_t i = wrapping.original; i > 0 && i < entry->argv.count; i++)
         mw_push(&arena, &argv, entry->argv.items[i].text);
     inner.argv = mw_strv(&argv);
-    inner.manifest =
-        wrapping.original ? NULL : mw_path_resolve(&arena, directory, wrapping.manifest.text);
+    inner.manifest = wrapping.original || remote.url
+                         ? NULL
+                         : mw_path_resolve(&arena, directory, wrapping.manifest.text);
     const char *policy =
         wrapping.policy.text ? mw_path_resolve(&arena, directory, wrapping.policy.text) : NULL;
-    mcpw_config_options options = {
-        .size = sizeof options, .direct = &inner, .direct_name = wrapping.name.text};
+    mcpw_config_options options = {.size = sizeof options,
+                                   .direct = remote.url ? &remote : &inner,
+                                   .direct_name = wrapping.name.text};
     MW_TRY(mw_arena_status(&arena, error));
     if (policy)
         MW_TRY(mcpw_policy_load(&unwrapped->policy, ctx, policy, error));

@@ -1,0 +1,153 @@
+/* Finds what a client does for a remote entry that the proxy would not do. */
+#include "commands/slim/remote.h"
+#include "protocol/oauth/bearer.h"
+#include "protocol/oauth/store.h"
+
+/* Keys without a role that mean the same beside a command, or that are taken out. */
+static const char portable_keys[] =
+    "type timeout timeoutSeconds startup_timeout_sec startup_timeout_ms tool_timeout_sec "
+    "description source trust required tools autoApprove alwaysAllow alwaysLoad deferTools "
+    "codemode default_tools_approval_mode supports_parallel_tool_calls disabled";
+static const char sign_in_keys[] = "oauth auth scopes oauth_resource";
+static const char helper_keys[] = "headersHelper http_headers_helper";
+
+typedef struct remote_check {
+    mcpw_slim *slim;
+    const mw_entry *entry;
+    mw_arena *arena; /* It is the plan's, so that reasons last. */
+    bool has_login;
+} remote_check;
+
+static bool has_login(mcpw_slim *slim, const mw_entry *entry)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
+    mw_address address;
+    const char *path = NULL;
+    mw_grant grant = {0};
+    return !mw_has_own_authorization(&entry->launch) &&
+           mw_address_parse(&address, &scratch, entry->launch.url, NULL, "", NULL) == MCPW_OK &&
+           mw_store_path(&path, &scratch, slim->ctx, &address, NULL) == MCPW_OK &&
+           mw_store_read(&grant, &scratch, path, NULL) == MCPW_OK && grant.access_token;
+}
+
+static bool has_remote_role(const mw_entry *entry, const mw_node *member)
+{
+    const unsigned local =
+        MW_IN(COMMAND) | MW_IN(ARGS) | MW_IN(ENV) | MW_IN(ENV_FILE) | MW_IN(ENV_NAMES) | MW_IN(CWD);
+    for (mw_role role = 0; role < MW_ROLE_COUNT; role++)
+        if (entry->roles[role].node == member)
+            return !(local & (1U << role));
+    return false;
+}
+
+/* Only known keys pass, since another may hold a proxy, a certificate or a way to sign in. */
+static const char *members_of(const remote_check *self, const mw_node *object)
+{
+    const mw_entry *entry = self->entry;
+    const mw_node *url = entry->roles[MW_ROLE_URL].node;
+    bool takes_both = !entry->dialect->unmixed && !entry->dialect->drops_file;
+    mw_each_child(member, object) {
+        const char *reason = NULL;
+        if (mw_get_str(member, url->key) == url)
+            reason = members_of(self, member);
+        else if (has_remote_role(entry, member) || mw_is_listed(member->key, portable_keys) ||
+                 (mw_str_is(member->key, "oauth") && mw_is_false(member)))
+            continue;
+        else if (mw_is_listed(member->key, helper_keys))
+            reason = "its client runs a helper for its headers";
+        else if (!mw_is_listed(member->key, sign_in_keys))
+            reason = mw_format(self->arena, "its \"%s\" would not apply behind the proxy",
+                               member->key.ptr);
+        else if (!self->has_login || !takes_both)
+            reason = mw_format(self->arena, "its client signs in to it, as its \"%s\" says",
+                               member->key.ptr);
+        if (reason)
+            return reason;
+    }
+    return NULL;
+}
+
+static const char *keys(const remote_check *self)
+{
+    if (self->entry->extends)
+        return "it is merged from several files";
+    const char *reason = members_of(self, self->entry->node);
+    if (!reason && !mw_remote_splice_is_possible(self->entry))
+        return "its headers are laid out so that they cannot become variables";
+    return reason;
+}
+
+static bool expands_alike(const remote_check *self, mw_role role, mw_setting value)
+{
+    const mw_dialect *dialect = self->entry->dialect;
+    unsigned differing = mw_dialect_forms(dialect, role) ^ mw_dialect_forms(dialect, MW_ROLE_ENV);
+    return mw_is(value.node, MW_STRING) && !mw_has_reference(value.written, differing) &&
+           !(dialect->env_by_name && mw_env_lookup(self->slim->ctx->environment, value.written));
+}
+
+static bool is_plain_name(mw_str name)
+{
+    return name.len > 0 && mw_is_alnum(*name.ptr) &&
+           mw_span(name, mw_is_alnum, "-_.").len == name.len;
+}
+
+static const char *values(const remote_check *self)
+{
+    const mw_entry *entry = self->entry;
+    bool is_alike = expands_alike(self, MW_ROLE_URL, entry->roles[MW_ROLE_URL]);
+    bool is_set = entry->unset.count == 0;
+    for (const char *const *name = entry->base.header_keys; *name; name++)
+        if (!is_plain_name(mw_cstr(*name)))
+            return "one of its headers has a name that a command line cannot carry";
+    mw_each(header, &entry->headers)
+        is_alike &= expands_alike(self, MW_ROLE_HEADERS, *header);
+    mw_each(header, &entry->header_names)
+        is_set &= mw_env_lookup(self->slim->ctx->environment, header->written) != NULL;
+    if (!is_set)
+        return "one of its variables is not set here, so it cannot be verified";
+    return is_alike ? NULL
+                    : "its client would expand a header or the URL differently as a variable";
+}
+
+static const char *lost_variable(const remote_check *self, const mcpw_endpoint *proxy,
+                                 const char *const *names)
+{
+    for (; *names; names++)
+        if (mw_cstr(mw_getenv(self->slim->ctx, *names)).len > 0 &&
+            !mw_env_lookup(proxy->environment, mw_cstr(*names)))
+            return *names;
+    return NULL;
+}
+
+static const char *network(const remote_check *self)
+{
+    const mw_entry *entry = self->entry;
+    const char *const *secure = MW_WORDS("HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy",
+                                         "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR");
+    const char *const *plain = MW_WORDS("HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy");
+    bool is_secure = mw_starts_with_nocase(mw_cstr(entry->launch.url), "https:");
+    mcpw_endpoint proxy = mw_remote_launch(self->slim, entry);
+    const char *lost = lost_variable(self, &proxy, is_secure ? secure : plain);
+    if (!lost && self->has_login)
+        lost = lost_variable(self, &proxy, MW_WORDS("XDG_STATE_HOME"));
+    if (lost)
+        return mw_format(self->arena, "%s would not pass your %s on to the proxy",
+                         entry->dialect->client->title, lost);
+    for (const char *const *name = MW_WORDS("CODEX_CA_CERTIFICATE", "CLAUDE_CODE_CLIENT_CERT");
+         is_secure && *name; name++)
+        if (mw_getenv(self->slim->ctx, *name) || mw_settings_env_of(entry, mw_cstr(*name)))
+            return mw_format(self->arena, "the proxy would not use your %s", *name);
+    return mw_cstr(mw_string(mw_get(entry->file->doc.root, "proxy"))).len > 0
+               ? "its client's own \"proxy\" setting would be lost"
+               : NULL;
+}
+
+const char *mw_remote_obstacle(mcpw_slim *slim, const mw_entry *entry)
+{
+    static const char *(*const checks[])(const remote_check *) = {keys, values, network};
+    remote_check self = {slim, entry, &slim->arena, has_login(slim, entry)};
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < MW_COUNT(checks); i++)
+        found = checks[i](&self);
+    return found;
+}
