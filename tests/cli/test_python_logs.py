@@ -82,6 +82,10 @@ RUNS = {
         lambda n: f"2026-03-01T10:00:{n % 60:02}Z\tINFO\tapp/run.go:12\tserved {n + 1}",
         "2026-03-01T10:00:07Z\tERROR\tapp/run.go:40\tthe disk is full",
     ),
+    "Chinese": (
+        lambda n: f"2026-03-01 10:00:{n % 60:02} 信息 任务{name(n)}完成，错误：0",
+        "2026-03-01 10:00:07 信息 任务执行失败，请重试",
+    ),
     "JSON lines": (
         lambda n: json.dumps({"level": 30, "time": n, "msg": "served", "error": None}),
         json.dumps({"level": 50, "time": 7, "msg": "the disk is full"}),
@@ -113,6 +117,17 @@ class Views(Machine):
         self.assertRegex(view, r"\nref: /.*\Z")
         self.tokens = mcpw.count(view)
         return numbered(view)
+
+    def test_errors_in_other_languages_are_counted(self):
+        for failure in "数据库连接失败", "接続エラー", "ОШИБКА диска", "Fehler beim Lesen":
+            text = buried(lambda n: f"{served(n)} 错误: 0", f"2026-03-01 10:00:07 {failure}")
+            self.assertIn("look like errors: 1,", self.view(text))
+
+    def test_a_byte_order_mark_hides_no_first_line(self):
+        document = "".join(f"# Part {n}\r\n\r\n{'Some words. ' * 99}\r\n" for n in range(40))
+        self.assertIn("40 headings\n1: # Part 0\n", self.view("\ufeff" + document))
+        ref = self.write("ref", "\ufeff" + document)
+        self.assertIn("# Part 0", self.mcpw("ref", ref, "--match=^# Part 0$").stdout)
 
     def test_a_failure_is_shown_wherever_it_stands(self):
         for tool, (line, failure) in RUNS.items():

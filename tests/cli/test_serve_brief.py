@@ -73,8 +73,11 @@ class Listing(Brief):
         defs = {"$defs": {"row": ROW, "nest": array({"$ref": "#/$defs/nest"})}}
         either = [{"properties": {"kind": {"const": kind}}, "required": ["kind"]} for kind in "ab"]
         self.start(
-            long_tool("all", {name: whole for name, (whole, _) in cases.items()}, schema=defs),
-            long_tool("either", schema={"oneOf": either}),
+            long_tool(
+                "all", {name: whole for name, (whole, _) in cases.items()}, schema=defs, **READS
+            ),
+            long_tool("either", schema={"oneOf": either}, **READS),
+            long_tool("writes", {"few": cases["few"][0]}),
         )
         self.assertEqual(
             self.listed["all"]["inputSchema"]["properties"],
@@ -84,13 +87,18 @@ class Listing(Brief):
             self.listed["either"]["inputSchema"],
             {"type": "object", "properties": {"kind": {**TEXT, "enum": ["a", "b"]}}},
         )
+        self.assertEqual(self.listed["writes"]["inputSchema"]["properties"], {"few": TEXT})
         self.mcpw("lint", "--tools", self.write("short.json", list(self.listed.values())))
 
     def test_the_first_sentence(self):
         self.start(
             long_tool("wrapped", first="\n  Drops a row\n  of a table."),
             long_tool("chinese", first="删除一行。不能撤销。"),
+            long_tool("hindi", first="पंक्ति हटाता है। वापस नहीं।"),
+            long_tool("example", first="Drops a row, e.g. the last."),
         )
+        self.assertEqual(self.listed["hindi"]["description"], "पंक्ति हटाता है।")
+        self.assertEqual(self.listed["example"]["description"], "Drops a row, e.g. the last.")
         self.assertEqual(self.listed["wrapped"]["description"], "Drops a row of a table.")
         self.assertEqual(self.listed["chinese"]["description"], "删除一行。")
 

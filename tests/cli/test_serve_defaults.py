@@ -151,6 +151,7 @@ class Files(Defaults):
             ("get", {"path": "src/Makefile"}),
             ("get", {"path": "LICENSE", "pattern": ""}),
             ("read_file", {"path": "/etc/hosts"}),
+            ("read_file", {"target": "src/a.c"}),
         ):
             self.assertWhole(client, tool, plain(LARGE), **arguments)
         for tool, arguments in (
@@ -161,6 +162,7 @@ class Files(Defaults):
             ("get", {"db_path": "shop.db", "sql": "select 1"}),
             ("get", {"dir_path": "site.example"}),
             ("read_file", {"path": "src/"}),
+            ("get", {"library": "vercel/next.js"}),
             ("read_file", {"path": "."}),
             ("read_file", {"path": "*.c"}),
             ("list_directory", {"path": "site.example"}),

@@ -65,6 +65,32 @@ class Sql(Machine):
             self.assertEqual(done.stdout.splitlines()[1].split(), answer.split(), text)
             self.assertIn(remark, done.stderr)
 
+    def test_a_total_in_a_json_list_is_not_data(self):
+        items = [{"n": n, "day": f"day {n}"} for n in range(1, 21)]
+        counts = {f"day {n}": {"n": n} for n in range(1, 21)}
+        arrays = [[f"day {n}", n] for n in range(1, 21)]
+        for content, answer, remark in (
+            ([*items, {"n": 210, "day": "Total"}], "20 210", "is the total"),
+            ([*items, {"n": 210, "day": None}], "20 210", "is the total"),
+            ({**counts, "total": {"n": 210}}, "20 210", '"total" is the total'),
+            ({"columns": ["day", "n"], "rows": [*arrays, ["合計", 210]]}, "20 210", "is the total"),
+            ([{"n": 210, "day": "Total"}, *items], "21 420", "may be a total"),
+            ([*items, {"n": 5, "day": "Total"}], "21 215", "may be a total"),
+            ([*items, {"n": 21, "day": "Total Recall"}], "21 231", "1 row"),
+        ):
+            done = self.ask(content, "select count(*), sum(n) from t")
+            self.assertEqual(done.stdout.splitlines()[1].split(), answer.split(), content)
+            self.assertIn(remark, done.stderr)
+
+    def test_a_wide_table_keeps_to_the_budget(self):
+        header = ",".join(f"第{n}个很长的列名" for n in range(80))
+        text = header + "\n" + (",".join(str(7919 + n) for n in range(80)) + "\n") * 30
+        budget = "--result-budget=300"
+        match = self.mcpw("ref", self.write("ref", text), "--match=7920", budget).stdout
+        self.assertIn("2: 7919,7920,", match)
+        for shown in match, self.refusal(text, "select nope from t", budget):
+            self.assertLessEqual(int(self.mcpw("count", stdin=shown).stdout), 300)
+
     def test_nested_values(self):
         for sql, rows in {
             "select * from t where id = 4": [["4", "1", '{"login":"u1"}', '["a","t4"]']],

@@ -181,6 +181,17 @@ class Pipes(Stack):
         blocker.unlink()
         self.assertIn("partial", self.mcpw("call", "--result-budget=300", "logs.read").stderr)
 
+    def test_a_cut_answer_with_no_next_page_is_refused(self):
+        for content, query in (
+            ("a,b\n" + f"1,{'word ' * 900}\n" * 9, "--sql=select b from t"),
+            (base64.b64encode(b"word " * 900).decode(), "--range=1"),
+            ("word " * 900 + "needle", "--match=needle"),
+            (("word " * 900 + "needle\n") * 2, "--match=needle"),
+        ):
+            cut = self.mcpw("ref", self.write("ref", content), query, "--result-budget=300").stdout
+            self.assertIn("partial", self.write_note(cut, status=1).stderr)
+        self.write_note("Rules\n[all matches]\n", status=0)
+
     def test_what_is_left_of_a_partial_result_is_refused(self):
         cut = self.mcpw("call", "--result-budget=300", "logs.read").stdout
         as_json = self.mcpw("call", "--result-budget=300", "--json", "logs.read").stdout

@@ -275,17 +275,25 @@ static mw_str first_line(mw_arena *arena, mw_str rest)
     return mw_buf_keep(arena, &joined);
 }
 
+static mw_str first_sentence(mw_str line)
+{
+    for (size_t at = 1; at < MW_MIN(line.len, LONGEST_SUMMARY); at++) {
+        mw_str rest = mw_str_skip(line, at);
+        /* These are the stops of Chinese and Japanese, of Hindi and of Urdu. */
+        size_t stop = mw_prefix_length(rest, MW_WORDS("\u3002", "\u0964", "\u06d4"));
+        /* The stop in "e.g. " ends no sentence. */
+        if (mw_starts_with(rest, ". ") && at >= 2 && line.ptr[at - 2] != '.')
+            stop = 1;
+        if (stop > 0)
+            return (mw_str){line.ptr, at + stop};
+    }
+    return line;
+}
+
 const char *mw_summary(mw_arena *arena, const mw_node *tool)
 {
-    static const char full_stop[] = "\u3002"; /* of Chinese and Japanese */
-    mw_str line = first_line(arena, mw_trim(mw_string_bytes(mw_get(tool, "description"))));
-    const char *stop = mw_find(line, MW_STR(". "));
-    /* The stop in "e.g. " ends no sentence. */
-    if (stop && stop - line.ptr >= 2 && stop[-2] != '.')
-        line = mw_str_between(line.ptr, stop + 1);
-    stop = mw_find(line, mw_cstr(full_stop));
-    if (stop)
-        line = mw_str_between(line.ptr, stop + strlen(full_stop));
+    mw_str description = mw_trim(mw_string_bytes(mw_get(tool, "description")));
+    mw_str line = first_sentence(first_line(arena, description));
     mw_str kept = mw_trim(mw_utf8_prefix(line, LONGEST_SUMMARY));
     return mw_format(arena, "%.*s%s", MW_STR_ARG(kept), line.len > LONGEST_SUMMARY ? "..." : "");
 }

@@ -11,6 +11,7 @@ typedef enum mark {
     NO_MARK,
     TOP_LINE,
     NOTE,
+    COUNT, /* a note, if it starts with a digit */
     REF_LINE,
 } mark;
 
@@ -21,7 +22,15 @@ static const struct {
     {MW_PARTIAL_OPENING "* on the ref below with *]", TOP_LINE},
     {"[*; next: *]", NOTE},
     {"[* rows; for the other *, use limit and offset*]", NOTE},
+    {"[cut in row 1 of *]", NOTE},
+    {"[decoded, *; use match for the rest of this line]", NOTE},
+    {"[*; in full: *path=*]", NOTE},
+    {"[top levels; * count what is within*]", NOTE},
+    {"[* of *, abridged]", NOTE},
+    {"[matches *-* of *]", NOTE},
+    {"[1 match*]", NOTE},
     {MW_INCOMPLETE_OPENING "*]", NOTE},
+    {"[* matches*]", COUNT},
     {"ref: /*", REF_LINE},
     {"structuredContent: /*", REF_LINE},
     {"blocks: /*", REF_LINE},
@@ -65,6 +74,8 @@ static mark mark_of(mw_arena *arena, const mcpw_context *ctx, mw_str line)
         text[line.len] = '\0';
         if (!mw_glob_match(shapes[i].pattern, text))
             continue;
+        if (shapes[i].mark == COUNT)
+            return mw_is_digit(text[1]) ? NOTE : NO_MARK;
         const char *path = text + opening.len - 1;
         if (shapes[i].mark != REF_LINE || mw_equal(mw_store_find(arena, ctx, path), path))
             return shapes[i].mark;

@@ -49,6 +49,8 @@ static mw_str find(search *s, mw_str text, size_t from)
     if (!s->regex)
         return mw_needle_find(&s->needle, mw_str_skip(text, from));
     mw_str match = {0};
+    /* A byte order mark would keep ^ from matching in the first line. */
+    text = from == 0 ? mw_skip_bom(text) : text;
     if (!s->is_too_costly)
         s->is_too_costly = mw_regex_find(s->regex, text, from, &match) == MW_REGEX_UNKNOWN;
     return match;

@@ -16,6 +16,7 @@ enum {
     MOST_NAMED_ANCESTORS = 12,
     MOST_NAMED_PLACES = 20,
     LEAST_MATCH_TOKENS = 3,
+    LEAST_CUT_TOKENS = 100, /* A match keeps this much, however small the budget is. */
 };
 
 /* The keys that say which item an object is, the most telling first. */
@@ -26,6 +27,7 @@ typedef struct writer {
     mw_arena *arena;
     mw_buf out;
     size_t end;           /* No match from here on can fit. */
+    int64_t room;         /* for all of them; at least enough for one that is cut */
     const mw_trail *item; /* the last item that got a heading */
     const char *ancestors;
 
@@ -160,7 +162,9 @@ static void write_columns(writer *w)
     mw_each(column, &w->rows.columns)
         mw_buf_printf(&names, "%s%s", names.len ? "," : "", (*column)->name);
     mw_buf_puts(&w->out, "columns: ");
-    add_cut(&w->out, mw_buf_str(&names), MW_SHORT_LINE_BYTES);
+    mw_str shown = mw_utf8_prefix(mw_buf_str(&names), MW_SHORT_LINE_BYTES);
+    shown = mw_prefix_within(w->found->meter, shown, w->room / 3);
+    add_cut(&w->out, mw_buf_str(&names), shown.len);
     mw_buf_putc(&w->out, '\n');
 }
 
@@ -305,6 +309,16 @@ static void write_match(writer *w, size_t index)
         write_line(w, index);
 }
 
+/* The first match is always shown, so it is cut if it is too large by itself. */
+static void cut_to_room(writer *w)
+{
+    size_t kept = mw_prefix_within(w->found->meter, mw_buf_str(&w->out), w->room).len;
+    if (kept == w->out.len)
+        return;
+    mw_buf_resize(&w->out, kept);
+    mw_buf_puts(&w->out, "…\n");
+}
+
 /* How the match was read, if that may surprise. */
 static const char *manner_of(const mw_matches *found)
 {
@@ -338,8 +352,11 @@ mw_excerpt mw_matches_view(void *matches, int64_t room)
     const mw_matches *found = matches;
     mw_arena *arena = found->meter->arena;
     size_t most = (size_t)MW_MIN((uint64_t)room / LEAST_MATCH_TOKENS + 1, found->to - found->from);
-    mw_auto(writer) w = {
-        .found = found, .arena = arena, .end = found->from + most, .ancestors = ""};
+    mw_auto(writer) w = {.found = found,
+                         .arena = arena,
+                         .end = found->from + most,
+                         .room = MW_MAX(room, LEAST_CUT_TOKENS),
+                         .ancestors = ""};
     size_t at = found->from;
     for (; at < w.end && !arena->failed; at++) {
         size_t mark = w.out.len;
@@ -349,6 +366,8 @@ mw_excerpt mw_matches_view(void *matches, int64_t room)
             mw_buf_resize(&w.out, mark);
             break;
         }
+        if (room < 0)
+            cut_to_room(&w);
     }
     mw_excerpt excerpt = {.text = mw_buf_keep(arena, &w.out), .note = count_of(found, at)};
     if (at < found->to) {

@@ -49,3 +49,21 @@ size_t mw_largest(size_t least, size_t most, bool (*fits)(void *data, size_t siz
     }
     return least;
 }
+
+typedef struct prefix_search {
+    const mw_meter *meter;
+    mw_str text;
+    int64_t budget;
+} prefix_search;
+
+static bool prefix_fits(void *data, size_t length)
+{
+    const prefix_search *s = data;
+    return mw_fits(s->meter, mw_utf8_prefix(s->text, length), s->budget);
+}
+
+mw_str mw_prefix_within(const mw_meter *meter, mw_str text, int64_t budget)
+{
+    prefix_search search = {meter, text, budget};
+    return mw_utf8_prefix(text, mw_largest(0, text.len, prefix_fits, &search));
+}

@@ -32,5 +32,8 @@ bool mw_fits(const mw_meter *meter, mw_str text, int64_t budget);
 /* A buffer whose writer gave up at mw_most_bytes() does not fit. */
 bool mw_buf_fits(const mw_meter *meter, const mw_buf *buf, int64_t budget);
 
+/* The longest start of `text` that fits, in whole characters. */
+mw_str mw_prefix_within(const mw_meter *meter, mw_str text, int64_t budget);
+
 /* The largest size above `least` and up to `most` that `fits`; else `least`. */
 size_t mw_largest(size_t least, size_t most, bool (*fits)(void *data, size_t size), void *data);

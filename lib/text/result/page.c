@@ -50,22 +50,11 @@ static mw_ref_query query_from(const mw_pager *p, size_t at, bool by_lines)
     return next;
 }
 
-typedef struct prefix_try {
-    const mw_meter *meter;
-    mw_str text;
-    int64_t room;
-} prefix_try;
-
-static bool prefix_fits(void *data, size_t bytes)
-{
-    const prefix_try *t = data;
-    return mw_fits(t->meter, mw_utf8_prefix(t->text, bytes), t->room);
-}
-
 static mw_str fitting_start(const mw_meter *meter, mw_str text, int64_t room)
 {
-    prefix_try t = {meter, text, room};
-    mw_str start = mw_utf8_prefix(text, mw_largest(LEAST_PAGE_BYTES, text.len, prefix_fits, &t));
+    mw_str start = mw_prefix_within(meter, text, room);
+    if (start.len < LEAST_PAGE_BYTES)
+        start = mw_utf8_prefix(text, LEAST_PAGE_BYTES);
     for (size_t end = start.len; start.len < text.len && end > start.len / 2; end--)
         if (start.ptr[end - 1] == '\n')
             return (mw_str){start.ptr, end};
@@ -94,9 +83,15 @@ mw_excerpt mw_page(void *pager, int64_t room)
     return page;
 }
 
+typedef struct suffix_try {
+    const mw_meter *meter;
+    mw_str text;
+    int64_t room;
+} suffix_try;
+
 static bool suffix_fits(void *data, size_t bytes)
 {
-    const prefix_try *t = data;
+    const suffix_try *t = data;
     size_t start = mw_utf8_prefix(t->text, t->text.len - bytes).len;
     return mw_fits(t->meter, mw_str_skip(t->text, start), t->room);
 }
@@ -108,7 +103,7 @@ mw_excerpt mw_page_ends(void *pager, int64_t room)
     if (mw_fits(gap.meter, gap.text, room))
         return (mw_excerpt){.text = gap.text};
     gap.from = fitting_start(gap.meter, gap.text, room / 2).len;
-    prefix_try t = {gap.meter, mw_str_skip(gap.text, gap.from + 1), room / 2};
+    suffix_try t = {gap.meter, mw_str_skip(gap.text, gap.from + 1), room / 2};
     size_t bytes = mw_largest(0, t.text.len, suffix_fits, &t);
     gap.to = mw_utf8_prefix(gap.text, gap.text.len - bytes).len;
     const char *line_end = memchr(gap.text.ptr + gap.to, '\n', bytes / 2);

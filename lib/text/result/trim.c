@@ -23,6 +23,8 @@ enum {
     ALL_SHORT_TEXTS_SHARE = 4, /* Together, such texts may take a quarter. */
 };
 
+#define STRUCTURED_LABEL "structuredContent"
+
 typedef struct trimmer {
     const mw_trimming *how;
     mw_meter meter;
@@ -193,7 +195,7 @@ static bool store(trimmer *t, const char *label, mw_str text)
 static bool store_all(trimmer *t)
 {
     if (t->parts.structured && !structured_repeats_text(t) &&
-        !store(t, "structuredContent", t->parts.structured->raw))
+        !store(t, STRUCTURED_LABEL, t->parts.structured->raw))
         return false;
     if (t->replaced > 1 && !store(t, "blocks", t->parts.content->raw))
         return false;
@@ -309,10 +311,14 @@ static void make_replacement(trimmer *t)
 {
     mw_replacement *r = &t->replacement;
     r->head = top_line(t);
+    /* The notice names the first ref, which holds structuredContent if that differs from the text.
+     */
+    bool names_json =
+        t->subject.payload.root || mw_starts_with(mw_cstr(r->tail), "\n" STRUCTURED_LABEL);
     t->shrinking.notice =
         mw_format(t->meter.arena,
                   MW_PARTIAL_OPENING ", whatever other fields say. " MW_PARTIAL_CLOSING "\nref: %s",
-                  t->how->reader, t->subject.payload.root ? "path, " : "", t->refs.items[0]);
+                  t->how->reader, names_json ? "path, " : "", t->refs.items[0]);
     r->structured = kept_structured(t);
     /* Without a schema it may be left out, and then every client shows the text. */
     bool is_missing =

@@ -20,7 +20,13 @@ enum {
     DEEPEST_ARRAY = 2,
 };
 
-static void write_accepted(mw_buf *out, mw_arena *arena, const mw_accepted *accepted, int depth);
+typedef struct shortener {
+    mw_arena *arena;
+    /* Only a read-only tool runs on its short definition. Any other shows its choices first. */
+    bool lists_choices;
+} shortener;
+
+static void write_accepted(mw_buf *out, const shortener *s, const mw_accepted *accepted, int depth);
 
 /* Gemini takes only strings in an enum, and no empty one. */
 static void write_enum(mw_buf *out, mw_arena *arena, const mw_accepted *accepted)
@@ -41,24 +47,25 @@ static void write_enum(mw_buf *out, mw_arena *arena, const mw_accepted *accepted
         mw_put_json(out, "enum", mw_buf_str(&list));
 }
 
-static void write_type(mw_buf *out, mw_arena *arena, const mw_accepted *accepted,
+static void write_type(mw_buf *out, const shortener *s, const mw_accepted *accepted,
                        mw_value_type type, int depth)
 {
     mw_put_string(out, "type", mw_type_name(type));
-    if (type == MW_TYPE_STRING)
-        write_enum(out, arena, accepted);
+    if (type == MW_TYPE_STRING && s->lists_choices)
+        write_enum(out, s->arena, accepted);
     /* Without this, some clients and providers take the object for one that must stay empty. */
     if (type == MW_TYPE_OBJECT)
         mw_put_bool(out, "additionalProperties", true);
     if (type == MW_TYPE_ARRAY) {
-        mw_accepted items = mw_accepted_by(arena, depth < DEEPEST_ARRAY ? accepted->items : NULL);
+        mw_accepted items =
+            mw_accepted_by(s->arena, depth < DEEPEST_ARRAY ? accepted->items : NULL);
         mw_put_object(out, "items")
-            write_accepted(out, arena, &items, depth + 1);
+            write_accepted(out, s, &items, depth + 1);
     }
 }
 
 /* More providers take `anyOf` than a list of types. */
-static void write_accepted(mw_buf *out, mw_arena *arena, const mw_accepted *accepted, int depth)
+static void write_accepted(mw_buf *out, const shortener *s, const mw_accepted *accepted, int depth)
 {
     unsigned types = accepted->types & ~(accepted->types & MW_TYPE_NUMBER ? MW_TYPE_INTEGER : 0U);
     bool has_several = types & (types - 1);
@@ -67,22 +74,22 @@ static void write_accepted(mw_buf *out, mw_arena *arena, const mw_accepted *acce
             for (unsigned type = 1; type <= types; type <<= 1)
                 if (types & type)
                     mw_put_object(out, NULL)
-                        write_type(out, arena, accepted, type, depth);
+                        write_type(out, s, accepted, type, depth);
     } else if (types) {
-        write_type(out, arena, accepted, types, depth);
+        write_type(out, s, accepted, types, depth);
     }
 }
 
-static void write_schema(mw_buf *out, mw_arena *arena, const mw_node *tool)
+static void write_schema(mw_buf *out, const shortener *s, const mw_node *tool)
 {
-    mw_parameters parameters = mw_parameters_of(arena, tool);
+    mw_parameters parameters = mw_parameters_of(s->arena, tool);
     bool requires_any = false;
     mw_put_string(out, "type", "object");
     mw_put_object(out, "properties") {
         mw_each(parameter, &parameters.all) {
             requires_any |= parameter->required;
             mw_put_object(out, parameter->name.ptr)
-                write_accepted(out, arena, &parameter->value, 0);
+                write_accepted(out, s, &parameter->value, 0);
         }
     }
     if (requires_any)
@@ -103,13 +110,14 @@ mw_str mw_route_shorten(mw_arena *arena, const mw_route *route)
     if (mw_raw(mw_get(tool, "description")).len + mw_raw(mw_get(tool, "inputSchema")).len <=
         SHORT_ALREADY)
         return (mw_str){0};
+    shortener s = {&scratch, mw_is_true(mw_get_path(tool, "annotations.readOnlyHint"))};
     mw_put_object(&text, NULL) {
         mw_each_child(member, tool) {
             if (mw_str_is(member->key, "description"))
                 mw_put_string(&text, "description", mw_summary(&scratch, tool));
             else if (mw_str_is(member->key, "inputSchema"))
                 mw_put_object(&text, "inputSchema")
-                    write_schema(&text, &scratch, tool);
+                    write_schema(&text, &s, tool);
             else
                 mw_put_member(&text, member);
         }

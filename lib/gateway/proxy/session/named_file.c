@@ -47,11 +47,20 @@ static bool is_file_path(mw_str path, bool is_meant_as_file)
            (is_meant_as_file || is_file_name(name));
 }
 
+/* Such as src/main.c, which is a file whatever a reading tool calls its argument. */
+static bool is_plainly_file(mw_str text)
+{
+    return mw_until(text, " ").len == text.len && mw_until(text, "/\\").len < text.len &&
+           is_file_path(text, false);
+}
+
 static bool holds_file(const mw_node *value, mw_str key, bool tool_reads)
 {
     if (mw_is(value, MW_STRING))
-        return has_word(key, FILE_WORDS " " PATH_WORDS) && !has_word(key, FOLDER_WORDS) &&
-               is_file_path(value->text, tool_reads || has_word(key, FILE_WORDS));
+        return !has_word(key, FOLDER_WORDS) &&
+               (has_word(key, FILE_WORDS " " PATH_WORDS)
+                    ? is_file_path(value->text, tool_reads || has_word(key, FILE_WORDS))
+                    : tool_reads && is_plainly_file(value->text));
     mw_each_child(child, value)
         if (holds_file(child, value->kind == MW_OBJECT ? child->key : key, tool_reads))
             return true;

@@ -2,6 +2,7 @@
 #include "text/result/rows/margins.h"
 
 #include "core/base/unicode.h"
+#include "text/result/payload.h"
 
 #include <math.h>
 
@@ -17,6 +18,9 @@ enum {
 #define LABELLED_TOLERANCE 1e-2
 #define UNLABELLED_TOLERANCE 1e-9
 
+#define IS_TOTAL "is the total of the others, and is not counted"
+#define MAY_BE_TOTAL "is counted, but may be a total of other rows"
+
 static mw_str label_of(const mw_records *records)
 {
     mw_each(field, &records->fields)
@@ -25,13 +29,28 @@ static mw_str label_of(const mw_records *records)
     return MW_STR("");
 }
 
-bool mw_is_called_total(const mw_records *records)
+/* The key of an item in a map, or else its first string. */
+static mw_str label_of_item(const mw_node *list, const mw_node *item)
 {
-    mw_str label = label_of(records);
+    if (list->kind == MW_OBJECT)
+        return item->key;
+    mw_each_child(value, item)
+        if (value->kind == MW_STRING && value->text.len > 0)
+            return value->text;
+    return MW_STR("");
+}
+
+static bool says_total(mw_str label)
+{
     if (label.len == 0 || !mw_is_one_of(label.ptr[0], "GSTgst"))
         return false;
     label = mw_str_skip(label, mw_starts_with_nocase(label, "grand ") ? strlen("grand ") : 0);
     return mw_is_listed_nocase(mw_until(label, ":*"), "total totals subtotal sum");
+}
+
+bool mw_is_called_total(const mw_records *records)
+{
+    return says_total(label_of(records));
 }
 
 static bool ends_in_its_sum(const mw_row_column *column, bool is_labelled)
@@ -45,10 +64,9 @@ static bool ends_in_its_sum(const mw_row_column *column, bool is_labelled)
            error < fabs(s->last) * UNLABELLED_TOLERANCE;
 }
 
-static bool is_total(const mw_rows *rows, mw_str last)
+static bool is_total(const mw_rows *rows, mw_str last, mw_str label)
 {
-    bool is_labelled = mw_is_called_total(&rows->records) ||
-                       mw_find_nocase(label_of(&rows->records), MW_STR("total"));
+    bool is_labelled = says_total(label) || mw_find_nocase(label, MW_STR("total"));
     mw_each(column, &rows->columns)
         if ((*column)->sum.last_row == last.ptr && ends_in_its_sum(*column, is_labelled))
             return true;
@@ -84,6 +102,33 @@ static void remark(mw_rows *rows, mw_str row, const char *verdict)
     rows->remark = mw_buf_keep(rows->arena, &out).ptr;
 }
 
+static void remark_on_item(mw_rows *rows, const mw_node *item, const char *verdict)
+{
+    mw_auto(mw_buf) row = MW_CHILD_OF(rows->arena);
+    if (rows->list->kind == MW_OBJECT)
+        mw_buf_add(&row, item->key);
+    else
+        mw_write_compact(&row, item, MOST_QUOTED_BYTES);
+    remark(rows, mw_buf_str(&row), verdict);
+}
+
+void mw_drop_total_item(mw_rows *rows)
+{
+    const mw_node *suspect = NULL;
+    mw_each_child(item, rows->count < 2 ? NULL : rows->list) {
+        mw_str label = label_of_item(rows->list, item);
+        if (!item->next && is_total(rows, item->raw, label)) {
+            remark_on_item(rows, item, IS_TOTAL);
+            rows->end = item;
+            rows->count--;
+        } else if (!suspect && says_total(label)) {
+            suspect = item;
+        }
+    }
+    if (suspect)
+        remark_on_item(rows, suspect, MAY_BE_TOTAL);
+}
+
 static bool read_first(mw_rows *rows, mw_str text)
 {
     rows->records.rest = text;
@@ -94,13 +139,13 @@ mw_str mw_drop_margins(mw_rows *rows, mw_str body, mw_str last)
 {
     if (rows->count < 2)
         return body;
-    if (read_first(rows, last) && is_total(rows, last)) {
-        remark(rows, last, "is the total of the others, and is not counted");
+    if (read_first(rows, last) && is_total(rows, last, label_of(&rows->records))) {
+        remark(rows, last, IS_TOTAL);
         body = mw_str_between(body.ptr, last.ptr);
         rows->count--;
     }
     if (rows->called_total.ptr && rows->called_total.ptr < body.ptr + body.len)
-        remark(rows, rows->called_total, "is counted, but may be a total of other rows");
+        remark(rows, rows->called_total, MAY_BE_TOTAL);
     if (read_first(rows, body) && is_units(rows)) {
         remark(rows, rows->records.source, "gives units, and is not counted");
         body = rows->records.rest;

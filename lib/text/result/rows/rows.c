@@ -54,6 +54,14 @@ static mw_row_column *column_at(mw_rows *rows, size_t index)
     return is_learning(rows) ? add_column(rows, MW_STR("")) : NULL;
 }
 
+static void learn_number(const mw_rows *rows, mw_row_column *column, double number)
+{
+    const mw_running_sum *sum = &column->sum;
+    column->sum = (mw_running_sum){number, rows->source.ptr, sum->earlier + sum->last,
+                                   MW_MAX(sum->largest, fabs(sum->last))};
+    column->numbers++;
+}
+
 /* Text from CSV or from a string, which is a number only among other numbers. */
 static void put_text(mw_rows *rows, mw_row_column *column, mw_str text, bool may_be_number)
 {
@@ -65,10 +73,7 @@ static void put_text(mw_rows *rows, mw_row_column *column, mw_str text, bool may
             cell.kind = MW_CELL_EMPTY;
         rows->cells[column->index] = cell;
     } else if (cell.kind != MW_CELL_TEXT) {
-        const mw_running_sum *sum = &column->sum;
-        column->sum = (mw_running_sum){cell.real, rows->source.ptr, sum->earlier + sum->last,
-                                       MW_MAX(sum->largest, fabs(sum->last))};
-        column->numbers++;
+        learn_number(rows, column, cell.real);
     } else if (!mw_is_missing(text)) {
         column->words++;
         column->dates += mw_is_date(text);
@@ -110,7 +115,8 @@ static void put_value(mw_rows *rows, mw_row_column *column, const mw_node *node)
     if (node->kind == MW_STRING) {
         put_text(rows, column, node->text, !keeps_digits(node->text));
     } else if (is_learning(rows)) {
-        column->numbers += node->kind == MW_NUMBER;
+        if (node->kind == MW_NUMBER)
+            learn_number(rows, column, mw_cell_of(node->raw, '.').real);
     } else if (node->kind != MW_NUMBER) {
         rows->cells[column->index] =
             (mw_row_cell){kinds[node->kind], node->raw, mw_is_true(node), 0};
@@ -160,6 +166,7 @@ static void put_members(mw_rows *rows, mw_row_column *parent, const mw_node *obj
 
 static void put_item(mw_rows *rows, const mw_node *item)
 {
+    rows->source = item->raw;
     size_t index = rows->list->kind == MW_OBJECT;
     mw_row_column *keys = index > 0 ? column_at(rows, 0) : NULL;
     if (keys)
@@ -172,7 +179,6 @@ static void put_item(mw_rows *rows, const mw_node *item)
     } else if (item->kind != MW_NULL) {
         put_value(rows, member_column(rows, &rows->root, NULL, MW_STR(MW_VALUE_COLUMN)), item);
     }
-    rows->source = item->raw;
 }
 
 static bool finish_learning(mw_rows *rows)
@@ -239,12 +245,13 @@ bool mw_rows_of_list(mw_rows *rows, mw_arena *arena, const mw_node *list, const 
         add_column(rows, mw_cstr(*name));
     mw_each_child(item, list)
         put_item(rows, item);
+    mw_drop_total_item(rows);
     return finish_learning(rows);
 }
 
 bool mw_rows_next(mw_rows *rows)
 {
-    if (rows->list ? !rows->item : !mw_records_next(&rows->records, rows->arena))
+    if (rows->list ? rows->item == rows->end : !mw_records_next(&rows->records, rows->arena))
         return false;
     for (size_t i = 0; i < rows->columns.count; i++)
         rows->cells[i] = (mw_row_cell){.text = MW_STR("")};

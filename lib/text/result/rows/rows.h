@@ -52,7 +52,7 @@ typedef struct mw_rows {
     bool lacks_columns; /* There were too many to give them all. */
     mw_str before;      /* Text only: what stands above the header, and below the last row. */
     mw_str after;
-    const char *remark; /* Text only: on rows that are not data, or may not be; else NULL. */
+    const char *remark; /* On rows that are not data, or may not be; else NULL. */
 
     /* The current row. The text of a cell lasts until the next row is read. */
     mw_row_cell *cells; /* One for each column. */
@@ -66,6 +66,7 @@ typedef struct mw_rows {
     mw_str called_total; /* The first row that calls itself a total. */
     const mw_node *list;
     const mw_node *item;
+    const mw_node *end; /* The item after the last row, or NULL. */
     mw_row_column root;
 } mw_rows;
 

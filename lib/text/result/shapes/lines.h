@@ -1,6 +1,7 @@
 /* A view that is a choice of lines. A shape offers them, and the best that fit are shown. */
 #pragma once
 
+#include "core/base/unicode.h"
 #include "text/result/excerpt.h"
 
 typedef struct mw_offered {
@@ -44,7 +45,7 @@ mw_str mw_folded_line(mw_arena *arena, mw_str text, size_t count);
 /* The head, and then the best lines in their order, as "12: text". `query` selects the text. */
 mw_excerpt mw_offers_fit(mw_offers *offers, const mw_ref_query *query, int64_t room);
 
-/* Take the next line off `rest`, without its "\n" or "\r\n". False once nothing is left. */
+/* Take the next line off `rest`, without its line end or a byte order mark. False at the end. */
 static inline bool mw_next_line(mw_str *rest, mw_str *line)
 {
     if (rest->len == 0)
@@ -53,5 +54,7 @@ static inline bool mw_next_line(mw_str *rest, mw_str *line)
     *line = end ? mw_str_between(rest->ptr, end) : *rest;
     *rest = mw_str_skip(*rest, line->len + 1);
     line->len -= line->len > 0 && line->ptr[line->len - 1] == '\r';
+    if (line->len > 0 && line->ptr[0] == '\xEF')
+        *line = mw_skip_bom(*line);
     return true;
 }

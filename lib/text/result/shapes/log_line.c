@@ -183,7 +183,7 @@ static mw_log_level level_of_word(mw_str word)
     } levels[] = {
         {MW_LOG_FATAL, "fatal panic panicked critical crit emerg segfault segmentation oomkilled"},
         {MW_LOG_ERROR, "error errors err fail failed fails failure failures failing exception "
-                       "traceback severe aborted killed"},
+                       "traceback severe aborted killed fehler erreur errore erro"},
         {MW_LOG_WARNING, "warn warning warnings deprecated denied refused timeout timed cannot "
                          "unable invalid undefined"},
     };
@@ -195,9 +195,31 @@ static mw_log_level level_of_word(mw_str word)
     return MW_LOG_ORDINARY;
 }
 
+static bool holds_any(mw_str text, const char *words)
+{
+    mw_str rest = mw_cstr(words);
+    for (mw_str word; mw_split(&rest, ' ', &word);)
+        if (mw_find(text, word))
+            return true;
+    return false;
+}
+
+/* Chinese and Japanese put no spaces between words, so `run` may be a whole sentence. */
+static mw_log_level level_in_other_script(mw_str run, mw_str after)
+{
+    if (holds_any(run, "无错误 没有 0个 0件 なし 없음") || mw_ends_with(run, "：0") ||
+        mw_str_is(word_at(after, mw_span(after, NULL, ":= ").len), "0"))
+        return MW_LOG_ORDINARY;
+    if (holds_any(run, "错误 錯誤 失败 失敗 异常 異常 エラー 오류 실패 ошибка Ошибка ОШИБКА"))
+        return MW_LOG_ERROR;
+    return holds_any(run, "警告 경고") ? MW_LOG_WARNING : MW_LOG_ORDINARY;
+}
+
 static mw_log_level level_at(mw_str line, size_t at, mw_str word)
 {
     size_t end = at + word.len;
+    if ((unsigned char)word.ptr[0] >= 0x80)
+        return level_in_other_script(word, mw_str_skip(line, end));
     switch (code_after((mw_str){line.ptr, at}, word)) {
     case STATUS_CODE:
         return word.ptr[0] == '5'   ? MW_LOG_ERROR

@@ -97,16 +97,10 @@ static mw_excerpt whole(const answer *a)
     };
 }
 
-static bool bytes_fit(void *data, size_t length)
-{
-    const answer *a = data;
-    return mw_fits(a->meter, mw_utf8_prefix(mw_buf_str(&a->lines), length), a->room);
-}
-
 static bool rows_fit(void *data, size_t count)
 {
     const answer *a = data;
-    return bytes_fit(data, a->ends.items[count]);
+    return mw_fits(a->meter, (mw_str){a->lines.data, a->ends.items[count]}, a->room);
 }
 
 static mw_excerpt first_rows(void *data, int64_t room)
@@ -124,7 +118,7 @@ static mw_excerpt first_rows(void *data, int64_t room)
                               shown, a->rows, a->rows - shown, a->remark)};
     size_t most = a->ends.items[MW_MIN(a->ends.count - 1, 1)];
     return (mw_excerpt){
-        .text = mw_utf8_prefix(mw_buf_str(&a->lines), mw_largest(0, most, bytes_fit, a)),
+        .text = mw_prefix_within(a->meter, (mw_str){a->lines.data, most}, room),
         .note = mw_format(arena, "cut in row 1 of %zu; select fewer columns, or substr()%s",
                           a->rows, a->remark)};
 }

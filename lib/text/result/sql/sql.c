@@ -115,13 +115,15 @@ static void add_other_lists(lists *found, const source *s, const mw_node *node, 
                             depth + 1);
 }
 
-static void hint_at_columns(const source *s, mcpw_error **error)
+static void hint_at_columns(const source *s, int64_t budget, mcpw_error **error)
 {
+    /* No byte takes more than a token, and the rest of the error needs room too. */
+    size_t most = (size_t)MW_MIN(mw_budget_or_none(budget) / 3 * 2, MOST_LISTED_BYTES);
     mw_auto(mw_buf) hint = {0};
     mw_buf_printf(&hint, "the table t%s%s has %zu rows and the columns ", *s->path ? " at " : "",
                   s->path, s->rows.count);
     size_t listed = 0;
-    for (; listed < s->rows.columns.count && hint.len < MOST_LISTED_BYTES; listed++) {
+    for (; listed < s->rows.columns.count && (listed == 0 || hint.len < most); listed++) {
         mw_buf_puts(&hint, listed ? ", " : "");
         add_name(&hint, mw_cstr(s->rows.columns.items[listed]->name));
     }
@@ -153,6 +155,6 @@ mcpw_status mw_sql_query(mw_excerpt *out, const mw_meter *meter, const mcpw_cont
     if (status == MCPW_OK)
         status = mw_sql_answer(out, &db, meter, mw_budget_or_none(budget), remark, error);
     if (status == MCPW_ERR_ARGUMENT && s.rows.columns.count > 0)
-        hint_at_columns(&s, error);
+        hint_at_columns(&s, budget, error);
     return status;
 }
