@@ -109,6 +109,12 @@ class Listing(Brief):
             long_tool("app", _meta={"ui": {"resourceUri": "ui://a"}}),
             long_tool("asks", _meta={"anthropic/requiresUserInteraction": True}),
             {**long_tool("short"), "description": "Does it. " + WARNING * 4},
+            {
+                **long_tool(
+                    "choices", {f"p{n}": {**TEXT, "enum": ["up", "down"]} for n in range(12)}
+                ),
+                "description": "Does it.",
+            },
             {**long_tool("bare", {f"p{n}": TEXT for n in range(30)}), "description": "Does it."},
         ]
         hide = [{"tools": ["conditional"], "when": {"envSet": "NEVER"}}]

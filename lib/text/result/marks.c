@@ -75,7 +75,7 @@ static mark mark_of(mw_arena *arena, const mcpw_context *ctx, mw_str line)
         if (!mw_glob_match(shapes[i].pattern, text))
             continue;
         if (shapes[i].mark == COUNT)
-            return mw_is_digit(text[1]) ? NOTE : NO_MARK;
+            return mw_is_digit(line.ptr[1]) ? NOTE : NO_MARK;
         const char *path = text + opening.len - 1;
         if (shapes[i].mark != REF_LINE || mw_equal(mw_store_find(arena, ctx, path), path))
             return shapes[i].mark;

@@ -101,26 +101,36 @@ static void write_schema(mw_buf *out, const shortener *s, const mw_node *tool)
         mw_put_bool(out, "additionalProperties", true);
 }
 
+static mw_str short_definition(const shortener *s, const mw_node *tool)
+{
+    mw_auto(mw_buf) text = MW_CHILD_OF(s->arena);
+    mw_put_object(&text, NULL) {
+        mw_each_child(member, tool) {
+            if (mw_str_is(member->key, "description"))
+                mw_put_string(&text, "description", mw_summary(s->arena, tool));
+            else if (mw_str_is(member->key, "inputSchema"))
+                mw_put_object(&text, "inputSchema")
+                    write_schema(&text, s, tool);
+            else
+                mw_put_member(&text, member);
+        }
+    }
+    return mw_buf_keep(s->arena, &text);
+}
+
 mw_str mw_route_shorten(mw_arena *arena, const mw_route *route)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
     mw_str whole = mw_route_define(&scratch, route, route->name);
     const mw_node *tool = mw_json_tree(&scratch, whole, 0);
     if (mw_raw(mw_get(tool, "description")).len + mw_raw(mw_get(tool, "inputSchema")).len <=
         SHORT_ALREADY)
         return (mw_str){0};
-    shortener s = {&scratch, mw_is_true(mw_get_path(tool, "annotations.readOnlyHint"))};
-    mw_put_object(&text, NULL) {
-        mw_each_child(member, tool) {
-            if (mw_str_is(member->key, "description"))
-                mw_put_string(&text, "description", mw_summary(&scratch, tool));
-            else if (mw_str_is(member->key, "inputSchema"))
-                mw_put_object(&text, "inputSchema")
-                    write_schema(&text, &s, tool);
-            else
-                mw_put_member(&text, member);
-        }
-    }
-    return text.len + LEAST_SAVING <= whole.len ? mw_buf_keep(arena, &text) : (mw_str){0};
+    /* Choices alone are not worth an extra call, so they count as kept here. */
+    mw_str text = short_definition(&(shortener){&scratch, .lists_choices = true}, tool);
+    if (text.len + LEAST_SAVING > whole.len)
+        return (mw_str){0};
+    if (!mw_is_true(mw_get_path(tool, "annotations.readOnlyHint")))
+        text = short_definition(&(shortener){&scratch, .lists_choices = false}, tool);
+    return mw_str_dup(arena, text);
 }
