@@ -104,7 +104,7 @@ def measure(scratch: Path, kind: type[Client], model: str) -> None:
         client = add_stack(kind(scratch, model))
         client.run(MCPW, "slim", *options, "--apply", "--yes")
         report(" ".join(["slim", *options]), client, set(STACK))
-    if kind is not OpenCode:  # mcpw does not read its transcripts.
+    if kind is not OpenCode:  # No history is generated for it.
         client = add_stack(kind(scratch, model))
         history = write_history(client)
         client.run(MCPW, "slim", "--prune", "--apply", "--yes")
