@@ -114,7 +114,15 @@ class Networks(Machine):
         self.assertHas(self.row(self.direct), status="ok")
 
     def test_an_entry_may_name_the_authority(self):
+        self.assertHas(self.row(self.direct, env={"NODE_EXTRA_CA_CERTS": self.ca}), status="ok")
         self.audit(self.direct, NODE_EXTRA_CA_CERTS=self.ca)
+
+    def test_the_users_settings_count_and_a_projects_do_not(self):
+        self.write(".claude/settings.json", {"env": {"NODE_EXTRA_CA_CERTS": self.ca}})
+        self.assertHas(self.row(self.direct), status="error")
+        env = {"NODE_EXTRA_CA_CERTS": self.ca, "HTTPS_PROXY": self.proxy_url()}
+        self.write("~/.claude/settings.json", {"env": env})
+        self.assertHas(self.row(self.far), status="ok")
 
     def test_errors_name_the_proxy_without_its_password(self):
         name, dead = self.proxy_name, f"127.0.0.1:{free_port()}"

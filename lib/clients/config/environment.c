@@ -268,3 +268,25 @@ const char *const *mw_child_environment(mcpw_config *config, const mw_entry *ent
     pairs = last_of_each(arena, pairs, false);
     return mw_strv(&pairs);
 }
+
+const char *const *mw_remote_environment(mcpw_config *config, mw_entry *entry)
+{
+    mw_arena *arena = &config->arena;
+    mw_strings pairs = {0};
+    mw_each(setting, &entry->env) {
+        if (!mw_str_is(setting->node->key, "NODE_EXTRA_CA_CERTS"))
+            continue;
+        (void)mw_entry_expand(config, entry, MW_ROLE_ENV, setting);
+        mw_push(arena, &pairs,
+                mw_format(arena, "NODE_EXTRA_CA_CERTS=%s", mw_cstr(setting->text).ptr));
+    }
+    /* The first of a name counts. */
+    mw_strings settings = mw_settings_variables(arena, entry);
+    for (size_t i = settings.count; i-- > 0;)
+        mw_push(arena, &pairs, settings.items[i]);
+    if (pairs.count == 0)
+        return NULL;
+    for (const char *const *pair = config->ctx->environment; *pair; pair++)
+        mw_push(arena, &pairs, *pair);
+    return mw_strv(&pairs);
+}

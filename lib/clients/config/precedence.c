@@ -111,6 +111,8 @@ static void finish(mcpw_config *config, mw_trust *trust, mw_entry *entry)
         mw_read_includes(config, entry);
         mw_build_launch(config, entry);
     }
+    if (entry->base.state == MCPW_ENTRY_READY && entry->base.remote)
+        entry->launch.environment = mw_remote_environment(config, entry);
     if (entry->base.state == MCPW_ENTRY_READY)
         entry->base.endpoint = &entry->launch;
 }
