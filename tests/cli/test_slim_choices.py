@@ -123,7 +123,7 @@ class AllowLists(Choosing):
         del self.env["ENABLE_TOOL_SEARCH"]
         self.assertIn('+ "mcp__a__read_ref" in allow of', self.mcpw(*APPLY).stdout)
         now = json.loads(path.read_text())["permissions"]["allow"]
-        self.assertEqual(now, ["mcp__a__read_ref", *allowed])
+        self.assertEqual(now, [*allowed, "mcp__a__read_ref"])
         self.assertHas(self.plan()["a"], action="keep", trims=True)
         self.mcpw("slim", "--undo")
         self.assertEqual(path.read_text(), before)

@@ -73,8 +73,8 @@ class Remote(Slimming):
         self.mcpw("slim", "--undo")
         self.assertEqual(path.read_bytes(), before)
 
-        path.write_bytes(wrapped)
-        shutil.rmtree(self.state)
+        self.mcpw(*APPLY, *BUDGET)
+        shutil.rmtree(self.state / "wrapped")
         self.mcpw("slim", "--undo")
         self.assertNotRegex(path.read_text(), "mcpw|MCPW|env_vars")
         self.assertEqual(self.sent(), sent)
@@ -92,6 +92,7 @@ class Remote(Slimming):
             (CLAUDE, "mcpServers", {"type": "http", "url": url, **headers("${TOKEN}")}),
             (CLAUDE, "mcpServers", {**headers(SECRET), "url": hidden, "type": "http"}),
             (GEMINI, "mcpServers", {"httpUrl": url + "?key=$TOKEN", "trust": True}),
+            (GEMINI, "mcpServers", {"httpUrl": url, "includeTools": ["get_1"], **headers(SECRET)}),
             ("~/.cursor/mcp.json", "mcpServers", {"url": url, **headers("${env:TOKEN}")}),
             ("~/.cline/data/settings/cline_mcp_settings.json", "mcpServers", nested),
             ("~/.config/zed/settings.json", "context_servers", {"url": url, **headers(SECRET)}),

@@ -42,6 +42,7 @@ void mw_check_read_served(mw_checker *self)
         .policy = give_use(self, proxy->policy, MW_USE_INPUT, &(size_t){0}),
         .manifest = give_use(self, proxy->manifest, MW_USE_INPUT, &(size_t){0}),
     };
+    give_use(self, proxy->url, MW_USE_URL, &(size_t){0});
     give_use(self, proxy->tools, MW_USE_INPUT, &(size_t){0});
     mw_setting config;
     for (size_t at = 0, from = 0; mw_wrapping_next_config(proxy, &at, &config);)

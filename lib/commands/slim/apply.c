@@ -12,12 +12,6 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 
-static bool changes(const mw_slim_row *row)
-{
-    mcpw_slim_action action = row->base.action;
-    return row->owner == row && (action == MCPW_SLIM_WRAP || action == MCPW_SLIM_UPDATE);
-}
-
 static const char *trial_policy(mcpw_slim *slim, const mw_slim_row *row)
 {
     return mw_format(&slim->arena, "%s.trial", row->base.policy);
@@ -62,7 +56,7 @@ static mcpw_status verify(mcpw_slim *slim, mcpw_error **error)
     mw_launches launches = {0};
     mcpw_status status = MCPW_OK;
     mw_each(row, &slim->rows) {
-        if (!changes(*row) || status != MCPW_OK)
+        if (!mw_slim_changes_entry(*row) || status != MCPW_OK)
             continue;
         const char *policy = trial_policy(slim, *row);
         mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_proxied(slim, *row, policy)});
@@ -99,24 +93,26 @@ static mcpw_status put_policy(mcpw_slim *slim, const mw_slim_row *row, mcpw_erro
 static bool edits_target(const mcpw_slim *slim, const mw_slim_row *row,
                          const mw_slim_target *target, mw_arena *scratch)
 {
-    return changes(row) && (!row->wrapper_words || mw_slim_repoints(slim, row)) &&
+    return mw_slim_changes_entry(row) && (!row->wrapper_words || mw_slim_repoints(slim, row)) &&
            mw_equal(row->layer->file->dialect->client->id, target->dialect) &&
            mw_equal(mw_path_real(scratch, row->base.file), mw_path_real(scratch, target->path));
 }
 
-static bool grants_in(const mw_slim_row *row, const mw_slim_target *target, mw_arena *scratch)
-{
-    mw_each(grant, &row->grants)
-        if (mw_equal(mw_path_real(scratch, grant->file), mw_path_real(scratch, target->path)))
-            return changes(row);
-    return false;
-}
-
+/* The entry's lists may have gained read_ref by now, so that item does not count. */
 static mw_str canonical(mw_arena *arena, const mw_entry *entry)
 {
     mw_auto(mw_buf) text = {0};
     mw_buf_printf(&text, "%s\n%s\n", mw_cstr(entry->base.project).ptr, entry->base.name);
-    mw_stringify(&text, entry->node);
+    mw_each_child(member, entry->node) {
+        mw_stringify_string(&text, member->key);
+        if (member->kind != MW_ARRAY)
+            mw_stringify(&text, member);
+        mw_each_child(item, member->kind == MW_ARRAY ? member : NULL)
+            if (!mw_equal(mw_string(item), MW_TOOL_READ_REF) ||
+                member == entry->roles[MW_ROLE_ARGS].node)
+                mw_stringify(&text, item);
+        mw_buf_putc(&text, '\n');
+    }
     return mw_buf_keep(arena, &text);
 }
 
@@ -181,18 +177,17 @@ static mcpw_status wrap_entries(mw_revision *self, mcpw_error **error)
         else
             mw_slim_refuse(self->slim, *row, MCPW_SLIM_FAILED, "it was changed meanwhile");
     }
-    mw_each(row, &self->slim->rows)
-        if (changes(*row))
-            MW_TRY(mw_grants_add(self, *row, error));
     return MCPW_OK;
 }
 
 mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error)
 {
     slim->files = (__typeof__(slim->files)){0};
+    /* The lists come first, so that no result is trimmed while read_ref is still refused. */
+    MW_TRY(mw_grants_make(slim, error));
     mw_each(row, &slim->rows) {
         mw_auto(mcpw_error) *cause = NULL;
-        if (changes(*row) && mw_stops_run(put_policy(slim, *row, &cause)))
+        if (mw_slim_changes_entry(*row) && mw_stops_run(put_policy(slim, *row, &cause)))
             return mw_fail_with(error, cause);
         if (cause)
             mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
@@ -202,12 +197,11 @@ mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error)
         if (mw_stops_run(mw_slim_revise(slim, target, wrap_entries, &cause)))
             return mw_fail_with(error, cause);
         mw_each(row, &slim->rows)
-            if (cause && (edits_target(slim, *row, target, &slim->arena) ||
-                          grants_in(*row, target, &slim->arena)))
+            if (cause && edits_target(slim, *row, target, &slim->arena))
                 mw_slim_refuse(slim, *row, MCPW_SLIM_FAILED, "%s", cause->message);
     }
     mw_each(row, &slim->rows)
-        if (slim->phase == MW_PHASE_APPLY && changes(*row) && (*row)->borrowed_policy)
+        if (slim->phase == MW_PHASE_APPLY && mw_slim_changes_entry(*row) && (*row)->borrowed_policy)
             MW_TRY(mw_wrap_record_close(slim->ctx, (*row)->borrowed_policy, error));
     mw_slim_share(slim);
     return mw_arena_status(&slim->arena, error);
@@ -217,7 +211,7 @@ static mcpw_status apply_wrap(mcpw_slim *slim, mcpw_error **error)
 {
     bool needs_program = false;
     mw_each(row, &slim->rows)
-        needs_program |= changes(*row) || (*row)->wrapper_words;
+        needs_program |= mw_slim_changes_entry(*row) || (*row)->wrapper_words;
     if (needs_program)
         MW_TRY(mw_program_install(slim->ctx, slim->options.program, slim->wrapper, error));
     MW_TRY(verify(slim, error));

@@ -27,6 +27,7 @@ static const mw_field fields[] = {
     {MW_FIELD("former", TEXT, mw_setting_change, amendment.former)},
     {MW_FIELD("created", SMALL, mw_setting_change, amendment.created)},
     {MW_FIELD("madeFile", FLAG, mw_setting_change, made_file)},
+    {MW_FIELD("grant", FLAG, mw_setting_change, is_grant)},
     {0},
 };
 
@@ -220,7 +221,7 @@ static mcpw_status unamend_file(mw_revision *revision, mcpw_error **error)
         mw_setting_change *change = &job->changes.items[i - 1];
         mw_str before = document.text;
         mw_unamend(&document, &change->amendment);
-        if (!mw_str_equal(before, document.text))
+        if (!mw_str_equal(before, document.text) && change->row->base.action != MCPW_SLIM_UNWRAP)
             change->row->base.action = MCPW_SLIM_RESTORE;
     }
     replace_text(revision, document.text);
@@ -239,11 +240,24 @@ static mcpw_status restore_file(file_job *job, mcpw_error **error)
                                                          : MCPW_OK;
 }
 
+/* A grant is a part of its entry's unwrapping. */
+static mw_slim_row *unwrapped_row(const mcpw_slim *slim, const mw_setting_change *grant)
+{
+    mw_each(row, &slim->rows)
+        if ((*row)->base.action == MCPW_SLIM_UNWRAP && mw_equal((*row)->base.name, grant->server) &&
+            mw_equal((*row)->base.client, grant->client))
+            return *row;
+    return NULL;
+}
+
 /* All changes for one server share a row. Returns NULL if memory runs out. */
 static mw_slim_row *row_for(mcpw_slim *slim, const mw_setting_change *change, mw_map *rows)
 {
     mw_str key = mw_cstr(mw_format(&slim->arena, "%s\n%s", change->file, change->server));
-    mw_slim_row *row = mw_map_get(rows, key);
+    mw_slim_row *row = change->is_grant ? unwrapped_row(slim, change) : NULL;
+    if (row)
+        return row;
+    row = mw_map_get(rows, key);
     row = row ? row : mw_slim_add_row(slim, change->server, change->client, NULL, change->file);
     mw_map_put(&slim->arena, rows, key, row);
     return row;
@@ -277,8 +291,9 @@ mcpw_status mw_changes_undo(mcpw_slim *slim, mcpw_error **error)
     mw_auto(mcpw_error) *unread = NULL;
     if (mw_stops_run(mw_changes_read(&record, slim, &unread)))
         return mw_fail_with(error, unread);
-    mw_slim_row *failed =
-        unread ? mw_slim_add_row(slim, "What was pruned", mw_generic_client.id, NULL, "") : NULL;
+    mw_slim_row *failed = unread ? mw_slim_add_row(slim, "What was changed in settings",
+                                                   mw_generic_client.id, NULL, "")
+                                 : NULL;
     if (failed)
         mw_slim_refuse(slim, failed, MCPW_SLIM_FAILED, "%s", unread->message);
     if (unread)

@@ -12,6 +12,7 @@ typedef struct mw_setting_change {
     const char *const *hidden; /* The tools that it hides, under their own names. */
     mw_amendment amendment;
     bool made_file;
+    bool is_grant;    /* It allows read_ref for a wrapped entry, and switches nothing off. */
     mw_slim_row *row; /* This fails if the change does. It is NULL in a record. */
 } mw_setting_change;
 

@@ -251,10 +251,7 @@ static mcpw_status choose_action(mcpw_slim *slim, mw_slim_row *row, mcpw_error *
     server->action = !row->wrapper_words      ? MCPW_SLIM_WRAP
                      : is_current && is_sound ? MCPW_SLIM_KEEP
                                               : MCPW_SLIM_UPDATE;
-    /* The lists come first, so that no result is trimmed while read_ref is still refused. */
     const char *dialect = row->layer->file->dialect->client->id;
-    mw_each(grant, &row->grants)
-        mw_slim_add_target(slim, (mw_slim_target){.path = grant->file, .dialect = dialect});
     if (!row->wrapper_words || mw_slim_repoints(slim, row))
         mw_slim_add_target(slim, (mw_slim_target){.path = server->file, .dialect = dialect});
     return MCPW_OK;

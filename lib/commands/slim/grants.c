@@ -1,27 +1,12 @@
 /*
  * Keeps the rest of a trimmed result within reach. A list that allows single tools of a server
- * would refuse read_ref, so it gains that one item, and a record lets undo take the item out again.
+ * would refuse read_ref, so it gains that one item, as a change that undo takes back.
  */
-#include "commands/slim/slim.h"
-#include "commands/slim/splice.h"
+#include "commands/slim/changes.h"
 #include "core/base/error.h"
 #include "core/doc/json.h"
-#include "core/doc/record.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
-
-enum {
-    RECORD_VERSION = 1
-};
-
-static const mw_field fields[] = {
-    {MW_FIELD("file", TEXT, mw_slim_grant, file), .required = true},
-    {MW_FIELD("keys", TEXTS, mw_slim_grant, keys), .required = true},
-    {MW_FIELD("item", TEXT, mw_slim_grant, item), .required = true},
-    {0},
-};
-
-typedef mw_list(mw_slim_grant) grants;
 
 static bool is_same(const mw_slim_grant *one, const mw_slim_grant *other)
 {
@@ -196,113 +181,26 @@ void mw_grants_find(mcpw_slim *slim, const mw_slim_row *row)
             "its client, or an agent's list of tools, would hide read_ref";
 }
 
-static mcpw_status record_path(const char **path, mw_arena *arena, const mcpw_context *ctx,
-                               const char *policy, mcpw_error **error)
+mcpw_status mw_grants_make(mcpw_slim *slim, mcpw_error **error)
 {
-    return mw_own_path(path, arena, ctx, MW_XDG_STATE,
-                       mw_format(arena, "allowed/%s", mw_path_name(policy)), error);
-}
-
-static grants read_record(mw_arena *arena, const mcpw_context *ctx, const char *path)
-{
-    grants found = {0};
-    const mw_node *root = NULL;
-    int64_t version = 0;
-    if (mw_json_load(&root, arena, path, ctx->max_file_bytes, NULL) != MCPW_OK ||
-        !mw_integer(mw_get(root, "version"), &version) || version != RECORD_VERSION)
-        return found;
-    mw_each_child(item, mw_get(root, "added")) {
-        mw_slim_grant grant = {0};
-        if (!mw_record_read(&grant, arena, fields, item))
-            mw_push(arena, &found, grant);
-    }
-    return found;
-}
-
-static mcpw_status record(mw_revision *self, const char *policy, const mw_slim_grant *grant,
-                          mcpw_error **error)
-{
-    const char *path = NULL;
-    MW_TRY(record_path(&path, &self->arena, self->slim->ctx, policy, error));
-    grants earlier = read_record(&self->arena, self->slim->ctx, path);
-    json_t *added = json_array();
-    mw_each(each, &earlier)
-        if (!is_same(each, grant))
-            mw_value_append(&added, mw_record_value(fields, each));
-    mw_value_append(&added, mw_record_value(fields, grant));
-    json_t *object = json_pack("{si}", "version", RECORD_VERSION);
-    mw_value_set(&object, "added", added);
-    mw_auto(mw_buf) text = {0};
-    mw_value_write(&text, object);
-    MW_TRY(mw_buf_status(&text, error));
-    MW_TRY(mw_arena_status(&self->arena, error));
-    return mw_file_write(path, mw_buf_str(&text), MW_FILE_PRIVATE, error);
-}
-
-static const mw_node *list_in(const mw_revision *self, const mw_slim_grant *grant)
-{
-    const mw_node *node = self->config->files.items[0]->doc.root;
-    for (const char *const *key = grant->keys; *key; key++)
-        node = mw_get(node, *key);
-    return mw_is(node, MW_ARRAY) ? node : NULL;
-}
-
-/* Entries of one name, in several projects, need the same item. */
-static bool is_being_added(mw_revision *self, const mw_node *list, const char *item)
-{
-    const char *quoted = mw_quoted(&self->arena, mw_cstr(item));
-    mw_each(edit, &self->edits)
-        if (edit->span.ptr == list->first->raw.ptr && mw_starts_with(mw_cstr(edit->text), quoted))
-            return true;
-    return false;
-}
-
-mcpw_status mw_grants_add(mw_revision *self, const mw_slim_row *row, mcpw_error **error)
-{
-    mw_arena *arena = &self->arena;
-    mw_each(grant, &row->grants) {
-        const mw_node *list = list_in(self, grant);
-        if (!mw_equal(mw_path_real(arena, grant->file), mw_path_real(arena, self->target->path)) ||
-            !mw_first(list) || mw_has_string(list, mw_cstr(grant->item)))
+    mw_setting_changes changes = {0};
+    mw_each(each, &slim->rows) {
+        mw_slim_row *row = *each;
+        if (!mw_slim_changes_entry(row))
             continue;
-        if (!is_being_added(self, list, grant->item))
-            mw_list_add(arena, &self->edits, self->config->files.items[0]->source.text, list,
-                        grant->item);
-        if (self->slim->phase == MW_PHASE_APPLY)
-            MW_TRY(record(self, row->base.policy, grant, error));
-    }
-    return MCPW_OK;
-}
-
-static mcpw_status remove_item(mw_revision *self, MW_UNUSED mcpw_error **error)
-{
-    const mw_slim_grant *grant = self->target->data;
-    const mw_node *list = list_in(self, grant);
-    mw_each_child(item, list)
-        if (mw_equal(mw_string(item), grant->item)) {
-            mw_list_remove(&self->arena, &self->edits, list, item);
-            break;
+        mw_each(grant, &row->grants) {
+            mw_setting_change change = {
+                .file = grant->file,
+                .client = row->layer->file->dialect->client->id,
+                .server = row->base.name,
+                .entry_file = row->base.file,
+                .amendment = {grant->keys, mw_strv_dup(&slim->arena, MW_WORDS(grant->item))},
+                .is_grant = true,
+                .row = row,
+            };
+            mw_push(&slim->arena, &changes, change);
         }
-    return MCPW_OK;
-}
-
-mcpw_status mw_grants_remove(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error)
-{
-    const char *path = NULL;
-    MW_TRY(record_path(&path, &slim->arena, slim->ctx, row->base.policy, error));
-    grants added = read_record(&slim->arena, slim->ctx, path);
-    bool is_done = added.count > 0 && slim->phase == MW_PHASE_APPLY;
-    mw_each(grant, &added) {
-        mw_auto(mcpw_error) *cause = NULL;
-        mw_slim_target target = {.path = grant->file, .dialect = row->base.client, .data = grant};
-        if (mw_file_kind_of(grant->file) == MW_FILE_REGULAR &&
-            mw_stops_run(mw_slim_revise(slim, &target, remove_item, &cause)))
-            return mw_fail_with(error, cause);
-        if (cause)
-            mw_slim_add_note(
-                slim, row,
-                mw_format(&slim->arena, "%s stays allowed: %s", grant->item, cause->message));
-        is_done &= !cause;
     }
-    return is_done ? mw_file_remove(path, error) : MCPW_OK;
+    MW_TRY(mw_arena_status(&slim->arena, error));
+    return mw_changes_make(slim, &changes, error);
 }

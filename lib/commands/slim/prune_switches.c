@@ -184,7 +184,7 @@ bool mw_prune_did(mcpw_slim *slim, const mw_setting_changes *record, const mw_sl
                   const char *tool)
 {
     mw_each(change, record) {
-        if (!mw_equal(change->client, row->base.client) ||
+        if (change->is_grant || !mw_equal(change->client, row->base.client) ||
             !mw_equal(change->server, row->base.name) ||
             !mw_equal(change->entry_file, row->entry->file->source.path))
             continue;

@@ -145,8 +145,6 @@ struct mcpw_slim {
 
 MW_DEFINE_AUTO(mcpw_slim, mcpw_slim_free)
 
-struct mw_revision;
-
 /* plan.c */
 
 /* Returns NULL if memory runs out. The texts are copied. */
@@ -197,10 +195,8 @@ mcpw_status mw_slim_sum_up(mcpw_slim *slim, mcpw_error **error);
 
 /* Find what keeps read_ref from being called. Sets the owner's `grants` or `why_no_trimming`. */
 void mw_grants_find(mcpw_slim *slim, const mw_slim_row *row);
-/* Add those of the row's grants that belong in the revision's file, and record them. */
-mcpw_status mw_grants_add(struct mw_revision *self, const mw_slim_row *row, mcpw_error **error);
-/* Remove what was added for an entry that is being unwrapped. */
-mcpw_status mw_grants_remove(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
+/* Extend the lists of all entries that change. A list that cannot be extended fails its row. */
+mcpw_status mw_grants_make(mcpw_slim *slim, mcpw_error **error);
 
 /* tracked.c runs no program, and answers true if it cannot tell. */
 
@@ -297,6 +293,13 @@ mcpw_status mw_slim_revise(mcpw_slim *slim, const mw_slim_target *target, mw_rev
 /* Each of these fills `files` anew. A file that cannot be changed fails only its rows. */
 mcpw_status mw_slim_wrap_files(mcpw_slim *slim, mcpw_error **error);
 mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error);
+
+/* Whether the row stands for an entry that the plan wraps or updates. */
+static inline bool mw_slim_changes_entry(const mw_slim_row *row)
+{
+    mcpw_slim_action action = row->base.action;
+    return row->owner == row && (action == MCPW_SLIM_WRAP || action == MCPW_SLIM_UPDATE);
+}
 
 /* Whether a wrapped entry's own words must change. */
 static inline bool mw_slim_repoints(const mcpw_slim *slim, const mw_slim_row *row)

@@ -218,28 +218,6 @@ void mw_splice_out(mw_arena *arena, mw_edits *edits, const mw_entry *entry, size
             remove_item(arena, edits, words[i].node);
 }
 
-void mw_list_add(mw_arena *arena, mw_edits *edits, mw_str text, const mw_node *list,
-                 const char *item)
-{
-    const char *quoted = mw_quoted(arena, mw_cstr(item));
-    if (!list->first) {
-        add_edit(arena, edits, (mw_str){list->raw.ptr + 1, 0}, quoted);
-        return;
-    }
-    mw_str gap = gap_before(text, list->first->raw.ptr);
-    add_edit(arena, edits, (mw_str){list->first->raw.ptr, 0},
-             mw_format(arena, "%s,%.*s", quoted, MW_STR_ARG(gap)));
-}
-
-void mw_list_remove(mw_arena *arena, mw_edits *edits, const mw_node *list, const mw_node *item)
-{
-    remove_item(arena, edits, item);
-    /* JSON allows no comma after what becomes the last item. */
-    mw_each_child(previous, list)
-        if (previous->next == item && *past_comments(end_of(item->raw)) != ',')
-            add_edit(arena, edits, (mw_str){past_comments(end_of(previous->raw)), 1}, "");
-}
-
 /* Remove a member of a TOML table that has a header, with the line end before it. */
 static void remove_line(mw_arena *arena, mw_edits *edits, mw_str text, const char *start,
                         const char *end)

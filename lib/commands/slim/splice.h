@@ -19,12 +19,6 @@ void mw_splice_repoint(mw_arena *arena, mw_edits *edits, const mw_entry *entry, 
 /* Remove the first `count` words, so that the next one is the program. */
 void mw_splice_out(mw_arena *arena, mw_edits *edits, const mw_entry *entry, size_t count);
 
-/* Put a string at the start of an array in `text`, laid out as its first item is. */
-void mw_list_add(mw_arena *arena, mw_edits *edits, mw_str text, const mw_node *list,
-                 const char *item);
-/* Take an item out of its array. This reverses mw_list_add() exactly. */
-void mw_list_remove(mw_arena *arena, mw_edits *edits, const mw_node *list, const mw_node *item);
-
 /* Write what goes between the value of `sibling` and that of a new member called `name`. */
 void mw_write_next_key(mw_buf *out, const mw_config_file *file, const mw_node *sibling,
                        const char *name);

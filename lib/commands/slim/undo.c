@@ -194,9 +194,6 @@ mcpw_status mw_slim_unwrap_files(mcpw_slim *slim, mcpw_error **error)
     slim->files = (__typeof__(slim->files)){0};
     mw_each(target, &slim->targets)
         MW_TRY(unwrap_file(slim, target, error));
-    mw_each(row, &slim->rows)
-        if ((*row)->base.action == MCPW_SLIM_UNWRAP)
-            MW_TRY(mw_grants_remove(slim, *row, error));
     MW_TRY(mw_changes_undo(slim, error));
     mw_each(policy, &slim->missing)
         MW_TRY(report_missing(slim, *policy, error));
