@@ -140,6 +140,8 @@ mw_str mw_entry_expand(mcpw_config *config, mw_entry *entry, mw_role role, mw_se
 const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry);
 /* Returns the folder in which the server starts, or from which its relative cwd leads. */
 const char *mw_base_folder(const mcpw_config *config, const mw_entry *entry);
+/* Returns a server's whole environment: what its client passes on, and then `own`. */
+const char *const *mw_child_environment(mcpw_config *config, const mw_entry *entry, mw_strings own);
 /* Returns the strongest of the client's settings that sets a variable, or NULL. */
 const mw_settings_env *mw_settings_env_of(const mw_entry *entry, mw_str name);
 /* Whether the node has a key by which some client reaches a server. */

@@ -80,7 +80,6 @@ mw_strings mw_settings_variables(mw_arena *arena, const mw_entry *entry);
 mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file);
 /* The variables that choose a remote entry's proxy and authorities; NULL for the context's. */
 const char *const *mw_remote_environment(mcpw_config *config, mw_entry *entry);
-const char *const *mw_child_environment(mcpw_config *config, const mw_entry *entry, mw_strings own);
 
 /* summary.c */
 

@@ -1,7 +1,6 @@
 /* Translates a remote entry into a command line and an environment for the proxy. */
 #include "commands/slim/remote.h"
 
-#include "clients/config/internal.h"
 #include "core/secret/harmless.h"
 
 const char *mw_header_variable(mw_arena *arena, size_t index)
