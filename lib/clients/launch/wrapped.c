@@ -148,6 +148,7 @@ mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry)
         mw_push(arena, &headers,
                 mw_format(arena, "%.*s: %.*s", MW_STR_ARG(header.name), MW_STR_ARG(value)));
     }
+    remote.environment = environment;
     remote.headers = mw_strv(&headers);
     remote.secrets = mw_strv(&secrets);
     return remote;

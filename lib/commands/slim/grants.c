@@ -194,7 +194,8 @@ mcpw_status mw_grants_make(mcpw_slim *slim, mcpw_error **error)
                 .client = row->layer->file->dialect->client->id,
                 .server = row->base.name,
                 .entry_file = row->base.file,
-                .amendment = {grant->keys, mw_strv_dup(&slim->arena, MW_WORDS(grant->item))},
+                .amendment = {.keys = grant->keys,
+                              .items = mw_strv_dup(&slim->arena, MW_WORDS(grant->item))},
                 .is_grant = true,
                 .row = row,
             };
