@@ -162,6 +162,11 @@ class Faithful(Proxying):
         self.assertEqual(asked["params"], FORM[1])
         self.assertEqual(self.heard(server, None), [])
 
+    def test_tools_that_are_not_declared_are_served(self):
+        client = self.serve({"a": self.puppet(open_tool("do"), capabilities={"tools": None})})
+        self.assertIn("do", client.tools())
+        self.assertEqual(client.echo("do")["tool"], "do")
+
     def test_capabilities_of_several_servers_are_merged(self):
         servers = {n: self.puppet(capabilities={"extensions": {n: {}}}) for n in "ab"}
         offered = self.serve(servers).greeting["result"]["capabilities"]

@@ -58,6 +58,9 @@ typedef struct mw_list_kind {
 
 extern const mw_list_kind mw_list_kinds[MW_LIST_KINDS];
 
+/* List tools even if the server declares none, as some clients do. Then an error means none. */
+mcpw_status mw_client_list_any_tools(mcpw_client *client, mcpw_reply_fn on_reply, void *data,
+                                     mcpw_error **error);
 /* For the handler of a whole list: the least `ttlMs` of its pages, or -1 if there is none. */
 int64_t mw_client_list_ttl(const mcpw_client *client);
 /* The same for the result that holds one page. */

@@ -23,7 +23,8 @@ typedef struct listing {
     const mw_list_kind *kind;
     mw_handler handler;
     int64_t *page_id;
-    mw_buf items; /* the array so far, without its closing bracket */
+    bool asks_anyway; /* even if the server does not declare the capability */
+    mw_buf items;     /* the array so far, without its closing bracket */
     uint32_t page_count;
     size_t bytes; /* of all pages */
     int64_t ttl_ms;
@@ -59,7 +60,8 @@ static mcpw_status ask(listing *list, const mw_node *cursor, mcpw_error **error)
             mw_put_json(&params, "cursor", cursor->raw);
     MW_TRY(mw_buf_status(&params, error));
     list->sent_empty_cursor = cursor && mw_str_is(cursor->raw, "\"\"");
-    mw_call call = {list->kind->method, mw_buf_str(&params), list->kind->capability,
+    mw_call call = {list->kind->method, mw_buf_str(&params),
+                    list->asks_anyway ? NULL : list->kind->capability,
                     .handler = {on_page, list, on_drop}};
     return mw_client_call(list->client, &call, list->page_id, error);
 }
@@ -191,6 +193,8 @@ static bool means_the_end(const listing *list, const mcpw_reply *reply)
     mcpw_status status = reply->error->status;
     if (list->page_count > 0)
         return status == MCPW_ERR_REMOTE && list->sent_empty_cursor;
+    if (list->asks_anyway && !mw_client_server_has(list->client, list->kind->capability))
+        return !mw_client_failure(list->client);
     if (status == MCPW_ERR_REMOTE)
         return reply->code == MW_RPC_METHOD_NOT_FOUND && list->kind->may_be_missing;
     return status == MCPW_ERR_UNSUPPORTED &&
@@ -224,8 +228,8 @@ static void on_page(void *data, const mcpw_reply *reply)
     listing_free(list);
 }
 
-mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
-                          int64_t *page_id, mcpw_error **error)
+static mcpw_status start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
+                         int64_t *page_id, bool asks_anyway, mcpw_error **error)
 {
     if ((size_t)kind >= MW_LIST_KINDS || !handler.on_reply)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`kind` is unknown, or `on_reply` is NULL");
@@ -236,12 +240,26 @@ mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler h
     list->kind = &mw_list_kinds[kind];
     list->handler = handler;
     list->page_id = page_id;
+    list->asks_anyway = asks_anyway;
     list->ttl_ms = -1;
     mw_put_open(&list->items, NULL, '[');
     mcpw_status status = ask(list, NULL, error);
     if (status != MCPW_OK)
         listing_free(list);
     return status;
+}
+
+mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
+                          int64_t *page_id, mcpw_error **error)
+{
+    return start(client, kind, handler, page_id, false, error);
+}
+
+mcpw_status mw_client_list_any_tools(mcpw_client *client, mcpw_reply_fn on_reply, void *data,
+                                     mcpw_error **error)
+{
+    mw_handler handler = {.on_reply = on_reply, .data = data};
+    return start(client, MCPW_LIST_TOOLS, handler, NULL, true, error);
 }
 
 mcpw_status mcpw_client_list(mcpw_client *client, mcpw_list_kind kind, mcpw_reply_fn on_reply,

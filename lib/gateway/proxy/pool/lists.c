@@ -219,7 +219,7 @@ static void list_tools(mw_timer *timer)
     run->burst_count++;
     mw_upstream_note_send(self);
     run->list = MW_LIST_REQUESTED;
-    if (mcpw_client_list(self->client, MCPW_LIST_TOOLS, on_tools, self, &error) != MCPW_OK)
+    if (mw_client_list_any_tools(self->client, on_tools, self, &error) != MCPW_OK)
         mw_upstream_fail(self, error);
 }
 
