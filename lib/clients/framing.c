@@ -45,7 +45,7 @@ static mw_str quoted(mw_arena *arena, mw_str text)
     return mw_buf_keep(arena, &json);
 }
 
-static bool is_shown(const mw_presentation *view, const mw_offer *offer, const mw_node *tool)
+static bool is_shown(const mw_presentation *view, const mw_server_tools *offer, const mw_node *tool)
 {
     const mw_node *audience = mw_get_path(tool, "_meta.ui.visibility");
     if (view->hides_app_tools && mw_is(audience, MW_ARRAY) &&
@@ -62,7 +62,7 @@ static size_t byte_limit_of(const mw_schema_rules *rules, const mw_entry *entry)
     return set > 0 ? (size_t)set : rules->byte_limit;
 }
 
-mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_offer *offer)
+mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_server_tools *offer)
 {
     const mcpw_entry *entry = &offer->entry->base;
     const mw_presentation *view = mw_presentation_of(entry->client);
@@ -102,7 +102,7 @@ mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_
                              mw_buf_keep(arena, &mentions)};
 }
 
-mw_str mw_frame_server(mw_arena *arena, const mw_wording *wording, const mw_offer *offer,
+mw_str mw_frame_server(mw_arena *arena, const mw_wording *wording, const mw_server_tools *offer,
                        mw_str mentions)
 {
     const mcpw_entry *entry = &offer->entry->base;

@@ -45,14 +45,14 @@ typedef struct mw_wording {
 } mw_wording;
 
 /* What one server offers to one client. */
-typedef struct mw_offer {
+typedef struct mw_server_tools {
     const struct mw_entry *entry; /* gives the server's name, its filters and its settings */
     const char *reported_name;    /* what the server calls itself; may be NULL */
     const mw_node *tools;         /* the whole tree of the array that it lists */
     mw_str instructions;
     bool has_resources; /* it declares the capability */
     bool lists_resources;
-} mw_offer;
+} mw_server_tools;
 
 /* A server's tools as its client writes them, without those that the client hides. */
 typedef struct mw_framed_tools {
@@ -62,8 +62,9 @@ typedef struct mw_framed_tools {
     mw_str mentions;   /* what stands for the latter while they are deferred */
 } mw_framed_tools;
 
-mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_offer *offer);
+mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model,
+                               const mw_server_tools *offer);
 
 /* What the client writes for the server besides the definitions of its tools. */
-mw_str mw_frame_server(mw_arena *arena, const mw_wording *wording, const mw_offer *offer,
+mw_str mw_frame_server(mw_arena *arena, const mw_wording *wording, const mw_server_tools *offer,
                        mw_str mentions);

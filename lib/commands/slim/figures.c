@@ -33,15 +33,15 @@ static mw_strings clients_of(mw_arena *arena, const mcpw_slim *slim)
     return found;
 }
 
-static mw_offer offer_of(mw_arena *arena, const mw_slim_row *row, mw_slim_time time)
+static mw_server_tools offer_of(mw_arena *arena, const mw_slim_row *row, mw_slim_time time)
 {
     const mw_slim_state *state = state_of(row, time);
-    mw_offer offer = {.entry = row->entry,
-                      .reported_name = row->reported_name,
-                      .tools = state->offer.tools,
-                      .instructions = state->offer.instructions,
-                      .has_resources = row->has_resources,
-                      .lists_resources = row->lists_resources};
+    mw_server_tools offer = {.entry = row->entry,
+                             .reported_name = row->reported_name,
+                             .tools = state->offer.tools,
+                             .instructions = state->offer.instructions,
+                             .has_resources = row->has_resources,
+                             .lists_resources = row->lists_resources};
     /* The entry's list of allowed tools still lacks the read_ref that the plan adds to it. */
     mw_entry *extended =
         time == MW_PLANNED && row->owner->base.trims ? mw_new(arena, mw_entry) : NULL;
@@ -60,7 +60,7 @@ static int64_t count_client(mcpw_slim *slim, mcpw_slim_client *client, mw_slim_t
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     rows own = listed_rows(&scratch, slim, client->client);
     rows running = {0};
-    mw_offers offers = {0};
+    mw_client_servers offers = {0};
     mw_each(row, &own) {
         (*row)->states[time].upfront_tokens = 0;
         if (!state_of(*row, time)->offer.tools)
@@ -72,7 +72,7 @@ static int64_t count_client(mcpw_slim *slim, mcpw_slim_client *client, mw_slim_t
         return 0;
     mw_model model =
         mw_model_of(&scratch, slim->config, own.items[0]->entry, slim->scan.context_window);
-    mw_client_cost cost = mw_weigh_client(&slim->scales, &model, offers);
+    mw_client_cost cost = mw_weigh_client(&slim->counters, &model, offers);
     for (size_t i = 0; i < MW_MIN(cost.servers.count, running.count); i++) {
         running.items[i]->states[time].upfront_tokens = cost.servers.items[i].sent;
         running.items[i]->states[time].is_deferred = cost.servers.items[i].deferred;
@@ -88,7 +88,7 @@ mcpw_status mw_slim_count(mcpw_slim *slim, mw_slim_time time, mcpw_error **error
     mw_strings clients = clients_of(&slim->arena, slim);
     mw_each(id, &clients)
         count_client(slim, &(mcpw_slim_client){.client = *id}, time);
-    MW_TRY(mw_scales_status(&slim->scales, error));
+    MW_TRY(mw_model_counters_status(&slim->counters, error));
     return mw_arena_status(&slim->arena, error);
 }
 
@@ -126,6 +126,6 @@ mcpw_status mw_slim_sum_up(mcpw_slim *slim, mcpw_error **error)
     slim->clients = (__typeof__(slim->clients)){0};
     mw_each(id, &clients)
         mw_push(&slim->arena, &slim->clients, sum_of(slim, *id));
-    MW_TRY(mw_scales_status(&slim->scales, error));
+    MW_TRY(mw_model_counters_status(&slim->counters, error));
     return mw_arena_status(&slim->arena, error);
 }

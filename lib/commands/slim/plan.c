@@ -267,7 +267,7 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
     *slim = (mcpw_slim){.ctx = config->ctx, .config = config};
     MW_TRY(mw_options_copy(&slim->options, sizeof slim->options, options, error));
     MW_TRY(mw_options_copy(&slim->scan, sizeof slim->scan, slim->options.scan, error));
-    mw_scales_init(&slim->scales, slim->ctx, slim->scan.tokenizer);
+    mw_model_counters_init(&slim->counters, slim->ctx, slim->scan.tokenizer);
     if ((unsigned)slim->options.mode > MCPW_MODE_BRIEF)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "unknown mode %d", (int)slim->options.mode);
     if (slim->options.result_budget < MCPW_BUDGET_ZERO)
@@ -302,7 +302,7 @@ void mcpw_slim_free(mcpw_slim *slim)
 {
     if (!slim)
         return;
-    mw_scales_cleanup(&slim->scales);
+    mw_model_counters_cleanup(&slim->counters);
     mw_arena_cleanup(&slim->arena);
     free(slim);
 }

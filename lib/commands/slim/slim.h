@@ -126,7 +126,7 @@ struct mcpw_slim {
     mw_arena arena;
     mcpw_context *ctx;
     const mcpw_config *config; /* This is NULL in a plan to undo. */
-    mw_scales scales;
+    mw_model_counters counters;
     mw_slim_goal goal;
     mw_slim_phase phase;
     mcpw_slim_options options;

@@ -21,11 +21,11 @@ struct mcpw_scan {
     const mcpw_config *config;
     mcpw_snapshot *snapshot;
     mw_arena lists; /* Whether a client defers is known only once all its servers have answered. */
-    mw_offer *offers; /* They point into `lists`. */
+    mw_server_tools *offers; /* They point into `lists`. */
     bool weights_only;
     int64_t context_window; /* The caller's, or 0. */
     mw_token_counter counter;
-    mw_scales scales;
+    mw_model_counters counters;
     mw_survey *survey;
 };
 
@@ -205,7 +205,7 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
     for (size_t i = 0; i < listing->entry_count; i++) {
         mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
         record_tools(scan, listing->entries[i], &weights);
-        scan->offers[listing->entries[i]] = (mw_offer){
+        scan->offers[listing->entries[i]] = (mw_server_tools){
             .entry = scan->config->entries.items[listing->entries[i]],
             .reported_name = mw_strdup(&scan->lists, info->name),
             .tools = tools,
@@ -244,7 +244,7 @@ static void weigh_window(mcpw_scan *scan, mcpw_totals *window)
     mcpw_snapshot *snapshot = scan->snapshot;
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&snapshot->arena);
     mw_list(mcpw_server_weight *) rows = {0};
-    mw_offers offers = {0};
+    mw_client_servers offers = {0};
     for (size_t i = 0; i < snapshot->servers.count; i++) {
         mcpw_server_weight *row = snapshot->servers.items[i];
         if (row->status == MCPW_SERVER_OK && mw_is_in_window(snapshot, window, row)) {
@@ -256,7 +256,7 @@ static void weigh_window(mcpw_scan *scan, mcpw_totals *window)
         return;
     mw_model model =
         mw_model_of(&snapshot->arena, scan->config, offers.items[0].entry, scan->context_window);
-    mw_client_cost cost = mw_weigh_client(&scan->scales, &model, offers);
+    mw_client_cost cost = mw_weigh_client(&scan->counters, &model, offers);
     for (size_t i = 0; i < cost.servers.count; i++) {
         mcpw_server_weight *row = rows.items[i];
         if (row->upfront_tokens >= 0)
@@ -295,7 +295,7 @@ static mcpw_status start_snapshot(mcpw_scan *scan, int64_t context_window, mcpw_
         mw_push(arena, &snapshot->servers, row);
     }
     scan->lists = (mw_arena)MW_CHILD_OF(arena);
-    scan->offers = mw_new_array(arena, mw_offer, snapshot->servers.count);
+    scan->offers = mw_new_array(arena, mw_server_tools, snapshot->servers.count);
     return mw_arena_status(arena, error);
 }
 
@@ -312,7 +312,7 @@ mcpw_status mcpw_scan_start(mcpw_scan **out, mcpw_loop *loop, const mcpw_config 
     scan->config = config;
     scan->weights_only = survey.scan.weights_only;
     scan->context_window = survey.scan.context_window;
-    mw_scales_init(&scan->scales, config->ctx, survey.scan.tokenizer);
+    mw_model_counters_init(&scan->counters, config->ctx, survey.scan.tokenizer);
     mw_token_counter_init(&scan->counter, survey.scan.tokenizer);
     MW_TRY(mw_token_counter_status(&scan->counter, error));
     MW_TRY(start_snapshot(scan, survey.scan.context_window, error));
@@ -340,8 +340,9 @@ mcpw_status mcpw_scan_finish(mcpw_snapshot **out, mcpw_scan *scan, mcpw_error **
     mw_snapshot_sum(scan->snapshot);
     mw_each(window, &scan->snapshot->clients)
         weigh_window(scan, window);
-    MW_TRY(mw_scales_status(&scan->scales, error));
+    MW_TRY(mw_model_counters_status(&scan->counters, error));
     MW_TRY(mw_arena_status(&scan->snapshot->arena, error));
+    scan->lists.parent_failed = NULL; /* The caller may free the snapshot before the scan. */
     *out = mw_take(&scan->snapshot);
     return MCPW_OK;
 }
@@ -351,9 +352,10 @@ void mcpw_scan_free(mcpw_scan *scan)
     if (!scan)
         return;
     mw_survey_free(scan->survey);
-    mcpw_snapshot_free(scan->snapshot);
+    /* This arena passes a failure on to the snapshot's, so it must go first. */
     mw_arena_cleanup(&scan->lists);
-    mw_scales_cleanup(&scan->scales);
+    mcpw_snapshot_free(scan->snapshot);
+    mw_model_counters_cleanup(&scan->counters);
     mw_token_counter_cleanup(&scan->counter);
     free(scan);
 }

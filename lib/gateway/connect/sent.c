@@ -18,68 +18,69 @@ enum {
     SAMPLE_TOKENS = 67
 };
 
-typedef struct mw_scale {
+typedef struct mw_cached_counter {
     const char *name;
     mw_token_counter counter;
     mw_map counts; /* from a text to its int64_t */
-} mw_scale;
+} mw_cached_counter;
 
-void mw_scales_init(mw_scales *scales, const mcpw_context *ctx, const mcpw_tokenizer *chosen)
+void mw_model_counters_init(mw_model_counters *counters, const mcpw_context *ctx,
+                            const mcpw_tokenizer *chosen)
 {
-    *scales = (mw_scales){.ctx = ctx, .chosen = chosen};
+    *counters = (mw_model_counters){.ctx = ctx, .chosen = chosen};
 }
 
-void mw_scales_cleanup(mw_scales *scales)
+void mw_model_counters_cleanup(mw_model_counters *counters)
 {
-    mw_each(scale, &scales->opened)
-        mw_token_counter_cleanup(&(*scale)->counter);
-    mw_arena_cleanup(&scales->arena);
+    mw_each(cached, &counters->opened)
+        mw_token_counter_cleanup(&(*cached)->counter);
+    mw_arena_cleanup(&counters->arena);
 }
 
-mcpw_status mw_scales_status(const mw_scales *scales, mcpw_error **error)
+mcpw_status mw_model_counters_status(const mw_model_counters *counters, mcpw_error **error)
 {
-    mw_each(scale, &scales->opened)
-        MW_TRY(mw_token_counter_status(&(*scale)->counter, error));
-    return mw_arena_status(&scales->arena, error);
+    mw_each(cached, &counters->opened)
+        MW_TRY(mw_token_counter_status(&(*cached)->counter, error));
+    return mw_arena_status(&counters->arena, error);
 }
 
 /* Returns NULL once memory has run out. */
-static mw_scale *scale_named(mw_scales *scales, const char *name)
+static mw_cached_counter *counter_named(mw_model_counters *counters, const char *name)
 {
-    name = scales->chosen ? mcpw_tokenizer_name(scales->chosen) : name;
-    mw_each(scale, &scales->opened)
-        if (mw_equal((*scale)->name, name))
-            return *scale;
-    mw_scale *scale = mw_new(&scales->arena, mw_scale);
-    if (scale)
-        mw_push(&scales->arena, &scales->opened, scale);
-    if (!scale || scales->arena.failed)
+    name = counters->chosen ? mcpw_tokenizer_name(counters->chosen) : name;
+    mw_each(cached, &counters->opened)
+        if (mw_equal((*cached)->name, name))
+            return *cached;
+    mw_cached_counter *cached = mw_new(&counters->arena, mw_cached_counter);
+    if (cached)
+        mw_push(&counters->arena, &counters->opened, cached);
+    if (!cached || counters->arena.failed)
         return NULL;
-    scale->name = name;
-    mw_token_counter *counter = &scale->counter;
-    if (!scales->chosen)
+    cached->name = name;
+    mw_token_counter *counter = &cached->counter;
+    if (!counters->chosen)
         (void)mcpw_tokenizer_open(&counter->owned, name, &counter->error);
-    counter->tokenizer = scales->chosen ? scales->chosen : counter->owned;
-    return scale;
+    counter->tokenizer = counters->chosen ? counters->chosen : counter->owned;
+    return cached;
 }
 
-static int64_t weigh(mw_scales *scales, const char *tokenizer, mw_str text)
+static int64_t weigh(mw_model_counters *counters, const char *tokenizer, mw_str text)
 {
-    mw_scale *scale = text.len > 0 ? scale_named(scales, tokenizer) : NULL;
-    if (!scale)
+    mw_cached_counter *cached = text.len > 0 ? counter_named(counters, tokenizer) : NULL;
+    if (!cached)
         return 0;
-    int64_t *tokens = mw_map_get(&scale->counts, text);
-    if (!tokens && (tokens = mw_new(&scales->arena, int64_t))) {
-        *tokens = mw_weigh_text(&scale->counter, text);
-        mw_map_put(&scales->arena, &scale->counts, mw_str_dup(&scales->arena, text), tokens);
+    int64_t *tokens = mw_map_get(&cached->counts, text);
+    if (!tokens && (tokens = mw_new(&counters->arena, int64_t))) {
+        *tokens = mw_weigh_text(&cached->counter, text);
+        mw_map_put(&counters->arena, &cached->counts, mw_str_dup(&counters->arena, text), tokens);
     }
     return tokens ? *tokens : 0;
 }
 
-static void add_sent(mw_scales *scales, const mw_model *model, mw_cost *cost, mw_str text)
+static void add_sent(mw_model_counters *counters, const mw_model *model, mw_cost *cost, mw_str text)
 {
-    cost->sent += weigh(scales, model->tokenizer, text);
-    cost->upfront += weigh(scales, common_tokenizer, text);
+    cost->sent += weigh(counters, model->tokenizer, text);
+    cost->upfront += weigh(counters, common_tokenizer, text);
 }
 
 static void add_cost(mw_cost *total, mw_cost part)
@@ -95,7 +96,7 @@ typedef struct own_text {
     unsigned tokens[MW_OCCASION_COUNT];
 } own_text;
 
-static void call_for(own_text *own, const mw_wording *wording, const mw_offer *offer)
+static void call_for(own_text *own, const mw_wording *wording, const mw_server_tools *offer)
 {
     const bool arises[MW_OCCASION_COUNT] = {
         [MW_FOR_ANY_SERVER] = true,
@@ -108,53 +109,55 @@ static void call_for(own_text *own, const mw_wording *wording, const mw_offer *o
             own->tokens[i] = MW_MAX(own->tokens[i], wording->own_tokens[i]);
 }
 
-static mw_cost weigh_own_text(mw_scales *scales, const mw_model *model, own_text own, bool defers)
+static mw_cost weigh_own_text(mw_model_counters *counters, const mw_model *model, own_text own,
+                              bool defers)
 {
     int64_t tokens = defers ? model->treatment->search_tokens : 0;
     for (size_t i = 0; i < MW_OCCASION_COUNT; i++)
         tokens += own.tokens[i];
     mw_cost cost = {0};
     if (tokens > 0)
-        add_sent(scales, model, &cost, mw_cstr(sample));
+        add_sent(counters, model, &cost, mw_cstr(sample));
     return (mw_cost){.sent = tokens * cost.sent / SAMPLE_TOKENS,
                      .upfront = tokens * cost.upfront / SAMPLE_TOKENS};
 }
 
-mw_client_cost mw_weigh_client(mw_scales *scales, const mw_model *model, mw_offers offers)
+mw_client_cost mw_weigh_client(mw_model_counters *counters, const mw_model *model,
+                               mw_client_servers offers)
 {
-    mw_client_cost client = {.tokenizer = scales->chosen ? mcpw_tokenizer_name(scales->chosen)
-                                                         : model->tokenizer};
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(&scales->arena);
+    mw_client_cost client = {.tokenizer = counters->chosen ? mcpw_tokenizer_name(counters->chosen)
+                                                           : model->tokenizer};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&counters->arena);
     mw_list(mw_framed_tools) framed = {0};
     mw_client_load load = {.context_window = model->window};
     mw_each(offer, &offers) {
         mw_framed_tools tools = mw_frame_tools(&scratch, model, offer);
         mw_push(&scratch, &framed, tools);
         load.tools += tools.count;
-        load.tokens += weigh(scales, model->tokenizer, tools.deferrable);
+        load.tokens += weigh(counters, model->tokenizer, tools.deferrable);
     }
 
     own_text own = {0};
     for (size_t i = 0; i < framed.count; i++) {
-        const mw_offer *offer = &offers.items[i];
+        const mw_server_tools *offer = &offers.items[i];
         const mw_framed_tools *tools = &framed.items[i];
         const mw_presentation *view = mw_presentation_of(offer->entry->base.client);
         mw_cost cost = {.deferred = model->can_defer &&
-                                    mw_entry_is_deferred(scales->ctx, offer->entry, load)};
+                                    mw_entry_is_deferred(counters->ctx, offer->entry, load)};
         const mw_wording *wording = cost.deferred ? &view->deferred : &view->loaded;
-        add_sent(scales, model, &cost, tools->eager);
-        add_sent(scales, model, &cost,
+        add_sent(counters, model, &cost, tools->eager);
+        add_sent(counters, model, &cost,
                  mw_frame_server(&scratch, wording, offer,
                                  cost.deferred ? tools->mentions : MW_STR("")));
         if (cost.deferred)
-            cost.later = weigh(scales, model->tokenizer, tools->deferrable);
+            cost.later = weigh(counters, model->tokenizer, tools->deferrable);
         else
-            add_sent(scales, model, &cost, tools->deferrable);
+            add_sent(counters, model, &cost, tools->deferrable);
         call_for(&own, wording, offer);
-        mw_push(&scales->arena, &client.servers, cost);
+        mw_push(&counters->arena, &client.servers, cost);
         add_cost(&client.total, cost);
     }
-    client.own = weigh_own_text(scales, model, own, client.total.deferred);
+    client.own = weigh_own_text(counters, model, own, client.total.deferred);
     add_cost(&client.total, client.own);
     return client;
 }

@@ -9,17 +9,18 @@
  * The tokenizers of several models. Each is opened at its first use and counts each distinct text
  * once. A failure is remembered, and all counts are 0 from then on.
  */
-typedef struct mw_scales {
+typedef struct mw_model_counters {
     mw_arena arena;
     const mcpw_context *ctx;
     const mcpw_tokenizer *chosen;
-    mw_list(struct mw_scale *) opened;
-} mw_scales;
+    mw_list(struct mw_cached_counter *) opened;
+} mw_model_counters;
 
 /* `chosen` is the user's tokenizer, which then counts for every model. It may be NULL. */
-void mw_scales_init(mw_scales *scales, const mcpw_context *ctx, const mcpw_tokenizer *chosen);
-void mw_scales_cleanup(mw_scales *scales);
-mcpw_status mw_scales_status(const mw_scales *scales, mcpw_error **error);
+void mw_model_counters_init(mw_model_counters *counters, const mcpw_context *ctx,
+                            const mcpw_tokenizer *chosen);
+void mw_model_counters_cleanup(mw_model_counters *counters);
+mcpw_status mw_model_counters_status(const mw_model_counters *counters, mcpw_error **error);
 
 typedef struct mw_cost {
     int64_t sent;    /* before the first prompt, in the model's tokenizer */
@@ -28,7 +29,7 @@ typedef struct mw_cost {
     bool deferred;   /* whether the client defers this server, or in a total any server */
 } mw_cost;
 
-/* It lives as long as the scales. */
+/* It lives as long as the counters. */
 typedef struct mw_client_cost {
     const char *tokenizer;    /* the name of the one that counted `sent` and `later` */
     mw_list(mw_cost) servers; /* in the order of the offers; shorter after a failure */
@@ -36,7 +37,8 @@ typedef struct mw_client_cost {
     mw_cost total;
 } mw_client_cost;
 
-typedef mw_list(mw_offer) mw_offers;
+typedef mw_list(mw_server_tools) mw_client_servers;
 
 /* `offers` are all the servers in one window, since their number and size decide on deferral. */
-mw_client_cost mw_weigh_client(mw_scales *scales, const mw_model *model, mw_offers offers);
+mw_client_cost mw_weigh_client(mw_model_counters *counters, const mw_model *model,
+                               mw_client_servers offers);

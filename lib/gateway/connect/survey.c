@@ -41,7 +41,7 @@ struct mw_survey {
     mcpw_loop *loop;
     mw_survey_options options;
     mw_list(query *) queries;
-    mw_census census;
+    mw_process_table table;
     size_t started;
     size_t done;
     mw_timer launcher;
@@ -132,7 +132,7 @@ static int64_t memory_of(const query *self)
     const mw_child *child = mw_local_child(mw_client_peer(self->client)->transport);
     if (!child || mw_child_pid(child) == 0)
         return -1;
-    mw_process_tree tree = mw_measure_tree(&self->survey->census, mw_child_pid(child));
+    mw_process_tree tree = mw_measure_tree(&self->survey->table, mw_child_pid(child));
     mw_each(program, &tree.programs)
         if (leads_elsewhere(*program))
             return -1;
@@ -299,7 +299,7 @@ mcpw_status mw_survey_start(mw_survey **out, mcpw_loop *loop, mw_survey_targets 
         survey->options.scan.timeout_ms = DEFAULT_TIMEOUT_MS;
     plan_queries(survey, targets);
     if (options->measure_memory)
-        survey->census = mw_census_start(&survey->arena);
+        survey->table = mw_process_table_start(&survey->arena);
     MW_TRY(mw_arena_status(&survey->arena, error));
     mw_defer(&survey->launcher, loop, launch_more);
     report_progress(survey);

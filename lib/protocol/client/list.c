@@ -17,6 +17,10 @@ const mw_list_kind mw_list_kinds[MW_LIST_KINDS] = {
                                       "uriTemplate", true},
 };
 
+enum {
+    UNDECLARED_TIMEOUT_MS = 2000,
+};
+
 typedef struct listing {
     mw_arena arena;
     mcpw_client *client;
@@ -63,6 +67,11 @@ static mcpw_status ask(listing *list, const mw_node *cursor, mcpw_error **error)
     mw_call call = {list->kind->method, mw_buf_str(&params),
                     list->asks_anyway ? NULL : list->kind->capability,
                     .handler = {on_page, list, on_drop}};
+    /* A server may ignore a method that it never declared, and must not be held up by that. */
+    if (list->asks_anyway && !mw_client_server_has(list->client, list->kind->capability)) {
+        call.is_relayed = true;
+        call.timeout_ms = UNDECLARED_TIMEOUT_MS;
+    }
     return mw_client_call(list->client, &call, list->page_id, error);
 }
 

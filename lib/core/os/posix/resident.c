@@ -10,12 +10,12 @@ enum {
 };
 
 /* The system lists the children of a process itself, so there is nothing to remember. */
-mw_census mw_census_start(mw_arena *arena)
+mw_process_table mw_process_table_start(mw_arena *arena)
 {
-    return (mw_census){.arena = arena};
+    return (mw_process_table){.arena = arena};
 }
 
-mw_process_tree mw_measure_tree(mw_census *census, int pid)
+mw_process_tree mw_measure_tree(mw_process_table *table, int pid)
 {
     mw_process_tree measured = {0};
     pid_t tree[MOST_PROCESSES] = {pid};
@@ -26,7 +26,7 @@ mw_process_tree mw_measure_tree(mw_census *census, int pid)
             measured.resident_bytes += (int64_t)task.pti_resident_size;
         char name[2 * MAXCOMLEN + 1] = "";
         if (proc_name(tree[i], name, sizeof name) > 0)
-            mw_push(census->arena, &measured.programs, mw_strdup(census->arena, name));
+            mw_push(table->arena, &measured.programs, mw_strdup(table->arena, name));
         int room = (int)((MOST_PROCESSES - count) * sizeof *tree);
         int filled =
             room > 0 ? proc_listpids(PROC_PPID_ONLY, (uint32_t)tree[i], tree + count, room) : 0;
@@ -51,62 +51,62 @@ typedef struct mw_counted_process {
 } counted_process;
 
 /* Listing /proc is slow, and is needless while no process has started since the last time. */
-static bool may_have_newcomers(mw_census *census)
+static bool may_have_newcomers(mw_process_table *table)
 {
     enum {
         MOST_BYTES = 32
     };
-    mw_str before = census->last_pid;
-    return mw_file_read(&census->last_pid, census->arena, "/proc/sys/kernel/ns_last_pid",
-                        MOST_BYTES, NULL) != MCPW_OK ||
-           !mw_str_equal(before, census->last_pid);
+    mw_str before = table->last_pid;
+    return mw_file_read(&table->last_pid, table->arena, "/proc/sys/kernel/ns_last_pid", MOST_BYTES,
+                        NULL) != MCPW_OK ||
+           !mw_str_equal(before, table->last_pid);
 }
 
 /*
  * Many kernels are built without the list of a process's children. So the names in /proc are
  * compared with those seen before, and only the file of a new process is read.
  */
-static void find_newcomers(mw_census *census, bool is_first)
+static void find_newcomers(mw_process_table *table, bool is_first)
 {
-    if (!may_have_newcomers(census))
+    if (!may_have_newcomers(table))
         return;
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(census->arena);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(table->arena);
     mw_strings names = mw_folder_list(&scratch, "/proc");
     mw_each(name, &names) {
         uint64_t pid = 0;
-        if (!mw_parse_u64(mw_cstr(*name), &pid) || mw_map_get(&census->seen, mw_cstr(*name)))
+        if (!mw_parse_u64(mw_cstr(*name), &pid) || mw_map_get(&table->seen, mw_cstr(*name)))
             continue;
-        counted_process *process = mw_new(census->arena, counted_process);
+        counted_process *process = mw_new(table->arena, counted_process);
         if (!process)
             return;
         mw_proc_stat stat = is_first ? (mw_proc_stat){0} : mw_proc_stat_read("/proc", *name);
-        *process = (counted_process){.id = mw_strdup(census->arena, *name),
+        *process = (counted_process){.id = mw_strdup(table->arena, *name),
                                      .pid = pid,
                                      .parent = stat.parent,
                                      .group = stat.group};
-        mw_map_put(census->arena, &census->seen, mw_cstr(process->id), process);
+        mw_map_put(table->arena, &table->seen, mw_cstr(process->id), process);
         if (!is_first)
-            mw_push(census->arena, &census->newer, process);
+            mw_push(table->arena, &table->newer, process);
     }
 }
 
-mw_census mw_census_start(mw_arena *arena)
+mw_process_table mw_process_table_start(mw_arena *arena)
 {
-    mw_census census = {.arena = arena};
-    find_newcomers(&census, true);
-    return census;
+    mw_process_table table = {.arena = arena};
+    find_newcomers(&table, true);
+    return table;
 }
 
-mw_process_tree mw_measure_tree(mw_census *census, int pid)
+mw_process_tree mw_measure_tree(mw_process_table *table, int pid)
 {
-    find_newcomers(census, false);
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(census->arena);
+    find_newcomers(table, false);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(table->arena);
     mw_list(uint64_t) tree = {0};
     mw_push(&scratch, &tree, (uint64_t)pid);
     mw_process_tree measured = {0};
     for (size_t i = 0; i < tree.count; i++) {
         uint64_t member = tree.items[i];
-        mw_each(each, &census->newer) {
+        mw_each(each, &table->newer) {
             counted_process *other = *each;
             /* The group holds those whose parent has ended. */
             if (other->is_measured ||
@@ -115,7 +115,7 @@ mw_process_tree mw_measure_tree(mw_census *census, int pid)
             other->is_measured = true;
             mw_proc_stat stat = mw_proc_stat_read("/proc", other->id);
             measured.resident_bytes += (int64_t)stat.resident_pages * sysconf(_SC_PAGESIZE);
-            mw_push(census->arena, &measured.programs, mw_strdup(census->arena, stat.name));
+            mw_push(table->arena, &measured.programs, mw_strdup(table->arena, stat.name));
             mw_push(&scratch, &tree, other->pid);
         }
     }
