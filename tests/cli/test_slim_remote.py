@@ -7,7 +7,7 @@ import sys
 import unittest
 
 from protected import Protected
-from rest_api import Api, reply
+from rest_api import HANG_UP, Api, reply
 from test_slim import APPLY, TOOLS, Slimming
 
 SECRET = "k3x9q7m2w5z8r1t4v6y0"
@@ -107,12 +107,11 @@ class Remote(Slimming):
                 self.round_trip(name, {root: {"a": entry}})
 
     def test_toml_layouts(self):
-        self.env["TEAM"] = "blue"
         for text in (
             f"[mcp_servers.a]\r\nbearer_token_env_var = 'TOKEN'\r\nurl = '{self.url}' # far\r\n"
-            "env_http_headers = { X-Team = 'TEAM' }\r\n",
-            f"[mcp_servers.a]\nurl = '{self.url}/{SECRET}'\n\n[mcp_servers.a.env_http_headers]\n"
-            f"X-Team = 'TEAM'\n[mcp_servers.a.http_headers]\nAuthorization = '{SECRET}'\n",
+            "http_headers = { X-Team = 'blue' }\r\n",
+            f"[mcp_servers.a]\nurl = '{self.url}/{SECRET}'\n\n[mcp_servers.a.http_headers]\n"
+            f"X-Team = 'blue'\nAuthorization = '{SECRET}'\n",
             f"[mcp_servers]\na = {{ bearer_token_env_var = 'TOKEN', url = '{self.url}', "
             "http_headers = { X-Team = 'blue' } }\n",
         ):
@@ -163,6 +162,40 @@ class Remote(Slimming):
         denied = {"deniedMcpServers": [{"serverUrl": "https://*.example.com/*"}]}
         self.write(self.root / "etc/claude-code/managed-settings.json", denied)
         self.assertIn("by their URL", self.plan(*BUDGET)["a"]["reason"])
+
+    def test_a_header_that_codex_may_omit(self):
+        headers = "env_http_headers = { X-Team = 'TOKEN' }"
+        self.write(CODEX, f"[mcp_servers.a]\nurl = '{self.url}'\n{headers}\n")
+        self.assertIn('"env_http_headers" were unset', self.plan(*BUDGET)["a"]["reason"])
+
+    def answer_at(self, path, response):
+        self.api.play(lambda request: response if request.path == path else answer(request))
+
+    def test_a_server_that_may_want_a_sign_in_for_calls(self):
+        resource = "/.well-known/oauth-protected-resource"
+        metadata, elsewhere = reply({"resource": self.url}), Api(self)
+        entry = {"type": "http", "url": self.url, "headers": {"X-Team": "blue"}}
+        self.config(CLAUDE, a=entry)
+        for path, response, reason in (
+            (resource, metadata, "mcpw login"),
+            (resource + "/mcp", metadata, "mcpw login"),
+            ("/.well-known/oauth-authorization-server", reply({"issuer": "x"}), "mcpw login"),
+            (resource, reply(status=503), "metadata failed"),
+            (resource, reply(status=429), "metadata failed"),
+            (resource, HANG_UP, "metadata failed"),
+            (resource, reply(status=302, Location=elsewhere.url), "metadata failed"),
+        ):
+            with self.subTest(path=path, response=response):
+                self.answer_at(path, response)
+                self.assertIn(reason, self.plan(*BUDGET)["a"]["reason"])
+        self.assertEqual(elsewhere.asked, [])
+        for response in reply(status=404), reply(b"<html>"):
+            self.answer_at(resource, response)
+            self.assertHas(self.plan(*BUDGET)["a"], action="wrap")
+        self.answer_at(resource, metadata)
+        for header in "Authorization", "X-API-Key":
+            self.config(CLAUDE, a={**entry, "headers": {header: SECRET}})
+            self.assertHas(self.plan(*BUDGET)["a"], action="wrap")
 
     def test_a_login_of_ours_lets_it_be_wrapped(self):
         remote = Protected()

@@ -128,6 +128,8 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
         if ((*row)->entry->base.endpoint)
             mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_original(slim, *row)});
     MW_TRY(mw_slim_launch(slim, &launches, keep_listing, error));
+    mw_each(row, &slim->rows)
+        MW_TRY(mw_remote_check_sign_in(slim, *row, error));
     mw_auto(mw_token_counter) counter;
     mw_token_counter_init(&counter, slim->scan.tokenizer);
     mw_each(row, &slim->rows)

@@ -19,6 +19,7 @@ lib_sources += files(
   'records.c',
   'remote.c',
   'remote_obstacles.c',
+  'remote_sign_in.c',
   'remote_splice.c',
   'revise.c',
   'seek.c',

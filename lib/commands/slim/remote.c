@@ -36,9 +36,6 @@ mw_strings mw_remote_words(mw_arena *arena, const mw_entry *entry)
         add_option(arena, &words, MW_OPTION_HEADER_ENV,
                    mw_format(arena, "%s=%s", entry->headers.items[i].node->key.ptr,
                              mw_header_variable(arena, i)));
-    mw_each(header, &entry->header_names)
-        add_option(arena, &words, MW_OPTION_HEADER_ENV,
-                   mw_format(arena, "%s=%s", header->node->key.ptr, header->written.ptr));
     return words;
 }
 
@@ -63,8 +60,6 @@ mcpw_endpoint mw_remote_launch(mcpw_slim *slim, const mw_entry *entry)
                 mw_format(arena, "%s=%s", mw_header_variable(arena, i),
                           mw_cstr(entry->headers.items[i].text).ptr));
     pass_on(arena, &own, slim->ctx, entry->roles[MW_ROLE_TOKEN_NAME]);
-    mw_each(header, &entry->header_names)
-        pass_on(arena, &own, slim->ctx, *header);
     mcpw_endpoint launch = {
         .size = sizeof launch,
         .transport = MCPW_TRANSPORT_STDIO,

@@ -21,8 +21,15 @@ bool mw_url_is_public(const mw_entry *entry);
 
 /* remote_obstacles.c */
 
+/* Whether the proxy would use a token from `mcpw login`. */
+bool mw_remote_has_login(mcpw_slim *slim, const mw_entry *entry);
 /* Returns why the proxy could not reach the server as the client does, or NULL. */
 const char *mw_remote_obstacle(mcpw_slim *slim, const mw_entry *entry);
+
+/* remote_sign_in.c */
+
+/* Leave a listed remote entry alone if its calls may need a sign-in that only its client has. */
+mcpw_status mw_remote_check_sign_in(mcpw_slim *slim, mw_slim_row *row, mcpw_error **error);
 
 /* remote_splice.c */
 

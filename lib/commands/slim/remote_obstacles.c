@@ -18,7 +18,7 @@ typedef struct remote_check {
     bool has_login;
 } remote_check;
 
-static bool has_login(mcpw_slim *slim, const mw_entry *entry)
+bool mw_remote_has_login(mcpw_slim *slim, const mw_entry *entry)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     mw_address address;
@@ -71,6 +71,10 @@ static const char *keys(const remote_check *self)
 {
     if (self->entry->extends)
         return "it is merged from several files";
+    const mw_node *optional = self->entry->roles[MW_ROLE_HEADER_NAMES].node;
+    if (optional)
+        return mw_format(self->arena, "the proxy would stop if a variable of its \"%s\" were unset",
+                         optional->key.ptr);
     const char *reason = members_of(self, self->entry->node);
     if (!reason && !mw_remote_splice_is_possible(self->entry))
         return "its headers are laid out so that they cannot become variables";
@@ -95,15 +99,12 @@ static const char *values(const remote_check *self)
 {
     const mw_entry *entry = self->entry;
     bool is_alike = expands_alike(self, MW_ROLE_URL, entry->roles[MW_ROLE_URL]);
-    bool is_set = entry->unset.count == 0;
     for (const char *const *name = entry->base.header_keys; *name; name++)
         if (!is_plain_name(mw_cstr(*name)))
             return "one of its headers has a name that a command line cannot carry";
     mw_each(header, &entry->headers)
         is_alike &= expands_alike(self, MW_ROLE_HEADERS, *header);
-    mw_each(header, &entry->header_names)
-        is_set &= mw_env_lookup(self->slim->ctx->environment, header->written) != NULL;
-    if (!is_set)
+    if (entry->unset.count > 0)
         return "one of its variables is not set here, so it cannot be verified";
     return is_alike ? NULL
                     : "its client would expand a header or the URL differently as a variable";
@@ -145,7 +146,7 @@ static const char *network(const remote_check *self)
 const char *mw_remote_obstacle(mcpw_slim *slim, const mw_entry *entry)
 {
     static const char *(*const checks[])(const remote_check *) = {keys, values, network};
-    remote_check self = {slim, entry, &slim->arena, has_login(slim, entry)};
+    remote_check self = {slim, entry, &slim->arena, mw_remote_has_login(slim, entry)};
     const char *found = NULL;
     for (size_t i = 0; !found && i < MW_COUNT(checks); i++)
         found = checks[i](&self);

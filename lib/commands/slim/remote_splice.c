@@ -53,10 +53,8 @@ bool mw_remote_splice_is_possible(const mw_entry *entry)
 {
     const mw_node *holder = holder_of(entry, node_of(entry, MW_ROLE_URL));
     const mw_node *headers = node_of(entry, MW_ROLE_HEADERS);
-    const mw_node *names = node_of(entry, MW_ROLE_HEADER_NAMES);
     return (!headers || (mw_is(headers, MW_OBJECT) && is_named_once(headers) &&
                          holder_of(entry, headers) == holder)) &&
-           (!names || is_named_once(names)) &&
            (mw_starts_with(entry->node->raw, "{") || mw_starts_with(entry->node->raw, "["));
 }
 
@@ -162,20 +160,15 @@ static void write_variables(const editor *self)
         add_after_anchor(self, key_for(self, MW_ROLE_ENV), mw_format(self->arena, "{ %s }", url));
 }
 
-/* A client that took the values of headers from its own variables must pass those on. */
-static void write_passed_names(const editor *self)
+/* A client that took the token from one of its own variables must pass that on. */
+static void write_token_name(const editor *self)
 {
     const mw_entry *entry = self->entry;
-    mw_strings names = {0};
-    if (node_of(entry, MW_ROLE_TOKEN_NAME))
-        mw_push(self->arena, &names, entry->roles[MW_ROLE_TOKEN_NAME].written.ptr);
-    mw_each(header, &entry->header_names)
-        mw_push(self->arena, &names, header->written.ptr);
-    if (names.count > 0 && entry->dialect->keys[MW_ROLE_ENV_NAMES])
-        add_after_anchor(self, key_for(self, MW_ROLE_ENV_NAMES),
-                         mw_quoted_list(self->arena, mw_strv(&names)));
+    if (node_of(entry, MW_ROLE_TOKEN_NAME) && entry->dialect->keys[MW_ROLE_ENV_NAMES])
+        add_after_anchor(
+            self, key_for(self, MW_ROLE_ENV_NAMES),
+            mw_quoted_list(self->arena, MW_WORDS(entry->roles[MW_ROLE_TOKEN_NAME].written.ptr)));
     remove_member(self, node_of(entry, MW_ROLE_TOKEN_NAME));
-    remove_member(self, node_of(entry, MW_ROLE_HEADER_NAMES));
 }
 
 void mw_remote_splice_in(mw_arena *arena, mw_edits *edits, const mw_entry *entry,
@@ -192,7 +185,7 @@ void mw_remote_splice_in(mw_arena *arena, mw_edits *edits, const mw_entry *entry
     if (!is_array)
         add_after_anchor(&self, key_for(&self, MW_ROLE_ARGS), mw_quoted_list(arena, words + 1));
     write_variables(&self);
-    write_passed_names(&self);
+    write_token_name(&self);
     if (type)
         replace(&self, type->raw, quoted(&self, type_for(dialect, MCPW_TRANSPORT_STDIO)));
     else

@@ -12,7 +12,7 @@ static bool may_be_local(const mw_url *url)
            mw_find(origin, MW_STR("//[0")) || mw_find(origin, MW_STR("localhost.:"));
 }
 
-static void split(mw_address *address, mw_arena *arena)
+void mw_address_split(mw_address *address, mw_arena *arena)
 {
     const char *host = strstr(address->url.text, "://") + strlen("://");
     mw_str scheme = mw_str_between(address->url.text, host);
@@ -45,7 +45,7 @@ mcpw_status mw_address_parse(mw_address *address, mw_arena *arena, const char *t
         return mw_fail(error, MCPW_ERR_PROTOCOL,
                        "%s is at %s, but a remote server may not point at this machine", what,
                        url->origin);
-    split(address, arena);
+    mw_address_split(address, arena);
     return mw_arena_status(arena, error);
 }
 

@@ -2,8 +2,6 @@
 #include "core/base/error.h"
 #include "protocol/oauth/signin.h"
 
-#define RESOURCE_METADATA "/.well-known/oauth-protected-resource"
-#define ISSUER_METADATA "/.well-known/oauth-authorization-server"
 #define OPENID_METADATA "/.well-known/openid-configuration"
 
 bool mw_issuer_lists(const mw_signin *self, const char *key, const char *value)
@@ -166,7 +164,7 @@ static mcpw_status look_up_issuer(mw_signin *self, const char *name, mcpw_error 
     const char *root = self->issuer.root;
     const char *path = self->issuer.path;
     const char *urls[] = {
-        mw_format(arena, "%s" ISSUER_METADATA "%s", root, path),
+        mw_format(arena, "%s" MW_ISSUER_METADATA "%s", root, path),
         mw_format(arena, "%s" OPENID_METADATA "%s", root, path),
         *path ? mw_format(arena, "%s%s" OPENID_METADATA, root, path) : NULL,
         NULL,
@@ -234,8 +232,8 @@ mcpw_status mw_find_issuer(mw_signin *self, mcpw_error **error)
     }
     if (*server->path)
         mw_push(arena, &urls,
-                mw_format(arena, "%s" RESOURCE_METADATA "%s", server->root, server->path));
-    mw_push(arena, &urls, mw_format(arena, "%s" RESOURCE_METADATA, server->root));
+                mw_format(arena, "%s" MW_RESOURCE_METADATA "%s", server->root, server->path));
+    mw_push(arena, &urls, mw_format(arena, "%s" MW_RESOURCE_METADATA, server->root));
     self->candidates = mw_strv(&urls);
     return try_next(self, on_resource, error);
 }
