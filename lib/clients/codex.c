@@ -175,6 +175,7 @@ const mw_ai_client mw_codex_client = {
         .places = PLACES(
             {MW_WORDS(IN_USER(""), PROJECT_FOLDER, IN_SYSTEM("")),
              MW_WORDS("hooks.json", "*.toml", "agents/**/*.toml",
+                      /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
                       LISTED("config.toml", "agents/*/config_file")),
              SELECT(HOOKS, AT("mcp_servers/@/tools", TOOL), AT("mcp_servers/@/enabled_tools", TOOL),
                     AT("mcp_servers/@/disabled_tools", TOOL))},

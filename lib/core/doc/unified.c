@@ -64,9 +64,9 @@ static rows align(mw_arena *arena, const lines *old, const lines *new)
         size_t next_i = i;
         size_t next_j = j;
         resynchronize(old, new, &next_i, &next_j);
-        for (; i < next_i; i++)
+        for (; i < MW_MIN(next_i, old->count); i++)
             mw_push(arena, &all, (row){'-', old->items[i], i, j});
-        for (; j < next_j; j++)
+        for (; j < MW_MIN(next_j, new->count); j++)
             mw_push(arena, &all, (row){'+', new->items[j], i, j});
     }
     return all;
