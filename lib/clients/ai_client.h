@@ -182,6 +182,7 @@ typedef struct mw_ai_client {
     mw_client_results results;
     const mw_location
         *plugins; /* the folder of each plugin or extension, whether it is on or off */
+    const mw_location *editor_settings; /* the user's files that may name a proxy for the editor */
     mw_client_permissions permissions;
     mw_client_switches switches;
     mw_client_instructions instructions;

@@ -25,6 +25,7 @@ const mw_ai_client mw_antigravity_client = {
         .forms = MW_FORM_BRACED, .expanded = MW_IN(HEADERS),
         .desktop = true,
     },
+    .editor_settings = PATHS(EDITOR("Antigravity")),
     .model_view = {
         .model = {.fallback = "gemini-3.1-pro"},
         .prefix = "mcp_", .separator = "_", .deferral = MW_DEFER_NAMES,

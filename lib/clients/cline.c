@@ -31,6 +31,7 @@ const mw_ai_client mw_cline_client = {
         .inherit = MW_INHERIT_BASELINE,
         .timeouts = TIMEOUTS({"timeout", MW_SECONDS}),
     },
+    .editor_settings = PATHS(ANY_EDITOR),
     .model_view = {
         .separator = "__", .symbols = "_-", .replacement = '_', .name_limit = 64,
         .overflow = MW_OVERFLOW_HASHED,

@@ -31,6 +31,7 @@ const mw_ai_client mw_cursor_client = {
         .workspaces_variable = "WORKSPACE_FOLDER_PATHS",
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/mcp.json",
     },
+    .editor_settings = PATHS(EDITOR("Cursor")),
     .model_view = {
         .separator = "", .name_limit = 60, .deferral = MW_DEFER_NAMES,
         .strictness = MW_LIKE_TYPESCRIPT_SDK,

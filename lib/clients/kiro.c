@@ -25,6 +25,7 @@ const mw_ai_client mw_kiro_client = {
         .desktop = true,
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/settings/mcp.json",
     },
+    .editor_settings = PATHS(EDITOR("Kiro")),
     .model_view = {
         .separator = "_", .name_limit = 64,
         .strictness = MW_REFUSES_ODD_NAMES | MW_DROPS_UNUSUAL_TOOLS,

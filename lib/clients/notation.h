@@ -76,4 +76,10 @@
 #define SCRIPTS SELECT(AT("", SCRIPT))
 /* A plugin's manifest holds its hooks, or the paths of files that do. */
 #define HOOKS_OF(manifest) manifest, LISTED(manifest, "hooks")
+
+/* Rows of PATHS() for the settings of editors built on VS Code, in all of which extensions run. */
+#define EDITOR(name) {MW_WORDS("@/" name "/User"), MW_WORDS("settings.json", "profiles/*/settings.json")}
+#define ANY_EDITOR EDITOR("Code"), EDITOR("Code - Insiders"), EDITOR("Code - OSS"), \
+    EDITOR("VSCodium"), EDITOR("Cursor"), EDITOR("Windsurf"), EDITOR("Devin"), EDITOR("Kiro"), \
+    EDITOR("Antigravity")
 /* clang-format on */

@@ -27,6 +27,7 @@ const mw_ai_client mw_roo_code_client = {
         .timeouts = TIMEOUTS({"timeout", MW_SECONDS}), .refuses_long_timeouts = true,
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/mcp.json",
     },
+    .editor_settings = PATHS(ANY_EDITOR),
     .model_view = {
         .prefix = "mcp--", .separator = "--", .symbols = "_-", .name_limit = 64,
         .overflow = MW_OVERFLOW_CUT,

@@ -114,6 +114,7 @@ const mw_ai_client mw_vscode_client = {
         .expanded = ALL_VALUES, .emptied = ALL_VALUES,
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/mcp.json",
     },
+    .editor_settings = PATHS(EDITOR("Code"), EDITOR("Code - Insiders")),
     .model_view = {
         .prefix = "mcp_", .separator = "_", .symbols = "_-", .replacement = '_',
         .server_length = 13, .name_limit = 64, .overflow = MW_OVERFLOW_CUT, .tool_limit = 128,

@@ -24,6 +24,7 @@ const mw_ai_client mw_windsurf_client = {
         .desktop = true,
         .folder = ".windsurf", .usual_file = "~/.codeium/windsurf/mcp_config.json",
     },
+    .editor_settings = PATHS(EDITOR("Windsurf"), EDITOR("Devin")),
     .model_view = {
         .tool_limit = 100,
         .strictness = MW_LIKE_TYPESCRIPT_SDK,

@@ -66,6 +66,7 @@ const mw_ai_client mw_zed_client = {
         .timeouts = TIMEOUTS({"timeout", MW_SECONDS}),
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/settings.json",
     },
+    .editor_settings = PATHS({MW_WORDS(ON_LINUX(""), ON_WINDOWS("")), MW_WORDS("settings.json")}),
     .model_view = {.name_limit = 64, .overflow = MW_OVERFLOW_CUT},
     .permissions = {
         .places = PLACES(

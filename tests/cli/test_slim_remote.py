@@ -168,6 +168,32 @@ class Remote(Slimming):
         self.write(CODEX, f"[mcp_servers.a]\nurl = '{self.url}'\n{headers}\n")
         self.assertIn('"env_http_headers" were unset', self.plan(*BUDGET)["a"]["reason"])
 
+    def test_an_editor_with_network_settings_of_its_own(self):
+        self.env["XDG_CONFIG_HOME"] = str(self.home / ".config")
+        apps = "~/Library/Application Support" if sys.platform == "darwin" else "~/.config"
+        proxy, lax = {"http.proxy": self.api.url}, {"http.proxyStrictSSL": False}
+        cline = "~/.cline/data/settings/cline_mcp_settings.json"
+        for config, root, folder, settings in (
+            (".vscode/mcp.json", "servers", f"{apps}/Code/User", proxy),
+            (".vscode/mcp.json", "servers", f"{apps}/Code/User/profiles/1", lax),
+            ("~/.cursor/mcp.json", "mcpServers", f"{apps}/Cursor/User", lax),
+            (cline, "mcpServers", f"{apps}/Windsurf/User", proxy),
+            (".zed/settings.json", "context_servers", "~/.config/zed", {"proxy": self.api.url}),
+        ):
+            with self.subTest(config=config, folder=folder):
+                kind = {"type": "streamableHttp"} if config == cline else {}
+                path = self.write(config, {root: {"a": {"url": self.url, **kind}}})
+                own, words = (
+                    self.write(f"{folder}/settings.json", settings),
+                    (*BUDGET, "--trust-project"),
+                )
+                self.assertIn(f'"{next(iter(settings))}" in', self.plan(*words)["a"]["reason"])
+                self.write(own, "{")
+                self.assertIn("may name a proxy", self.plan(*words)["a"]["reason"])
+                self.write(own, {"http.proxy": "", "http.proxyStrictSSL": True})
+                self.assertHas(self.plan(*words)["a"], action="wrap")
+                path.unlink()
+
     def answer_at(self, path, response):
         self.api.play(lambda request: response if request.path == path else answer(request))
 

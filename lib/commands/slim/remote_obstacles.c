@@ -1,4 +1,6 @@
 /* Finds what a client does for a remote entry that the proxy would not do. */
+#include "clients/ai_client.h"
+#include "clients/config/places.h"
 #include "commands/slim/remote.h"
 #include "protocol/oauth/bearer.h"
 #include "protocol/oauth/store.h"
@@ -143,9 +145,37 @@ static const char *network(const remote_check *self)
                : NULL;
 }
 
+/* An empty proxy and strict certificates are the defaults, which the proxy shares. */
+static const char *network_key(const mw_node *settings)
+{
+    for (const char *const *key = MW_WORDS("http.proxy", "proxy"); *key; key++)
+        if (mw_cstr(mw_string(mw_get(settings, *key))).len > 0)
+            return *key;
+    const char *strict = "http.proxyStrictSSL";
+    return mw_is_false(mw_get(settings, strict)) ? strict : NULL;
+}
+
+static const char *editor_settings(const remote_check *self)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
+    mw_finder finder = {mw_own_view(self->slim->ctx), &scratch, &scratch, .files = &(mw_map){0}};
+    mw_strings paths = mw_find_places(&finder, self->entry->dialect->client->editor_settings);
+    mw_each(path, &paths) {
+        const char *key = network_key(mw_finder_parse(&finder, *path));
+        if (key)
+            return mw_format(self->arena, "the \"%s\" in %s would not apply behind the proxy", key,
+                             mw_slim_short_path(self->slim, *path));
+        if (finder.unclear.count > 0)
+            return mw_format(self->arena, "%s cannot be read, and may name a proxy",
+                             mw_slim_short_path(self->slim, *path));
+    }
+    return NULL;
+}
+
 const char *mw_remote_obstacle(mcpw_slim *slim, const mw_entry *entry)
 {
-    static const char *(*const checks[])(const remote_check *) = {keys, values, network};
+    static const char *(*const checks[])(const remote_check *) = {keys, values, network,
+                                                                  editor_settings};
     remote_check self = {slim, entry, &slim->arena, mw_remote_has_login(slim, entry)};
     const char *found = NULL;
     for (size_t i = 0; !found && i < MW_COUNT(checks); i++)
