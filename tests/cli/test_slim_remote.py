@@ -169,8 +169,9 @@ class Remote(Slimming):
         self.assertIn('"env_http_headers" were unset', self.plan(*BUDGET)["a"]["reason"])
 
     def test_an_editor_with_network_settings_of_its_own(self):
-        self.env["XDG_CONFIG_HOME"] = str(self.home / ".config")
-        apps = "~/Library/Application Support" if sys.platform == "darwin" else "~/.config"
+        xdg = self.env["XDG_CONFIG_HOME"]
+        apps = "~/Library/Application Support" if sys.platform == "darwin" else xdg
+        zed = "~/.config/zed" if sys.platform == "darwin" else f"{xdg}/zed"
         proxy, lax = {"http.proxy": self.api.url}, {"http.proxyStrictSSL": False}
         cline = "~/.cline/data/settings/cline_mcp_settings.json"
         for config, root, folder, settings in (
@@ -178,7 +179,7 @@ class Remote(Slimming):
             (".vscode/mcp.json", "servers", f"{apps}/Code/User/profiles/1", lax),
             ("~/.cursor/mcp.json", "mcpServers", f"{apps}/Cursor/User", lax),
             (cline, "mcpServers", f"{apps}/Windsurf/User", proxy),
-            (".zed/settings.json", "context_servers", "~/.config/zed", {"proxy": self.api.url}),
+            (".zed/settings.json", "context_servers", zed, {"proxy": self.api.url}),
         ):
             with self.subTest(config=config, folder=folder):
                 kind = {"type": "streamableHttp"} if config == cline else {}
