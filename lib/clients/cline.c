@@ -10,7 +10,6 @@ const mw_ai_client mw_cline_client = {
     .initialize_name = "Cline",
     .config = {
         .client = &mw_cline_client,
-        .unverified = MW_FACT_DIRECTORY,
         .sites = SITES(
             {USER("$CLINE_MCP_SETTINGS_PATH", "$CLINE_DATA_DIR" SETTINGS,
                   "$CLINE_DIR/data" SETTINGS, "~/.cline/data" SETTINGS,

@@ -95,6 +95,7 @@ static bool defers(const mcpw_context *ctx, const mw_entry *entry, mw_client_loa
 }
 
 /* clang-format off */
+#define APPROVAL_MODES ONE_OF("auto", "prompt", "writes", "approve")
 #define SETTING(key) CHOICES(IN_FILE(key, LINUX_FOLDER "/managed_config.toml"), \
     IN_FILE(key, PROJECT_FOLDER "/config.toml"), IN_FILE(key, IN_USER("/config.toml")), \
     IN_FILE(key, IN_SYSTEM("/config.toml")))
@@ -126,13 +127,30 @@ const mw_ai_client mw_codex_client = {
         KEY(URL, "url"), KEY(HEADERS, "http_headers"), KEY(HEADER_NAMES, "env_http_headers"),
         KEY(TOKEN_NAME, "bearer_token_env_var"), KEY(ENABLED, "enabled"),
         KEY(ALLOW_TOOLS, "enabled_tools"), KEY(DENY_TOOLS, "disabled_tools"),
-        .other_keys = MW_WORDS("http_headers_helper", "oauth", "scopes", "startup_timeout_sec",
-                               "startup_timeout_ms", "tool_timeout_sec", "required", "tools"),
+        .typed_keys = TYPED(
+            {"env_vars.#", TAKES_EITHER(TEXT, MAP)}, {"env_vars.#.name", TAKES(TEXT)},
+            STRINGS_IN("enabled_tools"), STRINGS_IN("disabled_tools"), STRINGS_IN("scopes"),
+            {"startup_timeout_sec", TAKES(AMOUNT)}, {"startup_timeout_ms", TAKES(COUNT)},
+            {"tool_timeout_sec", TAKES(AMOUNT)}, {"required", TAKES(BOOL)},
+            {"startup_readiness", ONE_OF("connection", "catalog")},
+            {"name", TAKES(TEXT)}, {"environment_id", TAKES(TEXT)},
+            {"supports_parallel_tool_calls", TAKES(BOOL)},
+            {"tool_input_schema_max_bytes", TAKES(POSITIVE)},
+            {"omit_tools_from", TAKES(LIST)},
+            {"omit_tools_from.#", ONE_OF("code_mode", "deferred", "direct")},
+            {"default_tools_approval_mode", APPROVAL_MODES},
+            {"tools", TAKES(MAP)}, {"tools.*", TAKES(MAP)}, {"tools.*.approval_mode", APPROVAL_MODES},
+            {"tools.*.output_token_limit", TAKES(POSITIVE)},
+            STRINGS_IN("http_headers_helper_env_vars"),
+            {"http_headers_helper", TAKES(FILLED_TEXT), .remote = true},
+            {"auth", ONE_OF("oauth", "chatgpt", "ema_auth"), .remote = true},
+            {"oauth_resource", TAKES(TEXT), .remote = true}, {"oauth", TAKES(MAP), .remote = true},
+            {"oauth.client_id", TAKES(TEXT)}, {"oauth.callback_port", TAKES(COUNT)}),
         .ignored_keys = MW_WORDS("disabled", "type", "headers"),
         .refused_keys = MW_WORDS("bearer_token"),
         .refused_hint = "put the token in a variable, and name that in \"bearer_token_env_var\"",
         .bare_url = MCPW_TRANSPORT_HTTP,
-        .scalars = MW_REFUSES, .unmixed = true, .drops_file = true,
+        .bom = MW_ACCEPTS, .scalars = MW_REFUSES, .unmixed = true, .drops_file = true,
         .name_symbols = "-_:@/.", .deep_merge = true,
         .sign_in = {.resource_key = "oauth_resource"},
         .inherit = MW_INHERIT_LOCALE,

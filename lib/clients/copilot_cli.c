@@ -50,6 +50,7 @@ static bool uses_responses_api(const mcpw_context *ctx)
 }
 
 /* clang-format off */
+#define FILTERS ONE_OF("none", "markdown", "hidden_characters")
 #define BOUNDS "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength " \
     "pattern format minItems maxItems propertyNames"
 #define SCHEMAS(moved) .schemas = {.described = (moved), .sorts_keywords = true}
@@ -70,17 +71,23 @@ const mw_ai_client mw_copilot_cli_client = {
     .config = {
         .client = &mw_copilot_cli_client,
         .plugin_format = &mw_copilot_cli_plugins, .unseen_servers = "the built-in GitHub server",
-        .unverified = MW_FACT_TYPES,
         .sites = SITES(
             {USER(IN_USER("/mcp-config.json"))},
             {PROJECT(PROJECT_FOLDER "/mcp.json"), .reach = MW_REACH_REPOSITORY,
              .unless = ".mcp.json"},
             {PROJECT(".mcp.json"), .reach = MW_REACH_REPOSITORY, .kind = MW_SITE_BORROWED}),
-        JSONC,
+        JSONC, .bom = MW_ACCEPTS,
         .roots = MW_WORDS("mcpServers", ""),
         KEY(TYPE, "type"), COMMAND_KEYS, KEY(CWD, "cwd"), URL_KEYS,
         KEY(DISABLED, "disabled"), KEY(ALLOW_TOOLS, "tools"),
-        .other_keys = MW_WORDS("timeout", "deferTools"),
+        .typed_keys = TYPED(
+            STRINGS_IN("tools"), {"timeout", TAKES(POSITIVE)}, {"oidc", TAKES_EITHER(BOOL, MAP)},
+            {"deferTools", ONE_OF("auto", "never")},
+            {"filterMapping", TAKES(MAP), FILTERS}, {"filterMapping.*", FILTERS},
+            {"oauthClientId", TAKES(TEXT), .remote = true},
+            {"oauthPublicClient", TAKES(BOOL), .remote = true},
+            {"oauthGrantType", ONE_OF("authorization_code", "client_credentials"), .remote = true}),
+        .scalars = MW_REFUSES, .one_sided = true, .reserved_names = MW_WORDS(""),
         .types = TYPES(STDIO("local"), STDIO("stdio"), HTTP("http"), HTTP("streamable-http"),
                        SSE("sse")),
         .forms = MW_FORM_BARE | MW_FORM_BRACED, .expanded = ALL_VALUES, .env_by_name = true,

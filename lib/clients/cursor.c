@@ -13,8 +13,7 @@ const mw_ai_client mw_cursor_client = {
     .initialize_name = "cursor-vscode", .session_variables = MW_WORDS("CURSOR_TRACE_ID=*"),
     .config = {
         .client = &mw_cursor_client,
-        .unverified = MW_FACT_KEYS | MW_FACT_TYPES | MW_FACT_UNSET | MW_FACT_ENVIRONMENT |
-                      MW_FACT_DIRECTORY | MW_FACT_TILDE,
+        .unverified = MW_FACT_KEYS | MW_FACT_TYPES | MW_FACT_ENVIRONMENT | MW_FACT_TILDE,
         .sites = SITES(
             {USER(IN_USER("/mcp.json"))},
             {PROJECT(PROJECT_FOLDER "/mcp.json"), .reach = MW_REACH_REPOSITORY}),

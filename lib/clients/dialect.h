@@ -61,16 +61,13 @@ typedef enum mw_acceptance {
  * group, so a rule reports a warning instead. A new client starts with MW_FACT_ALL.
  */
 typedef enum mw_fact {
-    MW_FACT_KEYS = 1 << 0,        /* that `keys` and `other_keys` are all that the client reads */
+    MW_FACT_KEYS = 1 << 0,        /* that the client reads only the keys that we list */
     MW_FACT_TYPES = 1 << 1,       /* `types` */
     MW_FACT_VARIABLES = 1 << 2,   /* `forms`, `expanded` and `tilde` */
-    MW_FACT_UNSET = 1 << 3,       /* `emptied` */
-    MW_FACT_ENVIRONMENT = 1 << 4, /* `inherit` */
-    MW_FACT_DIRECTORY = 1 << 5,   /* `start` */
-    MW_FACT_PRECEDENCE = 1 << 6,  /* which of two entries with one name counts */
-    MW_FACT_COMMAND = 1 << 7,     /* `command` */
-    MW_FACT_TILDE = 1 << 8,       /* `tilde` alone */
-    MW_FACT_ALL = (1 << 9) - 1,
+    MW_FACT_ENVIRONMENT = 1 << 3, /* `inherit` */
+    MW_FACT_COMMAND = 1 << 4,     /* `command` */
+    MW_FACT_TILDE = 1 << 5,       /* `tilde` alone */
+    MW_FACT_ALL = (1 << 6) - 1,
 } mw_fact;
 
 /* The folders in which a client looks for a project's file. */
@@ -163,6 +160,32 @@ typedef struct mw_sign_in_facts {
     const char *resource_key;
 } mw_sign_in_facts;
 
+/* The kinds of value that a client may take for a key. */
+typedef enum mw_takes {
+    MW_TAKES_TRUE = 1 << 0,
+    MW_TAKES_FALSE = 1 << 1,
+    MW_TAKES_BOOL = MW_TAKES_TRUE | MW_TAKES_FALSE,
+    MW_TAKES_TEXT = 1 << 2,
+    MW_TAKES_FILLED_TEXT = 1 << 3,
+    MW_TAKES_HTTPS_URL = 1 << 4,
+    MW_TAKES_NUMBER = 1 << 5,
+    MW_TAKES_AMOUNT = 1 << 6,   /* a number from 0 */
+    MW_TAKES_COUNT = 1 << 7,    /* a whole number from 0 */
+    MW_TAKES_POSITIVE = 1 << 8, /* a whole number from 1 */
+    MW_TAKES_NUMBERS = MW_TAKES_NUMBER | MW_TAKES_AMOUNT | MW_TAKES_COUNT | MW_TAKES_POSITIVE,
+    MW_TAKES_LIST = 1 << 9,
+    MW_TAKES_MAP = 1 << 10,
+} mw_takes;
+
+/* A key that the client reads, and the values that it was seen to take there. */
+typedef struct mw_typed_key {
+    const char *path;         /* dotted; "*" stands for each member, and "#" for each item */
+    unsigned shapes;          /* a set of mw_takes */
+    const char *const *words; /* strings that it takes besides */
+    bool remote;              /* it is read only beside a URL */
+    bool tolerated;           /* the server starts even with another value */
+} mw_typed_key;
+
 typedef struct mw_dialect {
     const struct mw_ai_client *client; /* the one that this is a part of */
     unsigned unverified;               /* a set of mw_fact */
@@ -186,10 +209,11 @@ typedef struct mw_dialect {
     /* Entries. */
     const char *const *keys[MW_ROLE_COUNT]; /* dotted paths; the first that is present counts */
     const char *const *other_keys;          /* the client reads these too, but they have no role */
-    const char *const *ignored_keys;        /* known to have no effect, though people write them */
-    const char *const *refused_keys;        /* these make the entry invalid */
-    const char *refused_hint;               /* what to write instead */
-    const mw_transport_type *types;         /* ends in a row without a name */
+    const mw_typed_key *typed_keys;   /* these too, with their types; may refine a role's key */
+    const char *const *ignored_keys;  /* known to have no effect, though people write them */
+    const char *const *refused_keys;  /* these make the entry invalid */
+    const char *refused_hint;         /* what to write instead */
+    const mw_transport_type *types;   /* ends in a row without a name */
     unsigned type_required;           /* the roles that need a `type`: MW_IN(COMMAND), MW_IN(URL) */
     mcpw_transport bare_url;          /* the transport of a URL without a `type` */
     const char *http_key;             /* a key for the URL that also says Streamable HTTP */
@@ -200,8 +224,11 @@ typedef struct mw_dialect {
     mw_acceptance scalars; /* a number, boolean or null as a value of `env` */
     bool null_is_absent;   /* null counts as absent, although other scalars are refused */
     bool unmixed;          /* refuses the keys of one transport beside the other */
-    bool extensions;       /* an entry without a transport belongs to an extension */
-    bool drops_file;       /* one malformed entry makes it refuse the whole file */
+    bool one_sided;   /* reads only the keys of one transport: by `type`, or else the command's */
+    bool lenient;     /* a URL always wins; a bad `type` or a number in `args` stops nothing */
+    bool extensions;  /* an entry without a transport belongs to an extension */
+    bool bare_switch; /* takes a malformed entry with "enabled" for that switch alone */
+    bool drops_file;  /* one malformed entry makes it refuse the whole file */
 
     mw_sign_in_facts sign_in;
 

@@ -22,6 +22,7 @@
 #define SITES(...) ((const mw_site[]){__VA_ARGS__, {0}})
 #define TYPES(...) ((const mw_transport_type[]){__VA_ARGS__, {0}})
 #define TIMEOUTS(...) ((const mw_timeout_key[]){__VA_ARGS__, {0}})
+#define TYPED(...) ((const mw_typed_key[]){__VA_ARGS__, {0}})
 #define PLACES(...) ((const mw_permission_place[]){__VA_ARGS__, {0}})
 #define PATHS(...) ((const mw_location[]){__VA_ARGS__, {0}})
 #define VARIABLES(...) ((const mw_permission_variable[]){__VA_ARGS__, {0}})
@@ -53,6 +54,12 @@
 #define STRICT_JSON .comments = MW_REFUSES, .trailing_commas = MW_REFUSES
 #define COMMAND_KEYS KEY(COMMAND, "command"), KEY(ARGS, "args"), KEY(ENV, "env")
 #define URL_KEYS KEY(URL, "url"), KEY(HEADERS, "headers")
+
+/* Parts of the rows of TYPED(): {"oauth", TAKES(MAP), .remote = true}. */
+#define TAKES(shape) .shapes = MW_TAKES_##shape
+#define TAKES_EITHER(one, other) .shapes = MW_TAKES_##one | MW_TAKES_##other
+#define ONE_OF(...) .words = MW_WORDS(__VA_ARGS__)
+#define STRINGS_IN(key) {key, TAKES(LIST)}, {key ".#", TAKES(TEXT)}
 
 /* Sets of roles, for fields such as `expanded`. */
 #define VALUES (MW_IN(COMMAND) | MW_IN(ARGS) | MW_IN(ENV) | MW_IN(URL) | MW_IN(HEADERS))

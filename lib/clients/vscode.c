@@ -96,7 +96,6 @@ const mw_ai_client mw_vscode_client = {
     .config = {
         .client = &mw_vscode_client,
         SHARED_RULES,
-        .unverified = MW_FACT_UNSET,
         .sites = SITES(
             {USER("$COPILOT_HOME/mcp-config.json", "~/.copilot/mcp-config.json"),
              .kind = MW_SITE_BORROWED, .read_as = &borrowing},

@@ -154,3 +154,5 @@ mw_digest mw_launch_identity(mw_arena *arena, const mcpw_endpoint *launch, mw_st
 mw_place mw_setting_place(mw_setting setting);
 mw_place mw_setting_key_place(mw_setting setting);
 mw_place mw_entry_place(const mw_entry *entry);
+/* Whether a fault in the shape of this entry makes its client refuse the whole file. */
+bool mw_entry_drops_file(const mw_entry *entry);

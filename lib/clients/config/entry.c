@@ -69,6 +69,13 @@ void mw_entry_report(mcpw_config *config, mw_entry *entry, mw_issue issue, const
     }
 }
 
+bool mw_entry_drops_file(const mw_entry *entry)
+{
+    const mw_dialect *dialect = entry->dialect;
+    return dialect->drops_file &&
+           !(dialect->bare_switch && mw_is(entry->roles[MW_ROLE_ENABLED].node, MW_BOOL));
+}
+
 mw_entry mw_entry_model(mcpw_config *config, mw_config_file *file, const mw_dialect *dialect)
 {
     mw_arena *arena = &config->arena;
@@ -159,9 +166,11 @@ static bool is_remote(const mw_entry *entry)
     const mw_setting *roles = entry->roles;
     if (!roles[MW_ROLE_URL].node || !roles[MW_ROLE_COMMAND].node)
         return roles[MW_ROLE_URL].node != NULL;
+    if (entry->dialect->lenient)
+        return true;
     const mw_transport_type *type =
         mw_dialect_type(&mw_generic_client.config, mw_string(roles[MW_ROLE_TYPE].node));
-    return !type || type->transport != MCPW_TRANSPORT_STDIO;
+    return type ? type->transport != MCPW_TRANSPORT_STDIO : !entry->dialect->one_sided;
 }
 
 void mw_entry_gather(mcpw_config *config, mw_entry *entry)

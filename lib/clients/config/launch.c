@@ -204,7 +204,7 @@ static mcpw_transport remote_transport(const mw_entry *entry)
         return MCPW_TRANSPORT_HTTP;
     const mw_transport_type *type =
         mw_dialect_type(dialect, mw_string(entry->roles[MW_ROLE_TYPE].node));
-    return type ? type->transport : dialect->bare_url;
+    return type && type->transport != MCPW_TRANSPORT_STDIO ? type->transport : dialect->bare_url;
 }
 
 static void build_remote(mw_expansion *self)

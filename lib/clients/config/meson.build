@@ -17,6 +17,7 @@ lib_sources += files(
   'reference.c',
   'review.c',
   'rewrite.c',
+  'shapes.c',
   'sites.c',
   'summary.c',
   'trust.c',

@@ -1,5 +1,6 @@
 /* Checks whether an entry's client can use it as it is written, and reports every fault. */
 #include "clients/config/internal.h"
+#include "clients/config/shapes.h"
 #include "core/doc/edit.h"
 
 typedef struct validator {
@@ -28,7 +29,7 @@ static void fault(const validator *self, bool certain, const char *rule, mw_plac
     va_start(args, format);
     const char *message = mw_vformat(self->arena, format, args);
     va_end(args);
-    if (certain && self->dialect->drops_file)
+    if (certain && mw_entry_drops_file(self->entry))
         message = mw_format(self->arena, "%s; this makes %s refuse the whole file", message,
                             self->dialect->client->title);
     mw_issue issue = {.rule = rule, .place = place, .hint = hint, .repair = self->repair};
@@ -97,16 +98,35 @@ static void report_no_transport(const validator *self)
           "the entry has neither a command nor a URL");
 }
 
+/* Whether the role belongs to the transport that the entry does not use. */
+static bool is_foreign(const validator *self, mw_role role)
+{
+    unsigned local = MW_IN(COMMAND) | MW_IN(ARGS) | MW_IN(ENV) | MW_IN(ENV_NAMES) | MW_IN(CWD);
+    unsigned remote = MW_IN(URL) | MW_IN(HEADERS) | MW_IN(HEADER_NAMES) | MW_IN(TOKEN_NAME);
+    return (self->entry->base.remote ? local : remote) & (1U << role);
+}
+
+static bool is_unread(const validator *self, mw_role role)
+{
+    return self->dialect->one_sided && is_foreign(self, role);
+}
+
+static void refuse_foreign(const validator *self, mw_setting setting)
+{
+    if (setting.node)
+        fault(self, true, MW_RULE_MIXED_TRANSPORTS, mw_setting_key_place(setting), "remove it",
+              "\"%s\" is not allowed beside a %s", setting.node->key.ptr,
+              self->entry->base.remote ? "URL" : "command");
+}
+
 static void check_unmixed(const validator *self)
 {
-    bool remote = self->entry->base.remote;
-    unsigned local = MW_IN(ARGS) | MW_IN(ENV) | MW_IN(ENV_NAMES) | MW_IN(CWD);
-    unsigned foreign = remote ? local : MW_IN(HEADERS) | MW_IN(HEADER_NAMES) | MW_IN(TOKEN_NAME);
     for (mw_role role = 0; role < MW_ROLE_COUNT; role++)
-        if (foreign & (1U << role) && self->roles[role].node)
-            fault(self, true, MW_RULE_MIXED_TRANSPORTS, mw_setting_key_place(self->roles[role]),
-                  "remove it", "\"%s\" is not allowed beside a %s", self->roles[role].node->key.ptr,
-                  remote ? "URL" : "command");
+        if (is_foreign(self, role))
+            refuse_foreign(self, self->roles[role]);
+    for (const mw_typed_key *row = self->dialect->typed_keys; row && row->path; row++)
+        if (row->remote && !self->entry->base.remote)
+            refuse_foreign(self, mw_entry_get(self->entry, row->path));
 }
 
 static void check_transport(const validator *self)
@@ -116,9 +136,9 @@ static void check_transport(const validator *self)
     if (!command.node && !url.node) {
         report_no_transport(self);
     } else if (command.node && url.node) {
-        bool type_decides =
-            mw_dialect_type(self->dialect, mw_string(self->roles[MW_ROLE_TYPE].node));
-        fault(self, !type_decides || self->dialect->unmixed, MW_RULE_TWO_TRANSPORTS,
+        bool is_decided = self->dialect->one_sided ||
+                          mw_dialect_type(self->dialect, mw_string(self->roles[MW_ROLE_TYPE].node));
+        fault(self, !is_decided || self->dialect->unmixed, MW_RULE_TWO_TRANSPORTS,
               mw_setting_key_place(self->entry->base.remote ? command : url), "remove one of them",
               "the entry has both \"%s\" and \"%s\"", command.node->key.ptr, url.node->key.ptr);
     } else if (self->dialect->unmixed) {
@@ -171,11 +191,11 @@ static void check_type(const validator *self)
         fault(self, true, MW_RULE_MISSING_TYPE, mw_setting_key_place(self->roles[role]), hint,
               "%s needs \"type\" beside \"%s\"", dialect->client->title, target->key.ptr);
     else if (name && !type)
-        fault(&renaming, certain, MW_RULE_UNKNOWN_TYPE, mw_setting_place(setting), hint,
-              "%s %s the type \"%s\"", dialect->client->title,
+        fault(&renaming, certain && !dialect->lenient, MW_RULE_UNKNOWN_TYPE,
+              mw_setting_place(setting), hint, "%s %s the type \"%s\"", dialect->client->title,
               certain ? "does not know" : "may not know", name);
     else if (type && (type->transport != MCPW_TRANSPORT_STDIO) != self->entry->base.remote)
-        fault(self, true, MW_RULE_TYPE_MISMATCH, mw_setting_place(setting), hint,
+        fault(self, !dialect->lenient, MW_RULE_TYPE_MISMATCH, mw_setting_place(setting), hint,
               "the type \"%s\" does not go with \"%s\"", name, target->key.ptr);
 }
 
@@ -183,7 +203,8 @@ static void check_kind(const validator *self, mw_role role, mw_kind kind, const 
                        const char *hint)
 {
     mw_setting setting = self->roles[role];
-    if (!setting.node || setting.node->kind == kind)
+    if (!setting.node || setting.node->kind == kind || is_unread(self, role) ||
+        mw_typed_key_find(self->dialect, setting.node->key.ptr))
         return;
     /* The later roles do not affect the launch, so only a strict client is known to mind. */
     bool certain = role < MW_ROLE_ENABLED || self->dialect->scalars == MW_REFUSES;
@@ -251,6 +272,8 @@ static void check_nul(const validator *self, mw_setting setting)
 static void check_strings(const validator *self, const mw_settings *values, mw_role role)
 {
     mw_acceptance support = self->dialect->scalars;
+    if (is_unread(self, role))
+        return;
     mw_each(value, values) {
         const mw_node *node = value->node;
         bool is_scalar = node->kind != MW_ARRAY && node->kind != MW_OBJECT;
@@ -264,10 +287,68 @@ static void check_strings(const validator *self, const mw_settings *values, mw_r
         const validator quoting = with_repair(
             self, node->raw,
             is_scalar && node->kind != MW_NULL ? mw_quoted(self->arena, node->raw) : NULL);
-        fault(&quoting, !is_scalar || support == MW_REFUSES, MW_RULE_WRONG_TYPE,
+        bool becomes_text = self->dialect->lenient && role == MW_ROLE_ARGS && node->kind != MW_NULL;
+        fault(&quoting, !is_scalar || (support == MW_REFUSES && !becomes_text), MW_RULE_WRONG_TYPE,
               mw_setting_place(*value),
               is_scalar ? "put the value in quotes" : "write the value as one string",
               "%s must be a string, not %s", what, mw_kind_name(node));
+    }
+}
+
+static void report_mistyped(const validator *self, const mw_typed_key *row, mw_setting value)
+{
+    const mw_node *node = value.node;
+    const char *key = node->key.ptr;
+    mw_str outer = mw_until(mw_cstr(row->path), ".");
+    const char *what = key ? mw_format(self->arena, "\"%s\"", key) : "an item";
+    if (!mw_str_is(outer, row->path))
+        what = mw_format(self->arena, "%s in \"%.*s\"", what, MW_STR_ARG(outer));
+    const char *hint = NULL;
+    if (node->kind == MW_STRING && row->shapes & MW_TAKES_LIST)
+        hint = "put it in [ ]";
+    else if (node->kind == MW_STRING && row->shapes & MW_TAKES_NUMBERS)
+        hint = "write a number, without quotes or a unit";
+    else if (node->kind == MW_STRING && row->shapes & MW_TAKES_BOOL)
+        hint = "write it without quotes";
+    /* A string is shown only where a word is expected, as another may be a secret. */
+    const char *found = node->kind == MW_STRING && row->words ? mw_quoted(self->arena, node->text)
+                                                              : mw_kind_name(node);
+    bool is_plain =
+        node->kind == MW_BOOL || (node->kind == MW_NUMBER && row->shapes & MW_TAKES_NUMBERS);
+    fault(self, !row->tolerated, MW_RULE_WRONG_TYPE, mw_setting_place(value), hint,
+          "%s must be %s, not %s", what, mw_typed_key_describe(self->arena, row),
+          is_plain ? node->text.ptr : found);
+}
+
+/* Checks each value that `path`, the rest of the row's path, leads to from `value`. */
+static void check_typed(const validator *self, const mw_typed_key *row, mw_setting value,
+                        mw_str path)
+{
+    if (path.len == 0) {
+        if (!mw_typed_key_takes(row, value.node))
+            report_mistyped(self, row, value);
+        return;
+    }
+    mw_str step = mw_until(path, ".");
+    mw_str rest = mw_str_skip(path, MW_MIN(step.len + 1, path.len));
+    if (value.node->kind != (mw_str_is(step, "#") ? MW_ARRAY : MW_OBJECT))
+        return;
+    mw_each_child(child, value.node)
+        if (!child->key.ptr || mw_str_is(step, "*") || mw_str_equal(step, child->key))
+            check_typed(self, row, (mw_setting){.node = child, .file = value.file}, rest);
+}
+
+static void check_typed_keys(const validator *self)
+{
+    for (const mw_typed_key *row = self->dialect->typed_keys; row && row->path; row++) {
+        if (row->remote && !self->entry->base.remote)
+            continue;
+        for (const mw_entry *layer = self->entry; layer; layer = layer->extends)
+            if (mw_get_str(layer->node, mw_until(mw_cstr(row->path), "."))) {
+                check_typed(self, row, (mw_setting){.node = layer->node, .file = layer->file},
+                            mw_cstr(row->path));
+                break;
+            }
     }
 }
 
@@ -288,7 +369,10 @@ static const char *why_incomplete(const validator *self)
     if (self->roles[MW_ROLE_COMMAND].node || self->roles[MW_ROLE_URL].node)
         return NULL;
     bool is_switch = self->roles[MW_ROLE_ENABLED].node || self->roles[MW_ROLE_DISABLED].node;
-    if (self->dialect->deep_merge && is_switch && node->count == 1)
+    /* The server may be defined in a file that we were not asked to read. */
+    bool may_stand = !self->config->discovered || !mw_entry_drops_file(self->entry) ||
+                     self->entry->approval == MW_APPROVAL_FOLDER_UNTRUSTED;
+    if (self->dialect->deep_merge && is_switch && node->count == 1 && may_stand)
         return "it only switches a server that no file here defines";
     if (self->dialect->extensions && (is_switch || node->count == 0 || mw_get(node, "settings") ||
                                       mw_equal(mw_string(mw_get(node, "source")), "extension")))
@@ -301,7 +385,7 @@ void mw_validate(mcpw_config *config, mw_entry *entry)
     const validator self = {config,         &config->arena, entry,
                             entry->dialect, entry->roles,   {{0}, NULL}};
     if (entry->base.state == MCPW_ENTRY_DISABLED &&
-        (!self.dialect->drops_file || entry->approval == MW_APPROVAL_REJECTED))
+        (!mw_entry_drops_file(entry) || entry->approval == MW_APPROVAL_REJECTED))
         return;
     if (entry->node->kind != MW_OBJECT) {
         fault(&self, true, MW_RULE_WRONG_TYPE, (mw_place){0},
@@ -321,6 +405,7 @@ void mw_validate(mcpw_config *config, mw_entry *entry)
     check_type(&self);
     check_command(&self);
     check_kinds(&self);
+    check_typed_keys(&self);
     check_strings(&self, &entry->argv, MW_ROLE_ARGS);
     check_strings(&self, &entry->env, MW_ROLE_ENV);
     check_strings(&self, &entry->headers, MW_ROLE_HEADERS);

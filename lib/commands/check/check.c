@@ -48,7 +48,7 @@ static void add_finding(verdicts *self, const mw_finding_filter *filter, mw_rema
     bool bad_file = was_error && !raw->server;
     if (is_error && check->outcome != MCPW_CHECK_BAD_FILE)
         check->outcome = bad_file ? MCPW_CHECK_BAD_FILE : MCPW_CHECK_BAD_ENTRY;
-    if (bad_file || (was_error && entry && entry->dialect->drops_file &&
+    if (bad_file || (was_error && entry && mw_entry_drops_file(entry) &&
                      mw_rule_has(raw->rule, MW_BREAKS_SHAPE)))
         mw_map_put(self->scratch, &self->refused, file_key(self, raw->client, raw->location), raw);
     tally *own = entry ? tally_of(self, entry) : NULL;

@@ -1,5 +1,6 @@
 /* Checks whether the client starts an entry, and whether it reads each of its keys. */
 #include "clients/config/keys.h"
+#include "clients/config/shapes.h"
 #include "commands/check/internal.h"
 
 enum {
@@ -73,7 +74,8 @@ static bool reads_key(const mw_dialect *dialect, const char *key)
     for (mw_role role = 0; role < MW_ROLE_COUNT; role++)
         if (has_key(dialect->keys[role], key))
             return true;
-    return mw_strv_has(dialect->other_keys, key) || mw_strv_has(dialect->refused_keys, key);
+    return mw_strv_has(dialect->other_keys, key) || mw_strv_has(dialect->refused_keys, key) ||
+           mw_typed_key_find(dialect, key);
 }
 
 static bool any_client_reads(const char *key)
@@ -169,6 +171,9 @@ static const char *meant_key(mw_checker *self, mw_str key)
                 mw_push(self->arena, &own, *name);
     for (const char *const *name = self->dialect->other_keys; name && *name; name++)
         mw_push(self->arena, &own, *name);
+    for (const mw_typed_key *row = self->dialect->typed_keys; row && row->path; row++)
+        if (!strchr(row->path, '.') && !mw_strv_has(mw_strv(&own), row->path))
+            mw_push(self->arena, &own, row->path);
     const char *word = mw_str_dup(self->arena, mw_trim(key)).ptr;
     const char *meant = mw_nearest(word, mw_strv(&own));
     return meant && mw_edit_distance(mw_cstr(word), mw_cstr(meant)) <= MOST_TYPOS ? meant : NULL;
@@ -222,7 +227,7 @@ static void check_key(mw_checker *self, mw_setting member)
             report_ignored(self, member, role);
     } else if (any_client_reads(key)) {
         if (mw_dialect_verified(self->dialect, MW_FACT_KEYS) && !says_nothing(member.node, role) &&
-            !mw_strv_has(MW_WORDS("description", "version", "source", "transport"), key))
+            !mw_strv_has(MW_WORDS("name", "description", "version", "source", "transport"), key))
             report_ignored(self, member, role);
     } else if (has_transport && is_nested_server(member.node)) {
         mw_check_report(self, true,
@@ -254,6 +259,10 @@ void mw_check_timeouts(mw_checker *self)
         mw_issue issue = {.rule = MW_RULE_TIMEOUT_UNIT, .place = mw_setting_place(timeout)};
         bool seconds = known->unit == MW_SECONDS;
         double value = 0;
+        const mw_typed_key *row = mw_typed_key_find(dialect, known->key);
+        /* The loader has already reported a value that the key's row does not take. */
+        if (row && timeout.node && !mw_typed_key_takes(row, timeout.node))
+            continue;
         if (mw_is(timeout.node, MW_STRING)) {
             issue.rule = MW_RULE_WRONG_TYPE;
             issue.hint = "write a number, without quotes or a unit";

@@ -11,3 +11,14 @@ if get_option('b_sanitize') == 'none'
     timeout: 900,
   )
 endif
+
+test(
+  'client_verdicts',
+  python,
+  args: ['-B', '-m', 'unittest', '-v', 'test_verdicts'],
+  workdir: meson.current_source_dir(),
+  suite: 'cli',
+  env: test_env,
+  depends: mcpw_exe,
+  timeout: 900,
+)
