@@ -219,11 +219,11 @@ typedef struct mw_dialect {
     const char *http_key;             /* a key for the URL that also says Streamable HTTP */
     const char *const *other_schemes; /* URLs that the client reaches, but we do not */
     const mw_timeout_key *timeouts;
-    bool refuses_long_timeouts; /* of more than an hour */
     mw_command_shape command;
-    mw_acceptance scalars; /* a number, boolean or null as a value of `env` */
-    bool null_is_absent;   /* null counts as absent, although other scalars are refused */
-    bool unmixed;          /* refuses the keys of one transport beside the other */
+    mw_acceptance scalars;      /* a number, boolean or null as a value of `env` */
+    bool refuses_long_timeouts; /* those of more than an hour */
+    bool null_is_absent;        /* null counts as absent, although other scalars are refused */
+    bool unmixed;               /* refuses the keys of one transport beside the other */
     bool one_sided;   /* reads only the keys of one transport: by `type`, or else the command's */
     bool lenient;     /* a URL always wins; a bad `type` or a number in `args` stops nothing */
     bool extensions;  /* an entry without a transport belongs to an extension */
@@ -236,8 +236,8 @@ typedef struct mw_dialect {
     const char *name_symbols; /* all that it takes besides letters and digits; NULL for anything */
     const char *unwise_symbols;        /* it takes them, but they confuse its rules */
     const char *const *reserved_names; /* it skips servers with these names */
+    const char *replacing_root;        /* a root whose entries are exempt from `deep_merge` */
     bool names_ignore_case;
-    const char *replacing_root; /* a root whose entries are exempt from `deep_merge` */
     bool deep_merge; /* entries with one name are merged; otherwise the stronger replaces */
 
     /* Variables. Each "where" below is a set of roles, such as MW_IN(ARGS) | MW_IN(ENV). */

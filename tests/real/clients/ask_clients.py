@@ -14,6 +14,7 @@ import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
 import offline
 from mistakes import (
@@ -29,7 +30,7 @@ from mistakes import (
 )
 
 VERDICTS = offline.HERE / "verdicts.json"
-CLIENTS = {client.name: client for client in offline.Client.__subclasses__()}
+CLIENTS: dict[str, Any] = {client.name: client for client in offline.Client.__subclasses__()}
 # These only list what they loaded. The others start each server, which then leaves a mark.
 LISTERS = ("codex", "copilot-cli")
 COMMANDS = {

@@ -1,6 +1,7 @@
 """Configs with one mistake each, for every key of an entry and for the file, in five clients."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,7 +81,7 @@ DIALECTS = {
     ),
 }
 # Each turns the text of a sound config into that of a case.
-FILE_MISTAKES = {
+FILE_MISTAKES: dict[str, Callable[[str], str]] = {
     "comment": lambda text: "// a comment\n" + text,
     "block comment": lambda text: "/* a comment */\n" + text,
     "trailing comma": lambda text: text.replace("}}", "},}", 1),
@@ -125,7 +126,7 @@ def cases_of(client: str) -> list[Case]:
         for value in values_for(client, key)
     ]
     for switch in ({"enabled": True}, {"enabled": False}, {"disabled": True}):
-        entries = [dialect.local, changed(dialect.local, "command", 1), {}]
+        entries: list[dict[str, Any]] = [dialect.local, changed(dialect.local, "command", 1), {}]
         rows += [("switch", entry | switch) for entry in entries]
     rows += [("entry", value) for value in values_for(client, "") if value is not MISSING]
     cases = [Case(group, f"case{n}", entry) for n, (group, entry) in enumerate(rows)]
