@@ -62,6 +62,11 @@ static size_t byte_limit_of(const mw_schema_rules *rules, const mw_entry *entry)
     return set > 0 ? (size_t)set : rules->byte_limit;
 }
 
+bool mw_frames_alike(const mw_model *a, const mw_model *b)
+{
+    return a->treatment == b->treatment && mw_equal(a->definition, b->definition);
+}
+
 mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model, const mw_server_tools *offer)
 {
     const mcpw_entry *entry = &offer->entry->base;

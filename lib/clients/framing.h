@@ -52,6 +52,7 @@ typedef struct mw_server_tools {
     mw_str instructions;
     bool has_resources; /* it declares the capability */
     bool lists_resources;
+    const struct mw_framed_tools *framed; /* may stand in for `tools`, if made for the same model */
 } mw_server_tools;
 
 /* A server's tools as its client writes them, without those that the client hides. */
@@ -61,6 +62,9 @@ typedef struct mw_framed_tools {
     mw_str deferrable; /* the other definitions */
     mw_str mentions;   /* what stands for the latter while they are deferred */
 } mw_framed_tools;
+
+/* Whether a server's tools are written in the same text for both models. */
+bool mw_frames_alike(const mw_model *a, const mw_model *b);
 
 mw_framed_tools mw_frame_tools(mw_arena *arena, const mw_model *model,
                                const mw_server_tools *offer);

@@ -144,6 +144,8 @@ static bool is_described(const rewriter *self, const mw_node *member)
 /* The result is like "A size.\n\n{minimum: 1, maximum: 9}". It is empty if no keyword moves. */
 static mw_str extended_description(const rewriter *self, const mw_node *schema)
 {
+    if (!self->rules->described)
+        return MW_STR("");
     mw_auto(mw_buf) moved = MW_CHILD_OF(self->arena);
     mw_each_child(member, schema) {
         if (!is_described(self, member))
@@ -161,9 +163,11 @@ static void write_additions(const rewriter *self, const mw_node *schema, const c
                             unsigned depth)
 {
     const mw_schema_rules *rules = self->rules;
+    if (depth > 0 && !rules->completes)
+        return;
     bool is_object = mw_equal(inferred, "object") || mw_schema_has_type(schema, "object");
     bool is_array = mw_equal(inferred, "array") || mw_schema_has_type(schema, "array");
-    if (!mw_get(schema, "properties") && (depth == 0 || (rules->completes && is_object))) {
+    if (!mw_get(schema, "properties") && (depth == 0 || is_object)) {
         write_key(self->out, MW_STR("properties"));
         write_subschemas(self, &empty_object, depth, depth == 0 ? rules->added_property : NULL);
     }

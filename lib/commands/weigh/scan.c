@@ -16,12 +16,20 @@ enum {
     HASH_DIGITS = 16,
 };
 
-/* `snapshot` and `offers` both have one row for each entry of the config, in the same order. */
+/* A tree is many times the size of its text, so only the text and its framing are kept. */
+typedef struct answer {
+    mw_server_tools offer;
+    mw_str tools;
+    const mw_model *framed_for;
+} answer;
+
+/* `snapshot` and `answers` both have one row for each entry of the config, in the same order. */
 struct mcpw_scan {
     const mcpw_config *config;
     mcpw_snapshot *snapshot;
-    mw_arena lists; /* Whether a client defers is known only once all its servers have answered. */
-    mw_server_tools *offers; /* They point into `lists`. */
+    mw_arena lists;  /* Whether a client defers is known only once all its servers have answered. */
+    answer *answers; /* They point into `lists` and `counters`. */
+    mw_map likely_models; /* from a client's id to its mw_model */
     bool weights_only;
     int64_t context_window; /* The caller's, or 0. */
     mw_token_counter counter;
@@ -193,10 +201,41 @@ static void record_tools(mcpw_scan *scan, size_t index, const tool_weights *weig
     row->tool_count = weights->count;
 }
 
+/* A window's first working server decides its model. That is rarely another than this one. */
+static const mw_model *likely_model(mcpw_scan *scan, const mw_entry *entry)
+{
+    mw_str client = mw_cstr(entry->base.client);
+    mw_model *model = mw_map_get(&scan->likely_models, client);
+    if (!model && (model = mw_new(&scan->lists, mw_model))) {
+        *model = mw_model_of(&scan->lists, scan->config, entry, scan->context_window);
+        mw_map_put(&scan->lists, &scan->likely_models, client, model);
+    }
+    return model;
+}
+
+static answer answer_of(mcpw_scan *scan, mw_server_tools offer, mw_str tools)
+{
+    const mw_model *model = likely_model(scan, offer.entry);
+    offer.framed = model ? mw_frame_ahead(&scan->counters, model, &offer) : NULL;
+    offer.tools = NULL;
+    return (answer){offer, tools, model};
+}
+
+static mw_server_tools offer_for(mw_arena *arena, const answer *kept, const mw_model *model)
+{
+    mw_server_tools offer = kept->offer;
+    if (!offer.framed || !mw_frames_alike(kept->framed_for, model)) {
+        offer.framed = NULL;
+        offer.tools = mw_json_tree(arena, kept->tools, 0);
+    }
+    return offer;
+}
+
 static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&scan->snapshot->arena);
-    const mw_node *tools = mw_json_tree(&scan->lists, mw_str_dup(&scan->lists, listing->tools), 0);
+    mw_str list = mw_str_dup(&scan->lists, listing->tools);
+    const mw_node *tools = mw_json_tree(&scratch, list, 0);
     const mcpw_server_info *info = mcpw_client_info(listing->client);
     tool_weights weights = weigh_tools(scan, &scratch, tools);
     int64_t wire = scan->weights_only ? -1 : hash_and_weigh_wire(scan, tools, &weights);
@@ -205,7 +244,7 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
     for (size_t i = 0; i < listing->entry_count; i++) {
         mcpw_server_weight *row = scan->snapshot->servers.items[listing->entries[i]];
         record_tools(scan, listing->entries[i], &weights);
-        scan->offers[listing->entries[i]] = (mw_server_tools){
+        mw_server_tools offer = {
             .entry = scan->config->entries.items[listing->entries[i]],
             .reported_name = mw_strdup(&scan->lists, info->name),
             .tools = tools,
@@ -214,6 +253,7 @@ static void record_success(mcpw_scan *scan, const mw_survey_result *listing)
                 mw_get(mw_json_tree(&scratch, mw_cstr(info->capabilities), 1), "resources"),
             .lists_resources = listing->resources > 0,
         };
+        scan->answers[listing->entries[i]] = answer_of(scan, offer, list);
         row->wire_tokens = wire;
         row->instruction_tokens = instructions;
         row->instructions_hash = text.len > 0 ? hash_of(&scan->snapshot->arena, text) : NULL;
@@ -244,18 +284,21 @@ static void weigh_window(mcpw_scan *scan, mcpw_totals *window)
     mcpw_snapshot *snapshot = scan->snapshot;
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&snapshot->arena);
     mw_list(mcpw_server_weight *) rows = {0};
-    mw_client_servers offers = {0};
+    mw_list(const answer *) answers = {0};
     for (size_t i = 0; i < snapshot->servers.count; i++) {
         mcpw_server_weight *row = snapshot->servers.items[i];
         if (row->status == MCPW_SERVER_OK && mw_is_in_window(snapshot, window, row)) {
             mw_push(&scratch, &rows, row);
-            mw_push(&scratch, &offers, scan->offers[i]);
+            mw_push(&scratch, &answers, &scan->answers[i]);
         }
     }
-    if (offers.count == 0 || scratch.failed)
+    if (answers.count == 0 || scratch.failed)
         return;
-    mw_model model =
-        mw_model_of(&snapshot->arena, scan->config, offers.items[0].entry, scan->context_window);
+    mw_model model = mw_model_of(&snapshot->arena, scan->config, answers.items[0]->offer.entry,
+                                 scan->context_window);
+    mw_client_servers offers = {0};
+    mw_each(each, &answers)
+        mw_push(&scratch, &offers, offer_for(&scratch, *each, &model));
     mw_client_cost cost = mw_weigh_client(&scan->counters, &model, offers);
     for (size_t i = 0; i < cost.servers.count; i++) {
         mcpw_server_weight *row = rows.items[i];
@@ -295,7 +338,7 @@ static mcpw_status start_snapshot(mcpw_scan *scan, int64_t context_window, mcpw_
         mw_push(arena, &snapshot->servers, row);
     }
     scan->lists = (mw_arena)MW_CHILD_OF(arena);
-    scan->offers = mw_new_array(arena, mw_server_tools, snapshot->servers.count);
+    scan->answers = mw_new_array(arena, answer, snapshot->servers.count);
     return mw_arena_status(arena, error);
 }
 

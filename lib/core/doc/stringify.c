@@ -183,9 +183,13 @@ void mw_stringify_reordered(mw_buf *out, const mw_node *object, const char *cons
 
 static void write_number(mw_buf *out, const mw_node *node)
 {
+    /* Schemas often give this, or its negative, as a bound. A double holds it exactly. */
+    const uint64_t largest_safe_integer = 9007199254740991;
+    bool is_negative = mw_starts_with(node->text, "-");
     uint64_t whole = 0;
     double value = 0;
-    if (node->text.len <= 15 && mw_parse_u64(node->text, &whole))
+    if (mw_parse_u64(mw_str_skip(node->text, is_negative), &whole) &&
+        whole <= largest_safe_integer && !(is_negative && whole == 0))
         mw_buf_add(out, node->text);
     else if (mw_number(node, &value))
         mw_stringify_number(out, value);

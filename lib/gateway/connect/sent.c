@@ -18,10 +18,15 @@ enum {
     SAMPLE_TOKENS = 67
 };
 
+typedef struct counted_text {
+    mw_str text;
+    int64_t tokens;
+} counted_text;
+
 typedef struct mw_cached_counter {
     const char *name;
     mw_token_counter counter;
-    mw_map counts; /* from a text to its int64_t */
+    mw_map counts; /* from a text to its counted_text */
 } mw_cached_counter;
 
 void mw_model_counters_init(mw_model_counters *counters, const mcpw_context *ctx,
@@ -64,17 +69,39 @@ static mw_cached_counter *counter_named(mw_model_counters *counters, const char 
     return cached;
 }
 
-static int64_t weigh(mw_model_counters *counters, const char *tokenizer, mw_str text)
+/* The text in the result is the counters' own copy. It is empty once memory has run out. */
+static counted_text count_once(mw_model_counters *counters, const char *tokenizer, mw_str text)
 {
+    const counted_text nothing = {MW_STR(""), 0};
     mw_cached_counter *cached = text.len > 0 ? counter_named(counters, tokenizer) : NULL;
     if (!cached)
-        return 0;
-    int64_t *tokens = mw_map_get(&cached->counts, text);
-    if (!tokens && (tokens = mw_new(&counters->arena, int64_t))) {
-        *tokens = mw_weigh_text(&cached->counter, text);
-        mw_map_put(&counters->arena, &cached->counts, mw_str_dup(&counters->arena, text), tokens);
+        return nothing;
+    counted_text *counted = mw_map_get(&cached->counts, text);
+    if (!counted && (counted = mw_new(&counters->arena, counted_text))) {
+        counted->text = mw_str_dup(&counters->arena, text);
+        counted->tokens = mw_weigh_text(&cached->counter, text);
+        mw_map_put(&counters->arena, &cached->counts, counted->text, counted);
     }
-    return tokens ? *tokens : 0;
+    return counted ? *counted : nothing;
+}
+
+static int64_t weigh(mw_model_counters *counters, const char *tokenizer, mw_str text)
+{
+    return count_once(counters, tokenizer, text).tokens;
+}
+
+const mw_framed_tools *mw_frame_ahead(mw_model_counters *counters, const mw_model *model,
+                                      const mw_server_tools *offer)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&counters->arena);
+    mw_framed_tools *tools = mw_new(&counters->arena, mw_framed_tools);
+    if (!tools)
+        return NULL;
+    *tools = mw_frame_tools(&scratch, model, offer);
+    tools->eager = count_once(counters, model->tokenizer, tools->eager).text;
+    tools->deferrable = count_once(counters, model->tokenizer, tools->deferrable).text;
+    tools->mentions = mw_str_dup(&counters->arena, tools->mentions);
+    return tools;
 }
 
 static void add_sent(mw_model_counters *counters, const mw_model *model, mw_cost *cost, mw_str text)
@@ -131,7 +158,8 @@ mw_client_cost mw_weigh_client(mw_model_counters *counters, const mw_model *mode
     mw_list(mw_framed_tools) framed = {0};
     mw_client_load load = {.context_window = model->window};
     mw_each(offer, &offers) {
-        mw_framed_tools tools = mw_frame_tools(&scratch, model, offer);
+        mw_framed_tools tools =
+            offer->framed ? *offer->framed : mw_frame_tools(&scratch, model, offer);
         mw_push(&scratch, &framed, tools);
         load.tools += tools.count;
         load.tokens += weigh(counters, model->tokenizer, tools.deferrable);

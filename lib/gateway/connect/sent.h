@@ -37,6 +37,13 @@ typedef struct mw_client_cost {
     mw_cost total;
 } mw_client_cost;
 
+/*
+ * Frames and counts one server's tools while others are still awaited, so that their tree can be
+ * freed. The result lives as long as the counters, and is NULL once memory has run out.
+ */
+const mw_framed_tools *mw_frame_ahead(mw_model_counters *counters, const mw_model *model,
+                                      const mw_server_tools *offer);
+
 typedef mw_list(mw_server_tools) mw_client_servers;
 
 /* `offers` are all the servers in one window, since their number and size decide on deferral. */

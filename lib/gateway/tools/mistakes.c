@@ -66,10 +66,10 @@ static const char *check_value(mw_arena *arena, const char *path, const mw_subsc
     return mistake;
 }
 
-const char *mw_find_mistake(mw_arena *arena, const mw_node *tool, mw_str arguments)
+const char *mw_find_mistake(mw_arena *arena, const mw_node *input_schema, mw_str arguments)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    mw_schema schema = mw_schema_index(&scratch, mw_get(tool, "inputSchema"));
+    mw_schema schema = mw_schema_index(&scratch, input_schema);
     const mw_node *given = mw_json_tree(&scratch, arguments.ptr ? arguments : MW_STR("{}"), 0);
     if (schema.all.count == 0 || !mw_is(given, MW_OBJECT) || scratch.failed)
         return NULL;

@@ -7,4 +7,4 @@
  * Words for the first wrong type, wrong choice, missing name or unknown name; or NULL. They quote
  * no value. What servers commonly let pass is no mistake. `arguments.ptr` may be NULL.
  */
-const char *mw_find_mistake(mw_arena *arena, const mw_node *tool, mw_str arguments);
+const char *mw_find_mistake(mw_arena *arena, const mw_node *input_schema, mw_str arguments);

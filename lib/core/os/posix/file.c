@@ -348,7 +348,10 @@ mcpw_status mw_pipe(int ends[2], mcpw_error **error)
         return mw_fail_errno(error, code, "make", "a pipe");
     /* In a host with a closed stdout, a pipe in its place would receive what the host prints. */
     for (int i = 0; i < 2; i++) {
-        ends[i] = fcntl(made[i], F_DUPFD_CLOEXEC, 3);
+        ends[i] = made[i];
+        if (made[i] > STDERR_FILENO)
+            continue;
+        ends[i] = fcntl(made[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         code = ends[i] < 0 ? errno : code;
         close(made[i]);
     }

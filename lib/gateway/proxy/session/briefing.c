@@ -148,7 +148,8 @@ static void word_first_call(refusal *self, mw_arena *arena, const mw_route *rout
 static void word_mistake(refusal *self, mw_arena *arena, const mw_route *route, mw_str arguments)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    const char *mistake = mw_find_mistake(&scratch, mw_route_tree(&scratch, route), arguments);
+    const mw_node *schema = mw_json_tree(&scratch, mw_raw(mw_get(route->tool, "inputSchema")), 0);
+    const char *mistake = mw_find_mistake(&scratch, schema, arguments);
     if (mistake)
         self->text = mw_format(arena,
                                "NOTHING RAN: %s. Correct the call, or repeat it to send it as it "
@@ -167,17 +168,19 @@ bool mw_briefing_refuse_call(mw_relay *relay, const mw_route *route, mw_str argu
         mw_request_fail_memory(relay->request);
         return true;
     }
-    *self = (refusal){.request = relay->request,
-                      .conversation = relay->session->conversation,
-                      .briefing = known,
-                      .key = key_of(arena, arguments)};
-    bool is_repeated = mw_map_get(&known->refused, mw_cstr(self->key)) != NULL;
+    *self = (refusal){
+        .request = relay->request, .conversation = relay->session->conversation, .briefing = known};
+    /* Hashing is slow, and most tools never have a call refused. */
+    bool is_repeated =
+        known->refused.count > 0 && mw_map_get(&known->refused, mw_cstr(key_of(arena, arguments)));
     bool has_read = could_have_read(known, relay, is_repeated);
     known->is_read |= has_read;
     if (!route->is_read_only && !has_read)
         word_first_call(self, arena, route);
     else if (!is_repeated)
         word_mistake(self, arena, route, arguments);
+    if (self->text)
+        self->key = key_of(arena, arguments);
     if (arena->failed) {
         mw_request_fail_memory(relay->request);
         return true;
