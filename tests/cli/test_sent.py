@@ -235,6 +235,23 @@ class Models(Clients):
             self.window("claude-code"), model="opus", modelTokenizer="claude", modelWindow=200000
         )
 
+    def test_the_first_file_chooses_the_model_whichever_server_answers_first(self):
+        entry = self.server(GET)
+        command = [entry["command"], *entry["args"]]
+        gate = str(self.write("gate", ""))
+        late = ["sh", "-c", 'until [ -s "$0" ]; do sleep 0.05; done; exec "$@"', gate, *command]
+        early = ["sh", "-c", """trap 'echo >"$0"' EXIT TERM; "$@" """, gate, *command]
+        options = []
+        for name, model, argv in (("a", "claude-opus-5", late), ("b", "gpt-5", early)):
+            servers = {name: {"type": "local", "command": argv}}
+            path = self.write(f"{name}/opencode.json", {"model": model, "mcp": servers})
+            options += ["--config", str(path)]
+        report = self.json("scan", *options)
+        self.assertEqual([window["model"] for window in report["clients"]], ["claude-opus-5"])
+        schema = {**GET["inputSchema"], "additionalProperties": False}
+        sent = {"name": "b_get_it", "description": GET["description"], "input_schema": schema}
+        self.assertSends(report["servers"][1], compact(sent) + ",")
+
     def test_each_client_has_its_own_key(self):
         window = self.window("gemini-cli", model={"name": "gemini-3-flash"})
         self.assertHas(window, model="gemini-3-flash", modelTokenizer="gemini")
