@@ -315,8 +315,16 @@ static void report_mistyped(const validator *self, const mw_typed_key *row, mw_s
                                                               : mw_kind_name(node);
     bool is_plain =
         node->kind == MW_BOOL || (node->kind == MW_NUMBER && row->shapes & MW_TAKES_NUMBERS);
-    fault(self, !row->tolerated, MW_RULE_WRONG_TYPE, mw_setting_place(value), hint,
-          "%s must be %s, not %s", what, mw_typed_key_describe(self->arena, row),
+    /* The client refuses this too, but we can sign in at such an issuer, so the entry stays usable.
+     */
+    bool is_plain_http = row->shapes & MW_TAKES_HTTPS_URL && node->kind == MW_STRING &&
+                         mw_starts_with(node->text, "http://");
+    if (is_plain_http) {
+        found = "an http:// one";
+        hint = mw_format(self->arena, "%s drops this entry", self->dialect->client->title);
+    }
+    fault(self, !row->tolerated && !is_plain_http, MW_RULE_WRONG_TYPE, mw_setting_place(value),
+          hint, "%s must be %s, not %s", what, mw_typed_key_describe(self->arena, row),
           is_plain ? node->text.ptr : found);
 }
 

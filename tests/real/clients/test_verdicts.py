@@ -22,6 +22,8 @@ MCPW = os.environ["MCPW_COMMAND"]
 VERDICTS = json.loads((HERE / "verdicts.json").read_text())
 # The rows in which our verdicts are not the client's.
 DIFFERENCES = {
+    # It drops an entry whose metadata URL is plain http. We warn, so that `login` can still use it.
+    "claude-code": {"remote oauth.authServerMetadataUrl": ".sssssssssssssssssss.."},
     "codex": {
         # It lists these, but an empty value or a refused name cannot start.
         "local command": "FFFFFFF.s.FFFFFFF",
