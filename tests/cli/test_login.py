@@ -188,8 +188,10 @@ class Login(Machine):
         self.mcpw("login", "wiki", "--client-id", "me", "--client-secret-env", "MINE")
         self.mcpw("login", "wiki")
         self.mcpw("logout", "wiki")
-        self.enter(oauth={"clientId": "me", "clientSecret": "${MINE}", "scopes": ["read", "x"]})
-        self.assertHas(self.json("login", "wiki"), scope="read x")
+        # Claude Code refuses an array of scopes, so this entry is in a file of no known client.
+        oauth = {"clientId": "me", "clientSecret": "${MINE}", "scopes": ["read", "x"]}
+        config = self.config("other.json", wiki={"url": self.remote.url, "oauth": oauth})
+        self.assertHas(self.json("login", "--config", config, "wiki"), scope="read x")
         self.assertEqual([form["header"] for form in self.remote.seen("/token")], [basic] * 3)
         self.assertEqual(self.remote.seen("/register"), [])
 
