@@ -143,7 +143,7 @@ static const mw_node *typed(mw_arena *arena, mw_str text, const mw_accepted *acc
 {
     const mw_node *string = parse(arena, mw_cstr(mw_quoted(arena, text)));
     const mw_node *other = mw_accepts(accepted, string) ? NULL : parse(arena, text);
-    return mw_accepts(accepted, other) && other->kind != MW_STRING ? other : string;
+    return other && mw_accepts(accepted, other) && other->kind != MW_STRING ? other : string;
 }
 
 static const mw_node *from_words(mw_arena *arena, const argument *given)
