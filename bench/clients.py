@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -60,10 +62,30 @@ def conversation(client: Client, session: str) -> tuple[str, list[Json]]:
     ]
 
 
+def write_database(client: Client, start: datetime) -> Path:
+    """The same history as OpenCode keeps it."""
+    path = client.write(client.home / ".local/share/opencode/opencode.db", "")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("create table session (id, parent_id, directory)")
+        db.execute("create table part (id, session_id, time_created, data)")
+        for day in range(1, HISTORY_DAYS + 1):
+            session, time_ms = f"day{day}", int((start + timedelta(days=day)).timestamp() * 1000)
+            db.execute("insert into session values (?, null, ?)", (session, str(client.home)))
+            for server, tool in USED:
+                call = f"{session}-{server}-{tool}"
+                state = {"status": "completed", "input": {}, "output": ""}
+                part = {"type": "tool", "tool": f"{server}_{tool}", "callID": call, "state": state}
+                row = call, session, time_ms, json.dumps(part)
+                db.execute("insert into part values (?, ?, ?, ?)", row)
+    return path
+
+
 def write_history(client: Client) -> list[Path]:
     """Also makes the config older than that history."""
     start = datetime.now(timezone.utc) - timedelta(days=HISTORY_DAYS + 1)
     os.utime(client.config, (start.timestamp(), start.timestamp()))
+    if isinstance(client, OpenCode):
+        return [write_database(client, start)]
     files = []
     for day in range(1, HISTORY_DAYS + 1):
         path, records = conversation(client, f"day{day}")
@@ -104,13 +126,12 @@ def measure(scratch: Path, kind: type[Client], model: str) -> None:
         client = add_stack(kind(scratch, model))
         client.run(MCPW, "slim", *options, "--apply", "--yes")
         report(" ".join(["slim", *options]), client, set(STACK))
-    if kind is not OpenCode:  # No history is generated for it.
-        client = add_stack(kind(scratch, model))
-        history = write_history(client)
-        client.run(MCPW, "slim", "--prune", "--apply", "--yes")
-        for path in history:  # They are too bare for the client itself to read.
-            path.unlink()
-        report("slim --prune", client, {server for server, _ in USED})
+    client = add_stack(kind(scratch, model))
+    history = write_history(client)
+    client.run(MCPW, "slim", "--prune", "--apply", "--yes")
+    for path in history:  # They are too bare for the client itself to read.
+        path.unlink()
+    report("slim --prune", client, {server for server, _ in USED})
 
 
 def sent_by_clients(machine: Machine) -> None:
