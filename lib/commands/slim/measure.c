@@ -47,7 +47,8 @@ static bool hides_remote(const mw_slim_row *row)
     return row->wrapper_words && !mw_entry_wrapping(row->entry).original;
 }
 
-mcpw_endpoint mw_slim_original(mcpw_slim *slim, const mw_slim_row *row)
+/* Returns the entry's server, without our wrapper. */
+static mcpw_endpoint original_endpoint(mcpw_slim *slim, const mw_slim_row *row)
 {
     mcpw_endpoint server = row->entry->launch;
     if (hides_remote(row))
@@ -126,7 +127,7 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
     mw_launches launches = {0};
     mw_each(row, &slim->rows)
         if ((*row)->entry->base.endpoint)
-            mw_push(&slim->arena, &launches, (mw_launch){*row, mw_slim_original(slim, *row)});
+            mw_push(&slim->arena, &launches, (mw_launch){*row, original_endpoint(slim, *row)});
     MW_TRY(mw_slim_launch(slim, &launches, keep_listing, error));
     mw_each(row, &slim->rows)
         MW_TRY(mw_remote_check_sign_in(slim, *row, error));

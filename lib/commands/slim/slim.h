@@ -215,8 +215,6 @@ typedef void (*mw_launch_fn)(mcpw_slim *slim, mw_slim_row *row, const mw_survey_
 
 mcpw_status mw_slim_launch(mcpw_slim *slim, const mw_launches *launches, mw_launch_fn on_listing,
                            mcpw_error **error);
-/* Returns the entry's server, without our wrapper. */
-mcpw_endpoint mw_slim_original(mcpw_slim *slim, const mw_slim_row *row);
 /* Returns how the entry's client starts the proxy, or would, with this policy. */
 mcpw_endpoint mw_slim_proxied(mcpw_slim *slim, const mw_slim_row *row, const char *policy);
 /* List and weigh the servers as they are without the proxy. */

@@ -78,3 +78,11 @@ void mw_put_members(mw_buf *out, const mw_node *object, const char *const *excep
             mw_put_member(out, member);
     }
 }
+
+void mw_put_text_block(mw_buf *out, mw_str text)
+{
+    mw_put_object(out, NULL) {
+        mw_put_string(out, "type", "text");
+        mw_put_text(out, "text", text);
+    }
+}

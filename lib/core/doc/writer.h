@@ -30,6 +30,9 @@ void mw_put_member(mw_buf *out, const mw_node *member);
 /* Copy each member of `object` but those in `except`, which ends in NULL and may be NULL. */
 void mw_put_members(mw_buf *out, const mw_node *object, const char *const *except);
 
+/* One item of a tool result's `content` that holds text. */
+void mw_put_text_block(mw_buf *out, mw_str text);
+
 /* For an object or array that is written across several functions. Close it with mw_buf_putc(). */
 void mw_put_open(mw_buf *out, const char *key, char bracket);
 

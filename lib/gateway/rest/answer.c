@@ -18,10 +18,7 @@ static mw_str masked(const mw_rest_request *request, mw_str text, mw_mask_kind k
 
 static void put_text(mw_buf *out, const mw_rest_request *request, mw_str text, mw_mask_kind kind)
 {
-    mw_put_object(out, NULL) {
-        mw_put_string(out, "type", "text");
-        mw_put_text(out, "text", mw_utf8_clean(request->arena, masked(request, text, kind)));
-    }
+    mw_put_text_block(out, mw_utf8_clean(request->arena, masked(request, text, kind)));
 }
 
 static void put_binary(mw_buf *out, const mw_rest_request *request, mw_str bytes, mw_str type)

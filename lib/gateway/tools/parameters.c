@@ -33,7 +33,8 @@ static bool is_alternative(const mw_subschema *sub)
     return is_under(sub, "anyOf") || is_under(sub, "oneOf");
 }
 
-unsigned mw_types_of(const mw_node *value)
+/* The set of types that a value is of. */
+static unsigned types_of(const mw_node *value)
 {
     static const unsigned by_kind[] = {
         [MW_NULL] = MW_TYPE_NULL,       [MW_BOOL] = MW_TYPE_BOOLEAN, [MW_NUMBER] = MW_TYPE_NUMBER,
@@ -55,7 +56,7 @@ typedef struct walk {
 static void add_choice(walk *self, const mw_node *choice)
 {
     mw_push(self->arena, &self->accepted.choices, choice);
-    self->accepted.types |= mw_types_of(choice);
+    self->accepted.types |= types_of(choice);
 }
 
 static unsigned declared_types(const mw_node *schema)
@@ -133,7 +134,7 @@ static bool is_choice(const mw_node *value, const mw_accepted *accepted)
 
 bool mw_accepts(const mw_accepted *accepted, const mw_node *value)
 {
-    return value && (accepted->types == 0 || accepted->types & mw_types_of(value)) &&
+    return value && (accepted->types == 0 || accepted->types & types_of(value)) &&
            is_choice(value, accepted);
 }
 

@@ -41,8 +41,6 @@ mw_parameters mw_parameters_in(mw_arena *arena, const mw_subschema *schema);
 mw_accepted mw_accepted_by(mw_arena *arena, const mw_subschema *schema);
 /* Whether a value has one of the types and choices. Its parts are not looked at. */
 bool mw_accepts(const mw_accepted *accepted, const mw_node *value);
-/* The set of types that a value is of. */
-unsigned mw_types_of(const mw_node *value);
 
 /* Its name in JSON Schema. */
 const char *mw_type_name(mw_value_type type);

@@ -182,10 +182,7 @@ void mw_request_reply_text(mcpw_request *request, mw_str text, bool failed)
     mw_auto(mw_buf) result = {0};
     mw_put_object(&result, NULL) {
         mw_put_array(&result, "content") {
-            mw_put_object(&result, NULL) {
-                mw_put_string(&result, "type", "text");
-                mw_put_text(&result, "text", mw_utf8_clean(&request->arena, text));
-            }
+            mw_put_text_block(&result, mw_utf8_clean(&request->arena, text));
         }
         if (failed)
             mw_put_bool(&result, "isError", true);

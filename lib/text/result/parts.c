@@ -61,14 +61,6 @@ mw_str mw_parts_join(mw_arena *arena, mw_parts *parts)
     return mw_buf_keep(arena, &joined);
 }
 
-static void put_text_block(mw_buf *out, mw_str text)
-{
-    mw_put_object(out, NULL) {
-        mw_put_string(out, "type", "text");
-        mw_put_text(out, "text", text);
-    }
-}
-
 static void write_content(mw_buf *out, const mw_parts *parts, const mw_replacement *with)
 {
     const mw_text_part *host = NULL; /* the first replaced part, which gets the body */
@@ -87,7 +79,7 @@ static void write_content(mw_buf *out, const mw_parts *parts, const mw_replaceme
     mw_buf_puts(&text, tail);
 
     if (!*head)
-        put_text_block(out, mw_trim(mw_cstr(with->head)));
+        mw_put_text_block(out, mw_trim(mw_cstr(with->head)));
     size_t at = 0;
     mw_each_child(block, parts->content) {
         bool has_text = at < parts->texts.count && parts->texts.items[at].block == block;
@@ -103,9 +95,9 @@ static void write_content(mw_buf *out, const mw_parts *parts, const mw_replaceme
         }
     }
     if (!host)
-        put_text_block(out, mw_buf_str(&text));
+        mw_put_text_block(out, mw_buf_str(&text));
     if (!*tail)
-        put_text_block(out, mw_trim(mw_cstr(with->tail)));
+        mw_put_text_block(out, mw_trim(mw_cstr(with->tail)));
 }
 
 void mw_parts_write(mw_buf *out, const mw_parts *parts, const mw_replacement *with)

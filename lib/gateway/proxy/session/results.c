@@ -49,14 +49,6 @@ typedef struct job {
     mw_buf notifications;      /* that the server sent after this answer */
 } job;
 
-static void put_text_block(mw_buf *out, mw_str text)
-{
-    mw_put_object(out, NULL) {
-        mw_put_string(out, "type", "text");
-        mw_put_text(out, "text", text);
-    }
-}
-
 /* Add the note and the postscript. A legacy client also takes no structured content that is not an
  * object. */
 static mw_str amend(job *self, mw_str result)
@@ -72,13 +64,13 @@ static mw_str amend(job *self, mw_str result)
     mw_put_object(&text, NULL) {
         mw_put_array(&text, "content") {
             if (self->note)
-                put_text_block(&text, mw_cstr(self->note));
+                mw_put_text_block(&text, mw_cstr(self->note));
             if (drops_structured && !mw_first(content))
-                put_text_block(&text, structured->raw);
+                mw_put_text_block(&text, structured->raw);
             mw_each_child(block, content)
                 mw_put_json(&text, NULL, block->raw);
             if (self->postscript)
-                put_text_block(&text, mw_cstr(self->postscript));
+                mw_put_text_block(&text, mw_cstr(self->postscript));
         }
         mw_put_members(&text, root,
                        MW_WORDS("content", drops_structured ? "structuredContent" : NULL));
