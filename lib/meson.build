@@ -11,7 +11,7 @@ lib_deps = [
   dependency('libuv', version: '>= 1.44.2'),
   cc.find_library('m'),
   dependency('threads'),
-  dependency('dl'),
+  dependency('dl', required: host_machine.system() != 'windows'),
 ]
 if get_option('curl') == 'link'
   lib_args += '-DMW_LINK_LIBRARIES'

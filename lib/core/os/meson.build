@@ -1,27 +1,35 @@
 lib_sources += files(
   'path.c',
-  'posix/activity.c',
-  'posix/attributes.c',
-  'posix/capture.c',
-  'posix/clock.c',
-  'posix/command.c',
-  'posix/context.c',
-  'posix/curl.c',
-  'posix/descriptor.c',
-  'posix/file.c',
-  'posix/incoming.c',
-  'posix/input.c',
-  'posix/library.c',
-  'posix/local_socket.c',
-  'posix/pages.c',
-  'posix/presence.c',
-  'posix/proc_stat.c',
-  'posix/process.c',
-  'posix/prune.c',
-  'posix/random.c',
-  'posix/resident.c',
-  'posix/self.c',
-  'posix/sqlite.c',
   'regex.c',
   'tree.c',
 )
+
+if host_machine.system() == 'windows'
+  lib_sources += files(
+  )
+else
+  lib_sources += files(
+    'posix/activity.c',
+    'posix/attributes.c',
+    'posix/capture.c',
+    'posix/clock.c',
+    'posix/command.c',
+    'posix/context.c',
+    'posix/curl.c',
+    'posix/descriptor.c',
+    'posix/file.c',
+    'posix/incoming.c',
+    'posix/input.c',
+    'posix/library.c',
+    'posix/local_socket.c',
+    'posix/pages.c',
+    'posix/presence.c',
+    'posix/proc_stat.c',
+    'posix/process.c',
+    'posix/prune.c',
+    'posix/random.c',
+    'posix/resident.c',
+    'posix/self.c',
+    'posix/sqlite.c',
+  )
+endif
