@@ -33,6 +33,8 @@ struct mcpw_context {
 
 MW_DEFINE_AUTO(mcpw_context, mcpw_context_free)
 
+/* Whether two names are those of one variable. Windows ignores their case. */
+bool mw_env_name_equal(mw_str a, mw_str b);
 /* The value of `name` in an array of "NAME=value", or NULL. */
 const char *mw_env_lookup(const char *const *environment, mw_str name);
 /* The context's variable, or NULL if it is unset or empty. */

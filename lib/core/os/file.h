@@ -19,7 +19,10 @@ bool mw_file_has_hard_links(const char *path);
 /* Whether it can be read, and has exactly these contents. */
 bool mw_file_holds(const char *path, mw_str contents);
 
-/* Fail for errno `code` with "cannot VERB PATH: reason"; MCPW_ERR_NOT_FOUND if it is missing. */
+/*
+ * Fail with "cannot VERB PATH: reason"; MCPW_ERR_NOT_FOUND if it is missing. `code` is one of
+ * libuv's, which are negative, or the system's: errno, but GetLastError() on Windows.
+ */
 mcpw_status mw_fail_errno(mcpw_error **error, int code, const char *verb, const char *path);
 
 /* The whole file, followed by a NUL. MCPW_ERR_LIMIT if it has more than `limit` bytes. */

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'context.c',
   'path.c',
   'regex.c',
   'tree.c',
@@ -6,15 +7,16 @@ lib_sources += files(
 
 if host_machine.system() == 'windows'
   lib_sources += files(
+    'win32/wide.c',
   )
 else
   lib_sources += files(
     'posix/activity.c',
     'posix/attributes.c',
+    'posix/cancel.c',
     'posix/capture.c',
     'posix/clock.c',
     'posix/command.c',
-    'posix/context.c',
     'posix/curl.c',
     'posix/descriptor.c',
     'posix/file.c',
@@ -30,6 +32,7 @@ else
     'posix/random.c',
     'posix/resident.c',
     'posix/self.c',
+    'posix/system.c',
     'posix/sqlite.c',
   )
 endif

@@ -60,6 +60,7 @@ bool mw_file_has_hard_links(const char *path)
 
 mcpw_status mw_fail_errno(mcpw_error **error, int code, const char *verb, const char *path)
 {
+    code = abs(code);
     if (code == ENOMEM)
         return mw_fail_memory(error);
     char buffer[128] = "";

@@ -2,18 +2,16 @@
 #include "core/os/context.h"
 
 #include "core/base/error.h"
-#include "core/os/descriptor.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
+#include "core/os/system.h"
 
-#include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <uv.h>
 
-#ifdef __APPLE__
-#include <crt_externs.h>
-#define environ (*_NSGetEnviron())
+#if defined(_WIN32)
+#define NATIVE_PLATFORM MCPW_PLATFORM_WINDOWS
+#elif defined(__APPLE__)
 #define NATIVE_PLATFORM MCPW_PLATFORM_MACOS
 #else
 #define NATIVE_PLATFORM MCPW_PLATFORM_LINUX
@@ -22,14 +20,21 @@
 enum {
     DEFAULT_LIST_PAGES = 1000,
     DEFAULT_FILE_BYTES = 256 << 20,
+    USUAL_PATH_BYTES = 4096,
 };
+
+bool mw_env_name_equal(mw_str a, mw_str b)
+{
+    return NATIVE_PLATFORM == MCPW_PLATFORM_WINDOWS ? mw_str_equal_nocase(a, b)
+                                                    : mw_str_equal(a, b);
+}
 
 const char *mw_env_lookup(const char *const *environment, mw_str name)
 {
     for (; environment && *environment; environment++) {
         const char *pair = *environment;
         if (strcspn(pair, "=") == name.len && pair[name.len] == '=' &&
-            mw_str_equal((mw_str){pair, name.len}, name))
+            mw_env_name_equal((mw_str){pair, name.len}, name))
             return pair + name.len + 1;
     }
     return NULL;
@@ -43,13 +48,16 @@ const char *mw_getenv(const mcpw_context *ctx, const char *name)
 
 static mcpw_status set_directory(mcpw_context *ctx, const char *wanted, mcpw_error **error)
 {
-    mw_auto(char) *current = NULL;
-    if (!wanted || !mw_path_is_absolute(wanted)) {
-        current = getcwd(NULL, 0);
-        if (!current)
-            return mw_fail_errno(error, errno, "find", "the working folder");
+    mw_auto(mw_buf) current = {0};
+    int code = UV_ENOBUFS;
+    for (size_t size = USUAL_PATH_BYTES; code == UV_ENOBUFS;) {
+        char *room = mw_buf_reserve(&current, size);
+        code = room ? uv_cwd(room, &size) : UV_ENOMEM;
     }
-    ctx->directory = mw_path_resolve(&ctx->arena, current, wanted ? wanted : ".");
+    if (code == UV_ENOMEM || (code != 0 && !(wanted && mw_path_is_absolute(wanted))))
+        return mw_fail_errno(error, code, "find", "the working folder");
+    ctx->directory =
+        mw_path_resolve(&ctx->arena, code == 0 ? current.data : NULL, wanted ? wanted : ".");
     return MCPW_OK;
 }
 
@@ -79,10 +87,8 @@ mcpw_status mcpw_context_new(mcpw_context **out, const mcpw_context_options *opt
         return mw_fail_memory(error);
     MW_TRY(set_directory(ctx, chosen.directory, error));
 
-    static const char *const empty[] = {NULL};
-    const char *const *inherited = environ ? (const char *const *)environ : empty;
-    ctx->environment =
-        mw_strv_dup(&ctx->arena, chosen.environment ? chosen.environment : inherited);
+    ctx->environment = chosen.environment ? mw_strv_dup(&ctx->arena, chosen.environment)
+                                          : mw_system_environment(&ctx->arena);
     ctx->platform = chosen.platform ? chosen.platform : NATIVE_PLATFORM;
     ctx->platform_is_named = chosen.platform != MCPW_PLATFORM_NATIVE;
     ctx->is_elsewhere = ctx->platform != NATIVE_PLATFORM && !chosen.environment;
@@ -107,72 +113,45 @@ void mcpw_context_free(mcpw_context *ctx)
     free(ctx);
 }
 
-/* This is safe in a signal handler and from any thread. */
-static void wake_loops(mcpw_context *ctx)
+static const char *folder_in(const mcpw_context *ctx, const char *variable)
 {
-    int interrupted_errno = errno;
-    ctx->writers++;
-    if (ctx->loops > 0) {
-        MW_UNUSED ssize_t written = write(ctx->cancel_pipe[1], "", 1);
-    }
-    ctx->writers--;
-    errno = interrupted_errno;
-}
-
-void mcpw_context_cancel(mcpw_context *ctx)
-{
-    if (!atomic_exchange(&ctx->cancelled, true))
-        wake_loops(ctx);
-}
-
-mcpw_status mw_context_add_loop(mcpw_context *ctx, mcpw_error **error)
-{
-    if (ctx->loops == 0) {
-        MW_TRY(mw_pipe(ctx->cancel_pipe, error));
-        mw_fd_prepare(ctx->cancel_pipe[1]);
-    }
-    ctx->loops++;
-    if (ctx->cancelled)
-        wake_loops(ctx);
-    return MCPW_OK;
-}
-
-void mw_context_remove_loop(mcpw_context *ctx)
-{
-    if (--ctx->loops > 0)
-        return;
-    /* Another thread may be about to write, and the number could by then be another file's. */
-    while (ctx->writers > 0)
-        sched_yield();
-    mw_close(&ctx->cancel_pipe[0]);
-    mw_close(&ctx->cancel_pipe[1]);
-}
-
-mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error)
-{
-    return ctx->cancelled ? mw_fail(error, MCPW_ERR_CANCELLED, "cancelled") : MCPW_OK;
+    const char *folder = mw_getenv(ctx, variable);
+    return folder && mw_path_is_absolute(folder) ? folder : NULL;
 }
 
 mcpw_status mw_own_path(const char **out, mw_arena *arena, const mcpw_context *ctx, mw_xdg kind,
                         const char *name, mcpw_error **error)
 {
-    static const struct {
+    /* Where one kind of file belongs: the folder that a variable names, else one in the home. */
+    typedef struct place {
         const char *variable;
         const char *in_home;
-    } folders[] = {
-        [MW_XDG_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
-        [MW_XDG_STATE] = {"XDG_STATE_HOME", ".local/state"},
-        [MW_XDG_CACHE] = {"XDG_CACHE_HOME", ".cache"},
-        [MW_XDG_DATA] = {"XDG_DATA_HOME", ".local/share"},
+        const char *ours;
+    } place;
+    static const place xdg[] = {
+        [MW_XDG_CONFIG] = {"XDG_CONFIG_HOME", ".config", "mcpw"},
+        [MW_XDG_STATE] = {"XDG_STATE_HOME", ".local/state", "mcpw"},
+        [MW_XDG_CACHE] = {"XDG_CACHE_HOME", ".cache", "mcpw"},
+        [MW_XDG_DATA] = {"XDG_DATA_HOME", ".local/share", "mcpw"},
+    };
+    static const place windows[] = {
+        [MW_XDG_CONFIG] = {"APPDATA", "AppData/Roaming", "mcpw"},
+        [MW_XDG_STATE] = {"LOCALAPPDATA", "AppData/Local", "mcpw/state"},
+        [MW_XDG_CACHE] = {"LOCALAPPDATA", "AppData/Local", "mcpw/cache"},
+        [MW_XDG_DATA] = {"LOCALAPPDATA", "AppData/Local", "mcpw"},
     };
     *out = NULL;
-    const char *base = mw_getenv(ctx, folders[kind].variable);
-    if (base && mw_path_is_absolute(base))
-        *out = mw_format(arena, "%s/mcpw/%s", base, name);
+    bool is_xdg = NATIVE_PLATFORM != MCPW_PLATFORM_WINDOWS || folder_in(ctx, xdg[kind].variable);
+    const place *chosen = is_xdg ? &xdg[kind] : &windows[kind];
+    const char *base = folder_in(ctx, chosen->variable);
+    if (base)
+        *out = mw_format(arena, "%s/%s/%s", base, chosen->ours, name);
     else if (ctx->home)
-        *out = mw_format(arena, "%s/%s/mcpw/%s", ctx->home, folders[kind].in_home, name);
+        *out = mw_format(arena, "%s/%s/%s/%s", ctx->home, chosen->in_home, chosen->ours, name);
     else
-        return mw_fail(error, MCPW_ERR_NOT_FOUND, "neither HOME nor %s is set",
-                       folders[kind].variable);
+        return mw_fail(error, MCPW_ERR_NOT_FOUND, "neither %s nor %s is set",
+                       is_xdg ? "HOME" : "USERPROFILE", chosen->variable);
+    if (MW_WINDOWS_PATHS)
+        *out = mw_path_resolve(arena, ctx->directory, *out);
     return mw_arena_status(arena, error);
 }
