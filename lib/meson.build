@@ -13,6 +13,10 @@ lib_deps = [
   dependency('threads'),
   dependency('dl', required: host_machine.system() != 'windows'),
 ]
+lib_args += '-DMCPW_BUILDING_LIBRARY'
+foreach name : ['CURL', 'PCRE2', 'SQLITE', 'STEMMER']
+  lib_args += '-DMW_LINKS_@0@=@1@'.format(name, (get_option('curl') == 'link').to_int())
+endforeach
 if get_option('curl') == 'link'
   lib_args += '-DMW_LINK_LIBRARIES'
   lib_deps += [curl, pcre, sqlite, stemmer]
