@@ -88,23 +88,12 @@ static members members_in_order(const rewriter *self, const mw_node *schema)
     return list;
 }
 
-/* Starts a member, or for a key without a pointer an item of an array. */
-static void write_key(mw_buf *out, mw_str key)
-{
-    if (out->len > 0 && !mw_is_one_of(out->data[out->len - 1], "{["))
-        mw_buf_putc(out, ',');
-    if (key.ptr) {
-        mw_stringify_string(out, key);
-        mw_buf_putc(out, ':');
-    }
-}
-
 static void write_subschemas(const rewriter *self, const mw_node *holder, unsigned depth,
                              const char *added)
 {
     mw_buf_putc(self->out, holder->kind == MW_ARRAY ? '[' : '{');
     mw_each_child(child, holder) {
-        write_key(self->out, child->key);
+        mw_stringify_key(self->out, child->key);
         write_schema(self, child, depth + 1);
     }
     mw_put_json(self->out, NULL, added ? mw_cstr(added) : (mw_str){0});
@@ -114,7 +103,8 @@ static void write_subschemas(const rewriter *self, const mw_node *holder, unsign
 static void write_member(const rewriter *self, const mw_node *member, unsigned depth)
 {
     const mw_schema_rules *rules = self->rules;
-    const mw_keyword *keyword = mw_schema_keyword(member->key);
+    bool may_hold_schemas = member->kind == MW_OBJECT || member->kind == MW_ARRAY;
+    const mw_keyword *keyword = may_hold_schemas ? mw_schema_keyword(member->key) : NULL;
     if ((self->step >= NO_DESCRIPTIONS && mw_str_is(member->key, "description")) ||
         (self->step >= NO_DEFINITIONS && keyword && keyword->role == MW_KEYWORD_DEFINES) ||
         (rules->closes_root && depth == 0 && mw_str_is(member->key, "additionalProperties")))
@@ -124,7 +114,7 @@ static void write_member(const rewriter *self, const mw_node *member, unsigned d
             mw_stringify(self->out, member);
         return;
     }
-    write_key(self->out, member->key);
+    mw_stringify_key(self->out, member->key);
     mw_schema_shape shape = keyword ? keyword->shape : MW_SHAPE_STRING;
     bool is_root_properties = depth == 0 && mw_str_is(member->key, "properties");
     if (shape == MW_SHAPE_SCHEMA && member->kind == MW_OBJECT)
@@ -168,7 +158,7 @@ static void write_additions(const rewriter *self, const mw_node *schema, const c
     bool is_object = mw_equal(inferred, "object") || mw_schema_has_type(schema, "object");
     bool is_array = mw_equal(inferred, "array") || mw_schema_has_type(schema, "array");
     if (!mw_get(schema, "properties") && (depth == 0 || is_object)) {
-        write_key(self->out, MW_STR("properties"));
+        mw_stringify_key(self->out, MW_STR("properties"));
         write_subschemas(self, &empty_object, depth, depth == 0 ? rules->added_property : NULL);
     }
     if (rules->completes && is_array && !mw_get(schema, "items"))

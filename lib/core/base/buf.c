@@ -69,16 +69,6 @@ void mw_buf_puts(mw_buf *buf, const char *text)
     mw_buf_add(buf, mw_cstr(text));
 }
 
-void mw_buf_putc(mw_buf *buf, char c)
-{
-    char *room = mw_buf_reserve(buf, 1);
-    if (room) {
-        room[0] = c;
-        room[1] = '\0';
-        buf->len++;
-    }
-}
-
 void mw_buf_fill(mw_buf *buf, char c, size_t count)
 {
     char *room = mw_buf_reserve(buf, count);

@@ -34,12 +34,19 @@ void mw_buf_consume(mw_buf *buf, size_t count);
 
 void mw_buf_add(mw_buf *buf, mw_str text);
 void mw_buf_puts(mw_buf *buf, const char *text);
-void mw_buf_putc(mw_buf *buf, char c);
 void mw_buf_fill(mw_buf *buf, char c, size_t count);
 /* Append `text` with its %XX decoded. */
 void mw_buf_add_percent_decoded(mw_buf *buf, mw_str text);
 void mw_buf_printf(mw_buf *buf, const char *format, ...) MW_PRINTF(2, 3);
 void mw_buf_vprintf(mw_buf *buf, const char *format, va_list args) MW_PRINTF(2, 0);
+
+static inline void mw_buf_putc(mw_buf *buf, char c)
+{
+    if ((buf->capacity - buf->len > 1 && !buf->failed) || mw_buf_reserve(buf, 1)) {
+        buf->data[buf->len++] = c;
+        buf->data[buf->len] = '\0';
+    }
+}
 
 /* The contents; `ptr` is never NULL. */
 static inline mw_str mw_buf_str(const mw_buf *buf)

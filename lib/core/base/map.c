@@ -14,17 +14,28 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ (hash >> 32);
 }
 
-/* Keys may be whole lists of tools, so they are read eight bytes at a time. */
+static uint64_t word_at(mw_str key, size_t at)
+{
+    uint64_t word = 0;
+    memcpy(&word, key.ptr + at, sizeof word);
+    return word;
+}
+
+/* Keys may be whole lists of tools. Four hashes of every fourth word are computed side by side. */
 static uint64_t hash_of(mw_str key)
 {
-    uint64_t hash = mix(0, key.len);
+    uint64_t lanes[4] = {0};
     uint64_t word = 0;
     size_t at = 0;
-    for (; key.len - at >= sizeof word; at += sizeof word) {
-        memcpy(&word, key.ptr + at, sizeof word);
-        hash = mix(hash, word);
-    }
-    for (word = 0; at < key.len; at++)
+    for (; key.len - at >= sizeof lanes; at += sizeof lanes)
+        for (size_t i = 0; i < MW_COUNT(lanes); i++)
+            lanes[i] = mix(lanes[i], word_at(key, at + i * sizeof word));
+    uint64_t hash = mix(0, key.len);
+    for (size_t i = 0; at > 0 && i < MW_COUNT(lanes); i++)
+        hash = mix(hash, lanes[i]);
+    for (; key.len - at >= sizeof word; at += sizeof word)
+        hash = mix(hash, word_at(key, at));
+    for (; at < key.len; at++)
         word = word << 8 | (uint8_t)key.ptr[at];
     return mix(mix(hash, word), 0) | 1ULL << 63;
 }

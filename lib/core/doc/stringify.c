@@ -19,41 +19,35 @@ static void write_escape(mw_buf *out, int32_t code)
         mw_buf_printf(out, "\\u%04x", (unsigned)code);
 }
 
-/* Whether the text is all ASCII that needs no escape. Eight bytes are tested at a time. */
-static bool is_plain(mw_str text)
+static bool is_plain(char c)
+{
+    return (int8_t)c >= ' ' && c != '"' && c != '\\';
+}
+
+/* The length of the leading ASCII that needs no escape. Eight bytes are tested at a time. */
+static size_t plain_length(mw_str text)
 {
     const uint64_t ones = 0x0101010101010101U;
-    uint64_t found = 0;
     size_t at = 0;
     for (uint64_t word; at + sizeof word <= text.len; at += sizeof word) {
         memcpy(&word, text.ptr + at, sizeof word);
         /* Each subtraction sets the top bit of a byte that is a control, a quote or a backslash. */
-        found |= word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
-                 ((word ^ ones * '\\') - ones);
+        uint64_t found = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+                         ((word ^ ones * '\\') - ones);
+        if (found & ones * 0x80)
+            break;
     }
-    for (; at < text.len; at++)
-        if ((int8_t)text.ptr[at] < ' ' || text.ptr[at] == '"' || text.ptr[at] == '\\')
-            return false;
-    return !(found & ones * 0x80);
+    while (at < text.len && is_plain(text.ptr[at]))
+        at++;
+    return at;
 }
 
 void mw_stringify_string(mw_buf *out, mw_str text)
 {
-    char *room = text.len > 0 && is_plain(text) ? mw_buf_reserve(out, text.len + 2) : NULL;
-    if (room) {
-        room[0] = room[text.len + 1] = '"';
-        memcpy(room + 1, text.ptr, text.len);
-        mw_buf_resize(out, out->len + text.len + 2);
-        return;
-    }
     mw_buf_putc(out, '"');
     const char *unwritten = text.ptr;
-    while (text.len > 0) {
+    while ((text = mw_str_skip(text, plain_length(text))).len > 0) {
         const char *at = text.ptr;
-        if ((int8_t)*at >= 0x20 && *at != '"' && *at != '\\') {
-            text = (mw_str){at + 1, text.len - 1};
-            continue;
-        }
         int32_t code = mw_utf8_next(&text);
         if (code >= 0x80 && (code < 0xd800 || code > 0xdfff))
             continue;
@@ -66,6 +60,16 @@ void mw_stringify_string(mw_buf *out, mw_str text)
     }
     mw_buf_add(out, mw_str_between(unwritten, text.ptr));
     mw_buf_putc(out, '"');
+}
+
+void mw_stringify_key(mw_buf *out, mw_str key)
+{
+    if (out->len > 0 && out->data[out->len - 1] != '{' && out->data[out->len - 1] != '[')
+        mw_buf_putc(out, ',');
+    if (key.ptr) {
+        mw_stringify_string(out, key);
+        mw_buf_putc(out, ':');
+    }
 }
 
 /* digits * 10^exponent */
@@ -151,12 +155,7 @@ static int compare_indices(const void *a, const void *b)
 
 static void write_child(mw_buf *out, const mw_node *child)
 {
-    if (out->len > 0 && !mw_is_one_of(out->data[out->len - 1], "{["))
-        mw_buf_putc(out, ',');
-    if (child->key.ptr) {
-        mw_stringify_string(out, child->key);
-        mw_buf_putc(out, ':');
-    }
+    mw_stringify_key(out, child->key);
     mw_stringify(out, child);
 }
 

@@ -5,15 +5,9 @@
 
 #include <inttypes.h>
 
-/* Write what stands before a value: a comma unless it is the first, and its key. */
 static void begin_value(mw_buf *out, const char *key)
 {
-    if (out->len > 0 && !mw_is_one_of(out->data[out->len - 1], "{["))
-        mw_buf_putc(out, ',');
-    if (key) {
-        mw_stringify_string(out, mw_cstr(key));
-        mw_buf_putc(out, ':');
-    }
+    mw_stringify_key(out, key ? mw_cstr(key) : (mw_str){0});
 }
 
 void mw_put_open(mw_buf *out, const char *key, char bracket)
