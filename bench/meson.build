@@ -1,9 +1,3 @@
-executable(
-  'replay',
-  'replay.c',
-  dependencies: mcpw_static_dep,
-  include_directories: private_include,
-  build_by_default: false,
-)
+executable('replay', 'replay.c', build_by_default: false)
 executable('round_trips', 'round_trips.c', build_by_default: false)
 executable('in_process', 'in_process.c', dependencies: mcpw_dep, build_by_default: false)

@@ -1,46 +1,75 @@
 /*
  * A stdio MCP server that costs almost nothing, so that a benchmark measures only its client.
- * It lists the tools/list result in the file that it is given, and answers every call alike.
+ * It lists the tools/list result on the first line of a file, and answers every call alike.
+ * It uses only the C library, because loading any other would be most of its work.
  */
-#include "core/doc/json.h"
-#include "core/doc/stringify.h"
-
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where the value of a top-level member starts, or NULL. `key` includes its quotes and colon. */
+static const char *member(const char *json, const char *key)
+{
+    int depth = 0;
+    bool in_string = false;
+    for (const char *at = json; *at; at++) {
+        if (!in_string && depth == 1 && strncmp(at, key, strlen(key)) == 0)
+            return at + strlen(key) + strspn(at + strlen(key), " ");
+        if (*at == '"')
+            in_string = !in_string;
+        else if (in_string)
+            at += *at == '\\' && at[1];
+        else
+            depth += (*at == '{') - (*at == '}');
+    }
+    return NULL;
+}
 
 static const char *result_for(const char *method, const char *tools)
 {
-    if (mw_equal(method, "initialize"))
-        return "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{\"tools\":{}},"
-               "\"serverInfo\":{\"name\":\"replay\",\"version\":\"1\"}}";
-    if (mw_equal(method, "tools/call"))
-        return "{\"content\":[{\"type\":\"text\",\"text\":\"done\"}]}";
-    if (mw_equal(method, "ping"))
-        return "{}";
-    return mw_equal(method, "tools/list") ? tools : NULL;
+    const char *const results[][2] = {
+        {"\"initialize\"", "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{\"tools\":{}},"
+                           "\"serverInfo\":{\"name\":\"replay\",\"version\":\"1\"}}"},
+        {"\"tools/list\"", tools},
+        {"\"tools/call\"", "{\"content\":[{\"type\":\"text\",\"text\":\"done\"}]}"},
+        {"\"ping\"", "{}"},
+    };
+    for (size_t i = 0; method && i < sizeof results / sizeof *results; i++)
+        if (strncmp(method, results[i][0], strlen(results[i][0])) == 0)
+            return results[i][1];
+    return NULL;
+}
+
+static void answer(const char *request, const char *tools)
+{
+    const char *id = member(request, "\"id\":");
+    if (!id)
+        return;
+    const char *result = result_for(member(request, "\"method\":"), tools);
+    printf("{\"jsonrpc\":\"2.0\",\"id\":%.*s,\"%s\":%s}\n", (int)strcspn(id, ",}"), id,
+           result ? "result" : "error",
+           result ? result : "{\"code\":-32601,\"message\":\"Method not found\"}");
+    (void)fflush(stdout);
 }
 
 int main(int argc, char **argv)
 {
-    mw_auto(mw_arena) arena = {0};
-    mw_auto(mw_buf) tools = {0};
-    const mw_node *list = NULL;
-    if (argc != 2 || mw_json_load(&list, &arena, argv[1], SIZE_MAX / 2, NULL) != MCPW_OK) {
+    FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
+    if (!file) {
         (void)fputs("usage: replay TOOLS.json\n", stderr);
         return 2;
     }
-    mw_stringify(&tools, list);
-
-    mw_auto(char) *line = NULL;
-    for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0; mw_arena_reset(&arena)) {
-        const mw_node *request = mw_json_tree(&arena, mw_cstr(line), 1);
-        const mw_node *id = mw_get(request, "id");
-        if (!id)
-            continue;
-        const char *result = result_for(mw_string(mw_get(request, "method")), tools.data);
-        printf("{\"jsonrpc\":\"2.0\",\"id\":%.*s,\"%s\":%s}\n", MW_STR_ARG(id->raw),
-               result ? "result" : "error",
-               result ? result : "{\"code\":-32601,\"message\":\"Method not found\"}");
-        (void)fflush(stdout);
-    }
-    return 0;
+    char *tools = NULL;
+    char *line = NULL;
+    size_t capacity = 0;
+    bool has_tools = getline(&tools, &(size_t){0}, file) > 0;
+    (void)fclose(file);
+    if (has_tools)
+        tools[strcspn(tools, "\n")] = '\0';
+    while (has_tools && getline(&line, &capacity, stdin) > 0)
+        answer(line, tools);
+    free(line);
+    free(tools);
+    return has_tools ? 0 : 1;
 }

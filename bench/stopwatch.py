@@ -71,7 +71,13 @@ class Machine:
         return int(report.read_text()) / 1024
 
     def replay_config(self, lists: Sequence[Path]) -> Path:
-        servers = {path.stem: {"command": str(REPLAY), "args": [str(path)]} for path in lists}
+        servers = {}
+        for path in lists:
+            line = json.dumps(
+                json.loads(path.read_text()), separators=(",", ":"), ensure_ascii=False
+            )
+            compact = self.write(f"replayed-{path.name}", line)
+            servers[path.stem] = {"command": str(REPLAY), "args": [str(compact)]}
         return self.write("replay.json", {"mcpServers": servers, "imports": []})
 
 
