@@ -1,11 +1,17 @@
-# What scripts/run and scripts/test share: installing packages, and building.
+# What the scripts share: installing packages, and building.
 # shellcheck shell=bash
 
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+tools=$root/.tools
 
 build_packages=(build-essential meson ninja-build pkg-config
     libjansson-dev libcurl4-openssl-dev libutf8proc-dev libmd-dev libpcre2-dev
     libsqlite3-dev libstemmer-dev libuv1-dev)
+
+# Put before a command, this gives it a network of its own that has only loopback.
+# shellcheck disable=SC2016,SC2034
+loopback_only=(unshare --map-root-user --net
+    sh -c 'PATH=$PATH:/sbin ip link set lo up && exec "$@"' -)
 
 say() {
     printf '%s\n' "$@" >&2
@@ -25,6 +31,10 @@ is_provided() {
     case $1 in
     build-essential) have "${CC:-cc}" || have cc ;;
     ninja-build) have ninja ;;
+    dpkg-dev) have dpkg-source ;;
+    iproute2) PATH=$PATH:/sbin have ip ;;
+    qemu-user) have qemu-aarch64 ;;
+    tcl) have tclsh ;;
     libcurl4-openssl-dev) have curl-config || pkg-config --exists libcurl ;;
     chromium) have chromium || have chromium-browser || ! have apt-get ;;
     libjansson-dev) pkg-config --exists jansson ;;
@@ -64,6 +74,16 @@ install_packages() {
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get install -qq -y --no-install-recommends "${missing[@]}"
     fi
+}
+
+# from_conda_forge PROGRAM PACKAGE: install into .tools, once, and put it on the PATH.
+from_conda_forge() {
+    local prefix=$tools/$1
+    if [ ! -x "$prefix/bin/$1" ]; then
+        rm -rf "$prefix"
+        micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$2" || return
+    fi
+    PATH=$prefix/bin:$PATH
 }
 
 check_meson_version() {
