@@ -2,7 +2,6 @@
 #include "session.h"
 
 #include <string.h>
-#include <unistd.h>
 
 DEFINE_AUTO(mcpw_answer)
 
@@ -35,7 +34,7 @@ static const option opt_call_timeout = {
 static int print_answer(session *self, const mcpw_answer *answer)
 {
     mcpw_render_options style = render_options(self, stdout);
-    if (style.format != MCPW_FORMAT_TEXT || isatty(STDOUT_FILENO))
+    if (style.format != MCPW_FORMAT_TEXT || is_terminal(stdout))
         return print_report(self, mcpw_answer_render(&self->report, answer, &style, &self->error));
     return print_text(self, answer->text, answer->text_len);
 }

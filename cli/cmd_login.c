@@ -1,18 +1,8 @@
 /* mcpw login */
 #include "session.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#include <crt_externs.h>
-#define environ (*_NSGetEnviron())
-#define OPENER "open"
-#else
-#define OPENER "xdg-open"
-#endif
+#include <string.h>
+#include <strings.h>
 
 static const option opt_client_id = {
     .name = "client-id",
@@ -74,31 +64,20 @@ static const option opt_assume_pkce = {
 };
 static const option opt_no_browser = {.name = "no-browser", .help = "Only print the URL"};
 
-/* The browser may outlive us, so it gets neither our streams nor our Ctrl-C. */
-static bool start_browser(const char *program, const char *url)
+/* The system would also run a program or open a file, and a server chose this URL. */
+static bool is_web_address(const char *url)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    if (!program || posix_spawn_file_actions_init(&actions) != 0)
-        return false;
-    bool started = false;
-    if (posix_spawnattr_init(&attributes) == 0) {
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-        for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-            posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-        char *argv[] = {(char *)program, (char *)url, NULL};
-        started = posix_spawnp(&(pid_t){0}, program, &actions, &attributes, argv, environ) == 0;
-        posix_spawnattr_destroy(&attributes);
-    }
-    posix_spawn_file_actions_destroy(&actions);
-    return started;
+    bool is_http = strncasecmp(url, "http://", strlen("http://")) == 0 ||
+                   strncasecmp(url, "https://", strlen("https://")) == 0;
+    /* Windows puts it between quotes on the browser's command line. */
+    return is_http && !strpbrk(url, "\" \t\r\n");
 }
 
 static bool open_url(void *data, const char *url)
 {
     const session *self = data;
-    bool opened = !arg_given(&self->args, &opt_no_browser) &&
-                  (start_browser(getenv("BROWSER"), url) || start_browser(OPENER, url));
+    bool opened =
+        !arg_given(&self->args, &opt_no_browser) && is_web_address(url) && start_browser(url);
     fprintf(stderr, "%s\n\n  %s\n\n",
             opened ? "Sign in with your browser. If it does not open, visit:"
                    : "To sign in, visit this page in a browser on this machine:",
@@ -118,7 +97,7 @@ static int run(session *self)
         .open_url = open_url,
         .data = self,
         .client_id = arg_text(args, &opt_client_id),
-        .client_secret = variable ? getenv(variable) : NULL,
+        .client_secret = variable ? variable_value(variable) : NULL,
         .client_metadata_url = arg_text(args, &opt_client_metadata_url),
         .scope = arg_text(args, &opt_scope),
         .port = (uint32_t)port,

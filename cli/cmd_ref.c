@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static const option opt_path = {
     .name = "path",
@@ -69,7 +68,7 @@ static int run(session *self)
     /* A copy of the stored bytes must not gain a line end. */
     bool is_copy = options.range ? options.range[0] == 'b' : !options.path;
     bool ends_line =
-        options.json || options.match || options.sql || !is_copy || isatty(STDOUT_FILENO);
+        options.json || options.match || options.sql || !is_copy || is_terminal(stdout);
     int status = ends_line ? print_text(self, text, length) : print_bytes(self, text, length);
     mcpw_free(note);
     mcpw_free(text);

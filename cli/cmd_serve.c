@@ -1,9 +1,7 @@
 /* mcpw serve */
 #include "session.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef char text;
 #define text_free free
@@ -60,9 +58,9 @@ static int run(session *self)
     TRY(open_tokenizer(self));
     TRY(load_named_servers(self));
     /* A client that does not read our log must not end us. */
-    signal(SIGPIPE, SIG_IGN);
+    survive_closed_pipes();
     /* The agent's shell may have another PATH and another folder. */
-    AUTO(text) *program = strchr(args->program, '/') ? realpath(args->program, NULL) : NULL;
+    AUTO(text) *program = program_path(args->program);
     const mcpw_proxy_options options = {
         .size = sizeof options,
         .policy = policy,

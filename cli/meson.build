@@ -5,6 +5,10 @@ cli_sources = files(
   'selection.c',
   'terminal.c',
 )
+cli_system = host_machine.system() == 'windows' ? 'win32' : 'posix'
+foreach name : ['browser.c', 'console.c', 'process.c', 'signals.c']
+  cli_sources += files(cli_system / name)
+endforeach
 cli_commands = [
   'audit',
   'call',
@@ -27,6 +31,12 @@ foreach command : cli_commands
   cli_sources += files('cmd_' + command + '.c')
 endforeach
 
+cli_link_args = []
+if host_machine.system() == 'windows'
+  # The first makes wmain() the start of the program.
+  cli_link_args += ['-municode', '-lole32', '-lshell32']
+endif
+
 # Linked statically: it starts faster, and one file is easy to ship.
 # Loading the shared libuv would slow down every start of the command, so its archive comes first.
 libuv_archive = dependency('libuv-static', required: false)
@@ -35,6 +45,7 @@ mcpw_exe = executable(
   'main.c',
   cli_sources,
   dependencies: [libuv_archive, mcpw_static_dep],
+  link_args: cli_link_args,
   install: true,
 )
 
@@ -47,6 +58,7 @@ manual = executable(
   'manual.c',
   objects: mcpw_exe.extract_objects(cli_sources),
   dependencies: mcpw_static_dep,
+  link_args: cli_link_args,
 )
 generated = {
   'mcpw.1': [get_option('mandir') / 'man1', 'man'],

@@ -116,6 +116,16 @@ static void release_direct_server(direct_server *server)
     free(server->secrets);
 }
 
+/* Returns "NAME: " followed by `scheme` and `secret`, or NULL if there is no memory. */
+static char *make_header(const char *name, int name_len, const char *scheme, const char *secret)
+{
+    size_t size = (size_t)name_len + sizeof ": " + strlen(scheme) + strlen(secret);
+    char *header = malloc(size);
+    if (header)
+        snprintf(header, size, "%.*s: %s%s", name_len, name, scheme, secret);
+    return header;
+}
+
 /* Values come from variables, since other users can read a command line. */
 static int read_headers(session *self, direct_server *server)
 {
@@ -130,23 +140,22 @@ static int read_headers(session *self, direct_server *server)
         if (name_len == 0 || pairs[i][name_len] != '=')
             return usage_error(&self->args,
                                "--header-env takes NAME=VAR, such as Authorization=MY_TOKEN");
-        server->secrets[i] = getenv(pairs[i] + name_len + 1);
+        server->secrets[i] = variable_value(pairs[i] + name_len + 1);
         if (!server->secrets[i])
             return usage_error(&self->args, "the variable for the header %.*s is not set", name_len,
                                pairs[i]);
-        char *header = NULL;
-        if (asprintf(&header, "%.*s: %s", name_len, pairs[i], server->secrets[i]) < 0)
+        server->headers[i] = make_header(pairs[i], name_len, "", server->secrets[i]);
+        if (!server->headers[i])
             return fail_with(self, "out of memory", NULL);
-        server->headers[i] = header;
     }
     if (arg_given(&self->args, &opt_bearer_env)) {
-        server->secrets[i] = getenv(arg_text(&self->args, &opt_bearer_env));
+        server->secrets[i] = variable_value(arg_text(&self->args, &opt_bearer_env));
         if (!server->secrets[i])
             return usage_error(&self->args, "the variable for the bearer token is not set");
-        char *header = NULL;
-        if (asprintf(&header, "Authorization: Bearer %s", server->secrets[i]) < 0)
+        static const char name[] = "Authorization";
+        server->headers[i] = make_header(name, sizeof name - 1, "Bearer ", server->secrets[i]);
+        if (!server->headers[i])
             return fail_with(self, "out of memory", NULL);
-        server->headers[i] = header;
     }
     server->endpoint.headers = (const char *const *)server->headers;
     server->endpoint.secrets = server->secrets;
@@ -170,7 +179,7 @@ static int read_direct_server(session *self, direct_server *server, mcpw_config_
     if (arg_given(args, &opt_url_env)) {
         if (endpoint->url)
             return usage_error(args, "give only one of --url and --url-env");
-        endpoint->url = getenv(arg_text(args, &opt_url_env));
+        endpoint->url = variable_value(arg_text(args, &opt_url_env));
         if (!endpoint->url)
             return usage_error(args, "the variable for the URL is not set");
     }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "arguments.h"
-
-#include <stdio.h>
+#include "system.h"
 
 /* Release a library object at the end of its scope: `AUTO(mcpw_diff) *diff = NULL;`. */
 #define AUTO(type) __attribute__((cleanup(release_##type))) type
@@ -73,10 +72,3 @@ bool is_interactive(void);
 bool ask_yes_no(const char *question);
 /* An mcpw_progress_fn that keeps one line up to date on a terminal. */
 void show_progress(void *data, size_t done, size_t total, const char *waiting_for);
-
-/* From now on, a signal that would end the process first ends the context's children. */
-void cancel_on_signals(mcpw_context *ctx);
-/* Have such signals go to this proxy's servers instead or, with NULL, no longer. */
-void pass_signals_to(mcpw_proxy *proxy);
-/* Undo that, and end the process if such a signal came. */
-void obey_signals(void);

@@ -1,31 +1,29 @@
-/* The terminal and the signals: all that a command does besides calling the library. */
+/* Printing reports and errors, and asking questions. */
 #include "session.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <strings.h>
 
 static bool is_set(const char *variable)
 {
-    const char *value = getenv(variable);
+    const char *value = variable_value(variable);
     return value && *value;
 }
 
 static bool takes_escapes(FILE *stream)
 {
-    const char *term = getenv("TERM");
-    return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
+    const char *term = variable_value("TERM");
+    return is_ansi_terminal(stream) && !(term && strcmp(term, "dumb") == 0);
 }
 
 static uint32_t width_of(FILE *stream)
 {
-    struct winsize size = {0};
-    if (ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
-        return size.ws_col;
-    const char *columns = getenv("COLUMNS");
+    uint32_t width = terminal_width(stream);
+    if (width > 0)
+        return width;
+    const char *columns = variable_value("COLUMNS");
     return columns ? (uint16_t)strtoul(columns, NULL, 10) : 0;
 }
 
@@ -96,18 +94,23 @@ int fail_with(const session *self, const char *message, const char *hint)
 
 bool is_interactive(void)
 {
-    return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+    return is_terminal(stdin) && is_terminal(stderr);
 }
 
 bool ask_yes_no(const char *question)
 {
     fprintf(stderr, "%s [y/N] ", question);
-    char *answer = NULL;
-    size_t capacity = 0;
-    bool yes = getline(&answer, &capacity, stdin) > 0 &&
-               (strcasecmp(answer, "y\n") == 0 || strcasecmp(answer, "yes\n") == 0);
-    free(answer);
-    return yes;
+    fflush(stderr);
+    /* The whole line is read, so that none of it can answer the next question. */
+    char answer[sizeof "yes" + 1] = "";
+    size_t len = 0;
+    for (int c; (c = getchar()) != '\n';) {
+        if (c == EOF)
+            return false;
+        if (c != '\r' && len < sizeof answer - 1)
+            answer[len++] = (char)c;
+    }
+    return strcasecmp(answer, "y") == 0 || strcasecmp(answer, "yes") == 0;
 }
 
 void show_progress(void *data, size_t done, size_t total, const char *waiting_for)
@@ -121,47 +124,4 @@ void show_progress(void *data, size_t done, size_t total, const char *waiting_fo
                 total, waiting_for);
     else
         fputs("\r\033[K", stderr);
-}
-
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
-static mcpw_context *volatile signalled_context;
-static mcpw_proxy *volatile signalled_proxy;
-static volatile sig_atomic_t caught_signal;
-
-static void on_signal(int number)
-{
-    caught_signal = number;
-    if (signalled_proxy)
-        mcpw_proxy_signal(signalled_proxy, number);
-    else
-        mcpw_context_cancel(signalled_context);
-}
-
-static void replace_handlers(void (*from)(int), void (*to)(int))
-{
-    for (size_t i = 0; i < sizeof ending_signals / sizeof *ending_signals; i++) {
-        struct sigaction action;
-        /* A signal that the parent chose to ignore, as nohup does, stays ignored. */
-        if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler == from)
-            sigaction(ending_signals[i], &(struct sigaction){.sa_handler = to}, NULL);
-    }
-}
-
-void cancel_on_signals(mcpw_context *ctx)
-{
-    signalled_context = ctx;
-    replace_handlers(SIG_DFL, on_signal);
-}
-
-void pass_signals_to(mcpw_proxy *proxy)
-{
-    signalled_proxy = proxy;
-}
-
-void obey_signals(void)
-{
-    if (signalled_context)
-        replace_handlers(on_signal, SIG_DFL);
-    if (caught_signal)
-        raise(caught_signal);
 }

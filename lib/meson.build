@@ -18,7 +18,6 @@ foreach name : ['CURL', 'PCRE2', 'SQLITE', 'STEMMER']
   lib_args += '-DMW_LINKS_@0@=@1@'.format(name, (get_option('curl') == 'link').to_int())
 endforeach
 if get_option('curl') == 'link'
-  lib_args += '-DMW_LINK_LIBRARIES'
   lib_deps += [curl, pcre, sqlite, stemmer]
 else
   # Not a partial dependency, which would put libcurl and all it needs into mcpw.pc.

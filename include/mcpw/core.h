@@ -26,7 +26,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A function of a DLL can be called without dllimport, so these headers suit both libraries. */
+#if defined(_WIN32) && defined(MCPW_BUILDING_LIBRARY)
+#define MCPW_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define MCPW_API __attribute__((visibility("default")))
+#else
+#define MCPW_API
+#endif
 
 /* clang-format off */
 #ifdef __cplusplus

@@ -40,11 +40,54 @@ bool mw_ends_with(mw_str text, const char *suffix)
     return len <= text.len && mw_str_is(mw_str_skip(text, text.len - len), suffix);
 }
 
+#ifdef __linux__
+static const char *find(mw_str text, mw_str needle)
+{
+    return memmem(text.ptr, text.len, needle.ptr, needle.len);
+}
+#else
+/* Windows has no memmem(), and that of macOS takes quadratic time on repetitive text. */
+
+enum {
+    LONGEST_COMPARED = 32, /* A needle up to this long is compared wherever its first byte is. */
+    HASH_BASE = 16777619,
+};
+
+/* Rabin and Karp's search: compare only where the hash of a sliding window is the needle's. */
+static const char *find_by_hash(mw_str text, mw_str needle)
+{
+    uint64_t wanted = 0, window = 0, weight_of_oldest = 1;
+    for (size_t i = 0; i < needle.len; i++) {
+        wanted = wanted * HASH_BASE + (uint8_t)needle.ptr[i];
+        window = window * HASH_BASE + (uint8_t)text.ptr[i];
+        weight_of_oldest *= HASH_BASE;
+    }
+    for (const char *at = text.ptr;; at++) {
+        if (window == wanted && memcmp(at, needle.ptr, needle.len) == 0)
+            return at;
+        if (at + needle.len == text.ptr + text.len)
+            return NULL;
+        window = window * HASH_BASE + (uint8_t)at[needle.len] - weight_of_oldest * (uint8_t)*at;
+    }
+}
+
+static const char *find(mw_str text, mw_str needle)
+{
+    if (needle.len > LONGEST_COMPARED)
+        return find_by_hash(text, needle);
+    const char *end = text.ptr + text.len - needle.len + 1;
+    for (const char *at = text.ptr; (at = memchr(at, needle.ptr[0], (size_t)(end - at))); at++)
+        if (memcmp(at, needle.ptr, needle.len) == 0)
+            return at;
+    return NULL;
+}
+#endif
+
 const char *mw_find(mw_str text, mw_str needle)
 {
     if (needle.len == 0 || text.len < needle.len)
         return needle.len == 0 ? text.ptr : NULL;
-    return memmem(text.ptr, text.len, needle.ptr, needle.len);
+    return find(text, needle);
 }
 
 const char *mw_find_nocase(mw_str text, mw_str needle)

@@ -1,7 +1,10 @@
 lib_sources += files(
   'context.c',
+  'curl.c',
+  'library.c',
   'path.c',
   'regex.c',
+  'sqlite.c',
   'tree.c',
 )
 
@@ -17,12 +20,10 @@ else
     'posix/capture.c',
     'posix/clock.c',
     'posix/command.c',
-    'posix/curl.c',
     'posix/descriptor.c',
     'posix/file.c',
     'posix/incoming.c',
     'posix/input.c',
-    'posix/library.c',
     'posix/local_socket.c',
     'posix/pages.c',
     'posix/presence.c',
@@ -33,6 +34,5 @@ else
     'posix/resident.c',
     'posix/self.c',
     'posix/system.c',
-    'posix/sqlite.c',
   )
 endif

@@ -8,13 +8,6 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-#include <pthread.h>
-
-#ifdef __APPLE__
-#define LIBRARY "libpcre2-8.0.dylib"
-#else
-#define LIBRARY "libpcre2-8.so.0"
-#endif
 
 enum {
     MOST_HEAP_KIB = 32 * 1024,
@@ -40,8 +33,12 @@ enum {
 static struct {
 #define MEMBER(name) __typeof__(pcre2_##name##_8) *(name);
     FUNCTIONS(MEMBER)
-    bool is_loaded;
 } pcre;
+
+#define IMPORT(name) MW_IMPORT(MW_LINKS_PCRE2, pcre.name, pcre2_##name##_8),
+static const mw_import imports[] = {FUNCTIONS(IMPORT)};
+static const char *const files[] = MW_LIBRARY_FILES("libpcre2-8.0.dylib", "libpcre2-8.so.0");
+static mw_library library = {.files = files, .imports = imports, .import_count = MW_COUNT(imports)};
 
 struct mw_regex {
     pcre2_code *code;
@@ -51,13 +48,6 @@ struct mw_regex {
     uint64_t steps_left;
     int64_t deadline_ms;
 };
-
-static void load(void)
-{
-#define IMPORT(name) MW_IMPORT(pcre.name, pcre2_##name##_8),
-    const mw_import imports[] = {FUNCTIONS(IMPORT)};
-    pcre.is_loaded = mw_library_load(MW_WORDS(LIBRARY), imports, MW_COUNT(imports));
-}
 
 /* PCRE2's own limit starts again at each offset of the text, so it does not bound a search. */
 static int on_step(MW_UNUSED pcre2_callout_block *block, void *data)
@@ -73,11 +63,9 @@ static int on_step(MW_UNUSED pcre2_callout_block *block, void *data)
 
 static mcpw_status compile(mw_regex **out, const char *pattern, uint32_t flags, mcpw_error **error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    if (!pcre.is_loaded)
+    if (!mw_library_load(&library))
         return mw_fail(error, MCPW_ERR_UNSUPPORTED,
-                       "a regular expression needs " LIBRARY ", which cannot be loaded");
+                       "a regular expression needs libpcre2-8, which cannot be loaded");
     mw_auto(mw_regex) *self = calloc(1, sizeof *self);
     if (!self || !(self->found = pcre.match_data_create(1, NULL)) ||
         !(self->limits = pcre.match_context_create(NULL)))

@@ -5,7 +5,6 @@
 #include "text/search/internal.h"
 
 #include <libstemmer.h>
-#include <pthread.h>
 #include <utf8proc.h>
 
 enum {
@@ -20,33 +19,23 @@ static struct {
     __typeof__(sb_stemmer_delete) *destroy;
     __typeof__(sb_stemmer_stem) *stem;
     __typeof__(sb_stemmer_length) *length;
-    bool is_loaded;
 } snowball;
 
-static void load(void)
-{
-    /* Debian gives the library a name of its own. */
-    const char *const files[] = {"libstemmer.so.0d",
-                                 "libstemmer.so.0",
-                                 "libstemmer.so.2",
-                                 "libstemmer.so.3",
-                                 "libstemmer.so",
-                                 "libstemmer.dylib",
-                                 NULL};
-    const mw_import imports[] = {
-        MW_IMPORT(snowball.create, sb_stemmer_new),
-        MW_IMPORT(snowball.destroy, sb_stemmer_delete),
-        MW_IMPORT(snowball.stem, sb_stemmer_stem),
-        MW_IMPORT(snowball.length, sb_stemmer_length),
-    };
-    snowball.is_loaded = mw_library_load(files, imports, MW_COUNT(imports));
-}
+static const mw_import imports[] = {
+    MW_IMPORT(MW_LINKS_STEMMER, snowball.create, sb_stemmer_new),
+    MW_IMPORT(MW_LINKS_STEMMER, snowball.destroy, sb_stemmer_delete),
+    MW_IMPORT(MW_LINKS_STEMMER, snowball.stem, sb_stemmer_stem),
+    MW_IMPORT(MW_LINKS_STEMMER, snowball.length, sb_stemmer_length),
+};
+/* Debian gives the library a name of its own. */
+static const char *const files[] =
+    MW_LIBRARY_FILES("libstemmer.dylib", "libstemmer.so.0d", "libstemmer.so.0", "libstemmer.so.2",
+                     "libstemmer.so.3", "libstemmer.so");
+static mw_library library = {.files = files, .imports = imports, .import_count = MW_COUNT(imports)};
 
 mcpw_status mw_search_load(mcpw_error **error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    if (snowball.is_loaded)
+    if (mw_library_load(&library))
         return MCPW_OK;
     return mw_fail(error, MCPW_ERR_UNSUPPORTED,
                    "searching needs libstemmer, which cannot be loaded");

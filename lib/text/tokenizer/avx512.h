@@ -11,11 +11,7 @@
 
 #define MW_AVX512 __attribute__((target("avx512bw,avx512dq,avx512vl,avx512vbmi2,bmi,bmi2,lzcnt")))
 
-/* Each processor with VBMI2 has the other extensions too. */
-static inline bool mw_has_avx512(void)
-{
-    return __builtin_cpu_supports("avx512vbmi2");
-}
+bool mw_has_avx512(void);
 
 typedef uint64_t mw_words __attribute__((vector_size(64)));
 

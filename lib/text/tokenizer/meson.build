@@ -1,4 +1,5 @@
 lib_sources += files(
+  'avx512.c',
   'bpe.c',
   'estimate.c',
   'memo.c',
