@@ -10,12 +10,14 @@ lib_sources += files(
 
 if host_machine.system() == 'windows'
   lib_sources += files(
+    'win32/authorities.c',
     'win32/wide.c',
   )
 else
   lib_sources += files(
     'posix/activity.c',
     'posix/attributes.c',
+    'posix/authorities.c',
     'posix/cancel.c',
     'posix/capture.c',
     'posix/clock.c',

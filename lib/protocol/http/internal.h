@@ -28,6 +28,9 @@ void mw_http_pool_discard(mw_http_pool *pool, mw_transfer *transfer);
 /* Set the URL, the proxy and the certificates. Returns false if memory ran out. */
 bool mw_http_set_route(const mw_curl *curl, mw_transfer *transfer, const mcpw_context *ctx,
                        const mw_network *network, const mw_url *url);
+/* Set the certificates. Returns what to say if one is refused, which is static, or NULL. */
+const char *mw_http_set_trust(const mw_curl *curl, CURL *easy, mw_arena *arena,
+                              const mcpw_context *ctx, const mw_network *network);
 /* The proxy through which `url` is reached, without its login; or NULL. */
 const char *mw_http_proxy_name(mw_arena *arena, const mw_network *network, const mw_url *url);
 

@@ -5,5 +5,6 @@ lib_sources += files(
   'network.c',
   'pool.c',
   'route.c',
+  'trust.c',
   'url.c',
 )
