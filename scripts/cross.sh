@@ -16,7 +16,7 @@ declare -A zig_targets=(
     [darwin-x64]=x86_64-macos.11.0
     [win32-x64]=x86_64-windows-gnu
     # Python on Linux can only load a library that uses its own C library.
-    [linux-x64-glibc]=x86_64-linux-gnu.2.28
+    [linux-x64-glibc]=x86_64-linux-gnu.2.29
 )
 
 prepare_cross() {

@@ -44,9 +44,14 @@ wrap_value() {
     sed -n "s/^$2 *[=:] *//p" "$1"
 }
 
+# generate_sources PACKAGE FOLDER: what upstream's archive has ready-made, and Debian's has not.
+generate_sources() {
+    [ "$1" != sqlite3 ] || (cd "$2" && ./configure && make sqlite3.c)
+}
+
 # Put Debian's source of a wrap, with Debian's patches, where Meson would unpack the upstream one.
 unpack_wrap() {
-    local wrap=$1 package folder description
+    local wrap=$1 package folder description hash log
     package=$(wrap_value "$wrap" '# Debian')
     folder=$root/subprojects/$(wrap_value "$wrap" directory)
     [ -n "$package" ] && [[ $folder != */ ]] ||
@@ -54,18 +59,22 @@ unpack_wrap() {
 
     download_source "$package" || return
     description=$(printf '%s\n' "$tools/sources/$package"/*.dsc | sort -V | tail -n 1)
+    # Where Debian repacks upstream's archive, the wrap pins both.
+    hash=$(wrap_value "$wrap" '# Debian SHA-256')
+    hash=${hash:-$(wrap_value "$wrap" source_hash)}
     # apt has checked the description against Debian's signature, and dpkg-source checks the
     # archives against the description.
-    grep -q "^ $(wrap_value "$wrap" source_hash) .*\.orig\.tar\." "$description" ||
+    grep -q "^ $hash .*\.orig\.tar\." "$description" ||
         fail "Debian's ${description##*/} is not made from the archive that $wrap pins." \
             "Move the wrap to Debian's upstream version, so that its patches apply." || return
 
     if ! cmp -s "$description" "$folder/.debian.dsc"; then
         say "Unpacking ${description##*/}"
         rm -rf "$folder"
-        # The warnings are about the maintainer's own signature, whose key is in another package.
-        dpkg-source -q --no-copy --require-strong-checksums -x "$description" "$folder" >/dev/null &&
-            cp "$description" "$folder/.debian.dsc" || return
+        # Its maintainer has signed it too, but that key is not installed.
+        log=$(dpkg-source --no-copy --require-strong-checksums -x "$description" "$folder" 2>&1 &&
+            generate_sources "$package" "$folder" 2>&1) || fail "$log" || return
+        cp "$description" "$folder/.debian.dsc" || return
     fi
     cp -Rp "$root/subprojects/packagefiles/$(wrap_value "$wrap" patch_directory)/." "$folder"
 }

@@ -25,7 +25,7 @@ RUNTIMES = {
 }
 # A wheel's platform tag, and its library below build-cross.
 WHEELS = {
-    "linux-x64": ("manylinux_2_28_x86_64", "linux-x64-glibc/lib/libmcpw.so.{version}"),
+    "linux-x64": ("manylinux_2_29_x86_64", "linux-x64-glibc/lib/libmcpw.so.{version}"),
     "win32-x64": ("win_amd64", "win32-x64/lib/libmcpw-{major}.dll"),
 }
 PROGRAM_NAMES = ("mcpw", "mcpw.exe", "mcpw.js")
