@@ -64,8 +64,9 @@ static mcpw_status set_directory(mcpw_context *ctx, const char *wanted, mcpw_err
 static const char *find_home(mcpw_context *ctx)
 {
     const char *profile = mw_getenv(ctx, "USERPROFILE");
-    const char *home =
-        ctx->platform == MCPW_PLATFORM_WINDOWS && profile ? profile : mw_getenv(ctx, "HOME");
+    const char *home = mw_getenv(ctx, "HOME");
+    if (profile && (ctx->platform == MCPW_PLATFORM_WINDOWS || (MW_WINDOWS_PATHS && !home)))
+        home = profile;
     return home ? mw_path_resolve(&ctx->arena, ctx->directory, home) : NULL;
 }
 

@@ -12,6 +12,9 @@ typedef enum mw_file_kind {
 
 /* Follows symbolic links. */
 mw_file_kind mw_file_kind_of(const char *path);
+/* False for a symbolic link, a folder or a device. */
+bool mw_file_is_plain_or_missing(const char *path);
+/* Windows has no such permission, so there it holds for any regular file. */
 bool mw_file_is_executable(const char *path);
 /* Whether it may be replaced, and is not marked read-only. */
 bool mw_file_is_writable(const char *path);
@@ -28,21 +31,22 @@ mcpw_status mw_fail_errno(mcpw_error **error, int code, const char *verb, const 
 /* The whole file, followed by a NUL. MCPW_ERR_LIMIT if it has more than `limit` bytes. */
 mcpw_status mw_file_read(mw_str *out, mw_arena *arena, const char *path, size_t limit,
                          mcpw_error **error);
-/* A signal that cancels the context also ends the wait. */
+/* Cancelling the context ends the wait. */
 mcpw_status mw_stdin_read(mw_str *out, mw_arena *arena, const mcpw_context *ctx,
                           mcpw_error **error);
 
 typedef enum mw_file_access {
-    MW_FILE_PRIVATE, /* ours: 0600, in folders that are made 0700 as needed */
-    MW_FILE_SHARED,  /* the user's: a new one obeys the umask */
-    MW_FILE_PROGRAM, /* ours, and executable: 0700 */
+    MW_FILE_PRIVATE, /* ours: for the user alone, as are the folders that it needs */
+    MW_FILE_SHARED,  /* the user's: a new one obeys the umask, or its folder's ACL */
+    MW_FILE_PROGRAM, /* ours, and executable; it can be replaced while it runs */
 } mw_file_access;
 
 /*
  * Replace a file atomically. A symbolic link stays, and its target is replaced.
  *
  * A user's file keeps its owner, mode, ACL, extended attributes and hard links. Where no new file
- * could have all of those, it is overwritten in place, by one write.
+ * could have all of those, or Windows refuses because the old one stays open elsewhere, it is
+ * overwritten in place, by one write.
  */
 mcpw_status mw_file_write(const char *path, mw_str contents, mw_file_access access,
                           mcpw_error **error);
@@ -53,7 +57,7 @@ mcpw_status mw_file_replace(const char *path, mw_str before, mw_str after, mcpw_
  * `path`, and take away any others, such as an ACL from its folder. False if it cannot be done.
  */
 bool mw_attributes_copy(int fd, const char *path);
-/* Remove the temporary files that killed processes left while they wrote `path`. */
+/* Remove the temporary files that ended processes left when they wrote `path`. */
 void mw_file_sweep(const char *path);
 /* A missing file is not an error. */
 mcpw_status mw_file_remove(const char *path, mcpw_error **error);

@@ -1,16 +1,32 @@
 lib_sources += files(
+  'clock.c',
   'context.c',
   'curl.c',
+  'disk.c',
+  'file.c',
+  'folder.c',
+  'incoming.c',
+  'input.c',
   'library.c',
   'path.c',
+  'presence.c',
+  'prune.c',
+  'random.c',
   'regex.c',
+  'replace.c',
+  'self.c',
   'sqlite.c',
-  'tree.c',
 )
 
 if host_machine.system() == 'windows'
   lib_sources += files(
+    'win32/attributes.c',
     'win32/authorities.c',
+    'win32/file.c',
+    'win32/input.c',
+    'win32/pages.c',
+    'win32/private.c',
+    'win32/system.c',
     'win32/wide.c',
   )
 else
@@ -20,21 +36,15 @@ else
     'posix/authorities.c',
     'posix/cancel.c',
     'posix/capture.c',
-    'posix/clock.c',
     'posix/command.c',
     'posix/descriptor.c',
     'posix/file.c',
-    'posix/incoming.c',
     'posix/input.c',
     'posix/local_socket.c',
     'posix/pages.c',
-    'posix/presence.c',
     'posix/proc_stat.c',
     'posix/process.c',
-    'posix/prune.c',
-    'posix/random.c',
     'posix/resident.c',
-    'posix/self.c',
     'posix/system.c',
   )
 endif

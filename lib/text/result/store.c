@@ -7,8 +7,6 @@
 #include "core/os/path.h"
 #include "core/os/prune.h"
 
-#include <sys/stat.h>
-
 enum {
     NAME_DIGITS = 16, /* the model pays for each of them */
 };
@@ -31,8 +29,7 @@ const char *mw_store_find(mw_arena *arena, const mcpw_context *ctx, const char *
         mw_own_path(&path, arena, ctx, MW_XDG_CACHE,
                     mw_format(arena, "refs/%.*s", MW_STR_ARG(name)), NULL) != MCPW_OK)
         return NULL;
-    struct stat info;
-    return arena->failed || (lstat(path, &info) == 0 && !S_ISREG(info.st_mode)) ? NULL : path;
+    return arena->failed || !mw_file_is_plain_or_missing(path) ? NULL : path;
 }
 
 mcpw_status mw_store_get(mw_str *text, mw_arena *arena, const mcpw_context *ctx, const char *path,

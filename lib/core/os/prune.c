@@ -2,11 +2,7 @@
 #include "core/os/prune.h"
 
 #include "core/os/clock.h"
-#include "core/os/file.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "core/os/disk.h"
 
 /* An empty file in a crowded folder, whose time is that of the last pruning. */
 #define STAMP ".pruned"
@@ -45,16 +41,15 @@ static int youngest_first(const void *a, const void *b)
 
 static bool is_recent(const char *stamp, int64_t now_s, int64_t interval_s)
 {
-    struct stat info;
-    return stat(stamp, &info) == 0 && llabs(now_s - info.st_mtime) < interval_s;
+    uv_stat_t info;
+    return mw_disk_stat(&info, stamp) == 0 && llabs(now_s - info.st_mtim.tv_sec) < interval_s;
 }
 
 static void touch(const char *stamp)
 {
-    int fd = open(stamp, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-    if (fd >= 0)
-        futimens(fd, NULL);
-    mw_close(&fd);
+    mw_auto(mw_open_file) fd = -1;
+    if (mw_system_create(&fd, stamp, MW_FILE_PRIVATE) != 0)
+        (void)mw_disk_touch(stamp);
 }
 
 void mw_folder_prune(const char *folder, const mw_pruning *rules)
@@ -72,17 +67,17 @@ void mw_folder_prune(const char *folder, const mw_pruning *rules)
     uint64_t total = 0;
     mw_each(name, &names) {
         const char *path = mw_format(&arena, "%s/%s", folder, *name);
-        struct stat info;
-        if (mw_equal(*name, STAMP) || lstat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        uv_stat_t info;
+        if (mw_equal(*name, STAMP) || !mw_disk_is_plain(&info, path))
             continue;
-        mw_push(&arena, &files, (aged_file){path, now_s - info.st_mtime, (uint64_t)info.st_size});
+        mw_push(&arena, &files, (aged_file){path, now_s - info.st_mtim.tv_sec, info.st_size});
     }
     mw_sort(&files, youngest_first);
     mw_each(file, &files) {
         total += file->bytes;
         uint64_t counted = file->age_s < rules->in_use_s ? total / IN_USE_ALLOWANCE : total;
         if (file->age_s > rules->max_age_s || counted > rules->max_bytes)
-            unlink(file->path);
+            (void)mw_disk_unlink(file->path);
     }
 }
 
@@ -105,7 +100,7 @@ void mw_cache_prune(const mcpw_context *ctx, mw_cache cache, size_t added_bytes)
 
 void mw_cache_renew(const char *path)
 {
-    utimensat(AT_FDCWD, path, NULL, AT_SYMLINK_NOFOLLOW);
+    (void)mw_disk_touch(path);
 }
 
 void mcpw_caches_prune(const mcpw_context *ctx)

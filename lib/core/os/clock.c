@@ -1,32 +1,30 @@
 /* Tells the time, and waits. */
 #include "core/os/clock.h"
 
-#include <poll.h>
 #include <time.h>
 #include <uv.h>
 
-static int64_t read_ms(clockid_t clock)
-{
-    struct timespec now = {0};
-    (void)clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 int64_t mw_monotonic_ms(void)
 {
-    return read_ms(CLOCK_MONOTONIC);
+    return (int64_t)(uv_hrtime() / 1000000);
 }
 
 int64_t mw_unix_ms(void)
 {
-    return read_ms(CLOCK_REALTIME);
+    uv_timeval64_t now = {0};
+    (void)uv_gettimeofday(&now);
+    return now.tv_sec * 1000 + now.tv_usec / 1000;
 }
 
 const char *mw_format_time(mw_arena *arena, int64_t unix_ms)
 {
     time_t seconds = (time_t)(unix_ms / 1000);
     struct tm utc = {0};
+#ifdef _WIN32
+    (void)gmtime_s(&utc, &seconds);
+#else
     (void)gmtime_r(&seconds, &utc);
+#endif
     return mw_format(arena, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", utc.tm_year + 1900,
                      utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec,
                      (int)(unix_ms % 1000));
@@ -39,5 +37,5 @@ unsigned mw_cpu_count(void)
 
 void mw_sleep_ms(int ms)
 {
-    (void)poll(NULL, 0, ms);
+    uv_sleep((unsigned)MW_MAX(ms, 0));
 }
