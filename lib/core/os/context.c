@@ -114,44 +114,31 @@ void mcpw_context_free(mcpw_context *ctx)
     free(ctx);
 }
 
-static const char *folder_in(const mcpw_context *ctx, const char *variable)
-{
-    const char *folder = mw_getenv(ctx, variable);
-    return folder && mw_path_is_absolute(folder) ? folder : NULL;
-}
-
+/*
+ * Windows has these folders too. Below AppData, a program from Microsoft's store and its children
+ * would write to a private copy, and so hide tokens and undo records from the user's own mcpw.
+ */
 mcpw_status mw_own_path(const char **out, mw_arena *arena, const mcpw_context *ctx, mw_xdg kind,
                         const char *name, mcpw_error **error)
 {
-    /* Where one kind of file belongs: the folder that a variable names, else one in the home. */
-    typedef struct place {
+    static const struct {
         const char *variable;
         const char *in_home;
-        const char *ours;
-    } place;
-    static const place xdg[] = {
-        [MW_XDG_CONFIG] = {"XDG_CONFIG_HOME", ".config", "mcpw"},
-        [MW_XDG_STATE] = {"XDG_STATE_HOME", ".local/state", "mcpw"},
-        [MW_XDG_CACHE] = {"XDG_CACHE_HOME", ".cache", "mcpw"},
-        [MW_XDG_DATA] = {"XDG_DATA_HOME", ".local/share", "mcpw"},
-    };
-    static const place windows[] = {
-        [MW_XDG_CONFIG] = {"APPDATA", "AppData/Roaming", "mcpw"},
-        [MW_XDG_STATE] = {"LOCALAPPDATA", "AppData/Local", "mcpw/state"},
-        [MW_XDG_CACHE] = {"LOCALAPPDATA", "AppData/Local", "mcpw/cache"},
-        [MW_XDG_DATA] = {"LOCALAPPDATA", "AppData/Local", "mcpw"},
+    } folders[] = {
+        [MW_XDG_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
+        [MW_XDG_STATE] = {"XDG_STATE_HOME", ".local/state"},
+        [MW_XDG_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+        [MW_XDG_DATA] = {"XDG_DATA_HOME", ".local/share"},
     };
     *out = NULL;
-    bool is_xdg = NATIVE_PLATFORM != MCPW_PLATFORM_WINDOWS || folder_in(ctx, xdg[kind].variable);
-    const place *chosen = is_xdg ? &xdg[kind] : &windows[kind];
-    const char *base = folder_in(ctx, chosen->variable);
-    if (base)
-        *out = mw_format(arena, "%s/%s/%s", base, chosen->ours, name);
+    const char *base = mw_getenv(ctx, folders[kind].variable);
+    if (base && mw_path_is_absolute(base))
+        *out = mw_format(arena, "%s/mcpw/%s", base, name);
     else if (ctx->home)
-        *out = mw_format(arena, "%s/%s/%s/%s", ctx->home, chosen->in_home, chosen->ours, name);
+        *out = mw_format(arena, "%s/%s/mcpw/%s", ctx->home, folders[kind].in_home, name);
     else
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "neither %s nor %s is set",
-                       is_xdg ? "HOME" : "USERPROFILE", chosen->variable);
+                       MW_WINDOWS_PATHS ? "USERPROFILE" : "HOME", folders[kind].variable);
     if (MW_WINDOWS_PATHS)
         *out = mw_path_resolve(arena, ctx->directory, *out);
     return mw_arena_status(arena, error);
