@@ -32,9 +32,17 @@ foreach command : cli_commands
 endforeach
 
 cli_link_args = []
+cli_resources = []
 if host_machine.system() == 'windows'
   # The first makes wmain() the start of the program.
   cli_link_args += ['-municode', '-lole32', '-lshell32']
+  # The manifest allows long paths. zig takes it as it is, and other linkers need a resource.
+  manifest = meson.current_source_dir() / 'win32/mcpw.manifest'
+  if cc.links('int main(void) { return 0; }', args: manifest, name: 'a manifest')
+    cli_link_args += manifest
+  else
+    cli_resources += import('windows').compile_resources('win32/mcpw.rc', depend_files: manifest)
+  endif
 endif
 
 # Linked statically: it starts faster, and one file is easy to ship.
@@ -44,6 +52,7 @@ mcpw_exe = executable(
   'mcpw',
   'main.c',
   cli_sources,
+  cli_resources,
   dependencies: [libuv_archive, mcpw_static_dep],
   link_args: cli_link_args,
   install: true,

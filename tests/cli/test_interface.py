@@ -30,6 +30,28 @@ class Interface(Machine):
             self.assertEqual(output_of("cc", "-std=c99", *flags, "-xc", "-", input=source), "")
             self.assertEqual(output_of("c++", "-std=c++11", *flags, "-xc++", "-", input=source), "")
 
+    def test_the_headers_need_no_extension_of_a_compiler(self):
+        flags = [
+            "-std=c99",
+            "-pedantic-errors",
+            "-U__GNUC__",
+            "-ffreestanding",
+            f"-I{ROOT}/include",
+        ]
+        source = "#include <mcpw/mcpw.h>\n"
+        self.assertEqual(output_of("cc", *flags, "-fsyntax-only", "-xc", "-", input=source), "")
+        # Each extension has a reserved name. Those of the compiler's own headers do not count.
+        pieces = re.split(
+            r'^# \d+ "(.*)".*$', output_of("cc", *flags, "-E", "-xc", "-", input=source), flags=re.M
+        )
+        ours = "".join(
+            text
+            for file, text in zip(pieces[1::2], pieces[2::2], strict=True)
+            if "include/mcpw/" in file
+        )
+        self.assertIn("mcpw_version", ours)
+        self.assertEqual(re.findall(r"\b__\w+", ours), [])
+
     def test_the_umbrella_has_every_header(self):
         included = re.findall(r"#include <mcpw/(.*)>", (ROOT / "include/mcpw/mcpw.h").read_text())
         self.assertEqual(included, [header.name for header in HEADERS if header.name != "mcpw.h"])

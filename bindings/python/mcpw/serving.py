@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import signal
 import threading
@@ -35,12 +36,27 @@ __all__ = ["install_skill", "serve", "skill"]
 
 Mode = Literal["default", "auto", "full", "grouped", "search", "code", "brief"]
 
+_ENDING_SIGNALS = [
+    number
+    for number in signal.Signals
+    if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+]
+
 
 def _open_policy(policy: StrPath | Mapping[str, Any], context: Context) -> Handle:
     if not isinstance(policy, Mapping):
         return Handle(lib.mcpw_policy_load, lib.mcpw_policy_free, context, text(policy))
     written = json.dumps(dict(policy)).encode()
     return Handle(lib.mcpw_policy_parse, lib.mcpw_policy_free, b"policy", written, len(written))
+
+
+def _command() -> str | None:
+    """The command on PATH. On Windows, `which` would prefer one in the working folder."""
+    for folder in os.get_exec_path():
+        path = Path(folder, "mcpw.exe" if os.name == "nt" else "mcpw")
+        if path.is_absolute() and shutil.which(str(path)):
+            return path.as_posix()
+    return None
 
 
 @contextmanager
@@ -57,7 +73,7 @@ def _passing_signals_to(proxy: Handle) -> Iterator[None]:
     is_main = threading.current_thread() is threading.main_thread()
     usual = {
         number: signal.getsignal(number)
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        for number in _ENDING_SIGNALS
         if is_main and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
     }
     try:
@@ -93,7 +109,7 @@ def serve(
     options = mcpw_proxy_options(
         policy=rules._as_parameter_,
         tokenizer=counter._as_parameter_,
-        command=text(shutil.which("mcpw")),
+        command=text(_command()),
         list_budget=token_budget(list_budget),
         result_budget=token_budget(result_budget),
         mode=choice(mode, typing.get_args(Mode)),
