@@ -23,17 +23,21 @@ subdir('protocol')
 subdir('gateway')
 subdir('commands')
 
-driver = executable(
-  'conformance-driver',
-  'conformance/driver.c',
-  'conformance/oauth.c',
-  dependencies: [mcpw_dep, curl, dependency('threads'), dependency('jansson')],
-)
-test_programs += driver
-test_env.set('MCPW_TEST_DRIVER', driver.full_path())
 subdir('fuzz')
-subdir('cli')
-subdir('real/clients')
+
+# The end-to-end tests need a POSIX system. Those for Windows are in platforms/.
+if host_machine.system() != 'windows' and not meson.is_cross_build()
+  driver = executable(
+    'conformance-driver',
+    'conformance/driver.c',
+    'conformance/oauth.c',
+    dependencies: [mcpw_dep, curl, dependency('threads'), dependency('jansson')],
+  )
+  test_programs += driver
+  test_env.set('MCPW_TEST_DRIVER', driver.full_path())
+  subdir('cli')
+  subdir('real/clients')
+endif
 
 fs = import('fs')
 foreach unit : unit_tests
@@ -47,7 +51,7 @@ foreach unit : unit_tests
   test(name, program, suite: fs.name(folder), env: test_env, depends: test_programs, timeout: 120)
 endforeach
 
-if host_machine.system() == 'linux'
+if host_machine.system() == 'linux' and cc.has_link_argument('-Wl,--wrap=malloc')
   foreach name, source : scarce_tests
     test(
       name,

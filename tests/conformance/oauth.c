@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char scratch[] = "/tmp/mcpw-conformance-XXXXXX";
 static json_t *context;

@@ -21,6 +21,14 @@ static inline mw_str fuzz_text(const uint8_t *data, size_t size)
     return (mw_str){(const char *)data, size};
 }
 
+/* Not in an arena, so that a sanitizer sees a read past its end. The caller frees it. */
+static inline char *fuzz_string(mw_str text)
+{
+    char *copy = calloc(text.len + 1, 1);
+    require(copy);
+    return memcpy(copy, text.ptr, text.len);
+}
+
 static inline bool fuzz_is_within(mw_str part, mw_str whole)
 {
     return part.ptr >= whole.ptr && part.ptr + part.len <= whole.ptr + whole.len;

@@ -14,9 +14,7 @@ static const char *quoted(mw_arena *arena, const char *value)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    /* Not in an arena, so that a sanitizer sees a read past its end. */
-    mw_auto(char) *header = strndup((const char *)data, size);
-    require(header);
+    mw_auto(char) *header = fuzz_string(fuzz_text(data, size));
     mw_auto(mw_arena) arena = {0};
     mw_challenge found = mw_challenge_parse(&arena, header);
     if (found.resource_metadata || found.scope || found.lacks_scope)

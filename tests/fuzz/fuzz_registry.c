@@ -20,8 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_str text = fuzz_text(data, size), line = MW_STR("");
     if (!mw_split(&text, '\n', &line) || !text.ptr)
         return 0;
-    mw_auto(char) *request = strndup(line.ptr, line.len);
-    require(request);
+    mw_auto(char) *request = fuzz_string(line);
     mw_auto(mw_arena) arena = {0};
     mw_catalog catalog;
     if (mw_packument_read(&catalog, &arena, "x", text))

@@ -92,8 +92,7 @@ static void the_serializer_agrees_with_node(void **fixture)
 {
     scratch *box = *fixture;
     const char *node = getenv("MCPW_TEST_NODE");
-    if (!node)
-        skip();
+    skip_if(!node, "Node.js is not installed");
     mw_auto(mw_buf) documents = {0};
     uint64_t state = 2;
     for (int round = 0; round < ROUNDS; round++) {
@@ -109,8 +108,7 @@ static void the_serializer_agrees_with_node(void **fixture)
                       "const code = 'JSON.stringify(JSON.parse(line))', vm = require('vm');\n"
                       "const rewritten = lines.map(line => vm.runInNewContext(code, {line}));\n"
                       "fs.writeFileSync(__dirname + '/rewritten', rewritten.join('\\n'));\n");
-    /* NOLINTNEXTLINE(cert-env33-c) */
-    assert_int_equal(system(mw_format(&box->arena, "\"$MCPW_TEST_NODE\" '%s'", script)), 0);
+    scratch_run(box, MW_WORDS(node, script));
 
     mw_str given = mw_buf_str(&documents), rewritten = mw_cstr(scratch_read(box, "rewritten"));
     for (mw_str document, theirs; mw_split(&given, '\n', &document);) {

@@ -31,6 +31,17 @@ const char *scratch_path(scratch *box, const char *path);
 /* Write a file and its folders, and return its absolute path. */
 const char *scratch_write(scratch *box, const char *path, const char *contents);
 const char *scratch_read(scratch *box, const char *path);
+/* Where the library keeps its own file `name` on this system. */
+const char *scratch_own_path(scratch *box, mw_xdg kind, const char *name);
+/* Make a symbolic link, and return its absolute path. Skips the test where Windows makes none. */
+const char *scratch_link(scratch *box, const char *path, const char *target);
+/* Of these permission bits, Windows has only the owner's one for writing. */
+void scratch_chmod(scratch *box, const char *path, int mode);
+int scratch_mode(scratch *box, const char *path);
+/* Make it look as if the file was last written and read so long ago. */
+void scratch_set_age(scratch *box, const char *path, int64_t seconds);
+/* Run a program in the project. It must succeed. */
+void scratch_run(scratch *box, const char *const *argv);
 
 /* Both replace `box->ctx`: the first with one more variable, the second after `options` changed. */
 void scratch_setenv(scratch *box, const char *name, const char *value);
@@ -38,6 +49,21 @@ void scratch_renew(scratch *box);
 
 /* A path below MCPW_TEST_DATA, which holds outside data. Skips the test where that is unset. */
 const char *scratch_outside_data(scratch *box, const char *name);
+
+#ifdef _WIN32
+#define ON_WINDOWS true
+#else
+#define ON_WINDOWS false
+#endif
+
+#define skip_if(condition, reason)                  \
+    do {                                            \
+        if (condition) {                            \
+            print_message("skipped: %s\n", reason); \
+            skip();                                 \
+        }                                           \
+    } while (0)
+#define skip_on_windows(reason) skip_if(ON_WINDOWS, reason)
 
 #define assert_ok(call) assert_int_equal(call, MCPW_OK)
 #define assert_contains(text, part) assert_mentions(text, part, true, __FILE__, __LINE__)

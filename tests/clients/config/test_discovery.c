@@ -1,8 +1,6 @@
 /* Which files are found, whose they are, and which entry of a name counts. */
 #include "clients/config/fixture.h"
 
-#include <sys/stat.h>
-
 #define TOML "[mcp_servers.s]\ncommand = 'cat'\n"
 #define OPENCODE "{'mcp': {'s': {'type': 'local', 'command': ['cat']}}}"
 #define VSCODE "{'servers': {'s': {'command': 'cat'}}}"
@@ -134,7 +132,11 @@ static void a_bad_file_costs_only_itself(void **state)
     put(box, "~/.cursor/mcp.json", CAT("s"));
     put(box, "~/.copilot/mcp-config.json", "{}");
     put(box, ".mcp.json", "{'mcpServers' {}}");
-    assert_int_equal(mkfifo(scratch_path(box, "opencode.json"), 0600), 0);
+    /* Reading a named pipe would wait for ever. Windows has none among its files. */
+    if (ON_WINDOWS)
+        put(box, "opencode.json/a folder", "");
+    else
+        scratch_run(box, MW_WORDS("mkfifo", "opencode.json"));
     mw_auto(mcpw_config) *config = discover(box);
     assert_rows(config, "cursor/user/s:ready");
     assert_int_equal(mcpw_config_finding_count(config), 2);

@@ -1,10 +1,9 @@
 /* Nothing that a project brings gets an endpoint before the user agrees. */
 #include "clients/config/fixture.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include "core/os/path.h"
 
-#define STORE "~/.local/state/mcpw/trust.json"
+#define STORE scratch_own_path(box, MW_XDG_STATE, "trust.json")
 
 typedef struct prompt {
     scratch *box;
@@ -55,9 +54,7 @@ static void a_yes_holds_until_the_entry_changes(void **state)
     mw_auto(mcpw_config) *changed = discover(box);
     assert_rows(changed, "claude-code/project/s:untrusted");
     assert_contains(entry_at(changed, 0)->reason, "has changed");
-    struct stat info;
-    assert_int_equal(stat(scratch_path(box, STORE), &info), 0);
-    assert_int_equal(info.st_mode & 0777, 0600);
+    assert_true(ON_WINDOWS || scratch_mode(box, STORE) == 0600);
 }
 
 static void consent_does_not_travel_to_another_project(void **state)
@@ -66,7 +63,7 @@ static void consent_does_not_travel_to_another_project(void **state)
     const char *trusted = put(box, ".mcp.json", SERVER("s", "'command': './run'"));
     agree(box);
     work_in(box, "/other");
-    assert_int_equal(symlink(trusted, scratch_path(box, "/other/.mcp.json")), 0);
+    scratch_link(box, "/other/.mcp.json", trusted);
     assert_string_equal(rows_now(box), "claude-code/project/s:untrusted");
 }
 
@@ -187,7 +184,7 @@ static void a_yes_that_cannot_be_stored_holds_for_this_run(void **state)
 {
     scratch *box = *state;
     put(box, ".mcp.json", CAT("s"));
-    put(box, "~/.local", "a file where a folder belongs");
+    put(box, mw_path_parent(&box->arena, STORE), "a file where a folder belongs");
     mw_auto(mcpw_config) *config = ask(&(prompt){box, .answer = true});
     assert_rows(config, "claude-code/project/s:ready");
     assert_rules(config, "trust-store?");

@@ -1,24 +1,27 @@
 /* Any bytes as a transcript: the run succeeds, and each tool in its rows counts as used. */
 #include "commands/usage/usage.h"
 
+#include "core/os/file.h"
+#include "fuzz/fuzz.h"
+
 #include <mcpw/report.h>
-#include <stdio.h>
+#include <uv.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool holds)
+static const char *write_temporary(mw_arena *arena, const uint8_t *data, size_t size)
 {
-    if (!holds)
-        abort();
+    char folder[4096];
+    require(uv_os_tmpdir(folder, &(size_t){sizeof folder}) == 0);
+    const char *path = mw_format(arena, "%s/mcpw-transcript-%d", folder, (int)uv_os_getpid());
+    /* Not mw_file_write(), which would wait for the disk each time. */
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+    return path;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    FILE *file = tmpfile();
-    require(file && fwrite(data, 1, size, file) == size && fseek(file, 0, SEEK_SET) == 0);
-    char path[32];
-    (void)snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
-
+    mw_auto(mw_arena) arena = {0};
+    const char *path = write_temporary(&arena, data, size);
     const char *const paths[] = {path, NULL};
     const mcpw_usage_options options = {.size = sizeof options, .paths = paths};
     mcpw_context *ctx = NULL;
@@ -26,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(mcpw_context_new(&ctx, NULL, NULL) == MCPW_OK);
     require(mcpw_usage_run(&usage, ctx, &options, NULL) == MCPW_OK);
     mcpw_context_free(ctx);
-    (void)fclose(file);
+    require(mw_file_remove(path, NULL) == MCPW_OK);
 
     const mcpw_usage_row *row = NULL;
     for (size_t i = 0; (row = mcpw_usage_row_at(usage, i)); i++) {

@@ -6,8 +6,7 @@
 #include "core/os/file.h"
 
 #include <math.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <stdlib.h>
 
 enum {
     LARGEST_CASE = 1 << 20
@@ -18,13 +17,7 @@ typedef void check_case(scratch *box, const char *path, mw_str text);
 static void unpack(scratch *box)
 {
     const char *archive = scratch_outside_data(box, "toml-test-1.1.tar.gz");
-    const char *const argv[] = {"tar", "-xzf", archive, "-C", box->project, NULL};
-    const char *const envp[] = {"PATH=/usr/bin:/bin", NULL};
-    pid_t pid = 0;
-    int status = -1;
-    assert_int_equal(posix_spawnp(&pid, "tar", NULL, NULL, (char **)argv, (char **)envp), 0);
-    assert_int_equal(waitpid(pid, &status, 0), pid);
-    assert_int_equal(status, 0);
+    scratch_run(box, MW_WORDS(getenv("MCPW_TEST_PYTHON"), "-m", "tarfile", "-e", archive));
 }
 
 /* Returns the number of cases. */
