@@ -1,9 +1,6 @@
-# Headers are always needed; the libraries themselves only with -Dcurl=link.
-curl = dependency('libcurl', version: '>= 7.68')
-stemmer = cc.find_library('stemmer', has_headers: 'libstemmer.h')
-pcre = dependency('libpcre2-8', version: '>= 10.34')
-sqlite = cc.find_library('sqlite3', has_headers: 'sqlite3.h')
-lib_args = ['-DMCPW_VERSION_STRING="@0@"'.format(meson.project_version())]
+# Each library comes from the system, or else is built from its wrap in subprojects/.
+system = host_machine.system()
+lib_args = ['-DMCPW_BUILDING_LIBRARY', '-DMCPW_VERSION_STRING="@0@"'.format(meson.project_version())]
 lib_deps = [
   dependency('jansson', version: '>= 2.13'),
   dependency('libutf8proc'),
@@ -11,19 +8,44 @@ lib_deps = [
   dependency('libuv', version: '>= 1.44.2'),
   cc.find_library('m'),
   dependency('threads'),
-  dependency('dl', required: host_machine.system() != 'windows'),
+  dependency('dl', required: system != 'windows'),
 ]
-lib_args += '-DMCPW_BUILDING_LIBRARY'
-foreach name : ['CURL', 'PCRE2', 'SQLITE', 'STEMMER']
-  lib_args += '-DMW_LINKS_@0@=@1@'.format(name, (get_option('curl') == 'link').to_int())
+
+# These can be loaded at their first use. Some systems have them without a pkg-config file.
+loadable = {
+  'curl': {'package': 'libcurl', 'version': '>= 7.68', 'library': 'curl', 'header': 'curl/curl.h'},
+  'pcre2': {'package': 'libpcre2-8', 'version': '>= 10.34'},
+  'sqlite': {'package': 'sqlite3', 'library': 'sqlite3', 'header': 'sqlite3.h'},
+  'stemmer': {'package': 'libstemmer', 'library': 'stemmer', 'header': 'libstemmer.h'},
+}
+loadable_deps = {}
+foreach name, about : loadable
+  version = about.get('version', [])
+  # Unless the user forces it, a dependency that is not required does not fall back on its wrap.
+  dep = dependency(about['package'], version: version, required: false)
+  if not dep.found() and 'library' in about
+    dep = cc.find_library(about['library'], has_headers: about['header'], required: false)
+  endif
+  if not dep.found()
+    dep = dependency(about['package'], version: version)
+  endif
+  loadable_deps += {name: dep}
+
+  # For a library that is part of macOS, the wrap only gives the headers.
+  is_from_wrap = dep.type_name() == 'internal'
+  is_built = is_from_wrap and not (system == 'darwin' and name in ['curl', 'sqlite'])
+  is_linked = is_built or system == 'windows' or get_option('curl') == 'link'
+  lib_args += '-DMW_LINKS_@0@=@1@'.format(name.to_upper(), is_linked.to_int())
+  if is_linked
+    lib_deps += dep
+  elif is_from_wrap
+    lib_deps += dep.partial_dependency(includes: true)
+  elif dep.type_name() == 'pkgconfig'
+    # Not a partial dependency, which would put the library and all it needs into mcpw.pc.
+    lib_args += '-idirafter' + dep.get_variable('includedir', default_value: '/usr/include')
+  endif
 endforeach
-if get_option('curl') == 'link'
-  lib_deps += [curl, pcre, sqlite, stemmer]
-else
-  # Not a partial dependency, which would put libcurl and all it needs into mcpw.pc.
-  lib_args += '-idirafter' + curl.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
-  lib_args += '-idirafter' + pcre.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
-endif
+curl = loadable_deps['curl']
 
 private_include = include_directories('.')
 
