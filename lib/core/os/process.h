@@ -1,4 +1,9 @@
-/* Child processes, each the leader of its own process group, with pipes for 0, 1 and 2. */
+/*
+ * Child processes, with pipes for 0, 1 and 2.
+ *
+ * Each child leads a group, which also holds all that it starts. That is a process group on POSIX
+ * systems, and a job object on Windows.
+ */
 #pragma once
 
 #include "core/os/context.h"
@@ -10,11 +15,14 @@ typedef struct mw_command {
 } mw_command;
 
 /*
- * The file that `argv[0]` names, by the command's own PATH and directory. MCPW_ERR_NOT_FOUND if
- * there is none; MCPW_ERR_IO if there is one that is not executable.
+ * The file that `argv[0]` names, by the command's own PATH, PATHEXT and directory.
+ * MCPW_ERR_NOT_FOUND if there is none; MCPW_ERR_IO if there is one that is not executable.
  */
 mcpw_status mw_command_find(const char **path, mw_arena *arena, const mw_command *command,
                             mcpw_error **error);
+/* The same by the rules of `platform`, which need not be this system. */
+mcpw_status mw_command_find_on(const char **path, mw_arena *arena, const mw_command *command,
+                               mcpw_platform platform, mcpw_error **error);
 
 /*
  * Run a short command to its end.
@@ -31,41 +39,54 @@ typedef struct mw_process {
     int input;
     int output;
     int log;
-    /* Readable once the process has ended; -1 where the system refuses one, so ask now and then. */
-    int exit_fd;
+    /* It announces the end. Where the system refuses one it is -1, so ask now and then. */
+    intptr_t exit;
     bool ended;
-    bool reaped;        /* by a host that ignores SIGCHLD or waits for any child */
-    int exit_status;    /* -1 if unknown */
-    int exit_signal;    /* 0 if none */
-    uint64_t cpu_ticks; /* at the last mw_process_activity() */
+    int64_t exit_status; /* -1 if unknown */
+    int exit_signal;     /* 0 if none */
+    uint64_t cpu_ticks;  /* at the last mw_process_activity() */
     bool dies_with_parent;
+#ifdef _WIN32
+    void *job;
+#else
+    bool reaped;      /* by a host that ignores SIGCHLD or waits for any child */
     int kill_pipe[2]; /* open if `dies_with_parent` */
+    int watchdog;     /* the id of the process that reads `kill_pipe`, or 0 */
+#endif
 } mw_process;
 
 mcpw_status mw_process_start(mw_process *process, const mw_command *command, mcpw_error **error);
 /* Never waits, and leaves the process unreaped, so that its id cannot be given to another. */
 bool mw_process_has_ended(mw_process *process);
+/* Wait for at most `ms`. The end of the process, or its output, may cut the wait short. */
+void mw_process_wait(const mw_process *process, int ms);
 /* Such as "exited with status 1". */
 const char *mw_process_describe_end(mw_arena *arena, const mw_process *process);
 
-/* Make the group die with this process, also when this one is killed. Only Linux can do that. */
-mcpw_status mw_process_kill_with_parent(mw_process *process, mcpw_error **error);
-/* Send SIGKILL to the whole group. */
+typedef enum mw_reach {
+    MW_LEADER_ALONE,
+    MW_WHOLE_GROUP,
+} mw_reach;
+
+/* Send SIGTERM. Windows has no such request, so there it does nothing and returns false. */
+bool mw_process_ask_to_end(mw_process *process, mw_reach reach);
+/* Give the whole group a signal that our host has caught. Returns false on Windows too. */
+bool mw_process_pass_signal(mw_process *process, int number);
+/* End the whole group at once. */
 void mw_process_kill(mw_process *process);
-/* Any signal, for the whole group or for the process alone. */
-void mw_process_signal_group(mw_process *process, int number);
-void mw_process_signal(mw_process *process, int number);
-/* Reap the process if it has ended, close `exit_fd`, and let its group outlive us. */
+/* Make the group die with this process, also when this one is killed. On Windows each one does. */
+mcpw_status mw_process_kill_with_parent(mw_process *process, mcpw_error **error);
+/* Reap the process if it has ended, close `exit`, and let what is left of its group outlive us. */
 void mw_process_release(mw_process *process);
 
 typedef enum mw_activity {
-    MW_ACTIVITY_UNKNOWN, /* not a local process, or not on Linux */
+    MW_ACTIVITY_UNKNOWN, /* not a local process, or the system does not tell */
     MW_ACTIVITY_IDLE,
     MW_ACTIVITY_BUSY,
 } mw_activity;
 
 /*
- * Busy if a thread of the group is running or waiting to run, or ran since the previous call
- * (for the first call, since the start).
+ * Busy if a thread of the group ran since the previous call (for the first call, since the start),
+ * or, except on Windows, is waiting to run.
  */
 mw_activity mw_process_activity(mw_process *process);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/map.h"
+#include "core/os/process.h"
 
 /*
  * What has been learnt about the machine's processes, so that measuring many trees does not look
@@ -22,5 +23,5 @@ typedef struct mw_process_tree {
     mw_strings programs; /* the name of each process, in the table's arena */
 } mw_process_tree;
 
-/* Measure `pid` and its descendants. A table measures each tree only once. */
-mw_process_tree mw_measure_tree(mw_process_table *table, int pid);
+/* Measure a child and its descendants. A table measures each tree only once. */
+mw_process_tree mw_measure_tree(mw_process_table *table, const mw_process *process);

@@ -1,3 +1,4 @@
 lib_sources += files(
   'shell.c',
+  'windows.c',
 )

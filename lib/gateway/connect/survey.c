@@ -130,9 +130,9 @@ static bool leads_elsewhere(const char *program)
 static int64_t memory_of(const query *self)
 {
     const mw_child *child = mw_local_child(mw_client_peer(self->client)->transport);
-    if (!child || mw_child_pid(child) == 0)
+    if (!mw_child_process(child))
         return -1;
-    mw_process_tree tree = mw_measure_tree(&self->survey->table, mw_child_pid(child));
+    mw_process_tree tree = mw_measure_tree(&self->survey->table, mw_child_process(child));
     mw_each(program, &tree.programs)
         if (leads_elsewhere(*program))
             return -1;

@@ -4,6 +4,8 @@
  * Shutdown closes the child's stdin, then sends its group SIGTERM, then
  * SIGKILL; each step is cut short as soon as its work is done. A proxy instead passes on what its
  * client does, and leaves the child to end by itself.
+ *
+ * Windows has no SIGTERM, so that step is left out there, and EOF is the only request to end.
  */
 #include "protocol/rpc/local.h"
 
@@ -117,8 +119,8 @@ static void terminate_group(mw_timer *timer)
 {
     mw_child *child = MW_CONTAINER(timer, mw_child, deadline);
     mw_lines_close_output(&child->lines);
-    mw_process_signal_group(&child->process, SIGTERM);
-    enter(child, SENT_TERM, all_have_ended(child) ? 0 : grace_ms(child), kill_group);
+    bool was_asked = mw_process_ask_to_end(&child->process, MW_WHOLE_GROUP);
+    enter(child, SENT_TERM, was_asked && !all_have_ended(child) ? grace_ms(child) : 0, kill_group);
 }
 
 static void terminate_unless_busy(mw_timer *timer)
@@ -219,7 +221,7 @@ static bool outlives_launcher(mw_child *child)
     if (!is_left_to_end(child) || !child->was_signalled)
         return false;
     if (child->owes_group_sigterm)
-        mw_process_signal_group(&child->process, SIGTERM);
+        (void)mw_process_ask_to_end(&child->process, MW_WHOLE_GROUP);
     child->owes_group_sigterm = false;
     mw_lines_close_output(&child->lines);
     return mw_stream_is_readable(child->lines.input);
@@ -300,8 +302,8 @@ static mcpw_status watch(mw_child *child, mcpw_error **error)
     MW_TRY(mw_stream_open(&child->log, loop, &process->log, error));
     mw_stream_set_handler(child->log, on_log, child);
     mw_stream_pause(child->log, false);
-    if (process->exit_fd >= 0)
-        MW_TRY(mw_watch_start(&child->exit, loop, process->exit_fd, MW_READABLE, on_process_exit,
+    if (process->exit != -1)
+        MW_TRY(mw_watch_start(&child->exit, loop, (int)process->exit, MW_READABLE, on_process_exit,
                               error));
     keep_looking(child);
     return MCPW_OK;
@@ -330,6 +332,12 @@ void mw_child_end_input(mw_child *child)
     review_own_end(child);
 }
 
+/* The stage stays, so the end is noticed and reported as if the child had died of the signal. */
+static void kill_in_place_of_signal(mw_timer *timer)
+{
+    mw_process_kill(&MW_CONTAINER(timer, mw_child, deadline)->process);
+}
+
 /*
  * Clients send SIGTERM to the process that they started. Launchers such as npx pass it on, so the
  * rest of the group gets it only once that process has ended. A terminal signals the whole group.
@@ -339,12 +347,14 @@ void mw_child_signal(mw_child *child, int number)
     if (child->stage > HUNG_UP)
         return;
     child->was_signalled = true;
-    if (number == SIGTERM && !child->process.ended) {
-        child->owes_group_sigterm = true;
-        mw_process_signal(&child->process, number);
-    } else {
-        mw_process_signal_group(&child->process, number);
-    }
+    bool is_for_leader = number == SIGTERM && !child->process.ended;
+    child->owes_group_sigterm |= is_for_leader;
+    if (is_for_leader ? mw_process_ask_to_end(&child->process, MW_LEADER_ALONE)
+                      : mw_process_pass_signal(&child->process, number))
+        return;
+    mw_child_end_input(child);
+    if (!mw_timer_is_set(&child->deadline))
+        mw_timer_start(&child->deadline, child->loop, SAVING_MS, kill_in_place_of_signal);
 }
 
 /* The transport outlives a child when it restarts the server. */
@@ -444,9 +454,9 @@ mw_child *mw_local_child(const mw_transport *transport)
     return transport && transport->ops == &local_ops ? local_of(transport)->child : NULL;
 }
 
-int mw_child_pid(const mw_child *child)
+const mw_process *mw_child_process(const mw_child *child)
 {
-    return child->stage == GONE ? 0 : child->process.pid;
+    return !child || child->stage == GONE ? NULL : &child->process;
 }
 
 mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **error)

@@ -15,6 +15,8 @@ mcpw_status mw_local_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoi
 
 /* The child that runs now. NULL for another kind of transport, or for NULL. */
 mw_child *mw_local_child(const mw_transport *transport);
+/* NULL once the child is gone, and for NULL. */
+const mw_process *mw_child_process(const mw_child *child);
 /* Make each child of this transport die with our process. Other transports ignore the call. */
 mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **error);
 
@@ -23,5 +25,5 @@ mcpw_status mw_local_kill_with_parent(mw_transport *transport, mcpw_error **erro
  * alone. Its end is reported as a failure. Closing the transport before that still ends its group.
  */
 void mw_child_end_input(mw_child *child); /* once what was sent has been written */
-int mw_child_pid(const mw_child *child);  /* 0 once it is gone */
+/* Where there are no signals, this ends its input, and kills it if it has not ended soon. */
 void mw_child_signal(mw_child *child, int number);

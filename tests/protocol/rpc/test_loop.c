@@ -96,7 +96,7 @@ static void a_host_can_drive_it_and_is_not_woken_when_idle(void **state)
         outcome got = {.rig = self};
         assert_ok(mcpw_client_list(self->client, MCPW_LIST_TOOLS, keep, &got, NULL));
         /* Without a descriptor for a child's exit, the loop has to look now and then. */
-        bool can_rest = self->web.exit_fd >= 0;
+        bool can_rest = self->web.exit != -1;
         while (got.calls == 0 || (can_rest && mcpw_loop_timeout_ms(self->loop) >= 0))
             turn(self->loop, mcpw_loop_timeout_ms(self->loop));
         assert_ok(got.status);

@@ -1,5 +1,5 @@
 /* Whether a process group wants the CPU, from Linux's /proc. */
-#include "core/os/process.h"
+#include "core/os/process_system.h"
 
 #include "core/os/file.h"
 #include "core/os/posix/proc_stat.h"
@@ -14,23 +14,19 @@ static bool any_thread_wants_cpu(mw_arena *arena, const char *pid)
     return false;
 }
 
-mw_activity mw_process_activity(mw_process *process)
+mw_cpu_use mw_process_cpu_use(const mw_process *process)
 {
     mw_auto(mw_arena) arena = {0};
-    mw_proc_stat group = {0};
+    mw_cpu_use group = {0};
     mw_strings names = mw_folder_list(&arena, "/proc");
     mw_each(name, &names) {
         mw_proc_stat member =
             mw_is_digit(**name) ? mw_proc_stat_read("/proc", *name) : (mw_proc_stat){0};
         if (member.group != (uint64_t)process->pid)
             continue;
-        group.group = member.group;
+        group.is_known = true;
         group.ticks += member.ticks;
         group.wants_cpu = group.wants_cpu || any_thread_wants_cpu(&arena, *name);
     }
-    if (group.group == 0 || arena.failed)
-        return MW_ACTIVITY_UNKNOWN;
-    bool ran = group.ticks != process->cpu_ticks;
-    process->cpu_ticks = group.ticks;
-    return group.wants_cpu || ran ? MW_ACTIVITY_BUSY : MW_ACTIVITY_IDLE;
+    return arena.failed ? (mw_cpu_use){0} : group;
 }

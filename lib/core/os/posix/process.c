@@ -1,14 +1,15 @@
 /* Starts, watches and ends child processes, and leaves the host's signals and children alone. */
-#include "core/os/process.h"
+#include "core/os/process_system.h"
 
 #include "core/base/error.h"
 #include "core/os/descriptor.h"
 #include "core/os/file.h"
+#include "core/os/posix/spawn.h"
+#include "core/os/posix/watchdog.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,76 +45,6 @@ static mcpw_status make_pipes(stdio_pipes *pipes, mcpw_error **error)
     return MCPW_OK;
 }
 
-#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
-#define HAS_CLOSEFROM
-#endif
-
-/* Keep the host's descriptors from the child, also those that lack FD_CLOEXEC. */
-static int plan_closing(MW_UNUSED posix_spawn_file_actions_t *actions)
-{
-#if defined(__APPLE__)
-    return 0; /* POSIX_SPAWN_CLOEXEC_DEFAULT does it */
-#elif defined(HAS_CLOSEFROM)
-    return posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
-#else
-    mw_auto(mw_arena) arena = {0};
-    mw_strings names = mw_folder_list(&arena, "/proc/self/fd");
-    int code = arena.failed ? ENOMEM : 0;
-    mw_each(name, &names) {
-        uint64_t fd = 0;
-        if (code == 0 && mw_parse_u64(mw_cstr(*name), &fd) && fd > STDERR_FILENO)
-            code = posix_spawn_file_actions_addclose(actions, (int)fd);
-    }
-    return code;
-#endif
-}
-
-/* The next functions return an errno value, as posix_spawn() does. */
-static int plan_files(posix_spawn_file_actions_t *actions, const stdio_pipes *pipes,
-                      const char *directory)
-{
-    int code = posix_spawn_file_actions_addchdir_np(actions, directory);
-    for (int fd = 0; fd < 3 && code == 0; fd++)
-        code = posix_spawn_file_actions_adddup2(actions, pipes->theirs[fd], fd);
-    return code == 0 ? plan_closing(actions) : code;
-}
-
-static int spawn_with(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
-                      const mw_command *command)
-{
-    posix_spawnattr_t attributes;
-    int code = posix_spawnattr_init(&attributes);
-    if (code != 0)
-        return code;
-    short flags = POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
-#ifdef __APPLE__
-    flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
-#endif
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, flags);
-    code = posix_spawn(pid, path, actions, &attributes, (char *const *)command->argv,
-                       (char *const *)command->environment);
-    posix_spawnattr_destroy(&attributes);
-    return code;
-}
-
-static int spawn(pid_t *pid, const char *path, const stdio_pipes *pipes, const mw_command *command)
-{
-    posix_spawn_file_actions_t actions;
-    int code = posix_spawn_file_actions_init(&actions);
-    if (code != 0)
-        return code;
-    code = plan_files(&actions, pipes, command->directory);
-    if (code == 0)
-        code = spawn_with(pid, path, &actions, command);
-    posix_spawn_file_actions_destroy(&actions);
-    return code;
-}
-
 /* Clients start servers with execvp(), which gives a script that has no #! line to the shell. */
 static int spawn_script(pid_t *pid, const char *path, const stdio_pipes *pipes, mw_command command)
 {
@@ -124,9 +55,10 @@ static int spawn_script(pid_t *pid, const char *path, const stdio_pipes *pipes, 
     for (const char *const *argument = command.argv + 1; *argument; argument++)
         mw_push(&arena, &argv, *argument);
     command.argv = mw_strv(&argv);
-    return arena.failed ? ENOMEM : spawn(pid, "/bin/sh", pipes, &command);
+    return arena.failed ? ENOMEM : mw_spawn(pid, "/bin/sh", &command, pipes->theirs);
 }
 
+/* Returns -1 before Linux 5.3, and on macOS for a process that has already ended. */
 static int open_exit_fd(pid_t pid)
 {
 #ifdef __APPLE__
@@ -141,15 +73,6 @@ static int open_exit_fd(pid_t pid)
 #endif
 }
 
-static mcpw_status check_directory(const char *directory, mcpw_error **error)
-{
-    if (mw_file_kind_of(directory) == MW_FILE_FOLDER)
-        return MCPW_OK;
-    mw_error_set(error, MCPW_ERR_NOT_FOUND, "the working folder does not exist: %s", directory);
-    mw_error_hint(error, "create it, or correct the entry's `cwd`");
-    return MCPW_ERR_NOT_FOUND;
-}
-
 static mcpw_status fail_to_spawn(int code, const char *path, mcpw_error **error)
 {
     if (code != ENOENT)
@@ -159,17 +82,14 @@ static mcpw_status fail_to_spawn(int code, const char *path, mcpw_error **error)
     return MCPW_ERR_NOT_FOUND;
 }
 
-mcpw_status mw_process_start(mw_process *process, const mw_command *command, mcpw_error **error)
+mcpw_status mw_process_create(mw_process *process, const char *path, const mw_command *command,
+                              mcpw_error **error)
 {
-    mw_auto(mw_arena) arena = {0};
     mw_auto(stdio_pipes) pipes = {{-1, -1, -1}, {-1, -1, -1}};
-    const char *path = NULL;
-    MW_TRY(check_directory(command->directory, error));
-    MW_TRY(mw_command_find(&path, &arena, command, error));
     MW_TRY(make_pipes(&pipes, error));
 
     pid_t pid = 0;
-    int code = spawn(&pid, path, &pipes, command);
+    int code = mw_spawn(&pid, path, command, pipes.theirs);
     if (code == ENOEXEC)
         code = spawn_script(&pid, path, &pipes, *command);
     if (code != 0)
@@ -179,7 +99,7 @@ mcpw_status mw_process_start(mw_process *process, const mw_command *command, mcp
         .input = pipes.ours[STDIN_FILENO],
         .output = pipes.ours[STDOUT_FILENO],
         .log = pipes.ours[STDERR_FILENO],
-        .exit_fd = open_exit_fd(pid),
+        .exit = open_exit_fd(pid),
         .exit_status = -1,
     };
     memset(pipes.ours, -1, sizeof pipes.ours);
@@ -201,6 +121,16 @@ bool mw_process_has_ended(mw_process *process)
     return process->ended;
 }
 
+void mw_process_wait(const mw_process *process, int ms)
+{
+    struct pollfd fds[] = {
+        {process->output, POLLIN, 0},
+        {process->log, POLLIN, 0},
+        {(int)process->exit, POLLIN, 0},
+    };
+    (void)poll(fds, MW_COUNT(fds), ms);
+}
+
 const char *mw_process_describe_end(mw_arena *arena, const mw_process *process)
 {
     static const struct {
@@ -212,7 +142,7 @@ const char *mw_process_describe_end(mw_arena *arena, const mw_process *process)
         {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"},
     };
     if (process->exit_status >= 0)
-        return mw_format(arena, "exited with status %d", process->exit_status);
+        return mw_format(arena, "exited with status %d", (int)process->exit_status);
     if (process->exit_signal == 0)
         return "exited";
     for (size_t i = 0; i < MW_COUNT(signals); i++)
@@ -230,53 +160,34 @@ static bool holds_its_id(mw_process *process)
     return !process->reaped;
 }
 
-void mw_process_signal_group(mw_process *process, int number)
+bool mw_process_pass_signal(mw_process *process, int number)
 {
     /* A group's id is not reused while it has members. If a process has the id, ours had none. */
     if (holds_its_id(process) || (kill(process->pid, 0) != 0 && errno == ESRCH))
         (void)kill(-process->pid, number);
+    return true;
 }
 
-void mw_process_signal(mw_process *process, int number)
+bool mw_process_ask_to_end(mw_process *process, mw_reach reach)
 {
+    if (reach == MW_WHOLE_GROUP)
+        return mw_process_pass_signal(process, SIGTERM);
     if (holds_its_id(process))
-        (void)kill(process->pid, number);
-}
-
-/*
- * We hold both ends of a pipe, and each is set to send the group SIGKILL when the other one closes
- * (see F_SETSIG in fcntl(2)). The kernel closes them when we die. PR_SET_PDEATHSIG would miss a
- * launcher's children, and would fire when the thread that started the process ends.
- */
-mcpw_status mw_process_kill_with_parent(mw_process *process, mcpw_error **error)
-{
-    MW_TRY(mw_pipe(process->kill_pipe, error));
-    process->dies_with_parent = true;
-#ifdef F_SETSIG
-    for (size_t i = 0; i < MW_COUNT(process->kill_pipe); i++) {
-        (void)fcntl(process->kill_pipe[i], F_SETOWN, -process->pid);
-        (void)fcntl(process->kill_pipe[i], F_SETSIG, SIGKILL);
-        (void)fcntl(process->kill_pipe[i], F_SETFL, O_ASYNC);
-    }
-#endif
-    return MCPW_OK;
+        (void)kill(process->pid, SIGTERM);
+    return true;
 }
 
 void mw_process_kill(mw_process *process)
 {
-    mw_process_signal_group(process, SIGKILL);
+    (void)mw_process_pass_signal(process, SIGKILL);
 }
 
 void mw_process_release(mw_process *process)
 {
-    /* Both ends are disarmed first, since closing one would make the other kill the group. */
-    if (process->dies_with_parent) {
-        (void)fcntl(process->kill_pipe[0], F_SETFL, 0);
-        (void)fcntl(process->kill_pipe[1], F_SETFL, 0);
-        mw_close(&process->kill_pipe[0]);
-        mw_close(&process->kill_pipe[1]);
-    }
+    mw_watchdog_stop(process);
     if (!process->reaped)
         (void)waitpid(process->pid, NULL, WNOHANG);
-    mw_close(&process->exit_fd);
+    if (process->exit >= 0)
+        close((int)process->exit);
+    process->exit = -1;
 }

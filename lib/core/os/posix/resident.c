@@ -1,41 +1,5 @@
-/* The resident memory of a tree of processes, from libproc on macOS and from /proc elsewhere. */
+/* The resident memory of a tree of processes, from Linux's /proc. */
 #include "core/os/resident.h"
-
-#ifdef __APPLE__
-
-#include <libproc.h>
-
-enum {
-    MOST_PROCESSES = 1024
-};
-
-/* The system lists the children of a process itself, so there is nothing to remember. */
-mw_process_table mw_process_table_start(mw_arena *arena)
-{
-    return (mw_process_table){.arena = arena};
-}
-
-mw_process_tree mw_measure_tree(mw_process_table *table, int pid)
-{
-    mw_process_tree measured = {0};
-    pid_t tree[MOST_PROCESSES] = {pid};
-    size_t count = 1;
-    for (size_t i = 0; i < count; i++) {
-        struct proc_taskinfo task;
-        if (proc_pidinfo(tree[i], PROC_PIDTASKINFO, 0, &task, sizeof task) == (int)sizeof task)
-            measured.resident_bytes += (int64_t)task.pti_resident_size;
-        char name[2 * MAXCOMLEN + 1] = "";
-        if (proc_name(tree[i], name, sizeof name) > 0)
-            mw_push(table->arena, &measured.programs, mw_strdup(table->arena, name));
-        int room = (int)((MOST_PROCESSES - count) * sizeof *tree);
-        int filled =
-            room > 0 ? proc_listpids(PROC_PPID_ONLY, (uint32_t)tree[i], tree + count, room) : 0;
-        count += filled > 0 ? (size_t)filled / sizeof *tree : 0;
-    }
-    return measured;
-}
-
-#else
 
 #include "core/os/file.h"
 #include "core/os/posix/proc_stat.h"
@@ -97,12 +61,12 @@ mw_process_table mw_process_table_start(mw_arena *arena)
     return table;
 }
 
-mw_process_tree mw_measure_tree(mw_process_table *table, int pid)
+mw_process_tree mw_measure_tree(mw_process_table *table, const mw_process *process)
 {
     find_newcomers(table, false);
     mw_auto(mw_arena) scratch = MW_CHILD_OF(table->arena);
     mw_list(uint64_t) tree = {0};
-    mw_push(&scratch, &tree, (uint64_t)pid);
+    mw_push(&scratch, &tree, (uint64_t)process->pid);
     mw_process_tree measured = {0};
     for (size_t i = 0; i < tree.count; i++) {
         uint64_t member = tree.items[i];
@@ -121,5 +85,3 @@ mw_process_tree mw_measure_tree(mw_process_table *table, int pid)
     }
     return measured;
 }
-
-#endif

@@ -5,7 +5,6 @@
 #include "core/os/clock.h"
 #include "core/os/descriptor.h"
 #include "core/os/file.h"
-#include <poll.h>
 
 enum {
     MOST_OUTPUT = 256 << 10,
@@ -32,8 +31,7 @@ mcpw_status mw_capture(mw_buf *output, mw_buf *log, const mcpw_context *ctx,
     mw_close(&process.input);
     int64_t deadline = mw_monotonic_ms() + timeout_ms;
     for (bool ended = false; !ended;) {
-        struct pollfd fds[] = {{process.output, POLLIN, 0}, {process.log, POLLIN, 0}};
-        (void)poll(fds, MW_COUNT(fds), EXIT_CHECK_MS);
+        mw_process_wait(&process, EXIT_CHECK_MS);
         if (mw_monotonic_ms() > deadline || (ctx && ctx->cancelled))
             mw_process_kill(&process);
         ended = mw_process_has_ended(&process);
