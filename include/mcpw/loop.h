@@ -10,7 +10,10 @@
  *             break;
  *     }
  *
- * Callbacks run only inside mcpw_loop_dispatch(), and must not call a function that waits.
+ * Windows has nothing that a host could poll. A host that must run everywhere gives the loop a
+ * thread that calls mcpw_loop_step(), and calls mcpw_loop_wake() when it has work for that thread.
+ *
+ * Callbacks run only inside a dispatch or a step, and must not call a function that waits.
  * A loop must outlive its connections, and belongs to the thread of its context.
  */
 #ifndef MCPW_LOOP_H
@@ -31,10 +34,13 @@ MCPW_API mcpw_status mcpw_loop_new(mcpw_loop **out, mcpw_context *ctx, mcpw_erro
  */
 MCPW_API void mcpw_loop_free(mcpw_loop *loop);
 
-/** What to wait for. The array is the loop's, and valid until the next call on the loop. */
+/**
+ * What to wait for. The array is the loop's, and valid until the next call on the loop.
+ * On Windows it is empty, so sleep for mcpw_loop_timeout_ms() instead.
+ */
 MCPW_API struct pollfd *mcpw_loop_pollfds(mcpw_loop *loop, size_t *count);
 
-/** How long to wait at most; -1 means without end. */
+/** How long to wait at most; -1 means without end. On Windows it is never more than 10. */
 MCPW_API int mcpw_loop_timeout_ms(const mcpw_loop *loop);
 
 /**
@@ -46,6 +52,12 @@ MCPW_API mcpw_status mcpw_loop_dispatch(mcpw_loop *loop, const struct pollfd *fd
 
 /** Wait for at most `timeout_ms` (-1: until something happens), then dispatch once. */
 MCPW_API mcpw_status mcpw_loop_step(mcpw_loop *loop, int timeout_ms, mcpw_error **error);
+
+/**
+ * End the wait of the current step, or else of the next one. Safe in a signal handler and from any
+ * thread, until mcpw_loop_free() is called.
+ */
+MCPW_API void mcpw_loop_wake(mcpw_loop *loop);
 
 MCPW_END_DECLS
 

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "core/io/stream.h"
-#include "core/io/watch.h"
 #include "core/os/descriptor.h"
 
-#include <poll.h>
 #include <uv.h>
+#ifndef _WIN32
+#include <poll.h>
+#endif
 
 struct mcpw_loop {
     mcpw_context *ctx;
@@ -15,12 +16,14 @@ struct mcpw_loop {
     uv_timer_t alarm;       /* ends a wait when the first of `timers` is due */
     uv_async_t notified;    /* serves all `notifiers` */
     uv_pipe_t first_stream; /* makes libuv open its spare descriptor while that is safe */
+#ifndef _WIN32
     struct pollfd backend;
+#endif
     mw_link timers; /* sorted by due time */
     mw_link deferred;
     mw_link on_cancel;
     mw_link notifiers;
-    mw_watch cancellation;
+    mw_waker cancellation;
     mw_attachment *http_pool;
     mw_plain_variables plain_variables;
     size_t holds;
@@ -28,18 +31,12 @@ struct mcpw_loop {
     mw_pipe_guard pipe_guard;
     bool blocks_sigpipe;
     bool dispatching;
+    bool is_ending;
     char discarded[4096]; /* receives the input that nobody wants */
 };
 
 /* Block SIGPIPE for the rest of this turn, if libuv may write in it. */
 void mw_loop_guard_writes(mcpw_loop *loop);
 
-typedef union mw_uv_stream {
-    uv_handle_t handle;
-    uv_stream_t stream;
-    uv_pipe_t pipe;
-    uv_tcp_t tcp;
-} mw_uv_stream;
-
 /* Take the connection that waits at `server`. Returns NULL if memory runs out. */
-mw_stream *mw_stream_accept(mcpw_loop *loop, mw_uv_stream *server);
+mw_stream *mw_stream_accept(mcpw_loop *loop, uv_tcp_t *server);

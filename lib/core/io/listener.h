@@ -7,7 +7,7 @@ typedef struct mw_listener mw_listener;
 /* The callback owns `stream`, and may close the listener. */
 typedef void (*mw_connection_fn)(void *data, mw_stream *stream);
 
-/* Listen on a socket file to which only its owner can connect. The caller removes the file. */
+/* Listen where only this user can connect (see local_socket.h). The caller removes the file. */
 mcpw_status mw_listen_local(mw_listener **out, mcpw_loop *loop, const char *path,
                             mw_connection_fn on_connection, void *data, mcpw_error **error);
 /* Listen on 127.0.0.1. A `*port` of 0 is replaced by a free one. */

@@ -10,11 +10,12 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 enum {
     NOTIFIER_NUMBERS = 64,
+    /* How often a host has to dispatch where it has nothing to wait for. */
+    HOST_LOOK_MS = 10,
 };
 
 mcpw_context *mw_loop_context(const mcpw_loop *loop)
@@ -124,14 +125,19 @@ void mw_notifier_stop(mw_notifier *notifier)
     mw_link_remove(&notifier->link);
 }
 
-void mw_notify(mw_notifier *notifier, unsigned number)
+void mcpw_loop_wake(mcpw_loop *loop)
 {
     int interrupted_errno = errno;
-    uv_async_t *notified = &notifier->loop->notified;
+    (void)uv_async_send(&loop->notified);
+    errno = interrupted_errno;
+}
+
+void mw_notify(mw_notifier *notifier, unsigned number)
+{
+    mcpw_loop *loop = notifier->loop;
     if (number < NOTIFIER_NUMBERS)
         notifier->pending |= UINT64_C(1) << number;
-    (void)uv_async_send(notified);
-    errno = interrupted_errno;
+    mcpw_loop_wake(loop);
 }
 
 /* A call may free any notifier, so each makes one call, and further numbers wait for a new turn. */
@@ -156,6 +162,22 @@ static void on_notified(uv_async_t *notified)
     }
 }
 
+#ifdef _WIN32
+static void note_forks(MW_UNUSED mcpw_loop *loop)
+{
+}
+
+static void follow_fork(MW_UNUSED mcpw_loop *loop)
+{
+}
+
+/* libuv waits on a completion port, which nobody else can wait for without taking its events. */
+struct pollfd *mcpw_loop_pollfds(MW_UNUSED mcpw_loop *loop, size_t *count)
+{
+    *count = 0;
+    return NULL;
+}
+#else
 /* Counting forks saves each step a call of getpid(). */
 static unsigned forks;
 
@@ -167,6 +189,13 @@ static void count_fork(void)
 static void start_counting_forks(void)
 {
     (void)pthread_atfork(NULL, NULL, count_fork);
+}
+
+static void note_forks(mcpw_loop *loop)
+{
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, start_counting_forks);
+    loop->forks = forks;
 }
 
 /* A forked process shares the kernel's list of events with its parent until it makes its own. */
@@ -183,10 +212,18 @@ struct pollfd *mcpw_loop_pollfds(mcpw_loop *loop, size_t *count)
     *count = 1;
     return &loop->backend;
 }
+#endif
+
+/* The shorter of two waits, where -1 is without end. */
+static int shorter(int first_ms, int second_ms)
+{
+    return first_ms < 0 || (second_ms >= 0 && second_ms < first_ms) ? second_ms : first_ms;
+}
 
 static int until_next_call_ms(const mcpw_loop *loop)
 {
-    if (mw_links_first(&loop->deferred))
+    /* After a cancellation, only mcpw_loop_free() still waits. */
+    if (mw_links_first(&loop->deferred) || (loop->ctx->cancelled && !loop->is_ending))
         return 0;
     const mw_link *first = mw_links_first(&loop->timers);
     if (!first)
@@ -197,7 +234,9 @@ static int until_next_call_ms(const mcpw_loop *loop)
 
 int mcpw_loop_timeout_ms(const mcpw_loop *loop)
 {
-    return uv_backend_timeout(&loop->uv) == 0 ? 0 : until_next_call_ms(loop);
+    if (uv_backend_timeout(&loop->uv) == 0)
+        return 0;
+    return shorter(until_next_call_ms(loop), uv_backend_fd(&loop->uv) < 0 ? HOST_LOOK_MS : -1);
 }
 
 mcpw_status mw_loop_check_may_wait(const mcpw_loop *loop, mcpw_error **error)
@@ -222,7 +261,6 @@ static void on_alarm(uv_timer_t *alarm)
 
 static void handle_io(mcpw_loop *loop, int wait_ms)
 {
-    follow_fork(loop);
     if (wait_ms > 0) {
         uv_update_time(&loop->uv);
         (void)uv_timer_start(&loop->alarm, on_alarm, (uint64_t)wait_ms, 0);
@@ -236,9 +274,8 @@ mcpw_status mcpw_loop_step(mcpw_loop *loop, int timeout_ms, mcpw_error **error)
 {
     MW_TRY(mw_loop_check_may_wait(loop, error));
     loop->dispatching = true;
-    int wait_ms = until_next_call_ms(loop);
-    if (timeout_ms >= 0 && (wait_ms < 0 || timeout_ms < wait_ms))
-        wait_ms = timeout_ms;
+    follow_fork(loop);
+    int wait_ms = shorter(until_next_call_ms(loop), MW_MAX(timeout_ms, -1));
     /* Input comes before timers: an answer that waited for a busy host is not late. */
     if (!loop->ctx->cancelled || !mw_links_first(&loop->on_cancel))
         handle_io(loop, wait_ms);
@@ -259,9 +296,10 @@ mcpw_status mcpw_loop_dispatch(mcpw_loop *loop, MW_UNUSED const struct pollfd *f
     return mcpw_loop_step(loop, 0, error);
 }
 
-/* This watch only ends the wait, since each step looks at the context itself. */
-static void on_cancellation(MW_UNUSED mw_watch *watch, MW_UNUSED unsigned events)
+/* This only ends the wait, since each step looks at the context itself. */
+static void on_cancellation(mw_waker *waker)
 {
+    mcpw_loop_wake(MW_CONTAINER(waker, mcpw_loop, cancellation));
 }
 
 /* libuv aborts if it runs out of descriptors here, or later closes one that is 0, 1 or 2. */
@@ -273,9 +311,7 @@ static mcpw_status start_libuv(mcpw_loop *loop, mcpw_error **error)
     if (code < 0)
         return mw_fail(error, code == UV_ENOMEM ? MCPW_ERR_MEMORY : MCPW_ERR_IO,
                        "cannot make a loop: %s", uv_strerror(code));
-    static uv_once_t once = UV_ONCE_INIT;
-    uv_once(&once, start_counting_forks);
-    loop->forks = forks;
+    note_forks(loop);
     (void)uv_timer_init(&loop->uv, &loop->alarm);
     (void)uv_async_init(&loop->uv, &loop->notified, on_notified);
     (void)uv_pipe_init(&loop->uv, &loop->first_stream, false);
@@ -294,18 +330,30 @@ mcpw_status mcpw_loop_new(mcpw_loop **out, mcpw_context *ctx, mcpw_error **error
     mw_links_init(&loop->deferred);
     mw_links_init(&loop->on_cancel);
     mw_links_init(&loop->notifiers);
-    mcpw_status status = mw_context_add_loop(ctx, error);
-    if (status == MCPW_OK && (status = start_libuv(loop, error)) != MCPW_OK)
-        mw_context_remove_loop(ctx);
+    mcpw_status status = start_libuv(loop, error);
     if (status != MCPW_OK) {
         free(loop);
         return status;
     }
-    mw_auto(mcpw_loop) *started = loop;
-    MW_TRY(mw_watch_start(&loop->cancellation, loop, ctx->cancel_pipe[0], MW_READABLE,
-                          on_cancellation, error));
-    *out = mw_take(&started);
+    loop->cancellation.wake = on_cancellation;
+    mw_context_add_waker(ctx, &loop->cancellation);
+    *out = loop;
     return MCPW_OK;
+}
+
+static void note_closing(uv_handle_t *handle, void *is_any_closing)
+{
+    *(bool *)is_any_closing |= uv_is_closing(handle) != 0;
+}
+
+/* On Windows a handle closes only once its cancelled calls have come back. */
+static void finish_closing(uv_loop_t *uv)
+{
+    for (bool is_any_closing = true; is_any_closing;) {
+        (void)uv_run(uv, UV_RUN_ONCE);
+        is_any_closing = false;
+        uv_walk(uv, note_closing, &is_any_closing);
+    }
 }
 
 void mcpw_loop_free(mcpw_loop *loop)
@@ -313,16 +361,16 @@ void mcpw_loop_free(mcpw_loop *loop)
     if (!loop)
         return;
     follow_fork(loop);
-    mw_watch_stop(&loop->cancellation);
+    loop->is_ending = true;
     while (loop->holds > 0 || mw_links_first(&loop->deferred))
         (void)mcpw_loop_step(loop, -1, NULL);
+    mw_context_remove_waker(loop->ctx, &loop->cancellation);
     if (loop->http_pool)
         loop->http_pool->destroy(loop->http_pool);
     mw_arena_cleanup(&loop->plain_variables.arena);
     uv_close((uv_handle_t *)&loop->alarm, NULL);
     uv_close((uv_handle_t *)&loop->notified, NULL);
-    (void)uv_run(&loop->uv, UV_RUN_NOWAIT);
+    finish_closing(&loop->uv);
     (void)uv_loop_close(&loop->uv);
-    mw_context_remove_loop(loop->ctx);
     free(loop);
 }

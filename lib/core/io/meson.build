@@ -6,3 +6,4 @@ lib_sources += files(
   'watch.c',
   'work.c',
 )
+lib_sources += files(host_machine.system() == 'windows' ? 'win32/direct.c' : 'posix/direct.c')

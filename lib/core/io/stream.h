@@ -23,7 +23,10 @@ typedef enum mw_stream_event {
 /* The handler is called only from the loop or mw_stream_read_now(). It may close the stream. */
 typedef void (*mw_stream_fn)(void *data, mw_stream_event event);
 
-/* Take over `*fd` and set it to -1, also on failure. The stream starts paused. */
+/*
+ * Take over `*fd` and set it to -1, also on failure. The stream starts paused. On Windows, `*fd`
+ * must be an overlapped pipe.
+ */
 mcpw_status mw_stream_open(mw_stream **out, mcpw_loop *loop, int *fd, mcpw_error **error);
 /* Work on a copy of the host's `fd`, which gets its flags back at the close. Errors use `name`. */
 mcpw_status mw_stream_borrow(mw_stream **out, mcpw_loop *loop, int fd, const char *name,
@@ -40,7 +43,7 @@ mw_buf *mw_stream_received(mw_stream *stream);
 void mw_stream_consume(mw_stream *stream, size_t count);
 /* Go on reading, so that the other side is not blocked, but report only the end of the input. */
 void mw_stream_discard_input(mw_stream *stream);
-/* Report the input that has arrived, even while paused, without waiting for the loop. */
+/* Report at once what has arrived in a pipe of mw_stream_open(), even while paused. */
 void mw_stream_read_now(mw_stream *stream);
 /* False once the input has ended, and for NULL. */
 bool mw_stream_is_readable(const mw_stream *stream);
@@ -50,5 +53,8 @@ char *mw_stream_reserve(mw_stream *stream, size_t count);
 void mw_stream_commit(mw_stream *stream, size_t count);
 /* The committed bytes that the system has yet to take. 0 for NULL. */
 size_t mw_stream_unsent(const mw_stream *stream);
-/* True only if it is certain that the other end of this pipe has read nothing. */
+/*
+ * True only if it is certain that the other end of this pipe has read nothing. Linux can always
+ * tell, Windows until the other end is closed, and macOS never.
+ */
 bool mw_stream_is_all_unread(const mw_stream *stream);

@@ -8,8 +8,6 @@
 
 #include "core/io/loop.h"
 
-#include <pthread.h>
-
 typedef struct mw_work mw_work;
 typedef void (*mw_work_fn)(mw_work *work);
 
@@ -18,7 +16,7 @@ struct mw_work {
     mw_work_fn run;
     mw_work_fn done;
     atomic_bool is_abandoned; /* `run` may read this to stop early */
-    pthread_t thread;
+    struct mw_thread *thread;
     mw_notifier finished;
     mw_timer without_thread;
 };

@@ -10,6 +10,12 @@ enum {
     MW_DEFAULT_MESSAGE_BYTES = 128 << 20,
 };
 
+/* Ends a wait when the context is cancelled. `wake` must be safe in a signal handler. */
+typedef struct mw_waker {
+    void (*wake)(struct mw_waker *waker);
+    struct mw_waker *_Atomic next;
+} mw_waker;
+
 struct mcpw_context {
     mw_arena arena;
     const char *const *environment;
@@ -26,9 +32,8 @@ struct mcpw_context {
     void *log_data;
     mcpw_log_level log_level;
     atomic_bool cancelled;
-    int cancel_pipe[2]; /* open while there are `loops`; [0] is readable once cancelled */
-    atomic_uint loops;
-    atomic_uint writers; /* the threads that may be writing to `cancel_pipe` */
+    mw_waker *_Atomic wakers;
+    atomic_bool is_waking; /* mcpw_context_cancel() is going through `wakers` */
 };
 
 MW_DEFINE_AUTO(mcpw_context, mcpw_context_free)
@@ -44,9 +49,9 @@ const char *mw_getenv(const mcpw_context *ctx, const char *name);
 #define MW_CANCEL_LOOK_MS 50
 /* MCPW_ERR_CANCELLED once mcpw_context_cancel() was called. */
 mcpw_status mw_check_cancelled(const mcpw_context *ctx, mcpw_error **error);
-/* Each loop calls both of these, to keep `cancel_pipe` open. One thread at a time may call them. */
-mcpw_status mw_context_add_loop(mcpw_context *ctx, mcpw_error **error);
-void mw_context_remove_loop(mcpw_context *ctx);
+/* Each loop calls both of these. One thread at a time may call them. */
+void mw_context_add_waker(mcpw_context *ctx, mw_waker *waker);
+void mw_context_remove_waker(mcpw_context *ctx, mw_waker *waker);
 
 typedef enum mw_xdg {
     MW_XDG_CONFIG,

@@ -3,6 +3,10 @@
 
 #include "core/base/str.h"
 
+/* A descriptor, or on Windows a socket or the handle of a process or an event. */
+typedef intptr_t mw_waitable;
+#define MW_NO_WAITABLE ((mw_waitable)-1)
+
 typedef enum mw_flow {
     MW_FLOW_MOVED,   /* some bytes, which `*count` gives */
     MW_FLOW_BLOCKED, /* none for now */
@@ -15,12 +19,14 @@ void mw_fd_prepare(int fd);
 int mw_fd_borrow(int fd, int *flags);
 /* The copy and the original share their flags, so either will do as `fd`. */
 void mw_fd_restore(int fd, int flags);
+/* On Windows, `fd` must be a pipe. */
 mw_flow mw_fd_read(int fd, char *into, size_t room, size_t *count);
+/* Only POSIX has this call. */
 mw_flow mw_fd_write(int fd, mw_str bytes, size_t *count);
 
 /* The bytes written to this end of a pipe that nobody has read. 0 where the system does not say. */
 size_t mw_fd_unread(int fd);
-void mw_fd_close_on_exec(int fd);
+void mw_fd_close_on_exec(mw_waitable fd);
 
 /* Occupies those of 0, 1 and 2 that are closed, so that no new descriptor takes their place. */
 typedef struct mw_fd_reserve {

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'cancel.c',
   'capture.c',
   'clock.c',
   'command.c',
@@ -26,10 +27,12 @@ if host_machine.system() == 'windows'
     'win32/attributes.c',
     'win32/authorities.c',
     'win32/child_pipes.c',
+    'win32/descriptor.c',
     'win32/environment.c',
     'win32/file.c',
     'win32/input.c',
     'win32/job.c',
+    'win32/local_socket.c',
     'win32/pages.c',
     'win32/private.c',
     'win32/process.c',
@@ -40,7 +43,6 @@ else
   lib_sources += files(
     'posix/attributes.c',
     'posix/authorities.c',
-    'posix/cancel.c',
     'posix/descriptor.c',
     'posix/file.c',
     'posix/input.c',

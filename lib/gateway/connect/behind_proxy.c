@@ -3,7 +3,7 @@
 
 #include "clients/config/proxied.h"
 #include "core/doc/writer.h"
-#include "core/os/file.h"
+#include "core/io/stream.h"
 #include "core/os/local_socket.h"
 #include "protocol/rpc/transport.h"
 
@@ -28,9 +28,9 @@ mcpw_status mw_behind_proxy_open(mw_transport **out, mcpw_loop *loop, const char
     MW_TRY(mw_proxy_files_find(&files, &arena, mw_loop_context(loop), mw_str_dup(&arena, id).ptr,
                                error));
     MW_TRY(mw_local_connect(&fd, files.socket, error));
-    mcpw_status status = mw_descriptors_open(&transport, loop, fd, fd, error);
-    mw_close(&fd);
-    MW_TRY(status);
+    mw_stream *stream = NULL;
+    MW_TRY(mw_stream_open(&stream, loop, &fd, error));
+    MW_TRY(mw_stream_transport_open(&transport, loop, stream, error));
     MW_TRY(transport->ops->send(transport, &(mw_message){.bytes = mw_buf_str(&choice)}, error));
     *out = mw_take(&transport);
     return MCPW_OK;

@@ -85,7 +85,8 @@ static void forget_socket(pool_socket *entry)
 static pool_socket *watch_socket(mw_http_pool *pool, curl_socket_t fd)
 {
     pool_socket *entry = calloc(1, sizeof *entry);
-    if (!entry || mw_watch_start(&entry->watch, pool->loop, fd, 0, on_ready, NULL) != MCPW_OK) {
+    if (!entry ||
+        mw_watch_start(&entry->watch, pool->loop, (mw_waitable)fd, 0, on_ready, NULL) != MCPW_OK) {
         free(entry);
         return NULL;
     }

@@ -3,8 +3,8 @@
 
 #include "core/base/error.h"
 
-#include <pthread.h>
 #include <stdlib.h>
+#include <uv.h>
 
 typedef struct queued_message {
     mw_link link;
@@ -22,7 +22,7 @@ typedef struct connection {
 
 struct mcpw_channel {
     mcpw_channel_options options;
-    pthread_mutex_t lock; /* for all that follows */
+    uv_mutex_t lock; /* for all that follows */
     connection *connection;
     mw_link queue;
     size_t queued_bytes;
@@ -42,7 +42,11 @@ mcpw_status mcpw_channel_new(mcpw_channel **out, const mcpw_channel_options *opt
     mcpw_channel *channel = malloc(sizeof *channel);
     if (!channel)
         return mw_fail_memory(error);
-    *channel = (mcpw_channel){chosen, PTHREAD_MUTEX_INITIALIZER, .limit = MW_DEFAULT_MESSAGE_BYTES};
+    *channel = (mcpw_channel){.options = chosen, .limit = MW_DEFAULT_MESSAGE_BYTES};
+    if (uv_mutex_init(&channel->lock) < 0) {
+        free(channel);
+        return mw_fail_memory(error);
+    }
     mw_links_init(&channel->queue);
     *out = channel;
     return MCPW_OK;
@@ -54,7 +58,7 @@ void mcpw_channel_free(mcpw_channel *channel)
         return;
     mw_each_linked(queued_message, message, &channel->queue, link)
         free(message);
-    pthread_mutex_destroy(&channel->lock);
+    uv_mutex_destroy(&channel->lock);
     free(channel);
 }
 
@@ -62,7 +66,7 @@ static void wake_and_unlock(mcpw_channel *channel)
 {
     if (channel->connection)
         mw_notify(&channel->connection->arrival, 0);
-    pthread_mutex_unlock(&channel->lock);
+    uv_mutex_unlock(&channel->lock);
 }
 
 static mcpw_status enqueue(mcpw_channel *channel, const char *json, size_t len, mcpw_error **error)
@@ -87,7 +91,7 @@ mcpw_status mcpw_channel_receive(mcpw_channel *channel, const char *json, size_t
 {
     if (!json)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`json` is NULL");
-    pthread_mutex_lock(&channel->lock);
+    uv_mutex_lock(&channel->lock);
     mcpw_status status = enqueue(channel, json, len, error);
     wake_and_unlock(channel);
     return status;
@@ -95,7 +99,7 @@ mcpw_status mcpw_channel_receive(mcpw_channel *channel, const char *json, size_t
 
 void mcpw_channel_end(mcpw_channel *channel)
 {
-    pthread_mutex_lock(&channel->lock);
+    uv_mutex_lock(&channel->lock);
     channel->has_ended = true;
     wake_and_unlock(channel);
 }
@@ -108,7 +112,7 @@ static void deliver(mw_notifier *notifier, MW_UNUSED unsigned number)
     mw_receiver *receiver = self->transport.receiver;
     if (self->is_paused || self->has_reported_end)
         return;
-    pthread_mutex_lock(&channel->lock);
+    uv_mutex_lock(&channel->lock);
     mw_link *first = mw_links_first(&channel->queue);
     queued_message *message = first ? MW_CONTAINER(first, queued_message, link) : NULL;
     if (message) {
@@ -118,7 +122,7 @@ static void deliver(mw_notifier *notifier, MW_UNUSED unsigned number)
             mw_notify(notifier, 0);
     }
     self->has_reported_end = !message && channel->has_ended;
-    pthread_mutex_unlock(&channel->lock);
+    uv_mutex_unlock(&channel->lock);
 
     if (message)
         (void)receiver->on_message(receiver, message->json, message->len, NULL);
@@ -152,10 +156,10 @@ static void close_connection(mw_transport *transport)
 {
     connection *self = MW_CONTAINER(transport, connection, transport);
     mcpw_channel *channel = self->channel;
-    pthread_mutex_lock(&channel->lock);
+    uv_mutex_lock(&channel->lock);
     channel->connection = NULL;
     channel->has_ended = true;
-    pthread_mutex_unlock(&channel->lock);
+    uv_mutex_unlock(&channel->lock);
     mw_notifier_stop(&self->arrival);
     free(self);
     if (channel->options.close)
@@ -174,7 +178,7 @@ mcpw_status mw_channel_open(mw_transport **out, mcpw_loop *loop, mcpw_channel *c
         return mw_fail_memory(error);
     *self = (connection){.transport.ops = &ops, .channel = channel};
     mw_notifier_start(&self->arrival, loop, deliver);
-    pthread_mutex_lock(&channel->lock);
+    uv_mutex_lock(&channel->lock);
     channel->was_opened = true;
     channel->connection = self;
     channel->limit = mw_loop_context(loop)->max_message_bytes;

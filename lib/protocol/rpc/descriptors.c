@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    /* How long the other side may take to read what is left, once the transport is closed. */
+    /* Once the transport is closed, what is left is dropped if none of it is read for so long. */
     FLUSH_MS = 1000,
 };
 
@@ -16,6 +16,7 @@ typedef struct descriptors {
     mcpw_loop *loop;
     mw_lines lines;
     mw_timer end;
+    size_t unsent; /* when `end` was started */
 } descriptors;
 
 static void release(mw_timer *timer)
@@ -26,14 +27,26 @@ static void release(mw_timer *timer)
     free(self);
 }
 
+static void release_unless_read(mw_timer *timer)
+{
+    descriptors *self = MW_CONTAINER(timer, descriptors, end);
+    size_t before = self->unsent;
+    self->unsent = mw_stream_unsent(self->lines.output);
+    if (self->unsent < before && !mw_loop_context(self->loop)->cancelled)
+        mw_timer_start(timer, self->loop, FLUSH_MS, release_unless_read);
+    else
+        release(timer);
+}
+
 static void close_transport(mw_transport *transport)
 {
     descriptors *self = MW_CONTAINER(transport, descriptors, transport);
     mw_lines_discard(&self->lines);
     mw_stream_pause(self->lines.input, true);
     mw_loop_hold(self->loop);
-    if (mw_lines_is_sending(&self->lines))
-        mw_timer_start(&self->end, self->loop, FLUSH_MS, release);
+    self->unsent = mw_stream_unsent(self->lines.output);
+    if (self->unsent > 0)
+        mw_timer_start(&self->end, self->loop, FLUSH_MS, release_unless_read);
     else
         mw_defer(&self->end, self->loop, release);
 }

@@ -84,7 +84,7 @@ static void look_for_exit(mw_timer *timer);
 
 static void keep_looking(mw_child *child)
 {
-    if (!child->exit.poll && !child->process.ended)
+    if (!mw_watch_is_started(&child->exit) && !child->process.ended)
         mw_timer_start(&child->look, child->loop,
                        child->stage == RUNNING ? LOOK_RUNNING_MS : LOOK_ENDING_MS, look_for_exit);
 }
@@ -303,8 +303,7 @@ static mcpw_status watch(mw_child *child, mcpw_error **error)
     mw_stream_set_handler(child->log, on_log, child);
     mw_stream_pause(child->log, false);
     if (process->exit != -1)
-        MW_TRY(mw_watch_start(&child->exit, loop, (int)process->exit, MW_READABLE, on_process_exit,
-                              error));
+        MW_TRY(mw_watch_ready(&child->exit, loop, process->exit, on_process_exit, error));
     keep_looking(child);
     return MCPW_OK;
 }

@@ -13,6 +13,8 @@
 enum {
     /* libuv takes so many for the first loop of a process. */
     LOOP_DESCRIPTORS = 8,
+    /* Kept among the flags of a borrowed descriptor, in a bit that no system uses. */
+    HAD_NO_SIGPIPE = 1 << 30,
 };
 
 void mw_fd_prepare(int fd)
@@ -27,6 +29,10 @@ void mw_fd_prepare(int fd)
 int mw_fd_borrow(int fd, int *flags)
 {
     *flags = fcntl(fd, F_GETFL);
+#ifdef F_SETNOSIGPIPE
+    if (fcntl(fd, F_GETNOSIGPIPE) > 0)
+        *flags |= HAD_NO_SIGPIPE;
+#endif
     int copy = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (copy >= 0)
         mw_fd_prepare(copy);
@@ -35,7 +41,10 @@ int mw_fd_borrow(int fd, int *flags)
 
 void mw_fd_restore(int fd, int flags)
 {
-    (void)fcntl(fd, F_SETFL, flags);
+    (void)fcntl(fd, F_SETFL, flags & ~HAD_NO_SIGPIPE);
+#ifdef F_SETNOSIGPIPE
+    (void)fcntl(fd, F_SETNOSIGPIPE, (flags & HAD_NO_SIGPIPE) != 0);
+#endif
 }
 
 mcpw_status mw_fd_reserve_make(mw_fd_reserve *reserve, mcpw_error **error)
@@ -63,9 +72,9 @@ void mw_fd_reserve_cleanup(mw_fd_reserve *reserve)
             close(fd);
 }
 
-void mw_fd_close_on_exec(int fd)
+void mw_fd_close_on_exec(mw_waitable fd)
 {
-    (void)fcntl(fd, F_SETFD, FD_CLOEXEC);
+    (void)fcntl((int)fd, F_SETFD, FD_CLOEXEC);
 }
 
 static mw_flow flow_of(ssize_t result, size_t *count)
