@@ -3,6 +3,7 @@
 #include "clients/notation.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
+#include "core/os/path.h"
 
 #define IN_USER(path) "$CLAUDE_CONFIG_DIR" path, "~/.claude" path
 #define USER_FILE "$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json"
@@ -15,8 +16,11 @@
 
 /* The user's file holds servers for each project, and settings approve or deny servers. */
 
+/* On Windows it looks under C:/work, or c:/work when VS Code starts it, but never C:\work. */
 static bool is_current(mcpw_config *config, const mw_node *project)
 {
+    if (MW_WINDOWS_PATHS && mw_find(project->key, MW_STR("\\")))
+        return false;
     return mw_folder_is(config, project->key.ptr, config->root);
 }
 
@@ -91,7 +95,8 @@ static policy read_policy(mcpw_config *config, const mw_dialect *dialect)
         }
     }
     mw_each_child(project, self.projects)
-        if (is_current(config, project))
+        if (is_current(config, project) &&
+            !(self.current && mw_str_is(self.current->key, config->root)))
             self.current = project;
     return self;
 }

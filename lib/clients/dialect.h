@@ -136,6 +136,7 @@ typedef enum mw_batch_start {
     MW_BATCH_WORKS,
     MW_BATCH_NEEDS_CMD, /* only if the entry says `cmd /c` */
     MW_BATCH_UNQUOTED,  /* by a `cmd /c` of its own, without the quotes that cmd needs */
+    MW_BATCH_ALWAYS,    /* like that, and so is every other program */
 } mw_batch_start;
 
 typedef enum mw_time_unit {

@@ -24,6 +24,7 @@ const mw_ai_client mw_roo_code_client = {
         .scalars = MW_REFUSES, .unmixed = true,
         .forms = MW_FORM_ENV | MW_FORM_WORKSPACE, .expanded = ALL_VALUES,
         .inherit = MW_INHERIT_BASELINE, .start = MW_START_WORKSPACE,
+        .batch = MW_BATCH_ALWAYS,
         .timeouts = TIMEOUTS({"timeout", MW_SECONDS}), .refuses_long_timeouts = true,
         .folder = PROJECT_FOLDER, .usual_file = PROJECT_FOLDER "/mcp.json",
     },

@@ -9,17 +9,24 @@
 #define IN_USER(path) STABLE_FOLDER path, INSIDERS_FOLDER path
 #define PROJECT_FOLDER ".vscode"
 
+/* On Windows, file:///c%3A/work is on a drive, and file://server/share is on a share. */
+static const char *path_of_uri(mw_arena *arena, mw_str uri)
+{
+    mw_str rest = mw_str_skip(uri, strlen("file://"));
+    if (MW_WINDOWS_PATHS)
+        rest = mw_starts_with(rest, "/") ? mw_str_skip(rest, 1) : mw_str_skip(uri, strlen("file:"));
+    mw_auto(mw_buf) path = {0};
+    mw_buf_add_percent_decoded(&path, rest);
+    return mw_buf_keep(arena, &path).ptr;
+}
+
 /* VS Code records the profile with which each folder was opened last. */
 static const char *profile_in_use(mcpw_config *config, const mw_node *state)
 {
-    mw_each_child(folder, mw_get_path(state, "profileAssociations.workspaces")) {
-        if (!mw_starts_with(folder->key, "file://"))
-            continue;
-        mw_auto(mw_buf) path = MW_CHILD_OF(&config->arena);
-        mw_buf_add_percent_decoded(&path, mw_str_skip(folder->key, strlen("file://")));
-        if (mw_folder_is(config, mw_buf_str(&path).ptr, config->root))
+    mw_each_child(folder, mw_get_path(state, "profileAssociations.workspaces"))
+        if (mw_starts_with(folder->key, "file://") &&
+            mw_folder_is(config, path_of_uri(&config->arena, folder->key), config->root))
             return mw_string(folder);
-    }
     return NULL;
 }
 

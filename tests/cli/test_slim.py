@@ -46,6 +46,24 @@ class Slimming(Machine):
         self.write("~/.claude/projects/p/s.jsonl", json.dumps(line) + "\n")
 
 
+class Libraries(Slimming):
+    @unittest.skipUnless(sys.platform == "linux", "needs LD_LIBRARY_PATH")
+    def test_the_copy_and_undo_survive_the_loss_of_libstemmer(self):
+        # The loader finds these empty files first, and then gives up on their names.
+        for ending in ".0d", ".0", ".2", ".3", "":
+            folder = self.write(f"lost/libstemmer.so{ending}", "").parent
+        path = self.config("~/.claude.json", a=self.heavy())
+        before = path.read_bytes()
+        self.apply("--mode", "brief")
+        copy = json.loads(path.read_text())["mcpServers"]["a"]["command"]
+        self.env["LD_LIBRARY_PATH"] = str(folder)
+        self.assertIn("get_11", self.listed())
+        self.mcpw("call", "a.get_1")
+        undo = [copy, "slim", "--undo"]
+        subprocess.run(undo, env=self.env, cwd=self.project, check=True, capture_output=True)
+        self.assertEqual(path.read_bytes(), before)
+
+
 class Plan(Slimming):
     def test_its_figures_are_what_a_scan_then_finds(self):
         path = self.config("~/.claude.json", a=self.heavy())

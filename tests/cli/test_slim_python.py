@@ -49,8 +49,8 @@ class Slim(Machine):
             self.plan(self.write("shim", f'#!/bin/sh\nexec "{MCPW}" "$@"')).apply()
         self.assertEqual(self.file.read_bytes(), self.before)
 
-    def program_in_venv(self, rpath):
-        """Runs mcpw, and needs a library inside the venv as that of a repaired wheel does."""
+    def program_in_venv(self):
+        """Runs mcpw, and needs a library inside the venv."""
         if sys.platform != "linux":
             self.skipTest("needs the GNU linker")
         library = self.write("venv/lib/mcpw.libs/libown.so", "")
@@ -58,20 +58,15 @@ class Slim(Machine):
         main = f'int own(void); int main(int c, char **v) {{ return own() + execv("{MCPW}", v); }}'
         for source, flags in (
             ("int own(void) { return 0; }", ["-shared", "-fPIC", "-o", library]),
-            (main, ["-o", program, "-L", library.parent, "-lown", f"-Wl,-rpath,{rpath}"]),
+            (main, ["-o", program, "-L", library.parent, "-lown", f"-Wl,-rpath,{library.parent}"]),
         ):
             command = ["env", "-u", "LD_PRELOAD", "cc", "-include", "unistd.h", "-xc", "-", *flags]
             subprocess.run(command, input=source, text=True, check=True)
         return program
 
-    def test_libraries_beside_the_program_are_copied_too(self):
-        self.plan(self.program_in_venv("$ORIGIN/../lib/mcpw.libs")).apply()
-        shutil.rmtree(self.path("venv"))
-        self.assertHas(self.scan()["a"], status="ok")
-
     def test_a_program_that_would_not_survive_is_refused(self):
         with self.assertRaisesRegex(mcpw.Error, "once .*libown.so is removed"):
-            self.plan(self.program_in_venv(self.path("venv/lib/mcpw.libs"))).apply()
+            self.plan(self.program_in_venv()).apply()
         self.assertEqual(self.file.read_bytes(), self.before)
 
 

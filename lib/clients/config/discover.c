@@ -48,7 +48,7 @@ void mw_add_profile(mcpw_config *config, const mw_dialect *dialect, const char *
     while (site->scope != MCPW_SCOPE_USER || site->kind != MW_SITE_SERVERS)
         site++;
     mw_each(other, &config->files)
-        if ((*other)->dialect == dialect && mw_equal((*other)->source.path, replaced))
+        if ((*other)->dialect == dialect && mw_path_equal((*other)->source.path, replaced))
             (*other)->dormant = "another profile is in use for this folder";
     mw_config_file file = mw_file_at_site(dialect, site, path, NULL);
     file.dormant = dormant;

@@ -5,10 +5,14 @@
 #include "core/os/path.h"
 
 static const char baseline[] = "HOME LOGNAME PATH SHELL TERM USER";
-static const char windows_baseline[] =
-    "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE SYSTEMDRIVE SYSTEMROOT "
-    "TEMP USERNAME USERPROFILE";
 static const char locale[] = "LANG LC_ALL TMPDIR TZ __CF_USER_TEXT_ENCODING";
+/* The SDK's list, and the three that Node adds to the environment of every child. */
+static const char windows_baseline[] =
+    "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE "
+    "SYSTEMROOT TEMP USERNAME USERPROFILE LOGONSERVER USERDOMAIN WINDIR";
+/* What Codex passes on Windows in place of the locale. */
+static const char windows_folders[] =
+    "COMSPEC PATHEXT POWERSHELL PROGRAMDATA PROGRAMFILES(X86) PROGRAMW6432 PWSH SHELL TMP TMPDIR";
 /* MW_INHERIT_PUBLIC withholds names with these words, as Gemini CLI does. */
 static const char *const private_words[] = {
     "TOKEN",      "SECRET", "PASSWORD", "PASSWD", "KEY", "AUTH",
@@ -30,23 +34,34 @@ static bool is_inherited(mw_inherit inherit, const char *pair, bool windows)
         return !mw_starts_with(value, "()");
     if (inherit != MW_INHERIT_PUBLIC)
         return inherit == MW_INHERIT_LOCALE &&
-               (windows ? mw_is_listed_nocase(name, locale) : mw_is_listed(name, locale));
+               (windows ? mw_is_listed_nocase(name, windows_folders) : mw_is_listed(name, locale));
     for (const char *const *word = private_words; *word; word++)
         if (mw_find_nocase(name, mw_cstr(*word)))
             return false;
     return !mw_shape_is_secret(value);
 }
 
-/* Keep the last pair of each name. A pair without a value is dropped unless `keep_unset`. */
-static mw_strings last_of_each(mw_arena *arena, mw_strings pairs, bool keep_unset)
+enum {
+    KEEP_UNSET = 1 << 0,  /* Without this, a pair that has no value is dropped. */
+    IGNORE_CASE = 1 << 1, /* On Windows an entry's PATH replaces the inherited Path. */
+};
+
+static mw_str key_of(mw_arena *scratch, const char *pair, unsigned flags)
+{
+    return flags & IGNORE_CASE ? mw_str_lower(scratch, name_of(pair)) : name_of(pair);
+}
+
+/* Keep the last pair of each name. */
+static mw_strings last_of_each(mw_arena *arena, mw_strings pairs, unsigned flags)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_map last = {0};
     mw_each(pair, &pairs)
-        mw_map_put(&scratch, &last, name_of(*pair), (const void *)pair);
+        mw_map_put(&scratch, &last, key_of(&scratch, *pair, flags), (const void *)pair);
     mw_strings kept = {0};
     mw_each(pair, &pairs)
-        if (mw_map_get(&last, name_of(*pair)) == (void *)pair && (keep_unset || strchr(*pair, '=')))
+        if (mw_map_get(&last, key_of(&scratch, *pair, flags)) == (void *)pair &&
+            (flags & KEEP_UNSET || strchr(*pair, '=')))
             mw_push(arena, &kept, *pair);
     return kept;
 }
@@ -99,7 +114,7 @@ mw_strings mw_env_file_pairs(mw_arena *arena, mw_str text)
 {
     mw_strings pairs = {0};
     add_env_file(arena, &pairs, text);
-    return last_of_each(arena, pairs, false);
+    return last_of_each(arena, pairs, 0);
 }
 
 static const char *nearest_env_file(mcpw_config *config, const mw_entry *entry)
@@ -219,7 +234,7 @@ mw_strings mw_own_environment(mw_expansion *expansion, mw_str env_file)
         mw_expand(expansion, MW_ROLE_ENV, setting);
         mw_push(arena, &pairs, own_pair(expansion, setting));
     }
-    return last_of_each(arena, pairs, true);
+    return last_of_each(arena, pairs, KEEP_UNSET);
 }
 
 const char *mw_client_directory(const mcpw_config *config, const mw_entry *entry)
@@ -246,6 +261,7 @@ const char *const *mw_child_environment(mcpw_config *config, const mw_entry *ent
     mw_arena *arena = &config->arena;
     const mcpw_context *ctx = config->ctx;
     const mw_dialect *dialect = entry->dialect;
+    bool windows = ctx->platform == MCPW_PLATFORM_WINDOWS;
     mw_inherit inherit = dialect->inherit;
     if (dialect->baseline_switch && mw_equal(mw_getenv(ctx, dialect->baseline_switch), "1"))
         inherit = MW_INHERIT_BASELINE;
@@ -255,17 +271,17 @@ const char *const *mw_child_environment(mcpw_config *config, const mw_entry *ent
     const char *const *sources[] = {ctx->environment, mw_strv(&from_settings)};
     for (size_t i = 0; i < MW_COUNT(sources); i++)
         for (const char *const *pair = sources[i]; *pair; pair++)
-            if (is_inherited(inherit, *pair, ctx->platform == MCPW_PLATFORM_WINDOWS))
+            if (is_inherited(inherit, *pair, windows))
                 mw_push(arena, &pairs, *pair);
     for (const char *const *pair = dialect->extra_env; pair && *pair; pair++)
         mw_push(arena, &pairs, *pair);
     if (dialect->directory_variable)
         mw_push(arena, &pairs,
                 mw_format(arena, "%s=%s", dialect->directory_variable,
-                          mw_client_directory(config, entry)));
+                          mw_path_native(arena, mw_client_directory(config, entry))));
     mw_each(pair, &own)
         mw_push(arena, &pairs, *pair);
-    pairs = last_of_each(arena, pairs, false);
+    pairs = last_of_each(arena, pairs, windows ? IGNORE_CASE : 0);
     return mw_strv(&pairs);
 }
 

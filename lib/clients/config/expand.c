@@ -10,13 +10,14 @@ enum {
 static const char *editor_variable(const mw_expansion *self, mw_str name)
 {
     const mcpw_context *ctx = self->config->ctx;
+    mw_arena *arena = &self->config->arena;
     if (mw_str_is(name, "userHome"))
-        return ctx->home;
+        return mw_path_native(arena, ctx->home);
     if (mw_str_is(name, "workspaceFolderBasename"))
         return mw_path_name(self->entry->workspace);
     if (mw_str_is(name, "pathSeparator") || mw_str_is(name, "/"))
         return ctx->platform == MCPW_PLATFORM_WINDOWS ? "\\" : "/";
-    return self->entry->workspace;
+    return mw_path_native(arena, self->entry->workspace);
 }
 
 static mw_str variable(mw_expansion *self, const mw_reference *reference, mw_setting from)
@@ -119,7 +120,7 @@ void mw_expand(mw_expansion *expansion, mw_role role, mw_setting *setting)
     mw_auto(mw_buf) out = {0};
     mw_str rest = setting->written;
     if (dialect->tilde & (1U << role) && mw_path_starts_at_home(rest) && home) {
-        mw_buf_puts(&out, home);
+        mw_buf_puts(&out, mw_path_native(&expansion->config->arena, home));
         rest = mw_str_skip(rest, 1);
     }
     unsigned never_empty =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/os/context.h"
+#include "core/os/path.h"
 
 #include <mcpw/endpoint.h>
 
@@ -22,6 +23,14 @@ static inline mw_process_view mw_launch_view(const mcpw_context *ctx, const mcpw
 {
     return (mw_process_view){ctx, launch->environment ? launch->environment : ctx->environment,
                              launch->directory ? launch->directory : ctx->directory};
+}
+
+/* A folder to run a tool in, where no project's settings apply and none of its programs is found.
+ */
+static inline const char *mw_neutral_folder(const mcpw_context *ctx)
+{
+    const char *windows = MW_WINDOWS_PATHS ? mw_getenv(ctx, "SystemRoot") : NULL;
+    return windows ? windows : "/";
 }
 
 /* Returns the first of `paths` that counts and exists, or NULL. Relative ones are in `project`. */

@@ -1,5 +1,6 @@
 /* Gives the values of the variables and options that a client supplies to a plugin's files. */
 #include "clients/config/internal.h"
+#include "core/os/path.h"
 
 void mw_plugin_set(mw_arena *arena, mw_plugin *plugin, const char *name, const char *value,
                    bool exported)
@@ -10,6 +11,12 @@ void mw_plugin_set(mw_arena *arena, mw_plugin *plugin, const char *name, const c
     mw_push(arena, &plugin->variables, pair);
     if (exported)
         mw_push(arena, &plugin->exported, pair);
+}
+
+void mw_plugin_set_path(mw_arena *arena, mw_plugin *plugin, const char *name, const char *path,
+                        bool exported)
+{
+    mw_plugin_set(arena, plugin, name, mw_path_native(arena, path), exported);
 }
 
 static const char *variable_of(const mw_plugin *plugin, const mw_reference *reference)

@@ -199,7 +199,7 @@ void mw_add_plugin(mcpw_config *config, mw_finder *finder, mw_plugin found)
 {
     if (!found.folder || !mw_path_is_absolute(found.folder))
         return;
-    found.folder = mw_path_resolve(&config->arena, "/", found.folder);
+    found.folder = mw_path_resolve(&config->arena, config->ctx->directory, found.folder);
     const char *manifest =
         first_below(finder, found.dialect->plugin_format->manifests, found.folder);
     found.manifest = mw_finder_parse(finder, manifest);
@@ -228,7 +228,7 @@ static bool is_in_catalog(mw_finder *finder, const char *catalog, const char *fo
         const mw_node *root = mw_finder_parse(finder, mw_path_resolve(arena, top, catalog));
         mw_each_child(item, mw_get(root, "plugins")) {
             const char *source = mw_string(mw_get(item, "source"));
-            if (source && mw_equal(mw_path_resolve(arena, top, source), folder))
+            if (source && mw_path_equal(mw_path_resolve(arena, top, source), folder))
                 return true;
         }
         top = mw_path_parent(arena, top);

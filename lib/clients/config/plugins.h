@@ -117,6 +117,9 @@ bool mw_add_named_plugin(mcpw_config *config, const mw_config_file *recognized);
 /* Give the plugin a variable for its files, and with `exported` for its servers too. */
 void mw_plugin_set(mw_arena *arena, mw_plugin *plugin, const char *name, const char *value,
                    bool exported);
+/* The same for a path, which the client writes as its system does. */
+void mw_plugin_set_path(mw_arena *arena, mw_plugin *plugin, const char *name, const char *path,
+                        bool exported);
 /* Whether the client takes the reference from the plugin, which may be NULL. */
 bool mw_plugin_supplies(const mcpw_context *ctx, const mw_plugin *plugin,
                         const mw_reference *reference);

@@ -8,13 +8,22 @@ enum {
     LONGEST_TOOL_NAME = 1024
 };
 
+/* Windows has several spellings of one folder, and Codex records ones like \\?\c:\work. */
+static const char *in_our_spelling(mw_arena *arena, const char *recorded)
+{
+    return MW_WINDOWS_PATHS && recorded ? mw_path_resolve(arena, NULL, recorded) : recorded;
+}
+
 bool mw_folder_is(mcpw_config *config, const char *recorded, const char *folder)
 {
-    return mw_equal(recorded, folder) || mw_equal(recorded, mw_path_real(&config->arena, folder));
+    recorded = in_our_spelling(&config->arena, recorded);
+    return mw_path_equal(recorded, folder) ||
+           mw_path_equal(recorded, mw_path_real(&config->arena, folder));
 }
 
 bool mw_folder_holds(mcpw_config *config, const char *recorded, const char *folder)
 {
+    recorded = in_our_spelling(&config->arena, recorded);
     return mw_cstr(recorded).len > 0 &&
            (mw_path_within(folder, recorded) ||
             mw_path_within(mw_path_real(&config->arena, folder), recorded));

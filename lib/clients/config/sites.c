@@ -34,6 +34,12 @@ static const char *applications_folder(mw_arena *arena, const mw_process_view *v
     return mw_path_resolve(arena, ctx->home, folders[ctx->platform].below_home);
 }
 
+/* Any user of Windows may make C:\etc, and no client reads it. */
+static const char *unix_root(const mcpw_context *ctx)
+{
+    return ctx->platform == MCPW_PLATFORM_WINDOWS ? NULL : ctx->system_root;
+}
+
 static const char *resolve(mw_arena *arena, const mw_process_view *view, const char *pattern,
                            const char *project)
 {
@@ -44,7 +50,7 @@ static const char *resolve(mw_arena *arena, const mw_process_view *view, const c
     else if (pattern[0] == '@')
         base = applications_folder(arena, view);
     else if (pattern[0] == '/')
-        base = view->ctx->system_root;
+        base = unix_root(view->ctx);
     else if (pattern[0] == '$')
         base = process_variable(view, mw_str_between(pattern + 1, rest));
     else
@@ -151,7 +157,7 @@ static void match_site(search *self, const mw_dialect *dialect, const mw_site *s
     mw_arena *arena = &self->config->arena;
     bool in_project = site->scope == MCPW_SCOPE_PROJECT;
     mw_process_view view = mw_own_view(self->config->ctx);
-    if (!in_project && mw_equal(resolve(arena, &view, pattern, NULL), self->path))
+    if (!in_project && mw_path_equal(resolve(arena, &view, pattern, NULL), self->path))
         consider(self, EXACT, mw_file_at_site(dialect, site, self->path, NULL));
     if (pattern[0] == '$')
         return;
@@ -162,9 +168,11 @@ static void match_site(search *self, const mw_dialect *dialect, const mw_site *s
     const char *project = NULL;
     if (in_project)
         project = mw_path_parent(arena, mw_str_dup(arena, mw_str_between(self->path, tail)).ptr);
+    if (in_project && !project)
+        project = mw_path_resolve(arena, self->path, "/");
     /* A file that could be a user's or a project's, but is not this user's, is a project's. */
     consider(self, SUFFIX + strlen(suffix) + in_project,
-             mw_file_at_site(dialect, site, self->path, in_project && !project ? "/" : project));
+             mw_file_at_site(dialect, site, self->path, project));
 }
 
 static bool matches_any(const search *self, const char *const *patterns)

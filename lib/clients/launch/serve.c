@@ -2,6 +2,7 @@
 #include "clients/launch/serve.h"
 
 #include "core/base/digest.h"
+#include "core/os/path.h"
 
 enum {
     LONGEST_NAME = 64, /* that model providers accept */
@@ -20,12 +21,12 @@ mw_strings mw_serve_words(mw_arena *arena, const char *program, const char *name
     /* As a word of its own, such a name would be read as an option. */
     bool is_joined = *name == '-';
     const char *const all[] = {
-        program,
+        mw_path_native(arena, program),
         MW_SERVE_COMMAND,
         is_joined ? NULL : MW_OPTION_NAME,
         is_joined ? mw_format(arena, MW_OPTION_NAME "=%s", name) : name,
         MW_OPTION_POLICY,
-        policy,
+        mw_path_native(arena, policy),
         "--",
     };
     mw_strings words = {0};

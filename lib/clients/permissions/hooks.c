@@ -217,9 +217,9 @@ static void read_script(reader *self, behaviour *seen, const char *path)
 /* Variables in the word are taken to stand for a project, the home folder or the hook's own. */
 static void read_scripts_named(reader *self, behaviour *seen, const char *word)
 {
-    const char *slash = strchr(word, '/');
-    const char *path = slash && mw_is_one_of(*word, "$~") ? slash + 1 : word;
-    if (!strpbrk(word, "/."))
+    const char *slash = strpbrk(word, "/\\");
+    const char *path = slash && mw_is_one_of(*word, "$~%") ? slash + 1 : word;
+    if (!slash && !strchr(word, '.'))
         return;
     const char *folder = mw_path_parent(self->scratch, self->file);
     const char *bases[] = {self->finder.view.ctx->home, folder,
@@ -234,17 +234,25 @@ static void read_scripts_named(reader *self, behaviour *seen, const char *word)
         read_script(self, seen, mw_path_resolve(self->scratch, *project, path));
 }
 
+static void read_scripts_in(reader *self, behaviour *seen, mw_str command, mw_shell shell)
+{
+    for (mw_str rest = command; rest.len > 0; rest = mw_str_skip(rest, 1)) {
+        mw_auto(mw_buf) word = {0};
+        mw_shell_take_word(&word, &rest, shell, ";|&");
+        read_scripts_named(self, seen, mw_buf_keep(self->scratch, &word).ptr);
+    }
+}
+
 /* A hook for all tools may pick some by itself, in its command or in a script. */
 static void add_command(reader *self, behaviour *seen, mw_str command)
 {
     if (command.len == 0)
         return;
     add_code(self, seen, command);
-    for (mw_str rest = command; rest.len > 0; rest = mw_str_skip(rest, 1)) {
-        mw_auto(mw_buf) word = {0};
-        mw_shell_take_word(&word, &rest, MW_SHELL_POSIX, ";|&");
-        read_scripts_named(self, seen, mw_buf_keep(self->scratch, &word).ptr);
-    }
+    read_scripts_in(self, seen, command, MW_SHELL_POSIX);
+    /* There a hook runs in Git Bash, or in a shell to which a backslash is part of a path. */
+    if (self->finder.view.ctx->platform == MCPW_PLATFORM_WINDOWS)
+        read_scripts_in(self, seen, command, MW_SHELL_CMD);
 }
 
 /* Whether a command does the same for every call, such as writing it to a log. */

@@ -174,9 +174,11 @@ static void read_client(reader *self, const mw_ai_client *client)
 static void add_projects_in(reader *self, const char *variable, char separator)
 {
     mw_str rest = mw_cstr(variable ? mw_getenv(self->finder.view.ctx, variable) : NULL);
-    for (mw_str folder; mw_split(&rest, separator, &folder);)
-        if (mw_starts_with(folder, "/"))
-            mw_finder_add_project(&self->finder, mw_str_dup(self->scratch, folder).ptr);
+    for (mw_str folder; mw_split(&rest, separator, &folder);) {
+        const char *path = mw_str_dup(self->scratch, folder).ptr;
+        if (mw_path_is_absolute(path))
+            mw_finder_add_project(&self->finder, mw_path_resolve(self->scratch, NULL, path));
+    }
 }
 
 const mw_permissions *mw_permissions_read_for(mw_arena *arena, mw_permission_files *files,

@@ -188,9 +188,9 @@ static void prepare(mcpw_config *config, mw_finder *finder, mw_plugin *plugin)
     mw_buf_printf(&data, "%s/data/", mw_cstr(store).ptr);
     for (const char *c = plugin->id; *c; c++)
         mw_buf_putc(&data, (char)(mw_is_alnum(*c) || *c == '_' ? *c : '-'));
-    mw_plugin_set(arena, plugin, "CLAUDE_PLUGIN_ROOT", plugin->folder, true);
-    mw_plugin_set(arena, plugin, "CLAUDE_PLUGIN_DATA", mw_buf_keep(arena, &data).ptr, true);
-    mw_plugin_set(arena, plugin, "CLAUDE_PROJECT_DIR", config->ctx->directory, false);
+    mw_plugin_set_path(arena, plugin, "CLAUDE_PLUGIN_ROOT", plugin->folder, true);
+    mw_plugin_set_path(arena, plugin, "CLAUDE_PLUGIN_DATA", mw_buf_keep(arena, &data).ptr, true);
+    mw_plugin_set_path(arena, plugin, "CLAUDE_PROJECT_DIR", config->ctx->directory, false);
 }
 
 const mw_plugin_format mw_claude_code_plugins = {

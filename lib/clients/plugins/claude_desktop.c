@@ -31,12 +31,12 @@ static void prepare(mcpw_config *config, mw_finder *finder, mw_plugin *plugin)
     mw_arena *arena = &config->arena;
     const mcpw_context *ctx = config->ctx;
     const char *separator = ctx->platform == MCPW_PLATFORM_WINDOWS ? "\\" : "/";
-    mw_plugin_set(arena, plugin, "__dirname", plugin->folder, false);
+    mw_plugin_set_path(arena, plugin, "__dirname", plugin->folder, false);
     mw_plugin_set(arena, plugin, "/", separator, false);
     mw_plugin_set(arena, plugin, "pathSeparator", separator, false);
     for (size_t i = 0; ctx->home && i < MW_COUNT(folders); i++)
-        mw_plugin_set(arena, plugin, folders[i][0],
-                      mw_path_resolve(arena, ctx->home, folders[i][1]), false);
+        mw_plugin_set_path(arena, plugin, folders[i][0],
+                           mw_path_resolve(arena, ctx->home, folders[i][1]), false);
 }
 
 static void adjust(mcpw_config *config, mw_entry *entry)

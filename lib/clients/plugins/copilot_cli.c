@@ -31,7 +31,7 @@ static void prepare(mcpw_config *config, mw_finder *finder, mw_plugin *plugin)
     (void)finder;
     const char *const *names = MW_WORDS("PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT");
     for (; *names; names++)
-        mw_plugin_set(&config->arena, plugin, *names, plugin->folder, true);
+        mw_plugin_set_path(&config->arena, plugin, *names, plugin->folder, true);
 }
 
 const mw_plugin_format mw_copilot_cli_plugins = {

@@ -10,7 +10,9 @@
 /* A rule is a glob for folders, which switches off if it starts with "!". The last one decides. */
 static bool is_on(mcpw_config *config, const mw_node *rules)
 {
-    const char *here = mw_format(&config->arena, "%s/", config->ctx->directory);
+    /* Its rules start with a slash on every system, as in /C:/Users/me/. */
+    const char *folder = config->ctx->directory;
+    const char *here = mw_format(&config->arena, "%s%s/", *folder == '/' ? "" : "/", folder);
     bool on = true;
     mw_each_child(item, rules) {
         const char *rule = mw_string(item);
@@ -69,8 +71,8 @@ static void prepare(mcpw_config *config, mw_finder *finder, mw_plugin *plugin)
 {
     mw_arena *arena = &config->arena;
     const char *separator = config->ctx->platform == MCPW_PLATFORM_WINDOWS ? "\\" : "/";
-    mw_plugin_set(arena, plugin, "extensionPath", plugin->folder, false);
-    mw_plugin_set(arena, plugin, "workspacePath", config->ctx->directory, false);
+    mw_plugin_set_path(arena, plugin, "extensionPath", plugin->folder, false);
+    mw_plugin_set_path(arena, plugin, "workspacePath", config->ctx->directory, false);
     mw_plugin_set(arena, plugin, "/", separator, false);
     mw_plugin_set(arena, plugin, "pathSeparator", separator, false);
     add_settings(config, finder, plugin);

@@ -1,6 +1,7 @@
 /* Finds and reads the .npmrc files that a launcher would read. */
 #include "commands/audit/settings_internal.h"
 
+#include "clients/config/paths.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
@@ -156,10 +157,18 @@ static const char *global_file(mw_npmrc *self)
     const char *prefix = mw_npmrc_get(self, "prefix");
     if (path || (prefix && mw_path_is_absolute(prefix)))
         return path ? path : mw_path_resolve(view->arena, prefix, "etc/npmrc");
-    mw_command node = {MW_WORDS("node"), ctx->environment, "/"};
+    /* Node's installer for Windows moves the prefix to this folder. */
+    path = mw_view_windows_path(view, "APPDATA", "npm/etc/npmrc");
+    if (path && mw_file_kind_of(path) == MW_FILE_REGULAR)
+        return path;
+    mw_command node = {.argv = MW_WORDS("node"),
+                       .environment = ctx->environment,
+                       .directory = mw_neutral_folder(ctx)};
     if (mw_command_find(&path, view->arena, &node, NULL) != MCPW_OK)
         return NULL;
     const char *bin = mw_path_parent(view->arena, mw_path_real(view->arena, path));
+    if (MW_WINDOWS_PATHS)
+        return mw_path_resolve(view->arena, bin, "etc/npmrc");
     return mw_format(view->arena, "%s%s/../etc/npmrc", ctx->system_root, mw_cstr(bin).ptr);
 }
 
@@ -205,7 +214,7 @@ const char *mw_pnpm_path(const mw_settings_view *view, const char *name)
 static mw_settings_file *project_file(mw_npmrc *self, const char *folder)
 {
     const mw_settings_view *view = self->view;
-    if (!view->trusts_project || mw_equal(folder, view->machine->ctx->home))
+    if (!view->trusts_project || mw_path_equal(folder, view->machine->ctx->home))
         return NULL;
     return mw_view_open(view, mw_path_resolve(view->arena, folder, ".npmrc"), &self->unknown);
 }
@@ -215,7 +224,7 @@ mw_npmrc mw_npmrc_read(const mw_settings_view *view)
     const char *member = project_folder(view);
     mw_npmrc self = {.view = view};
     const char *user = mw_npmrc_get(&self, "userconfig");
-    if (!user || mw_starts_with(mw_cstr(user), "~/"))
+    if (!user || (mw_path_starts_at_home(mw_cstr(user)) && user[1]))
         user = mw_view_home_path(view, user ? user + 2 : ".npmrc");
     self.files[MW_NPMRC_USER] = mw_view_open(view, user, &self.unknown);
     self.files[MW_NPMRC_GLOBAL] = mw_view_open(view, global_file(&self), &self.unknown);

@@ -1,5 +1,6 @@
 /* Works out which proxy npm would use, and whose certificates it would trust. */
 #include "commands/audit/settings_internal.h"
+#include "core/os/path.h"
 
 /* npm's way to unset a key is to give it one of these words. */
 static const char *unless_off(const char *value)
@@ -31,7 +32,7 @@ static mw_str authorities(mw_npmrc *self)
 {
     const mw_settings_view *view = self->view;
     const char *path = setting(self, "cafile");
-    if (mw_starts_with(mw_cstr(path), "~/"))
+    if (mw_path_starts_at_home(mw_cstr(path)) && path[1])
         path = mw_view_home_path(view, path + 2);
     mw_str text = mw_view_file(view, path, &self->unknown);
     if (text.len > 0)

@@ -153,6 +153,9 @@ static void read_uv(indexes *self)
         reads_files &= !mw_equal(flag->name, "no-config");
     if (named) {
         read_uv_file(self, named);
+    } else if (reads_files && view->machine->ctx->platform == MCPW_PLATFORM_WINDOWS) {
+        read_uv_file(self, mw_view_windows_path(view, "APPDATA", "uv/uv.toml"));
+        read_uv_file(self, mw_view_windows_path(view, "ProgramData", "uv/uv.toml"));
     } else if (reads_files) {
         read_uv_file(self, mw_view_config_path(view, "uv/uv.toml"));
         read_uv_file(self, uv_system_file(view));
@@ -183,20 +186,39 @@ static const char *pip_value(mw_arena *arena, mw_str file, const char *section, 
     return found.len > 0 ? found.ptr : NULL;
 }
 
+#define MACOS_PIP_FILE "Library/Application Support/pip/pip.conf"
+
+/* Returns pip's files, the strongest first. Some items may be NULL. */
+static mw_strings pip_files(const mw_settings_view *view)
+{
+    const mcpw_context *ctx = view->machine->ctx;
+    mw_arena *arena = view->arena;
+    mw_strings paths = {0};
+    mw_push(arena, &paths, mw_view_variable(view, "PIP_CONFIG_FILE"));
+    if (ctx->platform == MCPW_PLATFORM_WINDOWS) {
+        mw_push(arena, &paths, mw_view_windows_path(view, "APPDATA", "pip/pip.ini"));
+        mw_push(arena, &paths, mw_view_home_path(view, "pip/pip.ini"));
+        mw_push(arena, &paths, mw_view_windows_path(view, "ProgramData", "pip/pip.ini"));
+        return paths;
+    }
+    mw_push(arena, &paths, mw_view_home_path(view, MACOS_PIP_FILE));
+    mw_push(arena, &paths, mw_view_config_path(view, "pip/pip.conf"));
+    mw_push(arena, &paths, mw_view_home_path(view, ".pip/pip.conf"));
+    mw_push(arena, &paths,
+            mw_format(arena, "%s/%s", ctx->system_root,
+                      ctx->platform == MCPW_PLATFORM_MACOS ? MACOS_PIP_FILE : "etc/pip.conf"));
+    mw_strings system = mw_view_system_paths(view, "pip/pip.conf");
+    for (size_t i = system.count; i-- > 0;)
+        mw_push(arena, &paths, system.items[i]);
+    return paths;
+}
+
 /* In `key`, ? stands for - or _, since pip takes both. */
 static const char *pip_setting(indexes *self, const char *variable, const char *key)
 {
     const mw_settings_view *view = self->view;
     mw_arena *arena = view->arena;
-    mw_strings paths = {0}, system = mw_view_system_paths(view, "pip/pip.conf");
-    mw_push(arena, &paths, mw_view_variable(view, "PIP_CONFIG_FILE"));
-    mw_push(arena, &paths, mw_view_home_path(view, "Library/Application Support/pip/pip.conf"));
-    mw_push(arena, &paths, mw_view_config_path(view, "pip/pip.conf"));
-    mw_push(arena, &paths, mw_view_home_path(view, ".pip/pip.conf"));
-    mw_push(arena, &paths, mw_format(arena, "%s/etc/pip.conf", view->machine->ctx->system_root));
-    /* Of the files that pip reads, the last wins. */
-    for (size_t i = system.count; i-- > 0;)
-        mw_push(arena, &paths, system.items[i]);
+    mw_strings paths = pip_files(view);
     const char *value = mw_view_variable(view, variable);
     for (const char *const *section = MW_WORDS("[install]", "[global]"); *section; section++)
         for (size_t i = 0; !value && i < paths.count; i++)

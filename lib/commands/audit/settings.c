@@ -53,6 +53,14 @@ const char *mw_view_config_path(const mw_settings_view *view, const char *name)
     return folder ? mw_path_resolve(view->arena, folder, name) : NULL;
 }
 
+const char *mw_view_windows_path(const mw_settings_view *view, const char *variable,
+                                 const char *name)
+{
+    const char *folder = mw_view_variable(view, variable);
+    bool counts = folder && view->machine->ctx->platform == MCPW_PLATFORM_WINDOWS;
+    return counts ? mw_path_resolve(view->arena, folder, name) : NULL;
+}
+
 mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name)
 {
     const char *named = mw_view_variable(view, "XDG_CONFIG_DIRS");

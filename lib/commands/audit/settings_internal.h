@@ -81,6 +81,9 @@ mw_network mw_view_network(const mw_settings_view *view);
 /* These return a path below the home folder or XDG_CONFIG_HOME, or NULL without that folder. */
 const char *mw_view_home_path(const mw_settings_view *view, const char *name);
 const char *mw_view_config_path(const mw_settings_view *view, const char *name);
+/* Returns `name` in the folder that a variable such as APPDATA names, or NULL on other systems. */
+const char *mw_view_windows_path(const mw_settings_view *view, const char *variable,
+                                 const char *name);
 /* Returns a path below each folder of XDG_CONFIG_DIRS, in their order. */
 mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name);
 /* Returns NULL without a path. If the file exists but cannot be read, `unknown` says so. */

@@ -1,4 +1,5 @@
 /* Asks a package manager for its default registry, so that no address is built in. */
+#include "clients/config/paths.h"
 #include "commands/audit/settings_internal.h"
 #include "core/os/process.h"
 
@@ -7,7 +8,6 @@ enum {
     TIMEOUT_MS = 15000,
 };
 
-/* The command runs in the root folder, where no project's settings apply. */
 static mw_str output_of(mw_machine *machine, const char *const *argv)
 {
     const char *const *own = MW_WORDS("COLUMNS=1000", "npm_config_update_notifier=false");
@@ -20,7 +20,9 @@ static mw_str output_of(mw_machine *machine, const char *const *argv)
 
     mw_auto(mw_buf) text = {0};
     mw_auto(mw_buf) log = {0};
-    const mw_command command = {argv, mw_strv(&environment), "/"};
+    const mw_command command = {.argv = argv,
+                                .environment = mw_strv(&environment),
+                                .directory = mw_neutral_folder(machine->ctx)};
     mcpw_status status = mw_capture(&text, &log, machine->ctx, &command, TIMEOUT_MS, NULL);
     machine->arena->failed |= status == MCPW_ERR_MEMORY;
     return status == MCPW_OK ? mw_buf_keep(machine->arena, &text) : MW_STR("");

@@ -10,6 +10,13 @@ static bool is_windows_path(const char *path)
     return (mw_is_alpha(path[0]) && path[1] == ':') || path[0] == '\\';
 }
 
+/* A caller on another system may name Windows as the platform, and then cannot see its drives. */
+static bool is_out_of_sight(const mw_checker *self, const char *path)
+{
+    return !MW_WINDOWS_PATHS && self->ctx->platform == MCPW_PLATFORM_WINDOWS &&
+           (is_windows_path(path) || strchr(path, '\\'));
+}
+
 void mw_check_tilde(mw_checker *self, mw_entry_value *value)
 {
     mw_str text = value->setting.written;
@@ -83,9 +90,7 @@ static bool is_relative(const char *path)
 const char *mw_check_resolve(const mw_checker *self, const mw_entry_value *value)
 {
     const char *path = with_home(self, value->setting.text);
-    bool for_windows = is_windows_path(path) || strchr(path, '\\');
-    if (!*path || mw_has_reference(mw_cstr(path), MW_FORM_ANY) ||
-        (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS) ||
+    if (!*path || mw_has_reference(mw_cstr(path), MW_FORM_ANY) || is_out_of_sight(self, path) ||
         (is_relative(path) && self->dialect->start == MW_START_UNDEFINED))
         return NULL;
     const char *directory = is_relative(path) ? directory_of(self, value) : self->ctx->directory;
@@ -161,8 +166,9 @@ static void check_version_manager(mw_checker *self, const mw_entry_value *value,
     const char *const *managed = MW_WORDS(
         "*/.nvm/*", "*/fnm*", "*/.fnm/*", "*/.volta/*", "*/.asdf/*", "*/mise/*", "*/.pyenv/*",
         "*/.nodenv/*", "*/.rbenv/*", "*/.sdkman/*", "*conda3/*", "*/miniforge3/*");
-    if (!self->dialect->desktop || strchr(name, '/') || !mw_strv_matches(managed, path) ||
-        mw_get(self->entry->roles[MW_ROLE_ENV].node, "PATH"))
+    /* On Windows a program gets the same PATH from the desktop as from a shell. */
+    if (MW_WINDOWS_PATHS || !self->dialect->desktop || !mw_path_is_bare(name) ||
+        !mw_strv_matches(managed, path) || mw_get(self->entry->roles[MW_ROLE_ENV].node, "PATH"))
         return;
     for (const char *const *bin = MW_WORDS("/usr/local/bin", "/usr/bin", "/bin"); *bin; bin++)
         if (mw_file_is_executable(
@@ -255,7 +261,7 @@ static void check_program(mw_checker *self, const mw_entry_value *value, const c
     mw_auto(mcpw_error) *error = NULL;
     const char *path = NULL;
     mcpw_status status = MCPW_ERR_NOT_FOUND;
-    if (self->ctx->platform == MCPW_PLATFORM_WINDOWS)
+    if (self->ctx->platform == MCPW_PLATFORM_WINDOWS && !MW_WINDOWS_PATHS)
         path = find_on_windows(self, &command);
     else
         status = mw_command_find(&path, self->arena, &command, &error);
@@ -269,14 +275,15 @@ static void check_program(mw_checker *self, const mw_entry_value *value, const c
     mw_issue issue =
         mw_value_issue(status == MCPW_ERR_IO ? MW_RULE_NOT_EXECUTABLE : MW_RULE_COMMAND_NOT_FOUND,
                        value, error ? error->hint : "install it, or give its full path");
-    if (value == self->served.program && strchr(name, '/'))
+    if (value == self->served.program && !mw_path_is_bare(name))
         issue.hint = "mcpw has moved or is gone: point the entry at this one with `mcpw slim "
                      "--apply`, or unwrap it with `mcpw slim --undo`";
     else if (strstr(name, "://"))
         issue.hint = "a URL is no command; configure the server as a remote one";
     else if (mw_is_listed(mw_cstr(name), "cd source export ."))
         issue.hint = "only a shell has this command; give the whole line to `sh -c`";
-    else if (error && (is_windows_path(name) || mw_equal(name, "cmd")))
+    else if (self->ctx->platform != MCPW_PLATFORM_WINDOWS &&
+             (is_windows_path(name) || mw_equal(name, "cmd")))
         issue.hint = "this command is for Windows";
     /* Show the command as it is written, since an expanded variable may hold a secret. */
     mw_check_report(self, !mw_check_varies_by_project(self, value), issue, "%s: %.*s",
@@ -304,7 +311,7 @@ static void check_exists(mw_checker *self, const mw_entry_value *value, const ch
         noun = "policy";
         hint = "restore the file, correct the path, or unwrap the entry with `mcpw slim --undo`";
     }
-    if (is_windows_path(value->setting.text))
+    if (!MW_WINDOWS_PATHS && is_windows_path(value->setting.text))
         hint = "this path is for Windows";
     else if (!is_folder && !self->entry->roles[MW_ROLE_CWD].node && !possible_cwd(self) &&
              mw_get(self->entry->node, "cwd") && !mw_path_is_absolute(value->setting.text))
@@ -324,13 +331,10 @@ void mw_check_path(mw_checker *self, mw_entry_value *value)
         mw_has_reference(mw_cstr(path), MW_FORM_ANY))
         return;
     bool is_program = value->use == MW_USE_PROGRAM;
-    bool for_windows = is_windows_path(path) || strchr(path, '\\');
-    bool relative = is_relative(path) && (!is_program || strchr(path, '/'));
-    /* With Windows as the platform, we may be on another system and unable to see the drives. */
-    if ((relative && check_relative(self, value)) || self->portable ||
-        (for_windows && self->ctx->platform == MCPW_PLATFORM_WINDOWS))
+    bool relative = is_relative(path) && !(is_program && mw_path_is_bare(path));
+    if ((relative && check_relative(self, value)) || self->portable || is_out_of_sight(self, path))
         return;
-    if (is_program && !strchr(path, '/') && path_may_change(self))
+    if (is_program && mw_path_is_bare(path) && path_may_change(self))
         return;
     const char *directory = relative ? directory_of(self, value) : self->ctx->directory;
     if (directory && is_program)

@@ -55,11 +55,19 @@ static json_t *sarif_message(mw_page *page, const char *text)
     return json_pack("{so}", "text", mw_value_string(mw_buf_keep(&page->arena, &escaped).ptr));
 }
 
+/* Gives file:///home/x, file:///C:/x or file://server/share/x. A relative path stays one. */
+static const char *uri_start(const char *path)
+{
+    if (!mw_path_is_absolute(path))
+        return "";
+    return path[0] != '/' ? "file:///" : path[1] != '/' ? "file://" : "file:";
+}
+
 static json_t *sarif_locations(mw_page *page, const mcpw_location *location, const char *message)
 {
     const char *path = path_in_repository(page, location->file);
-    const char *uri = mw_format(&page->arena, "%s%s", mw_path_is_absolute(path) ? "file://" : "",
-                                percent_encoded(page, path, fits_a_uri));
+    const char *uri =
+        mw_format(&page->arena, "%s%s", uri_start(path), percent_encoded(page, path, fits_a_uri));
     json_t *physical = json_pack("{s{ss}}", "artifactLocation", "uri", uri);
     if (location->line > 0)
         mw_value_set(&physical, "region",

@@ -46,12 +46,21 @@ void mw_page_raw(mw_page *page, const char *text)
     mw_buf_puts(&page->out, text);
 }
 
+/* On Windows we write a folder with slashes, but configs and servers use backslashes. */
+static mw_str without_home(mw_page *page, mw_str text)
+{
+    const char *home = page->options.ctx->home;
+    if (MW_WINDOWS_PATHS)
+        text = mw_redact_home(&page->arena, mw_path_native(&page->arena, home), text);
+    return mw_redact_home(&page->arena, home, text);
+}
+
 const char *mw_page_printable(mw_page *page, mw_str text)
 {
     mcpw_format format = page->options.format;
     bool is_shared = format != MCPW_FORMAT_TEXT && format != MCPW_FORMAT_JSON;
     if (is_shared && page->options.ctx)
-        text = mw_redact_home(&page->arena, page->options.ctx->home, text);
+        text = without_home(page, text);
     mw_auto(mw_buf) printable = {0};
     mw_buf_add_printable(&printable, text);
     return mw_buf_keep(&page->arena, &printable).ptr;

@@ -29,8 +29,8 @@ static const char *kind_of_entry(entry_check *self)
                          entry->base.plugin);
     if (mw_entry_wrapping(entry).wrapped)
         return "it already runs `mcpw serve`";
-    if (self->slim->ctx->platform == MCPW_PLATFORM_WINDOWS)
-        return "the proxy does not run on Windows";
+    if ((self->slim->ctx->platform == MCPW_PLATFORM_WINDOWS) != MW_WINDOWS_PATHS)
+        return "it is for another system, where this program does not run";
     for (const char *const *key = MW_WORDS("sandboxEnabled", "remote"); *key; key++)
         if (mw_is_true(mw_entry_get(entry, *key).node))
             return "it runs in a sandbox or on another machine, where the proxy's files are not";
@@ -68,6 +68,16 @@ static const char *state_of_file(entry_check *self)
     return NULL;
 }
 
+/* What a shell acts on in a word without quotes. That of Windows is cmd or PowerShell. */
+#define SHELL_SYMBOLS " \t\n\"'`$&|;<>()*?[]{}#!"
+#define SYMBOLS_OF_SYSTEM (MW_WINDOWS_PATHS ? SHELL_SYMBOLS "%^," : SHELL_SYMBOLS "\\")
+
+/* Given a program in quotes and more quotes after it, cmd drops the first quote and the last. */
+static bool troubles_cmd(const char *word, bool is_program)
+{
+    return strpbrk(word, is_program ? " \t\"%^&|<>(),;=" : "\"%^&|<>");
+}
+
 static const char *our_words(entry_check *self)
 {
     const mw_dialect *dialect = self->entry->dialect;
@@ -80,8 +90,11 @@ static const char *our_words(entry_check *self)
         /* Every form of variable counts, since several clients may read one file. */
         else if (dialect->forms && mw_has_reference(mw_cstr(*word), MW_FORM_ANY))
             verb = "expand";
-        else if (dialect->through_shell && strpbrk(*word, " \t\n\"'`$\\&|;<>()*?[]{}#!"))
+        else if (dialect->through_shell && strpbrk(*word, SYMBOLS_OF_SYSTEM))
             verb = "let a shell read";
+        else if (MW_WINDOWS_PATHS && dialect->batch == MW_BATCH_ALWAYS &&
+                 troubles_cmd(*word, word == words.items))
+            verb = "let cmd read";
         else if (dialect->command == MW_COMMAND_LINE && word == words.items &&
                  strpbrk(*word, " \t"))
             verb = "split";
@@ -156,8 +169,10 @@ static void set_limits(entry_check *self, mw_slim_row *owner)
                                              : "env");
     if (!shows(self, MW_TOOL_SEARCH) || !shows(self, MW_TOOL_CALL))
         owner->why_only_full = "its client's list of allowed tools would hide the proxy's own";
-    if (mw_strv_has(entry->base.env_keys, "HOME"))
-        owner->why_only_full = "with its own HOME the proxy would miss your permission rules";
+    const char *home = MW_WINDOWS_PATHS ? "USERPROFILE" : "HOME";
+    if (mw_strv_has_nocase(entry->base.env_keys, mw_cstr(home)))
+        owner->why_only_full = mw_format(
+            &self->slim->arena, "with its own %s the proxy would miss your permission rules", home);
     if (entry->roles[MW_ROLE_CWD].node && !passes_on_its_folder(entry->dialect))
         owner->why_only_full = "in its own cwd the proxy would miss a project's permission rules";
 }

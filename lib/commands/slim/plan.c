@@ -94,18 +94,35 @@ static size_t count_our_words(const mw_entry *entry, const mw_wrapping *wrapping
     return count;
 }
 
+/* A config may have been wrapped on another system, so the paths of all systems count. */
+static bool is_full_path(mw_str path)
+{
+    return mw_starts_with(path, "/") || mw_starts_with(path, "\\\\") ||
+           mw_starts_with(mw_str_skip(path, 1), ":\\") ||
+           mw_starts_with(mw_str_skip(path, 1), ":/");
+}
+
 bool mw_has_wrapper_form(const mw_entry *entry, const mw_wrapping *wrapping)
 {
     return (wrapping->original > 0 || mw_wraps_remote(entry, wrapping)) &&
            wrapping->name.written.ptr && wrapping->policy.written.ptr &&
-           mw_starts_with(wrapping->program.written, "/") &&
+           is_full_path(wrapping->program.written) &&
            entry->argv.items[1].node != wrapping->program.node;
 }
 
 bool mw_is_our_policy(mw_str path)
 {
-    return mw_starts_with(path, "/") && mw_find(path, MW_STR("/mcpw/" MW_POLICY_FOLDER)) &&
-           !mw_find(path, MW_STR("/../"));
+    bool is_inside = false;
+    mw_str above = {0};
+    for (mw_str rest = path; rest.len > 0;) {
+        mw_str part = mw_until(rest, "/\\");
+        rest = mw_str_skip(rest, part.len + 1);
+        if (mw_str_is(part, ".."))
+            return false;
+        is_inside |= rest.len > 0 && mw_str_is(above, "mcpw") && mw_str_is(part, MW_POLICY_FOLDER);
+        above = part;
+    }
+    return is_inside && is_full_path(path);
 }
 
 static void read_policy(mcpw_slim *slim, mw_slim_row *row)
@@ -163,9 +180,9 @@ static mcpw_status describe(mcpw_slim *slim, const mw_entry *entry, mw_map *owne
         const char *named = NULL;
         MW_TRY(mw_own_path(
             &named, &slim->arena, slim->ctx, MW_XDG_CONFIG,
-            mw_format(&slim->arena, MW_POLICY_FOLDER "%s", mw_path_name(wrapping.policy.text)),
+            mw_format(&slim->arena, MW_POLICY_FOLDER "/%s", mw_path_name(wrapping.policy.text)),
             error));
-        if (!mw_equal(named, wrapping.policy.text)) {
+        if (!mw_path_equal(named, wrapping.policy.text)) {
             row->base.policy = named;
             mw_slim_refuse(slim, row, MCPW_SLIM_LEAVE,
                            "it was wrapped for another user or machine; undo that first");
@@ -277,7 +294,8 @@ mcpw_status mcpw_slim_plan(mcpw_slim **out, const mcpw_config *config,
                        "pruning uses no proxy, so it has no mode and no result budget");
     slim->goal = slim->options.prune ? MW_GOAL_PRUNE : MW_GOAL_WRAP;
     slim->options.program = mw_strdup(&slim->arena, slim->options.program);
-    MW_TRY(mw_own_path(&slim->wrapper, &slim->arena, slim->ctx, MW_XDG_DATA, "bin/mcpw", error));
+    MW_TRY(mw_own_path(&slim->wrapper, &slim->arena, slim->ctx, MW_XDG_DATA,
+                       mw_format(&slim->arena, "bin/mcpw%s", MW_PROGRAM_SUFFIX), error));
 
     mw_map owners = {0};
     mw_each(entry, &config->entries)

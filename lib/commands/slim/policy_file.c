@@ -26,7 +26,7 @@ mcpw_status mw_slim_policy_path(mcpw_slim *slim, mw_slim_row *row, mcpw_error **
     const char *identity = mw_format(arena, "%s\n%s\n%s", mw_path_real(arena, server->file),
                                      mw_cstr(server->project).ptr, server->name);
     const char *name =
-        mw_format(arena, MW_POLICY_FOLDER "%s-%.10s.json", stem, mw_sha256(mw_cstr(identity)).hex);
+        mw_format(arena, MW_POLICY_FOLDER "/%s-%.10s.json", stem, mw_sha256(mw_cstr(identity)).hex);
     return mw_own_path(&row->base.policy, arena, slim->ctx, MW_XDG_CONFIG, name, error);
 }
 

@@ -1,4 +1,5 @@
 /* Installs our own copy of the program, which outlives an upgrade, a build folder or a venv. */
+#include "clients/config/paths.h"
 #include "commands/slim/slim.h"
 #include "core/base/error.h"
 #include "core/os/file.h"
@@ -25,7 +26,9 @@ static mcpw_status run(mw_str *output, mw_arena *arena, const char *program,
                        const char *const *environment, mcpw_error **error)
 {
     mw_auto(mw_buf) text = {0};
-    mw_command command = {MW_WORDS(program, "--version"), environment, "/"};
+    mw_command command = {.argv = MW_WORDS(program, "--version"),
+                          .environment = environment,
+                          .directory = mw_path_resolve(arena, program, "/")};
     mcpw_status status = mw_capture(&text, &text, NULL, &command, TIMEOUT_MS, error);
     *output = mw_buf_keep(arena, &text);
     return status;
@@ -63,21 +66,7 @@ static mcpw_status copy_file(const mcpw_context *ctx, const char *from, const ch
     return mw_file_write(to, bytes, MW_FILE_PROGRAM, error);
 }
 
-/* A wheel's libraries are found relative to the program, so they go to the same relative place. */
-static mcpw_status copy_libraries(mw_arena *arena, const mcpw_context *ctx, const char *program,
-                                  const char *bin, mcpw_error **error)
-{
-    const char *origin = mw_path_parent(arena, program);
-    mw_strings libraries = libraries_of(arena, program);
-    mw_each(library, &libraries) {
-        const char *below = mw_path_below(*library, origin);
-        const char *inner = mw_str_skip(mw_cstr(below), strlen("..")).ptr;
-        if (below && !strstr(inner, "..") && !is_system_library(*library))
-            MW_TRY(copy_file(ctx, *library, mw_path_resolve(arena, bin, below), error));
-    }
-    return MCPW_OK;
-}
-
+/* A release holds all its libraries, but a build from source may need some that will not last. */
 static mcpw_status check_copy(mw_arena *arena, const char *program, const char *copy,
                               mcpw_error **error)
 {
@@ -91,28 +80,33 @@ static mcpw_status check_copy(mw_arena *arena, const char *program, const char *
                        output.len > 0 ? mw_str_dup(arena, mw_trim(output)).ptr : cause->message);
     if (!mw_starts_with(output, "mcpw "))
         return mw_fail(error, MCPW_ERR_ARGUMENT, "%s is not the mcpw program", program);
-    const char *own =
-        mw_path_real(arena, mw_path_resolve(arena, mw_path_parent(arena, copy), ".."));
     mw_strings libraries = libraries_of(arena, copy);
     mw_each(library, &libraries) {
         const char *real = mw_path_real(arena, *library);
-        if (!is_system_library(real) && !mw_path_within(real, own))
+        if (!is_system_library(real) && !mw_path_equal(real, mw_path_real(arena, copy)))
             return mw_fail(error, MCPW_ERR_UNSUPPORTED,
                            "a copy of %s would stop working once %s is removed", program, real);
     }
     return mw_arena_status(arena, error);
 }
 
-/* Meson and pip both install the library somewhere below PREFIX/lib, and the program in PREFIX/bin.
- */
+/* Meson and pip put the program into a folder beside one of those above the library. */
 static const char *installed_with_library(mw_arena *arena)
 {
-    const char *folder = mw_own_library(arena);
-    while (folder && !mw_is_listed(mw_cstr(mw_path_name(folder)), "lib lib64"))
-        folder = mw_path_parent(arena, folder);
-    const char *path =
-        folder ? mw_path_resolve(arena, mw_path_parent(arena, folder), "bin/mcpw") : NULL;
-    return path && mw_file_is_executable(path) ? path : NULL;
+    const char *beside = MW_WINDOWS_PATHS ? "bin Lib site-packages" : "lib lib64";
+    for (const char *folder = mw_own_library(arena); folder;
+         folder = mw_path_parent(arena, folder)) {
+        if (!mw_is_listed_nocase(mw_cstr(mw_path_name(folder)), beside))
+            continue;
+        for (const char *const *bin = MW_WORDS("bin", "Scripts"); *bin; bin++) {
+            const char *path =
+                mw_path_resolve(arena, mw_path_parent(arena, folder),
+                                mw_format(arena, "%s/mcpw%s", *bin, MW_PROGRAM_SUFFIX));
+            if (mw_file_is_executable(path))
+                return path;
+        }
+    }
+    return NULL;
 }
 
 static mcpw_status find_program(const char **path, mw_arena *arena, const mcpw_context *ctx,
@@ -120,9 +114,11 @@ static mcpw_status find_program(const char **path, mw_arena *arena, const mcpw_c
 {
     /* A download may be called mcpw-1.2, for example. */
     *path = mw_own_executable(arena);
-    if (!*path || !mw_starts_with(mw_cstr(mw_path_name(*path)), "mcpw"))
+    if (!*path || !mw_starts_with_nocase(mw_cstr(mw_path_name(*path)), "mcpw"))
         *path = installed_with_library(arena);
-    mw_command command = {MW_WORDS("mcpw"), ctx->environment, ctx->directory};
+    mw_command command = {.argv = MW_WORDS(mw_format(arena, "mcpw%s", MW_PROGRAM_SUFFIX)),
+                          .environment = ctx->environment,
+                          .directory = mw_neutral_folder(ctx)};
     bool found = *path || mw_command_find(path, arena, &command, NULL) == MCPW_OK;
     MW_TRY(mw_arena_status(arena, error));
     return found ? MCPW_OK
@@ -137,18 +133,15 @@ mcpw_status mw_program_install(const mcpw_context *ctx, const char *program, con
     if (!program)
         MW_TRY(find_program(&program, &arena, ctx, error));
     program = mw_path_real(&arena, mw_path_resolve(&arena, ctx->directory, program));
-    const char *bin = mw_path_parent(&arena, copy);
     /* Wrapped entries depend on the old copy, so the new copy is first tried beside it. */
-    const char *trial = mw_format(&arena, "%s.trial", copy);
+    const char *trial = mw_format(&arena, "%s.trial%s", copy, MW_PROGRAM_SUFFIX);
     MW_TRY(mw_arena_status(&arena, error));
     MW_TRY(copy_file(ctx, program, trial, error));
-    mcpw_status status = copy_libraries(&arena, ctx, program, bin, error);
-    if (status == MCPW_OK)
-        status = check_copy(&arena, program, trial, error);
+    mcpw_status status = check_copy(&arena, program, trial, error);
     if (status == MCPW_OK)
         status = copy_file(ctx, trial, copy, error);
     if (status == MCPW_ERR_UNSUPPORTED)
-        mw_error_hint(error, "use an mcpw that needs only the system's libraries");
+        mw_error_hint(error, "use a released mcpw, or one that needs only the system's libraries");
     mw_file_remove(trial, NULL);
     return status;
 }

@@ -186,12 +186,12 @@ bool mw_prune_did(mcpw_slim *slim, const mw_setting_changes *record, const mw_sl
     mw_each(change, record) {
         if (change->is_grant || !mw_equal(change->client, row->base.client) ||
             !mw_equal(change->server, row->base.name) ||
-            !mw_equal(change->entry_file, row->entry->file->source.path))
+            !mw_path_equal(change->entry_file, row->entry->file->source.path))
             continue;
         /* A switch for one project says nothing about another. */
         const char *const *keys = change->amendment.keys;
         bool is_elsewhere =
-            keys[1] && mw_path_is_absolute(keys[1]) && !mw_equal(keys[1], slim->config->root);
+            keys[1] && mw_path_is_absolute(keys[1]) && !mw_path_equal(keys[1], slim->config->root);
         if (tool ? mw_strv_has(change->hidden, tool)
                  : mw_strv_count(change->hidden) == 0 && !is_elsewhere)
             return true;

@@ -74,7 +74,7 @@ bool mw_slim_seek(mcpw_slim *slim, const mw_wrap_record *record, const char *pol
         nearest = mw_path_parent(&slim->arena, nearest);
     const char *starts[] = {slim->ctx->directory, nearest, slim->ctx->home};
     for (size_t i = 0; !found && i < MW_COUNT(starts); i++)
-        if (starts[i] && !mw_equal(starts[i], "/"))
+        if (starts[i] && mw_path_parent(&slim->arena, starts[i]))
             seek_from(slim, starts[i], record, policy, &found);
     return found;
 }

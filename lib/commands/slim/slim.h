@@ -5,6 +5,7 @@
 #include "clients/launch/wrapped.h"
 #include "clients/permissions/permissions.h"
 #include "core/doc/edit.h"
+#include "core/os/path.h"
 #include "gateway/connect/sent.h"
 #include "gateway/connect/survey.h"
 #include "gateway/policy/policy.h"
@@ -13,7 +14,7 @@
 #include <mcpw/slim.h>
 
 /* This is below the XDG config folder. A policy there marks a wrapped entry as ours. */
-#define MW_POLICY_FOLDER "policies/"
+#define MW_POLICY_FOLDER "policies"
 
 /* An item that a list of allowed tools lacks, and without which read_ref could not be called. */
 typedef struct mw_slim_grant {
@@ -303,7 +304,7 @@ static inline bool mw_slim_changes_entry(const mw_slim_row *row)
 static inline bool mw_slim_repoints(const mcpw_slim *slim, const mw_slim_row *row)
 {
     return row->borrowed_policy ||
-           (row->lacks_wrapper && !mw_equal(row->entry->launch.argv[0], slim->wrapper));
+           (row->lacks_wrapper && !mw_path_equal(row->entry->launch.argv[0], slim->wrapper));
 }
 
 /* Whether a failure ends the whole run, and not only the change to one entry or file. */

@@ -2,6 +2,7 @@
 #include "commands/slim/splice.h"
 
 #include "clients/launch/wrapped.h"
+#include "core/os/path.h"
 
 static const char *end_of(mw_str text)
 {
@@ -173,10 +174,10 @@ void mw_splice_repoint(mw_arena *arena, mw_edits *edits, const mw_entry *entry, 
                        const char *name, const char *policy)
 {
     mw_wrapping wrapping = mw_entry_wrapping(entry);
-    set_value(arena, edits, wrapping.program, program);
+    set_value(arena, edits, wrapping.program, mw_path_native(arena, program));
     if (name)
         set_value(arena, edits, wrapping.name, name);
-    set_value(arena, edits, wrapping.policy, policy);
+    set_value(arena, edits, wrapping.policy, mw_path_native(arena, policy));
 }
 
 static const char *past_space(const char *at)

@@ -1,5 +1,6 @@
 /* Finds calls and results in the records of each transcript format, and skips other records. */
 #include "commands/usage/fields.h"
+#include "core/os/path.h"
 
 static mw_outcome outcome_of(mw_str status, bool failed)
 {
@@ -297,6 +298,8 @@ static void note_folder(mw_reader *reader, const mw_node *record)
             reader->folder =
                 mw_str_dup(lasting, mw_json_text(&reader->scratch, mw_get_path(record, keys[i])))
                     .ptr;
+    if (reader->folder && mw_path_is_absolute(reader->folder))
+        reader->folder = mw_path_resolve(lasting, NULL, reader->folder);
     if (get(record, "projectHash"))
         reader->folder_digest = mw_str_dup(lasting, text_at(reader, record, "projectHash")).ptr;
 }

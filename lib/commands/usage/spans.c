@@ -20,7 +20,8 @@ mw_usage_span mw_usage_span_of(const mcpw_usage *usage, const char *client, cons
                                int64_t since_ms)
 {
     mw_usage_span span = {0};
-    mw_digest digest = mw_sha256(mw_cstr(project));
+    mw_auto(mw_arena) scratch = {0};
+    mw_digest digest = mw_sha256(mw_cstr(mw_path_native(&scratch, project)));
     mw_each(each, &usage->conversations) {
         bool is_there = !project || mw_equal(each->folder_digest, digest.hex) ||
                         (each->folder && mw_path_within(each->folder, project));

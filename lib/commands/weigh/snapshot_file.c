@@ -296,10 +296,10 @@ static const char *rename_folder(mw_arena *arena, const char *text, const char *
     for (const char *at = text; (at = strstr(at, folder)); at += strlen(folder)) {
         const char *after = at + strlen(folder);
         if ((at > text && !mw_is_one_of(at[-1], " \"'`(=")) ||
-            (*after && !mw_is_one_of(*after, "/ \"'`):")))
+            (*after && !mw_is_one_of(*after, "/\\ \"'`):")))
             continue;
         mw_buf_add(&out, mw_str_between(rest, at));
-        bool is_inside_project = mw_equal(name, ".") && *after == '/';
+        bool is_inside_project = mw_equal(name, ".") && mw_is_one_of(*after, "/\\");
         mw_buf_puts(&out, is_inside_project ? "" : name);
         rest = after + is_inside_project;
     }
@@ -307,7 +307,7 @@ static const char *rename_folder(mw_arena *arena, const char *text, const char *
     return mw_buf_keep(arena, &out).ptr;
 }
 
-static const char *portable(const local_folders *from, const char *text)
+static const char *without_folders(const local_folders *from, const char *text)
 {
     bool home_is_nearer = from->home && (mw_equal(from->home, from->project) ||
                                          mw_path_below(from->home, from->project));
@@ -315,6 +315,15 @@ static const char *portable(const local_folders *from, const char *text)
         text = rename_folder(from->arena, text, from->home, "~");
     text = rename_folder(from->arena, text, from->project, ".");
     return text ? mw_redact_home(from->arena, from->home, mw_cstr(text)).ptr : NULL;
+}
+
+/* On Windows we write a folder with slashes, but configs and servers use backslashes. */
+static const char *portable(const local_folders *from, const char *text)
+{
+    local_folders native = *from;
+    native.project = mw_path_native(from->arena, from->project);
+    native.home = mw_path_native(from->arena, from->home);
+    return without_folders(from, MW_WINDOWS_PATHS ? without_folders(&native, text) : text);
 }
 
 /* Returns a shallow copy without what changes from run to run, or from machine to machine. */

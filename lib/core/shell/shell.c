@@ -1,8 +1,11 @@
 /* Reads and writes the words of a command line. */
 #include "core/shell/shell.h"
 
-/* No shell gives these a meaning, wherever they stand in a word. */
+#include "core/base/unicode.h"
+
+/* No POSIX shell gives these a meaning, wherever they stand in a word. */
 #define PLAIN_SYMBOLS "-_./:@%+,"
+#define PLAIN_ON_WINDOWS "-_./:+"
 
 /* A backslash before a line end joins the two lines. */
 static void add_unescaped(mw_buf *word, mw_str text)
@@ -54,15 +57,39 @@ void mw_shell_add_quoted(mw_buf *out, mw_str word)
     mw_buf_putc(out, '\'');
 }
 
-void mw_shell_add_word(mw_buf *out, mw_str word)
+/* Whether the start of `rest` would mean something between double quotes to a shell of Windows. */
+static bool is_active_in_quotes(mw_str rest)
 {
-    bool is_plain = word.len > 0;
-    for (size_t i = 0; i < word.len; i++)
-        is_plain &= mw_is_alnum(word.ptr[i]) || mw_is_one_of(word.ptr[i], PLAIN_SYMBOLS);
-    if (is_plain)
+    /* PowerShell takes curly quotes for plain ones. */
+    if (mw_prefix_length(rest, MW_WORDS("\"", "$", "`", "!", "“", "”", "„")) > 0)
+        return true;
+    /* No variable's name starts with a digit, so %20 in a URL can stay. */
+    if (*rest.ptr == '%')
+        return rest.len > 1 && !mw_is_digit(rest.ptr[1]);
+    return mw_str_is(rest, "\\") || (uint8_t)*rest.ptr < ' ';
+}
+
+static void add_quoted_for_windows(mw_buf *out, mw_str word)
+{
+    mw_buf_putc(out, '"');
+    for (mw_str rest = word; rest.len > 0;) {
+        mw_str from = rest;
+        (void)mw_utf8_next(&rest);
+        mw_buf_add(out,
+                   is_active_in_quotes(from) ? MW_STR("?") : mw_str_between(from.ptr, rest.ptr));
+    }
+    mw_buf_putc(out, '"');
+}
+
+void mw_shell_add_word(mw_buf *out, mw_str word, mw_shell shell)
+{
+    const char *symbols = shell == MW_SHELL_POSIX ? PLAIN_SYMBOLS : PLAIN_ON_WINDOWS;
+    if (word.len > 0 && mw_span(word, mw_is_alnum, symbols).len == word.len)
         mw_buf_add(out, word);
-    else
+    else if (shell == MW_SHELL_POSIX)
         mw_shell_add_quoted(out, word);
+    else
+        add_quoted_for_windows(out, word);
 }
 
 mw_str mw_program_name(mw_str command)

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "core/base/buf.h"
+#include "core/os/path.h"
 
 /* The rules of quoting that a command line follows. */
 typedef enum mw_shell {
     MW_SHELL_POSIX,
     MW_SHELL_CMD, /* Only double quotes count, and a backslash is an ordinary character. */
 } mw_shell;
+
+/* The rules for a command that we print for this system's user. */
+#define MW_SHELL_NATIVE (MW_WINDOWS_PATHS ? MW_SHELL_CMD : MW_SHELL_POSIX)
 
 /* A part of a word: a quoted string, an escaped character or a plain character. */
 typedef struct mw_shell_piece {
@@ -25,8 +29,11 @@ bool mw_shell_take_piece(mw_buf *word, mw_str *rest, mw_shell shell, const char 
 /* Take all the pieces of a word. Returns false if a quote is never closed. */
 bool mw_shell_take_word(mw_buf *word, mw_str *rest, mw_shell shell, const char *operators);
 
-/* Append `word` for a POSIX shell to read, in quotes if it needs them. */
-void mw_shell_add_word(mw_buf *out, mw_str word);
+/*
+ * Append `word` for someone to paste into a shell, in quotes if it needs them. A word for cmd must
+ * suit PowerShell and Git Bash too, so a character that no quotes protect in all three becomes "?".
+ */
+void mw_shell_add_word(mw_buf *out, mw_str word, mw_shell shell);
 /* Append `word` for a POSIX shell to read, always in quotes. */
 void mw_shell_add_quoted(mw_buf *out, mw_str word);
 

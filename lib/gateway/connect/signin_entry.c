@@ -158,7 +158,7 @@ mcpw_status mw_login_defaults(mcpw_oauth_options *options, const char **usual_re
 static void add_word(mw_buf *command, const char *flag, const char *word)
 {
     mw_buf_printf(command, " %s", flag);
-    mw_shell_add_word(command, mw_cstr(word));
+    mw_shell_add_word(command, mw_cstr(word), MW_SHELL_NATIVE);
 }
 
 static const char *masked_url(mw_arena *arena, const mcpw_endpoint *endpoint)

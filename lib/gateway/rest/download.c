@@ -140,7 +140,12 @@ static const char *safe_name(mw_arena *arena, mw_str suggested)
     const char *extension = dot && strlen(dot) <= LONGEST_EXTENSION ? dot : "";
     whole.len -= strlen(extension);
     mw_str stem = whole.len > 0 ? mw_utf8_prefix(whole, LONGEST_STEM) : MW_STR("download");
-    return mw_format(arena, "%.*s%s", MW_STR_ARG(stem), extension);
+    const char *plain = mw_format(arena, "%.*s%s", MW_STR_ARG(stem), extension);
+    if (!MW_WINDOWS_PATHS || !mw_name_is_reserved(mw_cstr(plain)))
+        return plain;
+    /* Windows takes nul.txt for a device, and would drop a last dot or space. */
+    return mw_format(arena, "_%s%s", plain,
+                     mw_is_one_of(plain[strlen(plain) - 1], ". ") ? "_" : "");
 }
 
 mcpw_status mw_download_finish(mw_str *summary, mw_download *self, const mw_http_response *response,

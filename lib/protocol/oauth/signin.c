@@ -173,7 +173,7 @@ const char *mw_signin_quote(mw_signin *self, const char *text)
 const char *mw_signin_quote_word(mw_signin *self, const char *text)
 {
     mw_auto(mw_buf) word = {0};
-    mw_shell_add_word(&word, mw_cstr(mw_signin_quote(self, text)));
+    mw_shell_add_word(&word, mw_cstr(mw_signin_quote(self, text)), MW_SHELL_NATIVE);
     return mw_buf_keep(&self->arena, &word).ptr;
 }
 

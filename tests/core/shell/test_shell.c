@@ -33,7 +33,7 @@ static void a_written_word_reads_back(MW_UNUSED void **state)
     };
     for (size_t i = 0; i < MW_COUNT(cases); i++) {
         mw_auto(mw_buf) line = {0};
-        mw_shell_add_word(&line, mw_cstr(cases[i][0]));
+        mw_shell_add_word(&line, mw_cstr(cases[i][0]), MW_SHELL_POSIX);
         assert_string_equal(line.data, cases[i][1]);
         expect_word(MW_SHELL_POSIX, line.data, cases[i][0], "");
     }

@@ -78,7 +78,7 @@ static bool is_incidental(const char *pair)
         "WINDOWID=*", "TERM_SESSION_ID=*", "ITERM_*", "KITTY_*", "WEZTERM_*", "ALACRITTY_*",
         "GNOME_TERMINAL_*", "KONSOLE_*", "WT_SESSION=*", "WSL_INTEROP=*", "STARSHIP_SESSION_KEY=*",
         "XDG_SESSION_ID=*", "SECURITYSESSIONID=*", "LaunchInstanceID=*", "INVOCATION_ID=*",
-        "JOURNAL_STREAM=*", "SYSTEMD_EXEC_PID=*", NULL,
+        "JOURNAL_STREAM=*", "SYSTEMD_EXEC_PID=*", "Path=*", "=*", "PROMPT=*", "EFC_*", NULL,
     };
     /* clang-format on */
     return mw_strv_matches(patterns, pair) || mw_is_session_variable(pair);

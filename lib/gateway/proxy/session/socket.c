@@ -81,13 +81,17 @@ void mw_shell_socket_explain(mw_session *session, mcpw_request *request)
     }
     mw_arena *arena = mw_request_arena(request);
     mw_auto(mw_buf) command = {0};
-    mw_shell_add_word(&command, mw_cstr(proxy->options.command));
+    /* Git Bash would drop backslashes, and every shell of Windows takes slashes. */
+    const char *program = proxy->options.command;
+    if (mw_path_is_absolute(program))
+        program = mw_path_resolve(arena, NULL, program);
+    mw_shell_add_word(&command, mw_cstr(program), MW_SHELL_NATIVE);
     const char *mcpw = mw_buf_keep(arena, &command).ptr;
     const char *id = proxy->socket->id;
     mw_auto(mw_buf) text = {0};
     mw_buf_printf(
         &text,
-        "Run these in your shell:\n"
+        "Run these in your shell%s:\n"
         "%s tools --proxy %s --search 'what you want to do'\n"
         "%s tools --proxy %s SERVER[.TOOL]  # its tools and instructions, or one in full\n"
         "%s call --proxy %s SERVER.TOOL --key=value\n"
@@ -96,7 +100,7 @@ void mw_shell_socket_explain(mw_session *session, mcpw_request *request)
         "then names a file with all of it: %s ref FILE --path a[0].b, --range -20, --match REGEX "
         "or "
         "--sql 'select count(*) from t'\nServers:",
-        mcpw, id, mcpw, id, mcpw, id, mcpw);
+        *mcpw == '"' ? " (in PowerShell, after &)" : "", mcpw, id, mcpw, id, mcpw, id, mcpw);
     mw_each(upstream, &proxy->pool.servers)
         mw_buf_printf(&text, "%s %s", upstream == proxy->pool.servers.items ? "" : ",",
                       upstream->listed.name);
