@@ -39,6 +39,21 @@ static void a_written_word_reads_back(MW_UNUSED void **state)
     }
 }
 
+static void a_word_for_windows_suits_each_of_its_shells(MW_UNUSED void **state)
+{
+    static const char *const cases[][2] = {
+        {"C:/bin/a-1.0", "C:/bin/a-1.0"},
+        {"it's a&b", "\"it's a&b\""},
+        {"@é,b%20", "\"@é,b%20\""},
+        {"$(a)`b\"c”%KEY%!\\", "\"?(a)?b?c?\?KEY?\?\?\""},
+    };
+    for (size_t i = 0; i < MW_COUNT(cases); i++) {
+        mw_auto(mw_buf) line = {0};
+        mw_shell_add_word(&line, mw_cstr(cases[i][0]), MW_SHELL_CMD);
+        assert_string_equal(line.data, cases[i][1]);
+    }
+}
+
 static void a_program_is_known_in_any_folder(MW_UNUSED void **state)
 {
     assert_true(mw_is_program(MW_STR("C:\\nodejs\\NPX.CMD"), "npx"));
@@ -60,6 +75,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_word_ends_outside_quotes),
         cmocka_unit_test(a_written_word_reads_back),
+        cmocka_unit_test(a_word_for_windows_suits_each_of_its_shells),
         cmocka_unit_test(a_program_is_known_in_any_folder),
         cmocka_unit_test(a_tilde_is_the_home_folder),
     };
