@@ -9,9 +9,10 @@ build_packages=(build-essential meson ninja-build pkg-config
     libsqlite3-dev libstemmer-dev libuv1-dev)
 
 # Put before a command, this gives it a network of its own that has only loopback.
-# shellcheck disable=SC2016,SC2034
-loopback_only=(unshare --map-root-user --net
-    sh -c 'PATH=$PATH:/sbin ip link set lo up && exec "$@"' -)
+loopback_only=(unshare --net)
+[ "$(id -u)" -eq 0 ] || loopback_only+=(--map-current-user --keep-caps)
+# shellcheck disable=SC2016
+loopback_only+=(sh -c 'PATH=$PATH:/sbin ip link set lo up && exec "$@"' -)
 
 say() {
     printf '%s\n' "$@" >&2

@@ -12,6 +12,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 MCPW = os.environ["MCPW_COMMAND"]
+ON_MACOS = sys.platform == "darwin"
+# Where desktop applications keep their settings.
+APP_SETTINGS = "~/Library/Application Support" if ON_MACOS else "~/.config"
 
 
 def tool(name, description="Does it.", **properties):
@@ -20,8 +23,13 @@ def tool(name, description="Does it.", **properties):
 
 
 def is_running(pid):
+    try:
+        os.kill(int(pid), 0)
+    except ProcessLookupError:
+        return False
+    # A process that has ended takes signals until its parent collects it.
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return state.stdout.strip()[:1] not in ("", "Z")
+    return not state.stdout.strip().startswith("Z")
 
 
 def wait_until(condition, seconds=30):

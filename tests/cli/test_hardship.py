@@ -7,7 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import MCPW, is_running, wait_until
+from harness import MCPW, ON_MACOS, is_running, wait_until
 from session import Proxying, open_tool, text_of
 
 NOTES = Path(MCPW).parents[1] / "examples/notes_server"
@@ -137,6 +137,8 @@ class Hardship(Proxying):
     def test_input_past_a_limit_is_refused_under_a_memory_cap(self):
         if os.environ["MCPW_TEST_SANITIZERS"] != "none":
             self.skipTest("a sanitizer reserves more than the cap")
+        if ON_MACOS:
+            self.skipTest("macOS reserves more than the cap, and refuses to set it")
         with self.path("huge.json").open("wb") as file:
             file.truncate(2 << 30)
         self.write("deep.json", "[" * 100_000)

@@ -4,11 +4,11 @@ import json
 import os
 import time
 
-from harness import Machine, tool
+from harness import APP_SETTINGS, Machine, tool
 from test_prune import DAY, TOOLS, UNUSED, Pruning
 
 CLAUDE_MANIFEST = ".claude-plugin/plugin.json"
-DESKTOP = "~/.config/Claude/Claude Extensions"
+DESKTOP = f"{APP_SETTINGS}/Claude/Claude Extensions"
 CAT = {"command": "cat"}
 
 
@@ -270,10 +270,10 @@ class Profiles(Installing):
         return {name: row["verdict"] for name, row in self.verdicts().items()}
 
     def test_vscode_and_insiders(self):
-        user = "~/.config/Code/User"
+        user = f"{APP_SETTINGS}/Code/User"
         self.write(f"{user}/mcp.json", {"servers": {"usual": CAT}})
         self.write(f"{user}/profiles/1a/mcp.json", {"servers": {"work": CAT}})
-        self.write("~/.config/Code - Insiders/User/mcp.json", {"servers": {"early": CAT}})
+        self.write(f"{APP_SETTINGS}/Code - Insiders/User/mcp.json", {"servers": {"early": CAT}})
         self.assertEqual(
             self.states(), {"usual": "launchable", "work": "inactive", "early": "launchable"}
         )

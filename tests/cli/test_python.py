@@ -164,8 +164,8 @@ class Scanning(InProcess):
         self.assertEqual(list(counts), list(range(8)))
 
     def test_a_thousand_scans_leak_neither_memory_nor_descriptors(self):
-        if sys.platform != "linux":
-            self.skipTest("reads /proc")
+        if not Path("/proc/self/statm").exists():
+            self.skipTest("measures through /proc")
         answers = (
             'read l; echo \'{"jsonrpc":"2.0","id":1,"result":{"protocolVersion":"2025-11-25",'
             '"capabilities":{"tools":{}}}}\'; read l; read l; '

@@ -331,9 +331,11 @@ class Wire(Case):
         program = """if True:
             import mcpw, os, sys
             mcpw.scan(sys.argv[1])  # libuv keeps one pipe for the process from its first loop on
-            before = os.listdir("/dev/fd")
+            def descriptors():
+                return [fd for fd in range(256) if os.path.exists(fd)]
+            before = descriptors()
             kept = [make(sys.argv[1]) for make in (mcpw.check, mcpw.scan, mcpw.lint)]
-            assert os.listdir("/dev/fd") == before
+            assert descriptors() == before
         """
         config = self.config(a=self.puppet(open_tool("do")))
         subprocess.run([sys.executable, "-Bc", program, config], env=self.env, check=True)

@@ -9,7 +9,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import MCPW
+from harness import APP_SETTINGS, MCPW
 from test_slim import APPLY, Slimming
 
 UNDO = "slim", "--undo"
@@ -63,7 +63,7 @@ class Files(Slimming):
         self.assertEqual(json.loads(twin.read_text()), {"mcpServers": {"a": {"command": "cat"}}})
         self.assertTrue(path.samefile(twin))
 
-    @unittest.skipUnless(os.getuid() == 0, "needs to make files of two users")
+    @unittest.skipUnless(os.getuid() == 0, "only root can make files of two users")
     def test_a_file_of_another_user_stays_theirs(self):
         path = self.write("~/.claude.json", '{"mcpServers": {"a": {"command": "cat",}}}')
         program = shutil.copy(MCPW, self.root / "mcpw")
@@ -164,7 +164,7 @@ class Denials(Slimming):
                 self.path(config).unlink()
 
     def test_vscode_obeys_the_managed_list_of_copilot(self):
-        self.write("~/.config/Code/User/mcp.json", {"servers": {"a": self.heavy()}})
+        self.write(f"{APP_SETTINGS}/Code/User/mcp.json", {"servers": {"a": self.heavy()}})
         rules = {"allowedMcpServers": [{"serverCommand": ["other"]}]}
         self.write(self.root / "etc/github-copilot/managed-settings.json", rules)
         self.assertIn("by their command", self.plan()["a"]["reason"])

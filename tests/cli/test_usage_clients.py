@@ -5,6 +5,7 @@ import os
 import sqlite3
 import time
 
+from harness import APP_SETTINGS
 from test_usage import (
     IDS,
     Transcripts,
@@ -20,7 +21,7 @@ from test_usage import (
 DATABASE = "~/.local/share/opencode/opencode.db"
 CLINE = "~/.cline/data/sessions/s/s.messages.json"
 CURSOR = "~/.cursor/projects/p/agent-transcripts/s/s.jsonl"
-VSCODE = "~/.config/Code/User/workspaceStorage/w/chatSessions/s.jsonl"
+VSCODE = f"{APP_SETTINGS}/Code/User/workspaceStorage/w/chatSessions/s.jsonl"
 THREE = "one two three"
 
 

@@ -17,7 +17,7 @@ test(
   python,
   args: ['-B', '-m', 'unittest', '-v', 'test_verdicts'],
   workdir: meson.current_source_dir(),
-  suite: 'cli',
+  suite: 'real',
   env: test_env,
   depends: mcpw_exe,
   timeout: 900,
