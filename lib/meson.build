@@ -5,11 +5,17 @@ lib_deps = [
   dependency('jansson', version: '>= 2.13'),
   dependency('libutf8proc'),
   dependency('libmd'),
-  dependency('libuv', version: '>= 1.44.2'),
+  # Its macros for Windows would trip our warnings.
+  dependency('libuv', version: '>= 1.44.2', include_type: 'system'),
   cc.find_library('m'),
-  dependency('threads'),
-  dependency('dl', required: system != 'windows'),
 ]
+if system == 'windows'
+  foreach name : ['advapi32', 'crypt32', 'ws2_32']
+    lib_deps += cc.find_library(name)
+  endforeach
+else
+  lib_deps += [dependency('threads'), dependency('dl')]
+endif
 
 # These can be loaded at their first use. Some systems have them without a pkg-config file.
 loadable = {
@@ -77,10 +83,18 @@ foreach name, path : embedded_texts
   )
 endforeach
 
+# Meson takes zig's linker for GNU's, and so would name the dylib after its place in the build.
+lib_link_args = []
+if system == 'darwin' and cc.get_linker_id() == 'ld.zigcc'
+  major = meson.project_version().split('.')[0]
+  lib_link_args += '-Wl,-install_name,@rpath/libmcpw.' + major + '.dylib'
+endif
+
 libmcpw = both_libraries(
   'mcpw',
   lib_sources,
   c_args: lib_args,
+  link_args: lib_link_args,
   dependencies: lib_deps,
   include_directories: [public_include, private_include],
   gnu_symbol_visibility: 'hidden',
