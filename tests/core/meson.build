@@ -1,3 +1,4 @@
 subdir('base')
+subdir('os')
 subdir('shell')
 subdir('doc')

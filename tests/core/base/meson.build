@@ -1,1 +1,1 @@
-unit_tests += ['core/base/date', 'core/base/files', 'core/secret/secrets', 'core/base/text']
+unit_tests += ['core/base/date', 'core/secret/secrets', 'core/base/text']

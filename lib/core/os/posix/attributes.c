@@ -54,12 +54,20 @@ static bool copy_extended(int fd, const char *path)
 #include <fcntl.h>
 #include <sys/acl.h>
 
-static bool has_acl(int fd)
+static bool lacks_acl(int fd)
 {
     acl_t acl = acl_get_fd_np(fd, ACL_TYPE_EXTENDED);
-    if (acl)
-        acl_free(acl);
-    return acl != NULL;
+    if (!acl)
+        return errno == ENOENT || errno == ENOTSUP;
+    acl_free(acl);
+    return false;
+}
+
+/* Those of chflags(), such as hidden or locked. */
+static bool lacks_flags(int fd)
+{
+    struct stat info;
+    return fstat(fd, &info) == 0 && info.st_flags == 0;
 }
 
 /* fcopyfile() would mix an ACL with the one that the new file inherited. */
@@ -68,7 +76,8 @@ static bool copy_extended(int fd, const char *path)
     int old = open(path, O_RDONLY | O_CLOEXEC);
     if (old < 0)
         return false;
-    bool copied = !has_acl(old) && !has_acl(fd) && fcopyfile(old, fd, NULL, COPYFILE_XATTR) == 0;
+    bool copied = lacks_flags(old) && lacks_acl(old) && lacks_acl(fd) &&
+                  fcopyfile(old, fd, NULL, COPYFILE_XATTR) == 0;
     close(old);
     return copied;
 }
