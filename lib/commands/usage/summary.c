@@ -224,7 +224,7 @@ static void count_calls(summary *self)
             find_rows(self, &by_spelling[i], &log->spellings.items[i]);
         mw_arena_reset(&self->scratch);
     }
-    qsort(log->calls, log->call_count, sizeof *log->calls, by_conversation);
+    mw_sort_array(log->calls, log->call_count, sizeof *log->calls, by_conversation);
     for (const mw_logged_call *call = log->calls; call < log->calls + log->call_count; call++)
         for (size_t i = 0; i < MW_COUNT(by_spelling->rows); i++)
             if (call->in_period && by_spelling[call->spelling].rows[i])

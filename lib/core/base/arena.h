@@ -66,11 +66,16 @@ mw_str mw_buf_keep(mw_arena *arena, const mw_buf *buf);
     for (__typeof__(*(list)->items) *item = (list)->items; \
          (item) && (item) < (list)->items + (list)->count; (item)++)
 
-/* Sort a list with a qsort() comparison. */
-#define mw_sort(list, compare)                                                              \
-    ((list)->count > 1                                                                      \
-         ? qsort((list)->items, (list)->count, sizeof(__typeof__(*(list)->items)), compare) \
-         : (void)0)
+typedef int (*mw_compare_fn)(const void *a, const void *b);
+
+/* Like qsort(), but items that compare equal keep their order, unless memory has run out. */
+void mw_sort_array(void *items, size_t count, size_t size, mw_compare_fn compare);
+
+/* The same for a list. */
+#define mw_sort(list, compare)                                                      \
+    ((list)->count > 1 ? mw_sort_array((list)->items, (list)->count,                \
+                                       sizeof(__typeof__(*(list)->items)), compare) \
+                       : (void)0)
 
 void *mw_list_grow(mw_arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 

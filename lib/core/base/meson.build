@@ -7,6 +7,7 @@ lib_sources += files(
   'encoding.c',
   'error.c',
   'map.c',
+  'sort.c',
   'str.c',
   'unicode.c',
 )

@@ -22,6 +22,37 @@ static void globs_match(MW_UNUSED void **state)
     assert_false(mw_glob_match("*a*a*a*a*a*a*b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"));
 }
 
+static void a_needle_of_any_length_is_found_at_its_first_place(MW_UNUSED void **state)
+{
+    char text[200];
+    memset(text, 'a', sizeof text);
+    text[120] = text[sizeof text - 1] = '\xff';
+    mw_str all = {text, sizeof text};
+    for (size_t len = 1; len <= 121; len++) {
+        mw_str needle = {text + 121 - len, len};
+        assert_ptr_equal(mw_find(all, needle), needle.ptr);
+        assert_ptr_equal(mw_find((mw_str){text, 121}, needle), needle.ptr);
+        assert_null(mw_find((mw_str){text, 120}, needle));
+    }
+}
+
+static int by_tens(const void *a, const void *b)
+{
+    return MW_ORDER(*(const int *)a % 100 / 10, *(const int *)b % 100 / 10);
+}
+
+static void sorting_keeps_the_order_of_equal_items(MW_UNUSED void **state)
+{
+    int items[1001];
+    for (size_t i = 0; i < MW_COUNT(items); i++)
+        items[i] = (int)i;
+    mw_sort_array(items, MW_COUNT(items), sizeof *items, by_tens);
+    for (size_t i = 1; i < MW_COUNT(items); i++) {
+        int order = by_tens(&items[i - 1], &items[i]);
+        assert_true(order < 0 || (order == 0 && items[i - 1] < items[i]));
+    }
+}
+
 static void typos_find_their_word(MW_UNUSED void **state)
 {
     static const char *const words[] = {"command", "args", "env", NULL};
@@ -108,6 +139,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_split_into_words),
         cmocka_unit_test(globs_match),
+        cmocka_unit_test(a_needle_of_any_length_is_found_at_its_first_place),
+        cmocka_unit_test(sorting_keeps_the_order_of_equal_items),
         cmocka_unit_test(typos_find_their_word),
         cmocka_unit_test(numbers_refuse_overflow),
         cmocka_unit_test(failures_are_remembered),
