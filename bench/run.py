@@ -18,6 +18,7 @@ import manifests
 import proxying
 import python_calls
 import slimming
+import starting
 import transcripts
 import trimming
 import views
@@ -25,6 +26,7 @@ import weighing
 from stopwatch import ROOT, Machine, Unavailable, show
 
 BENCHMARKS = [
+    *starting.BENCHMARKS,
     *checking.BENCHMARKS,
     *weighing.BENCHMARKS,
     *linting.BENCHMARKS,

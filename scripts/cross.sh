@@ -46,7 +46,8 @@ cross_file() {
     [ "$cpu" != x86_64 ] || compiler+=(-mevex512)
     case $system in
     linux)
-        c_args+=(-fstack-protector-strong)
+        # With b_pie instead, zig would compile musl twice: Meson's checks leave that option out.
+        c_args+=(-fstack-protector-strong -fPIC) link_args+=(-pie)
         # musl gives each thread the stack that the program asks for here, or else 128 KB.
         link_args+=("-Wl,--gc-sections" "-Wl,-z,stack-size=$((8 << 20))")
         ;;
@@ -77,7 +78,6 @@ c_link_args = $(meson_list "${link_args[@]}")
 debug = false
 optimization = '2'
 werror = true
-b_pie = true
 wrap_mode = 'forcefallback'
 
 [project options]
