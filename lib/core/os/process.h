@@ -48,6 +48,7 @@ typedef struct mw_process {
     bool dies_with_parent;
 #ifdef _WIN32
     void *job;
+    bool was_killed;
 #else
     bool reaped;      /* by a host that ignores SIGCHLD or waits for any child */
     int kill_pipe[2]; /* open if `dies_with_parent` */

@@ -11,6 +11,7 @@ unit_tests += [
   'protocol/rpc/stdio',
   'protocol/rpc/stream',
 ]
+unit_tests += 'protocol/rpc/process_' + (host_machine.system() == 'windows' ? 'windows' : 'posix')
 scarce_tests += {'memory': 'protocol/rpc/test_memory.c'}
 cli_tests += ['serve_ending']
 python_tests += ['embedding']

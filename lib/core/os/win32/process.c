@@ -8,6 +8,7 @@
 #include "core/os/process_system.h"
 
 #include "core/base/error.h"
+#include "core/os/clock.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 #include "core/os/win32/child_pipes.h"
@@ -22,6 +23,10 @@
 #define KILLED ERROR_PROCESS_ABORTED
 /* A status from here up is an exception or a failure of the loader. */
 #define FIRST_CRASH_STATUS 0xC0000000
+
+enum {
+    LONGEST_DYING_MS = 300,
+};
 
 /* What CreateProcessW() takes. */
 typedef struct launch {
@@ -216,7 +221,7 @@ bool mw_process_pass_signal(MW_UNUSED mw_process *process, MW_UNUSED int number)
 
 void mw_process_kill(mw_process *process)
 {
-    (void)TerminateJobObject(process->job, KILLED);
+    process->was_killed = process->job && TerminateJobObject(process->job, KILLED);
 }
 
 mcpw_status mw_process_kill_with_parent(mw_process *process, MW_UNUSED mcpw_error **error)
@@ -225,11 +230,29 @@ mcpw_status mw_process_kill_with_parent(mw_process *process, MW_UNUSED mcpw_erro
     return MCPW_OK;
 }
 
+static bool is_empty(HANDLE job)
+{
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION account;
+    return !QueryInformationJobObject(job, JobObjectBasicAccountingInformation, &account,
+                                      sizeof account, NULL) ||
+           account.ActiveProcesses == 0;
+}
+
+/* Killed processes take a moment to go, and until then nobody can remove their files or folders. */
+static void await_dying(HANDLE job)
+{
+    int64_t deadline = mw_monotonic_ms() + LONGEST_DYING_MS;
+    while (!is_empty(job) && mw_monotonic_ms() < deadline)
+        mw_sleep_ms(1);
+}
+
 /* The limit is lifted first, since closing the job would end all that is left in it. */
 void mw_process_release(mw_process *process)
 {
     if (!process->job)
         return;
+    if (process->was_killed)
+        await_dying(process->job);
     (void)set_limits(process->job, 0);
     CloseHandle(mw_take(&process->job));
     CloseHandle(handle_of(process));
