@@ -3,6 +3,7 @@
 
 #include "core/os/system.h"
 
+#include <unistd.h>
 #include <uv.h>
 
 /* For `mw_auto(mw_open_file) fd = -1`. */
