@@ -1,5 +1,4 @@
-examples = []
-foreach name : [
+example_names = [
   'call_tool',
   'find_tool',
   'list_servers',
@@ -7,10 +6,15 @@ foreach name : [
   'notes_server',
   'own_tokenizer',
   'own_transport',
-  'poll_scan',
   'preflight',
   'proxy',
 ]
+# Windows has no poll() for pipes.
+if host_machine.system() != 'windows'
+  example_names += 'poll_scan'
+endif
+examples = []
+foreach name : example_names
   examples += executable(name, name + '.c', dependencies: mcpw_dep)
 endforeach
 
