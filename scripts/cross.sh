@@ -62,6 +62,7 @@ cross_file() {
 c = $(meson_list "${cache[@]}" "${compiler[@]}")
 ar = '$tools/cross/ar'
 pkg-config = 'false'
+exe_wrapper = '$root/scripts/emulate'
 
 [host_machine]
 system = '$system'
@@ -71,6 +72,7 @@ endian = 'little'
 
 [properties]
 needs_exe_wrapper = true
+skip_sanity_check = true
 
 [built-in options]
 c_args = $(meson_list "${c_args[@]}")
