@@ -6,9 +6,9 @@
 #include "core/doc/json.h"
 #include "core/os/descriptor.h"
 #include "core/os/file.h"
+#include "core/os/path.h"
 #include "protocol/client/client.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -62,7 +62,7 @@ static inline void hang_up(rig *self)
 static inline void end_process(mw_process *process)
 {
     while (!mw_process_has_ended(process))
-        poll(NULL, 0, 1);
+        mw_process_wait(process, 1);
     mw_process_release(process);
     mw_close(&process->input);
     mw_close(&process->output);
@@ -104,6 +104,14 @@ static inline mcpw_loop *loop_of(rig *self)
     return self->loop;
 }
 
+/* On Windows only the last part names the socket, so that part has to differ between tests. */
+static inline const char *socket_path(rig *self, const char *folder, int number)
+{
+    const char *parent = scratch_path(self->box, mw_format(self->arena, "/sockets/%s", folder));
+    assert_ok(mw_folder_make(parent, NULL));
+    return mw_format(self->arena, "%s/%s-%d", parent, mw_path_name(self->box->root), number);
+}
+
 /* `habits` are separated by spaces. */
 static inline const char *const *fake_command(rig *self, const char *script, const char *habits)
 {
@@ -140,7 +148,7 @@ static inline const char *start_web(rig *self, const char *habits)
     assert_ok(mw_process_start(&self->web, &command, NULL));
     char port[16] = "";
     for (size_t len = 0, count = 0; !strchr(port, '\n'); len += count) {
-        poll(&(struct pollfd){.fd = self->web.output, .events = POLLIN}, 1, -1);
+        mw_process_wait(&self->web, 10);
         assert_int_not_equal(mw_fd_read(self->web.output, port + len, 15 - len, &count),
                              MW_FLOW_ENDED);
     }

@@ -7,15 +7,14 @@
 #include "core/base/error.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
+#include "core/os/win32/private.h"
 #include "core/os/win32/wide.h"
 
+#include <aclapi.h>
 #include <fcntl.h>
 #include <io.h>
-#include <stdlib.h>
-#include <windows.h>
-
-#include <aclapi.h>
 #include <sddl.h>
+#include <stdlib.h>
 
 enum {
     /* So many can connect before the loop has accepted one. */
@@ -28,7 +27,8 @@ enum {
 
 typedef struct address {
     const wchar_t *name;
-    const char *user; /* the SID as text */
+    SECURITY_ATTRIBUTES *security;
+    PSID user;
 } address;
 
 typedef struct instance {
@@ -40,36 +40,20 @@ typedef struct instance {
 struct mw_local_server {
     mw_arena arena;
     address address;
-    SECURITY_ATTRIBUTES security;
     HANDLE arrival; /* an event that all instances share */
     instance instances[BACKLOG];
 };
 
-static const char *sid_text(mw_arena *arena, PSID sid)
-{
-    char *text = NULL;
-    const char *kept = ConvertSidToStringSidA(sid, &text) ? mw_strdup(arena, text) : NULL;
-    LocalFree(text);
-    return kept;
-}
-
 static mcpw_status find_address(address *out, mw_arena *arena, const char *path, mcpw_error **error)
 {
-    union {
-        TOKEN_USER token;
-        char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
-    } found;
-    HANDLE token = NULL;
-    bool is_known = OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) &&
-                    GetTokenInformation(token, TokenUser, &found, sizeof found, &(DWORD){0}) &&
-                    (out->user = sid_text(arena, found.token.User.Sid));
-    DWORD code = GetLastError();
-    if (token)
-        CloseHandle(token);
-    if (!is_known)
-        return mw_fail_errno(error, (int)code, "find", "the current user");
+    char *user = NULL;
+    if (!(out->security = mw_private_attributes(arena)) ||
+        !GetSecurityDescriptorOwner(out->security->lpSecurityDescriptor, &out->user, &(BOOL){0}) ||
+        !ConvertSidToStringSidA(out->user, &user))
+        return mw_fail_errno(error, (int)GetLastError(), "find", "the current user");
     out->name =
-        mw_wide(arena, mw_format(arena, "\\\\.\\pipe\\mcpw-%s-%s", out->user, mw_path_name(path)));
+        mw_wide(arena, mw_format(arena, "\\\\.\\pipe\\mcpw-%s-%s", user, mw_path_name(path)));
+    LocalFree(user);
     return mw_arena_status(arena, error);
 }
 
@@ -78,7 +62,7 @@ static HANDLE new_pipe(mw_local_server *server, DWORD flags)
     HANDLE pipe = CreateNamedPipeW(
         server->address.name, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | flags,
         PIPE_TYPE_BYTE | PIPE_READMODE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, PIPE_UNLIMITED_INSTANCES,
-        BUFFER_BYTES, BUFFER_BYTES, 0, &server->security);
+        BUFFER_BYTES, BUFFER_BYTES, 0, server->address.security);
     return pipe == INVALID_HANDLE_VALUE ? NULL : pipe;
 }
 
@@ -103,14 +87,8 @@ mcpw_status mw_local_listen(mw_local_server **out, const char *path, mcpw_error 
     if (!server)
         return mw_fail_memory(error);
     MW_TRY(find_address(&server->address, &server->arena, path, error));
-    /* The owner is named, since it would be the Administrators in an elevated process. */
-    const char *user = server->address.user;
-    const char *rules = mw_format(&server->arena, "O:%sD:P(A;;FA;;;%s)", user, user);
-    MW_TRY(mw_arena_status(&server->arena, error));
-    server->security.nLength = sizeof server->security;
-    bool is_ready = ConvertStringSecurityDescriptorToSecurityDescriptorA(
-                        rules, SDDL_REVISION_1, &server->security.lpSecurityDescriptor, NULL) &&
-                    (server->arrival = CreateEventW(NULL, TRUE, FALSE, NULL));
+    server->arrival = CreateEventW(NULL, TRUE, FALSE, NULL);
+    bool is_ready = server->arrival != NULL;
     for (size_t i = 0; is_ready && i < BACKLOG; i++) {
         HANDLE pipe = new_pipe(server, i == 0 ? FILE_FLAG_FIRST_PIPE_INSTANCE : 0);
         is_ready = pipe != NULL;
@@ -138,7 +116,6 @@ void mw_local_server_close(mw_local_server *server)
     }
     if (server->arrival)
         CloseHandle(server->arrival);
-    LocalFree(server->security.lpSecurityDescriptor);
     mw_arena_cleanup(&server->arena);
     free(server);
 }
@@ -192,16 +169,16 @@ static HANDLE open_pipe(const wchar_t *name)
     }
 }
 
-static const char *owner_of(mw_arena *arena, HANDLE pipe)
+static bool belongs_to(HANDLE pipe, PSID user)
 {
     PSID owner = NULL;
     PSECURITY_DESCRIPTOR descriptor = NULL;
     if (GetSecurityInfo(pipe, SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL, NULL,
                         NULL, &descriptor) != ERROR_SUCCESS)
-        return NULL;
-    const char *text = owner ? sid_text(arena, owner) : NULL;
+        return false;
+    bool is_same = owner && EqualSid(owner, user);
     LocalFree(descriptor);
-    return text;
+    return is_same;
 }
 
 mcpw_status mw_local_connect(int *fd, const char *path, mcpw_error **error)
@@ -215,10 +192,8 @@ mcpw_status mw_local_connect(int *fd, const char *path, mcpw_error **error)
         return mw_fail(error, MCPW_ERR_CONNECTION, "nobody listens on %s", path);
     if (!pipe)
         return mw_fail_errno(error, (int)GetLastError(), "connect to", path);
-    const char *owner = owner_of(&arena, pipe);
-    if (!owner || strcmp(owner, wanted.user) != 0) {
+    if (!belongs_to(pipe, wanted.user)) {
         CloseHandle(pipe);
-        MW_TRY(mw_arena_status(&arena, error));
         return mw_fail(error, MCPW_ERR_IO, "cannot connect to %s: the pipe is not this user's",
                        path);
     }
