@@ -142,6 +142,15 @@ class Plan(Slimming):
         self.assertEqual(text.count('"serve"'), 6)
         self.assertNotRegex(text, r"walrus|\*{7}")
 
+    def test_a_proxy_behind_a_launcher_is_not_wrapped_again(self):
+        self.env["PATH"] = str(self.root / "nothing")
+        lines = {"npx": "npx -y mcpw serve -- a", "cmd": "cmd /c MCPW.EXE serve -- a"}
+        words = {name: line.split() for name, line in lines.items()}
+        entries = {name: {"command": each[0], "args": each[1:]} for name, each in words.items()}
+        self.config("~/.claude.json", **entries)
+        reasons = {name: row["reason"] for name, row in self.plan().items()}
+        self.assertEqual(reasons, dict.fromkeys(lines, "it already runs `mcpw serve`"))
+
     def test_what_is_left_alone(self):
         by_hand = self.heavy()
         by_hand = {"command": MCPW, "args": ["serve", "--", by_hand["command"], *by_hand["args"]]}

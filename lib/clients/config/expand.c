@@ -38,6 +38,14 @@ mw_str mw_include_file(mw_expansion *expansion, const char *path, mw_setting fro
     const mw_include *known = mw_map_get(&expansion->includes, mw_cstr(path));
     if (known)
         return known->contents;
+    const char *project = expansion->entry->file->project;
+    if (project && mw_path_is_on_share(path) && !mw_path_within(path, project)) {
+        mw_entry_stop(
+            expansion->config, expansion->entry, MCPW_ENTRY_INVALID,
+            "copy that file into the project",
+            "a project's entry needs a file on a network share, which mcpw does not visit");
+        return (mw_str){0};
+    }
     mw_push(&expansion->config->arena, &expansion->entry->includes,
             (mw_include){.path = path, .from = from});
     return (mw_str){0};

@@ -34,7 +34,8 @@ static void split_command(mw_expansion *self)
         return;
     const char *path =
         mw_path_resolve(arena, mw_client_directory(self->config, entry), command.text);
-    if (!strpbrk(command.written.ptr, " \t") || mw_file_kind_of(path) == MW_FILE_REGULAR)
+    if (!strpbrk(command.written.ptr, " \t") || mw_path_is_on_share(command.text) ||
+        mw_file_kind_of(path) == MW_FILE_REGULAR)
         return;
     mw_settings argv = {0};
     mw_setting word = command;

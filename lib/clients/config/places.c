@@ -153,6 +153,10 @@ static bool is_first_visit(search *self, const char *path, const char *pattern)
 static void enter(search *self, const char *base, mw_str written, const char *rest)
 {
     mw_finder *finder = self->finder;
+    if (mw_path_is_on_share(written.ptr) && !mw_path_within(written.ptr, base)) {
+        mw_push(finder->scratch, &finder->unclear, written.ptr);
+        return;
+    }
     const char *path = mw_path_expand(finder->scratch, finder->view.ctx->home, base, written.ptr);
     /* A file may be listed in place of the folder that holds it. */
     if (mw_file_kind_of(path) == MW_FILE_REGULAR)

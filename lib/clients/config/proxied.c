@@ -78,7 +78,7 @@ mcpw_status mw_proxy_files_find(mw_proxy_files *files, mw_arena *arena, const mc
     MW_TRY(find_folder(&folder, arena, ctx, error));
     *files = files_in(arena, folder, mw_cstr(id));
     MW_TRY(mw_arena_status(arena, error));
-    if (*id && !strpbrk(id, "/.") && try_connect(files) != MCPW_ERR_CONNECTION)
+    if (*id && !strpbrk(id, "/\\:.") && try_connect(files) != MCPW_ERR_CONNECTION)
         return MCPW_OK;
     mw_error_set(error, MCPW_ERR_CONNECTION, "no proxy with the id \"%s\" is running", id);
     mw_error_hint(error, "call its tool shell_tools again, which gives the current id");

@@ -102,6 +102,7 @@ static void read_trailing_flags(reader *self)
 static const char *local_command(mw_arena *arena, const mw_package *package)
 {
     if (*package->request || !package->invocation.directory ||
+        mw_path_is_on_share(package->invocation.directory) ||
         !mw_strv_has(MW_WORDS("npm", "bun"), package->manager))
         return NULL;
     for (const char *const *below = MW_WORDS(".bin/", ""); *below; below++) {

@@ -105,7 +105,10 @@ bool mw_installed_read(mw_arena *arena, mw_package *package, const char *script)
     for (; *script; script++)
         mw_buf_putc(&slashed, (char)(*script == '\\' ? '/' : *script));
     const char *path = mw_buf_keep(arena, &slashed).ptr;
-    path = directory ? mw_path_real(arena, mw_path_resolve(arena, directory, path)) : path;
+    path = directory ? mw_path_resolve(arena, directory, path) : path;
+    if (mw_path_is_on_share(path))
+        return false;
+    path = directory ? mw_path_real(arena, path) : path;
     const char *name = NULL;
     for (const char *at = path; (at = strstr(at, "node_modules/")); at++)
         name = at + strlen("node_modules/");

@@ -219,7 +219,7 @@ static void read_scripts_named(reader *self, behaviour *seen, const char *word)
 {
     const char *slash = strpbrk(word, "/\\");
     const char *path = slash && mw_is_one_of(*word, "$~%") ? slash + 1 : word;
-    if (!slash && !strchr(word, '.'))
+    if ((!slash && !strchr(word, '.')) || mw_path_is_on_share(path))
         return;
     const char *folder = mw_path_parent(self->scratch, self->file);
     const char *bases[] = {self->finder.view.ctx->home, folder,

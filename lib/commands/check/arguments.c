@@ -64,8 +64,8 @@ void mw_check_command_line(mw_checker *self, mw_entry_value *value)
     const char *folder = self->entry->launch.directory;
     const char *first = mw_str_dup(self->arena, mw_until(mw_cstr(value->setting.text), " ")).ptr;
     /* A path may hold spaces, so look at the disk before calling this a mistake. */
-    if (mw_file_kind_of(mw_path_resolve(self->arena, folder, value->setting.text)) !=
-        MW_FILE_MISSING)
+    const char *whole = mw_path_resolve(self->arena, folder, value->setting.text);
+    if (mw_path_is_on_share(whole) || mw_file_kind_of(whole) != MW_FILE_MISSING)
         return;
     bool is_clear = !strpbrk(first, "/\\") ||
                     mw_file_kind_of(mw_path_resolve(self->arena, folder, first)) == MW_FILE_REGULAR;

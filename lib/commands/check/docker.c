@@ -1,6 +1,7 @@
 /* Checks the commands that start a server in a container. */
 #include "commands/check/internal.h"
 #include "core/os/file.h"
+#include "core/os/path.h"
 
 /* The options of `docker run` or `docker exec`, which end at the image or container. */
 typedef struct container {
@@ -147,7 +148,8 @@ static void check_variables(mw_checker *self, const container *box)
     }
 }
 
-/* This is only a warning, since the daemon may be on another machine. */
+/* This is only a warning, since the daemon may be on another machine, as it always is on Windows.
+ */
 static void check_mount(mw_checker *self, const mw_entry_value *mount)
 {
     mw_str rest = mw_cstr(mount->setting.text);
@@ -158,7 +160,7 @@ static void check_mount(mw_checker *self, const mw_entry_value *mount)
         bool is_source = mw_starts_with(field, "src=/") || mw_starts_with(field, "source=/");
         const char *path =
             mw_str_dup(self->arena, mw_str_skip(field, mw_until(field, "/").len)).ptr;
-        if (is_source && mw_file_kind_of(path) == MW_FILE_MISSING)
+        if (is_source && !MW_WINDOWS_PATHS && mw_file_kind_of(path) == MW_FILE_MISSING)
             mw_check_report(
                 self, false,
                 mw_value_issue(MW_RULE_MISSING_PATH, mount, "create it, or correct the path"),

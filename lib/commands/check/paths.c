@@ -13,7 +13,9 @@ static bool is_windows_path(const char *path)
 /* A caller on another system may name Windows as the platform, and then cannot see its drives. */
 static bool is_out_of_sight(const mw_checker *self, const char *path)
 {
-    return !MW_WINDOWS_PATHS && self->ctx->platform == MCPW_PLATFORM_WINDOWS &&
+    if (MW_WINDOWS_PATHS)
+        return mw_path_is_on_share(path);
+    return self->ctx->platform == MCPW_PLATFORM_WINDOWS &&
            (is_windows_path(path) || strchr(path, '\\'));
 }
 
@@ -74,9 +76,12 @@ static const char *directory_of(const mw_checker *self, const mw_entry_value *va
     const char *folder = mw_base_folder(self->config, entry);
     const char *steps[] = {value->role == MW_ROLE_CWD ? NULL : entry->roles[MW_ROLE_CWD].text,
                            possible_cwd(self), value->base ? value->base->setting.text : NULL};
-    for (size_t i = 0; i < MW_COUNT(steps); i++)
+    for (size_t i = 0; i < MW_COUNT(steps); i++) {
+        if (steps[i] && mw_path_is_on_share(steps[i]))
+            return NULL;
         if (steps[i])
             folder = mw_path_resolve(self->arena, folder, with_home(self, steps[i]));
+    }
     bool project_is_gone =
         entry->base.project && mw_file_kind_of(entry->workspace) != MW_FILE_FOLDER;
     return mw_file_kind_of(folder) == MW_FILE_FOLDER && !project_is_gone ? folder : NULL;
@@ -125,41 +130,6 @@ static bool check_relative(mw_checker *self, const mw_entry_value *value)
     return certain;
 }
 
-static bool exists_with_extension(mw_checker *self, const char *path, const char *extensions)
-{
-    mw_str rest = mw_cstr(extensions);
-    for (mw_str extension; mw_split(&rest, ';', &extension);) {
-        const mw_str spellings[] = {extension, mw_str_lower(self->arena, extension)};
-        for (size_t i = 0; i < MW_COUNT(spellings); i++)
-            if (mw_file_kind_of(mw_format(self->arena, "%s%.*s", path, MW_STR_ARG(spellings[i]))) ==
-                MW_FILE_REGULAR)
-                return true;
-    }
-    return false;
-}
-
-/* Windows has no execute bit: a file runs by its extension, which the command may leave out. */
-static const char *find_on_windows(mw_checker *self, const mw_command *command)
-{
-    const char *name = command->argv[0];
-    const char *listed = mw_getenv(self->ctx, "PATHEXT");
-    const char *extensions =
-        mw_format(self->arena, "%s%s", strchr(mw_path_name(name), '.') ? ";" : "",
-                  listed ? listed : ".COM;.EXE;.BAT;.CMD");
-    const char *folders = mw_env_lookup(command->environment, MW_STR("PATH"));
-    folders = folders ? folders : mw_getenv(self->ctx, "Path");
-    mw_str rest =
-        mw_cstr(strchr(name, '/') ? "." : mw_format(self->arena, ".;%s", mw_cstr(folders).ptr));
-    for (mw_str folder; mw_split(&rest, ';', &folder);) {
-        const char *base =
-            mw_path_resolve(self->arena, command->directory, mw_str_dup(self->arena, folder).ptr);
-        const char *path = mw_path_resolve(self->arena, base, name);
-        if (exists_with_extension(self, path, extensions))
-            return path;
-    }
-    return NULL;
-}
-
 static void check_version_manager(mw_checker *self, const mw_entry_value *value, const char *name,
                                   const char *path)
 {
@@ -201,6 +171,18 @@ static bool path_may_change(const mw_checker *self)
     const char *folders = mw_env_lookup(self->entry->launch.environment, MW_STR("PATH"));
     return !mw_dialect_verified(self->dialect, MW_FACT_VARIABLES) &&
            mw_has_reference(mw_cstr(folders), MW_FORM_ANY);
+}
+
+static bool own_path_has_share(const mw_checker *self)
+{
+    mw_each(setting, &self->entry->env)
+        if (mw_str_equal_nocase(setting->node->key, MW_STR("PATH")))
+            for (const char *folder = setting->text; folder; folder = strchr(folder, ';')) {
+                folder += strspn(folder, ";\"");
+                if (mw_path_is_on_share(folder))
+                    return true;
+            }
+    return false;
 }
 
 /* A full path to npx is not enough, since its first line looks for node in the PATH. */
@@ -260,11 +242,8 @@ static void check_program(mw_checker *self, const mw_entry_value *value, const c
     const mw_command command = {MW_WORDS(name), self->entry->launch.environment, directory};
     mw_auto(mcpw_error) *error = NULL;
     const char *path = NULL;
-    mcpw_status status = MCPW_ERR_NOT_FOUND;
-    if (self->ctx->platform == MCPW_PLATFORM_WINDOWS && !MW_WINDOWS_PATHS)
-        path = find_on_windows(self, &command);
-    else
-        status = mw_command_find(&path, self->arena, &command, &error);
+    mcpw_status status =
+        mw_command_find_on(&path, self->arena, &command, self->ctx->platform, &error);
     self->arena->failed |= error && error->status == MCPW_ERR_MEMORY;
     if (path) {
         check_version_manager(self, value, value->setting.text, path);
@@ -302,7 +281,9 @@ static void check_exists(mw_checker *self, const mw_entry_value *value, const ch
     bool is_script = value->use == MW_USE_FILE;
     /* Node adds a missing .js, and both Node and Python can run a folder. */
     if (is_script || value->use == MW_USE_PATH
-            ? kind != MW_FILE_MISSING || (is_script && exists_with_extension(self, path, ".js"))
+            ? kind != MW_FILE_MISSING ||
+                  (is_script &&
+                   mw_file_kind_of(mw_format(self->arena, "%s.js", path)) == MW_FILE_REGULAR)
             : kind != MW_FILE_MISSING && (kind == MW_FILE_FOLDER) == is_folder)
         return;
     const char *noun = nouns[value->use];
@@ -334,7 +315,7 @@ void mw_check_path(mw_checker *self, mw_entry_value *value)
     bool relative = is_relative(path) && !(is_program && mw_path_is_bare(path));
     if ((relative && check_relative(self, value)) || self->portable || is_out_of_sight(self, path))
         return;
-    if (is_program && mw_path_is_bare(path) && path_may_change(self))
+    if (is_program && mw_path_is_bare(path) && (path_may_change(self) || own_path_has_share(self)))
         return;
     const char *directory = relative ? directory_of(self, value) : self->ctx->directory;
     if (directory && is_program)

@@ -1,6 +1,7 @@
 /* Checks for values that are samples, are empty, are secrets, or are addresses that cannot work. */
 #include "commands/check/internal.h"
 #include "core/os/file.h"
+#include "core/os/path.h"
 
 enum {
     LONGEST_SAMPLE = 256,
@@ -84,7 +85,8 @@ void mw_check_placeholder(mw_checker *self, mw_entry_value *value)
 {
     sample found = value->in_script ? NO_SAMPLE : sample_in(self, value);
     const char *text = value->setting.text;
-    if (found == NO_SAMPLE || (*text == '/' && mw_file_kind_of(text) != MW_FILE_MISSING))
+    if (found == NO_SAMPLE || (mw_path_is_absolute(text) && !mw_path_is_on_share(text) &&
+                               mw_file_kind_of(text) != MW_FILE_MISSING))
         return;
     bool named = value->name.len > 0;
     mw_check_report(self, found == CERTAIN,

@@ -27,8 +27,9 @@ static void read_imports(mw_documents *self, const char *path, mw_str text, int 
         mw_str name = {at + 1, strcspn(at + 1, " \t\r\n#),;@")};
         name.len -= mw_ends_with(name, ".") || mw_ends_with(name, ":");
         const char *target = mw_str_dup(scratch, name).ptr;
-        read_document(self, mw_path_expand(scratch, self->slim->ctx->home, folder, target),
-                      depth + 1);
+        if (!mw_path_is_on_share(target))
+            read_document(self, mw_path_expand(scratch, self->slim->ctx->home, folder, target),
+                          depth + 1);
     }
 }
 

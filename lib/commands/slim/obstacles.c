@@ -1,6 +1,7 @@
 /* Finds what keeps an entry from being wrapped safely, or limits what the proxy may do for it. */
 #include "clients/ai_client.h"
 #include "clients/config/paths.h"
+#include "clients/launch/package.h"
 #include "commands/slim/remote.h"
 #include "commands/slim/splice.h"
 #include "core/base/unicode.h"
@@ -27,7 +28,10 @@ static const char *kind_of_entry(entry_check *self)
         return mw_format(&self->slim->arena,
                          "it comes from the plugin %s, whose files belong to its installer",
                          entry->base.plugin);
-    if (mw_entry_wrapping(entry).wrapped)
+    /* People write `npx mcpw serve` and `cmd /c mcpw serve` by hand. */
+    mw_package package = mw_entry_bundle(&self->scratch, entry).main;
+    if (mw_entry_wrapping(entry).wrapped || package.invocation.proxy.wrapped ||
+        mw_equal(package.name, "mcpw"))
         return "it already runs `mcpw serve`";
     if ((self->slim->ctx->platform == MCPW_PLATFORM_WINDOWS) != MW_WINDOWS_PATHS)
         return "it is for another system, where this program does not run";

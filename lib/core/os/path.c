@@ -57,6 +57,11 @@ bool mw_path_is_bare(const char *path)
     return mw_path_name(path) == path && !mw_path_is_absolute(path);
 }
 
+bool mw_path_is_on_share(const char *path)
+{
+    return take_apart(path).share.len > 0;
+}
+
 /* ".." stays: behind a symbolic link it does not undo the part before it. */
 static void add_parts(mw_buf *out, const char *rest)
 {

@@ -26,6 +26,11 @@
 bool mw_path_is_absolute(const char *path);
 /* Whether it is a name alone, with no folder or drive before it. */
 bool mw_path_is_bare(const char *path);
+/*
+ * Whether it starts with \\server\share on Windows. Even a look at such a path signs the user in to
+ * that server, so ask this before you look at a path that a project's file may have named.
+ */
+bool mw_path_is_on_share(const char *path);
 /* Whether two paths are spelled alike. NULL equals only NULL. */
 bool mw_path_equal(const char *a, const char *b);
 /* As the system writes it, for a child, a config or a person. NULL for NULL. It may be `path`. */
