@@ -94,6 +94,8 @@ cross_build() (
     # ccache must take the wrapper for clang, and know it by what it runs rather than by its date.
     export CCACHE_COMPILERTYPE=clang CCACHE_DEPEND=1 CCACHE_BASEDIR=$root
     export CCACHE_COMPILERCHECK=string:zig-$zig_version
+    # Those settings do not suit this machine's own compiler, which therefore goes without ccache.
+    export CC_FOR_BUILD=${CC:-cc}
     folder=$root/build-cross/$1 settings=$(cross_file "$1")
 
     # Meson reads a cross file's options only once, so other settings need a new folder.
