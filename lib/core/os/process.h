@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/os/context.h"
+#include "core/os/descriptor.h"
 
 typedef struct mw_command {
     const char *const *argv;
@@ -39,8 +40,8 @@ typedef struct mw_process {
     int input;
     int output;
     int log;
-    /* It announces the end. Where the system refuses one it is -1, so ask now and then. */
-    intptr_t exit;
+    /* It announces the end. If the system refuses, it is MW_NO_WAITABLE, so ask now and then. */
+    mw_waitable exit;
     bool ended;
     int64_t exit_status; /* -1 if unknown */
     int exit_signal;     /* 0 if none */

@@ -302,7 +302,7 @@ static mcpw_status watch(mw_child *child, mcpw_error **error)
     MW_TRY(mw_stream_open(&child->log, loop, &process->log, error));
     mw_stream_set_handler(child->log, on_log, child);
     mw_stream_pause(child->log, false);
-    if (process->exit != -1)
+    if (process->exit != MW_NO_WAITABLE)
         MW_TRY(mw_watch_ready(&child->exit, loop, process->exit, on_process_exit, error));
     keep_looking(child);
     return MCPW_OK;

@@ -187,7 +187,7 @@ void mw_process_release(mw_process *process)
     mw_watchdog_stop(process);
     if (!process->reaped)
         (void)waitpid(process->pid, NULL, WNOHANG);
-    if (process->exit >= 0)
+    if (process->exit != MW_NO_WAITABLE)
         close((int)process->exit);
-    process->exit = -1;
+    process->exit = MW_NO_WAITABLE;
 }

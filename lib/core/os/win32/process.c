@@ -158,7 +158,7 @@ mcpw_status mw_process_create(mw_process *process, const char *path, const mw_co
         .input = pipes.ours[0],
         .output = pipes.ours[1],
         .log = pipes.ours[2],
-        .exit = (intptr_t)child.hProcess,
+        .exit = (mw_waitable)child.hProcess,
         .exit_status = -1,
         .job = job,
     };
@@ -256,5 +256,5 @@ void mw_process_release(mw_process *process)
     (void)set_limits(process->job, 0);
     CloseHandle(mw_take(&process->job));
     CloseHandle(handle_of(process));
-    process->exit = -1;
+    process->exit = MW_NO_WAITABLE;
 }
