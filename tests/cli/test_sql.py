@@ -153,7 +153,11 @@ class Sql(Machine):
             "select 1; select 2",
         ):
             self.assertIn("only one SELECT", self.refusal(SALES, sql), sql)
-        self.assertIn("not available", self.refusal(SALES, "select load_extension('x')"))
+        # Apple's SQLite and that of the wrap are built without this function.
+        self.assertRegex(
+            self.refusal(SALES, "select load_extension('x')"),
+            "not available|no such function: load_extension",
+        )
         self.assertFalse(other.exists())
 
     def test_time_and_memory_are_bounded(self):

@@ -10,6 +10,8 @@ include = include_directories('include', is_system: true)
 md = static_library(
   'md',
   ['src/sha1.c', 'src/sha1hl.c', 'src/sha2.c', 'src/sha256hl.c'],
+  # The first leaves out SHA-224 and its like, whose aliases a dylib would export.
+  c_args: ['-DSHA2_SMALL', '-DSHA2_UNROLL_TRANSFORM'],
   include_directories: include,
   gnu_symbol_visibility: 'hidden',
 )
