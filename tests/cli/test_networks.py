@@ -14,6 +14,7 @@ from reference import free_port
 from test_audit import basic, entry, packument
 
 HOST = "company.invalid"  # Only the proxy knows this name.
+EC_KEY = "ec -pkeyopt ec_paramgen_curve:P-256"
 
 
 class Site(protected.Handler):
@@ -70,11 +71,11 @@ class Networks(Machine):
         self.addCleanup(server.shutdown)
         return server
 
-    def site(self, name):
+    def site(self, name, kind=EC_KEY, newest=ssl.TLSVersion.TLSv1_3):
         """The certificate, which is its own authority, and the port of a new site."""
         pem, key = self.home / f"{name}.pem", self.home / f"{name}.key"
         command = (
-            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+            f"openssl req -x509 -newkey {kind} -nodes "
             f"-subj /CN={name} -addext subjectAltName=IP:127.0.0.1,DNS:{HOST}"
         )
         subprocess.run(
@@ -82,6 +83,7 @@ class Networks(Machine):
         )
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(pem, key)
+        tls.maximum_version = newest
         server = ThreadingHTTPServer(("127.0.0.1", 0), Site)
         server.socket = tls.wrap_socket(server.socket, server_side=True)
         return str(pem), self.serve(server).server_port
@@ -97,6 +99,14 @@ class Networks(Machine):
         self.write("~/.npmrc", "\n".join([f"registry={registry}", *lines]))
         done = self.mcpw("audit", self.config(n=entry("npx -y notes@1.0.0", **env)), status=status)
         return " ".join((done.stdout + done.stderr).split())
+
+    def test_both_kinds_of_key_work_with_both_versions_of_tls(self):
+        for kind in EC_KEY, "rsa:2048":
+            for version in ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3:
+                with self.subTest(kind=kind, version=version):
+                    self.env["SSL_CERT_FILE"], port = self.site("site", kind, version)
+                    self.assertHas(self.row(f"https://127.0.0.1:{port}"), status="ok")
+                    self.assertRegex(self.row(self.direct)["error"], r"cannot trust .*\w\Z(?<!\\n)")
 
     def test_extra_authorities_add_to_the_usual_ones(self):
         usual, port = self.site("usual")

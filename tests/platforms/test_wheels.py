@@ -1,6 +1,7 @@
 """The wheels of scripts/release."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -46,6 +47,15 @@ class Wheels(Machine):
         names = imports(member("manylinux*_x86_64", "/libmcpw.so"))
         self.assertIn("libc.so.6", names)
         self.assertLessEqual(set(names), PART_OF_GLIBC)
+
+    def test_the_libraries_export_only_our_names(self):
+        linux = self.write("libmcpw.so", member("manylinux*_x86_64", "/libmcpw.so"))
+        windows = self.write("libmcpw.dll", member("win_amd64", ".dll"))
+        names = self.sh("nm", "--dynamic", "--defined-only", "--just-symbols", linux).split()
+        self.assertIn("mcpw_version", names)
+        self.assertEqual([name for name in names if not name.startswith("mcpw_")], [])
+        table = self.sh("objdump", "-p", windows).split("[Ordinal/Name Pointer] Table\n")[1]
+        self.assertCountEqual(re.findall(r"\w+$", table.split("\n\n")[0], re.MULTILINE), names)
 
     def test_each_wheel_has_the_program_and_its_licences(self):
         for tag, target, name in [

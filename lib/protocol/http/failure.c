@@ -76,9 +76,11 @@ mcpw_status mw_http_check_outcome(const mw_http_outcome *outcome, mcpw_error **e
         i++;
     /* Some of libcurl's sentences quote the proxy's whole URL, with its password. */
     bool has_detail = failures[i].needs_detail && !strchr(outcome->detail, '@');
-    mw_error_set(error, MCPW_ERR_CONNECTION, "%s %s%s%s%s%s", failures[i].what, origin,
+    /* With Mbed TLS, some end in a line break. */
+    mw_str detail = mw_trim(mw_cstr(has_detail ? outcome->detail : ""));
+    mw_error_set(error, MCPW_ERR_CONNECTION, "%s %s%s%s%s%.*s", failures[i].what, origin,
                  proxy ? " through the proxy " : "", mw_cstr(proxy).ptr, has_detail ? ": " : "",
-                 has_detail ? outcome->detail : "");
+                 MW_STR_ARG(detail));
     bool is_about_trust =
         result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE;
     const char *hint = is_about_trust ? outcome->transfer->trust_hint : NULL;

@@ -34,7 +34,7 @@ foreach group, names : features
 endforeach
 configure_file(output: 'client_config.h', configuration: config)
 
-sources = ['getentropy.c']
+sources = ['getentropy.c', 'tls12_client.c']
 foreach name : '''
   aes aesce aesni asn1parse asn1write base64 bignum bignum_core chacha20 chachapoly cipher
   cipher_wrap constant_time ctr_drbg ecdh ecdsa ecp ecp_curves entropy error gcm hkdf md oid pem pk
@@ -42,7 +42,7 @@ foreach name : '''
   psa_crypto_cipher psa_crypto_client psa_crypto_driver_wrappers_no_static psa_crypto_ecp
   psa_crypto_hash psa_crypto_mac psa_crypto_random psa_crypto_rsa psa_crypto_slot_management
   psa_util rsa rsa_alt_helpers sha1 sha256 sha512 ssl_ciphersuites ssl_client ssl_msg ssl_tls
-  ssl_tls12_client ssl_tls13_client ssl_tls13_generic ssl_tls13_keys threading version x509 x509_crt
+  ssl_tls13_client ssl_tls13_generic ssl_tls13_keys threading version x509 x509_crt
 '''.split()
   sources += 'library' / name + '.c'
 endforeach
