@@ -7,12 +7,12 @@
 #include "core/os/process.h"
 #include "core/shell/awkward.h"
 
-/* All but the ampersand, which npm's own shim cannot bear in the name of its folder. */
-#define FOLDER "é 日本 (x86) !a! 5%/"
+/* npm's shim cannot bear & in the name of its folder, and Wine's %~dp0 cannot bear %. */
+#define FOLDER "é 日本 (x86) !a!/"
 
 enum {
     TIMEOUT_MS = 90 * 1000,
-    RANDOM_RUNS = 2,
+    RANDOM_RUNS = 5,
     RANDOM_ARGUMENTS = 100,
 };
 
@@ -97,9 +97,17 @@ static void a_plain_batch_file_passes_them_on(void **state)
     scratch_write(*state, FOLDER "all.cmd", "@node \"%~dp0show.js\" %*\r\n");
     expect_all_intact(*state, MW_WORDS(FOLDER "all"));
 
-    const char *const *three = MW_WORDS("a,b=c d", "\"&echo>ran&\"", "%SECRET%\\");
+    const char *const *three = MW_WORDS("%SECRET%,b=c d", "\"&echo>ran&\"", "C:\\");
     scratch_write(*state, FOLDER "three.bat", "@node \"%~dp0show.js\" %1 %2 \"%~3\"\r\n");
     expect_arrival(*state, MW_WORDS(FOLDER "three"), three, three);
+}
+
+static void the_batch_files_own_path_stays_text(void **state)
+{
+    const char *path = "%SECRET% &echo ^a/show.cmd";
+    scratch_write(*state, "show.js", scratch_read(*state, write_script(*state)));
+    scratch_write(*state, path, "@node show.js %*\r\n");
+    expect_arrival(*state, MW_WORDS(path), MW_WORDS("a"), MW_WORDS("a"));
 }
 
 static void npms_shim_passes_them_on(void **state)
@@ -120,8 +128,7 @@ static void a_line_end_is_refused_before_anything_runs(void **state)
 /* Such an entry asks for a shell, so its variables are expanded as they are under a client. */
 static void an_entry_may_be_cmd_itself(void **state)
 {
-    write_script(*state);
-    scratch_write(*state, "bin/show.js", scratch_read(*state, FOLDER "show.js"));
+    scratch_write(*state, "bin/show.js", scratch_read(*state, write_script(*state)));
     scratch_write(*state, "bin/show.cmd", "@node \"%~dp0show.js\" %*\r\n");
     expect_arrival(*state, MW_WORDS("cmd", "/c", "show"),
                    MW_WORDS("-y", "@a/b", "C:\\é b", "%SECRET%"),
@@ -133,6 +140,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(a_program_gets_them_intact),
         scratch_test(a_plain_batch_file_passes_them_on),
+        scratch_test(the_batch_files_own_path_stays_text),
         scratch_test(npms_shim_passes_them_on),
         scratch_test(a_line_end_is_refused_before_anything_runs),
         scratch_test(an_entry_may_be_cmd_itself),
