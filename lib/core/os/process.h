@@ -8,6 +8,11 @@
 
 #include "core/os/context.h"
 #include "core/os/descriptor.h"
+#include "core/os/path.h"
+#include "core/shell/shell.h"
+
+/* The rules for a command that we print for this system's user. */
+#define MW_SHELL_NATIVE (MW_WINDOWS_PATHS ? MW_SHELL_CMD : MW_SHELL_POSIX)
 
 typedef struct mw_command {
     const char *const *argv;

@@ -2,16 +2,12 @@
 #pragma once
 
 #include "core/base/buf.h"
-#include "core/os/path.h"
 
 /* The rules of quoting that a command line follows. */
 typedef enum mw_shell {
     MW_SHELL_POSIX,
     MW_SHELL_CMD, /* Only double quotes count, and a backslash is an ordinary character. */
 } mw_shell;
-
-/* The rules for a command that we print for this system's user. */
-#define MW_SHELL_NATIVE (MW_WINDOWS_PATHS ? MW_SHELL_CMD : MW_SHELL_POSIX)
 
 /* A part of a word: a quoted string, an escaped character or a plain character. */
 typedef struct mw_shell_piece {

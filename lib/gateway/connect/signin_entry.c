@@ -5,6 +5,7 @@
 #include "clients/launch/wrapped.h"
 #include "core/base/error.h"
 #include "core/os/path.h"
+#include "core/os/process.h"
 #include "core/shell/shell.h"
 #include "protocol/client/client.h"
 #include "protocol/oauth/bearer.h"

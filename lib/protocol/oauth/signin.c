@@ -6,6 +6,7 @@
 #include "core/doc/json.h"
 #include "core/os/clock.h"
 #include "core/os/file.h"
+#include "core/os/process.h"
 #include "core/shell/shell.h"
 #include "protocol/oauth/form.h"
 

@@ -7,6 +7,7 @@
 #include "clients/config/proxied.h"
 #include "core/io/listener.h"
 #include "core/os/file.h"
+#include "core/os/process.h"
 #include "core/os/random.h"
 #include "core/shell/shell.h"
 #include "protocol/rpc/transport.h"
