@@ -40,8 +40,8 @@ if host_machine.system() == 'windows'
     deps += cc.find_library(name)
   endforeach
   names += '''
-    curl_sspi system_win32 curlx/multibyte curlx/version_win32 curlx/winapi vtls/schannel
-    vtls/schannel_verify
+    curl_sspi socks_sspi system_win32 curlx/multibyte curlx/version_win32 curlx/winapi
+    vtls/schannel vtls/schannel_verify
   '''
 else
   config = {'CURL_OS': '"@0@"'.format(host_machine.system()), 'SIZEOF_CURL_OFF_T': 8}
