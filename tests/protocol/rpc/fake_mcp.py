@@ -13,7 +13,7 @@ META = "io.modelcontextprotocol/"
 
 
 def log(text):
-    with Path("received.log").open("a") as file:
+    with Path("received.log").open("a", encoding="utf-8", newline="") as file:
         file.write(text + "\n")
 
 

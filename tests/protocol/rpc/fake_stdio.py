@@ -30,7 +30,8 @@ def start():
     if "notes-sigterm" in HABITS:
         signal.signal(signal.SIGTERM, lambda *_: (log("SIGTERM"), os._exit(0)))
     if "grandchild" in HABITS:
-        log(f"grandchild {subprocess.Popen(['sleep', '60']).pid}")
+        sleeper = subprocess.Popen([sys.executable, "-Sc", "import time; time.sleep(60)"])
+        log(f"grandchild {sleeper.pid}")
     if "banner" in HABITS:
         write('Server ready!\n\n{"level":"info","id":1,"method":"GET"}\n')
     if "noisy" in HABITS:

@@ -4,6 +4,8 @@
 #include "protocol/http/http.h"
 #include "protocol/rpc/sse.h"
 
+#include <uv.h>
+
 static void keep_response(void *data, const mw_http_response *response, const mcpw_error *error)
 {
     outcome *kept = data;
@@ -94,9 +96,9 @@ static void the_environment_of_the_process_is_ignored(void **state)
 {
     rig *self = *state;
     const char *origin = start_origin(self);
-    setenv("http_proxy", origin, 1);
+    assert_int_equal(uv_os_setenv("http_proxy", origin), 0);
     assert_ok(fetch(self, origin, "/canned", plain).status);
-    unsetenv("http_proxy");
+    assert_int_equal(uv_os_unsetenv("http_proxy"), 0);
     assert_contains(received(self), "GET /canned");
 }
 

@@ -80,7 +80,9 @@ static void a_crash_shows_its_status_and_its_stderr(void **state)
 static void every_way_to_go_is_named(void **state)
 {
     static const char *const cases[][3] = {
-        {"", "os.kill(os.getpid(), 9)", "run failed: the server was ended by signal SIGKILL"},
+        {"", "os.kill(os.getpid(), 9)",
+         ON_WINDOWS ? "run failed: the server exited with status 9"
+                    : "run failed: the server was ended by signal SIGKILL"},
         {"grandchild", "os._exit(7)", "exited with status 7"},
         {"", "os.close(1); time.sleep(60)", "closed its stdout"},
     };

@@ -143,7 +143,7 @@ static void a_close_gives_up_a_blocked_read_and_a_blocked_write(void **state)
     }
 }
 
-static void a_pipe_can_be_read_and_measured_between_turns(void **state)
+static void a_pipe_can_be_read_between_turns(void **state)
 {
     rig *self = *state;
     int ends[2];
@@ -157,15 +157,29 @@ static void a_pipe_can_be_read_and_measured_between_turns(void **state)
     *mw_stream_reserve(writer, 1) = 'x';
     mw_stream_commit(writer, 1);
     await_sent(self, writer);
-#ifndef __APPLE__
-    assert_true(mw_stream_is_all_unread(writer));
-#endif
     mw_stream_read_now(reader);
     assert_string_equal(mw_stream_received(reader)->data, "x");
     assert_false(mw_stream_is_all_unread(writer));
     mw_stream_close(mw_take(&writer));
     mw_stream_read_now(reader);
     assert_false(mw_stream_is_readable(reader));
+}
+
+static void a_pipe_tells_that_nothing_was_read(void **state)
+{
+#ifdef __APPLE__
+    skip_if(true, "macOS does not tell");
+#endif
+    skip_if(getenv("MCPW_TEST_WINE"), "Wine does not measure what a pipe holds");
+    int ends[2];
+    mw_auto(mw_stream) *writer = NULL;
+    assert_int_equal(uv_pipe(ends, UV_NONBLOCK_PIPE, UV_NONBLOCK_PIPE), 0);
+    assert_ok(mw_stream_open(&writer, loop_of(*state), &ends[1], NULL));
+    *mw_stream_reserve(writer, 1) = 'x';
+    mw_stream_commit(writer, 1);
+    await_sent(*state, writer);
+    assert_true(mw_stream_is_all_unread(writer));
+    mw_close(&ends[0]);
 }
 
 typedef struct slow_reader {
@@ -224,7 +238,6 @@ static void a_local_socket_serves_many_at_a_path_of_any_length(void **state)
     int fd = -1;
     assert_int_equal(mw_local_connect(&fd, path, NULL), MCPW_ERR_CONNECTION);
     assert_ok(mw_listen_local(&listener, loop_of(self), path, keep_connection, &accepted, NULL));
-    assert_int_equal(mw_local_listen(&(mw_local_server *){0}, path, NULL), MCPW_ERR_IO);
     if (!ON_WINDOWS)
         assert_int_equal(scratch_mode(self->box, path + strlen(self->box->root)), 0600);
     for (int i = 0; i < 20; i++) {
@@ -244,6 +257,16 @@ static void a_local_socket_serves_many_at_a_path_of_any_length(void **state)
     }
     mw_listener_close(listener);
     assert_int_equal(mw_local_connect(&fd, path, NULL), MCPW_ERR_CONNECTION);
+}
+
+static void a_local_socket_cannot_be_taken_twice(void **state)
+{
+    skip_if(getenv("MCPW_TEST_WINE"), "Wine ignores FILE_FLAG_FIRST_PIPE_INSTANCE");
+    const char *path = socket_path(*state, "", 0);
+    mw_auto(mw_local_server) *first = NULL;
+    mw_auto(mw_local_server) *second = NULL;
+    assert_ok(mw_local_listen(&first, path, NULL));
+    assert_int_equal(mw_local_listen(&second, path, NULL), MCPW_ERR_IO);
 }
 
 static void a_loopback_connection_carries_bytes_both_ways(void **state)
@@ -339,9 +362,11 @@ int main(void)
         rig_test(bytes_arrive_and_descriptors_come_back_unchanged),
         rig_test(the_null_device_takes_all_and_gives_nothing),
         rig_test(a_close_gives_up_a_blocked_read_and_a_blocked_write),
-        rig_test(a_pipe_can_be_read_and_measured_between_turns),
+        rig_test(a_pipe_can_be_read_between_turns),
+        rig_test(a_pipe_tells_that_nothing_was_read),
         rig_test(a_slow_reader_gets_all_of_the_last_message),
         rig_test(a_local_socket_serves_many_at_a_path_of_any_length),
+        rig_test(a_local_socket_cannot_be_taken_twice),
         rig_test(a_loopback_connection_carries_bytes_both_ways),
         rig_test(a_reader_that_leaves_raises_no_signal),
         rig_test(each_job_ends_once_before_its_loop),
