@@ -7,9 +7,10 @@ import signal
 import subprocess
 import tarfile
 
-from harness import is_running, tool, wait_until
+from harness import is_running, wait_until
 from platforms import DIST, release_program
 from session import Proxying
+from test_slim import TOOLS
 from verdaccio import Verdaccio
 
 NPX = ["npx", "--yes", "mcpw"]
@@ -55,7 +56,7 @@ class Packages(Proxying):
         for path in packages().values():
             registry.npm("publish", path)
         self.write("~/.npmrc", f"registry={registry.url}\nupdate-notifier=false\naudit=false\n")
-        config = self.config("~/.claude.json", a=self.server(tool("get")))
+        config = self.config("~/.claude.json", a=self.server(*TOOLS))
         before = config.read_bytes()
         self.sh(*NPX, "slim", "--apply", "--yes", "--mode", "search")
         installed = [path.name for path in self.home.glob(".npm/_npx/*/node_modules/mcpw*")]
@@ -67,7 +68,7 @@ class Packages(Proxying):
         self.assertTrue(program.read_bytes() == release_program("linux-x64").read_bytes())
         self.env["PATH"] = str(self.root / "no-node")
         session = self.talk_to(program, *entry["args"])
-        self.assertIn("get", session.text("search_tools", query="get"))
+        self.assertIn("get_7", session.text("search_tools", query="record 7"))
         self.assertEqual(session.close(), 0)
         self.sh(program, "slim", "--undo", "--yes")
         self.assertEqual(config.read_bytes(), before)
