@@ -110,5 +110,9 @@ class Machine(unittest.TestCase):
         """The rows of a scan, by name."""
         return {row["name"]: row for row in self.json("scan", *args)["servers"]}
 
+    def needs_memory_figures(self):
+        if sys.platform == "linux" and not Path("/proc/self").exists():
+            self.skipTest("Linux measures memory through /proc")
+
     def assertHas(self, record, **expected):
         self.assertEqual({key: record.get(key) for key in expected}, expected, record)

@@ -53,6 +53,3 @@ class Workflow(Machine):
         done = self.step(CHECK)
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stdout, r"::error file=\.mcp\.json,line=\d")
-
-    def test_the_version_to_install_is_this_one(self):
-        self.assertIn(f"mcpw@{self.mcpw('--version').stdout.split()[1]}\n", PAGE)

@@ -151,6 +151,7 @@ class Memory(Machine):
         return {"command": str(python), "args": ["-S", "-c", script]}
 
     def test_the_whole_tree_counts_and_no_other(self):
+        self.needs_memory_figures()
         heavy = self.launched_by("heavy", "held = b'x' * 100_000_000; ")
         config = self.config(heavy=heavy, light=self.launched_by("light"))
         report = self.json("scan", "--config", config)
@@ -172,6 +173,7 @@ class Memory(Machine):
         self.assertIn("a container is unknown", " ".join(text.split()))
 
     def test_memory_is_neither_committed_nor_compared(self):
+        self.needs_memory_figures()
         config = self.config(one=self.server(tool("a")))
         self.mcpw("scan", "--config", config, "--out", "saved.json")
         self.assertNotIn("memoryBytes", self.path("saved.json").read_text())

@@ -101,8 +101,9 @@ class Layout(unittest.TestCase):
                     self.assertEqual(spelt & ids - {"cursor"}, set())
 
     def test_no_private_type_has_two_meanings(self):
-        places = defaultdict(list)
+        places = defaultdict(set)
         for path, text in SOURCES.items():
             for name in re.findall(r"^(?:typedef )?(?:struct|enum|union) (mw_\w+) \{", text, re.M):
-                places[name].append(str(path))
+                # A file in posix/ and its twin in win32/ are never built together.
+                places[name].add(str(path).replace("/win32/", "/posix/"))
         self.assertEqual({name: paths for name, paths in places.items() if len(paths) > 1}, {})

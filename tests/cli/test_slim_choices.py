@@ -33,10 +33,16 @@ class Modes(Choosing):
         for row in plan["clients"]:
             name = row["client"]
             self.assertHas(row, nowUpfrontTokens=before[name], plannedUpfrontTokens=after[name])
-            self.assertLess(row["plannedMemoryBytes"], row["nowMemoryBytes"])
         self.assertIn(after["claude-code"] - before["claude-code"], range(1, 20))
         self.assertLess(after["gemini-cli"], before["gemini-cli"] / 2)
         self.assertEqual({row["action"] for row in self.by_client().values()}, {"keep"})
+
+    def test_each_client_is_promised_less_memory(self):
+        self.needs_memory_figures()
+        for path in CLAUDE, GEMINI:
+            self.config(path, a=self.heavy())
+        rows = self.json(*APPLY)["clients"]
+        self.assertEqual([r["plannedMemoryBytes"] < r["nowMemoryBytes"] for r in rows], [True] * 2)
 
     def test_a_client_that_is_told_not_to_defer_gets_brief(self):
         self.config(CLAUDE, a=self.heavy())
