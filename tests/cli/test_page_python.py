@@ -29,6 +29,10 @@ class Rendering(Stack):
     def test_a_server_in_two_clients_counts_once(self):
         snapshot = mcpw.scan(cwd=self.project, env=self.env)
         self.assertEqual((snapshot.totals.servers, snapshot.distinct_totals.servers), (4, 3))
+
+    def test_the_memory_of_such_a_server_counts_once(self):
+        self.needs_memory_figures()
+        snapshot = mcpw.scan(cwd=self.project, env=self.env)
         held = {row.distinct_name: row.memory_bytes for row in snapshot.servers}
         self.assertIsNone(held["db"])
         self.assertEqual(snapshot.distinct_totals.memory_bytes, held["mail"] + held["notes"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -156,6 +157,16 @@ class Failures(Machine):
         self.assertEqual(
             self.json("scan", "--config", config, "--timeout", 2000)["totals"]["ok"], 24
         )
+
+    def test_servers_that_are_slow_to_end_fit_in_a_macs_descriptors(self):
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+        lingering = ["-c", 'trap "" TERM; "$@"; sleep 60', "-", sys.executable]
+        servers = {
+            f"s{i}": {"command": "sh", "args": lingering + self.server()["args"]} for i in range(96)
+        }
+        self.assertEqual(self.json("scan", "--config", self.config(**servers))["totals"]["ok"], 96)
 
     def test_more_servers_than_run_at_once(self):
         config = self.config(

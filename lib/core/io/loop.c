@@ -38,6 +38,11 @@ void mw_loop_hold(mcpw_loop *loop)
     loop->holds++;
 }
 
+size_t mw_loop_holds(const mcpw_loop *loop)
+{
+    return loop->holds;
+}
+
 void mw_loop_release(mcpw_loop *loop)
 {
     loop->holds--;

@@ -59,6 +59,7 @@ void mw_notify(mw_notifier *notifier, unsigned number);
 /* mcpw_loop_free() runs the loop until each hold is released, so a holder needs a deadline. */
 void mw_loop_hold(mcpw_loop *loop);
 void mw_loop_release(mcpw_loop *loop);
+size_t mw_loop_holds(const mcpw_loop *loop);
 
 /* Something that the loop owns without knowing it. */
 typedef struct mw_attachment {

@@ -14,8 +14,10 @@
 
 enum {
     DEFAULT_TIMEOUT_MS = 15000,
-    /* A server takes four descriptors, and macOS allows 256 by default. */
     MOST_AT_ONCE = 48,
+    /* A server takes four descriptors until it has ended, and macOS allows 256 by default. */
+    MOST_WITH_THOSE_ENDING = 56,
+    AWAIT_ENDING_MS = 5,
     /* How long the counts of prompts and resources may hold up a server that has been listed. */
     EXTRAS_GRACE_MS = 2000,
     TICK_MS = 200,
@@ -247,8 +249,16 @@ static void tick(mw_timer *timer)
 static void launch_more(mw_timer *timer)
 {
     mw_survey *survey = MW_CONTAINER(timer, mw_survey, launcher);
-    while (survey->started < survey->queries.count && survey->started - survey->done < MOST_AT_ONCE)
+    while (survey->started < survey->queries.count) {
+        size_t running = survey->started - survey->done;
+        if (running >= MOST_AT_ONCE)
+            break;
+        if (running + mw_loop_holds(survey->loop) >= MOST_WITH_THOSE_ENDING) {
+            mw_timer_start(timer, survey->loop, AWAIT_ENDING_MS, launch_more);
+            break;
+        }
         launch(survey->queries.items[survey->started++]);
+    }
     if (!mw_survey_is_done(survey) && !mw_timer_is_set(&survey->ticker))
         mw_timer_start(&survey->ticker, survey->loop,
                        MW_MIN(survey->options.scan.timeout_ms, TICK_MS), tick);
