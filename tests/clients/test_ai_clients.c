@@ -172,11 +172,11 @@ static void each_client_finds_its_transcripts(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(each_client_finds_its_config),
+        scratch_linux_test(each_client_finds_its_config),
         scratch_test(each_client_names_tools_in_its_way),
-        scratch_test(each_client_finds_its_permission_rules),
+        scratch_linux_test(each_client_finds_its_permission_rules),
         scratch_test(permission_rules_are_found_in_the_folders_of_windows),
-        scratch_test(each_client_finds_its_transcripts),
+        scratch_linux_test(each_client_finds_its_transcripts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

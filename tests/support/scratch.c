@@ -76,6 +76,16 @@ int scratch_setup(void **state)
     return 0;
 }
 
+int scratch_setup_as_linux(void **state)
+{
+    if (scratch_setup(state) != 0)
+        return -1;
+    scratch *box = *state;
+    box->options.platform = MCPW_PLATFORM_LINUX;
+    scratch_renew(box);
+    return 0;
+}
+
 /* The result of a libuv call, after its request has been cleaned up. */
 static int finish(uv_fs_t *request, int result)
 {

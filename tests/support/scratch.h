@@ -25,6 +25,10 @@ int scratch_setup(void **state);
 int scratch_teardown(void **state);
 /* A test whose `*state` is a fresh scratch machine. */
 #define scratch_test(test) cmocka_unit_test_setup_teardown(test, scratch_setup, scratch_teardown)
+/* The same with Linux's rules on every system, for a test that names Linux's folders. */
+int scratch_setup_as_linux(void **state);
+#define scratch_linux_test(test) \
+    cmocka_unit_test_setup_teardown(test, scratch_setup_as_linux, scratch_teardown)
 
 /* The absolute form of "~/in/home", "/in/root" or "in/project". */
 const char *scratch_path(scratch *box, const char *path);

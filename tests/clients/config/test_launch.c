@@ -1,6 +1,8 @@
 /* Variables, environments, folders and transports: a server starts as its client would start it. */
 #include "clients/config/fixture.h"
 
+#include "core/os/path.h"
+
 #define FORMS "'$V', '${V}', '${env:V}', '{env:V}', '${NO}', '${NO:-d}', '${EMPTY:-d}'"
 #define WITH_FORMS "'command': 'a', 'args': [" FORMS "]"
 
@@ -47,10 +49,11 @@ static void the_workspace_is_the_project_of_the_file(void **state)
               "{'servers': {'s': {'command': '~/a', 'cwd': 'sub', 'args': "
               "['${workspaceFolder}${/}x', '${workspaceFolderBasename}']}}}");
     const mcpw_endpoint *endpoint = endpoint_at(config, 0);
-    assert_string_equal(endpoint->argv[0], scratch_path(box, "~/a"));
-    assert_string_equal(endpoint->argv[1], scratch_path(box, "/café app/x"));
+    assert_true(mw_path_equal(endpoint->argv[0], scratch_path(box, "~/a")));
+    assert_string_equal(endpoint->argv[1],
+                        mw_path_native(&box->arena, scratch_path(box, "/café app/x")));
     assert_string_equal(endpoint->argv[2], "café app");
-    assert_string_equal(endpoint->directory, scratch_path(box, "/café app/sub"));
+    assert_true(mw_path_equal(endpoint->directory, scratch_path(box, "/café app/sub")));
 }
 
 static void each_client_passes_on_its_own_environment(void **state)
@@ -115,7 +118,9 @@ static void an_env_file_lies_between_the_client_and_the_entry(void **state)
     assert_string_equal(child_variable(child, "A"), "1");
     assert_string_equal(child_variable(child, "B"), "two\nlines");
     assert_string_equal(child_variable(child, "C"), "entry");
-    assert_string_equal(child_variable(child, "PATH"), "/usr/bin:/bin:/opt");
+    assert_string_equal(
+        child_variable(child, "PATH"),
+        mw_format(&box->arena, "%s%c/opt", mw_getenv(box->ctx, "PATH"), MW_PATH_LIST_SEPARATOR));
 }
 
 static void gemini_takes_unset_variables_from_its_env_file(void **state)
@@ -214,7 +219,7 @@ int main(void)
         scratch_test(each_client_expands_its_own_forms),
         scratch_test(cursor_does_not_split_the_path_of_a_program),
         scratch_test(the_workspace_is_the_project_of_the_file),
-        scratch_test(each_client_passes_on_its_own_environment),
+        scratch_linux_test(each_client_passes_on_its_own_environment),
         scratch_test(claude_code_passes_on_the_users_settings_but_not_a_projects),
         scratch_test(an_env_file_lies_between_the_client_and_the_entry),
         scratch_test(gemini_takes_unset_variables_from_its_env_file),

@@ -233,9 +233,9 @@ static void matchers_follow_javascript(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        scratch_test(a_rule_that_picks_tools_names_them),
-        scratch_test(other_rules_name_nothing),
-        scratch_test(a_rule_that_looks_into_calls_names_all),
+        scratch_linux_test(a_rule_that_picks_tools_names_them),
+        scratch_linux_test(other_rules_name_nothing),
+        scratch_linux_test(a_rule_that_looks_into_calls_names_all),
         scratch_test(a_script_names_all_if_it_speaks_of_mcp),
         scratch_test(a_plugin_may_keep_its_hooks_in_any_file),
         scratch_test(the_script_of_a_hook_is_read),

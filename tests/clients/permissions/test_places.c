@@ -165,7 +165,7 @@ static void each_place_is_read(void **state)
     (void)state;
     for (const example *row = examples; row < examples + MW_COUNT(examples); row++) {
         void *machine = NULL;
-        assert_int_equal(scratch_setup(&machine), 0);
+        assert_int_equal(scratch_setup_as_linux(&machine), 0);
         scratch *box = machine;
         const char *path = put(box, row->rule.path, row->rule.text);
         if ((row->leads[0].path || row->variable) && naming(box, "hub", "drop"))
@@ -254,7 +254,7 @@ int main(void)
         scratch_test(outside_a_repository_the_folders_above_count),
         scratch_test(a_file_that_is_too_large_names_all),
         scratch_test(a_plugin_is_found_once_however_it_is_listed),
-        scratch_test(a_variable_that_moves_plugins_must_reach_the_proxy),
+        scratch_linux_test(a_variable_that_moves_plugins_must_reach_the_proxy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,9 @@ static void windows_finds_commands_by_their_extension(void **state)
     assert_string_equal(mcpw_check_verdict_at(check, 1)->findings[0]->rule, "needs-cmd");
     const mcpw_entry_verdict *last = mcpw_check_verdict_at(check, 2);
     assert_int_equal(last->verdict, MCPW_VERDICT_BROKEN);
-    assert_string_equal(last->findings[0]->rule, "command-not-found");
+    /* On Windows itself, the search that would start the command also sees the file. */
+    assert_string_equal(last->findings[0]->rule,
+                        ON_WINDOWS ? "not-executable" : "command-not-found");
     assert_null(last->findings[1]);
 }
 
@@ -81,7 +83,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(windows_finds_commands_by_their_extension),
-        scratch_test(repairs_are_quoted_for_their_file),
+        scratch_linux_test(repairs_are_quoted_for_their_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
