@@ -20,7 +20,7 @@ class Commands(Profile):
         self.config("~/.cursor/mcp.json", files=self.filesystem())
         found = self.json("check")
         self.assertEqual([each for each in found["findings"] if each["severity"] == "error"], [])
-        row = self.scan("--save", "weight.json")["files"]
+        row = self.scan("-o", "weight.json")["files"]
         self.assertHas(row, status="ok")
         self.assertIn("read_text_file", [each["name"] for each in row["tools"]])
         saved = self.path("weight.json").read_bytes()
@@ -35,7 +35,8 @@ class Commands(Profile):
         said = self.mcpw("call", "--result-budget", 300, "files.read_text_file", f"--path={large}")
         self.assertIn(lines[0], said.stdout)
         self.assertNotIn(lines[2500], said.stdout)
-        (stored,) = (each for each in self.path("~/.cache/mcpw/refs").iterdir() if each.suffix)
+        (stored,) = self.path("~/.cache/mcpw/refs").iterdir()
+        self.assertIn(stored.name, said.stdout)
         self.assertIn(lines[2500], self.mcpw("ref", stored, "--match", "e 2500 ").stdout)
 
     def test_usage(self):
@@ -46,7 +47,7 @@ class Commands(Profile):
         folder = re.sub(r"[^a-zA-Z0-9]", "-", str(self.project))
         self.write(f"~/.claude/projects/{folder}/s.jsonl", json.dumps(line) + "\r\n")
         (server,) = self.json("usage")["servers"]
-        self.assertHas(server, name="a", calls=1)
+        self.assertHas(server, server="a", calls=1)
 
 
 class Proxy(Profile):
@@ -80,7 +81,7 @@ class Slim(Profile):
         text = json.dumps({"mcpServers": {"files": entry}}, indent=2, ensure_ascii=False)
         path = self.write("~/.claude.json", text.replace("\n", "\r\n"))
         before = path.read_bytes()
-        self.mcpw(*APPLY)
+        self.assertHas(self.json(*APPLY)["servers"][0], action="wrap")
         wrapped = self.entry(path, "files")
         self.assertEqual(wrapped["command"], str(self.path("~/.local/share/mcpw/bin/mcpw.exe")))
         self.assertEqual(wrapped["args"][5:], ["--", "cmd", *entry["args"]])

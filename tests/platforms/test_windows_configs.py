@@ -65,7 +65,7 @@ class Projects(Checking):
         self.write(".codex/config.toml", "[mcp_servers.a]\ncommand = 'node'\n")
         key = "\\\\?\\" + str(self.project).lower()
         self.write("~/.codex/config.toml", f"[projects.'{key}']\ntrust_level = 'untrusted'\n")
-        self.assertIn("trust_level", self.mcpw("check", "-v").stdout)
+        self.assertIn("trust_level", self.mcpw("scan", "-v").stdout)
 
     def test_vs_code_knows_a_project_by_its_uri(self):
         user = "~/AppData/Roaming/Code/User"
@@ -84,7 +84,7 @@ class Variables(Checking):
         output = self.root / "variables.json"
         entry = {"command": sys.executable, "args": ["-c", SHOW_VARIABLES, str(output)], **more}
         self.config(file, a=entry)
-        self.mcpw("scan", status=1)
+        self.mcpw("scan")
         return json.loads(output.read_text())
 
     def test_claude_desktop_passes_only_a_few(self):

@@ -60,9 +60,10 @@ static mcpw_status copy_file(const mcpw_context *ctx, const char *from, const ch
     MW_TRY(mw_file_read(&bytes, &arena, from, ctx->max_file_bytes, error));
     if (mw_starts_with(bytes, "#!"))
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s is a script, not the mcpw program", from);
+    /* On Windows this also removes the former copies that proxies were still running. */
+    mw_file_sweep(to);
     if (mw_file_is_executable(to) && mw_file_holds(to, bytes))
         return MCPW_OK;
-    mw_file_sweep(to);
     return mw_file_write(to, bytes, MW_FILE_PROGRAM, error);
 }
 
