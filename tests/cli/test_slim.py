@@ -142,6 +142,14 @@ class Plan(Slimming):
         self.assertEqual(text.count('"serve"'), 6)
         self.assertNotRegex(text, r"walrus|\*{7}")
 
+    def test_an_entry_that_was_wrapped_on_windows_is_undone_anywhere(self):
+        ours = ["serve", "--name", "a", "--policy", r"C:\Users\me\.config\mcpw\policies\a-1.json"]
+        entry = {"command": r"C:\Users\me\mcpw.exe", "args": [*ours, "--", "npx", "a"]}
+        path = self.config("~/.claude.json", a=entry)
+        self.mcpw("slim", "--undo")
+        servers = json.loads(path.read_text())["mcpServers"]
+        self.assertEqual(servers, {"a": {"command": "npx", "args": ["a"]}})
+
     def test_a_proxy_behind_a_launcher_is_not_wrapped_again(self):
         self.env["PATH"] = str(self.root / "nothing")
         lines = {"npx": "npx -y mcpw serve -- a", "cmd": "cmd /c MCPW.EXE serve -- a"}

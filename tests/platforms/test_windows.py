@@ -12,7 +12,9 @@ from harness import MCPW, tool
 from windows import JOB, Profile
 
 HEAVY = [tool(f"get_{n}", f"Reads record {n}. " + "It is long. " * 40) for n in range(12)]
-APPLY = "slim", "--apply", "--yes", "--mode", "search"
+# Under Wine, npx alone may need the 15 seconds that a server has by default.
+PATIENT = "--timeout", "90000"
+APPLY = "slim", "--apply", "--yes", "--mode", "search", *PATIENT
 
 
 class Commands(Profile):
@@ -20,7 +22,7 @@ class Commands(Profile):
         self.config("~/.cursor/mcp.json", files=self.filesystem())
         found = self.json("check")
         self.assertEqual([each for each in found["findings"] if each["severity"] == "error"], [])
-        row = self.scan("-o", "weight.json")["files"]
+        row = self.scan("--out", "weight.json", *PATIENT)["files"]
         self.assertHas(row, status="ok")
         self.assertIn("read_text_file", [each["name"] for each in row["tools"]])
         saved = self.path("weight.json").read_bytes()
@@ -29,10 +31,11 @@ class Commands(Profile):
 
     def test_tools_call_and_ref(self):
         self.config("~/.cursor/mcp.json", files=self.filesystem())
-        self.assertIn("move_file", self.mcpw("tools", "--search", "moving files").stdout)
+        self.assertIn("move_file", self.mcpw("tools", *PATIENT, "--search", "moving files").stdout)
         lines = [f"Zeile {n} für 世界" for n in range(5000)]
         large = self.write("~/My files/large.txt", "\n".join(lines))
-        said = self.mcpw("call", "--result-budget", 300, "files.read_text_file", f"--path={large}")
+        call = "files.read_text_file", f"--path={large}"
+        said = self.mcpw("call", *PATIENT, "--result-budget", 300, *call)
         self.assertIn(lines[0], said.stdout)
         self.assertNotIn(lines[2500], said.stdout)
         (stored,) = self.path("~/.cache/mcpw/refs").iterdir()
@@ -148,7 +151,7 @@ class Module(Profile):
     def test_a_call_of_the_real_server(self):
         entry = self.filesystem()
         command = [entry["command"], *entry["args"]]
-        with mcpw.connect(command, cwd=self.project, env=self.env) as server:
+        with mcpw.connect(command, timeout=90, cwd=self.project, env=self.env) as server:
             answer = server.call("read_text_file", path=str(self.note))
         self.assertEqual(answer.text, self.note.read_bytes().decode())
 

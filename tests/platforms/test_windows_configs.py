@@ -8,7 +8,7 @@ from http.server import ThreadingHTTPServer
 from urllib.parse import quote
 
 from harness import tool
-from test_audit import Handler, packument
+from test_audit import Handler, packument, simple
 from windows import Profile
 
 SHOW_VARIABLES = "import json, os, sys; json.dump(dict(os.environ), open(sys.argv[1], 'w'))"
@@ -46,6 +46,11 @@ class Check(Checking):
             search={"command": "server", "env": {"PATH": rf"C:\bin;{share}"}},
         )
         self.assertEqual(self.findings(), set())
+
+    def test_a_project_cannot_have_a_file_read_from_a_share(self):
+        entry = {**self.server(), "envFile": r"\\localhost\no-such-share\.env"}
+        self.config(".cursor/mcp.json", a=entry)
+        self.assertIn("network share", self.mcpw("scan", "-v").stdout)
 
     def test_sarif_has_a_uri_for_a_drive(self):
         path = self.config(self.root / "a b.json", a={"command": "no-such-program"})
@@ -112,18 +117,34 @@ class Rules(Checking):
 
 
 class Audit(Checking):
+    def registry(self, **pages):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.pages, server.seen = pages, []
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}/"
+
+    def latest(self, **servers):
+        self.config("~/.cursor/mcp.json", **servers)
+        return [package.get("latest") for package in self.json("audit")["packages"]]
+
     def test_npm_is_asked_for_its_registry_outside_the_project(self):
-        registry = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        registry.pages, registry.seen = {"a": packument("1.2.3")}, []
-        threading.Thread(target=registry.serve_forever, args=[0.01]).start()
-        self.addCleanup(registry.server_close)
-        self.addCleanup(registry.shutdown)
-        npm = self.write("~/my tools/npm.cmd", f"@echo http://127.0.0.1:{registry.server_port}/")
+        npm = self.write("~/my tools/npm.cmd", f"@echo {self.registry(a=packument('1.2.3'))}")
         self.write("npm.cmd", "@exit 1")
         self.env["PATH"] = f".;{npm.parent}"
-        self.config("~/.cursor/mcp.json", a={"command": "npx", "args": ["-y", "a@1.2.3"]})
-        self.mcpw("audit")
-        self.assertEqual([path for path, _ in registry.seen], ["a"])
+        self.assertEqual(self.latest(a={"command": "npx", "args": ["a@1.2.3"]}), ["1.2.3"])
+
+    def test_pip_and_uv_keep_their_settings_in_appdata(self):
+        self.env["PATH"] = str(self.root / "nothing")
+        pip, uv = (self.registry(**{"my-pkg": simple("1", newer)}) for newer in ("2", "3"))
+        self.write("~/AppData/Roaming/pip/pip.ini", f"[global]\r\nindex-url = {pip}\r\n")
+        self.write("~/AppData/Roaming/uv/uv.toml", f'index-url = "{uv}"\r\n')
+        found = self.latest(
+            a={"command": "pipx", "args": ["run", "my-pkg==1"]},
+            b={"command": "uvx", "args": ["my-pkg==1"]},
+        )
+        self.assertEqual(found, ["2", "3"])
 
 
 if __name__ == "__main__":
