@@ -100,7 +100,7 @@ bool is_interactive(void)
 bool ask_yes_no(const char *question)
 {
     fprintf(stderr, "%s [y/N] ", question);
-    fflush(stderr);
+    fflush(NULL);
     /* The whole line is read, so that none of it can answer the next question. */
     char answer[sizeof "yes" + 1] = "";
     size_t len = 0;

@@ -5,7 +5,8 @@
 #include <io.h>
 
 enum {
-    ESCAPE_MODES = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING
+    ESCAPE_MODES = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING,
+    OUTPUT_BUFFER_BYTES = 32 * 1024,
 };
 
 /* What we changed. Each member is zero until then. */
@@ -29,6 +30,8 @@ void prepare_console(void)
     for (size_t i = 0; i < ARRAYSIZE(streams); i++)
         if (_fileno(streams[i]) >= 0)
             _setmode(_fileno(streams[i]), _O_BINARY);
+    /* Without a buffer, a console may get the bytes of one character in separate writes. */
+    setvbuf(stdout, NULL, _IOFBF, OUTPUT_BUFFER_BYTES);
 
     for (size_t i = 0; i < ARRAYSIZE(before.outputs); i++) {
         HANDLE handle = handle_of(streams[i]);

@@ -54,6 +54,7 @@ void obey_signals(void)
     bool must_end = was_signalled;
     ReleaseSRWLockExclusive(&lock);
     if (must_end) {
+        fflush(stdout);
         restore_console();
         ExitProcess(CONTROL_C_EXIT); /* This tells the shell that we were interrupted. */
     }

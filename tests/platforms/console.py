@@ -7,6 +7,7 @@ the console showed, and its settings before and after.
 import ctypes
 import json
 import msvcrt
+import os
 import struct
 import subprocess
 import sys
@@ -17,8 +18,8 @@ US_CODE_PAGE = 437
 KEY_EVENT = 1
 
 
-def handle_of(file):
-    return wintypes.HANDLE(msvcrt.get_osfhandle(file.fileno()))
+def handle_of(descriptor):
+    return wintypes.HANDLE(msvcrt.get_osfhandle(descriptor))
 
 
 def settings(screen):
@@ -46,13 +47,12 @@ def shown_lines(screen):
 
 
 def main():
-    # pathlib would not keep the names of these devices as they are.
-    with open("CONIN$", "r+b", 0) as keyboard, open("CONOUT$", "r+b", 0) as screen:  # noqa: PTH123
-        kernel.SetConsoleOutputCP(US_CODE_PAGE)
-        before = settings(screen)
-        type_ahead(keyboard, sys.argv[1])
-        status = subprocess.call(sys.argv[2:], stdin=keyboard, stdout=screen, stderr=screen)
-        seen = {"before": before, "after": settings(screen), "lines": list(shown_lines(screen))}
+    keyboard, screen = (os.open(name, os.O_RDWR | os.O_BINARY) for name in ("CONIN$", "CONOUT$"))
+    kernel.SetConsoleOutputCP(US_CODE_PAGE)
+    before = settings(screen)
+    type_ahead(keyboard, sys.argv[1])
+    status = subprocess.call(sys.argv[2:], stdin=keyboard, stdout=screen, stderr=screen)
+    seen = {"before": before, "after": settings(screen), "lines": list(shown_lines(screen))}
     print(json.dumps({"status": status, **seen}))
 
 

@@ -12,7 +12,7 @@ import threading
 from pathlib import Path
 
 import mcpw
-from harness import tool, wait_until
+from harness import MCPW, tool, wait_until
 from headers import FUNCTIONS
 from windows import Profile
 
@@ -74,7 +74,7 @@ class Module(Profile):
         (entry,) = mcpw.read_config(config, **self.machine).entries
         self.assertEqual(entry.name, "one")
         self.assertIn("one", str(mcpw.check(config, **self.machine)))
-        self.assertIn("one", str(mcpw.lint(config, **self.machine)))
+        self.assertIn("in 1 tool", str(mcpw.lint(config, **self.machine)))
         snapshot = mcpw.scan(config, **self.machine)
         self.assertEqual(snapshot.totals.tokens, 14)
         snapshot.save(self.path("~/größe.json"))
@@ -85,7 +85,7 @@ class Module(Profile):
     def test_tools_are_found_and_called(self):
         config = self.config(one=self.server(tool("echo", word={"type": "string"}), tool("other")))
         found = mcpw.tools(configs=config, search="echoes", **self.machine)
-        self.assertEqual(found[0].name, "echo")
+        self.assertEqual(found[0].name, "one.echo")
         answer = mcpw.call("one.echo", {"word": "é"}, configs=config, **self.machine)
         self.assertEqual(json.loads(answer.text), {"word": "é"})
 
@@ -98,6 +98,25 @@ class Module(Profile):
         proxy = self.python("import sys, mcpw; mcpw.serve(sys.argv[1], mode='full')", config)
         with mcpw.connect(proxy, env=self.env) as server:
             self.assertEqual(json.loads(server.call("echo", word="é").text), {"word": "é"})
+
+    def test_a_config_is_slimmed_and_restored(self):
+        self.env["PATH"] += f";{self.project}"
+        shutil.copy(MCPW, self.path("mcpw.exe"))
+        heavy = self.server(*(tool(f"t{n}", "Does it well. " * 60) for n in range(9)))
+        config = self.config("~/AppData/Roaming/Claude/claude_desktop_config.json", heavy=heavy)
+        original = config.read_bytes()
+        mcpw.slim(**self.machine).apply()
+        self.assertIn(b"mcpw.exe", config.read_bytes())
+        mcpw.unslim(**self.machine)
+        self.assertEqual(config.read_bytes(), original)
+
+    def test_a_large_result_is_stored_and_queried(self):
+        rows = json.dumps([{"n": n, "name": "Zoë"} for n in range(3000)])
+        entry = self.server(tool("rows"), result={"content": [{"type": "text", "text": rows}]})
+        config = self.config(one=entry)
+        answer = mcpw.call("one.rows", configs=config, result_budget=200, **self.machine)
+        ref = answer.text.rpartition("\nref: ")[2].strip()
+        self.assertIn("4498500", mcpw.read_ref(ref, sql="select sum(n) from t", env=self.env).text)
 
     def test_ctrl_c_ends_the_servers(self):
         entry = self.server(hang=True)
