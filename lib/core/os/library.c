@@ -41,7 +41,11 @@ static bool set_pointers(const mw_library *library)
 
 bool mw_library_load(mw_library *library)
 {
+    /* On Windows, libuv's initializer leaves out the braces of an inner struct. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"
     static uv_once_t once = UV_ONCE_INIT;
+#pragma GCC diagnostic pop
     if (library->state == MW_LIBRARY_READY)
         return true;
     uv_once(&once, make_lock);
