@@ -10,9 +10,10 @@ windows_tools=$tools/windows
 
 # in_wine PROGRAM [ARGUMENT...]. Debian's Wine aborts where TMPDIR is set.
 in_wine() {
+    local path="Z:$windows_tools;Z:$windows_tools/Library/bin"
     env -u TMPDIR -u DISPLAY -u WAYLAND_DISPLAY HOME="$WINEPREFIX" LC_ALL=C.UTF-8 \
         WINEDEBUG="${WINEDEBUG:--all}" WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=d \
-        WINEPATH="Z:${windows_tools//\//\\}" "$wine_root/usr/lib/wine/wine64" "$@"
+        WINEPATH="${path//\//\\}" "$wine_root/usr/lib/wine/wine64" "$@"
 }
 
 wine_server() {

@@ -30,9 +30,7 @@ static void windows_finds_commands_by_their_extension(void **state)
     assert_string_equal(mcpw_check_verdict_at(check, 1)->findings[0]->rule, "needs-cmd");
     const mcpw_entry_verdict *last = mcpw_check_verdict_at(check, 2);
     assert_int_equal(last->verdict, MCPW_VERDICT_BROKEN);
-    /* On Windows itself, the search that would start the command also sees the file. */
-    assert_string_equal(last->findings[0]->rule,
-                        ON_WINDOWS ? "not-executable" : "command-not-found");
+    assert_string_equal(last->findings[0]->rule, "not-executable");
     assert_null(last->findings[1]);
 }
 

@@ -102,25 +102,40 @@ static void the_environment_of_the_process_is_ignored(void **state)
     assert_contains(received(self), "GET /canned");
 }
 
+/* The fake server uses the last one that was made. */
 static void make_certificate(rig *self)
 {
-    mw_process openssl;
-    mw_command command = {STRINGS("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                                  "ec_paramgen_curve:P-256", "-nodes", "-keyout", "key.pem", "-out",
-                                  "certificate.pem", "-subj", "/CN=test", "-addext",
-                                  "subjectAltName=IP:127.0.0.1"),
-                          STRINGS("PATH=/usr/bin:/bin"), self->box->project};
-    if (mw_process_start(&openssl, &command, NULL) != MCPW_OK)
-        skip();
-    end_process(&openssl);
-    assert_int_equal(openssl.exit_status, 0);
+    scratch *box = self->box;
+    scratch_setenv(box, "PATH", getenv("PATH"));
+    scratch_write(box, "openssl.cnf", "[req]\ndistinguished_name = name\n[name]\n");
+    scratch_run(box, STRINGS("openssl", "req", "-config", "openssl.cnf", "-x509", "-newkey",
+                             "rsa:2048", "-nodes", "-keyout", "key.pem", "-out", "certificate.pem",
+                             "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1",
+                             "-addext", "basicConstraints=critical,CA:true"));
 }
 
-static void certificates_are_verified(void **state)
+static const char *start_secure_origin(rig *self)
+{
+    make_certificate(self);
+    return mw_format(self->arena, "https://%s", start_web(self, "tls"));
+}
+
+static void an_unknown_certificate_is_refused(void **state)
+{
+    skip_if(getenv("MCPW_TEST_WINE"), "Wine accepts any certificate unless it is given a CA file");
+    rig *self = *state;
+    assert_fails(fetch(self, start_secure_origin(self), "/canned", plain), MCPW_ERR_CONNECTION,
+                 "cannot trust the certificate of https://127.0.0.1:");
+}
+
+static void a_named_file_says_which_certificates_count(void **state)
 {
     rig *self = *state;
     make_certificate(self);
-    const char *origin = mw_format(self->arena, "https://%s", start_web(self, "tls"));
+    const char *other =
+        scratch_write(self->box, "other.pem", scratch_read(self->box, "certificate.pem"));
+    const char *origin = start_secure_origin(self);
+    scratch_setenv(self->box, "SSL_CERT_FILE", other);
     assert_fails(fetch(self, origin, "/canned", plain), MCPW_ERR_CONNECTION,
                  "cannot trust the certificate of https://127.0.0.1:");
     hang_up(self);
@@ -184,7 +199,8 @@ int main(void)
         rig_test(failures_name_only_the_origin),
         rig_test(the_proxy_comes_from_the_context),
         rig_test(the_environment_of_the_process_is_ignored),
-        rig_test(certificates_are_verified),
+        rig_test(an_unknown_certificate_is_refused),
+        rig_test(a_named_file_says_which_certificates_count),
         rig_test(origins_and_loopback_are_recognised),
         rig_test(events_do_not_depend_on_how_they_are_cut),
     };
