@@ -51,6 +51,7 @@ const command cmd_audit = {
     .name = "audit",
     .operands = "[FILE...]",
     .most_operands = SIZE_MAX,
+    .takes_files = true,
     .summary = "Find servers whose packages are dead",
     .description = "Ask the registry about the npm or Python package behind each server: whether "
                    "it is missing, deprecated, yanked, stale or behind. No server is started.",

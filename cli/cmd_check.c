@@ -94,6 +94,7 @@ const command cmd_check = {
     .name = "check",
     .operands = "[FILE...]",
     .most_operands = SIZE_MAX,
+    .takes_files = true,
     .summary = "Find what is broken in configs, without starting anything",
     .description = "Check the configs of all AI clients on this machine, or the named files, as "
                    "each client reads them. Nothing is started or contacted.",

@@ -23,6 +23,7 @@ const command cmd_count = {
     .name = "count",
     .operands = "[FILE...]",
     .most_operands = SIZE_MAX,
+    .takes_files = true,
     .summary = "Count the tokens in files or standard input",
     .description = "Count the tokens in each file, or in standard input, taken byte for byte. One "
                    "input prints the bare number.",

@@ -164,6 +164,7 @@ const command cmd_slim = {
     .name = "slim",
     .operands = "[--apply | --undo [FILE...]]",
     .most_operands = SIZE_MAX,
+    .takes_files = true,
     .summary = "Put the proxy in front of your servers, or take it away",
     .description =
         "Show what each client sends and holds now, and would behind the proxy. With --apply, "

@@ -80,6 +80,7 @@ const command cmd_usage = {
     .name = "usage",
     .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
+    .takes_files = true,
     .summary = "Show which tools were really called",
     .description = "Count the calls of each tool, and the tokens of their results, in transcripts: "
                    "files, folders, - for standard input, or by default those of your AI clients. "

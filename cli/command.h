@@ -45,6 +45,7 @@ typedef struct command {
     const char *description;
     const char *exit_codes;
     const option *const *options;
+    bool takes_files;       /* its operands are any number of files */
     bool passes_options_on; /* those after its first operand are operands too */
     bool selects_servers;   /* it also takes `selection_options`, and a command after -- */
     /* Accepted and ignored, since mcp-weight takes any of its flags with any of its commands. */

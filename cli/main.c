@@ -3,7 +3,9 @@
 
 static int run(session *self)
 {
-    const arguments *args = &self->args;
+    arguments *args = &self->args;
+    if (args->command->takes_files && !expand_wildcards(&args->operands, &args->operand_count))
+        return fail_with(self, "out of memory", NULL);
     const mcpw_context_options machine = {
         .size = sizeof machine, .platform = (mcpw_platform)arg_number(args, &opt_platform)};
     if (arg_given(args, &opt_version))

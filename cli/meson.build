@@ -6,7 +6,7 @@ cli_sources = files(
   'terminal.c',
 )
 cli_system = host_machine.system() == 'windows' ? 'win32' : 'posix'
-foreach name : ['browser.c', 'console.c', 'process.c', 'signals.c']
+foreach name : ['browser.c', 'console.c', 'process.c', 'signals.c', 'wildcards.c']
   cli_sources += files(cli_system / name)
 endforeach
 cli_commands = [

@@ -11,6 +11,14 @@ const char *variable_value(const char *name);
 /* The full path of this program, if `argv0` shows that it was run by a path. Free it. */
 char *program_path(const char *argv0);
 
+/* wildcards.c */
+
+/*
+ * Replace each pattern among `*names` by the files that it matches, unless the shell does that.
+ * The array ends in NULL and is from malloc(). Returns false if there is no memory.
+ */
+bool expand_wildcards(const char ***names, size_t *count);
+
 /* console.c */
 
 bool is_terminal(FILE *stream);

@@ -35,6 +35,14 @@ class Streams(Profile):
         done = self.mcpw("tools", "--url-env", "adresse_É", status=1)
         self.assertIn("127.0.0.1", done.stdout + done.stderr)
 
+    def test_wildcards_are_expanded_in_the_names_of_files(self):
+        for name in "ä.md", "b.md", "c.txt", "folder.md/d.md":
+            self.write(f"my docs/{name}", "word")
+        counted = self.mcpw("count", "my docs\\*.md", "my docs/?.txt").stdout.splitlines()
+        names = ["my docs\\ä.md", "my docs\\b.md", "my docs/c.txt"]
+        self.assertCountEqual(counted, [*(f"1 {name}" for name in names), "3 total"])
+        self.assertIn("*.none", self.mcpw("count", "*.none", status=1).stderr)
+
     def test_no_byte_of_the_streams_is_translated(self):
         content = b"one\r\ntwo\n\x1athree\r\n"
         counted = [

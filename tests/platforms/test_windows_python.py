@@ -10,10 +10,13 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from unittest.mock import patch
+from urllib.request import ProxyHandler, build_opener
 
 import mcpw
 from harness import MCPW, tool, wait_until
 from headers import FUNCTIONS
+from protected import Protected
 from windows import Profile
 
 LIBRARY = Path(os.environ["MCPW_LIBRARY"])
@@ -116,7 +119,21 @@ class Module(Profile):
         config = self.config(one=entry)
         answer = mcpw.call("one.rows", configs=config, result_budget=200, **self.machine)
         ref = answer.text.rpartition("\nref: ")[2].strip()
-        self.assertIn("4498500", mcpw.read_ref(ref, sql="select sum(n) from t", env=self.env).text)
+        with patch.dict(os.environ, self.env):
+            self.assertIn("4498500", mcpw.read_ref(ref, sql="select sum(n) from t").text)
+
+    def test_signing_in_and_out(self):
+        remote = Protected()
+        self.addCleanup(remote.stop)
+        selection = {"url": remote.url, **self.machine}
+
+        def visit(url):
+            threading.Thread(target=build_opener(ProxyHandler({})).open, args=[url]).start()
+
+        self.assertTrue(mcpw.login(open_url=visit, **selection).signed_in)
+        self.assertEqual(mcpw.scan(**selection).servers[0].status, "ok")
+        mcpw.logout(**selection)
+        self.assertEqual(mcpw.scan(**selection).servers[0].status, "auth")
 
     def test_ctrl_c_ends_the_servers(self):
         entry = self.server(hang=True)
