@@ -1,3 +1,4 @@
+subdir('openapi')
 subdir('rest')
 subdir('connect')
 subdir('policy')
