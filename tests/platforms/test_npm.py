@@ -73,6 +73,11 @@ class Packages(Proxying):
         self.sh(program, "slim", "--undo", "--yes")
         self.assertEqual(config.read_bytes(), before)
 
+    def test_the_archives_install_without_a_registry(self):
+        archives = [packages()[name] for name in ("mcpw", "mcpw-linux-x64")]
+        self.sh("npm", "install", "--global", "--offline", "--prefix", self.home, *archives)
+        self.assertEqual(self.sh(self.home / "bin/mcpw", "count", input="one two").stdout, "2\n")
+
     def test_arguments_streams_and_the_status_pass_through(self):
         launcher = self.unpack("mcpw", "mcpw-linux-x64")
         self.assertEqual(self.sh(*launcher, "count", input="hello world").stdout, "2\n")
@@ -102,7 +107,7 @@ class Packages(Proxying):
                 self.assertFalse(is_running(self.starts(entry)[0]))
 
     def test_a_missing_package_is_named_with_its_cure(self):
-        said = self.sh(*self.unpack("mcpw", "mcpw-darwin-arm64"), "scan", status=127).stderr
+        said = self.sh(*self.unpack("mcpw"), "scan", status=127).stderr
         self.assertIn("the package mcpw-linux-x64", said)
         self.assertIn("npm install --include=optional mcpw@", said)
 
