@@ -1,11 +1,23 @@
 /* mcpw: the command line of libmcpw. All logic is in the library. */
 #include "session.h"
 
-static int run(session *self)
+static int expand_operands(session *self)
 {
     arguments *args = &self->args;
-    if (args->command->takes_files && !expand_wildcards(&args->operands, &args->operand_count))
+    const char **files = expand_wildcards(args->operands);
+    if (!files)
         return fail_with(self, "out of memory", NULL);
+    args->operands = files;
+    while (files[args->operand_count])
+        args->operand_count++;
+    return EXIT_OK;
+}
+
+static int run(session *self)
+{
+    const arguments *args = &self->args;
+    if (args->command->takes_files)
+        TRY(expand_operands(self));
     const mcpw_context_options machine = {
         .size = sizeof machine, .platform = (mcpw_platform)arg_number(args, &opt_platform)};
     if (arg_given(args, &opt_version))

@@ -14,10 +14,10 @@ char *program_path(const char *argv0);
 /* wildcards.c */
 
 /*
- * Replace each pattern among `*names` by the files that it matches, unless the shell does that.
- * The array ends in NULL and is from malloc(). Returns false if there is no memory.
+ * Replace each pattern among `names` by the files that it matches, unless the shell does that. The
+ * array ends in NULL. As with realloc(), it may move, and NULL means that there was no memory.
  */
-bool expand_wildcards(const char ***names, size_t *count);
+const char **expand_wildcards(const char **names);
 
 /* console.c */
 

@@ -1,9 +1,7 @@
 /* The shell has expanded wildcards already. */
 #include "../system.h"
 
-bool expand_wildcards(const char ***names, size_t *count)
+const char **expand_wildcards(const char **names)
 {
-    (void)names;
-    (void)count;
-    return true;
+    return names;
 }

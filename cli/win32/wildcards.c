@@ -57,19 +57,17 @@ static bool add_matches(name_list *list, const char *pattern)
     return has_memory && (list->count > count_before || add(list, pattern));
 }
 
-bool expand_wildcards(const char ***names, size_t *count)
+const char **expand_wildcards(const char **names)
 {
+    if (!*names)
+        return names;
     name_list list = {0};
-    for (size_t i = 0; i < *count; i++) {
-        if (!add_matches(&list, (*names)[i])) {
+    for (const char **name = names; *name; name++) {
+        if (!add_matches(&list, *name)) {
             free(list.names);
-            return false;
+            return NULL;
         }
     }
-    if (list.names) {
-        free(*names);
-        *names = list.names;
-        *count = list.count;
-    }
-    return true;
+    free(names);
+    return list.names;
 }
