@@ -79,6 +79,7 @@ static void finish(query *self, const mcpw_error *error)
     survey->options.on_listing(survey->options.data, &self->result);
 
     mcpw_client_free(mw_take(&self->client));
+    mw_definer_release(mw_take(&self->result.definer));
     mw_buf_cleanup(&self->tools);
     self->done = true;
     survey->done++;
@@ -184,8 +185,11 @@ static void launch(query *self)
     self->result =
         (mw_survey_result){.startup_ms = -1, .memory_bytes = -1, .prompts = -1, .resources = -1};
     mw_auto(mcpw_error) *error = NULL;
-    if (mcpw_client_open(&self->client, self->survey->loop, self->target.endpoint, &options,
-                         &error) != MCPW_OK ||
+    mcpw_status status = mcpw_client_open(&self->client, self->survey->loop, self->target.endpoint,
+                                          &options, &error);
+    if (status == MCPW_OK && self->survey->options.takes_outlines)
+        self->result.definer = mw_client_take_definer(self->client);
+    if (status != MCPW_OK ||
         mcpw_client_list(self->client, MCPW_LIST_TOOLS, on_tools, self, &error) != MCPW_OK)
         finish(self, error);
 }
@@ -330,6 +334,7 @@ void mw_survey_free(mw_survey *survey)
     mw_timer_stop(&survey->ticker);
     mw_each(each, &survey->queries) {
         mcpw_client_free((*each)->client);
+        mw_definer_release((*each)->result.definer);
         mw_buf_cleanup(&(*each)->tools);
     }
     mw_arena_cleanup(&survey->arena);

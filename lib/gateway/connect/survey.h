@@ -28,6 +28,7 @@ typedef struct mw_survey_result {
     const mcpw_error *error; /* NULL on success */
     mcpw_client *client;     /* NULL if it could not even be started */
     mw_str tools;            /* a JSON array */
+    mw_definer *definer;     /* NULL unless `tools` are outlines */
     int64_t startup_ms;
     /*
      * What its tree of processes held when it had listed its tools. It is -1 unless measured, and
@@ -45,6 +46,7 @@ typedef struct mw_survey_options {
     bool finds_undeclared_tools; /* by asking a server that lacks the capability */
     bool measure_memory;
     bool wants_whole_tools; /* from a proxy that would shorten them for a model */
+    bool takes_outlines;    /* from a server that has a definer */
     void (*on_listing)(void *data, const mw_survey_result *listing);
     void *data;
 } mw_survey_options;

@@ -23,12 +23,14 @@ typedef struct caller {
     const mw_node *tool;
     mcpw_loop *loop;
     mcpw_client *client;
+    mw_definer *definer;
 } caller;
 
 static void caller_cleanup(caller *self)
 {
     mcpw_client_free(self->client);
     mcpw_loop_free(self->loop);
+    mw_definer_release(self->definer);
     mw_unwrapped_cleanup(&self->unwrapped);
     mw_arena_cleanup(&self->arena);
 }
@@ -49,6 +51,7 @@ static mcpw_status connect_and_list(char **tools, caller *self, mcpw_error **err
     MW_TRY(mcpw_loop_new(&self->loop, self->ctx, error));
     MW_TRY(mcpw_client_open(&self->client, self->loop, self->unwrapped.endpoint, &options, error));
     mw_client_want_progress(self->client);
+    self->definer = mw_client_take_definer(self->client);
     return mcpw_client_get_list(self->client, MCPW_LIST_TOOLS, tools, error);
 }
 
@@ -59,6 +62,7 @@ static mcpw_status write_params(mw_buf *params, caller *self, const char *name, 
     const mw_node *list = mw_json_tree(arena, mw_cstr(tools), 0);
     MW_TRY(mw_arena_status(arena, error));
     MW_TRY(mw_target_pick(&self->tool, &self->target, self->config, &self->unwrapped, list, error));
+    MW_TRY(mw_tool_complete(&self->tool, arena, self->definer, error));
     mw_parameters parameters = mw_parameters_of(arena, self->tool);
     mw_auto(mw_buf) arguments = {0};
     MW_TRY(mw_arena_status(arena, error));

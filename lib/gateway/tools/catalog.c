@@ -20,17 +20,20 @@ typedef struct loading {
     const mcpw_config *config;
     const mw_node **lists;   /* by the index of the entry, so that the order is the config's */
     mw_unwrapped *unwrapped; /* likewise */
+    mw_definer **definers;   /* likewise; NULL unless the list has outlines */
     mw_secrets secrets;      /* of all the servers */
     size_t listed;
-    /* The visible tools, and the entry of each. */
+    /* The visible tools, and the index of the entry of each. */
     mw_list(mw_searchable) tools;
-    mw_list(const mcpw_entry *) owners;
+    mw_list(size_t) owners;
 } loading;
 
 static void loading_cleanup(loading *self)
 {
     for (size_t i = 0; self->unwrapped && i < self->config->entries.count; i++)
         mw_unwrapped_cleanup(&self->unwrapped[i]);
+    for (size_t i = 0; self->definers && i < self->config->entries.count; i++)
+        mw_definer_release(self->definers[i]);
 }
 
 /* An entry whose policy cannot be read is left out, and becomes a problem. */
@@ -82,6 +85,7 @@ static void on_listing(void *data, const mw_survey_result *listing)
         const char *name = mcpw_config_entry_at(self->config, listing->entries[i])->name;
         if (!mw_strv_has(mw_strv(&names), name))
             self->lists[listing->entries[i]] = mw_json_tree(arena, text, 0);
+        self->definers[listing->entries[i]] = mw_definer_hold(listing->definer);
         mw_push(arena, &names, name);
     }
 }
@@ -106,7 +110,7 @@ static mcpw_status gather(loading *self, const mw_target *target, mcpw_error **e
             if (!is_wanted || mw_hiding_entry(self->config, entry, name))
                 continue;
             mw_push(arena, &self->tools, (mw_searchable){entry->base.name, tool});
-            mw_push(arena, &self->owners, &entry->base);
+            mw_push(arena, &self->owners, i);
         }
     }
     return mw_arena_status(arena, error);
@@ -142,11 +146,19 @@ static const char *definition_of(loading *self, const mw_node *tool)
     return mw_buf_keep(&self->catalog->arena, &text).ptr;
 }
 
+/* A tool that has no definition becomes a problem. */
 static void keep(loading *self, size_t index)
 {
     mw_arena *arena = &self->catalog->arena;
-    const mcpw_entry *entry = self->owners.items[index];
+    size_t owner = self->owners.items[index];
+    const mcpw_entry *entry = mcpw_config_entry_at(self->config, owner);
     mw_tool tool = {.node = self->tools.items[index].tool};
+    mw_auto(mcpw_error) *error = NULL;
+    if (mw_tool_complete(&tool.node, arena, self->definers[owner], &error) != MCPW_OK) {
+        mw_push(arena, &self->catalog->problems,
+                mw_server_problem(arena, self->config, entry, error, NULL));
+        return;
+    }
     const char *definition = definition_of(self, tool.node);
     tool.parameters = mw_parameters_of(arena, tool.node);
     tool.base = (mcpw_tool){
@@ -171,7 +183,7 @@ static void choose(loading *self, const mcpw_catalog_options *options)
             mw_search(&self->catalog->arena, self->tools.items, self->tools.count, options->query);
     size_t count = options->query ? hits.count : self->tools.count;
     size_t limit = options->limit ? options->limit : options->query ? DEFAULT_HITS : count;
-    for (size_t i = 0; i < MW_MIN(count, limit); i++)
+    for (size_t i = 0; i < count && self->catalog->tools.count < limit; i++)
         keep(self, hits.items ? hits.items[i].index : i);
 }
 
@@ -193,8 +205,10 @@ mcpw_status mcpw_catalog_load(mcpw_catalog **out, mcpw_context *ctx, const mcpw_
     catalog->is_one_server = target.entry && !target.tool && !chosen.query;
     mw_auto(loading) self = {.catalog = catalog, .config = config};
     self.lists = mw_new_array(&catalog->arena, const mw_node *, config->entries.count);
+    self.definers = mw_new_array(&catalog->arena, mw_definer *, config->entries.count);
     mw_survey_targets targets = unwrap_entries(&self, ctx, target.entry);
-    mw_survey_options survey = {.wants_whole_tools = true, .on_listing = on_listing, .data = &self};
+    mw_survey_options survey = {
+        .wants_whole_tools = true, .takes_outlines = true, .on_listing = on_listing, .data = &self};
     MW_TRY(mw_arena_status(&catalog->arena, error));
     MW_TRY(mw_options_copy(&survey.scan, sizeof survey.scan, chosen.scan, error));
     MW_TRY(mw_survey_run(ctx, targets, &survey, error));
@@ -203,6 +217,8 @@ mcpw_status mcpw_catalog_load(mcpw_catalog **out, mcpw_context *ctx, const mcpw_
         return mw_fail_with(error, &catalog->problems.items[0]);
     choose(&self, &chosen);
     MW_TRY(mw_arena_status(&catalog->arena, error));
+    if (catalog->is_one_tool && catalog->tools.count == 0 && catalog->problems.count > 0)
+        return mw_fail_with(error, &catalog->problems.items[0]);
     *out = mw_take(&catalog);
     return MCPW_OK;
 }

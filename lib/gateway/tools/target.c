@@ -157,3 +157,14 @@ mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const m
                        target->entry->base.name, name);
     return MCPW_OK;
 }
+
+mcpw_status mw_tool_complete(const mw_node **tool, mw_arena *arena, mw_definer *definer,
+                             mcpw_error **error)
+{
+    if (!definer)
+        return MCPW_OK;
+    mw_str whole;
+    MW_TRY(definer->define(&whole, arena, definer, mw_string(mw_get(*tool, "name")), error));
+    *tool = mw_json_tree(arena, whole, 0);
+    return mw_arena_status(arena, error);
+}

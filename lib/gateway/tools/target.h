@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gateway/tools/unwrapped.h"
+#include "protocol/rpc/definer.h"
 
 #include <mcpw/client.h>
 
@@ -15,6 +16,10 @@ mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const c
 /* The target's tool in its server's array of tools, by its name or an alias. */
 mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const mcpw_config *config,
                            const mw_unwrapped *unwrapped, const mw_node *tools, mcpw_error **error);
+
+/* Replace `*tool` with its whole definition, unless `definer` is NULL and it is whole already. */
+mcpw_status mw_tool_complete(const mw_node **tool, mw_arena *arena, mw_definer *definer,
+                             mcpw_error **error);
 
 /* The first entry like `entry` whose filters hide `tool`, or NULL. */
 const mw_entry *mw_hiding_entry(const mcpw_config *config, const mw_entry *entry, const char *tool);

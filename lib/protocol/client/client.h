@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/doc/node.h"
+#include "protocol/rpc/definer.h"
 #include "protocol/rpc/reply.h"
 
 #include <mcpw/client.h>
@@ -61,6 +62,11 @@ extern const mw_list_kind mw_list_kinds[MW_LIST_KINDS];
 /* List tools even if the server declares none, as some clients do. Then an error means none. */
 mcpw_status mw_client_list_any_tools(mcpw_client *client, mcpw_reply_fn on_reply, void *data,
                                      mcpw_error **error);
+/*
+ * If the server has a definer, have it list outlines from now on, and return the definer, which the
+ * caller must release. Otherwise return NULL.
+ */
+mw_definer *mw_client_take_definer(mcpw_client *client);
 /* For the handler of a whole list: the least `ttlMs` of its pages, or -1 if there is none. */
 int64_t mw_client_list_ttl(const mcpw_client *client);
 /* The same for the result that holds one page. */

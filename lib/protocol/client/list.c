@@ -271,6 +271,14 @@ mcpw_status mw_client_list_any_tools(mcpw_client *client, mcpw_reply_fn on_reply
     return start(client, MCPW_LIST_TOOLS, handler, NULL, true, error);
 }
 
+mw_definer *mw_client_take_definer(mcpw_client *client)
+{
+    mw_definer *definer = client->rpc->transport ? client->rpc->transport->definer : NULL;
+    if (definer)
+        definer->is_taken = true;
+    return mw_definer_hold(definer);
+}
+
 mcpw_status mcpw_client_list(mcpw_client *client, mcpw_list_kind kind, mcpw_reply_fn on_reply,
                              void *data, mcpw_error **error)
 {

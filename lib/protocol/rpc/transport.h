@@ -9,6 +9,7 @@
 
 #include "core/io/lines.h"
 #include "core/os/process.h"
+#include "protocol/rpc/definer.h"
 #include "protocol/rpc/journal.h"
 
 #include <mcpw/transport.h>
@@ -89,6 +90,7 @@ struct mw_transport {
     const char *challenge; /* the WWW-Authenticate behind the last MCPW_ERR_AUTH, or NULL */
     bool is_forbidden;     /* whether that was a 403 */
     mw_buf bearer;         /* the token that an HTTP transport sends, if any; released with it */
+    mw_definer *definer;   /* of a server inside this process, or NULL */
 };
 
 /* Open the transport for a command or a URL. `endpoint` has today's size. Errors are masked. */

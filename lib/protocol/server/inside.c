@@ -86,6 +86,7 @@ mcpw_status mw_server_open_inside(mw_transport **out, mcpw_server *server,
     }
     end either = {.transport.ops = &ops, .pair = self};
     *self = (pair){either, either, server->loop, server, release, .data = data};
+    self->client_end.transport.definer = server->definer;
     mw_auto(mw_transport) *transport = &self->client_end.transport;
     MW_TRY(mw_server_start_on(server, &self->server_end.transport, error));
     *out = mw_take(&transport);

@@ -34,6 +34,7 @@ struct mcpw_server {
     const mw_node *capabilities;
 
     mw_toolset tools;
+    mw_definer *definer; /* or NULL */
     bool tools_changed;
     mw_buf known_list; /* the last that the client got or was told of; empty before the first */
     mw_timer review;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/doc/node.h"
+#include "protocol/rpc/definer.h"
 #include "protocol/rpc/reply.h"
 
 #include <mcpw/server.h>
@@ -25,6 +26,8 @@ typedef struct mw_server_hooks {
 /* Takes `transport`, also on failure. */
 mcpw_status mw_server_start_on(mcpw_server *server, mw_transport *transport, mcpw_error **error);
 void mw_server_set_hooks(mcpw_server *server, const mw_server_hooks *hooks);
+/* The tools that are added are outlines, which `definer` completes. It must outlive the server. */
+void mw_server_set_definer(mcpw_server *server, mw_definer *definer);
 /* Replace what the server says of itself. A `ptr` of NULL leaves out, or keeps `info`. */
 mcpw_status mw_server_describe(mcpw_server *server, mw_str info, mw_str instructions,
                                mw_str capabilities, mcpw_error **error);

@@ -15,6 +15,20 @@ static bool is_shown(const mw_served_tool *tool)
                                  tool->spec.visibility(tool->spec.data) != MCPW_VISIBILITY_HIDDEN);
 }
 
+void mw_server_set_definer(mcpw_server *server, mw_definer *definer)
+{
+    server->definer = definer;
+}
+
+static void put_tool(mw_buf *out, mw_definer *definer, const mcpw_tool_spec *tool)
+{
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
+    mw_str definition = mw_cstr(tool->definition);
+    if (!definer || definer->is_taken ||
+        definer->define(&definition, &arena, definer, tool->name, NULL) == MCPW_OK)
+        mw_put_json(out, NULL, definition);
+}
+
 static void write_list(mw_buf *out, mcpw_server *server)
 {
     mw_put_object(out, NULL) {
@@ -22,7 +36,7 @@ static void write_list(mw_buf *out, mcpw_server *server)
             mw_each(tool, &server->tools.all) {
                 (*tool)->is_shown = is_shown(*tool);
                 if ((*tool)->is_shown)
-                    mw_put_json(out, NULL, mw_cstr((*tool)->spec.definition));
+                    put_tool(out, server->definer, &(*tool)->spec);
             }
         }
     }

@@ -18,7 +18,10 @@ static const char *mark_of(const mw_accepted *value)
 static void write_action(mw_buf *out, const mw_route *route)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
-    mw_parameters parameters = mw_parameters_of(&arena, mw_route_tree(&arena, route));
+    const mw_node *tool = mw_route_tree(&arena, route);
+    if (!tool)
+        return;
+    mw_parameters parameters = mw_parameters_of(&arena, tool);
     mw_buf_printf(out, "\n%s(", route->own_name);
     mw_each(parameter, &parameters.all)
         mw_buf_printf(out, "%s%s%s%s", parameter == parameters.all.items ? "" : ",",

@@ -2,6 +2,7 @@
 #include "gateway/proxy/listing/listing.h"
 
 #include "core/base/error.h"
+#include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "text/result/meter.h"
 
@@ -9,6 +10,9 @@ enum {
     CODE_MODE_TOKENS = 50,
     /* `auto` takes the extra calls of `brief` only if that leaves at most this much of `full`. */
     BRIEF_MOST_PERCENT = 75,
+    /* With more outlines than this, a server's tools are neither listed by `auto` nor named. */
+    MOST_LISTED_OUTLINES = 40,
+    LONGEST_SUBJECT = 60,
 };
 
 mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
@@ -29,7 +33,18 @@ mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode 
 static int64_t weigh_definition(mw_listing *listing, mw_str definition)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(&listing->arena);
-    return mw_weigh_tool(&listing->counter, mw_json_tree(&arena, definition, 0)).tokens;
+    const mw_node *tool = mw_json_tree(&arena, definition, 0);
+    return tool ? mw_weigh_tool(&listing->counter, tool).tokens : 0;
+}
+
+/* Whether it has so many outlines that only a search makes sense of them. */
+static bool is_vast(const mw_listing *listing, const mw_listed_server *server)
+{
+    size_t count = 0;
+    if (server->definer)
+        mw_each(route, &listing->routes)
+            count += route->server == server && mw_route_is_visible(route);
+    return count > MOST_LISTED_OUTLINES;
 }
 
 static mw_str definition_of(mw_listing *listing, mw_route *route)
@@ -148,8 +163,9 @@ static void list_briefly(mw_listing *listing)
 /* The first of our tools gets as many names as fit: those of the servers, then of their tools. */
 typedef struct directory {
     mw_listing *listing;
-    mw_strings *tools; /* for each server */
-    int64_t room;      /* for that tool */
+    mw_strings *tools;  /* for each server */
+    const char **notes; /* likewise: what stands in place of its names, or NULL */
+    int64_t room;       /* for that tool */
 } directory;
 
 static void write_servers(mw_buf *out, const mw_listing *listing, size_t count)
@@ -180,7 +196,7 @@ static void write_tools(mw_buf *out, const directory *self, size_t count)
         bool has_turn = names->count > rounds && count > 0;
         size_t shown = MW_MIN(names->count, rounds) + has_turn;
         count -= has_turn;
-        mw_buf_printf(out, "\n%s:", listing->servers[i]->name);
+        mw_buf_printf(out, "\n%s:%s", listing->servers[i]->name, mw_cstr(self->notes[i]).ptr);
         for (size_t k = 0; k < shown; k++) {
             mw_buf_putc(out, ' ');
             mw_buf_puts(out, names->items[k]);
@@ -212,10 +228,18 @@ static bool fits(void *data, size_t names)
            self->room;
 }
 
+/* The first few of a thousand names would tell a model less than this does. */
+static const char *sum_up(mw_arena *arena, const mw_definer *definer, size_t count)
+{
+    mw_str subject = mw_utf8_prefix(mw_cstr(definer->subject), LONGEST_SUBJECT);
+    return mw_format(arena, " %zu tools%s%.*s", count, subject.len > 0 ? " of " : "",
+                     MW_STR_ARG(subject));
+}
+
 static void add_names(mw_listing *listing, int64_t spare, bool of_tools)
 {
     directory self = {listing, mw_new_array(&listing->arena, mw_strings, listing->server_count),
-                      spare};
+                      mw_new_array(&listing->arena, const char *, listing->server_count), spare};
     if (listing->arena.failed)
         return;
     self.room += weigh_definition(listing, mw_cstr(listing->own.items[0].definition));
@@ -224,10 +248,16 @@ static void add_names(mw_listing *listing, int64_t spare, bool of_tools)
     mw_each(route, &listing->routes) {
         while (listing->servers[server] != route->server)
             server++;
-        if (of_tools && mw_route_is_visible(route) && !route->is_advertised) {
+        if (of_tools && mw_route_is_visible(route) && !route->is_advertised)
             mw_push(&listing->arena, &self.tools[server], route->own_name);
-            most++;
+    }
+    for (size_t i = 0; of_tools && i < listing->server_count; i++) {
+        if (is_vast(listing, listing->servers[i])) {
+            self.notes[i] =
+                sum_up(&listing->arena, listing->servers[i]->definer, self.tools[i].count);
+            self.tools[i].count = 0;
         }
+        most += self.tools[i].count + (self.notes[i] != NULL);
     }
     /* A name takes at least one token. */
     most = MW_MIN(most, (size_t)MW_MAX(spare, 0));
@@ -306,7 +336,12 @@ static void list_several_servers(mw_listing *listing)
 
 static void list_cheaply(mw_listing *listing)
 {
-    (listing->server_count == 1 ? list_one_server : list_several_servers)(listing);
+    if (listing->server_count != 1)
+        list_several_servers(listing);
+    else if (is_vast(listing, listing->servers[0]) && !listing->settings.is_client_program)
+        list_for_search(listing);
+    else
+        list_one_server(listing);
 }
 
 mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *settings,
@@ -324,8 +359,7 @@ mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *sett
     mw_listing_add_routes(listing);
     by_mode[settings->mode](listing);
     mw_each(route, &listing->routes)
-        if (route->is_advertised)
-            (void)definition_of(listing, route);
+        route->is_advertised = route->is_advertised && definition_of(listing, route).len > 0;
     MW_TRY(mw_token_counter_status(&listing->counter, error));
     return mw_arena_status(&listing->arena, error);
 }

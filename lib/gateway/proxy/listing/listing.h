@@ -8,6 +8,7 @@
 #include "gateway/connect/weight.h"
 #include "gateway/policy/marks.h"
 #include "gateway/policy/policy.h"
+#include "protocol/rpc/definer.h"
 
 #include <mcpw/config.h>
 
@@ -16,7 +17,8 @@ typedef struct mw_listed_server {
     const char *name;
     const mcpw_entry *entry; /* for its client's tool filters; may be NULL */
     mw_server_rules rules;
-    mw_str tools; /* a JSON array; empty while they are unknown */
+    mw_str tools;        /* a JSON array; empty while they are unknown */
+    mw_definer *definer; /* NULL unless `tools` are outlines */
     mw_str instructions;
     bool runs_tasks; /* see mw_runs_tasks() */
 } mw_listed_server;
@@ -24,7 +26,7 @@ typedef struct mw_listed_server {
 /* A tool of a server, with the names that lead to it. */
 typedef struct mw_route {
     const mw_listed_server *server;
-    const mw_node *tool; /* one level deep; see mw_route_tree() */
+    const mw_node *tool; /* one level deep, and perhaps an outline; see mw_route_tree() */
     const char *own_name;
     const char *name;        /* as it is advertised; see mw_listing_name() */
     const char *long_name;   /* its server's prefix and `own_name`; usually the same as `name` */
@@ -160,9 +162,11 @@ static inline bool mw_route_is_direct_only(const mw_route *route)
 }
 /* Whether a permission rule names the tool, in any of its spellings. */
 bool mw_route_is_named(const mw_route *route, const mw_permissions *permissions);
-/* The whole tree of the server's own definition. */
+/* Why the tool has no definition and cannot be called, or NULL. Only an outline can lack one. */
+const char *mw_route_fault(mw_arena *arena, const mw_route *route);
+/* The whole tree of the server's own definition, or NULL if it has none. */
 const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route);
-/* The definition as we would advertise it under `name`. */
+/* The definition as we would advertise it under `name`; empty if it has none. */
 mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name);
 /* Find a tool by its server's name for it, or by an alias. NULL if there is none. */
 const mw_route *mw_listing_find(const mw_listing *listing, const mw_listed_server *server,

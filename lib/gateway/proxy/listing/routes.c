@@ -1,6 +1,7 @@
 /* The servers' tools as a proxy names and defines them. */
 #include "gateway/proxy/listing/listing.h"
 
+#include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/doc/schema.h"
 #include "core/doc/writer.h"
@@ -122,9 +123,26 @@ bool mw_route_is_named(const mw_route *route, const mw_permissions *permissions)
             mw_permissions_naming(permissions, route->long_name));
 }
 
+static mw_str whole_text(mw_arena *arena, const mw_route *route, mcpw_error **error)
+{
+    mw_definer *definer = route->server->definer;
+    mw_str text = route->tool->raw;
+    return !definer || definer->define(&text, arena, definer, route->own_name, error) == MCPW_OK
+               ? text
+               : MW_STR("");
+}
+
+const char *mw_route_fault(mw_arena *arena, const mw_route *route)
+{
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    mw_auto(mcpw_error) *error = NULL;
+    (void)whole_text(&scratch, route, &error);
+    return error ? mw_strdup(arena, error->message) : NULL;
+}
+
 const mw_node *mw_route_tree(mw_arena *arena, const mw_route *route)
 {
-    return mw_json_tree(arena, route->tool->raw, 0);
+    return mw_json_tree(arena, whole_text(arena, route, NULL), 0);
 }
 
 /* Whether one of the names follows a slash, as in a reference that we could not follow. */
@@ -181,19 +199,22 @@ mw_str mw_route_define(mw_arena *arena, const mw_route *route, const char *name)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_buf) text = {0};
-    const char *description = mw_string_bytes(mw_get(route->tool, "description")).ptr;
+    const mw_node *tool = mw_json_tree(&scratch, whole_text(&scratch, route, NULL), 1);
+    if (!tool)
+        return MW_STR("");
+    const char *description = mw_string_bytes(mw_get(tool, "description")).ptr;
     mw_put_object(&text, NULL) {
         mw_put_string(&text, "name", name);
         if (*route->server_note)
             mw_put_string(&text, "description",
                           mw_format(&scratch, "%s%s", route->server_note, description));
-        mw_each_child(member, route->tool) {
+        mw_each_child(member, tool) {
             if (mw_str_is(member->key, "inputSchema"))
                 write_input_schema(&text, &scratch, member);
             else if (is_copied(route, member))
                 mw_put_member(&text, member);
         }
-        if (!mw_get(route->tool, "inputSchema"))
+        if (!mw_get(tool, "inputSchema"))
             write_input_schema(&text, &scratch, NULL);
     }
     return mw_mend_tool(arena, mw_buf_keep(arena, &text));

@@ -86,6 +86,7 @@ void mw_pool_cleanup(mw_pool *self)
         mw_upstream_stop(upstream, NULL);
         mcpw_error_free(upstream->failure);
         mw_lists_cleanup(&upstream->lists);
+        mw_definer_release(upstream->listed.definer);
         mw_buf_cleanup(&upstream->log);
     }
     mw_buf_cleanup(&self->capabilities);

@@ -190,6 +190,8 @@ static mcpw_status connect_to(mw_upstream *self, mcpw_error **error)
     };
     MW_TRY(mw_arena_status(&arena, error));
     MW_TRY(mcpw_client_open(&self->client, pool->loop, &endpoint, &options, error));
+    mw_definer_release(self->listed.definer);
+    self->listed.definer = mw_client_take_definer(self->client);
     mcpw_rpc *peer = mw_client_peer(self->client);
     MW_TRY(mw_local_kill_with_parent(peer->transport, error));
     peer->receiver.on_backlog = pool->hooks->on_backlog;

@@ -148,7 +148,7 @@ static void word_first_call(refusal *self, mw_arena *arena, const mw_route *rout
 static void word_mistake(refusal *self, mw_arena *arena, const mw_route *route, mw_str arguments)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    const mw_node *schema = mw_json_tree(&scratch, mw_raw(mw_get(route->tool, "inputSchema")), 0);
+    const mw_node *schema = mw_get(mw_route_tree(&scratch, route), "inputSchema");
     const char *mistake = mw_find_mistake(&scratch, schema, arguments);
     if (mistake)
         self->text = mw_format(arena,

@@ -86,7 +86,10 @@ static const char *check_arguments(const pending_call *self, const mw_route *rou
 {
     mw_auto(mw_buf) unused = {0};
     mw_auto(mcpw_error) *error = NULL;
-    mw_parameters parameters = mw_parameters_of(arena, mw_route_tree(arena, route));
+    const mw_node *tool = mw_route_tree(arena, route);
+    if (!tool)
+        return mw_route_fault(arena, route);
+    mw_parameters parameters = mw_parameters_of(arena, tool);
     mw_str given = self->call.arguments;
     if (mw_arguments_write(&unused, self->relay.session->proxy->ctx, &parameters,
                            given.ptr ? mw_str_dup(arena, given).ptr : NULL, NULL,

@@ -18,6 +18,11 @@ static void write_line(mw_buf *out, const mw_route *route)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
     const mw_node *tool = mw_route_tree(&arena, route);
+    if (!tool) {
+        mw_buf_add_printable(out, mw_cstr(mw_route_fault(&arena, route)));
+        mw_buf_putc(out, '\n');
+        return;
+    }
     mw_parameters parameters = mw_parameters_of(&arena, tool);
     mw_str whole = mw_cstr(mw_signature(&arena, &parameters));
     mw_str signature = mw_utf8_prefix(whole, LONGEST_SIGNATURE);
@@ -42,7 +47,9 @@ static ranking rank(mw_arena *arena, const mw_listing *listing, const mw_listed_
         if (!mw_route_is_findable(route) || (server && route->server != server))
             continue;
         mw_push(arena, &offered, route);
-        mw_push(arena, &tools, (mw_searchable){route->server->name, mw_route_tree(arena, route)});
+        /* An outline is searched as it is, so that only the hits need their definitions. */
+        mw_push(arena, &tools,
+                (mw_searchable){route->server->name, mw_json_tree(arena, route->tool->raw, 0)});
     }
     ranking best = {0};
     mw_hits hits = mw_search(arena, tools.items, arena->failed ? 0 : tools.count, query);
@@ -78,7 +85,8 @@ void mw_guide_define(mw_buf *out, mw_session *session, const mw_route *route)
 {
     const mw_listing *listing = &session->proxy->listing;
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
-    mw_buf_add(out, mw_route_define(&arena, route, route->name));
+    mw_str definition = mw_route_define(&arena, route, route->name);
+    mw_buf_add(out, definition.len > 0 ? definition : mw_cstr(mw_route_fault(&arena, route)));
     mw_changes_note_shown(session, mw_upstream_of(route->server), MCPW_LIST_TOOLS, route->own_name);
     if (!mw_mode_lists_all(listing->mode) &&
         !mw_view_of(session, mw_upstream_of(route->server))->has_instructions)

@@ -14,10 +14,13 @@ void mw_request_fail_with(mcpw_request *request, const mcpw_error *cause)
 static void put_for_shell(mw_buf *out, const mw_route *route, const char *name, bool is_hidden)
 {
     mw_auto(mw_arena) arena = MW_CHILD_OF(out);
+    const mw_node *tool = mw_json_tree(&arena, mw_route_define(&arena, route, name), 1);
+    if (!tool)
+        return;
     mw_put_object(out, NULL) {
         if (is_hidden)
             mw_put_bool(out, MW_HIDDEN_KEY, true);
-        mw_put_members(out, mw_json_tree(&arena, mw_route_define(&arena, route, name), 1), NULL);
+        mw_put_members(out, tool, NULL);
     }
 }
 
