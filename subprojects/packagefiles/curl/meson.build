@@ -21,6 +21,7 @@ foreach feature : '''
   args += '-DCURL_DISABLE_' + feature
 endforeach
 deps = [dependency('zlib')]
+system_libraries = []
 names = '''
   asyn-base asyn-thrdd bufq bufref cf-h1-proxy cf-haproxy cf-https-connect cf-socket cfilters
   conncache connect content_encoding cshutdn curl_addrinfo curl_endian curl_memrchr curl_threads
@@ -37,7 +38,7 @@ if host_machine.system() == 'windows'
   # curl brings a configuration for Windows. UNICODE makes it read paths as UTF-8.
   args += ['-DUNICODE', '-D_UNICODE', '-DUSE_SCHANNEL', '-DUSE_WINDOWS_SSPI', '-D_WIN32_WINNT=0x0A00']
   foreach name : ['advapi32', 'bcrypt', 'crypt32', 'iphlpapi', 'secur32', 'ws2_32']
-    deps += cc.find_library(name)
+    system_libraries += cc.find_library(name)
   endforeach
   names += '''
     curl_sspi socks_sspi system_win32 curlx/multibyte curlx/version_win32 curlx/winapi
@@ -85,5 +86,11 @@ curl = static_library(
 )
 meson.override_dependency(
   'libcurl',
-  declare_dependency(link_with: curl, compile_args: public_args, include_directories: include),
+  declare_dependency(
+    link_with: curl,
+    compile_args: public_args,
+    # libmcpw.a takes in curl's objects, so its users must link what those need.
+    dependencies: system_libraries,
+    include_directories: include,
+  ),
 )
