@@ -13,13 +13,24 @@ static int expand_operands(session *self)
     return EXIT_OK;
 }
 
+static void print_notice(void *data, mcpw_log_level level, const char *message)
+{
+    (void)data;
+    (void)level;
+    fprintf(stderr, "mcpw: %s\n", message);
+}
+
 static int run(session *self)
 {
     const arguments *args = &self->args;
     if (args->command->takes_files)
         TRY(expand_operands(self));
     const mcpw_context_options machine = {
-        .size = sizeof machine, .platform = (mcpw_platform)arg_number(args, &opt_platform)};
+        .size = sizeof machine,
+        .platform = (mcpw_platform)arg_number(args, &opt_platform),
+        .on_log = print_notice,
+        .log_level = MCPW_LOG_NOTICE,
+    };
     if (arg_given(args, &opt_version))
         printf("mcpw %s\n", mcpw_version());
     else if (arg_given(args, &opt_help) && args->command_named)

@@ -42,7 +42,7 @@ static const option opt_header_env = {
     .name = "header-env",
     .kind = VALUE_TEXT,
     .value_name = "NAME=VAR",
-    .help = "With --url, send the header NAME with the value of VAR (repeatable)",
+    .help = "With --url or --openapi, send VAR as the header or credential NAME (repeatable)",
 };
 static const option opt_url_env = {
     .name = "url-env",
@@ -54,7 +54,7 @@ static const option opt_bearer_env = {
     .name = "bearer-env",
     .kind = VALUE_TEXT,
     .value_name = "VAR",
-    .help = "With --url, send the value of VAR as a bearer token",
+    .help = "With --url or --openapi, send the value of VAR as a bearer token",
 };
 static const option opt_transport = {
     .name = "transport",
@@ -74,6 +74,18 @@ static const option opt_manifest = {
     .value_name = "FILE",
     .help = "Use a manifest of REST operations in place of a server",
 };
+static const option opt_openapi = {
+    .name = "openapi",
+    .kind = VALUE_FILE,
+    .value_name = "FILE",
+    .help = "Use an OpenAPI document in place of a server",
+};
+static const option opt_base_url = {
+    .name = "base-url",
+    .kind = VALUE_TEXT,
+    .value_name = "URL",
+    .help = "With --openapi, the address of the API (default: the document's)",
+};
 const option opt_proxy = {
     .name = "proxy",
     .kind = VALUE_TEXT,
@@ -91,7 +103,7 @@ option_list selection_options = {
     &opt_config,        &opt_client,    &opt_server,  &opt_dialect,
     &opt_trust_project, &opt_url,       &opt_url_env, &opt_header_env,
     &opt_bearer_env,    &opt_transport, &opt_tools,   &opt_manifest,
-    &opt_name,          NULL,
+    &opt_openapi,       &opt_base_url,  &opt_name,    NULL,
 };
 
 int exit_code_of(mcpw_status status)
@@ -174,6 +186,8 @@ static int read_direct_server(session *self, direct_server *server, mcpw_config_
         .url = arg_text(args, &opt_url),
         .tools_file = arg_text(args, &opt_tools),
         .manifest = arg_text(args, &opt_manifest),
+        .openapi = arg_text(args, &opt_openapi),
+        .base_url = arg_text(args, &opt_base_url),
         .transport = transports[(size_t)arg_number(args, &opt_transport)],
     };
     if (arg_given(args, &opt_url_env)) {
@@ -183,21 +197,26 @@ static int read_direct_server(session *self, direct_server *server, mcpw_config_
         if (!endpoint->url)
             return usage_error(args, "the variable for the URL is not set");
     }
-    if (!endpoint->url && arg_given(args, &opt_bearer_env))
-        return usage_error(args, "--bearer-env goes with --url");
-    int sources =
-        !!endpoint->argv + !!endpoint->url + !!endpoint->tools_file + !!endpoint->manifest;
+    bool takes_headers = endpoint->url || endpoint->openapi;
+    if (!takes_headers && arg_given(args, &opt_bearer_env))
+        return usage_error(args, "--bearer-env goes with --url or --openapi");
+    int sources = !!endpoint->argv + !!endpoint->url + !!endpoint->tools_file +
+                  !!endpoint->manifest + !!endpoint->openapi;
     if (sources + !!options->files + !!options->proxy > 1)
-        return usage_error(
-            args, "give only one of --config, --proxy, --url, --manifest, --tools and -- COMMAND");
-    if (!endpoint->url && (arg_given(args, &opt_header_env) || arg_given(args, &opt_transport)))
-        return usage_error(args, "--header-env and --transport go with --url");
+        return usage_error(args, "give only one of --config, --proxy, --url, --manifest, "
+                                 "--openapi, --tools and -- COMMAND");
+    if (!takes_headers && arg_given(args, &opt_header_env))
+        return usage_error(args, "--header-env goes with --url or --openapi");
+    if (!endpoint->url && arg_given(args, &opt_transport))
+        return usage_error(args, "--transport goes with --url");
+    if (!endpoint->openapi && endpoint->base_url)
+        return usage_error(args, "--base-url goes with --openapi");
     if (sources == 0 && arg_given(args, &opt_name))
         return usage_error(
             args, "--name is for a server without a config; --server picks one from a config");
     options->direct = sources > 0 ? endpoint : NULL;
     options->direct_name = arg_text(args, &opt_name);
-    return endpoint->url ? read_headers(self, server) : EXIT_OK;
+    return takes_headers ? read_headers(self, server) : EXIT_OK;
 }
 
 int load_config(session *self, const mcpw_config_options *given)
@@ -261,15 +280,14 @@ int load_servers(session *self)
 
 int load_named_servers(session *self)
 {
-    static option_list sources = {&opt_config,   &opt_url,   &opt_url_env,
-                                  &opt_manifest, &opt_tools, NULL};
+    static option_list sources = {&opt_config,  &opt_url,   &opt_url_env, &opt_manifest,
+                                  &opt_openapi, &opt_tools, NULL};
     bool has_source = self->args.launch != NULL;
     for (const option *const *source = sources; *source; source++)
         has_source |= arg_given(&self->args, *source);
     if (!has_source)
-        return usage_error(
-            &self->args,
-            "name the servers with --config FILE, --url URL, --manifest FILE or -- COMMAND");
+        return usage_error(&self->args, "name the servers with --config FILE, --url URL, "
+                                        "--manifest FILE, --openapi FILE or -- COMMAND");
     return load_servers(self);
 }
 

@@ -26,6 +26,7 @@ typedef enum mcpw_platform {
 } mcpw_platform;
 
 typedef enum mcpw_log_level {
+    MCPW_LOG_NOTICE = -1, /**< The user must see it, such as where a credential is first sent. */
     MCPW_LOG_DEFAULT = 0, /**< In the options, the same as MCPW_LOG_INFO. */
     MCPW_LOG_ERROR = 1,   /**< A connection has failed. */
     MCPW_LOG_WARNING = 2, /**< A request has failed. */

@@ -21,7 +21,9 @@ typedef enum mcpw_transport {
 
 typedef struct mcpw_channel mcpw_channel;
 
-/** Set one of `argv`, `url`, `tools_file`, `manifest`, `proxy` and `channel`. Arrays end in NULL.
+/**
+ * Set one of `argv`, `url`, `tools_file`, `manifest`, `openapi`, `proxy` and `channel`. Arrays end
+ * in NULL.
  */
 typedef struct mcpw_endpoint {
     size_t size;
@@ -33,8 +35,12 @@ typedef struct mcpw_endpoint {
     const char *const *environment;
     const char *directory; /**< Where the child starts. Default: that of the context. */
     const char *url;
-    const char *const *headers; /**< "Name: value", sent only to the origin of `url`. */
-    const char *tools_file;     /**< A saved `tools/list` result that stands in for a server. */
+    /**
+     * "Name: value", sent only to the origin of `url`. With `openapi` they go to the origin of the
+     * base URL, and one that is named after a security scheme goes where that scheme says.
+     */
+    const char *const *headers;
+    const char *tools_file; /**< A saved `tools/list` result that stands in for a server. */
     /** Values to mask in error texts, besides those that look secret by name or shape. */
     const char *const *secrets;
     mcpw_transport transport;
@@ -43,6 +49,8 @@ typedef struct mcpw_endpoint {
     const char *proxy; /**< "ID/SERVER": a server behind a running proxy. */
     /** See <mcpw/transport.h>. Only mcpw_client_open() and mcpw_rpc_open() take a channel. */
     mcpw_channel *channel;
+    const char *openapi;  /**< An OpenAPI or Swagger document, in JSON or YAML. */
+    const char *base_url; /**< With `openapi`, the API's address. Default: the document's. */
 } mcpw_endpoint;
 
 MCPW_END_DECLS

@@ -17,7 +17,13 @@ StrPath = str | os.PathLike[str]
 Result = TypeVar("Result")
 
 _SIGNAL_CHECK_SECONDS = 0.25
-_LOG_LEVELS = {1: logging.ERROR, 2: logging.WARNING, 3: logging.INFO, 4: logging.DEBUG}
+_LOG_LEVELS = {
+    -1: logging.WARNING,
+    1: logging.ERROR,
+    2: logging.WARNING,
+    3: logging.INFO,
+    4: logging.DEBUG,
+}
 _logger = logging.getLogger("mcpw")
 _logger.addHandler(logging.NullHandler())
 _on_log = mcpw_context_log_fn(

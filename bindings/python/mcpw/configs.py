@@ -107,6 +107,8 @@ class Selection(TypedDict, total=False):
     transport: Transport
     tools_file: StrPath
     manifest: StrPath
+    openapi: StrPath
+    base_url: str
     name: str
     # The machine, where it is not that of this process.
     cwd: StrPath
@@ -120,7 +122,7 @@ def _entries(pointers: Sequence[int]) -> tuple[Entry, ...]:
 
 
 def _direct_endpoint(selection: Selection) -> mcpw_endpoint | None:
-    if not selection.keys() & {"command", "url", "tools_file", "manifest"}:
+    if not selection.keys() & {"command", "url", "tools_file", "manifest", "openapi", "base_url"}:
         return None
     return mcpw_endpoint(
         argv=texts(selection.get("command")),
@@ -128,6 +130,8 @@ def _direct_endpoint(selection: Selection) -> mcpw_endpoint | None:
         headers=pairs(selection.get("headers"), ": "),
         tools_file=text(selection.get("tools_file")),
         manifest=text(selection.get("manifest")),
+        openapi=text(selection.get("openapi")),
+        base_url=text(selection.get("base_url")),
         transport=choice(selection.get("transport", "auto"), typing.get_args(Transport)),
     )
 

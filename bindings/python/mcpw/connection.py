@@ -352,6 +352,8 @@ def connect(
     target: str | Sequence[StrPath] | Channel | None = None,
     *,
     manifest: StrPath | None = None,
+    openapi: StrPath | None = None,
+    base_url: str | None = None,
     headers: Mapping[str, str] | None = None,
     timeout: float | None = None,
     max_timeout: float | None = None,
@@ -364,20 +366,28 @@ def connect(
     cwd: StrPath | None = None,
     env: Mapping[str, str] | None = None,
 ) -> Server:
-    """Connect to a URL or over a channel, start a command, or open a manifest.
+    """Connect to a URL or over a channel, start a command, or open a file that describes an API.
 
     `on_elicit` returns the form's values, or None to decline. An exception in a callback ends the
     connection, and is raised by the call that was under way.
     """
-    if (target is None) == (manifest is None):
-        raise ArgumentError("give one of a URL, a command and a manifest")
+    if sum(source is not None for source in (target, manifest, openapi)) != 1:
+        raise ArgumentError("give one of a URL, a command, a manifest and an OpenAPI document")
+    if base_url is not None and openapi is None:
+        raise ArgumentError("a base URL goes with an OpenAPI document")
     if isinstance(target, Channel):
         # The endpoint keeps the channel alive for as long as the client.
         endpoint = mcpw_endpoint(channel=target._handle._as_parameter_, keeps=target)
     elif isinstance(target, str):
         endpoint = mcpw_endpoint(url=text(target), headers=pairs(headers, ": "))
     else:
-        endpoint = mcpw_endpoint(argv=texts(target), manifest=text(manifest))
+        endpoint = mcpw_endpoint(
+            argv=texts(target),
+            manifest=text(manifest),
+            openapi=text(openapi),
+            base_url=text(base_url),
+            headers=pairs(headers, ": "),
+        )
     options = mcpw_client_options(
         timeout_ms=milliseconds(timeout),
         max_timeout_ms=milliseconds(max_timeout),

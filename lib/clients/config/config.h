@@ -156,3 +156,9 @@ mw_place mw_setting_key_place(mw_setting setting);
 mw_place mw_entry_place(const mw_entry *entry);
 /* Whether a fault in the shape of this entry makes its client refuse the whole file. */
 bool mw_entry_drops_file(const mw_entry *entry);
+
+/* The manifest or the OpenAPI document that an endpoint names, or NULL. */
+static inline const char *mw_api_file(const mcpw_endpoint *endpoint)
+{
+    return endpoint->manifest ? endpoint->manifest : endpoint->openapi;
+}

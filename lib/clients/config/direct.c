@@ -34,7 +34,7 @@ static mw_str host_name(const char *url)
 
 static const char *file_of(const mcpw_endpoint *endpoint)
 {
-    return endpoint->manifest ? endpoint->manifest : endpoint->tools_file;
+    return mw_api_file(endpoint) ? mw_api_file(endpoint) : endpoint->tools_file;
 }
 
 static const char *default_name(mw_arena *arena, const mcpw_endpoint *endpoint,
@@ -52,10 +52,14 @@ static mcpw_status copy_endpoint(mcpw_endpoint *copy, mw_arena *arena,
     MW_TRY(mw_options_copy(copy, sizeof(*copy), endpoint, error));
     if (mw_strv_count(copy->argv) == 0)
         copy->argv = NULL;
-    if (!!copy->argv + !!copy->url + !!copy->tools_file + !!copy->manifest + !!copy->proxy != 1)
-        return mw_fail(
-            error, MCPW_ERR_ARGUMENT,
-            "a server needs exactly one of a command, a URL, a manifest and a file of tools");
+    if (!!copy->argv + !!copy->url + !!copy->tools_file + !!copy->manifest + !!copy->openapi +
+            !!copy->proxy !=
+        1)
+        return mw_fail(error, MCPW_ERR_ARGUMENT,
+                       "a server needs exactly one of a command, a URL, a manifest, an OpenAPI "
+                       "document and a file of tools");
+    if (copy->base_url && !copy->openapi)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "a base URL goes with an OpenAPI document");
     copy->size = sizeof(*copy);
     copy->argv = mw_strv_dup(arena, copy->argv);
     copy->environment = mw_strv_dup(arena, copy->environment);
@@ -64,6 +68,8 @@ static mcpw_status copy_endpoint(mcpw_endpoint *copy, mw_arena *arena,
     copy->headers = mw_strv_dup(arena, copy->headers);
     copy->tools_file = mw_strdup(arena, copy->tools_file);
     copy->manifest = mw_strdup(arena, copy->manifest);
+    copy->openapi = mw_strdup(arena, copy->openapi);
+    copy->base_url = mw_strdup(arena, copy->base_url);
     copy->proxy = mw_strdup(arena, copy->proxy);
     copy->secrets = mw_strv_dup(arena, copy->secrets);
     return mw_arena_status(arena, error);

@@ -247,6 +247,9 @@ mw_digest mw_launch_identity(mw_arena *arena, const mcpw_endpoint *launch, mw_st
     add_strings(&text, MW_WORDS(launch->tools_file));
     add_strings(&text, MW_WORDS(launch->manifest));
     add_strings(&text, MW_WORDS(launch->proxy));
+    /* Stored consents hold the digests of other entries, so those must stay as they are. */
+    if (launch->openapi)
+        add_strings(&text, MW_WORDS(launch->openapi, launch->base_url));
     return mw_sha256(mw_buf_str(&text));
 }
 

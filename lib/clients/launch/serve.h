@@ -5,12 +5,14 @@
 
 /* A test holds the command's own table of options to these. */
 #define MW_SERVE_COMMAND "serve"
+#define MW_OPTION_BASE_URL "--base-url"
 #define MW_OPTION_BEARER_ENV "--bearer-env"
 #define MW_OPTION_CONFIG "--config"
 #define MW_OPTION_HEADER_ENV "--header-env"
 #define MW_OPTION_MANIFEST "--manifest"
 #define MW_OPTION_MODE "--mode"
 #define MW_OPTION_NAME "--name"
+#define MW_OPTION_OPENAPI "--openapi"
 #define MW_OPTION_POLICY "--policy"
 #define MW_OPTION_RESULT_BUDGET "--result-budget"
 #define MW_OPTION_TOOLS "--tools"

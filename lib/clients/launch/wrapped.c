@@ -49,7 +49,8 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
         mw_setting *value;
     } options[] = {
         {MW_OPTION_NAME, &self.name},           {MW_OPTION_POLICY, &self.policy},
-        {MW_OPTION_MANIFEST, &self.manifest},   {MW_OPTION_URL, &self.url},
+        {MW_OPTION_MANIFEST, &self.api_file},   {MW_OPTION_OPENAPI, &self.api_file},
+        {MW_OPTION_BASE_URL, &self.base_url},   {MW_OPTION_URL, &self.url},
         {MW_OPTION_URL_ENV, &self.url_env},     {MW_OPTION_BEARER_ENV, &self.bearer_env},
         {MW_OPTION_TRANSPORT, &self.transport}, {MW_OPTION_TOOLS, &self.tools},
         {MW_OPTION_MODE, &self.mode},           {MW_OPTION_RESULT_BUDGET, &self.result_budget},
@@ -64,13 +65,14 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
             if (!self.wrapped)
                 break;
         }
+        self.is_openapi |= mw_str_is(next.name, MW_OPTION_OPENAPI);
         for (size_t i = 0; i < MW_COUNT(options); i++)
             if (mw_str_is(next.name, options[i].name))
                 *options[i].value = next.value;
     }
     self.has_source = self.tools.written.ptr || self.original ||
                       mw_wrapping_next_config(&self, &(size_t){0}, &(mw_setting){0}) ||
-                      self.manifest.written.ptr || self.url.written.ptr || self.url_env.written.ptr;
+                      self.api_file.written.ptr || self.url.written.ptr || self.url_env.written.ptr;
     return self.wrapped ? self : (mw_wrapping){0};
 }
 
@@ -127,6 +129,8 @@ mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry)
     mw_wrapping wrapping = mw_entry_wrapping(entry);
     const char *const *environment = entry->launch.environment;
     mcpw_endpoint remote = {.size = sizeof remote, .transport = mw_wrapping_transport(&wrapping)};
+    *(wrapping.is_openapi ? &remote.openapi : &remote.manifest) = wrapping.api_file.text;
+    remote.base_url = wrapping.base_url.text;
     if (!environment)
         return remote;
     remote.url = wrapping.url_env.text ? mw_env_lookup(environment, mw_cstr(wrapping.url_env.text))

@@ -14,7 +14,9 @@ typedef struct mw_wrapping {
     mw_setting program;
     mw_setting name;
     mw_setting policy;
-    mw_setting manifest;
+    mw_setting api_file; /* a manifest, or an OpenAPI document if `is_openapi` */
+    bool is_openapi;
+    mw_setting base_url;
     mw_setting url;
     mw_setting url_env;
     mw_setting bearer_env;
@@ -46,5 +48,6 @@ typedef struct mw_passed_header {
 /* Each `--header-env`, in the same way. */
 bool mw_wrapping_next_header(const mw_wrapping *wrapping, size_t *at, mw_passed_header *header);
 mcpw_transport mw_wrapping_transport(const mw_wrapping *wrapping);
-/* The remote server behind an entry's proxy. Its `url` is NULL if there is none. */
+/* The remote server or the API behind an entry's proxy. Its `url` is NULL for anything but a
+ * server. */
 mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry);

@@ -78,7 +78,7 @@ typedef struct mw_inner_command {
 typedef struct mw_served {
     const mw_entry_value *program;
     const mw_entry_value *policy;
-    const mw_entry_value *manifest;
+    const mw_entry_value *api_file;
     const mw_entry_value *command; /* the server's own command, after `--` */
 } mw_served;
 

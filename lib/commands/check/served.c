@@ -40,9 +40,10 @@ void mw_check_read_served(mw_checker *self)
     self->served = (mw_served){
         .program = give_use(self, proxy->program, MW_USE_PROGRAM, &(size_t){0}),
         .policy = give_use(self, proxy->policy, MW_USE_INPUT, &(size_t){0}),
-        .manifest = give_use(self, proxy->manifest, MW_USE_INPUT, &(size_t){0}),
+        .api_file = give_use(self, proxy->api_file, MW_USE_INPUT, &(size_t){0}),
     };
     give_use(self, proxy->url, MW_USE_URL, &(size_t){0});
+    give_use(self, proxy->base_url, MW_USE_URL, &(size_t){0});
     give_use(self, proxy->tools, MW_USE_INPUT, &(size_t){0});
     mw_setting config;
     for (size_t at = 0, from = 0; mw_wrapping_next_config(proxy, &at, &config);)
@@ -164,10 +165,10 @@ void mw_check_direct(mw_checker *self)
 void mw_check_served(mw_checker *self)
 {
     const mw_wrapping *proxy = &self->bundle.main.invocation.proxy;
-    const char *manifest = regular_file(self, self->served.manifest);
+    const char *api_file = regular_file(self, self->served.api_file);
     check_policy(self);
-    if (manifest)
-        check_manifest(self, manifest);
+    if (api_file && !proxy->is_openapi)
+        check_manifest(self, api_file);
     if (self->served.program && !proxy->has_source)
         mw_check_report(self, true,
                         mw_value_issue(MW_RULE_NOTHING_TO_RUN, self->served.program,

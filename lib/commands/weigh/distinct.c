@@ -71,10 +71,12 @@ static const char *server_key(mw_arena *arena, const mw_entry *entry, const mw_p
     mcpw_endpoint server = {
         .url = proxy->url.text ? proxy->url.text : launch->url,
         .headers = launch->headers,
-        .manifest = anchored(arena, entry, proxy->manifest.text),
+        .base_url = proxy->base_url.text,
         .tools_file = anchored(arena, entry, proxy->tools.text),
     };
-    if (!server.url && !server.manifest && !server.tools_file) {
+    *(proxy->is_openapi ? &server.openapi : &server.manifest) =
+        anchored(arena, entry, proxy->api_file.text);
+    if (!server.url && !mw_api_file(&server) && !server.tools_file) {
         /* Nothing tells what such an entry runs, so it is no other entry's server. */
         if (package->invocation.argv.count == 0)
             return mw_format(arena, "%s %s", entry->identity.hex, entry->base.name);

@@ -57,6 +57,7 @@ static mcpw_server_weight row_for(mw_arena *arena, const mw_entry *inner)
         .plugin = mw_strdup(arena, entry->plugin),
         .source_path = mw_strdup(arena, entry->location ? entry->location->file : ""),
         .transport = inner->launch.manifest     ? "manifest"
+                     : inner->launch.openapi    ? "openapi"
                      : inner->launch.tools_file ? "file"
                                                 : transport,
         .enabled = entry->state != MCPW_ENTRY_DISABLED,

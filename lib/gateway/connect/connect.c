@@ -1,6 +1,7 @@
 /* Connecting to a source of tools, and what to say when that fails. */
 #include "gateway/connect/connect.h"
 
+#include "clients/config/config.h"
 #include "core/base/error.h"
 #include "gateway/connect/behind_proxy.h"
 #include "gateway/connect/signin_entry.h"
@@ -14,7 +15,7 @@ mcpw_status mcpw_client_open(mcpw_client **out, mcpw_loop *loop, const mcpw_endp
     MW_TRY(mw_options_copy(&ours, sizeof ours, endpoint, error));
     endpoint = &ours;
     mw_transport *transport = NULL;
-    if (endpoint->manifest)
+    if (mw_api_file(endpoint))
         MW_TRY(mw_manifest_open(&transport, loop, endpoint, error));
     else if (endpoint->tools_file)
         MW_TRY(mw_saved_list_open(&transport, loop, endpoint->tools_file, error));

@@ -1,4 +1,4 @@
-/* Variables, and which of their values are credentials. */
+/* Where requests go, the variables in them, and which of their values are credentials. */
 #include "gateway/rest/api.h"
 
 #include "clients/config/reference.h"
@@ -37,6 +37,40 @@ mcpw_status mw_api_expand(const char **out, mw_arena *arena, const mw_api *api, 
     return mw_arena_status(arena, error);
 }
 
+mcpw_status mw_base_url_parse(mw_url *out, mw_arena *arena, const char *text, const char *what,
+                              mcpw_error **error)
+{
+    /* The base is parsed alone, so that the path cannot end up as the host. */
+    mcpw_status status = mw_url_parse(out, arena, text, NULL, NULL);
+    if (status == MCPW_ERR_ARGUMENT || strpbrk(text, "?#"))
+        return mw_fail(error, MCPW_ERR_ARGUMENT,
+                       "%s is not an http:// or https:// address without ? and #", what);
+    if (status != MCPW_OK)
+        MW_TRY(mw_url_parse(out, arena, text, NULL, error));
+    mw_str trimmed = mw_cstr(out->text);
+    while (mw_ends_with(trimmed, "/"))
+        trimmed.len--;
+    out->text = mw_str_dup(arena, trimmed).ptr;
+    return mw_arena_status(arena, error);
+}
+
+mcpw_status mw_api_destination(mw_destination *out, mw_arena *arena, const mw_api *api,
+                               const mw_operation *operation, mcpw_error **error)
+{
+    *out = (mw_destination){0};
+    if (api->find_destination)
+        return api->find_destination(out, arena, api, operation, error);
+    const char *text = NULL;
+    mw_url base;
+    MW_TRY(mw_api_expand(&text, arena, api, mw_get(api->manifest.root, "baseUrl")->text, error));
+    mcpw_status status = mw_base_url_parse(&base, arena, text, "the manifest's baseUrl", error);
+    if (status == MCPW_ERR_ARGUMENT)
+        mw_error_hint(error, "check its variables");
+    MW_TRY(status);
+    out->base = mw_cstr(base.text);
+    return MCPW_OK;
+}
+
 static bool looks_random(mw_str value)
 {
     return value.len >= SHORTEST_RANDOM && strpbrk(value.ptr, "0123456789") &&
@@ -58,6 +92,12 @@ static void learn_basic(mw_api *api, mw_str value)
     /* The pair can be told from data even if the password alone cannot. */
     if (password.len > 0)
         mw_secrets_add(&api->arena, &api->credentials, pair);
+}
+
+void mw_api_learn_secret(mw_api *api, mw_str value)
+{
+    mw_secrets_add(&api->arena, &api->credentials, mw_secret_part(value));
+    learn_basic(api, value);
 }
 
 /* Learn the credentials in the `text` of a field, and return that text with its variables. */
@@ -87,7 +127,7 @@ static void learn_constants(mw_api *api, const mw_node *holder)
 }
 
 /* libcurl sends the "user:password" of a URL in base64. */
-static void learn_user_info(mw_api *api, mw_str url)
+void mw_api_learn_user_info(mw_api *api, mw_str url)
 {
     const char *start = mw_find(url, MW_STR("://"));
     start = start ? start + strlen("://") : url.ptr;
@@ -106,7 +146,7 @@ void mw_api_learn_credentials(mw_api *api)
     const mw_node *root = api->manifest.root;
     mw_each_child(name, mw_get(root, "secrets"))
         mw_secrets_add(&api->arena, &api->credentials, value_of(api, name->text));
-    learn_user_info(api, learn(api, MW_STR(""), mw_get(root, "baseUrl")->text, false));
+    mw_api_learn_user_info(api, learn(api, MW_STR(""), mw_get(root, "baseUrl")->text, false));
     learn_constants(api, root);
     mw_each(operation, &api->manifest.operations) {
         learn_constants(api, operation->node);

@@ -12,7 +12,7 @@ mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const 
     mw_wrapping wrapping = mw_entry_wrapping(entry);
     mw_auto(mw_arena) arena = {0};
     mcpw_endpoint remote = mw_wrapped_remote(&arena, entry);
-    if (!wrapping.original && !wrapping.manifest.text && !remote.url)
+    if (!wrapping.original && !wrapping.api_file.text && !remote.url)
         return mw_arena_status(&arena, error);
     mcpw_endpoint inner = *entry->base.endpoint;
     const char *directory =
@@ -21,13 +21,15 @@ mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const 
     for (size_t i = wrapping.original; i > 0 && i < entry->argv.count; i++)
         mw_push(&arena, &argv, entry->argv.items[i].text);
     inner.argv = mw_strv(&argv);
-    inner.manifest = wrapping.original || remote.url
-                         ? NULL
-                         : mw_path_resolve(&arena, directory, wrapping.manifest.text);
+    if (wrapping.api_file.text) {
+        remote.directory = inner.directory;
+        *(wrapping.is_openapi ? &remote.openapi : &remote.manifest) =
+            mw_path_resolve(&arena, directory, wrapping.api_file.text);
+    }
     const char *policy =
         wrapping.policy.text ? mw_path_resolve(&arena, directory, wrapping.policy.text) : NULL;
     mcpw_config_options options = {.size = sizeof options,
-                                   .direct = remote.url ? &remote : &inner,
+                                   .direct = wrapping.original ? &inner : &remote,
                                    .direct_name = wrapping.name.text};
     MW_TRY(mw_arena_status(&arena, error));
     if (policy)

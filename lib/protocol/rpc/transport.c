@@ -20,7 +20,7 @@ static mcpw_status open_any(mw_transport **out, mcpw_loop *loop, const mcpw_endp
                             mcpw_error **error)
 {
     MW_TRY(mw_check_cancelled(mw_loop_context(loop), error));
-    if (endpoint->tools_file || endpoint->manifest || endpoint->proxy)
+    if (endpoint->tools_file || endpoint->manifest || endpoint->openapi || endpoint->proxy)
         return mw_fail(error, MCPW_ERR_UNSUPPORTED, "only an MCP client can open such an endpoint");
     if (endpoint->channel && !endpoint->argv && !endpoint->url)
         return mw_channel_open(out, loop, endpoint->channel, error);

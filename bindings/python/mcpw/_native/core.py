@@ -74,6 +74,8 @@ class mcpw_endpoint(Options):
         ("manifest", TEXT),
         ("proxy", TEXT),
         ("channel", HANDLE),
+        ("openapi", TEXT),
+        ("base_url", TEXT),
     )
 
 

@@ -89,7 +89,8 @@ mcpw_status mw_pool_open(mw_pool *pool, mcpw_error **error)
     mw_auto(mw_arena) arena = {0};
     if (config->discovered) {
         mw_error_set(error, MCPW_ERR_ARGUMENT, "a proxy does not discover its servers");
-        mw_error_hint(error, "name them with --config FILE, -- COMMAND, --url or --manifest");
+        mw_error_hint(error,
+                      "name them with --config FILE, -- COMMAND, --url, --manifest or --openapi");
         return MCPW_ERR_ARGUMENT;
     }
     MW_TRY(mcpw_config_require_entries(config, error));
