@@ -104,7 +104,7 @@ static mw_str value_of(mw_expansion *self, const mw_reference *reference, mw_set
         /* ${workspaceFolder:NAME} picks among the open folders, and we know only the entry's. */
         if (!mw_find(reference->whole, MW_STR(":")) ||
             mw_str_is(reference->name, mw_path_name(workspace)))
-            return mw_cstr(workspace);
+            return mw_cstr(mw_path_native(&self->config->arena, workspace));
         break;
     case MW_FORM_INPUT:
     case MW_FORM_SETTING:
