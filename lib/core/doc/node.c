@@ -1,6 +1,8 @@
 /* Looking into a tree. */
 #include "core/doc/node.h"
 
+#include "core/base/real.h"
+
 #include <stdio.h>
 
 const mw_node *mw_get_str(const mw_node *object, mw_str key)
@@ -53,7 +55,7 @@ bool mw_is_false(const mw_node *node)
     return mw_is(node, MW_BOOL) && !mw_is_true(node);
 }
 
-/* strtod() wants the locale's decimal point, so it is given none: 1.25 becomes 125e-2. */
+/* The C library wants the locale's decimal point, so it is given none: 1.25 becomes 125e-2. */
 static double parse_decimal(const char *text)
 {
     enum {
@@ -61,7 +63,7 @@ static double parse_decimal(const char *text)
         FAR_OUT_OF_RANGE = 1000000000
     };
     if (!strchr(text, '.'))
-        return strtod(text, NULL);
+        return mw_read_real(text);
     char plain[DECIDING_DIGITS + 32] = {*text == '-' ? '-' : '+', '0'};
     size_t len = 2;
     long long exponent = 0;
@@ -78,7 +80,7 @@ static double parse_decimal(const char *text)
     long long stated = *text ? strtoll(text + 1, NULL, 10) : 0;
     exponent += MW_MAX(MW_MIN(stated, FAR_OUT_OF_RANGE), -FAR_OUT_OF_RANGE);
     (void)snprintf(plain + len, sizeof plain - len, "e%lld", exponent);
-    return strtod(plain, NULL);
+    return mw_read_real(plain);
 }
 
 bool mw_number(const mw_node *node, double *value)

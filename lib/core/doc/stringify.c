@@ -1,6 +1,7 @@
 /* JSON.stringify, as ECMA-262 defines it in 25.5.2 and in Number::toString. */
 #include "core/doc/stringify.h"
 
+#include "core/base/real.h"
 #include "core/base/unicode.h"
 
 #include <inttypes.h>
@@ -95,7 +96,7 @@ static bool reads_back_as(decimal number, double value)
 {
     char text[64];
     (void)snprintf(text, sizeof text, "%" PRIu64 "e%d", number.digits, number.exponent);
-    return strtod(text, NULL) == value;
+    return mw_read_real(text) == value;
 }
 
 static decimal shortest(double value)

@@ -1,5 +1,6 @@
 /* Writes the rows of a query as tab-separated lines, and fits them to a budget. */
 #include "core/base/error.h"
+#include "core/base/real.h"
 #include "core/base/unicode.h"
 #include "text/result/sql/internal.h"
 
@@ -48,7 +49,7 @@ static void add_real(mw_buf *out, double real, size_t table_digits)
     char text[2 * DBL_DECIMAL_DIG];
     for (int digits = MW_MIN(most, DBL_DIG); digits <= most; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, real);
-        if (digits < most && strtod(text, NULL) == real)
+        if (digits < most && mw_read_real(text) == real)
             break;
     }
     /* The host's locale may have another decimal mark. */
