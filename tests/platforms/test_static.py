@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -11,9 +12,9 @@ from pathlib import Path
 from unittest import mock
 
 import test_networks
-from harness import MCPW
+from harness import MCPW, Machine
 from imports import imports
-from platforms import DIST, ROOT, release_program
+from platforms import DIST, ROOT, emulated, release_program, windows_path
 
 LINUX, MACOS = ["linux-x64", "linux-arm64"], ["darwin-arm64", "darwin-x64"]
 TARGETS = [*LINUX, *MACOS, "win32-x64"]
@@ -166,3 +167,27 @@ class Https(test_networks.Networks):
         self.put(self.ca, "etc/ssl/cert.pem")
         self.write(self.empty / "etc/hosts", f"127.0.0.1 {test_networks.HOST}\n")
         self.assertHas(self.scan_in_empty_root(self.far), status="ok")
+
+
+class WindowsHttps(Machine):
+    """Without a named file Wine trusts any certificate, so its root store cannot be tested."""
+
+    serve, site = test_networks.Networks.serve, test_networks.Networks.site
+
+    def row(self, port, **env):
+        config = self.config(notes={"type": "http", "url": f"https://127.0.0.1:{port}/mcp"})
+        scan = "scan", "--json", "--config", windows_path(config)
+        command = emulated(release_program("win32-x64"), *scan)
+        unset = dict.fromkeys(["CURL_CA_BUNDLE", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"], "")
+        env = {**os.environ, **unset, **env}
+        done = subprocess.run(command, env=env, input=b"", capture_output=True, timeout=100)
+        self.assertTrue(done.stdout, done.stderr)
+        return json.loads(done.stdout)["servers"][0]
+
+    def test_a_private_authority_is_trusted_and_no_other(self):
+        (authority, port), (_, other_port) = self.site("company"), self.site("other")
+        for name in "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS":
+            with self.subTest(name):
+                env = {name: windows_path(authority)}
+                self.assertHas(self.row(port, **env), status="ok")
+                self.assertIn("cannot trust", self.row(other_port, **env)["error"])
