@@ -68,7 +68,7 @@ MISSHAPEN = [
     (manifest(pagination={"style": "offset"}), 'needs "param"'),
     (manifest(pagination={"style": "link", "total": "n"}), "only for offsets"),
     (manifest(download={"sha256": "ab"}), "64 hexadecimal digits"),
-    (with_param("cookie"), "use one of path, query, header, body"),
+    (with_param("elsewhere"), "use one of path, query, header, cookie, body"),
     (with_param(required="yes"), "true or false"),
     (with_param(kind="array", items={}), '"items" needs "type"'),
 ]
@@ -88,7 +88,7 @@ INCONSISTENT = [
     (with_param("header", **{"as": "host"}), "belongs to the transport"),
     (with_param("path"), "the path has no {p}"),
     (with_param("body"), "a GET request has no body"),
-    (with_param(kind="object"), "cannot have this type"),
+    (with_param(style="label"), "cannot have this style"),
     (with_param(enum=[1]), "each choice must be a string"),
     (with_param(enum=["a"], default="b"), 'the default must be one of "a"'),
     (with_param(kind="integer", default="${N}"), "the default must be an integer"),

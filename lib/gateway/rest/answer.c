@@ -5,6 +5,7 @@
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "gateway/rest/mask.h"
+#include "gateway/rest/next_page.h"
 #include "gateway/rest/value.h"
 
 enum {
@@ -131,6 +132,22 @@ static const char *status_of(const mw_rest_request *request, const mw_http_respo
                      location ? without_secrets(request, location, kind) : "");
 }
 
+/* What the headers say of the rest of a list that we do not follow ourselves; or NULL. */
+static const char *paging_note(const mw_rest_request *request, const mw_http_response *response)
+{
+    mw_arena *arena = request->arena;
+    mw_next_page next = mw_next_page_of(request, response);
+    const char *total =
+        next.total ? mw_format(arena, "The list has %s items in all.", next.total) : NULL;
+    if (!next.link)
+        return total ? mw_format(arena, "[%s]", total) : NULL;
+    const char *way = next.arguments ? mw_format(arena, "call again with %s", next.arguments)
+                                     : mw_format(arena, "it is at %s",
+                                                 without_secrets(request, next.link, MW_MASK_TEXT));
+    return mw_format(arena, "[There is a next page: %s.%s%s]", way, total ? " " : "",
+                     mw_cstr(total).ptr);
+}
+
 bool mw_rest_reports_error(const mw_node *body)
 {
     static const char *const lists[] = {"error", "errors", "errorMessages", "errorCode",
@@ -164,6 +181,8 @@ mw_str mw_rest_answer(const mw_rest_request *request, const mw_http_response *re
     const char *location = mw_http_header(arena, response, "Location");
     if (has_body && !note && location && !mw_find(body, mw_cstr(location)))
         note = mw_format(arena, "[%s]", status_of(request, response));
+    if (!note && !request->operation->pagination)
+        note = paging_note(request, response);
     mw_str text = has_body ? text_of(arena, response) : mw_cstr(status_of(request, response));
     if (!text.ptr && masked(request, body, MW_MASK_TEXT).ptr != body.ptr)
         return mw_rest_answer_failure(
@@ -233,7 +252,7 @@ static const char *advice_for(const mw_rest_request *request, const mw_http_resp
         {202, 202, "it is not ready yet; try again later"},
         {204, 205, "the API sent no file"},
         {206, 206, "the API sent only a part of the file, which was discarded"},
-        {300, 399, "the redirect was not followed; the user should check baseUrl"},
+        {300, 399, "the redirect was not followed; the user should check the base URL"},
         {401, 401, "the user must check the credential"},
         {403, 403, "the credential may lack a permission"},
         {404, 404, "check the names and ids in the arguments"},
@@ -242,6 +261,8 @@ static const char *advice_for(const mw_rest_request *request, const mw_http_resp
         {429, 429, "try again later"},
         {500, 599, "try again later"},
     };
+    if ((response->status == 401 || response->status == 403) && request->destination.advice)
+        return request->destination.advice;
     int64_t seconds = mw_http_retry_after(request->arena, response);
     if (seconds > 0)
         return mw_format(request->arena, "try again in %lld s", (long long)seconds);

@@ -1,5 +1,5 @@
 /* Writing an operation as the definition of an MCP tool. */
-#include "clients/config/reference.h"
+#include "gateway/rest/upload.h"
 #include "gateway/rest/value.h"
 
 static void put_type(mw_buf *out, const mw_node *rules)
@@ -21,7 +21,7 @@ static void put_type(mw_buf *out, const mw_node *rules)
         }
 }
 
-static void put_rules(mw_buf *out, const mw_param *param)
+static void put_own_rules(mw_buf *out, const mw_param *param)
 {
     static const char *const copied[] = {"description", "minimum", "maximum", "items"};
     const mw_node *node = param->node;
@@ -32,10 +32,29 @@ static void put_rules(mw_buf *out, const mw_param *param)
     if (mw_has_type(node, "array") && !mw_get(node, "items"))
         mw_put_object(out, "items")
             mw_put_string(out, "type", param->place == MW_IN_BODY ? NULL : "string");
-    mw_str fallback = mw_string_bytes(mw_get(node, "default"));
-    if (!mw_has_reference(fallback, MW_FORM_BRACED) &&
-        !mw_is_credential(mw_cstr(param->wire_name), fallback))
-        mw_put_value(out, "default", mw_get(node, "default"));
+}
+
+/* The parameter's own description and default replace those of its schema. */
+static void put_given_schema(mw_buf *out, const mw_node *node)
+{
+    mw_each_child(member, mw_get(node, "schema"))
+        if (!mw_is_listed(member->key, "description default") || !mw_get_str(node, member->key))
+            mw_put_value(out, member->key.ptr, member);
+    mw_put_value(out, "description", mw_get(node, "description"));
+}
+
+static void put_rules(mw_buf *out, const mw_operation *operation, const mw_param *param)
+{
+    const mw_node *fallback = mw_get(param->node, "default");
+    if (param->is_file)
+        mw_upload_define(out, param);
+    else if (mw_get(param->node, "schema"))
+        put_given_schema(out, param->node);
+    else
+        put_own_rules(out, param);
+    if (!mw_default_is_variable(operation, param) &&
+        !mw_is_credential(mw_cstr(param->wire_name), mw_string_bytes(fallback)))
+        mw_put_value(out, "default", fallback);
 }
 
 static void put_schema(mw_buf *out, const mw_operation *operation)
@@ -46,12 +65,14 @@ static void put_schema(mw_buf *out, const mw_operation *operation)
         mw_each(param, &operation->params) {
             has_required |= param->is_required;
             mw_put_object(out, param->name)
-                put_rules(out, param);
+                put_rules(out, operation, param);
         }
     if (has_required)
         mw_put_array(out, "required")
             mw_each(param, &operation->params)
                 mw_put_string(out, NULL, param->is_required ? param->name : NULL);
+    if (mw_first(mw_get(operation->node, "defs")))
+        mw_put_value(out, "$defs", mw_get(operation->node, "defs"));
 }
 
 /* A hint that is left out has MCP's default: the tool may destroy, and is not idempotent. */

@@ -4,11 +4,20 @@
 #include "gateway/rest/value.h"
 #include "protocol/http/http.h"
 
-const char *const mw_param_places[] = {"path", "query", "header", "body", NULL};
-static const char *const methods[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", NULL};
+const char *const mw_param_places[] = {"path", "query", "header", "cookie", "body", NULL};
+const char *const mw_param_styles[] = {"simple",         "label",         "matrix",     "form",
+                                       "spaceDelimited", "pipeDelimited", "deepObject", NULL};
+const char *const mw_body_formats[] = {"json", "form", "multipart", NULL};
+static const char *const methods[] = {"GET",    "HEAD",    "POST",  "PUT", "PATCH",
+                                      "DELETE", "OPTIONS", "TRACE", NULL};
 static const char *const types[] = {"string", "integer", "number", "boolean",
                                     "array",  "object",  NULL};
-static const char *const styles[] = {"link", "cursor", "offset", NULL};
+static const char *const styles[] = {"link", "cursor", "offset", "page", NULL};
+
+static bool is_media_type(const mw_node *value)
+{
+    return mw_is_media_type(value->text);
+}
 
 /* clang-format off */
 #define TEXT (&mw_grammar_text)
@@ -18,6 +27,9 @@ static const char *const styles[] = {"link", "cursor", "offset", NULL};
 static const mw_grammar flag = {"true or false", .kind = MW_BOOL};
 static const mw_grammar number = {"a number", .kind = MW_NUMBER};
 static const mw_grammar object = {"an object of up to 256 members", MW_OBJECT, .most = MW_MOST_FIELDS};
+static const mw_grammar params = {"an object of up to 4096 members", MW_OBJECT, .most = MW_MOST_PARAMS};
+static const mw_grammar any_object = {"an object", .kind = MW_OBJECT};
+static const mw_grammar media_type = {"a media type, such as \"text/plain\"", MW_STRING, .accepts = is_media_type};
 static const mw_grammar list = {"an array that is not empty", MW_ARRAY, .least = 1};
 static const mw_grammar texts = {"an array of one or more strings", MW_ARRAY, .least = 1, .items = TEXT};
 
@@ -43,7 +55,11 @@ static const struct {
         MW_REQUIRED("path", TEXT),
         MW_OPTIONAL("headers", &object),
         MW_OPTIONAL("query", &object),
-        MW_OPTIONAL("params", &object),
+        MW_OPTIONAL("credentials", &flag),
+        MW_OPTIONAL("params", &params),
+        MW_OPTIONAL("defs", &any_object),
+        MW_OPTIONAL("body", ONE_OF(mw_body_formats)),
+        MW_OPTIONAL("contentType", &media_type),
         MW_OPTIONAL("readOnly", &flag),
         MW_OPTIONAL("keep", &texts),
         MW_OPTIONAL("cacheKey", &texts),
@@ -51,7 +67,8 @@ static const struct {
         MW_OPTIONAL("download", &object))},
     [MW_PART_PARAM] = {"a parameter", MW_GRAMMAR_OBJECT(
         MW_REQUIRED("in", ONE_OF(mw_param_places)),
-        MW_REQUIRED("type", ONE_OF(types)),
+        MW_OPTIONAL("type", ONE_OF(types)),
+        MW_OPTIONAL("schema", &any_object),
         MW_OPTIONAL("description", TEXT),
         MW_OPTIONAL("required", &flag),
         MW_OPTIONAL("default", NULL),
@@ -60,7 +77,13 @@ static const struct {
         MW_OPTIONAL("maximum", &number),
         MW_OPTIONAL("items", &object),
         MW_OPTIONAL("as", TEXT),
+        MW_OPTIONAL("style", ONE_OF(mw_param_styles)),
+        MW_OPTIONAL("explode", &flag),
         MW_OPTIONAL("separator", TEXT),
+        MW_OPTIONAL("allowReserved", &flag),
+        MW_OPTIONAL("json", &flag),
+        MW_OPTIONAL("file", &flag),
+        MW_OPTIONAL("contentType", &media_type),
         MW_OPTIONAL("nullable", &flag),
         MW_OPTIONAL("whole", &flag))},
     [MW_PART_ITEMS] = {"\"items\"", MW_GRAMMAR_OBJECT(
@@ -110,8 +133,27 @@ bool mw_check_part(mw_manifest_reader *self, const mw_node *node, mw_manifest_pa
     return mw_is(node, MW_OBJECT);
 }
 
+void mw_check_only(mw_manifest_reader *self, const mw_node *holder, const char *key, bool allowed,
+                   const char *where)
+{
+    const mw_node *member = mw_get(holder, key);
+    if (member && !allowed)
+        mw_mistake(self, member->raw_key, NULL, "\"%s\" is only for %s", key, where);
+}
+
+unsigned mw_choice_or(const mw_node *holder, const char *key, const char *const *words,
+                      unsigned fallback)
+{
+    for (unsigned i = 0; words[i]; i++)
+        if (mw_equal(words[i], mw_string(mw_get(holder, key))))
+            return i;
+    return fallback;
+}
+
 void mw_check_template(mw_manifest_reader *self, const mw_node *text)
 {
+    if (self->is_literal)
+        return;
     mw_str rest = mw_string_bytes(text);
     bool has_stray = false;
     for (mw_reference found; mw_next_reference(&rest, MW_FORM_BRACED, &found);)
@@ -144,8 +186,8 @@ static void check_constant(mw_manifest_reader *self, const mw_node *member)
                       .severity = MCPW_SEVERITY_WARNING,
                       .place = {&self->source, member->raw},
                       .hint = "take it from a variable, as in \"${API_TOKEN}\""};
-    if (mw_is_credential(member->key, member->text) && self->findings.count < MW_MOST_FINDINGS &&
-        !mw_has_reference(member->text, MW_FORM_BRACED))
+    if (!self->is_literal && mw_is_credential(member->key, member->text) &&
+        self->findings.count < MW_MOST_FINDINGS && !mw_has_reference(member->text, MW_FORM_BRACED))
         mw_report(self->arena, &self->findings, &issue, "a credential is written in the manifest");
 }
 
@@ -162,5 +204,6 @@ void mw_check_constants(mw_manifest_reader *self, const mw_node *holder)
         check_constant(self, header);
     }
     mw_each_child(pair, mw_fields(holder, "query"))
-        check_constant(self, pair);
+        if (!mw_is_true(pair))
+            check_constant(self, pair);
 }

@@ -1,4 +1,4 @@
-/* Reading a manifest's file. */
+/* Reading a manifest's file, or one operation alone. */
 #include "core/base/error.h"
 #include "core/doc/json.h"
 #include "core/os/file.h"
@@ -124,5 +124,24 @@ mcpw_status mw_manifest_load(mw_manifest *out, mw_arena *arena, const mcpw_conte
             mw_error_hint(error, "%s", finding->hint);
         return MCPW_ERR_SYNTAX;
     }
+    return MCPW_OK;
+}
+
+mcpw_status mw_operation_load(mw_operation *out, mw_arena *arena, mw_str json, mcpw_error **error)
+{
+    mw_manifest_reader self = {.arena = arena,
+                               .source = {.path = "", .text = mw_str_dup(arena, json)},
+                               .is_literal = true};
+    mw_doc doc;
+    mcpw_status status = mw_json_read(&doc, arena, self.source.text, (mw_json_options){0});
+    MW_TRY(mw_arena_status(arena, error));
+    if (status != MCPW_OK)
+        return mw_fail(error, status, "%s", doc.error.message);
+    if (mw_check_part(&self, doc.root, MW_PART_OPERATION))
+        *out = mw_operation_read(&self, doc.root);
+    MW_TRY(mw_arena_status(arena, error));
+    mw_each(finding, &self.findings)
+        if ((*finding)->severity == MCPW_SEVERITY_ERROR)
+            return mw_fail(error, MCPW_ERR_SYNTAX, "%s", (*finding)->message);
     return MCPW_OK;
 }

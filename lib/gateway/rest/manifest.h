@@ -1,6 +1,7 @@
 /* An operation manifest, read and checked. docs/manifests.md describes the format. */
 #pragma once
 
+#include "core/base/map.h"
 #include "core/doc/node.h"
 #include "core/findings/findings.h"
 #include "core/os/context.h"
@@ -16,15 +17,39 @@ typedef enum mw_param_place {
     MW_IN_PATH,
     MW_IN_QUERY,
     MW_IN_HEADER,
+    MW_IN_COOKIE,
     MW_IN_BODY,
     MW_IN_NOTHING, /* the checksum of a download */
 } mw_param_place;
+
+/* OpenAPI's ways to write a value outside JSON. */
+typedef enum mw_param_style {
+    MW_STYLE_SIMPLE,
+    MW_STYLE_LABEL,
+    MW_STYLE_MATRIX,
+    MW_STYLE_FORM,
+    MW_STYLE_SPACES,
+    MW_STYLE_PIPES,
+    MW_STYLE_DEEP,
+} mw_param_style;
+
+typedef enum mw_body_format {
+    MW_BODY_JSON,
+    MW_BODY_FORM,
+    MW_BODY_MULTIPART,
+} mw_body_format;
 
 typedef struct mw_param {
     const char *name;
     const char *wire_name;
     mw_param_place place;
+    mw_param_style style;
+    unsigned kinds; /* of the values that it takes; see kinds.h */
     bool is_required;
+    bool is_exploded;
+    bool is_json; /* its value is sent as JSON text */
+    bool is_file;
+    bool is_whole;
     const mw_node *node;
 } mw_param;
 
@@ -32,7 +57,11 @@ typedef struct mw_operation {
     const char *name;
     const mw_method *method;
     bool only_reads;
+    bool is_literal;   /* its text is not the user's, so "${NAME}" names no variable */
+    bool is_anonymous; /* it gets none of the API's credentials */
+    mw_body_format body;
     mw_list(mw_param) params;
+    mw_map params_by_name;
     const mw_node *node;
     const mw_node *download;   /* its settings, or NULL */
     const mw_node *pagination; /* likewise */
@@ -49,6 +78,12 @@ mcpw_status mw_manifest_findings(mw_findings *out, mw_arena *arena, const mcpw_c
 /* Fails with the first finding that is an error. */
 mcpw_status mw_manifest_load(mw_manifest *out, mw_arena *arena, const mcpw_context *ctx,
                              const char *path, mcpw_error **error);
+
+/*
+ * Read one operation that was made from a document of someone else's, so that it is literal. `json`
+ * is copied. Fails with the first mistake.
+ */
+mcpw_status mw_operation_load(mw_operation *out, mw_arena *arena, mw_str json, mcpw_error **error);
 
 /* NULL if there is none of that name. */
 const mw_param *mw_operation_param(const mw_operation *operation, mw_str name);

@@ -1,4 +1,4 @@
-/* Pagination by link, cursor and offset. Items keep their bytes. */
+/* Pagination by link, cursor, offset and page number. Items keep their bytes. */
 #include "gateway/rest/pages.h"
 
 #include "core/base/digest.h"
@@ -6,6 +6,7 @@
 #include "core/base/unicode.h"
 #include "core/doc/json.h"
 #include "gateway/rest/answer.h"
+#include "gateway/rest/kinds.h"
 #include "gateway/rest/value.h"
 #include "text/result/selector.h"
 
@@ -23,6 +24,12 @@ static const mw_node *setting(const mw_pages *self, const char *key)
 static bool has_style(const mw_pages *self, const char *style)
 {
     return mw_equal(mw_string(setting(self, "style")), style);
+}
+
+/* Whether we work out where the next page is, so that the API need not say. */
+static bool is_counting(const mw_pages *self)
+{
+    return has_style(self, "offset") || has_style(self, "page");
 }
 
 /* What the setting `key` names in a page. A key may itself have a dot, as "@odata.nextLink" has. */
@@ -108,9 +115,9 @@ static bool turn_to(mw_pages *self, mw_str json)
     mw_str name = setting(self, "param")->text;
     const mw_param *param = mw_operation_param(request->operation, name);
     const mw_node *value = mw_json_tree(arena, mw_str_dup(arena, json), 0);
-    if (mw_is(value, MW_NUMBER) && mw_has_type(param->node, "string"))
+    if (mw_is(value, MW_NUMBER) && !(param->kinds & MW_KIND_NUMBERS))
         value = mw_json_tree(arena, mw_cstr(mw_format(arena, "\"%s\"", value->text.ptr)), 0);
-    if (!value || mw_argument_fault(arena, param, value))
+    if (!value || mw_argument_fault(arena, request->operation, param, value))
         return stop(self, "the next page's position is not valid for its parameter");
     *mw_rest_value(request, name) = value;
     mw_auto(mcpw_error) *error = NULL;
@@ -127,6 +134,13 @@ static bool follow_cursor(mw_pages *self, const mw_rest_page *page)
     return (mw_is(next, MW_NUMBER) || mw_string_bytes(next).len > 0) && turn_to(self, next->raw);
 }
 
+static bool stop_before_total(mw_pages *self, int64_t total)
+{
+    return stop(self, mw_format(self->request->arena,
+                                "the API sent an empty page, though it counts %lld items",
+                                (long long)total));
+}
+
 static bool follow_offset(mw_pages *self, const mw_rest_page *page)
 {
     uint32_t count = page->items ? page->items->count : 0;
@@ -135,20 +149,40 @@ static bool follow_offset(mw_pages *self, const mw_rest_page *page)
     (void)mw_integer(*mw_rest_value(self->request, setting(self, "param")->text), &offset);
     (void)mw_integer(page->total, &total);
     if (count == 0 && total != INT64_MAX && offset < total && page->items)
-        return stop(self, mw_format(self->request->arena,
-                                    "the API sent an empty page, though it counts %lld items",
-                                    (long long)total));
+        return stop_before_total(self, total);
     if (count == 0 || offset > INT64_MAX - count || offset + count >= total)
         return false;
     return turn_to(self,
                    mw_cstr(mw_format(self->request->arena, "%lld", (long long)offset + count)));
 }
 
+static bool follow_number(mw_pages *self, const mw_rest_page *page,
+                          const mw_http_response *response)
+{
+    mw_rest_request *request = self->request;
+    mw_str name = setting(self, "param")->text;
+    int64_t first = mw_setting_or(mw_operation_param(request->operation, name)->node, "default", 1);
+    int64_t number = first;
+    int64_t total = INT64_MAX;
+    (void)mw_integer(*mw_rest_value(request, name), &number);
+    (void)mw_integer(page->total, &total);
+    bool is_empty = !mw_first(page->items);
+    /* Only a list that began at the first page can be expected to reach the total. */
+    bool has_all_pages = number >= first && (uint64_t)number - (uint64_t)first < self->taken.count;
+    if (is_empty && has_all_pages && total != INT64_MAX && self->item_count < total && page->items)
+        return stop_before_total(self, total);
+    bool is_last = mw_http_link(request->arena, response, "prev") &&
+                   !mw_http_link(request->arena, response, "next");
+    if (is_empty || is_last || self->item_count >= total || number == INT64_MAX)
+        return false;
+    return turn_to(self, mw_cstr(mw_format(request->arena, "%lld", (long long)number + 1)));
+}
+
 /* A last page may leave out its cursor, so a wrong path shows only in what else the page says. */
 static void check_end(mw_pages *self, const mw_rest_page *page)
 {
     mw_arena *arena = self->request->arena;
-    bool may_be_wrong = self->taken.count == 1 && !page->next && !has_style(self, "offset");
+    bool may_be_wrong = self->taken.count == 1 && !page->next && !is_counting(self);
     const mw_node *sign = may_be_wrong ? mw_page_sign_of_more(page) : NULL;
     if (sign)
         stop(self, mw_format(arena,
@@ -167,6 +201,7 @@ static bool follow(mw_pages *self, const mw_rest_page *page, const mw_http_respo
         return false;
     bool has_next = has_style(self, "link")     ? follow_link(self, page, response)
                     : has_style(self, "cursor") ? follow_cursor(self, page)
+                    : has_style(self, "page")   ? follow_number(self, page, response)
                                                 : follow_offset(self, page);
     if (!has_next && !self->note)
         check_end(self, page);
@@ -242,7 +277,7 @@ bool mw_pages_add(mw_pages *self, const mw_http_response *response)
     self->bytes += response->len;
     bool has_next = follow(self, &page, response);
     /* With a wrong `items`, every page would pass for an empty one. */
-    bool may_go_on = has_next || (has_style(self, "offset") && mw_first(page.root));
+    bool may_go_on = has_next || (is_counting(self) && mw_first(page.root));
     return !page.items && is_first && may_go_on ? stop(self, NO_ARRAY) : has_next;
 }
 

@@ -3,211 +3,269 @@
 
 #include "clients/config/reference.h"
 #include "core/base/error.h"
-#include "core/doc/edit.h"
-#include "core/doc/json.h"
+#include "gateway/rest/body.h"
+#include "gateway/rest/style.h"
 #include "gateway/rest/value.h"
 #include "protocol/oauth/form.h"
 
-const mw_node **mw_rest_value(const mw_rest_request *request, mw_str name)
+/* What is gathered for the URL and the headers. */
+typedef struct draft {
+    mw_buf url;
+    mw_buf query;
+    mw_buf carried;
+    mw_buf cookies;
+} draft;
+
+/* The owner of each name that is not a parameter's. */
+static const char fixed_owner;
+
+static void draft_cleanup(draft *self)
 {
-    const mw_param *param = mw_operation_param(request->operation, name);
-    return param ? &request->values[param - request->operation->params.items] : NULL;
+    mw_buf_cleanup(&self->url);
+    mw_buf_cleanup(&self->query);
+    mw_buf_cleanup(&self->carried);
+    mw_buf_cleanup(&self->cookies);
 }
 
-bool mw_rest_is_given(const mw_rest_request *request, const char *name)
+static mw_str owner_key(const mw_rest_request *self, mw_param_place place, mw_str name)
 {
-    const mw_node *value = mw_get(request->given, name);
-    return value && value->kind != MW_NULL;
+    const char *key = mw_format(self->arena, "%d %.*s", (int)place, MW_STR_ARG(name));
+    return mw_str_lower(self->arena, mw_cstr(key));
 }
 
-static bool has_variable_default(const mw_param *param)
+const void *mw_rest_owner(const mw_rest_request *request, mw_param_place place, mw_str name)
 {
-    return mw_has_reference(mw_string_bytes(mw_get(param->node, "default")), MW_FORM_BRACED);
+    return mw_map_get(&request->owners, owner_key(request, place, name));
 }
 
-static mcpw_status read_value(const mw_node **out, mw_rest_request *self, const mw_param *param,
-                              mcpw_error **error)
+static void set_owner(mw_rest_request *self, mw_param_place place, mw_str name, const void *owner)
 {
-    bool is_given =
-        mw_rest_is_given(self, param->name) ||
-        (mw_get(self->given, param->name) && mw_is_true(mw_get(param->node, "nullable")));
-    *out = is_given ? mw_get(self->given, param->name) : mw_get(param->node, "default");
-    if (!is_given && has_variable_default(param)) {
-        const char *text = NULL;
-        MW_TRY(mw_api_expand(&text, self->arena, self->api, (*out)->text, error));
-        const char *json = mw_quoted(self->arena, mw_cstr(text));
-        *out = *text ? mw_json_tree(self->arena, mw_cstr(json), 0) : NULL;
-    }
-    const char *fault = *out ? mw_argument_fault(self->arena, param, *out) : NULL;
+    mw_map_put(self->arena, &self->owners, owner_key(self, place, name), owner);
+}
+
+/* libcurl would send the "user:password" of a URL as a credential. */
+static void write_base(mw_buf *url, const mw_rest_request *self)
+{
+    mw_str base = self->destination.base;
+    const char *host = mw_find(base, MW_STR("://"));
+    mw_str rest = host ? mw_str_skip(base, (size_t)(host - base.ptr) + strlen("://")) : base;
+    mw_str login = mw_until(rest, "@/");
+    bool drops_login =
+        self->operation->is_anonymous && mw_starts_with(mw_str_skip(rest, login.len), "@");
+    mw_buf_add(url, mw_str_between(base.ptr, rest.ptr));
+    mw_buf_add(url, mw_str_skip(rest, drops_login ? login.len + 1 : 0));
+}
+
+/* Styles join values, so what they have made is checked as the API will read it. */
+static mcpw_status write_segment(mw_buf *url, const mw_rest_request *self, mw_str name,
+                                 mcpw_error **error)
+{
+    mw_auto(mw_buf) text = MW_CHILD_OF(self->arena);
+    mw_auto(mw_buf) decoded = MW_CHILD_OF(self->arena);
+    const mw_param *param = mw_operation_param(self->operation, name);
+    MW_TRY(mw_style_write(&text, self, param, *mw_rest_value(self, name), error));
+    mw_str written = mw_buf_str(&text);
+    mw_buf_add_percent_decoded(&decoded, written);
     MW_TRY(mw_arena_status(self->arena, error));
-    if (fault)
-        return mw_fail(error, MCPW_ERR_ARGUMENT, "%s\"%s\" must be %s",
-                       is_given ? "" : "the default of ", param->name, fault);
-    if (!*out && (param->is_required || param->place == MW_IN_PATH))
-        return mw_fail(error, MCPW_ERR_ARGUMENT, "the argument \"%s\" is missing", param->name);
+    if (mw_leaves_segment(mw_buf_str(&decoded)) || mw_starts_with(written, "/") ||
+        strstr(written.ptr, "//"))
+        return mw_fail(
+            error, MCPW_ERR_ARGUMENT,
+            "\"%s\" must be a name in a path, without a part that is empty, \".\" or \"..\"",
+            param->name);
+    mw_buf_add(url, written);
     return MCPW_OK;
 }
 
-mcpw_status mw_rest_request_read(mw_rest_request *self, const char *arguments, mcpw_error **error)
-{
-    const mw_operation *operation = self->operation;
-    mw_doc doc;
-    (void)mw_json_read(&doc, self->arena, mw_str_dup(self->arena, mw_cstr(arguments)),
-                       (mw_json_options){0});
-    self->given = doc.root;
-    self->values = mw_new_array(self->arena, const mw_node *, operation->params.count + 1);
-    MW_TRY(mw_arena_status(self->arena, error));
-    if (!self->given)
-        return mw_fail(error, MCPW_ERR_ARGUMENT, "the arguments are not JSON: %s",
-                       doc.error.message);
-    mw_each_child(member, self->given)
-        if (!mw_operation_param(operation, member->key)) {
-            mw_error_set(error, MCPW_ERR_ARGUMENT, "there is no argument \"%.64s\"",
-                         member->key.ptr);
-            const char *hint = mw_operation_hint(self->arena, operation, member->key);
-            mw_error_hint(error, "%s", hint ? hint : "give none");
-            return MCPW_ERR_ARGUMENT;
-        }
-    for (size_t i = 0; i < operation->params.count; i++)
-        MW_TRY(read_value(&self->values[i], self, &operation->params.items[i], error));
-    return mw_rest_request_write(self, error);
-}
-
-/* A scalar outside the body. An integer that came as 2.0 or 1e3 is written out. */
-static const char *text_of(mw_arena *arena, const mw_node *rules, const mw_node *value)
-{
-    int64_t whole = 0;
-    if (mw_has_type(rules, "integer") && mw_integer(value, &whole))
-        return mw_format(arena, "%lld", (long long)whole);
-    return value->text.ptr;
-}
-
-static mcpw_status write_base(mw_buf *url, mw_rest_request *self, mcpw_error **error)
-{
-    const mw_node *written = mw_get(self->api->manifest.root, "baseUrl");
-    const char *text = NULL;
-    MW_TRY(mw_api_expand(&text, self->arena, self->api, written->text, error));
-    /* The base is parsed alone, so that the path cannot end up as the host. */
-    mw_url base;
-    mcpw_status status = mw_url_parse(&base, self->arena, text, NULL, NULL);
-    if (status == MCPW_ERR_ARGUMENT || strpbrk(text, "?#"))
-        return mw_fail(error, MCPW_ERR_ARGUMENT,
-                       "the manifest's baseUrl is not an http:// or https:// address without ? and "
-                       "#; check its variables");
-    if (status != MCPW_OK)
-        MW_TRY(mw_url_parse(&base, self->arena, text, NULL, error));
-    mw_str trimmed = mw_cstr(base.text);
-    while (mw_ends_with(trimmed, "/"))
-        trimmed.len--;
-    mw_buf_add(url, trimmed);
-    return MCPW_OK;
-}
-
-static void write_path(mw_buf *url, mw_rest_request *self)
+static mcpw_status write_path(mw_buf *url, const mw_rest_request *self, mcpw_error **error)
 {
     mw_str rest = mw_get(self->operation->node, "path")->text;
     for (mw_str literal, name; mw_split(&rest, '{', &literal);) {
         mw_buf_add(url, literal);
         if (mw_split(&rest, '}', &name))
-            mw_form_escape(url,
-                           text_of(self->arena, mw_operation_param(self->operation, name)->node,
-                                   *mw_rest_value(self, name)));
+            MW_TRY(write_segment(url, self, name, error));
     }
+    return MCPW_OK;
 }
 
-static void add_to_query(mw_buf *query, mw_arena *arena, const mw_param *param,
-                         const mw_node *value)
+/* NULL if the request has no header of that name. */
+static const char **header_named(const mw_rest_request *self, const char *name)
 {
-    if (value->kind != MW_ARRAY)
-        mw_form_add(query, param->wire_name, text_of(arena, param->node, value));
-    const char *separator = mw_string(mw_get(param->node, "separator"));
-    mw_each_child(item, value) {
-        const char *text = text_of(arena, mw_get(param->node, "items"), item);
-        if (separator && item != value->first) {
-            mw_form_escape(query, separator);
-            mw_form_escape(query, text);
-        } else {
-            mw_form_add(query, param->wire_name, text);
-        }
-    }
+    mw_each(line, &self->headers)
+        if (mw_str_equal_nocase(mw_until(mw_cstr(*line), ":"), mw_cstr(name)))
+            return line;
+    return NULL;
 }
 
 /* The first header of a name wins. */
 static void add_header(mw_rest_request *self, const char *name, const char *value)
 {
-    mw_each(line, &self->headers)
-        if (mw_str_equal_nocase(mw_until(mw_cstr(*line), ":"), mw_cstr(name)))
-            return;
-    mw_push(self->arena, &self->headers, mw_format(self->arena, "%s: %s", name, value));
+    if (!header_named(self, name))
+        mw_push(self->arena, &self->headers, mw_format(self->arena, "%s: %s", name, value));
 }
 
-/* An operation's constants replace the manifest's. Without a `query`, they are headers. */
-static mcpw_status write_constants(mw_rest_request *self, const char *key, mw_buf *query,
-                                   mcpw_error **error)
+/* A NULL `value` is a name that stands alone in the query. */
+static void add_fixed(draft *out, mw_rest_request *self, mw_param_place place, const char *name,
+                      const char *value)
 {
-    const mw_node *own = mw_get(self->operation->node, key);
-    const mw_node *layers[] = {own, mw_get(self->api->manifest.root, key)};
-    for (size_t i = 0; i < MW_COUNT(layers); i++)
-        mw_each_child(constant, layers[i]) {
-            const char *value = "";
-            if (i == 0 || !mw_get_str(own, constant->key))
-                MW_TRY(mw_api_expand(&value, self->arena, self->api, constant->text, error));
-            if (*value && !query)
-                add_header(self, constant->key.ptr, value);
-            else if (*value)
-                mw_form_add(query, constant->key.ptr, value);
-        }
+    set_owner(self, place, mw_cstr(name), &fixed_owner);
+    if (place == MW_IN_COOKIE) {
+        mw_buf_printf(&out->cookies, "%s%s=%s", out->cookies.len > 0 ? "; " : "", name, value);
+    } else if (place == MW_IN_HEADER) {
+        add_header(self, name, value);
+    } else if (value) {
+        mw_form_add(&out->carried, name, value);
+    } else {
+        mw_buf_puts(&out->carried, out->carried.len > 0 ? "&" : "");
+        mw_form_escape(&out->carried, name);
+    }
+    mw_str cookies = mw_cstr(value);
+    if (place == MW_IN_HEADER && mw_str_equal_nocase(mw_cstr(name), MW_STR("Cookie")))
+        for (mw_str cookie; mw_split(&cookies, ';', &cookie);)
+            set_owner(self, MW_IN_COOKIE, mw_trim(mw_until(cookie, "=")), &fixed_owner);
+}
+
+static void write_credentials(draft *out, mw_rest_request *self)
+{
+    static const mw_param_place places[] = {[MW_SEND_AS_HEADER] = MW_IN_HEADER,
+                                            [MW_SEND_AS_QUERY] = MW_IN_QUERY,
+                                            [MW_SEND_AS_COOKIE] = MW_IN_COOKIE};
+    if (!self->operation->is_anonymous)
+        mw_each(each, &self->destination.credentials)
+            add_fixed(out, self, places[each->place], each->name, each->value);
+}
+
+/* Names count too, so that a variable which is not sent need not be set. */
+static bool is_credential(const mw_rest_request *self, const mw_node *constant)
+{
+    const mw_node *listed = mw_get(self->api->manifest.root, "secrets");
+    bool found = mw_name_is_secret(constant->key);
+    mw_str rest = constant->text;
+    for (mw_reference variable; mw_next_reference(&rest, MW_FORM_BRACED, &variable);)
+        found |= mw_name_is_secret(variable.name) || mw_has_string(listed, variable.name);
+    const char *value = "";
+    (void)mw_api_expand(&value, self->arena, self->api, constant->text, NULL);
+    mw_each(secret, &self->api->credentials.values)
+        found |= mw_find(mw_cstr(value), *secret) != NULL;
+    return found;
+}
+
+static mcpw_status write_constant(draft *out, mw_rest_request *self, mw_param_place place,
+                                  const mw_node *constant, bool is_literal, mcpw_error **error)
+{
+    const char *value = mw_string(constant);
+    if (value && !is_literal)
+        MW_TRY(mw_api_expand(&value, self->arena, self->api, constant->text, error));
+    if (!value || *value)
+        add_fixed(out, self, place, constant->key.ptr, value);
     return MCPW_OK;
 }
 
-static void write_body(mw_rest_request *self)
+/* An operation's constants replace the manifest's. */
+static mcpw_status write_constants(draft *out, mw_rest_request *self, mw_param_place place,
+                                   mcpw_error **error)
 {
-    mw_auto(mw_buf) body = {0};
-    bool is_object = false;
-    mw_each(param, &self->operation->params) {
-        const mw_node *value = self->values[param - self->operation->params.items];
-        if (param->place != MW_IN_BODY || (!value && !self->operation->method->has_body))
-            continue;
-        is_object = !mw_is_true(mw_get(param->node, "whole"));
-        if (is_object && body.len == 0)
-            mw_put_open(&body, NULL, '{');
-        mw_put_value(&body, is_object ? param->wire_name : NULL, value);
+    const mw_operation *operation = self->operation;
+    const char *key = place == MW_IN_HEADER ? "headers" : "query";
+    const mw_node *own = mw_get(operation->node, key);
+    mw_each_child(constant, own)
+        MW_TRY(write_constant(out, self, place, constant, operation->is_literal, error));
+    mw_each_child(constant, mw_get(self->api->manifest.root, key))
+        if (!mw_get_str(own, constant->key) &&
+            !(operation->is_anonymous && is_credential(self, constant)))
+            MW_TRY(write_constant(out, self, place, constant, false, error));
+    return MCPW_OK;
+}
+
+/* A document may declare a parameter for what the user has fixed, such as a key. The user wins. */
+static mcpw_status settle_values(mw_rest_request *self, mcpw_error **error)
+{
+    const mw_operation *operation = self->operation;
+    mw_each(param, &operation->params) {
+        const mw_node **value = &self->values[param - operation->params.items];
+        mw_str name = mw_cstr(param->wire_name);
+        const void *owner = mw_rest_owner(self, param->place, name);
+        if (owner == &fixed_owner && (operation->is_literal || param->place == MW_IN_COOKIE))
+            *value = NULL;
+        else if (!*value && (param->is_required || param->place == MW_IN_PATH))
+            return mw_fail(error, MCPW_ERR_ARGUMENT, "the argument \"%s\" is missing", param->name);
+        if (!owner)
+            set_owner(self, param->place, name, param->node);
     }
-    if (is_object)
-        mw_buf_putc(&body, '}');
-    if (body.len > 0)
-        add_header(self, "Content-Type", "application/json");
-    if (body.len > 0 || body.failed || self->operation->method->has_body)
-        self->body = mw_buf_keep(self->arena, &body);
+    return MCPW_OK;
+}
+
+static mcpw_status write_param(draft *out, mw_rest_request *self, const mw_param *param,
+                               const mw_node *value, mcpw_error **error)
+{
+    bool is_carried = mw_default_is_variable(self->operation, param);
+    if (param->place == MW_IN_QUERY)
+        return mw_style_write(is_carried ? &out->carried : &out->query, self, param, value, error);
+    if (param->place == MW_IN_COOKIE)
+        return mw_style_write(&out->cookies, self, param, value, error);
+    if (param->place == MW_IN_HEADER) {
+        mw_auto(mw_buf) text = MW_CHILD_OF(self->arena);
+        MW_TRY(mw_style_write(&text, self, param, value, error));
+        add_header(self, param->wire_name, mw_buf_str(&text).ptr);
+    }
+    return MCPW_OK;
+}
+
+static void write_cookies(mw_rest_request *self, const mw_buf *cookies)
+{
+    const char **fixed = header_named(self, "Cookie");
+    if (cookies->len > 0 && fixed)
+        *fixed = mw_format(self->arena, "%s; %s", *fixed, cookies->data);
+    else if (cookies->len > 0)
+        add_header(self, "Cookie", cookies->data);
+}
+
+/* A type that the body asks for replaces a fixed one, which is meant for JSON. */
+static mcpw_status write_body(mw_rest_request *self, mcpw_error **error)
+{
+    mw_rest_body body;
+    MW_TRY(mw_rest_body_write(&body, self, error));
+    self->body = body.bytes;
+    const char **fixed = header_named(self, "Content-Type");
+    if (body.type && fixed)
+        *fixed = mw_format(self->arena, "Content-Type: %s", body.type);
+    else if (body.type || body.bytes.len > 0)
+        add_header(self, "Content-Type", body.type ? body.type : "application/json");
+    return MCPW_OK;
 }
 
 mcpw_status mw_rest_request_write(mw_rest_request *self, mcpw_error **error)
 {
     mw_arena *arena = self->arena;
-    mw_auto(mw_buf) url = MW_CHILD_OF(arena);
-    mw_auto(mw_buf) query = MW_CHILD_OF(arena);
-    mw_auto(mw_buf) carried = {0};
+    mw_auto(draft) out = {.url = MW_CHILD_OF(arena),
+                          .query = MW_CHILD_OF(arena),
+                          .carried = MW_CHILD_OF(arena),
+                          .cookies = MW_CHILD_OF(arena)};
     self->headers = (mw_strings){0};
-    MW_TRY(write_base(&url, self, error));
-    write_path(&url, self);
-    MW_TRY(write_constants(self, "headers", NULL, error));
-    MW_TRY(write_constants(self, "query", &carried, error));
+    self->owners = (mw_map){0};
+    MW_TRY(mw_api_destination(&self->destination, arena, self->api, self->operation, error));
+    write_base(&out.url, self);
+    write_credentials(&out, self);
+    MW_TRY(write_constants(&out, self, MW_IN_HEADER, error));
+    MW_TRY(write_constants(&out, self, MW_IN_QUERY, error));
+    MW_TRY(settle_values(self, error));
+    MW_TRY(write_path(&out.url, self, error));
     mw_each(param, &self->operation->params) {
         const mw_node *value = self->values[param - self->operation->params.items];
-        if (value && param->place == MW_IN_QUERY)
-            add_to_query(has_variable_default(param) ? &carried : &query, arena, param, value);
-        if (value && param->place == MW_IN_HEADER)
-            add_header(self, param->wire_name, text_of(arena, param->node, value));
+        if (value)
+            MW_TRY(write_param(&out, self, param, value, error));
     }
-    self->carried = mw_buf_keep(arena, &carried);
-    mw_buf_printf(&query, "%s%s", query.len > 0 && carried.len > 0 ? "&" : "", self->carried.ptr);
-    if (query.len > 0)
-        mw_buf_printf(&url, "?%s", query.data);
-    write_body(self);
+    self->carried = mw_buf_keep(arena, &out.carried);
+    bool has_both = out.query.len > 0 && out.carried.len > 0;
+    mw_buf_printf(&out.query, "%s%s", has_both ? "&" : "", self->carried.ptr);
+    if (out.query.len > 0)
+        mw_buf_printf(&out.url, "?%s", out.query.data);
+    write_cookies(self, &out.cookies);
+    MW_TRY(write_body(self, error));
     if (!self->operation->download)
         add_header(self, "Accept", "application/json, */*;q=0.8");
     MW_TRY(mw_arena_status(arena, error));
-    return mw_url_parse(&self->url, arena, url.data, NULL, error);
+    return mw_url_parse(&self->url, arena, out.url.data, NULL, error);
 }
 
 void mw_rest_request_describe(mw_buf *out, const mw_rest_request *self)
@@ -215,5 +273,6 @@ void mw_rest_request_describe(mw_buf *out, const mw_rest_request *self)
     mw_buf_printf(out, "%s %s\n", self->operation->method->name, self->url.text);
     mw_each(header, &self->headers)
         mw_buf_printf(out, "%s\n", *header);
-    mw_buf_printf(out, "\n%s", self->body.ptr ? self->body.ptr : "");
+    mw_buf_putc(out, '\n');
+    mw_buf_add(out, self->body);
 }

@@ -12,10 +12,12 @@ typedef struct mw_rest_request {
     const mw_node **values; /* by the operation's parameters, with defaults; NULL for none */
 
     /* What mw_rest_request_write() makes of that. */
+    mw_destination destination;
     mw_url url;
     mw_strings headers;
     mw_str body;
     mw_str carried; /* the part of the query that the manifest supplies */
+    mw_map owners;  /* see mw_rest_owner() */
 
     bool may_have_written; /* it was sent again, and the fate of an earlier attempt is unknown */
 } mw_rest_request;
@@ -26,6 +28,9 @@ mcpw_status mw_rest_request_read(mw_rest_request *self, const char *arguments, m
 mcpw_status mw_rest_request_write(mw_rest_request *self, mcpw_error **error);
 /* Append all that is sent: the method, the URL, the headers and the body. */
 void mw_rest_request_describe(mw_buf *out, const mw_rest_request *self);
+
+/* The parameter or fixed value that has this name in that place, ignoring case; or NULL. */
+const void *mw_rest_owner(const mw_rest_request *request, mw_param_place place, mw_str name);
 
 /* The place in `values` of the parameter of that name, or NULL. */
 const mw_node **mw_rest_value(const mw_rest_request *request, mw_str name);

@@ -1,33 +1,15 @@
 /* Checking and copying values. No message quotes one, since it may be a secret. */
 #include "gateway/rest/value.h"
 
+#include "clients/config/reference.h"
 #include "core/base/unicode.h"
-#include "core/doc/schema.h"
+#include "gateway/rest/kinds.h"
 #include "protocol/http/http.h"
 #include "text/result/payload.h"
 
 enum {
     LONGEST_CHOICES = 200
 };
-
-static const char *type_fault(const mw_node *rules, const mw_node *value)
-{
-    static const struct {
-        const char *type;
-        mw_kind kind;
-        const char *words;
-    } types[] = {
-        {"string", MW_STRING, "a string"}, {"integer", MW_NUMBER, "an integer"},
-        {"number", MW_NUMBER, "a number"}, {"boolean", MW_BOOL, "true or false"},
-        {"array", MW_ARRAY, "an array"},   {"object", MW_OBJECT, "an object"},
-    };
-    for (size_t i = 0; i < MW_COUNT(types); i++)
-        if (mw_has_type(rules, types[i].type) &&
-            (value->kind != types[i].kind ||
-             (mw_has_type(rules, "integer") && !mw_schema_is_integer(value))))
-            return types[i].words;
-    return NULL;
-}
 
 /* Whole numbers are compared as such, since a double cannot tell large ones apart. */
 static int compare_numbers(const mw_node *a, const mw_node *b)
@@ -62,7 +44,7 @@ static const char *choice_fault(mw_arena *arena, const mw_node *choices, const m
 
 const char *mw_value_fault(mw_arena *arena, const mw_node *rules, const mw_node *value)
 {
-    const char *fault = type_fault(rules, value);
+    const char *fault = mw_kinds_fault(arena, mw_kinds_of_type(mw_get(rules, "type")), value);
     fault = fault ? fault : choice_fault(arena, mw_get(rules, "enum"), value);
     if (fault)
         return fault;
@@ -80,7 +62,7 @@ const char *mw_value_fault(mw_arena *arena, const mw_node *rules, const mw_node 
 }
 
 /* Some servers decode %2F or %5C before they resolve a path, so those count as separators. */
-static bool leaves_segment(mw_str text)
+bool mw_leaves_segment(mw_str text)
 {
     for (mw_str rest = text; rest.len > 0;) {
         mw_str part = mw_until(rest, "/\\");
@@ -91,36 +73,61 @@ static bool leaves_segment(mw_str text)
     return text.len == 0;
 }
 
-static const char *place_fault(mw_param_place place, const mw_node *value)
+static const char *text_fault(mw_param_place place, mw_str text)
 {
-    mw_str text = mw_string_bytes(value);
-    if (value->kind == MW_NULL || value->kind == MW_ARRAY || value->kind == MW_OBJECT)
-        return "made of strings, numbers or booleans";
-    if (value->kind != MW_STRING)
-        return NULL;
     if (strlen(text.ptr) < text.len || mw_utf8_find_invalid(text))
         return "valid Unicode without NUL";
     if (place == MW_IN_HEADER && mw_http_has_control(text))
         return "free of line breaks and control characters";
-    if (place == MW_IN_PATH && leaves_segment(text))
+    if (place == MW_IN_PATH && mw_leaves_segment(text))
         return "a name in a path: not empty, and without \".\" or \"..\" as a part";
     if (place == MW_IN_NOTHING && !mw_is_sha256(text))
         return "64 hexadecimal digits";
     return NULL;
 }
 
-const char *mw_argument_fault(mw_arena *arena, const mw_param *param, const mw_node *value)
+/* The first fault of any string or key in `value`. */
+static const char *place_fault(mw_param_place place, const mw_node *value)
 {
-    if (value->kind == MW_NULL && mw_is_true(mw_get(param->node, "nullable")))
-        return NULL;
-    const char *fault = mw_value_fault(arena, param->node, value);
-    if (fault || param->place == MW_IN_BODY)
-        return fault;
-    if (value->kind != MW_ARRAY)
-        return place_fault(param->place, value);
-    mw_each_child(item, value)
-        fault = fault ? fault : place_fault(param->place, item);
+    const char *fault = value->kind == MW_STRING ? text_fault(place, value->text) : NULL;
+    mw_each_child(child, value) {
+        if (!fault && value->kind == MW_OBJECT)
+            fault = text_fault(place, child->key);
+        fault = fault ? fault : place_fault(place, child);
+    }
     return fault;
+}
+
+/* Outside JSON, the definition of an array without `items` promises strings. */
+static const char *plain_list_fault(const mw_param *param, const mw_node *value)
+{
+    if (mw_get(param->node, "schema") || mw_get(param->node, "items") || value->kind != MW_ARRAY ||
+        param->place == MW_IN_BODY)
+        return NULL;
+    mw_each_child(item, value)
+        if (item->kind == MW_NULL || item->kind == MW_ARRAY || item->kind == MW_OBJECT)
+            return "made of strings, numbers or booleans";
+    return NULL;
+}
+
+const char *mw_argument_fault(mw_arena *arena, const mw_operation *operation, const mw_param *param,
+                              const mw_node *value)
+{
+    if (param->is_file || (value->kind == MW_NULL && param->kinds & MW_KIND_NULL))
+        return NULL;
+    const char *fault = mw_kinds_fault(arena, param->kinds, value);
+    fault = fault ? fault : mw_value_fault(arena, param->node, value);
+    /* JSON escapes whatever its strings hold. */
+    if (fault || param->is_json || mw_param_is_in_json(operation, param))
+        return fault;
+    fault = plain_list_fault(param, value);
+    return fault ? fault : place_fault(param->place, value);
+}
+
+bool mw_default_is_variable(const mw_operation *operation, const mw_param *param)
+{
+    return !operation->is_literal &&
+           mw_has_reference(mw_string_bytes(mw_get(param->node, "default")), MW_FORM_BRACED);
 }
 
 void mw_value_copy(mw_buf *out, const mw_node *value)
@@ -135,6 +142,14 @@ void mw_put_value(mw_buf *out, const char *key, const mw_node *value)
     mw_auto(mw_buf) json = MW_CHILD_OF(out);
     mw_value_copy(&json, value);
     mw_put_json(out, key, mw_buf_str(&json));
+}
+
+bool mw_is_media_type(mw_str text)
+{
+    mw_str subtype = mw_trim(mw_until(text, ";"));
+    mw_str type;
+    return !mw_http_has_control(text) && mw_split(&subtype, '/', &type) && mw_http_is_token(type) &&
+           mw_http_is_token(subtype);
 }
 
 bool mw_is_sha256(mw_str text)

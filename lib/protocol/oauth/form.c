@@ -24,7 +24,7 @@ void mw_form_add(mw_buf *form, const char *name, const char *value)
     mw_form_escape(form, value);
 }
 
-static const char *unescape(mw_arena *arena, mw_str text)
+const char *mw_form_decode(mw_arena *arena, mw_str text)
 {
     mw_auto(mw_buf) out = {0};
     for (size_t i = 0; i < text.len; i++) {
@@ -45,7 +45,7 @@ const char *mw_form_get(mw_arena *arena, mw_str form, const char *name)
 {
     for (mw_str pair, key; mw_split(&form, '&', &pair);)
         if (mw_split(&pair, '=', &key) && mw_str_is(key, name))
-            return unescape(arena, pair);
+            return mw_form_decode(arena, pair);
     return NULL;
 }
 

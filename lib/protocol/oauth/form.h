@@ -6,6 +6,8 @@
 void mw_form_escape(mw_buf *out, const char *text);
 /* Append "name=value", after a & unless it is the first. Adds nothing if `value` is NULL. */
 void mw_form_add(mw_buf *form, const char *name, const char *value);
+/* A name or a value, with its + and %XX decoded. */
+const char *mw_form_decode(mw_arena *arena, mw_str text);
 /* The first value of that name, decoded; or NULL. */
 const char *mw_form_get(mw_arena *arena, mw_str form, const char *name);
 
