@@ -17,6 +17,10 @@ static const option opt_policy = {
     .value_name = "FILE",
     .help = "What to allow, pin, hide and keep",
 };
+static const option opt_read_only = {
+    .name = "read-only",
+    .help = "Allow only the tools that are marked read-only",
+};
 static const option opt_mode = {
     .name = "mode",
     .kind = VALUE_CHOICE,
@@ -72,6 +76,7 @@ static int run(session *self)
         .mode = arg_mode(args, &opt_mode),
         .timeout_ms = (uint32_t)arg_number(args, &opt_start_timeout),
         .protocol = (mcpw_protocol)arg_number(args, &opt_protocol),
+        .read_only = arg_given(args, &opt_read_only),
     };
     AUTO(mcpw_loop) *loop = NULL;
     AUTO(mcpw_proxy) *proxy = NULL;
@@ -90,8 +95,9 @@ const command cmd_serve = {
                    "their tools within a budget, starts each at its first call, and trims long "
                    "results after storing them whole.",
     .exit_codes = "0 when the client has left; 1 it could not start.",
-    .options = (option_list){&opt_policy, &opt_mode, &opt_list_budget, &opt_serve_result_budget,
-                             &opt_tokenizer, &opt_start_timeout, &opt_protocol, NULL},
+    .options = (option_list){&opt_policy, &opt_read_only, &opt_mode, &opt_list_budget,
+                             &opt_serve_result_budget, &opt_tokenizer, &opt_start_timeout,
+                             &opt_protocol, NULL},
     .selects_servers = true,
     .run = run,
 };

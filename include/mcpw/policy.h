@@ -35,7 +35,10 @@ MCPW_API mcpw_status mcpw_policy_parse(mcpw_policy **out, const char *name, cons
                                        size_t len, mcpw_error **error);
 MCPW_API void mcpw_policy_free(mcpw_policy *policy);
 
-/** Whether a tool may be called at all. */
+/**
+ * Whether a tool may be called at all. A name cannot show that a tool only reads, so this is false
+ * for every tool of a server that is `readOnly`.
+ */
 MCPW_API bool mcpw_policy_allows(const mcpw_policy *policy, const char *server, const char *tool);
 
 MCPW_END_DECLS

@@ -36,6 +36,12 @@ typedef struct mcpw_proxy_options {
     mcpw_mode mode;
     uint32_t timeout_ms; /**< For a server's start, and its lists. Default 120,000. */
     mcpw_protocol protocol;
+    /**
+     * Unless 0, only tools whose `readOnlyHint` is true are allowed, whatever the policy says. It
+     * is too wide for the struct's padding, so an older library refuses it and does not overlook
+     * it.
+     */
+    int64_t read_only;
 } mcpw_proxy_options;
 
 /**

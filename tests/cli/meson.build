@@ -19,6 +19,7 @@ cli_tests += [
   'login',
   'login_real',
   'networks',
+  'read_only',
   'real_servers',
   'scan',
   'stored_formats',

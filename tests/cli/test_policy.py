@@ -20,6 +20,7 @@ GOOD = [
     *({"mode": mode} for mode in ("auto", "full", "grouped", "search", "code", "brief")),
     rules(allow=["*"], deny=[], pin=["a"], aliases={"old": "new"}, keep={"*": ["a.b"]}),
     rules(hide=[{"tools": ["a"]}, {"tools": ["b"], "when": WHEN}]),
+    {"readOnly": False, **rules(readOnly=False)},
 ]
 MISSHAPEN = [
     [],
@@ -29,6 +30,8 @@ MISSHAPEN = [
     {"listBudget": -1},
     {"resultBudget": 1.5},
     {"servers": []},
+    {"readOnly": "true"},
+    rules(readOnly=1),
     rules(other=[]),
     rules(allow="a"),
     rules(deny=[""]),

@@ -91,6 +91,7 @@ def serve(
     configs: Paths | None = None,
     *,
     policy: StrPath | Mapping[str, Any] | None = None,
+    read_only: bool = False,
     mode: Mode = "default",
     list_budget: int | None = None,
     result_budget: int | None = None,
@@ -115,6 +116,7 @@ def serve(
         mode=choice(mode, typing.get_args(Mode)),
         timeout_ms=milliseconds(timeout),
         protocol=choice(protocol, typing.get_args(Protocol)),
+        read_only=read_only,
     )
     if on_log:
         log = on_log

@@ -20,7 +20,8 @@
 #define MW_OPTION_URL "--url"
 #define MW_OPTION_URL_ENV "--url-env"
 /* The options of `serve` and `call` that take no value. */
-#define MW_SWITCHES "--help --json --trust-project --verbose"
+#define MW_SWITCH_READ_ONLY "--read-only"
+#define MW_SWITCHES "--help --json --read-only --trust-project --verbose"
 
 /* Whether `word` is an option whose value is the next word. */
 bool mw_option_awaits_value(mw_str word);

@@ -65,6 +65,7 @@ mw_wrapping mw_argv_wrapping(mw_settings argv)
             if (!self.wrapped)
                 break;
         }
+        self.is_read_only |= mw_str_is(next.name, MW_SWITCH_READ_ONLY);
         self.is_openapi |= mw_str_is(next.name, MW_OPTION_OPENAPI);
         for (size_t i = 0; i < MW_COUNT(options); i++)
             if (mw_str_is(next.name, options[i].name))
@@ -151,6 +152,8 @@ mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry)
         mw_str value = mw_trim(mw_cstr(mw_env_lookup(environment, header.variable)));
         mw_push(arena, &headers,
                 mw_format(arena, "%.*s: %.*s", MW_STR_ARG(header.name), MW_STR_ARG(value)));
+        if (remote.openapi && value.len > 0)
+            mw_push(arena, &secrets, mw_str_dup(arena, value).ptr);
     }
     remote.environment = environment;
     remote.headers = mw_strv(&headers);

@@ -24,6 +24,7 @@ typedef struct mw_wrapping {
     mw_setting tools;
     mw_setting mode;
     mw_setting result_budget;
+    bool is_read_only;
     bool has_source;     /* of servers, of any kind */
     size_t original;     /* the index in the argv of the word after `--`, or 0 */
     mw_settings options; /* the words before `--`, with the program */

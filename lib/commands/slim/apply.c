@@ -24,6 +24,7 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
     scratch->failed |=
         mcpw_policy_parse(&policy, "", row->new_policy.ptr, row->new_policy.len, NULL) != MCPW_OK;
     mw_server_rules rules = mw_policy_rules(policy, row->base.name);
+    rules.is_read_only |= mw_entry_wrapping(row->entry).is_read_only;
     mw_map names = {0};
     mw_each_child(tool, listed)
         mw_map_put(scratch, &names, mw_string_bytes(mw_get(tool, "name")), tool);
@@ -31,7 +32,7 @@ static const char *missing_tool(const mw_slim_row *row, const mw_node *listed, m
         mw_str name = mw_string_bytes(mw_get(tool, "name"));
         bool is_expected = (mw_mode_lists_all(row->base.mode) && !row->policy_is_edited) ||
                            mw_permissions_naming(row->permissions, name.ptr);
-        if (is_expected && mw_rules_allow(&rules, name.ptr) && !mw_map_get(&names, name))
+        if (is_expected && mw_rules_allow(&rules, tool) && !mw_map_get(&names, name))
             return name.ptr;
     }
     return NULL;

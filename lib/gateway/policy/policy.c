@@ -21,7 +21,11 @@ int64_t mw_budget(int64_t asked, int64_t in_policy, int64_t usual)
 mw_server_rules mw_policy_rules(const mcpw_policy *policy, const char *server)
 {
     const mw_node *servers = policy ? policy->servers : NULL;
-    return (mw_server_rules){{mw_get(servers, server), mw_get(servers, "*")}};
+    mw_server_rules rules = {{mw_get(servers, server), mw_get(servers, "*")},
+                             policy && policy->is_read_only};
+    each_section(section, &rules)
+        rules.is_read_only |= mw_is_true(mw_get(*section, "readOnly"));
+    return rules;
 }
 
 static bool matches_any(const mw_node *patterns, const char *tool)
@@ -38,16 +42,35 @@ static bool lists(const mw_server_rules *rules, const char *key, const char *too
            matches_any(mw_get(rules->sections[1], key), tool);
 }
 
-bool mw_rules_allow(const mw_server_rules *rules, const char *tool)
+static bool allows_name(const mw_server_rules *rules, const char *tool)
 {
     bool has_list = mw_get(rules->sections[0], "allow") || mw_get(rules->sections[1], "allow");
     return !lists(rules, "deny", tool) && (!has_list || lists(rules, "allow", tool));
 }
 
+static bool is_marked_read_only(const mw_node *definition)
+{
+    mw_auto(mw_arena) arena = {0};
+    const mw_node *hints = mw_json_tree(&arena, mw_raw(mw_get(definition, "annotations")), 1);
+    return mw_is_true(mw_get(hints, "readOnlyHint"));
+}
+
+bool mw_rules_allow(const mw_server_rules *rules, const mw_node *definition)
+{
+    return allows_name(rules, mw_string_bytes(mw_get(definition, "name")).ptr) &&
+           (!rules->is_read_only || is_marked_read_only(definition));
+}
+
+bool mw_rules_refuse_as_write(const mw_server_rules *rules, const mw_node *definition)
+{
+    return allows_name(rules, mw_string_bytes(mw_get(definition, "name")).ptr) &&
+           !mw_rules_allow(rules, definition);
+}
+
 bool mcpw_policy_allows(const mcpw_policy *policy, const char *server, const char *tool)
 {
     mw_server_rules rules = mw_policy_rules(policy, server);
-    return mw_rules_allow(&rules, tool);
+    return !rules.is_read_only && allows_name(&rules, tool);
 }
 
 bool mw_rules_pin(const mw_server_rules *rules, const char *tool)

@@ -12,6 +12,7 @@ struct mcpw_policy {
     mcpw_mode mode;
     int64_t list_budget; /* as in public options: 0 if it is not given */
     int64_t result_budget;
+    bool is_read_only;
     const mw_node *servers; /* valid, so look-ups need no checks */
 };
 
@@ -26,11 +27,15 @@ int64_t mw_budget(int64_t asked, int64_t in_policy, int64_t usual);
 /* The rules for one server: its own, and those for "*". Both apply. */
 typedef struct mw_server_rules {
     const mw_node *sections[2];
+    bool is_read_only; /* only the tools that are marked read-only are allowed */
 } mw_server_rules;
 
 mw_server_rules mw_policy_rules(const mcpw_policy *policy, const char *server);
 
-bool mw_rules_allow(const mw_server_rules *rules, const char *tool);
+/* `definition` need only be one level deep. */
+bool mw_rules_allow(const mw_server_rules *rules, const mw_node *definition);
+/* Whether a tool is refused only because it is not marked read-only. */
+bool mw_rules_refuse_as_write(const mw_server_rules *rules, const mw_node *definition);
 bool mw_rules_pin(const mw_server_rules *rules, const char *tool);
 /* Looks at the machine. A condition that cannot be evaluated hides nothing. */
 bool mw_rules_hide(const mw_server_rules *rules, const mcpw_context *ctx, const char *tool);

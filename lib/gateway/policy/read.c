@@ -33,6 +33,7 @@ static mcpw_mode mode_of(const mw_node *value)
 /* docs/schemas/policy.schema.json says the same. */
 /* clang-format off */
 static const mw_grammar count = {"a whole number from 0", MW_NUMBER, .most = INT64_MAX};
+static const mw_grammar flag = {"true or false", .kind = MW_BOOL};
 static const mw_grammar version = {"1, the only version that this mcpw reads", MW_NUMBER, .least = VERSION, .most = VERSION};
 static const mw_grammar mode_name = MW_GRAMMAR_CHOICE(mw_mode_names + MCPW_MODE_AUTO);
 static const mw_grammar dotted_path = {"a path such as \"user.login\"", MW_STRING, .accepts = is_path};
@@ -48,12 +49,14 @@ static const mw_grammar hide_rule = MW_GRAMMAR_OBJECT(
 static const mw_grammar hide_rules = {"an array of rules", MW_ARRAY, .items = &hide_rule};
 static const mw_grammar section = MW_GRAMMAR_OBJECT(
     MW_OPTIONAL("allow", &patterns), MW_OPTIONAL("deny", &patterns), MW_OPTIONAL("pin", &patterns),
-    MW_OPTIONAL("hide", &hide_rules), MW_OPTIONAL("aliases", &aliases), MW_OPTIONAL("keep", &keeps));
+    MW_OPTIONAL("hide", &hide_rules), MW_OPTIONAL("aliases", &aliases), MW_OPTIONAL("keep", &keeps),
+    MW_OPTIONAL("readOnly", &flag));
 static const mw_grammar sections = {"an object from servers to their rules", MW_OBJECT, .items = &section};
 static const mw_grammar whole = MW_GRAMMAR_OBJECT(
     MW_OPTIONAL("$schema", &mw_grammar_text), MW_OPTIONAL("version", &version),
     MW_OPTIONAL("mode", &mode_name), MW_OPTIONAL("listBudget", &count),
-    MW_OPTIONAL("resultBudget", &count), MW_OPTIONAL("servers", &sections));
+    MW_OPTIONAL("resultBudget", &count), MW_OPTIONAL("readOnly", &flag),
+    MW_OPTIONAL("servers", &sections));
 /* clang-format on */
 
 typedef struct reader {
@@ -121,6 +124,7 @@ mcpw_status mcpw_policy_parse(mcpw_policy **out, const char *name, const char *t
     if (mw_find(self.source.text, MW_STR(UNCHOSEN_RESULT_BUDGET)) &&
         mw_policy_is_untouched(self.source.text))
         policy->result_budget = 0;
+    policy->is_read_only = mw_is_true(mw_get(doc.root, "readOnly"));
     policy->servers = mw_get(doc.root, "servers");
     *out = mw_take(&policy);
     return MCPW_OK;

@@ -152,7 +152,11 @@ mcpw_status mw_target_pick(const mw_node **out, const mw_target *target, const m
     if (hiding)
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "%s.%s is switched off in %s", hiding->base.name,
                        name, hiding->base.client);
-    if (!mw_rules_allow(&unwrapped->rules, name))
+    if (mw_rules_refuse_as_write(&unwrapped->rules, *out))
+        return mw_fail(error, MCPW_ERR_NOT_FOUND,
+                       "%s.%s is denied: only read-only tools are allowed",
+                       target->entry->base.name, name);
+    if (!mw_rules_allow(&unwrapped->rules, *out))
         return mw_fail(error, MCPW_ERR_NOT_FOUND, "%s.%s is denied by its policy",
                        target->entry->base.name, name);
     return MCPW_OK;

@@ -11,7 +11,11 @@ mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const 
     *unwrapped = (mw_unwrapped){.endpoint = entry->base.endpoint};
     mw_wrapping wrapping = mw_entry_wrapping(entry);
     mw_auto(mw_arena) arena = {0};
-    mcpw_endpoint remote = mw_wrapped_remote(&arena, entry);
+    /* An API's credentials come from the variables that its `mcpw serve` would have had. */
+    mw_entry outer = *entry;
+    if (wrapping.api_file.text && !outer.launch.environment)
+        outer.launch.environment = ctx->environment;
+    mcpw_endpoint remote = mw_wrapped_remote(&arena, &outer);
     if (!wrapping.original && !wrapping.api_file.text && !remote.url)
         return mw_arena_status(&arena, error);
     mcpw_endpoint inner = *entry->base.endpoint;
@@ -38,6 +42,7 @@ mcpw_status mw_unwrapped_open(mw_unwrapped *unwrapped, mcpw_context *ctx, const 
     const mcpw_entry *server = mcpw_config_entry_at(unwrapped->inner, 0);
     unwrapped->endpoint = server->endpoint;
     unwrapped->rules = mw_policy_rules(unwrapped->policy, server->name);
+    unwrapped->rules.is_read_only |= wrapping.is_read_only;
     return MCPW_OK;
 }
 
@@ -50,6 +55,6 @@ void mw_unwrapped_cleanup(mw_unwrapped *unwrapped)
 bool mw_unwrapped_lists(const mw_unwrapped *unwrapped, const mcpw_context *ctx, const mw_node *tool)
 {
     const char *name = mw_string(mw_get(tool, "name"));
-    return name && !mw_get(tool, MW_HIDDEN_KEY) && mw_rules_allow(&unwrapped->rules, name) &&
+    return name && !mw_get(tool, MW_HIDDEN_KEY) && mw_rules_allow(&unwrapped->rules, tool) &&
            !mw_rules_hide(&unwrapped->rules, ctx, name);
 }

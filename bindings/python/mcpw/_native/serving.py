@@ -86,6 +86,7 @@ class mcpw_proxy_options(Options):
         ("mode", ENUM),
         ("timeout_ms", c_uint32),
         ("protocol", ENUM),
+        ("read_only", c_int64),
     )
 
 

@@ -30,7 +30,7 @@ static mw_route route_of(mw_listing *listing, const mw_listed_server *server, co
         .marks = mw_marks_of(arena, tool, server->runs_tasks),
         .has_output_schema = mw_is(output, MW_OBJECT) && (listing->settings.is_client_modern ||
                                                           is_object_schema(arena, output)),
-        .is_denied = !mw_rules_allow(&server->rules, own_name) ||
+        .is_denied = !mw_rules_allow(&server->rules, tool) ||
                      (server->entry && !mcpw_entry_allows_tool(server->entry, own_name)),
         .is_read_only = mw_is_true(mw_get(hints, "readOnlyHint")),
         .is_hidden = mw_rules_hide(&server->rules, listing->settings.ctx, own_name),

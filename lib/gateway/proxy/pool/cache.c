@@ -116,8 +116,11 @@ static const char *stamp_of(mw_arena *arena, const mw_list_cache_key *key)
     const char *path = NULL;
     (void)mw_command_find(&path, arena, &command, NULL);
     uint64_t stamp = path ? mw_file_stamp(path) : 0;
-    for (const char *const *word = command.argv; word && *++word;)
-        stamp = stamp * 31 + mw_file_stamp(mw_path_resolve(arena, command.directory, *word));
+    for (const char *const *word = command.argv; word && *++word;) {
+        const char *equals = **word == '-' ? strchr(*word, '=') : NULL;
+        const char *file = equals && equals[1] ? equals + 1 : *word;
+        stamp = stamp * 31 + mw_file_stamp(mw_path_resolve(arena, command.directory, file));
+    }
     return mw_format(arena, "%" PRIx64, stamp);
 }
 

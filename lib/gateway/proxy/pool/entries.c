@@ -120,6 +120,7 @@ mcpw_status mw_pool_open(mw_pool *pool, mcpw_error **error)
                                      .tools = MW_STR(""),
                                      .instructions = MW_STR("")},
                           .pool = pool};
+        upstream->listed.rules.is_read_only |= pool->options->read_only != 0;
         mw_links_init(&upstream->forwards);
         mw_links_init(&upstream->questions);
         pool->listed[pool->servers.count++] = &upstream->listed;

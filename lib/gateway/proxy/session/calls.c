@@ -109,6 +109,9 @@ static bool is_under_own_name(const mw_tool_call *call, const mw_route *route)
 static const char *check_route(const pending_call *self, const mw_route *route, mw_arena *arena)
 {
     const mw_tool_call *call = &self->call;
+    if (route->is_denied && mw_rules_refuse_as_write(&route->server->rules, route->tool))
+        return mw_format(arena, "%s was not called: the user allows only read-only tools.",
+                         route->name);
     if (route->is_denied)
         return mw_format(arena, "%s is denied by the user's settings, and was not called.",
                          route->name);
@@ -200,7 +203,8 @@ static void advance(mw_relay *relay, const mcpw_reply *waited)
     mw_upstream *upstream =
         route ? mw_upstream_of(route->server) : find_unconfirmed_server(self, listing, &arena);
     self->has_waited = true;
-    relay->forward.needs_list = !route || self->call.must_be_read_only || route->is_shortened;
+    relay->forward.needs_list = !route || self->call.must_be_read_only ||
+                                route->server->rules.is_read_only || route->is_shortened;
     if (upstream && !refusal && mw_relay_has_roots(relay))
         mw_upstream_retry_roots(upstream);
     bool is_ready =
