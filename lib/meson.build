@@ -23,6 +23,7 @@ loadable = {
   'pcre2': {'package': 'libpcre2-8', 'version': '>= 10.34'},
   'sqlite': {'package': 'sqlite3', 'library': 'sqlite3', 'header': 'sqlite3.h'},
   'stemmer': {'package': 'libstemmer', 'library': 'stemmer', 'header': 'libstemmer.h'},
+  'yaml': {'package': 'yaml-0.1', 'library': 'yaml', 'header': 'yaml.h'},
 }
 loadable_deps = {}
 foreach name, about : loadable

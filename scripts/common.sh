@@ -6,7 +6,7 @@ tools=$root/.tools
 
 build_packages=(build-essential meson ninja-build pkg-config
     libjansson-dev libcurl4-openssl-dev libutf8proc-dev libmd-dev libpcre2-dev
-    libsqlite3-dev libstemmer-dev libuv1-dev)
+    libsqlite3-dev libstemmer-dev libuv1-dev libyaml-dev)
 
 # Put before a command, this gives it a network of its own that has only loopback.
 loopback_only=(unshare --net)
@@ -40,6 +40,7 @@ is_provided() {
     chromium) have chromium || have chromium-browser || ! have apt-get ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libuv1-dev) pkg-config --exists libuv ;;
+    libyaml-dev) pkg-config --exists yaml-0.1 ;;
     libpcre2-dev) pkg-config --exists libpcre2-8 ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libsqlite3-dev) pkg-config --exists sqlite3 ;;

@@ -54,7 +54,7 @@ def licenses(target: str) -> bytes:
     if runtime := RUNTIMES.get(target.split("-")[0]):
         parts[runtime[0]] = [runtime[1]]
     for folder in linked_libraries(target):
-        found = [*folder.glob("COPYING*"), *folder.glob("LICEN[CS]E*")]
+        found = [*folder.glob("COPYING*"), *folder.glob("L[Ii][Cc][Ee][Nn][CScs][Ee]*")]
         parts[folder.name] = sorted(p for p in found if p.is_file() and "docs" not in p.name)
         if not parts[folder.name]:
             sys.exit(f"{folder} has no licence file")

@@ -12,6 +12,7 @@ fuzz_targets = {
   'tokenizer': 'fuzz_tokenizer.c',
   'toml': 'fuzz_toml.c',
   'transcript': '../commands/usage/fuzz_transcript.c',
+  'yaml': 'fuzz_yaml.c',
 }
 fuzz_args = ['-DVOCAB_FOLDER="@0@"'.format(meson.project_source_root() / 'lib/text/tokenizer/vocab')]
 

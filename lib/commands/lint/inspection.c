@@ -3,8 +3,6 @@
 
 #include "core/base/unicode.h"
 
-#include <utf8proc.h>
-
 enum {
     QUOTE_BYTES = 80,
     LABEL_BYTES = 200,
@@ -39,12 +37,6 @@ void mw_inspection_cleanup(mw_inspection *self)
 bool mw_client_is_known(const mw_inspection *self)
 {
     return !mw_equal(self->entry->base.client, mw_generic_client.id);
-}
-
-bool mw_is_unseen(int32_t code)
-{
-    return code == '\x1b' || code == '\b' || (code >= 0xe0000 && code <= 0xe0fff) ||
-           (code > 0x7f && utf8proc_get_property(code)->ignorable);
 }
 
 static const char *shown(const mw_inspection *self, mw_arena *arena, mw_str text, size_t most)

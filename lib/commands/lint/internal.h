@@ -80,8 +80,6 @@ const char *mw_quote(mw_inspection *self, mw_str text);
 /* Does the same for a tool's name, with a higher limit. The result lasts as long as `arena`. */
 const char *mw_label(mw_inspection *self, mw_str name);
 
-/* Whether a character shows as nothing, or can make a terminal hide others. */
-bool mw_is_unseen(int32_t code);
 bool mw_client_is_known(const mw_inspection *self);
 
 /* Takes the next sentence or line off `rest`, with the space after it. */

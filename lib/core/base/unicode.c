@@ -181,3 +181,9 @@ void mw_buf_add_printable(mw_buf *buf, mw_str text)
             mw_buf_printf(buf, "\\u{%x}", (unsigned)code);
     }
 }
+
+bool mw_is_unseen(int32_t code)
+{
+    return code == '\x1b' || code == '\b' || (code >= 0xe0000 && code <= 0xe0fff) ||
+           (code > 0x7f && utf8proc_get_property(code)->ignorable);
+}

@@ -31,5 +31,7 @@ size_t mw_utf16_length(mw_str text);
 /* How many columns `text` takes in a terminal. */
 size_t mw_utf8_width(mw_str text);
 
+/* Whether a character shows as nothing, or can make a terminal hide others. */
+bool mw_is_unseen(int32_t code);
 /* Append text with controls, line ends and direction overrides written as escapes. */
 void mw_buf_add_printable(mw_buf *buf, mw_str text);

@@ -15,4 +15,6 @@ lib_sources += files(
   'unified.c',
   'value.c',
   'writer.c',
+  'yaml.c',
+  'yaml_scalar.c',
 )

@@ -14,7 +14,7 @@
     {                                \
         NULL                         \
     }
-_Static_assert(MW_LINKS_CURL &&MW_LINKS_PCRE2 &&MW_LINKS_SQLITE &&MW_LINKS_STEMMER,
+_Static_assert(MW_LINKS_CURL &&MW_LINKS_PCRE2 &&MW_LINKS_SQLITE &&MW_LINKS_STEMMER &&MW_LINKS_YAML,
                "a build for Windows must link all libraries");
 #elif defined(__APPLE__)
 #define MW_LIBRARY_FILES(dylib, ...)                                            \
