@@ -4,6 +4,7 @@ fuzz_targets = {
   'config': 'fuzz_config.c',
   'json': 'fuzz_json.c',
   'manifest': 'fuzz_manifest.c',
+  'openapi': 'fuzz_openapi.c',
   'paths': '../text/result/fuzz_paths.c',
   'policy': 'fuzz_policy.c',
   'registry': 'fuzz_registry.c',

@@ -1,3 +1,4 @@
+subdir('openapi')
 subdir('policy')
 subdir('proxy')
 subdir('rest')

@@ -35,7 +35,7 @@ void mw_openapi_free(mw_openapi *document);
 
 MW_DEFINE_AUTO(mw_openapi, mw_openapi_free)
 
-/* In the order of the document. */
+/* In the order of the paths in the document. */
 const mw_outlines *mw_openapi_outlines(const mw_openapi *document);
 
 /* The whole tree at a JSON Pointer such as "/components/securitySchemes", or NULL. */

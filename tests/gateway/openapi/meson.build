@@ -1,0 +1,2 @@
+unit_tests += 'gateway/openapi/openapi_servers'
+scarce_tests += {'openapi_memory': 'gateway/openapi/test_openapi_memory.c'}
