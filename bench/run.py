@@ -15,6 +15,7 @@ import clients
 import interfaces
 import linting
 import manifests
+import openapi
 import proxying
 import python_calls
 import slimming
@@ -35,6 +36,7 @@ BENCHMARKS = [
     *trimming.BENCHMARKS,
     *views.BENCHMARKS,
     *manifests.BENCHMARKS,
+    *openapi.BENCHMARKS,
     *transcripts.BENCHMARKS,
     *slimming.BENCHMARKS,
     *clients.BENCHMARKS,

@@ -50,7 +50,9 @@ static void check_count(mw_inspection *self, mw_client_tools *stack, size_t adde
 void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_client_tools *stack,
                    const mw_tool_meanings *meanings)
 {
-    check_count(self, stack, meanings->count);
+    /* The operations of a document reach a client only through our proxy, which has search. */
+    if (!self->entry->launch.openapi)
+        check_count(self, stack, meanings->count);
     mw_each(named, meanings) {
         const mw_tool_meaning *like = mw_map_get(&stack->meanings, named->meaning);
         self->tool.label = named->label;

@@ -9,6 +9,7 @@ lib_sources += files(
   'media.c',
   'names.c',
   'outline.c',
+  'outline_tool.c',
   'parameters.c',
   'parts.c',
   'references.c',
