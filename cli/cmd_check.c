@@ -24,6 +24,12 @@ static const option opt_manifest_file = {
     .value_name = "FILE",
     .help = "Check a manifest of REST operations in place of configs",
 };
+static const option opt_openapi_file = {
+    .name = "openapi",
+    .kind = VALUE_FILE,
+    .value_name = "FILE",
+    .help = "Check an OpenAPI document in place of configs",
+};
 static const option opt_tools_file = {
     .name = "tools",
     .kind = VALUE_FILE,
@@ -37,15 +43,17 @@ static int load(session *self)
     const mcpw_endpoint direct = {
         .size = sizeof direct,
         .manifest = arg_text(args, &opt_manifest_file),
+        .openapi = arg_text(args, &opt_openapi_file),
         .tools_file = arg_text(args, &opt_tools_file),
     };
     mcpw_config_options selection = {.size = sizeof selection,
                                      .files = args->operand_count > 0 ? args->operands : NULL};
-    if (!direct.manifest && !direct.tools_file)
+    int sources = !!direct.manifest + !!direct.openapi + !!direct.tools_file;
+    if (sources == 0)
         return load_config(self, &selection);
-    if (selection.files || arg_given(args, &opt_config) || arg_given(args, &opt_fix) ||
-        (direct.manifest && direct.tools_file))
-        return usage_error(args, "--manifest and --tools each go alone, without configs or --fix");
+    if (selection.files || arg_given(args, &opt_config) || arg_given(args, &opt_fix) || sources > 1)
+        return usage_error(
+            args, "--manifest, --openapi and --tools each go alone, without configs or --fix");
     selection.direct = &direct;
     return exit_code_of(mcpw_config_load(&self->config, self->ctx, &selection, &self->error));
 }
@@ -102,6 +110,6 @@ const command cmd_check = {
     .options =
         (option_list){&opt_json, &opt_findings_format, &opt_strict, &opt_portable, &opt_platform,
                       &opt_ignore, &opt_fix, &opt_dry_run, &opt_config, &opt_client, &opt_server,
-                      &opt_dialect, &opt_manifest_file, &opt_tools_file, NULL},
+                      &opt_dialect, &opt_manifest_file, &opt_openapi_file, &opt_tools_file, NULL},
     .run = run,
 };

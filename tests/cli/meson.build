@@ -19,6 +19,9 @@ cli_tests += [
   'login',
   'login_real',
   'networks',
+  'openapi_credentials',
+  'openapi_real',
+  'openapi_source',
   'read_only',
   'real_servers',
   'scan',
@@ -28,7 +31,7 @@ cli_tests += [
   'tools',
   'trust',
 ]
-python_tests += ['python', 'python_prototypes']
+python_tests += ['python', 'python_openapi', 'python_prototypes']
 # A sanitized library cannot be loaded into an ordinary Python.
 if get_option('b_sanitize') == 'none'
   cli_tests += python_tests

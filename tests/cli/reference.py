@@ -21,6 +21,13 @@ def no_network():
     return prefix if works else []
 
 
+def on_loopback_only(command):
+    """Real servers may use any interface, so give them no other, where that works."""
+    if not no_network() or not shutil.which("ip"):
+        return command
+    return [*no_network(), "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *command]
+
+
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

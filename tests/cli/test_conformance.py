@@ -7,18 +7,11 @@ import shutil
 import subprocess
 
 from harness import Machine, from_environment
-from reference import no_network
+from reference import on_loopback_only
 
 # The one scenario that holds the client to a clock.
 TIMED = "sse-retry"
 TIMED_ATTEMPTS = 5
-
-
-def on_loopback_only(command):
-    """The suite's servers listen on all interfaces, so give them no other, where that works."""
-    if not no_network() or not shutil.which("ip"):
-        return command
-    return [*no_network(), "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *command]
 
 
 def is_pass(checks):

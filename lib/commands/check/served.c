@@ -6,6 +6,7 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 #include "gateway/connect/connect.h"
+#include "gateway/openapi/openapi.h"
 #include "gateway/policy/policy.h"
 #include "gateway/rest/manifest.h"
 
@@ -149,15 +150,54 @@ static void check_manifest(mw_checker *self, const char *path)
     }
 }
 
+static void check_operations(mw_checker *self, mw_openapi *document)
+{
+    mw_each(outline, mw_openapi_outlines(document)) {
+        mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
+        mw_auto(mcpw_error) *error = NULL;
+        mw_str json;
+        mw_operation operation;
+        if (mw_openapi_translate(&json, &scratch, document, outline, NULL, &error) == MCPW_OK &&
+            mw_operation_load(&operation, &scratch, json, &error) == MCPW_OK)
+            continue;
+        self->arena->failed |= error->status == MCPW_ERR_MEMORY;
+        mw_issue issue = {.rule = MW_RULE_OPENAPI,
+                          .severity = MCPW_SEVERITY_WARNING,
+                          .client = self->entry->base.client,
+                          .server = self->entry->base.name};
+        mw_check_adopt(self,
+                       mw_report(self->arena, NULL, &issue, "%s (%s %s) cannot be a tool: %s",
+                                 outline->name, outline->method, outline->path, error->message));
+    }
+}
+
+/* An entry works although some operations do not, so they are named only for a file alone. */
+static void check_document(mw_checker *self, const char *path)
+{
+    mw_auto(mw_openapi) *document = NULL;
+    mw_auto(mcpw_error) *error = NULL;
+    if (mw_openapi_load(&document, self->ctx, path, &error) != MCPW_OK)
+        report_file(self,
+                    error->status == MCPW_ERR_NOT_FOUND ? MW_RULE_UNREADABLE : MW_RULE_OPENAPI,
+                    error);
+    else if (self->entry->launch.openapi)
+        check_operations(self, document);
+}
+
+static void check_api_file(mw_checker *self, const char *path, bool is_openapi)
+{
+    if (path)
+        (is_openapi ? check_document : check_manifest)(self, path);
+}
+
 void mw_check_direct(mw_checker *self)
 {
     const mcpw_endpoint *launch = &self->entry->launch;
     mw_auto(mcpw_error) *error = NULL;
     const mw_node *root = NULL;
-    if (launch->manifest)
-        check_manifest(self, launch->manifest);
-    else if (launch->tools_file && mw_saved_list_read(&root, self->arena, self->ctx,
-                                                      launch->tools_file, &error) != MCPW_OK)
+    check_api_file(self, mw_api_file(launch), launch->openapi != NULL);
+    if (launch->tools_file &&
+        mw_saved_list_read(&root, self->arena, self->ctx, launch->tools_file, &error) != MCPW_OK)
         report_file(self, error->status == MCPW_ERR_SYNTAX ? MW_RULE_SYNTAX : MW_RULE_UNREADABLE,
                     error);
 }
@@ -165,10 +205,8 @@ void mw_check_direct(mw_checker *self)
 void mw_check_served(mw_checker *self)
 {
     const mw_wrapping *proxy = &self->bundle.main.invocation.proxy;
-    const char *api_file = regular_file(self, self->served.api_file);
     check_policy(self);
-    if (api_file && !proxy->is_openapi)
-        check_manifest(self, api_file);
+    check_api_file(self, regular_file(self, self->served.api_file), proxy->is_openapi);
     if (self->served.program && !proxy->has_source)
         mw_check_report(self, true,
                         mw_value_issue(MW_RULE_NOTHING_TO_RUN, self->served.program,

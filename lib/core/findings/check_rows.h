@@ -136,6 +136,8 @@ RULE(MW_RULE_STALE_DENIAL, "stale-denial", 0, WITH(MW_RULE_BAD_POLICY),
      "The policy of mcpw serve denies a tool that the client allows again")
 RULE(MW_RULE_MANIFEST, "manifest", 0, WITH(MW_RULE_BAD_POLICY),
      "An operation manifest has a mistake")
+RULE(MW_RULE_OPENAPI, "openapi", 0, WITH(MW_RULE_BAD_POLICY),
+     "An OpenAPI document, or one of its operations, cannot be used")
 
 /* Windows */
 RULE(MW_RULE_CMD_SWITCH, "cmd-switch", 0, ON_ENTRY(13, mw_check_cmd_switch), "cmd lacks /c")

@@ -10,7 +10,7 @@
 
 enum {
     MOST_SCHEMES = 1000,
-    MOST_ADVISED = 3, /* ways to sign in that one hint names */
+    MOST_ADVISED = 2, /* ways to sign in that one hint names */
     LONGEST_ADVISED_NAME = 64,
 };
 
@@ -273,15 +273,27 @@ static mw_str options_for(const choice *self, const mw_node *requirement)
     return mw_buf_keep(self->arena, &text);
 }
 
+static bool uses_query(const choice *self, const mw_node *requirement)
+{
+    for (const mw_node *member = first_member(requirement); member; member = member->next)
+        if (scheme_of(self, member) &&
+            scheme_of(self, member)->credential.place == MW_SEND_AS_QUERY)
+            return true;
+    return false;
+}
+
+/* A key in the query is advised last, because servers write their URLs into logs. */
 static const char *advise(const choice *self, const mw_node *requirements)
 {
     mw_auto(mw_buf) ways = MW_CHILD_OF(self->arena);
     size_t count = 0;
-    mw_each_child(requirement, requirements) {
-        mw_str options = count < MOST_ADVISED ? options_for(self, requirement) : MW_STR("");
-        if (options.len > 0)
-            mw_buf_printf(&ways, "%s%s", count++ > 0 ? ", or " : "", options.ptr);
-    }
+    for (int in_query = 0; in_query <= 1; in_query++)
+        mw_each_child(requirement, requirements) {
+            bool is_due = count < MOST_ADVISED && uses_query(self, requirement) == in_query;
+            mw_str options = is_due ? options_for(self, requirement) : MW_STR("");
+            if (options.len > 0)
+                mw_buf_printf(&ways, "%s%s", count++ > 0 ? ", or " : "", options.ptr);
+        }
     if (count == 0 && self->out->credentials.count > 0)
         return NULL;
     for (size_t i = 0; count == 0 && i < MW_MIN(self->all->schemes.count, MOST_ADVISED); i++)
