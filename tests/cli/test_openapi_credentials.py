@@ -128,6 +128,12 @@ class Refusals(Giving):
         self.assertIn("or --header-env b=VAR)", self.call(*self.giving(a=SECRET), status=1))
         self.assertNotIn("--header-env", self.call(*self.giving(login="ann:word"), status=1))
 
+    def test_a_refusal_of_a_bare_key_suggests_a_prefix(self):
+        self.describe({"main": key("header", "Authorization")}, security=[{"main": []}])
+        self.api.play(reply(status=401))
+        self.assertIn('such as "Bearer "', self.call(*self.giving(main=SECRET), status=1))
+        self.assertNotIn("Bearer", self.call(*self.giving(main="token " + SECRET), status=1))
+
     def test_a_credential_is_masked_wherever_it_comes_back(self):
         secret = SECRET + "/+ x"
         self.describe({"main": key("query", "k")})
@@ -220,6 +226,6 @@ class Servers(Shop):
     def test_a_relative_server_completes_a_bare_host(self):
         self.describe(servers=[{"url": "/api/v1"}])
         self.assertIn("--base-url", self.call(status=1))
-        for ending in ("", "/", "/v2"):
+        for ending in ("", "/", "/.", "/v2"):
             self.call("--base-url", self.api.url + ending)
-        self.assertEqual(self.api.paths, ["/api/v1/orders", "/orders", "/v2/orders"])
+        self.assertEqual(self.api.paths, ["/api/v1/orders"] * 2 + ["/orders", "/v2/orders"])

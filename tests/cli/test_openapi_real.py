@@ -80,7 +80,8 @@ class Gitea(Proxying):
         pages = [self.call("issueListIssues", *where, "--limit=2", f"--page={n}") for n in (1, 2)]
         titles = [[issue["title"] for issue in self.first_value(page)] for page in pages]
         self.assertEqual(titles, [["thrée", "two"], ["one"]])
-        self.assertIn("page=2", pages[0])
+        self.assertIn('call again with "page": 2', pages[0])
+        self.assertNotIn("next page", pages[1])
 
         client = self.talk_to(
             MCPW, "serve", *self.source, "--header-env", "Authorization=TOKEN", "--read-only"

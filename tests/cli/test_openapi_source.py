@@ -9,7 +9,9 @@ SOURCE = ("--openapi", "shop.json")
 class Options(Shop):
     def test_each_command_takes_a_document(self):
         self.assertIn("create", self.mcpw("tools", *SOURCE, "shop").stdout)
-        self.assertHas(self.scan(*SOURCE)["shop"], status="ok", transport="openapi", toolCount=2)
+        row = self.scan(*SOURCE)["shop"]
+        self.assertHas(row, status="ok", transport="openapi")
+        self.assertEqual([tool["name"] for tool in row["tools"]], ["list", "create"])
         self.mcpw("lint", *SOURCE)
         self.mcpw("check", *SOURCE)
         self.assertEqual(self.api.asked, [])
@@ -65,7 +67,7 @@ class Entries(Shop):
         self.api.play(lambda request: {"got": request.headers["Authorization"]})
         self.assertNotIn(SECRET, self.mcpw("call", "--config", config, "store.list").stdout)
         self.mcpw(
-            "call", "api.list", "--name", "api", "--", MCPW, "serve", *SOURCE, "--bearer-env=KEY"
+            "call", "--name", "api", "api.list", "--", MCPW, "serve", *SOURCE, "--bearer-env=KEY"
         )
         self.assertEqual(
             [(request.path, request.headers["Authorization"]) for request in self.api.asked],

@@ -304,6 +304,15 @@ static const char *advise(const choice *self, const mw_node *requirements)
                      ways.len > 0 ? ways.data : "--header-env " AUTHORIZATION "=VAR");
 }
 
+/* An `apiKey` scheme can name the word that its header needs only in prose. */
+static bool may_lack_word(const mw_destination *destination)
+{
+    mw_each(credential, &destination->credentials)
+        if (has_key(credential, MW_STR(AUTHORIZATION)) && !has_word(mw_cstr(credential->value)))
+            return true;
+    return false;
+}
+
 void mw_credentials_choose(mw_destination *out, mw_arena *arena, const mw_credentials *self,
                            const mw_node *requirements)
 {
@@ -325,6 +334,9 @@ void mw_credentials_choose(mw_destination *out, mw_arena *arena, const mw_creden
     if (opts_out && out->credentials.count == 0)
         out->advice = "no credential was sent, because the document says that this operation "
                       "takes none";
+    else if (may_lack_word(out))
+        out->advice = "the user must check the credential, which may need a prefix such as "
+                      "\"Bearer \" or \"token \"";
     else if (!is_satisfied)
         out->advice = advise(&chosen, requirements);
 }

@@ -36,10 +36,12 @@ static mcpw_status read_base_url(mw_security *self, mw_api *api, const char *giv
             error, MCPW_ERR_ARGUMENT,
             "the base URL must start with https:// or http://, and have no ?, # or space");
     /* A document that names no host gives its path relative to whichever host serves it. */
-    bool is_completed = !self->server && !*path_of(given);
+    const char *path = path_of(given);
+    bool is_bare = !*path || mw_equal(path, "/");
+    if (is_bare && !self->server)
+        path = mw_openapi_base_path(self->document, &api->arena);
     self->base_url =
-        mw_format(&api->arena, "%s%s", given,
-                  is_completed ? mw_openapi_base_path(self->document, &api->arena) : "");
+        mw_format(&api->arena, "%.*s%s", MW_STR_ARG(mw_str_between(given, path_of(given))), path);
     mw_api_learn_user_info(api, url);
     return MCPW_OK;
 }
