@@ -55,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
         for part in body if self.close_connection else [body]:
             self.wfile.write(part)
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_TRACE = answer
 
     def handle(self):
         with contextlib.suppress(ConnectionError):
@@ -122,6 +122,20 @@ class Calling(Machine):
     def call(self, *words, status=0):
         done = self.mcpw("call", "--manifest", "api.json", "api.op", *words, status=status)
         return (done.stdout + done.stderr).removesuffix("\n")
+
+    def send(self, session, **arguments):
+        """Call `op`, and return the request that the API got."""
+        self.api.play({})
+        result = session.call("op", **arguments)
+        self.assertNotIn("isError", result, result)
+        [request] = self.api.asked
+        return request
+
+    def assertRefused(self, session, expected, /, **arguments):
+        self.api.play({})
+        result = session.call("op", **arguments)
+        self.assertEqual((result.get("isError"), self.api.asked), (True, []), arguments)
+        self.assertIn(expected, result["content"][0]["text"])
 
     def serve(self, *args):
         return Session(self, "--manifest", "api.json", *args)

@@ -38,6 +38,20 @@ GOOD = [
     ),
     with_param(kind="array", items={"type": "string", "enum": ["a"]}, separator=","),
     with_param(enum=["a"], description="It."),
+    with_param("cookie", "object", style="form", explode=False),
+    with_param(json=True, allowReserved=True),
+    manifest(method="OPTIONS", credentials=False, query={"acl": True}),
+    manifest(defs={"A": {}}, params={"p": {"in": "query", "schema": {"$ref": "#/$defs/A"}}}),
+    manifest(
+        method="POST",
+        body="multipart",
+        contentType="multipart/mixed",
+        params={"p": {"in": "body", "file": True, "contentType": "text/csv; charset=utf-8"}},
+    ),
+    manifest(
+        params={"p": param("query", "integer")},
+        pagination={"style": "page", "param": "p", "total": "n"},
+    ),
 ]
 
 # The schema refuses these too.
@@ -69,6 +83,14 @@ MISSHAPEN = [
     (manifest(pagination={"style": "link", "total": "n"}), "only for offsets"),
     (manifest(download={"sha256": "ab"}), "64 hexadecimal digits"),
     (with_param("elsewhere"), "use one of path, query, header, cookie, body"),
+    (with_param(style="deep"), "deepObject"),
+    (with_param(schema=True), '"schema" must be an object'),
+    (manifest(body="xml"), "use one of json, form, multipart"),
+    (manifest(contentType="text/plain\r\nA: b"), "must be a media type"),
+    (manifest(contentType="image/*"), "must be a media type"),
+    (manifest(headers={"A": True}), "a string of one line"),
+    (manifest(pagination={"style": "page"}), 'needs "param"'),
+    (manifest(params={f"p{n}": param("query") for n in range(4097)}), "up to 4096 members"),
     (with_param(required="yes"), "true or false"),
     (with_param(kind="array", items={}), '"items" needs "type"'),
 ]
@@ -89,6 +111,11 @@ INCONSISTENT = [
     (with_param("path"), "the path has no {p}"),
     (with_param("body"), "a GET request has no body"),
     (with_param(style="label"), "cannot have this style"),
+    (with_param(file=True), "only for a multipart part or a whole body"),
+    (with_param(schema={}, enum=["a"]), 'only for parameters without "schema"'),
+    (with_param("header", "array", separator="\n"), "stay on one line"),
+    (manifest(method="PUT", params={"p": param("body", json=True)}), "nor in JSON"),
+    (manifest(method="PUT", body="form", params={"p": param("body", whole=True)}), "an object"),
     (with_param(enum=[1]), "each choice must be a string"),
     (with_param(enum=["a"], default="b"), 'the default must be one of "a"'),
     (with_param(kind="integer", default="${N}"), "the default must be an integer"),

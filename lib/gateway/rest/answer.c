@@ -7,6 +7,7 @@
 #include "gateway/rest/mask.h"
 #include "gateway/rest/next_page.h"
 #include "gateway/rest/value.h"
+#include "text/result/marks.h"
 
 enum {
     LONGEST_DETAIL = 400
@@ -137,15 +138,19 @@ static const char *paging_note(const mw_rest_request *request, const mw_http_res
 {
     mw_arena *arena = request->arena;
     mw_next_page next = mw_next_page_of(request, response);
-    const char *total =
-        next.total ? mw_format(arena, "The list has %s items in all.", next.total) : NULL;
-    if (!next.link)
-        return total ? mw_format(arena, "[%s]", total) : NULL;
-    const char *way = next.arguments ? mw_format(arena, "call again with %s", next.arguments)
-                                     : mw_format(arena, "it is at %s",
-                                                 without_secrets(request, next.link, MW_MASK_TEXT));
-    return mw_format(arena, "[There is a next page: %s.%s%s]", way, total ? " " : "",
-                     mw_cstr(total).ptr);
+    if (!next.link && !next.total)
+        return NULL;
+    mw_auto(mw_buf) note = {0};
+    mw_buf_puts(&note, MW_ONE_PAGE_OPENING);
+    if (next.total)
+        mw_buf_printf(&note, " of %s items", next.total);
+    if (next.arguments)
+        mw_buf_printf(&note, ". For the next, call again with %s", next.arguments);
+    else if (next.link)
+        mw_buf_printf(&note, ". The next is at %s",
+                      without_secrets(request, next.link, MW_MASK_TEXT));
+    mw_buf_puts(&note, ".]");
+    return mw_buf_keep(arena, &note).ptr;
 }
 
 bool mw_rest_reports_error(const mw_node *body)

@@ -33,7 +33,9 @@ static mcpw_status check(const mw_rest_request *self, const mw_param *param, con
 /* Models often give null for an argument that they mean to leave out. */
 static bool sends_null(const mw_operation *operation, const mw_param *param)
 {
-    return mw_param_is_in_json(operation, param) && !param->is_file && param->kinds & MW_KIND_NULL;
+    if (mw_is_true(mw_get(param->node, "nullable")))
+        return !param->is_file;
+    return mw_param_is_in_json(operation, param) && !param->is_whole && param->kinds & MW_KIND_NULL;
 }
 
 static mcpw_status read_argument(mw_rest_request *self, const mw_node *value, mcpw_error **error)

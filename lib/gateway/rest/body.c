@@ -25,11 +25,11 @@ typedef struct parts {
     mw_list(size_t) ends;
 } parts;
 
-/* The `contentType` of an operation or a part. One with a wildcard cannot be sent. */
+/* The `contentType` of an operation or a part. */
 static const char *type_or(const mw_node *holder, const char *fallback)
 {
     const char *type = mw_string(mw_get(holder, "contentType"));
-    return type && !strchr(type, '*') ? type : fallback;
+    return type ? type : fallback;
 }
 
 static const char *type_of_file(const mw_upload *file, const mw_node *holder)
@@ -99,7 +99,7 @@ static bool has_members(const mw_operation *operation)
     return false;
 }
 
-static mcpw_status write_json(mw_buf *out, const char **type, const mw_rest_request *request,
+static mcpw_status write_json(mw_buf *out, const char **type, mw_rest_request *request,
                               const fields *given, mcpw_error **error)
 {
     *type = type_or(request->operation->node, NULL);
@@ -112,7 +112,7 @@ static mcpw_status write_json(mw_buf *out, const char **type, const mw_rest_requ
     return MCPW_OK;
 }
 
-static mcpw_status write_form(mw_buf *out, const char **type, const mw_rest_request *request,
+static mcpw_status write_form(mw_buf *out, const char **type, mw_rest_request *request,
                               const fields *given, mcpw_error **error)
 {
     *type = type_or(request->operation->node, "application/x-www-form-urlencoded");
@@ -159,7 +159,7 @@ static mcpw_status add_file(parts *self, mw_arena *arena, const mw_param *param,
     return MCPW_OK;
 }
 
-static mcpw_status add_field(parts *self, const mw_rest_request *request, const field *given,
+static mcpw_status add_field(parts *self, mw_rest_request *request, const field *given,
                              mcpw_error **error)
 {
     const mw_param *param = &given->param;
@@ -172,14 +172,14 @@ static mcpw_status add_field(parts *self, const mw_rest_request *request, const 
         return add_file(self, request->arena, param, given->value, error);
     mw_pairs pairs = {0};
     MW_TRY(mw_style_expand(&pairs, request, param, given->value, error));
-    mw_each(pair, &pairs.list) {
+    mw_each(pair, &pairs) {
         const char *type = type_or(param->node, pair->is_json ? "application/json" : NULL);
         add_part(self, request->arena, pair->name, (mw_upload){mw_cstr(pair->value), .type = type});
     }
     return MCPW_OK;
 }
 
-static mcpw_status write_multipart(mw_buf *out, const char **type, const mw_rest_request *request,
+static mcpw_status write_multipart(mw_buf *out, const char **type, mw_rest_request *request,
                                    const fields *given, mcpw_error **error)
 {
     mw_auto(mw_buf) text = MW_CHILD_OF(request->arena);
@@ -203,10 +203,9 @@ static mcpw_status write_multipart(mw_buf *out, const char **type, const mw_rest
     return MCPW_OK;
 }
 
-mcpw_status mw_rest_body_write(mw_rest_body *out, const mw_rest_request *request,
-                               mcpw_error **error)
+mcpw_status mw_rest_body_write(mw_rest_body *out, mw_rest_request *request, mcpw_error **error)
 {
-    static mcpw_status (*const writers[])(mw_buf *, const char **, const mw_rest_request *,
+    static mcpw_status (*const writers[])(mw_buf *, const char **, mw_rest_request *,
                                           const fields *, mcpw_error **) = {
         [MW_BODY_JSON] = write_json,
         [MW_BODY_FORM] = write_form,

@@ -8,5 +8,4 @@ typedef struct mw_rest_body {
     const char *type; /* NULL for JSON whose operation names no `contentType` */
 } mw_rest_body;
 
-mcpw_status mw_rest_body_write(mw_rest_body *out, const mw_rest_request *request,
-                               mcpw_error **error);
+mcpw_status mw_rest_body_write(mw_rest_body *out, mw_rest_request *request, mcpw_error **error);

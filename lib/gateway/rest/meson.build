@@ -7,6 +7,7 @@ lib_sources += files(
   'call.c',
   'definition.c',
   'download.c',
+  'fixed.c',
   'join.c',
   'keys.c',
   'kinds.c',

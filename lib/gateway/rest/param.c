@@ -86,7 +86,7 @@ static void check_place(mw_manifest_reader *self, const mw_operation *operation,
     bool in_body = param->place == MW_IN_BODY;
     bool is_part = in_body && operation->body == MW_BODY_MULTIPART && !param->is_whole;
     bool is_all = in_body && operation->body == MW_BODY_JSON && param->is_whole;
-    mw_check_only(self, node, "nullable", in_body, "the body");
+    mw_check_only(self, node, "nullable", mw_param_is_in_json(operation, param), "a JSON body");
     mw_check_only(self, node, "whole", in_body, "the body");
     mw_check_only(self, node, "file", is_part || is_all, "a multipart part or a whole body");
     mw_check_only(self, node, "contentType", is_part, "a multipart part");

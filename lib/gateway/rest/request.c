@@ -1,9 +1,9 @@
 /* Making a request. Each value is checked or escaped, so that it stays in its own place. */
 #include "gateway/rest/request.h"
 
-#include "clients/config/reference.h"
 #include "core/base/error.h"
 #include "gateway/rest/body.h"
+#include "gateway/rest/fixed.h"
 #include "gateway/rest/style.h"
 #include "gateway/rest/value.h"
 #include "protocol/oauth/form.h"
@@ -57,7 +57,7 @@ static void write_base(mw_buf *url, const mw_rest_request *self)
 }
 
 /* Styles join values, so what they have made is checked as the API will read it. */
-static mcpw_status write_segment(mw_buf *url, const mw_rest_request *self, mw_str name,
+static mcpw_status write_segment(mw_buf *url, mw_rest_request *self, mw_str name,
                                  mcpw_error **error)
 {
     mw_auto(mw_buf) text = MW_CHILD_OF(self->arena);
@@ -65,10 +65,12 @@ static mcpw_status write_segment(mw_buf *url, const mw_rest_request *self, mw_st
     const mw_param *param = mw_operation_param(self->operation, name);
     MW_TRY(mw_style_write(&text, self, param, *mw_rest_value(self, name), error));
     mw_str written = mw_buf_str(&text);
+    /* An id such as "/groups/7" brings the slash that the template has too. */
+    if (mw_starts_with(written, "/") && mw_ends_with(mw_buf_str(url), "/"))
+        written = mw_str_skip(written, 1);
     mw_buf_add_percent_decoded(&decoded, written);
     MW_TRY(mw_arena_status(self->arena, error));
-    if (mw_leaves_segment(mw_buf_str(&decoded)) || mw_starts_with(written, "/") ||
-        strstr(written.ptr, "//"))
+    if (mw_leaves_segment(mw_buf_str(&decoded)) || mw_find(mw_buf_str(&text), MW_STR("//")))
         return mw_fail(
             error, MCPW_ERR_ARGUMENT,
             "\"%s\" must be a name in a path, without a part that is empty, \".\" or \"..\"",
@@ -77,7 +79,7 @@ static mcpw_status write_segment(mw_buf *url, const mw_rest_request *self, mw_st
     return MCPW_OK;
 }
 
-static mcpw_status write_path(mw_buf *url, const mw_rest_request *self, mcpw_error **error)
+static mcpw_status write_path(mw_buf *url, mw_rest_request *self, mcpw_error **error)
 {
     mw_str rest = mw_get(self->operation->node, "path")->text;
     for (mw_str literal, name; mw_split(&rest, '{', &literal);) {
@@ -104,77 +106,24 @@ static void add_header(mw_rest_request *self, const char *name, const char *valu
         mw_push(self->arena, &self->headers, mw_format(self->arena, "%s: %s", name, value));
 }
 
-/* A NULL `value` is a name that stands alone in the query. */
-static void add_fixed(draft *out, mw_rest_request *self, mw_param_place place, const char *name,
-                      const char *value)
+static void write_fixed(draft *out, mw_rest_request *self, const mw_fixed *field)
 {
-    set_owner(self, place, mw_cstr(name), &fixed_owner);
-    if (place == MW_IN_COOKIE) {
-        mw_buf_printf(&out->cookies, "%s%s=%s", out->cookies.len > 0 ? "; " : "", name, value);
-    } else if (place == MW_IN_HEADER) {
-        add_header(self, name, value);
-    } else if (value) {
-        mw_form_add(&out->carried, name, value);
+    set_owner(self, field->place, mw_cstr(field->name), &fixed_owner);
+    if (field->place == MW_IN_COOKIE) {
+        mw_buf_puts(&out->cookies, out->cookies.len > 0 ? "; " : "");
+        mw_buf_printf(&out->cookies, "%s=%s", field->name, field->value);
+    } else if (field->place == MW_IN_HEADER) {
+        add_header(self, field->name, field->value);
+    } else if (field->value) {
+        mw_form_add(&out->carried, field->name, field->value);
     } else {
         mw_buf_puts(&out->carried, out->carried.len > 0 ? "&" : "");
-        mw_form_escape(&out->carried, name);
+        mw_form_escape(&out->carried, field->name);
     }
-    mw_str cookies = mw_cstr(value);
-    if (place == MW_IN_HEADER && mw_str_equal_nocase(mw_cstr(name), MW_STR("Cookie")))
+    mw_str cookies = mw_cstr(field->value);
+    if (field->place == MW_IN_HEADER && mw_str_equal_nocase(mw_cstr(field->name), MW_STR("Cookie")))
         for (mw_str cookie; mw_split(&cookies, ';', &cookie);)
             set_owner(self, MW_IN_COOKIE, mw_trim(mw_until(cookie, "=")), &fixed_owner);
-}
-
-static void write_credentials(draft *out, mw_rest_request *self)
-{
-    static const mw_param_place places[] = {[MW_SEND_AS_HEADER] = MW_IN_HEADER,
-                                            [MW_SEND_AS_QUERY] = MW_IN_QUERY,
-                                            [MW_SEND_AS_COOKIE] = MW_IN_COOKIE};
-    if (!self->operation->is_anonymous)
-        mw_each(each, &self->destination.credentials)
-            add_fixed(out, self, places[each->place], each->name, each->value);
-}
-
-/* Names count too, so that a variable which is not sent need not be set. */
-static bool is_credential(const mw_rest_request *self, const mw_node *constant)
-{
-    const mw_node *listed = mw_get(self->api->manifest.root, "secrets");
-    bool found = mw_name_is_secret(constant->key);
-    mw_str rest = constant->text;
-    for (mw_reference variable; mw_next_reference(&rest, MW_FORM_BRACED, &variable);)
-        found |= mw_name_is_secret(variable.name) || mw_has_string(listed, variable.name);
-    const char *value = "";
-    (void)mw_api_expand(&value, self->arena, self->api, constant->text, NULL);
-    mw_each(secret, &self->api->credentials.values)
-        found |= mw_find(mw_cstr(value), *secret) != NULL;
-    return found;
-}
-
-static mcpw_status write_constant(draft *out, mw_rest_request *self, mw_param_place place,
-                                  const mw_node *constant, bool is_literal, mcpw_error **error)
-{
-    const char *value = mw_string(constant);
-    if (value && !is_literal)
-        MW_TRY(mw_api_expand(&value, self->arena, self->api, constant->text, error));
-    if (!value || *value)
-        add_fixed(out, self, place, constant->key.ptr, value);
-    return MCPW_OK;
-}
-
-/* An operation's constants replace the manifest's. */
-static mcpw_status write_constants(draft *out, mw_rest_request *self, mw_param_place place,
-                                   mcpw_error **error)
-{
-    const mw_operation *operation = self->operation;
-    const char *key = place == MW_IN_HEADER ? "headers" : "query";
-    const mw_node *own = mw_get(operation->node, key);
-    mw_each_child(constant, own)
-        MW_TRY(write_constant(out, self, place, constant, operation->is_literal, error));
-    mw_each_child(constant, mw_get(self->api->manifest.root, key))
-        if (!mw_get_str(own, constant->key) &&
-            !(operation->is_anonymous && is_credential(self, constant)))
-            MW_TRY(write_constant(out, self, place, constant, false, error));
-    return MCPW_OK;
 }
 
 /* A document may declare a parameter for what the user has fixed, such as a key. The user wins. */
@@ -243,11 +192,13 @@ mcpw_status mw_rest_request_write(mw_rest_request *self, mcpw_error **error)
                           .cookies = MW_CHILD_OF(arena)};
     self->headers = (mw_strings){0};
     self->owners = (mw_map){0};
+    self->name_bytes = 0;
     MW_TRY(mw_api_destination(&self->destination, arena, self->api, self->operation, error));
     write_base(&out.url, self);
-    write_credentials(&out, self);
-    MW_TRY(write_constants(&out, self, MW_IN_HEADER, error));
-    MW_TRY(write_constants(&out, self, MW_IN_QUERY, error));
+    mw_fixed_list fixed = {0};
+    MW_TRY(mw_fixed_gather(&fixed, self, error));
+    mw_each(field, &fixed)
+        write_fixed(&out, self, field);
     MW_TRY(settle_values(self, error));
     MW_TRY(write_path(&out.url, self, error));
     mw_each(param, &self->operation->params) {

@@ -16,8 +16,9 @@ typedef struct mw_rest_request {
     mw_url url;
     mw_strings headers;
     mw_str body;
-    mw_str carried; /* the part of the query that the manifest supplies */
-    mw_map owners;  /* see mw_rest_owner() */
+    mw_str carried;    /* the part of the query that the manifest supplies */
+    mw_map owners;     /* see mw_rest_owner() */
+    size_t name_bytes; /* of all the fields that styles have written */
 
     bool may_have_written; /* it was sent again, and the fate of an earlier attempt is unknown */
 } mw_rest_request;

@@ -12,6 +12,7 @@
 #define RESERVED_IN_QUERY UNRESERVED "/:@?!$'()*,=[]"
 /* Many servers do not decode cookies, so all that RFC 6265 allows in a value stays. */
 #define COOKIE_OCTETS UNRESERVED "!#$%&'()*+/:<=>?@[]^`{|}"
+#define COOKIE_NAME UNRESERVED "!#$&'*^`|"
 
 static const struct {
     const char *opening;
@@ -26,7 +27,7 @@ static const struct {
 };
 
 typedef struct writer {
-    const mw_rest_request *request;
+    mw_rest_request *request;
     const mw_param *param;
     mw_pairs *out;
     bool escapes;
@@ -78,12 +79,13 @@ static const char *text_of(const writer *self, const mw_node *value)
 static mcpw_status add_pair(const writer *self, mw_pair pair, mcpw_error **error)
 {
     size_t most = mw_api_most_bytes(self->request->api);
-    self->out->bytes += mw_cstr(pair.name).len;
-    if (self->out->bytes > most)
-        return mw_fail(error, MCPW_ERR_LIMIT, "the names of the fields of \"%s\" pass %zu bytes",
+    self->request->name_bytes += mw_cstr(pair.name).len;
+    if (self->request->name_bytes > most)
+        return mw_fail(error, MCPW_ERR_LIMIT, "with \"%s\", the names of the fields pass %zu bytes",
                        self->param->name, most);
-    pair.name = pair.name ? escaped(self, pair.name, UNRESERVED) : NULL;
-    mw_push(self->request->arena, &self->out->list, pair);
+    const char *kept = self->param->place == MW_IN_COOKIE ? COOKIE_NAME : UNRESERVED;
+    pair.name = pair.name ? escaped(self, pair.name, kept) : NULL;
+    mw_push(self->request->arena, self->out, pair);
     return MCPW_OK;
 }
 
@@ -123,8 +125,9 @@ static mcpw_status add_deep(const writer *self, mw_buf *name, const mw_node *val
     return MCPW_OK;
 }
 
-mcpw_status mw_style_check_member(const mw_rest_request *request, const mw_param *param,
-                                  mw_str name, mcpw_error **error)
+/* The name of an exploded member must not pass for another field of the request. */
+static mcpw_status check_member(const mw_rest_request *request, const mw_param *param, mw_str name,
+                                mcpw_error **error)
 {
     /* Many servers take "a[]" and "a[b]" as "a". */
     const mw_str readings[] = {name, mw_until(name, "[")};
@@ -132,8 +135,8 @@ mcpw_status mw_style_check_member(const mw_rest_request *request, const mw_param
         const void *owner = mw_rest_owner(request, param->place, readings[i]);
         if (owner && owner != param->node)
             return mw_fail(error, MCPW_ERR_ARGUMENT,
-                           "\"%.64s\" in \"%s\" would replace another part of the %s", name.ptr,
-                           param->name, param->place == MW_IN_BODY ? "body" : "request");
+                           "\"%.64s\" in \"%s\" would replace another part of the request",
+                           name.ptr, param->name);
     }
     return MCPW_OK;
 }
@@ -144,8 +147,8 @@ static mcpw_status add_exploded(const writer *self, const char *name, const mw_n
     bool is_object = value->kind == MW_OBJECT;
     mw_each_child(child, value) {
         const char *own = is_object ? child->key.ptr : name;
-        if (is_object)
-            MW_TRY(mw_style_check_member(self->request, self->param, child->key, error));
+        if (is_object && self->param->style != MW_STYLE_SIMPLE)
+            MW_TRY(check_member(self->request, self->param, child->key, error));
         if (is_object && name && child->kind == MW_ARRAY)
             MW_TRY(add_exploded(self, own, child, error));
         else
@@ -185,7 +188,7 @@ static const char *kept_by(const mw_param *param)
     return param->place == MW_IN_PATH ? RESERVED_IN_PATH : RESERVED_IN_QUERY;
 }
 
-mcpw_status mw_style_expand(mw_pairs *out, const mw_rest_request *request, const mw_param *param,
+mcpw_status mw_style_expand(mw_pairs *out, mw_rest_request *request, const mw_param *param,
                             const mw_node *value, mcpw_error **error)
 {
     bool is_part = param->place == MW_IN_BODY && request->operation->body == MW_BODY_MULTIPART;
@@ -205,14 +208,14 @@ mcpw_status mw_style_expand(mw_pairs *out, const mw_rest_request *request, const
     return (param->is_exploded ? add_exploded : add_joined)(&self, name, value, error);
 }
 
-mcpw_status mw_style_write(mw_buf *out, const mw_rest_request *request, const mw_param *param,
+mcpw_status mw_style_write(mw_buf *out, mw_rest_request *request, const mw_param *param,
                            const mw_node *value, mcpw_error **error)
 {
     mw_pairs pairs = {0};
     MW_TRY(mw_style_expand(&pairs, request, param, value, error));
     const char *between = param->place == MW_IN_COOKIE ? "; " : styles[param->style].between_pairs;
     const char *before = out->len > 0 ? between : styles[param->style].opening;
-    mw_each(pair, &pairs.list) {
+    mw_each(pair, &pairs) {
         bool has_sign = pair->name && (*pair->value || param->style != MW_STYLE_MATRIX);
         mw_buf_printf(out, "%s%s%s%s", before, mw_cstr(pair->name).ptr, has_sign ? "=" : "",
                       pair->value);

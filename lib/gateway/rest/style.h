@@ -10,18 +10,11 @@ typedef struct mw_pair {
     bool is_json;
 } mw_pair;
 
-/* Starts as {0}. */
-typedef struct mw_pairs {
-    mw_list(mw_pair) list;
-    size_t bytes;
-} mw_pairs;
+typedef mw_list(mw_pair) mw_pairs;
 
 /* Add what `value` becomes. It has passed mw_argument_fault(). */
-mcpw_status mw_style_expand(mw_pairs *out, const mw_rest_request *request, const mw_param *param,
+mcpw_status mw_style_expand(mw_pairs *out, mw_rest_request *request, const mw_param *param,
                             const mw_node *value, mcpw_error **error);
 /* The same as text. In a query, a form or a cookie, it goes on from what `out` holds. */
-mcpw_status mw_style_write(mw_buf *out, const mw_rest_request *request, const mw_param *param,
+mcpw_status mw_style_write(mw_buf *out, mw_rest_request *request, const mw_param *param,
                            const mw_node *value, mcpw_error **error);
-/* Refuse the name of an object's member if it could pass for another field of the request. */
-mcpw_status mw_style_check_member(const mw_rest_request *request, const mw_param *param,
-                                  mw_str name, mcpw_error **error);

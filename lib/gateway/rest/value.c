@@ -149,7 +149,7 @@ bool mw_is_media_type(mw_str text)
     mw_str subtype = mw_trim(mw_until(text, ";"));
     mw_str type;
     return !mw_http_has_control(text) && mw_split(&subtype, '/', &type) && mw_http_is_token(type) &&
-           mw_http_is_token(subtype);
+           mw_http_is_token(subtype) && !mw_find(subtype, MW_STR("*"));
 }
 
 bool mw_is_sha256(mw_str text)

@@ -9,6 +9,7 @@
 #include "core/os/file.h"
 #include "core/os/path.h"
 #include "core/os/prune.h"
+#include "text/result/marks.h"
 
 typedef struct whole_answer {
     mcpw_answer base;
@@ -97,6 +98,12 @@ mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str res
     const mw_node *content = mw_get(root, "content");
     const mw_node *structured = mw_get(root, "structuredContent");
     mw_each_child(block, content) {
+        /* A page stays as the API sent it, so that a program can read it from a pipe. */
+        mw_str said = mw_string_bytes(mw_get(block, "text"));
+        if (block != content->first && mw_starts_with(said, MW_ONE_PAGE_OPENING)) {
+            note = mw_format(arena, "%s%s%s", mw_cstr(note).ptr, note ? " " : "", said.ptr);
+            continue;
+        }
         mw_buf_puts(&text, text.len > 0 && !mw_ends_with(mw_buf_str(&text), "\n") ? "\n" : "");
         add_block(&self, block);
     }

@@ -6,6 +6,8 @@
 #define MW_PARTIAL_OPENING "[Partial result"
 /* What a manifest's paged list ends with, if it stops early. */
 #define MW_INCOMPLETE_OPENING "[Incomplete list: stopped after "
+/* What follows a page of a list whose caller must ask for the others. */
+#define MW_ONE_PAGE_OPENING "[This is one page of a list"
 /* Its arguments are the reader, and what else it can be asked, such as "path, ". */
 #define MW_PARTIAL_CLOSING \
     "For more, use %s on the ref below with %smatch or range (-20 is the end).]"
