@@ -3,9 +3,9 @@
 
 #include "clients/config/config.h"
 #include "core/base/error.h"
+#include "gateway/connect/api_server.h"
 #include "gateway/connect/behind_proxy.h"
 #include "gateway/connect/signin_entry.h"
-#include "gateway/rest/open.h"
 
 mcpw_status mcpw_client_open(mcpw_client **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
                              const mcpw_client_options *options, mcpw_error **error)
@@ -16,7 +16,7 @@ mcpw_status mcpw_client_open(mcpw_client **out, mcpw_loop *loop, const mcpw_endp
     endpoint = &ours;
     mw_transport *transport = NULL;
     if (mw_api_file(endpoint))
-        MW_TRY(mw_manifest_open(&transport, loop, endpoint, error));
+        MW_TRY(mw_api_server_open(&transport, loop, endpoint, error));
     else if (endpoint->tools_file)
         MW_TRY(mw_saved_list_open(&transport, loop, endpoint->tools_file, error));
     else if (endpoint->proxy)

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'api_server.c',
   'behind_proxy.c',
   'connect.c',
   'login.c',

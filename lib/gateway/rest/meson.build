@@ -14,7 +14,6 @@ lib_sources += files(
   'manifest.c',
   'mask.c',
   'next_page.c',
-  'open.c',
   'operation.c',
   'pages.c',
   'param.c',

@@ -2,7 +2,7 @@
  * A server with one tool for each operation of a manifest or of an OpenAPI document. A document's
  * tools start as outlines, and an operation is translated when its definition or a call needs it.
  */
-#include "gateway/rest/open.h"
+#include "gateway/connect/api_server.h"
 
 #include "core/base/error.h"
 #include "core/base/map.h"
@@ -170,8 +170,8 @@ static mcpw_status load(service *self, const mcpw_endpoint *endpoint, mcpw_error
     return mw_arena_status(arena, error);
 }
 
-mcpw_status mw_manifest_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
-                             mcpw_error **error)
+mcpw_status mw_api_server_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
+                               mcpw_error **error)
 {
     *out = NULL;
     service *self = calloc(1, sizeof *self);

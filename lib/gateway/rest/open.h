@@ -1,8 +1,0 @@
-/* A manifest as an MCP server inside this process. */
-#pragma once
-
-#include "protocol/rpc/transport.h"
-
-/* `endpoint` has today's size. Its variables need not be set until a call uses them. */
-mcpw_status mw_manifest_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
-                             mcpw_error **error);
