@@ -48,7 +48,8 @@ typedef mw_list(mw_schemas_argument) mw_schemas_arguments;
 /*
  * Append the properties of a body that can be sent, which leaves out the read-only ones. False,
  * with nothing appended, unless its named properties are all that a caller needs: an array, a
- * scalar, a map, or a choice between objects that differ, is better passed as one argument.
+ * scalar, a map, a choice between objects that differ, or an object with hundreds of properties, is
+ * better passed as one argument.
  */
 bool mw_api_schema_properties(mw_schemas *schemas, mw_arena *scratch, const mw_api_schema *body,
                               mw_schemas_arguments *arguments);

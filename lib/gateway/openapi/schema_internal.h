@@ -62,13 +62,14 @@ typedef struct mw_api_content {
     mw_str pattern; /* one that a client would refuse as a keyword, so that it is prose */
     mw_api_values values;
     mw_list(mw_api_property) properties;
+    size_t defined_count; /* of properties, with those that turn out to be read-only */
     mw_api_schema *items;
     mw_api_schema *others; /* `additionalProperties` */
     mw_api_schema_list tuple;
     mw_api_schema_list choices; /* `anyOf` or `oneOf` */
     bool is_closed;
     bool is_file;
-    bool has_properties; /* even if all of them turn out to be read-only */
+
     bool only_requires;  /* Its properties are only the names in its `required`. */
     bool has_read_only;  /* Some properties were taken out. */
     bool has_more_rules; /* It has rules that are never shown, such as `not`. */
@@ -91,7 +92,7 @@ struct mw_api_schema {
     mw_api_remarks remarks;
     mw_api_description description;
     mw_str fallback;  /* as JSON; empty if there is none that can be shown */
-    mw_str component; /* the reference that led to the content */
+    mw_str component; /* the name at the end of the reference that led to the content */
 };
 
 /* Read a schema if that has not been done. Never NULL: what cannot be read accepts any value. */
@@ -103,12 +104,12 @@ void mw_api_content_settle(mw_api_content *content);
 
 /* The keywords that limit a value, of which the last part of an `allOf` to have one decides. */
 typedef struct mw_api_keywords {
-    mw_list(const mw_node *) limits;
+    mw_map limits; /* the value for each keyword, as 2020-12 names it */
     const mw_node *values;
 } mw_api_keywords;
 
-/* Note `member` if it is such a keyword. */
-void mw_api_keywords_add(mw_arena *arena, mw_api_keywords *keywords, const mw_node *member);
+/* Note those that `schema` has. */
+void mw_api_keywords_add(mw_arena *arena, mw_api_keywords *keywords, const mw_node *schema);
 bool mw_api_is_limit(mw_str keyword);
 /* Put them into `content` in their valid form, which also settles its types. */
 void mw_api_keywords_apply(mw_arena *arena, const mw_api_keywords *keywords,
@@ -132,6 +133,7 @@ typedef struct mw_api_slot {
     struct mw_api_view *view;
     mw_api_description description;
     mw_str shown_description;
+    mw_str title;
 } mw_api_slot;
 
 /* How much of a content one definition shows. A slot that is NULL is not shown. */

@@ -142,40 +142,37 @@ static const struct limit {
     {"contentMediaType", MW_TYPE_STRING, OTHER, NULL},
 };
 
-bool mw_api_is_limit(mw_str keyword)
+static const struct limit *find_limit(mw_str keyword)
 {
     for (size_t i = 0; i < MW_COUNT(limits); i++)
         if (mw_str_is(keyword, limits[i].keyword))
-            return true;
-    return false;
+            return &limits[i];
+    return NULL;
 }
 
-static const mw_node **find_limit(const mw_api_keywords *keywords, const char *keyword)
+bool mw_api_is_limit(mw_str keyword)
 {
-    mw_each(member, &keywords->limits)
-        if (mw_equal((*member)->key.ptr, keyword))
-            return member;
-    return NULL;
+    return find_limit(keyword) != NULL;
 }
 
 static const mw_node *limit_named(const mw_api_keywords *keywords, const char *keyword)
 {
-    const mw_node **found = find_limit(keywords, keyword);
-    return found ? *found : NULL;
+    return mw_map_get(&keywords->limits, mw_cstr(keyword));
 }
 
-void mw_api_keywords_add(mw_arena *arena, mw_api_keywords *keywords, const mw_node *member)
+void mw_api_keywords_add(mw_arena *arena, mw_api_keywords *keywords, const mw_node *schema)
 {
-    if (mw_str_is(member->key, "const") ||
-        (mw_str_is(member->key, "enum") && member->kind == MW_ARRAY && member->first))
-        keywords->values = member;
-    if (!mw_api_is_limit(member->key))
-        return;
-    const mw_node **earlier = find_limit(keywords, member->key.ptr);
-    if (earlier)
-        *earlier = member;
-    else
-        mw_push(arena, &keywords->limits, member);
+    mw_each_child(member, schema) {
+        if (mw_str_is(member->key, "const") ||
+            (mw_str_is(member->key, "enum") && member->kind == MW_ARRAY && member->first))
+            keywords->values = member;
+        const struct limit *limit = find_limit(member->key);
+        if (!limit || (limit->form == BOUND && member->kind != MW_NUMBER))
+            continue;
+        bool is_exclusive = limit->exclusive && mw_is_true(mw_get(schema, limit->exclusive));
+        mw_map_put(arena, &keywords->limits,
+                   mw_cstr(is_exclusive ? limit->exclusive : limit->keyword), member);
+    }
 }
 
 static void put_number(mw_buf *out, const struct limit *limit, const mw_api_keywords *keywords)
@@ -190,8 +187,7 @@ static void put_number(mw_buf *out, const struct limit *limit, const mw_api_keyw
     if (limit->form == COUNT &&
         (number != floor(number) || (mw_str_is(value->key, "maxLength") && number >= FAR_LENGTH)))
         return;
-    bool is_exclusive = limit->exclusive && mw_is_true(limit_named(keywords, limit->exclusive));
-    mw_put_json(out, is_exclusive ? limit->exclusive : limit->keyword, value->text);
+    mw_put_json(out, limit->keyword, value->text);
 }
 
 static void put_word(mw_buf *out, const mw_node *member)

@@ -9,7 +9,7 @@
 
 /* In bytes of JSON, of which about four make a token. */
 enum {
-    BUDGET = 12000,
+    BUDGET = 16000,
     LEAST_BUDGET = 4000, /* for steps, however many arguments there are */
     SLOT_COST = 22,      /* braces, quotes and a type */
     DESCRIPTION_COST = 17,
@@ -21,16 +21,18 @@ enum {
 
 /* The distances between ranks. */
 enum {
+    TO_NEEDED = 1,
     TO_ITEMS = 1,
     TO_CHOICES = 1,
     TO_VALUES = 1,
+    TO_OPTIONAL = 1, /* from the required properties of the same object */
     TO_REQUIRED = 2,
     TO_OPTIONAL_ARGUMENT = 2,
     TO_NEXT_BATCH = 2,
     TO_BRIEF_DESCRIPTION = 4,
-    TO_OPTIONAL = 6,
+
     TO_DEPRECATED = 8,
-    TO_FULL_DESCRIPTION = 12,
+    TO_FULL_DESCRIPTION = 14,
     TO_LONG_VALUES = 16,
     RANKS = 80, /* This also bounds how deep a definition nests. */
 };
@@ -38,6 +40,8 @@ enum {
 enum {
     BATCH = 24, /* properties or choices in one step, so that one object cannot take all */
     MOST_NESTED_CHOICES = 4,
+    SMALL_OBJECT = 6, /* properties */
+    MOST_SIZE_DISTANCE = 2,
 };
 
 typedef struct planner planner;
@@ -47,6 +51,7 @@ typedef struct step {
     mw_api_slot *slot;
     unsigned rank;
     unsigned choice_depth; /* how many choices within each other describe the slot's value */
+    bool is_needed;        /* No call can do without the slot's value. */
     size_t from;           /* the property to go on with */
     struct step *next;
 } step;
@@ -118,17 +123,27 @@ static void show_values(planner *self, const step *at)
 
 static mw_api_slot *place(planner *self, const mw_api_schema *schema, step at);
 
-static mw_api_slot *place_part(planner *self, mw_api_schema *schema, unsigned rank)
+static mw_api_slot *place_part(planner *self, mw_api_schema *schema, const step *at)
 {
-    return place(self, mw_api_schema_load(schema), (step){.rank = rank});
+    return place(self, mw_api_schema_load(schema),
+                 (step){.rank = at->rank, .is_needed = at->is_needed});
+}
+
+/* Several small objects that are shown whole help more than the start of a large one. */
+static unsigned size_distance(const mw_api_content *content)
+{
+    return (unsigned)MW_MIN(content->defined_count / SMALL_OBJECT, MOST_SIZE_DISTANCE);
 }
 
 static void show_others(planner *self, const step *at)
 {
     mw_api_view *view = at->slot->view;
     if (view->shown_properties == view->content->properties.count)
-        view->others = place_part(self, view->content->others, at->rank);
+        view->others = place_part(self, view->content->others, at);
 }
+
+static void show_required(planner *self, const step *at);
+static void show_optional(planner *self, const step *at);
 
 static void show_properties(planner *self, const step *at, bool is_required)
 {
@@ -143,7 +158,7 @@ static void show_properties(planner *self, const step *at, bool is_required)
         if (property->is_required != is_required)
             continue;
         self->spent += property->name.len * (is_required ? 2 : 1);
-        view->properties[rest.from] = place_part(self, property->schema, at->rank);
+        view->properties[rest.from] = place_part(self, property->schema, at);
         shown++;
         if (view->properties[rest.from] && ++view->shown_properties == count) {
             refund(self, NOTE_COST);
@@ -152,7 +167,8 @@ static void show_properties(planner *self, const step *at, bool is_required)
         }
     }
     if (rest.from < count)
-        schedule(self, rest, at->take, is_required ? 0 : TO_NEXT_BATCH);
+        schedule(self, rest, is_required ? show_required : show_optional,
+                 is_required ? 0 : TO_NEXT_BATCH);
 }
 
 static void show_required(planner *self, const step *at)
@@ -171,8 +187,10 @@ static void open_object(planner *self, const step *at)
     mw_api_content_settle(content);
     at->slot->view->is_open = true;
     if (content->properties.count > 0) {
-        show_required(self, &(step){.take = show_required, .slot = at->slot, .rank = at->rank});
-        schedule(self, *at, show_optional, TO_OPTIONAL - TO_REQUIRED);
+        step optional = *at;
+        optional.is_needed = false;
+        show_required(self, at);
+        schedule(self, optional, show_optional, TO_OPTIONAL + size_distance(content));
     } else if (content->others) {
         show_others(self, at);
     }
@@ -182,12 +200,19 @@ static void show_choices(planner *self, const step *at)
 {
     mw_api_view *view = at->slot->view;
     const mw_api_schema_list *choices = &view->content->choices;
-    step inner = {.rank = at->rank, .choice_depth = at->choice_depth + 1};
+    step inner = {
+        .rank = at->rank, .choice_depth = at->choice_depth + 1, .is_needed = at->is_needed};
     for (size_t i = 0; i < BATCH && view->choices.count < choices->count && has_room(self); i++) {
         mw_api_slot *slot =
             place(self, mw_api_schema_load(choices->items[view->choices.count]), inner);
-        if (slot)
-            mw_push(self->arena, &view->choices, slot);
+        if (!slot)
+            return;
+        /* A discriminator's value is often the name of the component that was chosen. */
+        if (slot->view->content->defined_count > 0 && slot->schema->component.len > 0) {
+            slot->title = slot->schema->component;
+            self->spent += DESCRIPTION_COST + slot->title.len;
+        }
+        mw_push(self->arena, &view->choices, slot);
     }
     if (view->choices.count < choices->count)
         schedule(self, *at, show_choices, TO_NEXT_BATCH);
@@ -199,12 +224,12 @@ static void show_items(planner *self, const step *at)
 {
     mw_api_view *view = at->slot->view;
     mw_each(item, &view->content->tuple) {
-        mw_api_slot *slot = place_part(self, *item, at->rank);
+        mw_api_slot *slot = place_part(self, *item, at);
         if (slot)
             mw_push(self->arena, &view->tuple, slot);
     }
     if (view->content->items)
-        view->items = place_part(self, view->content->items, at->rank);
+        view->items = place_part(self, view->content->items, at);
 }
 
 static bool holds_arrays(const mw_api_content *content)
@@ -224,9 +249,10 @@ static void open_view(planner *self, step at)
     self->spent += view->shows_values ? values : content->values.sample.len;
     if (!view->shows_values && values <= LONGEST_VALUES)
         schedule(self, at, show_values, values <= LONG_VALUES ? TO_VALUES : TO_LONG_VALUES);
-    if (content->has_properties || content->others) {
+    if (content->defined_count > 0 || content->others) {
         self->spent += NOTE_COST;
-        schedule(self, at, open_object, TO_REQUIRED);
+        schedule(self, at, open_object,
+                 at.is_needed ? TO_NEEDED : TO_REQUIRED + size_distance(content));
     }
     if (content->choices.count > 0) {
         self->spent += NOTE_COST;
@@ -248,7 +274,7 @@ static bool is_shared(const mw_api_content *content, step at)
 {
     if (content->choices.count > 0)
         return at.choice_depth == 0;
-    return content->has_properties || content->others || holds_arrays(content) ||
+    return content->defined_count > 0 || content->others || holds_arrays(content) ||
            content->values.list.len > SHORT_VALUES;
 }
 
@@ -303,7 +329,9 @@ mw_api_slot *mw_api_plan(mw_arena *arena, const mw_schemas_argument *arguments, 
         slots[i].description = mw_api_describe(arena, argument->description);
         self.spent += argument->name.len;
         place(&self, argument->shape ? argument->shape : mw_api_schema_load(NULL),
-              (step){.slot = &slots[i], .rank = argument->required ? 0 : TO_OPTIONAL_ARGUMENT});
+              (step){.slot = &slots[i],
+                     .is_needed = argument->required,
+                     .rank = argument->required ? 0 : TO_OPTIONAL_ARGUMENT});
     }
     self.budget = MW_MAX(BUDGET, self.spent + LEAST_BUDGET);
     for (size_t rank = 0; rank < RANKS; rank++)

@@ -14,6 +14,7 @@ enum {
     MOST_CHOICES = 500,
     LONGEST_TUPLE = 16,
     LONGEST_NAME = 200,
+    LONGEST_COMPONENT = 64,
     /* A body with more properties is one argument, so that the budget applies to them. */
     MOST_ARGUMENTS = 200,
 };
@@ -154,6 +155,16 @@ static const mw_node *only_part(const mw_node *list, mw_api_remarks *remarks)
     return only;
 }
 
+static mw_str component_name(mw_str ref)
+{
+    size_t len = 0;
+    while (len < ref.len && len < LONGEST_COMPONENT &&
+           (mw_is_alnum(ref.ptr[ref.len - len - 1]) ||
+            mw_is_one_of(ref.ptr[ref.len - len - 1], "_-.")))
+        len++;
+    return mw_str_skip(ref, ref.len - len);
+}
+
 /*
  * Many schemas only add remarks to another, through `$ref` or a list of one. Looking through them
  * lets all uses of a component share its content. The node is NULL if they lead nowhere.
@@ -168,7 +179,7 @@ static source unwrap(mw_api_schema *schema)
         mw_api_remarks own = {0};
         read_remarks(&own, at.node);
         if (mw_str_is(member->key, "$ref")) {
-            schema->component = mw_string_bytes(member);
+            schema->component = component_name(mw_string_bytes(member));
             at = target_of(schema->schemas, at.node);
         } else {
             bool is_list = mw_is_listed(member->key, "allOf anyOf oneOf");
@@ -357,13 +368,9 @@ static const struct {
 
 static void merge_member(merger *self, source member)
 {
-    for (size_t i = 0; i < MW_COUNT(structure); i++) {
-        if (mw_str_is(member.node->key, structure[i].keyword)) {
+    for (size_t i = 0; i < MW_COUNT(structure); i++)
+        if (mw_str_is(member.node->key, structure[i].keyword))
             structure[i].merge(self, member);
-            return;
-        }
-    }
-    mw_api_keywords_add(&self->scratch, &self->keywords, member.node);
 }
 
 /* A schema's own keywords come after those that it inherits, and so replace them. */
@@ -383,6 +390,7 @@ static void merge(merger *self, source from)
     for (const mw_node *part = first_item(mw_get(from.node, "allOf")); part; part = part->next)
         merge(self, within(from, part));
     read_remarks(&self->content->remarks, from.node);
+    mw_api_keywords_add(&self->scratch, &self->keywords, from.node);
     mw_each_child(member, from.node)
         merge_member(self, within(from, member));
     self->depth--;
@@ -432,7 +440,7 @@ static void drop_misplaced(mw_api_content *content)
         content->items = NULL;
         content->tuple.count = 0;
     }
-    content->has_properties = content->properties.count > 0;
+    content->defined_count = content->properties.count;
 }
 
 static mw_api_content *read_content(const mw_api_schema *schema)

@@ -3,7 +3,7 @@
 #include "gateway/openapi/schema_internal.h"
 
 enum {
-    LONGEST_BRIEF = 160,
+    LONGEST_BRIEF = 140,
     LONGEST_FULL = 1000,
     LONGEST_MARKUP = 400, /* a tag, or the target of a link */
 };
@@ -45,7 +45,8 @@ static size_t tag_length(mw_str text, bool *is_break)
 /* Stops soon after `most` bytes. */
 static void put_plain(mw_buf *out, mw_str text, size_t most)
 {
-    char gap = '\0';
+    bool has_gap = false;
+    size_t line_ends = 0;   /* in that gap */
     size_t link = SIZE_MAX; /* where the last "[" is in the output */
     while (text.len > 0 && out->len <= most) {
         char c = *text.ptr;
@@ -57,8 +58,8 @@ static void put_plain(mw_buf *out, mw_str text, size_t most)
             mw_buf_resize(out, out->len - 1);
             link = SIZE_MAX;
         }
-        if (mw_is_space(c) || is_break)
-            gap = gap == '\n' || c == '\n' ? '\n' : ' ';
+        has_gap |= mw_is_space(c) || is_break;
+        line_ends += c == '\n';
         if (skipped > 0 || mw_is_space(c)) {
             text = mw_str_skip(text, MW_MAX(skipped, 1));
             continue;
@@ -66,9 +67,11 @@ static void put_plain(mw_buf *out, mw_str text, size_t most)
         const char *start = text.ptr;
         if (!is_legible(mw_utf8_next(&text)))
             continue;
-        if (gap && out->len > 0)
-            mw_buf_putc(out, gap);
-        gap = '\0';
+        /* As in Markdown, a single line end matters only before a list, a table or a heading. */
+        if (has_gap && out->len > 0)
+            mw_buf_putc(out, line_ends > !mw_is_one_of(c, "-*|#") ? '\n' : ' ');
+        has_gap = false;
+        line_ends = 0;
         for (; start < text.ptr; start++)
             mw_buf_putc(out, *start);
         if (out->failed)

@@ -9,10 +9,6 @@
 #include "core/doc/writer.h"
 #include "gateway/openapi/schema_internal.h"
 
-enum {
-    LONGEST_DEF_NAME = 48
-};
-
 typedef struct writer {
     mw_arena *arena;
     mw_buf out;
@@ -44,7 +40,7 @@ static void put_types(mw_buf *out, unsigned types, bool is_nullable)
 
 static bool shows_all_properties(const mw_api_view *view)
 {
-    return !view->content->has_properties ||
+    return view->content->defined_count == 0 ||
            (view->is_open && view->shown_properties == view->content->properties.count);
 }
 
@@ -82,11 +78,12 @@ static void put_object_parts(writer *self, const mw_api_view *view)
     const mw_api_content *content = view->content;
     if (view->shown_properties > 0)
         put_properties(self, view);
-    if (!shows_all_properties(view) || content->has_more_rules || content->has_read_only)
+    if (!shows_all_properties(view) || content->has_more_rules)
         return;
     if (view->others)
         put_member(self, "additionalProperties", view->others);
-    else if (content->is_closed && content->choices.count == 0 && !content->only_requires)
+    else if (content->is_closed && content->choices.count == 0 && !content->only_requires &&
+             !content->has_read_only)
         mw_put_bool(&self->out, "additionalProperties", false);
 }
 
@@ -159,10 +156,11 @@ static void add_notes(writer *self, const mw_api_view *view)
     if (content->pattern.len > 0)
         add_note(text, "Must match ", content->pattern);
     if (view->shown_properties > 0 && !shows_all_properties(view))
-        add_note(
-            text,
-            mw_format(self->arena, "%zu more", content->properties.count - view->shown_properties),
-            MW_STR(" not shown"));
+        add_note(text,
+                 mw_format(self->arena, "%zu of %zu properties",
+                           content->properties.count - view->shown_properties,
+                           content->properties.count),
+                 MW_STR(" not shown"));
     else if (!shows_all_properties(view) || (content->others && !view->others))
         add_note(text, "Properties not shown", none);
     if ((content->items && !view->items) || content->tuple.count > view->tuple.count)
@@ -191,21 +189,15 @@ static bool is_def(const mw_api_view *view)
             view->choices.count > 0 || (view->shows_values && view->content->values.list.len > 0));
 }
 
-static bool is_name_character(char c)
-{
-    return mw_is_alnum(c) || c == '_' || c == '-';
-}
-
-/* The last word of the reference, so that "microsoft.graph.user" is "user". */
+/* A def is named by the last word of its component, so that "microsoft.graph.user" is "user". */
 static const char *name_def(writer *self, mw_api_view *view)
 {
     if (view->name)
         return view->name;
-    mw_str ref = view->first_use->schema->component;
-    size_t len = 0;
-    while (len < ref.len && len < LONGEST_DEF_NAME && is_name_character(ref.ptr[ref.len - len - 1]))
-        len++;
-    mw_str word = len > 0 ? mw_str_skip(ref, ref.len - len) : MW_STR("schema");
+    mw_str word = MW_STR("schema");
+    for (mw_str rest = view->first_use->schema->component, run;
+         rest.len > 0 && mw_next_run(&rest, "_-", &run);)
+        word = run;
     view->name = mw_str_dup(self->arena, word).ptr;
     for (size_t i = 2; mw_map_get(&self->def_names, mw_cstr(view->name)) && !self->arena->failed;
          i++)
@@ -238,6 +230,8 @@ static void put_slot(writer *self, const mw_api_slot *slot)
     mw_buf_putc(out, '{');
     if (refers)
         put_reference(self, slot);
+    else
+        mw_put_text(out, "title", slot->title);
     put_description(self, slot->shown_description, refers ? NULL : slot->view);
     if (!refers)
         put_view(self, slot->view, schema->remarks.is_nullable);
