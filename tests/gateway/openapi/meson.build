@@ -1,2 +1,3 @@
 unit_tests += 'gateway/openapi/openapi_servers'
 scarce_tests += {'openapi_memory': 'gateway/openapi/test_openapi_memory.c'}
+unit_tests += 'gateway/openapi/api_schemas'
