@@ -6,8 +6,8 @@
 # shellcheck source=scripts/wine.sh
 . "$root/scripts/wine.sh"
 
-platform_parts=(tools lint release windows arm no-proc installed)
-platform_packages=(git iproute2 qemu-user shellcheck)
+platform_parts=(tools lint release tidy windows arm no-proc installed)
+platform_packages=(clang-tidy git iproute2 qemu-user shellcheck)
 # The command-line suites that also run under qemu. In none of them does mcpw start itself.
 arm_suites=(check diff encodings lint policy ref scan serve_modes sql tools trust usage)
 
@@ -38,6 +38,42 @@ part_lint() {
 
 part_release() {
     check "Release" scripts/release
+}
+
+# foreign_sources TARGET: those of ours that build/ does not compile, or compiles differently.
+foreign_sources() {
+    local overlays=subprojects/packagefiles name
+    {
+        comm -23 <(git ls-files '*.c' | sort) <(compiled_in build)
+        git grep -lE '_WIN32|__APPLE__|__aarch64__' -- '*.c'
+        # Meson compiles a copy of each file that we add to a wrap.
+        for name in $(git ls-files "$overlays/*.c"); do
+            name=${name#"$overlays/"}
+            printf '%s\n' subprojects/"${name%%/*}"-*/"${name#*/}"
+        done
+    } | sort -u | comm -12 - <(compiled_in "build-cross/$1")
+}
+
+# tidy_target TARGET. clang-tidy gets the build's flags, with zig's headers for that system.
+tidy_target() {
+    local folder=build-cross/$1 triple=${zig_targets[$1]} headers sources options=()
+    # Windows passes handles as integers, and its macros write numbers with a small l.
+    [[ $1 != win32* ]] || options=("--checks=-performance-no-int-to-ptr,-cert-dcl16-c")
+    headers=$("$tools/cross/cc" -target "$triple" -E -v -xc /dev/null 2>&1 |
+        sed -n 's|^ \(/.*/libc/include/.*\)|-isystem\1|p' | tr '\n' ' ')
+    mkdir -p "$folder/tidy" &&
+        sed -E "s|(\"command\": \").* -target $triple( -mevex512)?|\1clang -target ${triple/macos./apple-macos} -nostdlibinc $headers|" \
+            "$folder/compile_commands.json" >"$folder/tidy/compile_commands.json" &&
+        sources=$(foreign_sources "$1") && [ -n "$sources" ] &&
+        tidy "$folder/tidy" "${options[@]}" <<<"$sources"
+}
+
+part_tidy() {
+    local target
+    step "Build in build" build build -Dtests=enabled || return
+    for target in win32-x64 darwin-arm64 linux-arm64; do
+        check "clang-tidy for $target" tidy_target $target
+    done
 }
 
 # test_cross_build TARGET [RUNNER...]: the C tests, in the folder in which the release was built.

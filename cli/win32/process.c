@@ -12,7 +12,7 @@ int main(int argc, char **argv);
 int wmain(int argc, wchar_t **wide_argv);
 
 /* Some builds of MinGW expand wildcards, which would change the arguments meant for a server. */
-int _dowildcard = 0;
+int _dowildcard = 0; /* NOLINT(bugprone-reserved-identifier) */
 
 char *to_utf8(const wchar_t *text)
 {

@@ -25,8 +25,7 @@ enum {
 
 bool mw_env_name_equal(mw_str a, mw_str b)
 {
-    return NATIVE_PLATFORM == MCPW_PLATFORM_WINDOWS ? mw_str_equal_nocase(a, b)
-                                                    : mw_str_equal(a, b);
+    return MW_WINDOWS_PATHS ? mw_str_equal_nocase(a, b) : mw_str_equal(a, b);
 }
 
 const char *mw_env_lookup(const char *const *environment, mw_str name)

@@ -15,4 +15,4 @@ static int is_supported_or_pss(const mbedtls_ssl_context *ssl, uint16_t algorith
 }
 
 #define mbedtls_ssl_sig_alg_is_supported is_supported_or_pss
-#include "ssl_tls12_client.c"
+#include "ssl_tls12_client.c" /* NOLINT(bugprone-suspicious-include) */

@@ -56,9 +56,12 @@ static void a_caller_can_ask_where_it_is_stuck(void **state)
 static void a_timeout_cancels_the_request_and_spares_the_connection(void **state)
 {
     rig *self = *state;
-    self->options.timeout_ms = 1500;
+    /* The server must start within this time too, and under Wine that takes longer. */
+    int limit_ms = ON_WINDOWS ? 7500 : 1500;
+    self->options.timeout_ms = (uint32_t)limit_ms;
     open_stdio(self, "");
-    assert_fails(ask(self, "hold", "{}"), MCPW_ERR_TIMEOUT, "no answer to hold within 1500 ms");
+    assert_fails(ask(self, "hold", "{}"), MCPW_ERR_TIMEOUT,
+                 mw_format(self->arena, "no answer to hold within %d ms", limit_ms));
     assert_ok(ask(self, "release", "{}").status);
     assert_contains(received(self), "\"notifications/cancelled\",\"params\":{\"requestId\":2,");
     assert_string_equal(findings(self), "");
