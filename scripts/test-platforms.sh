@@ -93,7 +93,8 @@ part_windows() {
 
 # run_on_arm SUITE. The suites start one file, so a script stands for qemu and the program.
 run_on_arm() (
-    export MCPW_COMMAND=$root/build-cross/linux-arm64/mcpw-in-qemu
+    export MCPW_COMMAND=$root/build-cross/linux-arm64/in-qemu/mcpw
+    mkdir -p "${MCPW_COMMAND%/*}" || exit
     printf '#!/bin/bash\nexec %q %q "$@"\n' "$(command -v qemu-aarch64)" \
         "$root/dist/mcpw-linux-arm64" >"$MCPW_COMMAND" && chmod +x "$MCPW_COMMAND" &&
         cd tests/cli && python3 -B -m unittest -v "$1"
