@@ -17,6 +17,12 @@ static const char manifest[] =
     " \"operations\": [{\"name\": \"list\", \"path\": \"/{id}\", \"cacheKey\": [\"id\"],"
     "  \"params\": {\"id\": {\"in\": \"path\", \"type\": \"string\"}},"
     "  \"pagination\": {\"style\": \"link\"}},"
+    " {\"name\": \"upload\", \"method\": \"POST\", \"path\": \"/a\", \"body\": \"multipart\","
+    "  \"params\": {\"id\": {\"in\": \"cookie\", \"schema\": {\"type\": \"integer\"}},"
+    "   \"q\": {\"in\": \"query\", \"type\": \"object\", \"style\": \"deepObject\","
+    "    \"default\": {\"a\": [1]}},"
+    "   \"tags\": {\"in\": \"body\", \"type\": \"array\", \"default\": [\"a\", {}]},"
+    "   \"file\": {\"in\": \"body\", \"file\": true, \"default\": \"text\"}}},"
     " {\"name\": \"save\", \"path\": \"/last\", \"download\": {\"folder\": \"got\"},"
     "  \"params\": {\"id\": {\"in\": \"query\", \"type\": \"string\"}}}]}";
 
@@ -83,6 +89,7 @@ static void a_call_survives(void **state)
     scratch_write(box, "api.json", manifest);
 
     starve(box, "list", "[1,\\\"***masked-credential***\\\"]");
+    starve(box, "upload", "The next is at /last");
     starve(box, "save", "got/last\\\",\\\"bytes\\\":13");
     assert_int_equal(mw_folder_list(&box->arena, scratch_path(box, "got")).count, 1);
 
