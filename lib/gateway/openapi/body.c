@@ -120,6 +120,8 @@ static void add_body(mw_translation *self, body *chosen)
         add_raw(self, chosen, shape, is_bytes);
         return;
     }
+    /* A schema that is missing further down allows any value, but here nothing would be known. */
+    (void)mw_translation_resolve(self, chosen->schema);
     mw_schemas_arguments fields = {0};
     bool has_fields =
         mw_api_schema_properties(self->document->schemas, self->arena, shape, &fields);

@@ -111,7 +111,7 @@ static mcpw_status outline_paths(mw_openapi *document, const char *key, const ch
     if (paths && !mw_part_is(paths, MW_OBJECT) && !mw_part_is(paths, MW_NULL))
         return mw_fail(error, MCPW_ERR_SYNTAX, "%s: \"%s\" must be an object, not %s", name, key,
                        mw_kind_name(paths->skimmed));
-    size_t count = mw_part_open(document, paths);
+    size_t count = paths ? mw_part_open(document, paths) : 0;
     for (size_t i = 0; i < count; i++) {
         mw_part *path = &paths->children[i];
         if (!mw_starts_with(path->key, "x-") && mw_part_child(document, paths, path->key) == path)

@@ -56,7 +56,7 @@ static void put_description(mw_buf *out, mw_translation *self)
     mw_str summary = mw_trim(mw_string_bytes(mw_get(self->operation, "summary")));
     mw_str details = mw_trim(mw_string_bytes(mw_get(self->operation, "description")));
     mw_auto(mw_buf) text = MW_CHILD_OF(arena);
-    mw_buf_puts(&text, outline->is_deprecated ? "Deprecated. " : "");
+    mw_buf_puts(&text, outline->is_deprecated ? "Deprecated: " : "");
     if (!mw_str_equal_nocase((mw_str){details.ptr, MW_MIN(summary.len, details.len)}, summary))
         mw_buf_printf(&text, "%.*s\n", MW_STR_ARG(summary));
     mw_buf_add(&text, details);
