@@ -139,6 +139,16 @@ class References(Reading):
                 self.assertNotIn("enum", self.arguments("put_a")["q"])
                 self.assertEqual(self.api.asked, [])
 
+    def test_references_cannot_multiply_the_work(self):
+        nested = {"x-padding": "x" * 100_000, **parameter("q")}
+        for _ in range(40):
+            nested = {"a": nested, **parameter("q")}
+        self.declare(parameters=[ref("#" + "/a" * n) for n in range(1, 40)], root={"a": nested})
+        self.assertIn("one of too many", self.reason())
+        paths = {f"/{n}": ref("#/x-large") for n in range(300)}
+        self.publish(paths, **{"x-large": {"get": {"description": "x" * 2**20}}})
+        self.assertIn("more than 256 MiB", self.reason())
+
     def test_a_faulty_operation_costs_no_other(self):
         paths = {
             "/good": {"get": {}},

@@ -19,8 +19,8 @@ static void consider(body *best, mw_str type, const mw_node *schema, const mw_no
 static body choose(mw_translation *self, const mw_node *owner)
 {
     body best = {.owner = owner, .schema = mw_get(owner, "schema")};
-    const mw_node *content = mw_get(owner, "content");
-    mw_each_child(media, mw_is(content, MW_OBJECT) ? content : NULL)
+    const mw_node *content = mw_content_of(owner);
+    mw_each_child(media, content)
         consider(&best, media->key, mw_get(media, "schema"), mw_get(media, "encoding"));
     mw_each_child(type, content ? NULL : mw_swagger_media_types(self, "consumes"))
         consider(&best, mw_string_bytes(type), best.schema, NULL);
@@ -40,8 +40,8 @@ static bool has_file(const mw_schemas_arguments *fields)
 /* A form cannot carry a file, so multipart is better where the document offers both. */
 static bool prefer_multipart(body *chosen)
 {
-    mw_each_child(media, mw_get(chosen->owner, "content"))
-        if (media->key.ptr && mw_media_kind_of(media->key) == MW_MEDIA_MULTIPART) {
+    mw_each_child(media, mw_content_of(chosen->owner))
+        if (mw_media_kind_of(media->key) == MW_MEDIA_MULTIPART) {
             *chosen = (body){media->key, MW_MEDIA_MULTIPART, mw_get(media, "schema"),
                              mw_get(media, "encoding"), chosen->owner};
             return true;
@@ -56,14 +56,14 @@ static const char *exact_type(mw_str type)
     return is_exact && mw_media_kind_of(type) != MW_MEDIA_UNUSABLE ? type.ptr : NULL;
 }
 
-static void read_encoding(mw_input *field, const body *chosen)
+static void read_encoding(mw_api_input *field, const body *chosen)
 {
     const mw_node *encoding = mw_get_str(chosen->encoding, field->wire_name);
     mw_str type = mw_string_bytes(mw_get(encoding, "contentType"));
     bool is_multipart = chosen->kind == MW_MEDIA_MULTIPART;
     field->is_file = is_multipart && mw_api_schema_is_file(field->argument.shape);
     if (!field->is_file)
-        mw_input_read_style(field, encoding);
+        mw_api_input_read_style(field, encoding);
     if (field->style || field->explode)
         return;
     /* Without a style, OpenAPI has an object sent as JSON. */
@@ -75,9 +75,9 @@ static void read_encoding(mw_input *field, const body *chosen)
         field->content_type = exact_type(type);
 }
 
-static mw_input whole_of(const body *chosen, const mw_api_schema *shape)
+static mw_api_input whole_of(const body *chosen, const mw_api_schema *shape)
 {
-    return (mw_input){
+    return (mw_api_input){
         .place = "body",
         .wire_name = MW_STR("body"),
         .is_whole = true,
@@ -92,14 +92,14 @@ static void add_raw(mw_translation *self, const body *chosen, const mw_api_schem
                     bool is_file)
 {
     bool is_text = !is_file && mw_equal(mw_api_schema_type(shape), "string");
-    mw_input input = whole_of(chosen, is_text ? shape : mw_translation_text_shape(self));
+    mw_api_input input = whole_of(chosen, is_text ? shape : mw_translation_text_shape(self));
     self->content_type = exact_type(chosen->type);
     if (!self->content_type)
         self->content_type = is_file ? "application/octet-stream" : "text/plain";
     input.is_file = is_file;
     input.argument.description = mw_trim(mw_cstr(mw_format(
         self->arena, "The body, as %s. %s", self->content_type, input.argument.description.ptr)));
-    (void)mw_input_add(self, input);
+    (void)mw_api_input_add(self, input);
 }
 
 static void add_body(mw_translation *self, body *chosen)
@@ -134,13 +134,13 @@ static void add_body(mw_translation *self, body *chosen)
     else if (!mw_str_is(chosen->type, "application/json"))
         self->content_type = exact_type(chosen->type);
     if (!has_fields)
-        (void)mw_input_add(self, whole_of(chosen, shape));
+        (void)mw_api_input_add(self, whole_of(chosen, shape));
     mw_each(field, &fields) {
-        mw_input input = {.place = "body", .wire_name = field->name, .argument = *field};
+        mw_api_input input = {.place = "body", .wire_name = field->name, .argument = *field};
         if (is_form && !self->fault)
             read_encoding(&input, chosen);
         if (field->name.len > 0)
-            (void)mw_input_add(self, input);
+            (void)mw_api_input_add(self, input);
     }
 }
 
@@ -172,7 +172,7 @@ static void do_without(mw_translation *self, const mw_node *owner)
             input->place = NULL;
         }
     if (is_required)
-        mw_translation_refuse(self, "it needs a body, which a %s request does not have",
+        mw_translation_refuse(self, "it needs a body, which the method %s does not have",
                               self->outline->method);
 }
 
@@ -185,7 +185,7 @@ void mw_translate_body(mw_translation *self)
         return;
     }
     self->body = form_of_parameters(self);
-    if (self->body || !(mw_first(mw_get(owner, "content")) || mw_get(owner, "in")))
+    if (self->body || !(mw_first(mw_content_of(owner)) || mw_get(owner, "in")))
         return;
     body chosen = choose(self, owner);
     add_body(self, &chosen);

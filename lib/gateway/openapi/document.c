@@ -63,8 +63,7 @@ static mcpw_status read_version(mw_openapi *self, const char *name, mcpw_error *
 
 static const mw_node *follow_schema(void *data, const mw_node *ref)
 {
-    const char *fault = NULL;
-    return mw_part_tree(data, mw_reference_follow(data, ref, &fault));
+    return mw_part_tree(data, mw_reference_follow(data, ref, NULL));
 }
 
 static mcpw_status read_root(mw_openapi *self, mw_openapi_file *file, const char *name,

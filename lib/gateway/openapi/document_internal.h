@@ -36,6 +36,8 @@ struct mw_openapi {
     mw_list(mw_openapi_file *) files;
     mw_map files_by_path;
     size_t bytes_read;
+    size_t bytes_in_trees;
+    size_t bytes_in_operations;
     mw_part *root;
     bool is_swagger;
     mw_outlines outlines;
@@ -75,7 +77,7 @@ static inline bool mw_part_is(const mw_part *part, mw_kind kind)
     return part && part->skimmed->kind == kind;
 }
 
-/* Where the string of a `$ref` leads, in one step; or NULL, with the reason in `fault`. */
+/* Where the string of a `$ref` leads, in one step; or NULL, with the reason in any `fault`. */
 mw_part *mw_reference_follow(mw_openapi *document, const mw_node *ref, const char **fault);
 /* The same to the end of a chain. What has no `$ref` stands for itself. */
 mw_part *mw_part_resolve(mw_openapi *document, mw_part *part, const char **fault);

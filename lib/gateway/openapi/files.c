@@ -74,6 +74,7 @@ static mcpw_status parse_json(mw_openapi *document, mw_openapi_file *file, mw_st
 mcpw_status mw_openapi_file_parse(mw_openapi *document, mw_openapi_file *file, mw_str text,
                                   const char *name, mcpw_error **error)
 {
+    document->bytes_read += text.len;
     MW_TRY(mw_refuse_wide(text, name, error));
     mw_str start = mw_trim(mw_skip_bom(text));
     if (start.len == 0)
@@ -100,7 +101,6 @@ mcpw_status mw_openapi_file_load(mw_openapi *document, mw_openapi_file *file, co
     mcpw_status status = mw_file_read(&text, &file->bytes, file->path, room, error);
     document->arena.failed |= status == MCPW_ERR_MEMORY;
     MW_TRY(status);
-    document->bytes_read += text.len;
     return mw_openapi_file_parse(document, file, text, name, error);
 }
 

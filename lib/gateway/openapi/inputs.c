@@ -12,15 +12,15 @@ static mw_str key_of(mw_arena *arena, const char *place, mw_str name)
     return mw_equal(place, "header") ? mw_str_lower(arena, key) : key;
 }
 
-mw_input *mw_input_find(mw_translation *self, const char *place, mw_str wire_name)
+mw_api_input *mw_api_input_find(mw_translation *self, const char *place, mw_str wire_name)
 {
     const size_t *number = mw_map_get(&self->inputs_by_key, key_of(self->arena, place, wire_name));
     return number ? &self->inputs.items[*number] : NULL;
 }
 
-mw_input *mw_input_add(mw_translation *self, mw_input input)
+mw_api_input *mw_api_input_add(mw_translation *self, mw_api_input input)
 {
-    mw_input *earlier = mw_input_find(self, input.place, input.wire_name);
+    mw_api_input *earlier = mw_api_input_find(self, input.place, input.wire_name);
     if (earlier) {
         *earlier = input;
         return earlier;
@@ -50,7 +50,7 @@ static bool is_accepted(mw_str name)
 static mw_str stem_of(mw_arena *arena, mw_str name)
 {
     mw_auto(mw_buf) stem = MW_CHILD_OF(arena);
-    for (mw_str rest = name; rest.len > 0;) {
+    for (mw_str rest = mw_str_skip(name, mw_span(name, NULL, "$@.").len); rest.len > 0;) {
         mw_str word = mw_span(rest, mw_is_alnum, "_.-");
         char first = rest.ptr[0];
         rest = mw_str_skip(rest, MW_MAX(word.len, 1));
@@ -64,7 +64,7 @@ static mw_str stem_of(mw_arena *arena, mw_str name)
     return mw_str_skip(whole, whole.len - MW_MIN(whole.len, LONGEST_STEM));
 }
 
-static bool take(mw_arena *arena, mw_map *taken, mw_input *input, mw_str name)
+static bool take(mw_arena *arena, mw_map *taken, mw_api_input *input, mw_str name)
 {
     if (mw_map_get(taken, name))
         return false;
@@ -73,7 +73,7 @@ static bool take(mw_arena *arena, mw_map *taken, mw_input *input, mw_str name)
     return true;
 }
 
-void mw_inputs_name(mw_translation *self)
+void mw_api_inputs_name(mw_translation *self)
 {
     mw_arena *arena = self->arena;
     mw_map taken = {0};

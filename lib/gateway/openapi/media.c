@@ -23,7 +23,7 @@ mw_media_kind mw_media_kind_of(mw_str type)
         {"multipart/*", MW_MEDIA_UNUSABLE},
         {"text/*", MW_MEDIA_TEXT},
         {"*/xml", MW_MEDIA_TEXT},
-        {"*/*+xml", MW_MEDIA_TEXT},
+        {"application/*+xml", MW_MEDIA_TEXT},
         {"*/*yaml", MW_MEDIA_TEXT},
         {"*/*json*", MW_MEDIA_TEXT},
         {"application/graphql", MW_MEDIA_TEXT},
@@ -77,8 +77,7 @@ const char *mw_translate_accept(mw_translation *self)
     mw_each_child(response, mw_get(self->operation, "responses")) {
         if (self->document->is_swagger || !mw_starts_with(response->key, "2"))
             continue;
-        const mw_node *content = mw_get(mw_openapi_resolve(self->document, response), "content");
-        mw_each_child(media, mw_is(content, MW_OBJECT) ? content : NULL)
+        mw_each_child(media, mw_content_of(mw_openapi_resolve(self->document, response)))
             note_offer(self->arena, &found, media->key);
     }
     if (found.suits_default || found.json)

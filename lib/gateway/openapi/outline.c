@@ -60,6 +60,8 @@ static void add_outline(mw_openapi *document, mw_outline outline, mw_part *opera
     mw_part *deprecated = mw_part_get(document, operation, "deprecated");
     outline.is_deprecated = deprecated && mw_is_true(deprecated->skimmed);
     outline.json = operation ? operation->skimmed->raw : MW_STR("{}");
+    mw_part *shared = outline.item->parameters;
+    document->bytes_in_operations += outline.json.len + (shared ? shared->skimmed->raw.len : 0);
     mw_push(arena, &document->outlines, outline);
 }
 
@@ -119,6 +121,11 @@ static mcpw_status outline_paths(mw_openapi *document, const char *key, const ch
         if (document->outlines.count > MOST_OPERATIONS)
             return mw_fail(error, MCPW_ERR_LIMIT, "%s has more than %d operations", name,
                            MOST_OPERATIONS);
+        /* Many paths can refer to one that is large. */
+        if (document->bytes_in_operations > MW_OPENAPI_MAX_BYTES)
+            return mw_fail(error, MCPW_ERR_LIMIT,
+                           "the operations of %s have more than %zu MiB in all", name,
+                           MW_OPENAPI_MAX_BYTES >> 20);
     }
     return MCPW_OK;
 }

@@ -19,7 +19,7 @@ static const struct {
 static const char ignored_headers[] = "Accept Content-Type Authorization Host Content-Length "
                                       "Transfer-Encoding Upgrade Connection Accept-Encoding";
 
-void mw_input_read_style(mw_input *input, const mw_node *settings)
+void mw_api_input_read_style(mw_api_input *input, const mw_node *settings)
 {
     const mw_node *style = mw_get(settings, "style");
     for (size_t i = 0; i < MW_COUNT(places); i++)
@@ -48,10 +48,10 @@ static const char *separator_of(const mw_node *parameter)
     return ",";
 }
 
-static void read_value(mw_translation *self, mw_input *input, const mw_node *parameter)
+static void read_value(mw_translation *self, mw_api_input *input, const mw_node *parameter)
 {
     static const mw_node no = {.kind = MW_BOOL, .raw = {"false", 5}, .text = {"false", 5}};
-    const mw_node *media = mw_first(mw_get(parameter, "content"));
+    const mw_node *media = mw_first(mw_content_of(parameter));
     const mw_node *schema = mw_get(media ? media : parameter, "schema");
     if (media && mw_media_kind_of(media->key) <= MW_MEDIA_OTHER_JSON) {
         input->is_json = true;
@@ -62,7 +62,7 @@ static void read_value(mw_translation *self, mw_input *input, const mw_node *par
         schema = parameter;
     input->argument.shape =
         schema && !media ? mw_translation_shape(self, schema) : mw_translation_text_shape(self);
-    mw_input_read_style(input, parameter);
+    mw_api_input_read_style(input, parameter);
     input->is_file = mw_equal(input->place, "body") && mw_api_schema_is_file(input->argument.shape);
     if (!self->document->is_swagger || input->is_file ||
         !mw_equal(mw_api_schema_type(input->argument.shape), "array"))
@@ -83,7 +83,7 @@ static void read_parameter(mw_translation *self, const mw_node *written)
         return;
     }
     const mw_node *name = mw_get(parameter, "name");
-    mw_input input = {.wire_name = mw_is(name, MW_NUMBER) ? name->text : mw_string_bytes(name)};
+    mw_api_input input = {.wire_name = mw_is(name, MW_NUMBER) ? name->text : mw_string_bytes(name)};
     for (size_t i = 0; i < MW_COUNT(places); i++)
         if (mw_str_equal_nocase(in, mw_cstr(places[i].written)))
             input.place = places[i].place;
@@ -105,7 +105,7 @@ static void read_parameter(mw_translation *self, const mw_node *written)
     const mw_node *described = mw_get(written, "description") ? written : parameter;
     input.argument.description = mw_string_bytes(mw_get(described, "description"));
     read_value(self, &input, parameter);
-    (void)mw_input_add(self, input);
+    (void)mw_api_input_add(self, input);
 }
 
 void mw_translate_parameters(mw_translation *self)
@@ -116,6 +116,8 @@ void mw_translate_parameters(mw_translation *self)
         const mw_node *list = mw_translation_resolve(self, lists[i]);
         if (mw_is(list, MW_OBJECT) && list->count > 0)
             mw_translation_refuse(self, "its \"parameters\" are an object, not an array");
+        if (list && list->count > MW_MOST_INPUTS)
+            mw_translation_refuse(self, "it has more than %d arguments", MW_MOST_INPUTS);
         mw_each_child(parameter, list)
             if (!self->fault)
                 read_parameter(self, parameter);

@@ -59,8 +59,10 @@ mw_part *mw_part_child(mw_openapi *document, mw_part *part, mw_str key)
 
 const mw_node *mw_part_tree(mw_openapi *document, mw_part *part)
 {
-    if (part && !part->tree)
+    if (part && !part->tree) {
         part->tree = mw_json_tree(&document->arena, part->skimmed->raw, 0);
+        document->bytes_in_trees += part->skimmed->raw.len;
+    }
     return part ? part->tree : NULL;
 }
 

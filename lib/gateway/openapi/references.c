@@ -2,7 +2,9 @@
 #include "gateway/openapi/document_internal.h"
 
 enum {
-    LONGEST_CHAIN = 64
+    LONGEST_CHAIN = 64,
+    /* A part is parsed once, but so is each part inside it that another reference names. */
+    TREE_BYTES_PER_BYTE = 16,
 };
 
 static void unescape_token(mw_buf *key, mw_str token)
@@ -59,15 +61,18 @@ static mw_part *follow(mw_openapi *document, const mw_node *ref, const char **wh
     mw_buf_resize(&decoded, 0);
     mw_buf_add_percent_decoded(&decoded, fragment);
     mw_part *found = part_at(document, &file->root, mw_buf_str(&decoded));
-    *why = "leads nowhere";
     /* Many generators do not escape a name that has a percent sign. */
-    return found ? found : part_at(document, &file->root, fragment);
+    found = found ? found : part_at(document, &file->root, fragment);
+    bool has_room = document->bytes_in_trees / TREE_BYTES_PER_BYTE <= document->bytes_read;
+    *why = found ? "is one of too many that lead into each other's targets" : "leads nowhere";
+    return found && (found->tree || has_room) ? found : NULL;
 }
 
 static void explain(mw_openapi *document, const mw_node *ref, const char *why, const char **fault)
 {
-    *fault = mw_format(&document->arena, "the reference \"%s\" %s",
-                       mw_openapi_shown(&document->arena, mw_string_bytes(ref)), why);
+    if (fault)
+        *fault = mw_format(&document->arena, "the reference \"%s\" %s",
+                           mw_openapi_shown(&document->arena, mw_string_bytes(ref)), why);
 }
 
 mw_part *mw_reference_follow(mw_openapi *document, const mw_node *ref, const char **fault)
@@ -104,8 +109,7 @@ const mw_node *mw_node_resolve(mw_openapi *document, const mw_node *node, const 
 
 const mw_node *mw_openapi_resolve(mw_openapi *document, const mw_node *node)
 {
-    const char *fault = NULL;
-    return mw_node_resolve(document, node, &fault);
+    return mw_node_resolve(document, node, NULL);
 }
 
 const mw_node *mw_openapi_part(mw_openapi *document, const char *pointer)

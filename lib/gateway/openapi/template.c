@@ -18,7 +18,7 @@ static void add_literal(mw_buf *text, mw_str rest)
         mw_buf_printf(text, "%%%02X", (uint8_t)c);
 }
 
-static void end_piece(mw_translation *self, mw_buf *text, mw_input *input)
+static void end_piece(mw_translation *self, mw_buf *text, mw_api_input *input)
 {
     size_t number = input ? (size_t)(input - self->inputs.items) + 1 : 0;
     mw_push(self->arena, &self->path, (mw_path_piece){mw_buf_keep(self->arena, text), number});
@@ -27,12 +27,13 @@ static void end_piece(mw_translation *self, mw_buf *text, mw_input *input)
         input->is_in_template = true;
 }
 
-static mw_input *add_undeclared(mw_translation *self, const char *place, mw_str name)
+static mw_api_input *add_undeclared(mw_translation *self, const char *place, mw_str name)
 {
-    return mw_input_add(
-        self, (mw_input){.place = place,
-                         .wire_name = name,
-                         .argument = {.shape = mw_translation_text_shape(self), .required = true}});
+    return mw_api_input_add(
+        self,
+        (mw_api_input){.place = place,
+                       .wire_name = name,
+                       .argument = {.shape = mw_translation_text_shape(self), .required = true}});
 }
 
 /* `inner` is what stands between the braces. */
@@ -41,7 +42,7 @@ static void read_expression(mw_translation *self, mw_buf *text, mw_str inner)
     /* The parameters of {?a,b} are declared as those of the query. */
     if (mw_prefix_length(inner, MW_WORDS("?", "&")) > 0)
         return;
-    mw_input *input = mw_input_find(self, "path", inner);
+    mw_api_input *input = mw_api_input_find(self, "path", inner);
     size_t sign = mw_prefix_length(inner, MW_WORDS("**", "+", "*", "/", "."));
     mw_str name = mw_trim(mw_until(mw_str_skip(inner, sign), "+*?:="));
     if (!input && name.len == 0) {
@@ -50,7 +51,7 @@ static void read_expression(mw_translation *self, mw_buf *text, mw_str inner)
     }
     if (!input && mw_is_one_of(inner.ptr[0], "/."))
         mw_buf_putc(text, inner.ptr[0]);
-    input = input ? input : mw_input_find(self, "path", name);
+    input = input ? input : mw_api_input_find(self, "path", name);
     input = input ? input : add_undeclared(self, "path", name);
     /* {+a}, {a+}, {*a} and {a=b/c} all span segments. After a colon comes a regular expression. */
     mw_str form = mw_until(inner, ":");
@@ -72,11 +73,11 @@ static size_t expression_length(mw_str text)
 }
 
 /* The parameter that a segment such as ":id" stands for, if one is declared. */
-static mw_input *after_colon(mw_translation *self, const mw_buf *text, mw_str rest)
+static mw_api_input *after_colon(mw_translation *self, const mw_buf *text, mw_str rest)
 {
     if (rest.ptr[0] != ':' || !mw_ends_with(mw_buf_str(text), "/"))
         return NULL;
-    return mw_input_find(self, "path", mw_span(mw_str_skip(rest, 1), mw_is_alnum, "_"));
+    return mw_api_input_find(self, "path", mw_span(mw_str_skip(rest, 1), mw_is_alnum, "_"));
 }
 
 /* Returns what follows the path. */
@@ -87,7 +88,7 @@ static mw_str read_path(mw_translation *self, mw_str rest)
         mw_buf_putc(&text, '/');
     while (rest.len > 0 && !mw_is_one_of(rest.ptr[0], "?#") && !self->fault) {
         size_t len = expression_length(rest);
-        mw_input *input = after_colon(self, &text, rest);
+        mw_api_input *input = after_colon(self, &text, rest);
         if (len > 0) {
             read_expression(self, &text, (mw_str){rest.ptr + 1, len - 2});
         } else if (input) {
@@ -114,12 +115,13 @@ static mw_str decoded(mw_arena *arena, mw_str text)
 /* "name={parameter}" */
 static void read_variable_pair(mw_translation *self, mw_str name, mw_str parameter)
 {
-    if (mw_input_find(self, "query", name))
+    if (mw_api_input_find(self, "query", name))
         return;
-    const mw_input *declared = mw_input_find(self, "path", parameter);
+    const mw_api_input *declared = mw_api_input_find(self, "path", parameter);
     if (declared)
-        (void)mw_input_add(
-            self, (mw_input){.place = "query", .wire_name = name, .argument = declared->argument});
+        (void)mw_api_input_add(
+            self,
+            (mw_api_input){.place = "query", .wire_name = name, .argument = declared->argument});
     else
         (void)add_undeclared(self, "query", name);
 }
@@ -138,7 +140,7 @@ static void read_query(mw_translation *self, mw_str query)
         }
         if (mw_until(pair, "{}").len < pair.len)
             mw_translation_refuse(self, "the query in its path mixes text and parameters");
-        mw_input *declared = mw_input_find(self, "query", name);
+        mw_api_input *declared = mw_api_input_find(self, "query", name);
         /* A bare name that is also declared only lists the parameter. */
         if (declared && value.len == 0)
             continue;

@@ -102,7 +102,7 @@ static void put_flag(mw_buf *out, const char *key, bool is_set)
         mw_put_bool(out, key, true);
 }
 
-static void put_param(mw_buf *out, const mw_input *input, mw_str schema)
+static void put_param(mw_buf *out, const mw_api_input *input, mw_str schema)
 {
     mw_put_string(out, "in", input->place);
     if (!input->is_whole && !mw_str_equal(input->wire_name, input->argument.name))
@@ -119,7 +119,7 @@ static void put_param(mw_buf *out, const mw_input *input, mw_str schema)
 }
 
 /* The manifest has its own schema for a file. */
-static void put_file(mw_buf *out, const mw_input *input, const mw_node *schema)
+static void put_file(mw_buf *out, const mw_api_input *input, const mw_node *schema)
 {
     put_param(out, input, (mw_str){0});
     mw_put_bool(out, "file", true);
@@ -186,7 +186,7 @@ mcpw_status mw_openapi_translate(mw_str *out, mw_arena *arena, mw_openapi *docum
     mw_each(input, &self.inputs)
         if (is_supplied(supplied, input->place, input->wire_name))
             input->place = NULL;
-    mw_inputs_name(&self);
+    mw_api_inputs_name(&self);
 
     mw_auto(mw_buf) json = MW_CHILD_OF(arena);
     if (!self.fault && !scratch.failed)

@@ -8,7 +8,7 @@ enum {
 };
 
 /* A parameter, a field of the body, or the whole body: one argument of the tool. */
-typedef struct mw_input {
+typedef struct mw_api_input {
     const char *place; /* a manifest's "in"; NULL once it has been dropped */
     mw_str wire_name;
     /* Its name is the tool's argument, which is chosen last. */
@@ -22,7 +22,7 @@ typedef struct mw_input {
     bool is_whole;
     bool allows_reserved;
     bool is_in_template;
-} mw_input;
+} mw_api_input;
 
 /* Some text of the path, and the number of the input that follows it, from 1; or 0. */
 typedef struct mw_path_piece {
@@ -40,7 +40,7 @@ typedef struct mw_translation {
     mw_arena *arena;
     const mw_outline *outline;
     const mw_node *operation;
-    mw_list(mw_input) inputs;
+    mw_list(mw_api_input) inputs;
     mw_map inputs_by_key;          /* their numbers, by place and name */
     const mw_node *body_parameter; /* Swagger's */
     mw_list(mw_path_piece) path;
@@ -59,13 +59,13 @@ const mw_api_schema *mw_translation_shape(mw_translation *self, const mw_node *s
 const mw_api_schema *mw_translation_text_shape(mw_translation *self);
 
 /* NULL if there is none. It moves when another is added. */
-mw_input *mw_input_find(mw_translation *self, const char *place, mw_str wire_name);
+mw_api_input *mw_api_input_find(mw_translation *self, const char *place, mw_str wire_name);
 /* It replaces an earlier one of the same place and name. NULL past the limit. */
-mw_input *mw_input_add(mw_translation *self, mw_input input);
+mw_api_input *mw_api_input_add(mw_translation *self, mw_api_input input);
 /* Take `style`, `explode` and `allowReserved` from a parameter, or from a field's encoding. */
-void mw_input_read_style(mw_input *input, const mw_node *settings);
+void mw_api_input_read_style(mw_api_input *input, const mw_node *settings);
 /* Give each input the name of its argument. */
-void mw_inputs_name(mw_translation *self);
+void mw_api_inputs_name(mw_translation *self);
 
 /* The steps, in their order. */
 void mw_translate_parameters(mw_translation *self);
@@ -89,6 +89,13 @@ mw_media_kind mw_media_kind_of(mw_str type);
 const mw_node *mw_swagger_media_types(mw_translation *self, const char *key);
 /* The Accept header, or NULL if the usual one, which prefers application/json, will do. */
 const char *mw_translate_accept(mw_translation *self);
+
+/* The media types of a body, a response or a parameter, as the keys of an object; or NULL. */
+static inline const mw_node *mw_content_of(const mw_node *owner)
+{
+    const mw_node *content = mw_get(owner, "content");
+    return mw_is(content, MW_OBJECT) ? content : NULL;
+}
 
 /* Some documents put a boolean in quotes. */
 static inline bool mw_says_true(const mw_node *node)
