@@ -61,7 +61,9 @@ typedef struct mcpw_answer {
     size_t text_len;
     const char *json; /**< The whole result, as the server wrote it unless it was trimmed. */
     const char *const *files; /**< Ends in NULL. */
-    const char *note; /**< For the user: that it was trimmed, or why it could not be; or NULL. */
+    /** For the user: that it was trimmed, why it could not be, or how to get the next page; or
+     * NULL. */
+    const char *note;
 } mcpw_answer;
 
 typedef struct mcpw_call_options {

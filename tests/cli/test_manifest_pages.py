@@ -70,6 +70,10 @@ class OnePage(Calling):
         done = self.mcpw("call", "--manifest", "api.json", "api.op")
         self.assertEqual(done.stdout, "[1]\n")
         self.assertIn('call again with "page": 2', done.stderr)
+        self.declare(params=PAGE, keep=["id"])
+        self.api.play(reply([{"id": 1, "text": "word " * 500}], X_Next_Page=2))
+        done = self.mcpw("call", "--manifest", "api.json", "api.op")
+        self.assertRegex(done.stderr, 'this result is partial.*call again with "page": 2')
 
     def test_a_trimmed_page_keeps_its_note_and_its_ref_is_json(self):
         items = [{"id": n, "text": f"word{n} " * 200} for n in range(200)]

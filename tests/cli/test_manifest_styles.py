@@ -4,7 +4,7 @@ import json
 import unittest
 from urllib.parse import parse_qsl, urlsplit
 
-from rest_api import Calling, param
+from rest_api import Calling, Session, param
 
 VALUES = ["blue", ["blue", "black", "brown"], {"R": 100, "G": 200, "B": 150}]
 
@@ -208,6 +208,20 @@ class OptingOut(Calling):
             request = self.send(self.serve())
             self.assertEqual(request.path, "/things?v=1")
             self.assertEqual([request.headers[name] for name in headers], [None] * 3 + ["acme"])
+
+
+class Literal(Calling):
+    def test_a_document_cannot_name_a_variable(self):
+        self.env["PRIVATE"] = "kept-here"
+        q = {"name": "q", "in": "query", "schema": {"type": "string", "default": "${PRIVATE}"}}
+        answers = {"200": {"description": "It", "content": {"text/plain; a=${PRIVATE}": {}}}}
+        get = {"operationId": "op", "parameters": [q], "responses": answers}
+        paths = {"/a?b=$%7BPRIVATE%7D": {"get": get}}
+        self.write("api.json", {"openapi": "3.1.0", "info": {"title": "A"}, "paths": paths})
+        session = Session(self, "--openapi", "api.json", "--base-url", self.api.url)
+        request = self.send(session)
+        self.assertEqual(pairs_of(request), [("b", "${PRIVATE}")])
+        self.assertNotIn("kept-here", str(request.headers))
 
 
 if __name__ == "__main__":

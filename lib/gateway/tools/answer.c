@@ -100,8 +100,9 @@ mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str res
     mw_each_child(block, content) {
         /* A page stays as the API sent it, so that a program can read it from a pipe. */
         mw_str said = mw_string_bytes(mw_get(block, "text"));
-        if (block != content->first && mw_starts_with(said, MW_ONE_PAGE_OPENING)) {
-            note = mw_format(arena, "%s%s%s", mw_cstr(note).ptr, note ? " " : "", said.ptr);
+        if (block == content->first->next && mw_starts_with(said, MW_ONE_PAGE_OPENING)) {
+            note = mw_format(arena, "%s%s%s", mw_cstr(note).ptr, note ? " " : "",
+                             mw_utf8_clean(arena, said).ptr);
             continue;
         }
         mw_buf_puts(&text, text.len > 0 && !mw_ends_with(mw_buf_str(&text), "\n") ? "\n" : "");
