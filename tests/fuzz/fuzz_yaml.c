@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_auto(mw_buf) json = {0};
     mw_auto(mcpw_error) *error = NULL;
     mcpw_status status = mw_yaml_to_json(&json, fuzz_text(data, size), "name", &error);
-    require(json.len <= (size + 1) * MOST_GROWTH + ((size_t)MW_YAML_MAX_REPEATED_MB << 20));
+    require(json.len <= (size + 1) * MOST_GROWTH + ((size_t)MW_YAML_MAX_REPEATED_MIB << 20));
     if (status != MCPW_OK) {
         require(status == MCPW_ERR_SYNTAX || status == MCPW_ERR_LIMIT);
         const char *message = error->message;

@@ -125,10 +125,10 @@ static mcpw_status advance(reader *self)
 static mcpw_status count_repeated(reader *self, size_t bytes)
 {
     self->repeated += bytes;
-    if (self->repeated <= (size_t)MW_YAML_MAX_REPEATED_MB << 20)
+    if (self->repeated <= (size_t)MW_YAML_MAX_REPEATED_MIB << 20)
         return MCPW_OK;
     return fail(self, MCPW_ERR_LIMIT,
-                "aliases repeat more than " MW_TEXT_OF(MW_YAML_MAX_REPEATED_MB) " MB");
+                "aliases repeat more than " MW_TEXT_OF(MW_YAML_MAX_REPEATED_MIB) " MiB");
 }
 
 static mcpw_status reach_depth(reader *self, unsigned depth)

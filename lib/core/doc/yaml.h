@@ -6,7 +6,7 @@
 /* libyaml's time for each token grows with the nesting, so this is less than JSON's limit. */
 #define MW_YAML_MAX_DEPTH 200
 /* Aliases and merge keys may repeat this much JSON in all. */
-#define MW_YAML_MAX_REPEATED_MB 32
+#define MW_YAML_MAX_REPEATED_MIB 32
 
 /*
  * Append the one document of `text` to `out` as compact JSON, by YAML 1.2's core schema: `no`, `on`

@@ -123,8 +123,7 @@ static void add_body(mw_translation *self, body *chosen)
     /* A schema that is missing further down allows any value, but here nothing would be known. */
     (void)mw_translation_resolve(self, chosen->schema);
     mw_schemas_arguments fields = {0};
-    bool has_fields =
-        mw_api_schema_properties(self->document->schemas, self->arena, shape, &fields);
+    bool has_fields = mw_api_schema_properties(self->arena, shape, &fields);
     if (chosen->kind == MW_MEDIA_FORM && has_file(&fields) && prefer_multipart(chosen)) {
         add_body(self, chosen);
         return;

@@ -31,9 +31,9 @@ const mw_api_schema *mw_api_schema_read(mw_schemas *schemas, mw_arena *scratch,
                                         const mw_node *schema);
 
 /* "string", "integer", "number", "boolean", "array" or "object"; NULL if it may be several. */
-const char *mw_api_schema_type(const mw_api_schema *shape);
+const char *mw_api_schema_type(const mw_api_schema *schema);
 /* Whether it is a file, or an array of them: `type: file`, `format: binary` and their like. */
-bool mw_api_schema_is_file(const mw_api_schema *shape);
+bool mw_api_schema_is_file(const mw_api_schema *schema);
 
 typedef struct mw_schemas_argument {
     mw_str name;
@@ -51,7 +51,7 @@ typedef mw_list(mw_schemas_argument) mw_schemas_arguments;
  * scalar, a map, a choice between objects that differ, or an object with hundreds of properties, is
  * better passed as one argument.
  */
-bool mw_api_schema_properties(mw_schemas *schemas, mw_arena *scratch, const mw_api_schema *body,
+bool mw_api_schema_properties(mw_arena *scratch, const mw_api_schema *body,
                               mw_schemas_arguments *arguments);
 
 /*

@@ -35,7 +35,6 @@ typedef struct mw_api_remarks {
     mw_str description;
     const mw_node *fallback; /* `default` */
     bool is_nullable;
-    bool is_read_only;
     bool is_deprecated;
 } mw_api_remarks;
 
@@ -49,8 +48,9 @@ typedef mw_list(mw_api_schema *) mw_api_schema_list;
 
 /* The values of an `enum` or a `const`. */
 typedef struct mw_api_values {
-    mw_str list;     /* as JSON with commas between them, and without null; empty if any will do */
-    mw_str sample;   /* a sentence that stands in for the list */
+    mw_str list;      /* as JSON with commas between them, and without null; empty if any will do */
+    mw_str sample;    /* a sentence that stands in for the list */
+    bool is_too_long; /* to be shown in any definition; the list is then empty */
     bool is_keyword; /* False if a client would refuse them as an `enum`, so that they are prose. */
 } mw_api_values;
 
@@ -97,7 +97,7 @@ struct mw_api_schema {
 
 /* Read a schema if that has not been done. Never NULL: what cannot be read accepts any value. */
 const mw_api_schema *mw_api_schema_load(mw_api_schema *schema);
-/* Read the properties of a schema, and take out those that are read-only. */
+/* Take out the properties that are read-only. */
 void mw_api_content_settle(mw_api_content *content);
 
 /* schema_keywords.c */

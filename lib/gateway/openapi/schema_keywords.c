@@ -12,6 +12,8 @@ enum {
     LONGEST_PATTERN = 200,
     LONGEST_DEFAULT = 200,
     LONGEST_SAMPLE = 100,
+    LONGEST_VALUES = 4000,
+    MOST_VALUES = 1000,
     NUMERIC = MW_TYPE_INTEGER | MW_TYPE_NUMBER,
 };
 
@@ -245,6 +247,7 @@ typedef struct value_list {
     bool has_empty;
     bool has_misfit;
     bool has_only_strings;
+    bool is_too_long;
 } value_list;
 
 static void value_list_cleanup(value_list *list)
@@ -257,9 +260,14 @@ static bool list_values(value_list *list, const mw_node *keyword, mw_api_content
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&list->json);
     mw_map seen = {0};
+    size_t read = 0;
     bool is_one = mw_str_is(keyword->key, "const");
     for (const mw_node *value = is_one ? keyword : keyword->first; value;
          value = is_one ? NULL : value->next) {
+        list->is_too_long =
+            read++ == MOST_VALUES || list->json.len + value->raw.len > LONGEST_VALUES;
+        if (list->is_too_long)
+            break;
         if (value->kind == MW_NULL) {
             content->remarks.is_nullable = true;
             continue;
@@ -291,6 +299,14 @@ static void apply_values(mw_arena *arena, const mw_node *keyword, mw_api_content
         content->has_more_rules = true;
         return;
     }
+    mw_api_values *values = &content->values;
+    size_t count = list.is_too_long ? MW_MAX(keyword->count, 1) : list.count;
+    values->sample = mw_cstr(mw_format(arena, "One of %zu values, not all shown%s%.*s", count,
+                                       list.sample_len > 0 ? ": " : "", (int)list.sample_len,
+                                       mw_buf_str(&list.json).ptr));
+    values->is_too_long = list.is_too_long;
+    if (list.is_too_long)
+        return;
     if (content->types == 0 && list.has_only_strings)
         content->types = list.count > 0 ? MW_TYPE_STRING : MW_TYPE_NULL;
     /* Gemini refuses the empty string in an enum. */
@@ -298,12 +314,8 @@ static void apply_values(mw_arena *arena, const mw_node *keyword, mw_api_content
         content->limits = MW_STR("\"maxLength\":0");
         return;
     }
-    mw_api_values *values = &content->values;
     values->list = mw_buf_keep(arena, &list.json);
     values->is_keyword = !list.has_empty && !list.has_misfit;
-    values->sample =
-        mw_cstr(mw_format(arena, "One of %zu values, not all shown%s%.*s", list.count,
-                          list.sample_len > 0 ? ": " : "", (int)list.sample_len, values->list.ptr));
 }
 
 void mw_api_keywords_apply(mw_arena *arena, const mw_api_keywords *keywords,

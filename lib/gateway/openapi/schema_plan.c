@@ -16,21 +16,19 @@ enum {
     NOTE_COST = 36,     /* of saying that something is not shown, or of a reference */
     SHORT_VALUES = 120, /* An enum up to this size costs no more than a sample of it. */
     LONG_VALUES = 800,
-    LONGEST_VALUES = 4000,
 };
 
 /* The distances between ranks. */
 enum {
-    TO_NEEDED = 1,
+    TO_NEEDED = 1, /* the required properties of an object that every call has */
     TO_ITEMS = 1,
     TO_CHOICES = 1,
     TO_VALUES = 1,
     TO_OPTIONAL = 1, /* from the required properties of the same object */
-    TO_REQUIRED = 2,
+    TO_REQUIRED = 2, /* those of any other object */
     TO_OPTIONAL_ARGUMENT = 2,
     TO_NEXT_BATCH = 2,
     TO_BRIEF_DESCRIPTION = 4,
-
     TO_DEPRECATED = 8,
     TO_FULL_DESCRIPTION = 14,
     TO_LONG_VALUES = 16,
@@ -245,9 +243,9 @@ static void open_view(planner *self, step at)
     const mw_api_content *content = view->content;
     size_t values = content->values.list.len;
     self->spent += content->limits.len + content->pattern.len;
-    view->shows_values = values <= SHORT_VALUES;
+    view->shows_values = values <= SHORT_VALUES && !content->values.is_too_long;
     self->spent += view->shows_values ? values : content->values.sample.len;
-    if (!view->shows_values && values <= LONGEST_VALUES)
+    if (!view->shows_values && !content->values.is_too_long)
         schedule(self, at, show_values, values <= LONG_VALUES ? TO_VALUES : TO_LONG_VALUES);
     if (content->defined_count > 0 || content->others) {
         self->spent += NOTE_COST;

@@ -8,9 +8,9 @@
 #include "gateway/openapi/schema_internal.h"
 
 enum {
-    MOST_STEPS = 32,  /* of references and `allOf` within each other */
-    MOST_PARTS = 128, /* that are merged into one schema */
-    MOST_PROPERTIES = 2000,
+    MOST_STEPS = 32,        /* of references and `allOf` within each other */
+    MOST_PARTS = 128,       /* that are merged into one schema */
+    MOST_PROPERTIES = 1000, /* in all parts of one schema */
     MOST_CHOICES = 500,
     LONGEST_TUPLE = 16,
     LONGEST_NAME = 200,
@@ -75,7 +75,6 @@ static void read_remarks(mw_api_remarks *remarks, const mw_node *node)
             remarks->is_nullable |= mw_has_string(member, MW_STR("null"));
         else if (mw_is_true(member)) {
             remarks->is_nullable |= mw_str_is(key, "nullable") || mw_str_is(key, "x-nullable");
-            remarks->is_read_only |= mw_str_is(key, "readOnly");
             remarks->is_deprecated |= mw_str_is(key, "deprecated");
         }
     }
@@ -87,7 +86,6 @@ static mw_api_remarks overlay(mw_api_remarks outer, mw_api_remarks inner)
         .description = outer.description.len > 0 ? outer.description : inner.description,
         .fallback = outer.fallback ? outer.fallback : inner.fallback,
         .is_nullable = outer.is_nullable || inner.is_nullable,
-        .is_read_only = outer.is_read_only || inner.is_read_only,
         .is_deprecated = outer.is_deprecated || inner.is_deprecated,
     };
 }
@@ -202,6 +200,7 @@ typedef struct merger {
     mw_list(const mw_node *) required;
     mw_map places; /* for each property, its index as a size_t */
     mw_api_keywords keywords;
+    size_t merged_properties;
     unsigned depth;
 } merger;
 
@@ -252,10 +251,11 @@ static mw_api_property *add_property(merger *self, mw_str name)
 
 static void merge_properties(merger *self, source from)
 {
-    size_t left = MOST_PROPERTIES + 1;
     mw_each_child(member, mw_is(from.node, MW_OBJECT) ? from.node : NULL) {
-        if (left-- == 0)
+        if (self->merged_properties++ >= MOST_PROPERTIES) {
+            self->content->has_more_rules = true;
             break;
+        }
         if (mw_is_false(member)) {
             self->content->has_more_rules = true;
             continue;
@@ -488,6 +488,32 @@ const mw_api_schema *mw_api_schema_load(mw_api_schema *schema)
     return schema;
 }
 
+/* This reads no more than it must, because most properties of a large object are never shown. */
+static bool says_read_only(mw_schemas *schemas, const mw_node *node, unsigned *steps_left)
+{
+    if (*steps_left == 0)
+        return false;
+    --*steps_left;
+    if (mw_is_true(mw_get(node, "readOnly")))
+        return true;
+    const mw_node *target = target_of(schemas, node).node;
+    if (target && says_read_only(schemas, target, steps_left))
+        return true;
+    for (const mw_node *part = first_item(mw_get(node, "allOf")); part && *steps_left > 0;
+         part = part->next)
+        if (says_read_only(schemas, part, steps_left))
+            return true;
+    return false;
+}
+
+static bool is_read_only(const mw_api_schema *schema)
+{
+    for (unsigned steps_left = MOST_STEPS; schema && steps_left > 0; schema = schema->also)
+        if (says_read_only(schema->schemas, schema->node, &steps_left))
+            return true;
+    return false;
+}
+
 void mw_api_content_settle(mw_api_content *content)
 {
     if (content->is_settled)
@@ -495,7 +521,7 @@ void mw_api_content_settle(mw_api_content *content)
     content->is_settled = true;
     size_t kept = 0;
     mw_each(property, &content->properties) {
-        if (mw_api_schema_load(property->schema)->remarks.is_read_only)
+        if (is_read_only(property->schema))
             content->has_read_only = true;
         else
             content->properties.items[kept++] = *property;
@@ -548,8 +574,8 @@ static bool choices_add_nothing(mw_arena *scratch, const mw_api_content *content
     return true;
 }
 
-bool mw_api_schema_properties(MW_UNUSED mw_schemas *schemas, mw_arena *scratch,
-                              const mw_api_schema *body, mw_schemas_arguments *arguments)
+bool mw_api_schema_properties(mw_arena *scratch, const mw_api_schema *body,
+                              mw_schemas_arguments *arguments)
 {
     if (!mw_equal(mw_api_schema_type(body), "object"))
         return false;

@@ -89,7 +89,7 @@ static void expansion_is_bounded(MW_UNUSED void **state)
     mw_buf_puts(&yaml, "- &a0 [laugh]\n");
     for (int i = 0; i < 60; i++)
         mw_buf_printf(&yaml, "- &a%d [*a%d, *a%d]\n", i + 1, i, i);
-    assert_refused(yaml.data, MCPW_ERR_LIMIT, "f:*: aliases repeat more than 32 MB");
+    assert_refused(yaml.data, MCPW_ERR_LIMIT, "f:*: aliases repeat more than 32 MiB");
 
     mw_buf_resize(&yaml, 0);
     for (int i = 0; i < 1000; i++)

@@ -238,12 +238,12 @@ static void an_object_that_is_cut_says_so_and_is_open(MW_UNUSED void **state)
     mw_auto(document) doc = {0};
     mw_auto(mw_buf) schema = {0};
     mw_buf_puts(&schema, "{'additionalProperties':false,'properties':{'first':{}");
-    for (int i = 1; i < 1500; i++)
+    for (int i = 1; i < 1000; i++)
         mw_buf_printf(&schema, ",'property%d':{'type':'string'}", i);
     mw_buf_puts(&schema, "}}");
     load(&doc, "{}");
     const char *json = convert(&doc, schema.data);
-    assert_contains(json, " of 1500 properties not shown.)");
+    assert_contains(json, " of 1000 properties not shown.)");
     assert_lacks(json, "additionalProperties");
     assert_becomes("{'type':'object','additionalProperties':false}",
                    "{'type':'object','additionalProperties':false}");
@@ -270,6 +270,21 @@ static void long_enums_and_choices_are_cut(MW_UNUSED void **state)
     assert_contains(convert(&doc, schema.data), " more forms not shown.)'}]}");
 }
 
+static void what_is_not_shown_is_not_merged(MW_UNUSED void **state)
+{
+    mw_auto(document) doc = {0};
+    mw_auto(mw_buf) json = {0};
+    mw_buf_puts(&json, "{'A':{'properties':{'first':{}");
+    for (int i = 1; i < 1000; i++)
+        mw_buf_printf(&json, ",'%0100d':{'$ref':'#/A','minProperties':1}", i);
+    mw_buf_puts(&json, "}}}");
+    load(&doc, json.data);
+    const mw_api_schema *schema = read_schema(&doc, "{'$ref':'#/A'}");
+    convert(&doc, "{'$ref':'#/A'}");
+    assert_non_null(schema->content->properties.items[1].schema->content);
+    assert_null(schema->content->properties.items[999].schema->content);
+}
+
 static void a_definition_does_not_depend_on_earlier_ones(MW_UNUSED void **state)
 {
     mw_auto(document) fresh = {0};
@@ -289,7 +304,7 @@ static void a_definition_does_not_depend_on_earlier_ones(MW_UNUSED void **state)
 static const char *arguments_of(document *doc, const char *body)
 {
     mw_schemas_arguments arguments = {0};
-    if (!mw_api_schema_properties(doc->schemas, &doc->scratch, read_schema(doc, body), &arguments))
+    if (!mw_api_schema_properties(&doc->scratch, read_schema(doc, body), &arguments))
         return "one";
     mw_auto(mw_buf) names = {0};
     mw_each(argument, &arguments)
@@ -338,6 +353,7 @@ int main(void)
         cmocka_unit_test(the_budget_goes_to_shallow_and_required_parts),
         cmocka_unit_test(an_object_that_is_cut_says_so_and_is_open),
         cmocka_unit_test(long_enums_and_choices_are_cut),
+        cmocka_unit_test(what_is_not_shown_is_not_merged),
         cmocka_unit_test(a_definition_does_not_depend_on_earlier_ones),
         cmocka_unit_test(a_body_is_split_only_if_nothing_is_lost),
         cmocka_unit_test(descriptions_lose_their_markup),
