@@ -74,6 +74,10 @@ class Listing(Documents):
             self.assertLessEqual(self.weigh(session), 300)
         self.assertNotIn("release", self.log(), "an operation was translated too early")
 
+    def test_no_title_takes_it_past_300_tokens(self):
+        path = self.write("long.json", {**document(100), "info": {"title": "⁂1" * 100}})
+        self.assertLessEqual(self.weigh(self.talk_to(MCPW, "serve", "--openapi", path)), 300)
+
     def test_a_small_document_lists_the_tools_that_can_be_used(self):
         tools = self.open(1).tools()
         self.assertEqual(list(tools), ["ship", "where", "ledger0", "read_ref"])
@@ -123,6 +127,26 @@ class Searching(Documents):
             found = self.mcpw("tools", *self.source(100), "--search", query)
             self.assertIn("where(id: integer)", found.stdout)
             self.assertEqual(found.stderr, "")
+
+    def test_the_name_of_a_large_document_gives_its_topics(self):
+        paths = {f"/api/v1/{{shop}}/tills/t{n}": {"get": {}} for n in range(100)}
+        path = self.write("shop.json", {**document(0), "paths": {**document(0)["paths"], **paths}})
+        self.assertEqual(
+            self.talk_to(MCPW, "serve", "--openapi", path).text("search_tools", query="shop"),
+            "It has 103 tools. Search with a verb and a noun. "
+            "Its topics: tills (100), geography (1), parcels (1), pigeons (1)\n",
+        )
+
+    def test_a_hit_with_many_arguments_shows_the_required_ones(self):
+        optional = [{"name": f"filter_{n}", "in": "query", "schema": {}} for n in range(60)]
+        last = {"name": "year", "in": "query", "required": True, "schema": {"type": "integer"}}
+        paths = {"/stamps": {"get": {"operationId": "find", "parameters": [*optional, last]}}}
+        path = self.write("stamps.json", {**document(0), "paths": paths})
+        session = self.talk_to(MCPW, "serve", "--openapi", path, "--mode", "search")
+        self.assertRegex(
+            session.text("search_tools", query="get stamps"),
+            r"^find\(year: integer, (filter_\d+\?: \w+, )+\.\.\.\)",
+        )
 
     def test_every_way_to_an_unusable_operation_gives_the_reason(self):
         session, source = self.open(100), self.source(100)

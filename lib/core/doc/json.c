@@ -95,10 +95,34 @@ static bool skip_comment(scanner *s)
     return true;
 }
 
+/* Eight bytes, with the first as the lowest. */
+static inline uint64_t word_at(const char *at)
+{
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* Half of a deeply nested file is indentation, so that is passed eight bytes at a time. */
+static const char *skip_indentation(const char *at, const char *end)
+{
+    for (; end - at >= 8; at += 8) {
+        uint64_t others = word_at(at) ^ 0x2020202020202020U;
+        if (others)
+            return at + __builtin_ctzll(others) / 8;
+    }
+    return at;
+}
+
 static inline void skip_space(scanner *s)
 {
     for (char c = peek(s); (uint8_t)c <= '/'; c = peek(s)) {
-        if (c == ' ' || c == '\n' || c == '\r' || c == '\t')
+        if (c == '\n')
+            s->at = skip_indentation(s->at + 1, s->end);
+        else if (c == ' ' || c == '\r' || c == '\t')
             s->at++;
         else if (c != '/' || !s->options.jsonc || !skip_comment(s))
             return;
@@ -109,11 +133,8 @@ static inline void skip_space(scanner *s)
 static inline const char *find_special(const char *at, const char *end)
 {
     const uint64_t ones = 0x0101010101010101U;
-    for (uint64_t word = 0; end - at >= 8; at += 8) {
-        memcpy(&word, at, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
+    for (; end - at >= 8; at += 8) {
+        uint64_t word = word_at(at);
         /* Flipping bit 1 puts the quote right after the controls, so one subtraction finds all. */
         uint64_t low = (word ^ ones * 0x02) - ones * 0x21;
         uint64_t backslash = (word ^ ones * '\\') - ones;

@@ -252,13 +252,37 @@ const char *mw_type_text(mw_arena *arena, const mw_accepted *accepted)
     return type_text(arena, accepted, false);
 }
 
+static const char *parameter_text(mw_arena *arena, const mw_parameter *parameter)
+{
+    return mw_format(arena, "%s%s: %s", parameter->name.ptr, parameter->required ? "" : "?",
+                     mw_type_text(arena, &parameter->value));
+}
+
 const char *mw_signature(mw_arena *arena, const mw_parameters *parameters)
 {
     mw_auto(mw_buf) text = MW_CHILD_OF(arena);
     mw_each(parameter, &parameters->all)
-        mw_buf_printf(&text, "%s%s%s: %s", text.len > 0 ? ", " : "", parameter->name.ptr,
-                      parameter->required ? "" : "?", mw_type_text(arena, &parameter->value));
+        mw_buf_printf(&text, "%s%s", text.len > 0 ? ", " : "", parameter_text(arena, parameter));
     return mw_format(arena, "(%s)", mw_buf_str(&text).ptr);
+}
+
+const char *mw_short_signature(mw_arena *arena, const mw_parameters *parameters, size_t most)
+{
+    const char *whole = mw_signature(arena, parameters);
+    if (strlen(whole) <= most)
+        return whole;
+    mw_auto(mw_buf) text = MW_CHILD_OF(arena);
+    for (int required = 1; required >= 0; required--) {
+        mw_each(parameter, &parameters->all) {
+            if (parameter->required != required)
+                continue;
+            const char *part = parameter_text(arena, parameter);
+            if (text.len + strlen(part) + strlen("(, ...)") > most)
+                return mw_format(arena, "(%s...)", mw_buf_str(&text).ptr);
+            mw_buf_printf(&text, "%s, ", part);
+        }
+    }
+    return whole;
 }
 
 /* The first line, with those that continue it in a text that was wrapped by hand. */

@@ -48,5 +48,7 @@ const char *mw_type_name(mw_value_type type);
 const char *mw_type_text(mw_arena *arena, const mw_accepted *accepted);
 /* Such as "(path: string, head?: number)". */
 const char *mw_signature(mw_arena *arena, const mw_parameters *parameters);
+/* The same in about `most` bytes. If some must go, the required ones come first, and "..." last. */
+const char *mw_short_signature(mw_arena *arena, const mw_parameters *parameters, size_t most);
 /* The first sentence of its description. */
 const char *mw_summary(mw_arena *arena, const mw_node *tool);

@@ -8,6 +8,9 @@
 
 #include "core/base/arena.h"
 
+/* The member of an outline that names the part of its server to which the tool belongs. */
+#define MW_OUTLINE_TOPIC "topic"
+
 typedef struct mw_definer mw_definer;
 
 /* It outlives its server and that server's loop for as long as anything holds it. */

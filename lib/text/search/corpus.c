@@ -67,7 +67,8 @@ static mw_tool_terms read_tool(mw_lexicon *lexicon, const mw_searchable *entry)
         [MW_SEARCH_DETAILS] = mw_str_skip(description, summary.len),
     };
     mw_tool_terms terms = {
-        .plurals = mw_lexicon_plurals(lexicon, texts[MW_SEARCH_NAME]),
+        .name_plurals = mw_lexicon_plurals(lexicon, texts[MW_SEARCH_NAME]),
+        .title_plurals = mw_lexicon_plurals(lexicon, texts[MW_SEARCH_TITLE]),
         .is_deprecated = is_deprecated(description),
     };
     for (size_t field = 0; field < MW_COUNT(texts); field++)

@@ -79,7 +79,8 @@ typedef enum mw_search_field {
 
 typedef struct mw_tool_terms {
     mw_phrase fields[MW_SEARCH_FIELDS];
-    mw_phrase plurals; /* The words of the name that are plural. */
+    /* The words of the name and of the title that are plural. */
+    mw_phrase name_plurals, title_plurals;
     bool is_deprecated;
 } mw_tool_terms;
 

@@ -78,18 +78,19 @@ static void match_tool(const ranking *self, const mw_tool_terms *tool, match *ma
 }
 
 /* "issues" asks for get_issues or get_issue_list, and "issue" for get_issue. */
-static bool agrees_in_number(const ranking *self, const mw_tool_terms *tool, const mw_sense *sense)
+static bool agrees_in_number(const ranking *self, mw_phrase name, mw_phrase plurals,
+                             const mw_sense *sense)
 {
     bool wants_many = self->query.is_plural[sense->word];
-    if (mw_name_has(tool->plurals, sense->phrase.items[sense->phrase.count - 1]))
+    if (mw_name_has(plurals, sense->phrase.items[sense->phrase.count - 1]))
         return wants_many || self->query.says_list;
-    return !wants_many || mw_name_has(tool->fields[MW_SEARCH_NAME], self->query.list);
+    return !wants_many || mw_name_has(name, self->query.list);
 }
 
-/* The share of the name's own words that the query accounts for. */
-static double name_coverage(const ranking *self, const mw_tool_terms *tool)
+/* The share of the words of a tool's name, or of its title, that the query accounts for. */
+static double coverage(const ranking *self, const mw_tool_terms *tool, mw_phrase name,
+                       mw_phrase plurals)
 {
-    mw_phrase name = tool->fields[MW_SEARCH_NAME];
     name.count = MW_MIN(name.count, MW_NAME_TERMS);
     double covered[MW_NAME_TERMS] = {0};
     double total = 0;
@@ -99,8 +100,9 @@ static double name_coverage(const ranking *self, const mw_tool_terms *tool)
         for (const mw_sense *sense = self->query.senses[id]; sense; sense = sense->next) {
             if (!mw_phrase_has_at(name, at, sense->phrase))
                 continue;
-            double share = sense->likeness *
-                           (agrees_in_number(self, tool, sense) ? 1 : COVERAGE_OF_OTHER_NUMBER);
+            double share =
+                sense->likeness *
+                (agrees_in_number(self, name, plurals, sense) ? 1 : COVERAGE_OF_OTHER_NUMBER);
             for (size_t i = at; i < at + sense->phrase.count; i++)
                 covered[i] = MW_MAX(covered[i], share);
         }
@@ -177,7 +179,10 @@ mw_hits mw_search(mw_arena *arena, const mw_searchable *tools, size_t count, con
                                                  (BONUS_FOR_SERVER * found.server * found.server));
         }
         const mw_tool_terms *tool = &self.corpus.tools.items[i];
-        score *= 1 + (BONUS_FOR_NAME * name_coverage(&self, tool));
+        double of_name = coverage(&self, tool, tool->fields[MW_SEARCH_NAME], tool->name_plurals);
+        double of_title = coverage(&self, tool, tool->fields[MW_SEARCH_TITLE], tool->title_plurals);
+        score *= 1 + (BONUS_FOR_NAME * MW_MAX(of_name, of_title)) +
+                 (BONUS_FOR_WHOLE_TITLE * of_title * of_title * of_title);
         score *= tool->is_deprecated ? FACTOR_IF_DEPRECATED : 1;
         score += exactness(&tools[i], text);
         if (score > 0)

@@ -20,5 +20,6 @@
 #define SATURATION 1.6       /* This is BM25's k1. */
 #define BONUS_FOR_SERVER 1.6 /* Naming a server says much, however many tools it has. */
 #define BONUS_FOR_NAME 0.4
+#define BONUS_FOR_WHOLE_TITLE 0.5 /* This falls off fast with each word that was not asked for. */
 #define FACTOR_IF_DEPRECATED 0.8
 #define SCORE_OF_EXACT_NAME 1e4 /* This is above any other score. */

@@ -20,6 +20,9 @@ static const struct {
     {"desk", "{'name':'a2','description':'Résumé der Straße, ПОГОДА.'}"},
     {"desk", "{'name':'a3','inputSchema':{'type':'object','properties':{'zipCode':{'anyOf':"
              "[{'description':'Postal area'},{'enum':['celsius']}]}}}}"},
+    {"desk", "{'name':'c1','title':'Wind the mantel clock','description':'Winds a clock.'}"},
+    {"desk", "{'name':'c2','title':'Wind a clock','description':'Winds clocks and other things.'}"},
+    {"desk", "{'name':'c3','title':'Get the authenticated user'}"},
     {"postgres", "{'name':'vacuum'}"},
     {"east", "{'name':'b1','description':'查询城市的天气和紫外线'}"},
     {"east", "{'name':'b2','description':'カレンダーに誕生日を登録します'}"},
@@ -75,6 +78,11 @@ static void a_name_outweighs_a_description(void **state)
     assert_all("kettles", "desk.kettle desk.a1");
 }
 
+static void a_title_that_is_asked_for_in_full_comes_first(void **state)
+{
+    assert_all("wind clock", "desk.c2 desk.c1");
+}
+
 static void words_are_stemmed_and_folded(void **state)
 {
     assert_first("deleting issues", "forge.delete_issue");
@@ -90,6 +98,7 @@ static void synonyms_and_abbreviations_match(void **state)
     assert_first("remove a ticket", "forge.delete_issue");
     assert_first("new repo", "forge.createRepository");
     assert_all("PRs", "forge.list_pull_requests");
+    assert_first("who am I", "desk.c3");
     assert_all("js", "desk.a1");
     assert_all("pg", "postgres.vacuum");
 }
@@ -162,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(every_field_is_searched),
         scratch_test(a_name_outweighs_a_description),
+        scratch_test(a_title_that_is_asked_for_in_full_comes_first),
         scratch_test(words_are_stemmed_and_folded),
         scratch_test(synonyms_and_abbreviations_match),
         scratch_test(compounds_match_both_ways),

@@ -13,6 +13,8 @@ enum {
     /* With more outlines than this, a server's tools are neither listed by `auto` nor named. */
     MOST_LISTED_OUTLINES = 40,
     LONGEST_SUBJECT = 60,
+    /* The most that our tools take in front of one such server, whatever it is called. */
+    VAST_SERVER_TOKENS = 300,
 };
 
 mw_listing_settings mw_listing_settings_of(const mcpw_policy *policy, mcpw_mode mode,
@@ -45,6 +47,11 @@ static bool is_vast(const mw_listing *listing, const mw_listed_server *server)
         mw_each(route, &listing->routes)
             count += route->server == server && mw_route_is_visible(route);
     return count > MOST_LISTED_OUTLINES;
+}
+
+static bool is_one_vast_server(const mw_listing *listing)
+{
+    return listing->server_count == 1 && is_vast(listing, listing->servers[0]);
 }
 
 static mw_str definition_of(mw_listing *listing, mw_route *route)
@@ -271,6 +278,12 @@ static void list_for_search(mw_listing *listing)
     add_own(listing, MW_OWN_CALL_READONLY);
     add_own(listing, MW_OWN_CALL);
     add_reader(listing);
+    int64_t for_names = MW_NO_BUDGET;
+    if (is_one_vast_server(listing)) {
+        for_names = VAST_SERVER_TOKENS;
+        mw_each(own, &listing->own)
+            for_names -= weigh_definition(listing, mw_cstr(own->definition));
+    }
     int64_t spare =
         listing->settings.list_budget - mw_listing_weigh(listing, listing->settings.list_budget);
     mw_each(route, &listing->routes) {
@@ -281,7 +294,7 @@ static void list_for_search(mw_listing *listing)
         route->is_advertised = tokens <= spare;
         spare -= route->is_advertised ? tokens : 0;
     }
-    add_names(listing, spare, true);
+    add_names(listing, MW_MIN(spare, for_names), true);
 }
 
 static void list_in_groups(mw_listing *listing)
@@ -336,12 +349,10 @@ static void list_several_servers(mw_listing *listing)
 
 static void list_cheaply(mw_listing *listing)
 {
-    if (listing->server_count != 1)
-        list_several_servers(listing);
-    else if (is_vast(listing, listing->servers[0]) && !listing->settings.is_client_program)
+    if (is_one_vast_server(listing) && !listing->settings.is_client_program)
         list_for_search(listing);
     else
-        list_one_server(listing);
+        (listing->server_count == 1 ? list_one_server : list_several_servers)(listing);
 }
 
 mcpw_status mw_listing_make(mw_listing *listing, const mw_listing_settings *settings,

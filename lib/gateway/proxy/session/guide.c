@@ -24,11 +24,9 @@ static void write_line(mw_buf *out, const mw_route *route)
         return;
     }
     mw_parameters parameters = mw_parameters_of(&arena, tool);
-    mw_str whole = mw_cstr(mw_signature(&arena, &parameters));
-    mw_str signature = mw_utf8_prefix(whole, LONGEST_SIGNATURE);
     mw_auto(mw_buf) line = MW_CHILD_OF(out);
-    mw_buf_printf(&line, "%s%.*s%s%s%s %s%s", route->name, MW_STR_ARG(signature),
-                  signature.len < whole.len ? "...)" : "",
+    mw_buf_printf(&line, "%s%s%s%s %s%s", route->name,
+                  mw_short_signature(&arena, &parameters, LONGEST_SIGNATURE),
                   route->is_read_only ? " [read-only]" : "",
                   mw_route_is_direct_only(route) ? " [call directly]" : "", route->server_note,
                   mw_summary(&arena, tool));
@@ -93,15 +91,64 @@ void mw_guide_define(mw_buf *out, mw_session *session, const mw_route *route)
         write_instructions(out, session, route->server);
 }
 
+typedef struct topic {
+    mw_str name;
+    size_t count;
+} topic;
+
+static int largest_first(const void *left, const void *right)
+{
+    const topic *a = *(const topic *const *)left;
+    const topic *b = *(const topic *const *)right;
+    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
+                                : strcmp(a->name.ptr, b->name.ptr);
+}
+
+static void write_topics(mw_buf *out, const ranking *routes)
+{
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
+    mw_list(topic *) topics = {0};
+    mw_map by_name = {0};
+    mw_each(route, routes) {
+        mw_str name = mw_string_bytes(mw_get((*route)->tool, MW_OUTLINE_TOPIC));
+        topic *found = mw_map_get(&by_name, name);
+        if (!found && name.len > 0 && (found = mw_new(&arena, topic))) {
+            found->name = name;
+            mw_map_put(&arena, &by_name, name, found);
+            mw_push(&arena, &topics, found);
+        }
+        if (found)
+            found->count++;
+    }
+    mw_sort(&topics, largest_first);
+    mw_buf_printf(out, "It has %zu tools. Search with a verb and a noun.", routes->count);
+    for (size_t i = 0; i < MW_MIN(topics.count, MOST_INTRODUCED); i++) {
+        mw_buf_puts(out, i == 0 ? " Its topics: " : ", ");
+        mw_buf_add_printable(out, topics.items[i]->name);
+        mw_buf_printf(out, " (%zu)", topics.items[i]->count);
+    }
+    if (topics.count > MOST_INTRODUCED)
+        mw_buf_printf(out, " and %zu more", topics.count - MOST_INTRODUCED);
+    mw_buf_putc(out, '\n');
+}
+
 void mw_guide_introduce(mw_buf *out, mw_session *session, const mw_listed_server *server)
 {
     const mw_listing *listing = &session->proxy->listing;
-    size_t count = 0;
+    mw_auto(mw_arena) arena = MW_CHILD_OF(out);
+    ranking routes = {0};
     mw_each(route, &listing->routes)
-        if (route->server == server && mw_route_is_findable(route) && ++count <= MOST_INTRODUCED)
-            write_line(out, route);
-    if (count > MOST_INTRODUCED)
-        mw_buf_printf(out, "And %zu more.\n", count - MOST_INTRODUCED);
+        if (route->server == server && mw_route_is_findable(route))
+            mw_push(&arena, &routes, route);
+    size_t count = routes.count;
+    if (count > MOST_INTRODUCED && server->definer && listing->mode == MCPW_MODE_SEARCH) {
+        write_topics(out, &routes);
+    } else {
+        for (size_t i = 0; i < MW_MIN(count, MOST_INTRODUCED); i++)
+            write_line(out, routes.items[i]);
+        if (count > MOST_INTRODUCED)
+            mw_buf_printf(out, "And %zu more.\n", count - MOST_INTRODUCED);
+    }
     if (count == 0)
         write_failures(out, listing);
     write_instructions(out, session, server);
