@@ -326,6 +326,13 @@ class Bodies(Reading):
                 request = self.send(a={"b": 1})
                 self.assertEqual((request.headers["Content-Type"], request.body), (chosen, sent))
 
+    def test_multipart_without_named_parts_gives_way_to_another_type(self):
+        content = {kind: {"schema": STRINGS} for kind in ["multipart/form-data", "*/*"]}
+        self.declare("put", requestBody={"content": content})
+        self.assertEqual(self.send(body=["a"]).body, b'["a"]')
+        self.declare("put", requestBody=body(STRINGS, "multipart/form-data"))
+        self.assertIn("names no parts", self.reason())
+
     def test_xml_is_sent_as_text(self):
         self.declare("put", requestBody=body(record(a=STRING), "application/xml"))
         request = self.send(body="<a/>")

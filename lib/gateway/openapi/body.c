@@ -9,9 +9,18 @@ typedef struct body {
     const mw_node *owner; /* which says whether it is required, and describes it */
 } body;
 
-static void consider(body *best, mw_str type, const mw_node *schema, const mw_node *encoding)
+static bool may_be_object(const mw_api_schema *shape)
+{
+    return !mw_api_schema_type(shape) || mw_equal(mw_api_schema_type(shape), "object");
+}
+
+static void consider(mw_translation *self, body *best, mw_str type, const mw_node *schema,
+                     const mw_node *encoding)
 {
     mw_media_kind kind = mw_media_kind_of(type);
+    /* Only the properties of an object give the parts their names. */
+    if (kind == MW_MEDIA_MULTIPART && !may_be_object(mw_translation_shape(self, schema)))
+        kind = MW_MEDIA_UNUSABLE;
     if (!best->type.ptr || kind < best->kind)
         *best = (body){type, kind, schema, encoding, best->owner};
 }
@@ -21,9 +30,9 @@ static body choose(mw_translation *self, const mw_node *owner)
     body best = {.owner = owner, .schema = mw_get(owner, "schema")};
     const mw_node *content = mw_content_of(owner);
     mw_each_child(media, content)
-        consider(&best, media->key, mw_get(media, "schema"), mw_get(media, "encoding"));
+        consider(self, &best, media->key, mw_get(media, "schema"), mw_get(media, "encoding"));
     mw_each_child(type, content ? NULL : mw_swagger_media_types(self, "consumes"))
-        consider(&best, mw_string_bytes(type), best.schema, NULL);
+        consider(self, &best, mw_string_bytes(type), best.schema, NULL);
     if (!best.type.ptr)
         best.type = MW_STR("application/json");
     return best;
@@ -105,13 +114,13 @@ static void add_raw(mw_translation *self, const body *chosen, const mw_api_schem
 static void add_body(mw_translation *self, body *chosen)
 {
     const mw_api_schema *shape = mw_translation_shape(self, chosen->schema);
-    const char *type = mw_api_schema_type(shape);
     bool is_form = chosen->kind == MW_MEDIA_FORM || chosen->kind == MW_MEDIA_MULTIPART;
-    bool has_no_fields = is_form && type && !mw_equal(type, "object");
+    bool has_no_fields = is_form && !may_be_object(shape);
     if (chosen->kind == MW_MEDIA_UNUSABLE || (has_no_fields && chosen->kind != MW_MEDIA_FORM)) {
+        bool is_multipart = mw_media_kind_of(chosen->type) == MW_MEDIA_MULTIPART;
         mw_translation_refuse(self, "its body of the type \"%s\" %s",
                               mw_openapi_shown(self->arena, chosen->type),
-                              has_no_fields ? "names no parts" : "cannot be written");
+                              is_multipart ? "names no parts" : "cannot be written");
         return;
     }
     bool is_bytes = chosen->kind == MW_MEDIA_BYTES ||
