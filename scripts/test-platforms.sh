@@ -8,8 +8,8 @@
 
 platform_parts=(tools lint release tidy windows arm no-proc installed)
 platform_packages=(clang-tidy git iproute2 qemu-user shellcheck)
-# The command-line suites that also run under qemu. In none of them does mcpw start itself.
-arm_suites=(check diff encodings lint policy ref scan serve_modes sql tools trust usage)
+# The command-line suites that also run under qemu. They need neither speed nor the examples.
+arm_suites=(check diff encodings lint policy ref scan serve_modes trust usage)
 
 part_tools() {
     step "Packages" prepare "${test_packages[@]}" "${packaging_packages[@]}" \
