@@ -331,6 +331,8 @@ CORE: Prototypes = {
     "mcpw_client_read_resource": (STATUS, HANDLE, TEXT, OUT, ERROR),
     "mcpw_client_answer": (STATUS, HANDLE, c_int64, TEXT, c_bool, ERROR),
     "mcpw_loop_step": (STATUS, HANDLE, c_int, ERROR),
+    "mcpw_loop_pollfds": (c_void_p, HANDLE, POINTER(c_size_t)),
+    "mcpw_loop_timeout_ms": (c_int, HANDLE),
     "mcpw_client_stderr": (TEXT, HANDLE),
     "mcpw_client_free": FREE,
 }
