@@ -87,7 +87,7 @@ def write_history(machine: Machine, size: int) -> Path:
 
 def write_rows(machine: Machine, size: int) -> Path:
     """A result of 5 MB, `size` times."""
-    text = (ROOT / "docs/proxy.md").read_text()
+    text = (ROOT / "docs/reference/proxy.md").read_text()
     rows = [
         {"id": n, "title": f"Row {n}", "body": text[n % 5000 :][:450]} for n in range(10_000 * size)
     ]

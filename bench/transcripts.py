@@ -25,7 +25,7 @@ class Session:
     def __init__(self) -> None:
         self.random = random.Random(1)
         self.code = "".join(path.read_text() for path in sorted(ROOT.glob("lib/*/*.c")))
-        self.prose = "".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
+        self.prose = "".join(path.read_text() for path in sorted(ROOT.glob("docs/**/*.md")))
         self.prose = self.prose.replace("@@", "")
         self.code = self.code.replace("@@", "")
         self.mcp_calls = 0

@@ -1,4 +1,4 @@
-# The parts of `scripts/test --platforms`. docs/platforms.md says what they show.
+# The parts of `scripts/test --platforms`. docs/reference/platforms.md says what they show.
 # shellcheck shell=bash disable=SC2154
 
 # shellcheck source=scripts/cross.sh
@@ -21,7 +21,7 @@ part_tools() {
 lint_workflows() {
     local example=$tools/ci-example.yml
     # shellcheck disable=SC2016
-    sed -n '/^```yaml$/,/^```$/{/^```/!p}' docs/ci.md >"$example" &&
+    sed -n '/^```yaml$/,/^```$/{/^```/!p}' docs/reference/ci.md >"$example" &&
         from_conda_forge actionlint actionlint=1.7 &&
         actionlint .github/workflows/*.yml "$example"
 }

@@ -1,7 +1,7 @@
 # Runs the tests natively on Linux, macOS and Windows.
 #
 # This workflow has only been checked with actionlint. It has never run on GitHub, so expect to
-# adjust it the first time that it does. docs/platforms.md says what has been run, and how.
+# adjust it the first time that it does. docs/reference/platforms.md says what has been run.
 name: Test
 
 on:

@@ -32,7 +32,7 @@ typedef struct mcpw_proxy_options {
     mcpw_log_fn on_log;
     void *data;
     int64_t list_budget;   /**< Tokens. Default 1,000; see MCPW_BUDGET_ZERO. */
-    int64_t result_budget; /**< Tokens; MCPW_BUDGET_ZERO sets no limit. See docs/results.md. */
+    int64_t result_budget; /**< In tokens. MCPW_BUDGET_ZERO sets no limit. */
     mcpw_mode mode;
     uint32_t timeout_ms; /**< For a server's start, and its lists. Default 120,000. */
     mcpw_protocol protocol;

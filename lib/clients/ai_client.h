@@ -1,7 +1,7 @@
 /*
  * All that we know of one AI client. Each has a file in this folder, which defines one
- * mw_ai_client. A field that is left out means "none" or "not known". docs/configs.md shows how to
- * add a client.
+ * mw_ai_client. A field that is left out means "none" or "not known". docs/reference/configs.md
+ * shows how to add a client.
  *
  * A path starts at the value of $VARIABLE, at the home folder (~), at the system's folder for the
  * settings of applications (@), at the root (/), or else in a project. A list of strings ends in
@@ -19,7 +19,7 @@ typedef enum mw_result_excess {
     MW_EXCESS_TO_FILE, /* the model gets the path of a file that holds the result */
 } mw_result_excess;
 
-/* docs/results.md says how these are measured. A limit of 0 is none. */
+/* docs/reference/results.md says how these are measured. A limit of 0 is none. */
 typedef struct mw_client_results {
     bool shows_text; /* of a result that has both text and structuredContent */
     bool shows_structured;

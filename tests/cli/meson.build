@@ -15,6 +15,7 @@ cli_tests += [
   'layout',
   'lint',
   'lint_rules',
+  'links',
   'lint_wire',
   'login',
   'login_real',

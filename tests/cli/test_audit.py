@@ -289,7 +289,7 @@ class Verdicts(Audit):
     def test_every_rule_has_a_section_with_an_example(self):
         report = json.loads(self.mcpw("audit", "--format", "sarif", status=1).stdout)
         rules = {rule["id"] for rule in report["runs"][0]["tool"]["driver"]["rules"]}
-        manual = (HERE.parents[1] / "docs/audit.md").read_text()
+        manual = (HERE.parents[1] / "docs/reference/audit.md").read_text()
         sections = dict(re.findall(r"^### `(.+?)`\n(.*?)(?=^#|\Z)", manual, re.M | re.S))
         self.assertEqual(set(sections), rules)
         for rule, text in sections.items():

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import HERE, MCPW, Machine
 
 ROOT = HERE.parent.parent
-MANUAL = (ROOT / "docs/check.md").read_text()
+MANUAL = (ROOT / "docs/reference/check.md").read_text()
 SECTIONS = re.findall(r"^### `([^`]+)`\n(.*?)^```(\w+)\n(.*?)^```", MANUAL, re.M | re.S)
 
 CLAUDE, CURSOR, VSCODE = ".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json"

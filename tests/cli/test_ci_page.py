@@ -1,4 +1,4 @@
-"""The commands of docs/ci.md, as a runner would run them."""
+"""The commands of docs/reference/ci.md, as a runner would run them."""
 
 import re
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import MCPW, Machine, tool
 from headers import ROOT
 
-PAGE = (ROOT / "docs/ci.md").read_text()
+PAGE = (ROOT / "docs/reference/ci.md").read_text()
 SNAPSHOT, CHECK, SCAN, DIFF = re.findall(r"^(?: +run: )?(mcpw .*)", PAGE, re.M)
 
 

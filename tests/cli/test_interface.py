@@ -85,7 +85,7 @@ class Interface(Machine):
         self.assertEqual({name: len(row["tools"]) for name, row in rows.items()}, {"notes": 2})
 
     def test_every_command_and_option_is_in_the_manual(self):
-        manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+        manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
         for command in re.findall(r"^  (\w+) ", self.mcpw("--help").stdout, re.M):
             self.assertIn(f"mcpw {command}", manual)
             page = (BUILD / f"cli/mcpw-{command}.1").read_text().replace("\\-", "-")

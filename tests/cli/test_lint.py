@@ -83,7 +83,7 @@ class Manual(Linting):
         return "--url", f"http://127.0.0.1:{server.server_port}/mcp"
 
     def test_each_rule_has_an_example_that_breaks_it(self):
-        page = (HERE.parents[1] / "docs/lint.md").read_text()
+        page = (HERE.parents[1] / "docs/reference/lint.md").read_text()
         sections = re.findall(r"^### `(.*?)`\n[^#]*?^```(\w+)\n(.*?)\n```", page, re.M | re.S)
         sarif = self.mcpw("lint", "--format", "sarif", "--tools", self.write("none.json", []))
         rules = json.loads(sarif.stdout)["runs"][0]["tool"]["driver"]["rules"]

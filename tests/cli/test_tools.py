@@ -218,7 +218,7 @@ class Pipes(Stack):
     def test_a_file_that_speaks_of_marks_is_sent(self):
         lines = self.mcpw("call", "--result-budget=300", "logs.read").stdout.splitlines()
         for text in (
-            (HERE.parents[1] / "docs/results.md").read_text(),
+            (HERE.parents[1] / "docs/reference/results.md").read_text(),
             f"It prints {lines[0]} first.\nSee the line {lines[-1]} too.\n",
             f"To do:\n{lines[-1]}\nRead it.\n",
             "ref: /home/me/.cache/mcpw/refs/5d41402abc4b2a76\n",

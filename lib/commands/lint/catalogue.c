@@ -1,4 +1,4 @@
-/* Lists the rules of the lint. docs/lint.md has a section for each, in this order. */
+/* Lists the rules of the lint. docs/reference/lint.md has a section for each, in this order. */
 #include "commands/lint/lint.h"
 
 static const mcpw_rule rules[] = {

@@ -1,6 +1,7 @@
 /*
  * The rules of `mcpw check`: RULE(constant, id, traits, step, summary). An id is permanent, and
- * docs/check.md has a section for each, in this order. An includer defines RULE as it needs.
+ * docs/reference/check.md has a section for each, in this order. An includer defines RULE as it
+ * needs.
  *
  * The row defines the constant, which is the id in capitals after MW_RULE_. The traits are 0 or a
  * set of mw_rule_trait from commands/check/internal.h. A row has no severity, because

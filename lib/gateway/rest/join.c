@@ -1,4 +1,5 @@
-/* Joining pages into one JSON value, member by member. docs/manifests.md has the rules. */
+/* Joining pages into one JSON value, member by member. docs/reference/manifests.md has the rules.
+ */
 #include "gateway/rest/join.h"
 
 #include "core/base/map.h"

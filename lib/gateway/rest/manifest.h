@@ -1,4 +1,4 @@
-/* An operation manifest, read and checked. docs/manifests.md describes the format. */
+/* An operation manifest, read and checked. docs/reference/manifests.md describes the format. */
 #pragma once
 
 #include "core/base/map.h"

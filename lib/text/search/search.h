@@ -1,4 +1,4 @@
-/* Ranking tools for a query. docs/search.md says how. */
+/* Ranking tools for a query. docs/reference/search.md says how. */
 #pragma once
 
 #include "core/doc/json.h"

@@ -1,4 +1,5 @@
-/* When to trim a result for which the user has given no budget. docs/results.md has the rules. */
+/* When to trim a result for which the user has given no budget. docs/reference/results.md has the
+ * rules. */
 #pragma once
 
 #include "clients/ai_client.h"
