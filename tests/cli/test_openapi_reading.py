@@ -195,6 +195,22 @@ class Names(Reading):
         again = self.names({"/new": "same", **dict(reversed(ids.items()))})
         self.assertEqual({path: again[path] for path in ids}, names)
 
+    def test_a_get_whose_name_says_that_it_writes_is_not_read_only(self):
+        reads = ["GET_DescribeTopic", "getMergeStatus", "Users_List", "ping"]
+        writes = ["GET_AddPermission", "deleteUser", "Servers_Restart"]
+        paths = {f"/{name}": {"get": {"operationId": name}} for name in reads + writes}
+        paths |= {path: {"get": {}} for path in ("/users/{id}/delete", "/set/{name}")}
+        self.publish(paths)
+        tools = self.tools()
+        found = {name for name, tool in tools.items() if tool["annotations"]["readOnlyHint"]}
+        self.assertEqual(found, {*reads, "get_set_name"})
+        self.assertEqual(tools["deleteUser"]["annotations"], {"readOnlyHint": False})
+
+    def test_the_further_methods_of_version_3_2_are_named(self):
+        item = {"get": {"operationId": "op"}, "additionalOperations": {"COPY": {}}}
+        self.publish({"/a": item}, openapi="3.2.0")
+        self.assertIn("the method COPY is not supported", self.run_on("tools").stderr)
+
     def test_a_description_is_bounded_and_tells_of_deprecation(self):
         self.declare(summary="Lists", description="A sentence. " * 500, deprecated=True)
         description = self.tools()["op"]["description"]

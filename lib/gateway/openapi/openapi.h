@@ -21,6 +21,7 @@ typedef struct mw_outline {
     const char *summary; /* one short line, which is never empty */
     mw_strings tags;
     bool is_deprecated;
+    bool only_reads;
     const char *fault; /* why it cannot be a tool, if that is known already; else NULL */
     mw_str json;       /* the operation in the document */
     struct mw_path_item *item;

@@ -1,6 +1,8 @@
 /* Listing a document's operations, with no more of each than a search needs. */
 #include "gateway/openapi/document_internal.h"
 
+#include "text/search/verbs.h"
+
 enum {
     MOST_OPERATIONS = 100000,
     MOST_TAGS = 16,
@@ -42,12 +44,28 @@ static void read_tags(mw_openapi *document, mw_outline *outline, mw_part *tags)
     }
 }
 
+/*
+ * Some APIs change things with GET, so the name must agree with the method. The method that starts
+ * an id such as GET_AddPermission says nothing. Without an id, the end of the path is the name.
+ */
+static bool only_reads(const mw_outline *outline)
+{
+    mw_str name = mw_cstr(outline->name);
+    if (mw_starts_with(name, outline->method))
+        name = mw_str_skip(name, strlen(outline->method));
+    if (!*outline->name)
+        name = mw_until(mw_cstr(strrchr(outline->path, '/')), "{");
+    return mw_is_listed(mw_cstr(outline->method), "GET HEAD OPTIONS TRACE") &&
+           !mw_effects_change(mw_name_effects(name));
+}
+
 /* `operation` is NULL if the outline has a fault. */
 static void add_outline(mw_openapi *document, mw_outline outline, mw_part *operation)
 {
     mw_arena *arena = &document->arena;
     mw_part *id = mw_part_get(document, operation, "operationId");
     outline.name = mw_str_dup(arena, mw_part_text(document, id, LONGEST_READ)).ptr;
+    outline.only_reads = only_reads(&outline);
     mw_str summary = line_of(document, operation, "summary");
     if (summary.len == 0)
         summary = line_of(document, operation, "description");
@@ -99,6 +117,15 @@ static void outline_path(mw_openapi *document, mw_part *own)
             outline.fault =
                 mw_format(arena, "it is %s, not an object", mw_kind_name(operation->skimmed));
         add_outline(document, outline, operation);
+    }
+    mw_part *others = member_of(document, own, target, "additionalOperations");
+    size_t count = mw_part_is(others, MW_OBJECT) ? mw_part_open(document, others) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *method = mw_openapi_line(arena, others->children[i].key, LONGEST_TAG).ptr;
+        fault = mw_format(arena, "the method %s is not supported", method);
+        add_outline(document,
+                    (mw_outline){.method = method, .path = path, .item = item, .fault = fault},
+                    NULL);
     }
 }
 

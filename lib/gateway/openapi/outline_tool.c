@@ -50,7 +50,6 @@ void mw_outline_define(mw_buf *out, const mw_outline *outline)
         mw_put_text(out, "description", mw_buf_str(&description));
         mw_put_text(out, MW_OUTLINE_TOPIC, topic_of(outline));
         mw_put_object(out, "annotations")
-            mw_put_bool(out, "readOnlyHint",
-                        mw_strv_has(MW_WORDS("GET", "HEAD", "OPTIONS", "TRACE"), outline->method));
+            mw_put_bool(out, "readOnlyHint", outline->only_reads);
     }
 }

@@ -160,6 +160,7 @@ static void put_operation(mw_buf *out, mw_translation *self, const mw_supplied_l
         mw_put_string(out, "name", self->outline->name);
         put_description(out, self);
         mw_put_string(out, "method", self->outline->method);
+        mw_put_bool(out, "readOnly", self->outline->only_reads);
         put_path(out, self);
         put_fixed_values(out, self, supplied);
         mw_put_string(out, "body", self->body);

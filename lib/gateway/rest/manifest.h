@@ -92,10 +92,11 @@ const char *mw_operation_hint(mw_arena *arena, const mw_operation *operation, mw
 /* Append the operation as an MCP tool. */
 void mw_operation_define(mw_buf *out, const mw_operation *operation);
 
-/* Whether it does no harm to send it twice. */
+/* Whether it does no harm to send it twice. Nothing is known about a GET that writes. */
 static inline bool mw_operation_is_repeatable(const mw_operation *operation)
 {
-    return operation->method->is_idempotent || operation->only_reads;
+    return operation->only_reads ||
+           (operation->method->is_idempotent && !operation->method->is_safe);
 }
 
 /* The whole number under `key`, or `fallback`. */

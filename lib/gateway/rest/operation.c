@@ -165,7 +165,8 @@ mw_operation mw_operation_read(mw_manifest_reader *self, const mw_node *node)
     for (size_t i = 0; i < MW_COUNT(methods); i++)
         if (mw_equal(methods[i].name, mw_string(method)))
             operation.method = &methods[i];
-    operation.only_reads = operation.method->is_safe || mw_is_true(mw_get(node, "readOnly")) ||
+    const mw_node *read_only = mw_get(node, "readOnly");
+    operation.only_reads = (read_only ? mw_is_true(read_only) : operation.method->is_safe) ||
                            (method && !mw_equal(operation.method->name, mw_string(method)));
     /* TRACE sends a request back, so RFC 9110 forbids credentials in it. */
     operation.is_anonymous |= mw_equal(operation.method->name, "TRACE");
@@ -182,7 +183,10 @@ mw_operation mw_operation_read(mw_manifest_reader *self, const mw_node *node)
     index_params(self->arena, &operation);
     if (mw_string_bytes(mw_get(node, "path")).len > 0)
         check_path(self, &operation, mw_get(node, "path"));
-    mw_check_only(self, node, "readOnly", mw_equal(operation.method->name, "POST"), "POST");
+    mw_check_only(self, node, "readOnly",
+                  !mw_is_true(read_only) || operation.method->is_safe ||
+                      mw_equal(operation.method->name, "POST"),
+                  "POST and the methods that read");
     mw_check_only(self, node, "cacheKey", operation.only_reads, "operations that only read");
     mw_check_only(self, node, "pagination", operation.only_reads, "operations that only read");
     mw_each_child(key, mw_get(node, "cacheKey"))

@@ -4,4 +4,5 @@ lib_sources += files(
   'search.c',
   'terms.c',
   'thesaurus.c',
+  'verbs.c',
 )
