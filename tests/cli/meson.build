@@ -41,6 +41,7 @@ if get_option('b_sanitize') == 'none'
 endif
 
 test_env.set('MCPW_TEST_SANITIZERS', get_option('b_sanitize'))
+test_env.set('MCPW_TEST_LIBRARIES', get_option('curl'))
 python = find_program('python3')
 test_env.set('MCPW_COMMAND', mcpw_exe.full_path())
 foreach name : cli_tests

@@ -48,6 +48,7 @@ class Slimming(Machine):
 
 class Libraries(Slimming):
     @unittest.skipUnless(sys.platform == "linux", "needs LD_LIBRARY_PATH")
+    @unittest.skipIf(os.environ.get("MCPW_TEST_LIBRARIES") == "link", "-Dcurl=link links it")
     def test_the_copy_and_undo_survive_the_loss_of_libstemmer(self):
         # The loader finds these empty files first, and then gives up on their names.
         for ending in ".0d", ".0", ".2", ".3", "":
