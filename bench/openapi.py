@@ -63,14 +63,14 @@ def openapi_serve(machine: Machine) -> None:
 
 
 def openapi_hits(machine: Machine) -> None:
-    """The queries are model-labelled. Only those marked as tuned were used to mend the ranking."""
+    """The queries are model-labelled. Only the misses of those marked as tuned were studied."""
     asked: Counter[str] = Counter()
     first: Counter[str] = Counter()
     among_five: Counter[str] = Counter()
     for line in (ROOT / "bench/documents/queries.jsonl").read_text().splitlines():
         case = json.loads(line)
         report = machine.output([*search(case["document"], case["query"]), "--json", "--limit=5"])
-        names = [tool["name"].rsplit(".", 1)[1] for tool in json.loads(report)["tools"]]
+        names = [tool["name"].rsplit(".", 1)[1] for tool in json.loads(report)]
         group = f"{case['document']}, {'tuned' if case['tuned'] else 'other'} queries"
         asked[group] += 1
         first[group] += names[0] in case["answers"]
