@@ -1,7 +1,7 @@
 /*
  * All that we know of one AI client. Each has a file in this folder, which defines one
- * mw_ai_client. A field that is left out means "none" or "not known". docs/reference/configs.md
- * shows how to add a client.
+ * mw_ai_client. A field that is left out means "none" or "not known". To add a client, follow
+ * docs/reference/adding-a-client.md.
  *
  * A path starts at the value of $VARIABLE, at the home folder (~), at the system's folder for the
  * settings of applications (@), at the root (/), or else in a project. A list of strings ends in

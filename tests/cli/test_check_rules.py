@@ -260,7 +260,8 @@ class Rules(Machine):
         self.setUp()
         self.env["PATH"] = f"{Path(MCPW).parent}:/usr/bin:/bin"
         if language != "sh":
-            name = re.search(r"In\s`([^`]+)`:", prose)[1]
+            named = re.search(r"In\s`([^`]+)`:", prose)
+            name = named[1] if named else CLAUDE
             key = ROOT_KEYS.get(name, "mcpServers")
             self.write(name, f'{{"{key}": {{{example}}}}}' if example[0] == '"' else example)
             example = f"mcpw check {name}"
