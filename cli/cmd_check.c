@@ -68,6 +68,8 @@ static int repair(session *self, const mcpw_check_options *options)
     mcpw_render_options style = render_options(self, stdout);
     if (style.format == MCPW_FORMAT_TEXT || dry_run)
         TRY(print_report(self, mcpw_fix_render(&self->report, fix, &style, &self->error)));
+    if (style.format == MCPW_FORMAT_TEXT && dry_run)
+        puts("This is a dry run. The report below is of the files as they still are.\n");
     return failed ? MCPW_CHECK_BAD_FILE : EXIT_OK;
 }
 

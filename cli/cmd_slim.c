@@ -62,7 +62,7 @@ static int show_plan(session *self, const mcpw_slim *slim)
 {
     TRY(show(self, slim, false));
     if (changes_something(slim) && render_options(self, stdout).format == MCPW_FORMAT_TEXT)
-        puts("--apply carries it out, --undo takes it back, and --verbose shows the details.");
+        puts("Nothing has changed yet. Add --apply to do it; `mcpw slim --undo` takes it back.");
     return EXIT_OK;
 }
 
@@ -117,8 +117,9 @@ static int confirm(session *self, const mcpw_slim *slim)
     }
     fflush(stdout);
     if (!agreed && !is_interactive())
-        return fail_with(self, "nothing was changed, since there is no terminal to ask at",
-                         "add --yes");
+        return fail_with(self,
+                         "nothing was changed, since there is no terminal in which to ask you",
+                         "add --yes to make the changes without being asked");
     if (agreed || !changes_something(slim) || ask_yes_no("Make these changes?"))
         return EXIT_OK;
     return fail_with(self, "nothing was changed", NULL);

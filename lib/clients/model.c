@@ -141,15 +141,16 @@ static const char *describe_assumption(mw_arena *arena, const mw_model_choices *
     if (is_chosen && is_known)
         return NULL;
     if (is_chosen)
-        return mw_format(arena, "The model %s is not known, so %s stands in for its tokenizer.",
-                         model->name, model->tokenizer);
-    const char *assumed = model->name ? model->name : model->tokenizer;
+        return mw_format(
+            arena, "The model \"%s\" is not one that mcpw knows, so tokens are counted with %s.",
+            model->name, model->tokenizer);
+    const char *assumed = model->name
+                              ? mw_format(arena, "%s is assumed", model->name)
+                              : mw_format(arena, "tokens are counted with %s", model->tokenizer);
     if (!choices->hint)
-        return mw_format(arena, "The model cannot be read from this client, so %s is assumed.",
-                         assumed);
-    return mw_format(arena,
-                     "No particular model is set, so %s is assumed. It would be set with %s.",
-                     assumed, choices->hint);
+        return mw_format(arena, "The model cannot be read from this client, so %s.", assumed);
+    return mw_format(arena, "No model is set, so %s. You can set one with %s.", assumed,
+                     choices->hint);
 }
 
 mw_model mw_model_of(mw_arena *arena, const mcpw_config *config, const mw_entry *entry,
@@ -180,7 +181,9 @@ mw_model mw_model_of(mw_arena *arena, const mcpw_config *config, const mw_entry 
         window = long_window;
     model.window = window > 0 ? window : kin->window;
     if (window <= 0 && kin == &unknown_family)
-        model.assumption = mw_format(arena, "%s The window is a guess; --context-window sets it.",
-                                     model.assumption);
+        model.assumption = mw_format(
+            arena,
+            "%s Its context window is a guess, which `mcpw scan --context-window N` replaces.",
+            model.assumption);
     return model;
 }

@@ -56,7 +56,7 @@ class Distinct(Machine):
         self.env["COLUMNS"] = "80"
         text = self.mcpw("scan").stdout
         self.assertEqual(cells(text, "most")[1], "all but claude-code")
-        self.assertEqual(cells(text, "SERVER")[-2:], ["START", "MEMORY"])
+        self.assertEqual(cells(text, "SERVER")[-2:], ["STARTUP", "MEMORY"])
 
     def test_a_proxy_a_name_or_a_filter_makes_no_second_server(self):
         entry = self.server(tool("a"), tool("b"))
@@ -73,7 +73,7 @@ class Distinct(Machine):
         self.env["COLUMNS"] = "200"
         markdown = self.mcpw("scan", "--format", "markdown").stdout
         self.assertRegex(markdown, r"\*\*(notes, memo|memo, notes)\*\* \| all 4; ")
-        for difference in ("claude-code (proxied)", "kiro (disabled)"):
+        for difference in ("claude-code (wrapped)", "kiro (disabled)"):
             self.assertIn(difference, markdown)
 
     def test_other_spellings_of_a_command_are_the_same_server(self):
@@ -127,7 +127,7 @@ class Headline(Machine):
         claude, gemini = windows["claude-code"], windows["gemini-cli"]
         share = round(gemini["sentTokens"] / 1048576, 4) + 1e-9  # Halves round up.
         text = self.mcpw("scan").stdout
-        self.assertIn("estimates", text.splitlines()[0])
+        self.assertIn("Estimated", text.splitlines()[0])
         self.assertEqual(
             cells(text, "gemini-cli")[1:5],
             ["gemini-2.5-pro", f"{gemini['sentTokens']:,}", f"{share:.1%}", "1,048,576"],

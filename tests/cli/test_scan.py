@@ -42,7 +42,7 @@ class Weights(Machine):
         row = self.scan("--config", config)["one"]
         self.assertRegex(row["tools"][0]["hash"], "^[0-9a-f]{16}$")
         verbose = " ".join(self.mcpw("scan", "--verbose", "--config", config).stdout.split())
-        self.assertIn(f"on the wire: {row['wireTokens']};", verbose)
+        self.assertIn(f"tools/list reply: {row['wireTokens']}.", verbose)
         path = Path(config).with_name("saved.json")
         self.mcpw("scan", "--out", path, "--config", config)
         self.assertHas(json.loads(path.read_text())["servers"][0], tools=row["tools"])

@@ -259,7 +259,7 @@ class Models(Clients):
         self.assertHas(window, model="gpt-4o", modelTokenizer="o200k_base", modelWindow=128000)
         window = self.window("codex", model="mine", model_context_window=10000)
         self.assertHas(window, modelWindow=10000, sentPercent=window["sentTokens"] / 100)
-        self.assertIn("mine is not known", window["assumption"])
+        self.assertIn('"mine" is not one that mcpw knows', window["assumption"])
 
     def test_options_replace_the_models_tokenizer_and_window(self):
         own = self.window("gemini-cli")

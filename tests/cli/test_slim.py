@@ -87,7 +87,7 @@ class Plan(Slimming):
         self.assertIn(
             "get_1 (used); get_2 (named in AGENTS.md); get_4 (named in .claude/settings.json)", text
         )
-        self.assertIn("idle: never used in 1 conversation since 2026-05-04", text)
+        self.assertIn("did not use idle in 1 conversation since 2026-05-04", text)
         self.assertIn("not advised", text)
         self.apply("--mode", "search")
         self.path("AGENTS.md").unlink()
@@ -244,7 +244,8 @@ class Apply(Slimming):
         refused = self.mcpw("slim", "--apply", status=1)
         self.assertIn("--yes", refused.stderr)
         self.assertIn(
-            "~/.claude.json\n  a: + mcpw serve (full, large results trimmed)\n", refused.stdout
+            "~/.claude.json\n  a: will start through `mcpw serve` (full, large results trimmed)\n",
+            refused.stdout,
         )
         exact = self.mcpw("slim", "--apply", "-v", status=1).stdout
         self.assertRegex(exact, r'\n\+ +"serve", "--name", "a", "--policy"')

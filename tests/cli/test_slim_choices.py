@@ -87,7 +87,7 @@ class Modes(Choosing):
         self.assertIn("wrap 8 servers in 4 clients", text)
         self.assertNotIn("can see", text)
         text = " ".join(self.mcpw("slim", "--mode", "search", "--server", "s0").stdout.split())
-        self.assertRegex(text, "rules that mcpw can see.*instructions are deferred")
+        self.assertRegex(text, "rules that mcpw can see.*instructions only once")
 
 
 class Trimming(Choosing):
@@ -102,7 +102,7 @@ class Trimming(Choosing):
         for row in rows:
             name = 15 if row["client"] == "claude-code" else 0
             self.assertLessEqual(row["plannedUpfrontTokens"], row["nowUpfrontTokens"] + name)
-        self.assertIn("few more tokens", " ".join(self.mcpw("slim").stdout.split()))
+        self.assertIn("costs a few tokens", " ".join(self.mcpw("slim").stdout.split()))
 
     def test_a_budget_reaches_wrapped_entries_and_stays(self):
         self.config(CLAUDE, a=self.heavy(), b=self.heavy())

@@ -197,7 +197,9 @@ class Projects(Slimming):
 
     def assertUnwrapped(self, project):
         self.assertEqual((project / ".mcp.json").read_bytes(), self.before)
-        self.assertEqual(self.mcpw(*UNDO).stdout, "No entry is wrapped.\n")
+        self.assertEqual(
+            self.mcpw(*UNDO).stdout, "No entry is wrapped or pruned, so there is nothing to undo.\n"
+        )
 
     def test_a_copy_works_until_it_is_undone_itself(self):
         copy = shutil.copytree(self.first, self.root / "work/copy")

@@ -128,7 +128,7 @@ static void mark_untrusted(mcpw_config *config, mw_entry *entry, origin from, bo
                              ? mw_format(&config->arena, "plugin %s", entry->base.plugin)
                              : mw_short_path(config, from.path);
     mw_entry_stop(config, entry, MCPW_ENTRY_UNTRUSTED,
-                  "run this in a terminal to review it, or agree with `mcpw trust`",
+                  "run mcpw in a terminal to be asked, or agree with `mcpw trust`",
                   "it %s the project's %s, and %s", relation, source,
                   changed ? "has changed since you agreed to it" : "you have not agreed to it");
     mw_each(include, &entry->includes)

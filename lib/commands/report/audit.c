@@ -33,7 +33,7 @@ static void write_table(mw_page *page, const mcpw_audit *audit)
     static const mw_column columns[] = {
         {"Server", .shrinks = true}, {"Client", .drop_order = 2}, {"Package", .shrinks = true},
         {"Runs", .drop_order = 4},   {"Latest", .drop_order = 3}, {"Last release", .drop_order = 1},
-        {.title = "Health"},
+        {.title = "HEALTH"},
     };
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
     mw_each(package, &audit->packages) {

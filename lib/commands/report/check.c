@@ -37,7 +37,7 @@ static const char *problems_of(mw_page *page, const mcpw_entry_verdict *verdict)
     int64_t errors = (int64_t)count_findings(verdict->findings, MCPW_SEVERITY_ERROR);
     int64_t warnings = (int64_t)count_findings(verdict->findings, MCPW_SEVERITY_WARNING);
     if (verdict->verdict == MCPW_VERDICT_BROKEN && errors == 0)
-        return "its file is not loaded";
+        return "the client does not load its file";
     if (errors > 0 && warnings > 0)
         return mw_format(&page->arena, "%s, %s", mw_page_plural(page, errors, "error"),
                          mw_page_plural(page, warnings, "warning"));
@@ -86,9 +86,9 @@ static const char *place_of(mw_page *page, const mcpw_location *at)
 static void write_verdicts(mw_page *page, const mcpw_check *check)
 {
     static const mw_column columns[] = {
-        {.title = "Server", .shrinks = true},   {.title = "Client", .drop_order = 3},
-        {.title = "Place", .drop_order = 1},    {.title = "Verdict"},
-        {.title = "Problems", .drop_order = 2},
+        {.title = "SERVER", .shrinks = true},     {.title = "CLIENTS", .drop_order = 3},
+        {.title = "DEFINED AT", .drop_order = 1}, {.title = "VERDICT"},
+        {.title = "PROBLEMS", .drop_order = 2},
     };
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
     server_rows rows = rows_of(page, check);

@@ -10,12 +10,12 @@ static void write_text(mw_page *page, const void *subject)
     mw_each(file, &fix->files) {
         mw_page_diff(page, file->base.path, file->base.diff);
         if (file->base.backup)
-            mw_page_line(page, MW_PLAIN, "Repaired %s; the old file is %s",
+            mw_page_line(page, MW_PLAIN, "Repaired %s; its backup is %s",
                          mw_page_path(page, file->base.path),
                          mw_page_path(page, file->base.backup));
     }
     if (fix->files.count == 0)
-        mw_page_line(page, MW_PLAIN, "Nothing has a repair that is certain.");
+        mw_page_line(page, MW_PLAIN, "Nothing was changed: no mistake has only one right repair.");
 }
 
 static void write_json(mw_page *page, const void *subject)

@@ -198,9 +198,9 @@ static void write_findings(mw_page *page, const overview *view)
 static void write_servers(mw_page *page, const overview *view)
 {
     static const mw_column columns[] = {
-        {.title = "Server", .shrinks = true},  {.title = "Client", .drop_order = 1},
-        {.title = "Tools", .numeric = true},   {.title = "Tokens", .numeric = true},
-        {.title = "To save", .numeric = true},
+        {.title = "SERVER", .shrinks = true},  {.title = "CLIENT", .drop_order = 1},
+        {.title = "TOOLS", .numeric = true},   {.title = "TOKENS", .numeric = true},
+        {.title = "TO SAVE", .numeric = true},
     };
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
     mw_each(each, &view->servers) {

@@ -252,3 +252,25 @@ void mw_page_diff(mw_page *page, const char *path, const char *diff)
         }
     }
 }
+
+const char *mw_page_model(mw_page *page, const char *model, const char *assumption)
+{
+    return mw_format(&page->arena, "%s%s", model ? model : "unknown", assumption ? "*" : "");
+}
+
+void mw_page_assumptions(mw_page *page, const mw_strings *notes)
+{
+    /* With more notes than this, a terminal gets them only with --verbose. */
+    const size_t most_shown = 2;
+    bool is_markdown = mw_page_is_markdown(page);
+    if (notes->count > most_shown && !page->options.verbose && !is_markdown) {
+        mw_page_paragraph(page, 0, MW_DIM,
+                          "* No model that mcpw knows is set. --verbose says what it assumed.");
+        return;
+    }
+    mw_page_raw(page, is_markdown && notes->count > 0 ? "\n" : "");
+    mw_each(note, notes) {
+        mw_page_raw(page, is_markdown ? "- " : "");
+        mw_page_paragraph(page, 0, MW_DIM, "* %s", *note);
+    }
+}

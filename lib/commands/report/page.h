@@ -43,6 +43,8 @@ void mw_page_paragraph(mw_page *page, size_t indent, mw_style style, const char 
     MW_PRINTF(4, 5);
 /* Say that the counts are an estimate, if the tokenizer of this name is one. */
 void mw_page_note_estimate(mw_page *page, const char *tokenizer);
+/* Explain the marks that mw_page_model() made. Each note is "CLIENT: what was assumed". */
+void mw_page_assumptions(mw_page *page, const mw_strings *notes);
 /* Write HTML. Only %s is allowed; its text is escaped, also for use in a quoted attribute. */
 void mw_page_html(mw_page *page, const char *markup, ...) MW_PRINTF(2, 3);
 /* Write a unified diff of the file at `path`, given its hunks. */
@@ -66,5 +68,7 @@ const char *mw_page_duration(mw_page *page, int64_t ms);
 const char *mw_page_bytes(mw_page *page, int64_t bytes);
 /* "2027-01-01"; NULL for a negative time. */
 const char *mw_page_day(mw_page *page, int64_t unix_ms);
+/* "gpt-5", or "unknown" without a name. A * follows if there is an assumption. */
+const char *mw_page_model(mw_page *page, const char *model, const char *assumption);
 /* "1 tool", "2 tools". */
 const char *mw_page_plural(mw_page *page, int64_t count, const char *noun);

@@ -81,7 +81,7 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
 {
     mw_each(file, &slim->files)
         if (file->backup)
-            mw_page_line(page, MW_PLAIN, "Changed %s; the old file is %s",
+            mw_page_line(page, MW_PLAIN, "Changed %s; its backup is %s",
                          mw_page_path(page, file->path), mw_page_path(page, file->backup));
         else if (slim->goal == MW_GOAL_PRUNE)
             mw_page_line(page, MW_PLAIN, "Made %s", mw_page_path(page, file->path));
@@ -99,12 +99,13 @@ static void write_outcome(mw_page *page, const mcpw_slim *slim)
     }
     const char *summary = mw_slim_summary(page, slim, true);
     if (*summary)
-        mw_page_paragraph(page, 0, MW_BOLD, "Done: %s. It takes effect when a client restarts.",
+        mw_page_paragraph(page, 0, MW_BOLD, "Done: %s. Restart each client for it to take effect.",
                           summary);
     else
         mw_page_line(page, MW_BOLD, "%s",
-                     slim->goal != MW_GOAL_UNDO || slim->rows.count > 0 ? "No config was changed."
-                                                                        : "No entry is wrapped.");
+                     slim->goal != MW_GOAL_UNDO || slim->rows.count > 0
+                         ? "No config was changed."
+                         : "No entry is wrapped or pruned, so there is nothing to undo.");
 }
 
 static void write_text(mw_page *page, const void *subject)

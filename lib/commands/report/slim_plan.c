@@ -73,8 +73,11 @@ static bool changes(const mcpw_slim_server *server)
     return server->action == MCPW_SLIM_WRAP || server->action == MCPW_SLIM_UPDATE;
 }
 
-/* "wrap: brief", or with counts where the rows differ: "wrap: brief (3), full (2), leave (1)". */
-static mw_cell plan_cell(mw_page *page, const servers *rows)
+/*
+ * "wrap: brief", or with counts where the rows differ: "wrap: brief (3 servers), leave (1)".
+ * `noun` says what the rows are.
+ */
+static mw_cell plan_cell(mw_page *page, const servers *rows, const char *noun)
 {
     mw_auto(mw_buf) text = {0};
     mw_style style = MW_DIM;
@@ -85,8 +88,11 @@ static mw_cell plan_cell(mw_page *page, const servers *rows)
                              step[-1]->members.items[0]->action == first->action;
         mw_buf_printf(&text, "%s%s", text.len > 0 ? ", " : "",
                       has_same_verb ? mw_mode_names[first->mode] : (*step)->key);
+        int64_t count = (int64_t)(*step)->members.count;
         if (steps.count > 1)
-            mw_buf_printf(&text, " (%zu)", (*step)->members.count);
+            mw_buf_printf(&text, " (%s)",
+                          step == steps.items ? mw_page_plural(page, count, noun)
+                                              : mw_page_count(page, count));
         style = changes(first) ? MW_GREEN : style;
     }
     return (mw_cell){.text = mw_buf_keep(&page->arena, &text).ptr, .style = style};
@@ -118,39 +124,37 @@ void mw_slim_write_clients(mw_page *page, const mcpw_slim *slim)
         {.title = "PLAN", .drop_order = 1},
     };
     mw_table table = {page, columns, MW_COUNT(columns), {0}};
-    bool has_assumption = false;
+    mw_strings assumptions = {0};
     bool has_estimate = false;
     mw_each(client, &slim->clients) {
         has_estimate |= client->tokenizer && mw_tokenizer_estimate_note(client->tokenizer);
-        has_assumption |= client->model && client->assumption;
+        const char *title = mw_slim_client_title(client->client);
+        if (client->assumption)
+            mw_push(&page->arena, &assumptions,
+                    mw_format(&page->arena, "%s: %s", title, client->assumption));
         servers rows = rows_of(page, slim, client->client);
         mw_cell cells[MW_COUNT(columns)] = {
-            {.text = mw_slim_client_title(client->client), .style = MW_BOLD},
-            {.text = client->model && client->assumption
-                         ? mw_format(&page->arena, "%s?", client->model)
-                         : client->model},
+            {.text = title, .style = MW_BOLD},
+            {.text = mw_page_model(page, client->model, client->assumption)},
             {.text = mw_page_count(page, client->now_upfront_tokens)},
             after_cell(mw_page_count(page, client->planned_upfront_tokens),
                        client->now_upfront_tokens, client->planned_upfront_tokens),
             {.text = mw_page_bytes(page, client->now_memory_bytes)},
             after_cell(mw_page_bytes(page, client->planned_memory_bytes), client->now_memory_bytes,
                        client->planned_memory_bytes),
-            slim->goal == MW_GOAL_WRAP ? plan_cell(page, &rows) : (mw_cell){0},
+            slim->goal == MW_GOAL_WRAP ? plan_cell(page, &rows, "server") : (mw_cell){0},
         };
         mw_table_add(&table, cells);
     }
     if (slim->clients.count == 0)
         return;
     mw_table_write(&table);
-    mw_page_paragraph(page, 0, MW_DIM, "%s before the first prompt, and memory while idle.%s",
-                      has_estimate ? "Estimated tokens" : "Tokens",
-                      has_assumption && !page->options.verbose ? " ? marks an assumption." : "");
+    mw_page_paragraph(page, 0, MW_DIM,
+                      "SENT %s the tokens sent before your first prompt. MEMORY is while idle.",
+                      has_estimate ? "estimates" : "counts");
     if (slim->scan.tokenizer)
         mw_page_note_estimate(page, mcpw_tokenizer_name(slim->scan.tokenizer));
-    mw_each(client, &slim->clients)
-        if (client->assumption && page->options.verbose)
-            mw_page_paragraph(page, 2, MW_DIM, "%s: %s", mw_slim_client_title(client->client),
-                              client->assumption);
+    mw_page_assumptions(page, &assumptions);
     mw_page_raw(page, "\n");
 }
 
@@ -174,12 +178,12 @@ static void write_servers(mw_page *page, const servers *all)
     static const mw_column columns[] = {
         {.title = "SERVER", .shrinks = true},
         {.title = "TOOLS", .numeric = true, .drop_order = 2},
-        {.title = "NOW", .numeric = true},
-        {.title = "FULL", .numeric = true, .drop_order = 5},
-        {.title = "BRIEF", .numeric = true},
-        {.title = "SEARCH", .numeric = true, .drop_order = 3},
+        {.title = "TOKENS", .numeric = true},
+        {.title = "IF FULL", .numeric = true, .drop_order = 5},
+        {.title = "IF BRIEF", .numeric = true},
+        {.title = "IF SEARCH", .numeric = true, .drop_order = 3},
         {.title = "MEMORY", .numeric = true, .drop_order = 4},
-        {.title = "START", .numeric = true, .drop_order = 1},
+        {.title = "STARTUP", .numeric = true, .drop_order = 1},
         {.title = "CALLS", .numeric = true, .drop_order = 6},
         {.title = "PLAN"},
     };
@@ -201,7 +205,7 @@ static void write_servers(mw_page *page, const servers *all)
             {.text = mw_page_bytes(page, server->memory_bytes)},
             {.text = verbose ? mw_page_duration(page, server->startup_ms) : NULL},
             use_cell(page, rows),
-            plan_cell(page, rows),
+            plan_cell(page, rows, "client"),
         };
         mw_table_add(&table, cells);
     }
@@ -274,10 +278,10 @@ static void write_unused(mw_page *page, const mcpw_slim *slim, const servers *al
                                                              mw_page_day(page, period->first_ms))
                                                  : "";
         if (unused.count > 0)
-            mw_page_paragraph(page, 2, MW_YELLOW, "%s: never used in %s%s (%s); see --prune.",
-                              mw_slim_listed(page, &unused),
-                              mw_page_plural(page, period->conversations, "conversation"), since,
-                              mw_slim_client_title(period->client));
+            mw_page_paragraph(page, 2, MW_YELLOW,
+                              "%s did not use %s in %s%s. See `mcpw slim --prune`.",
+                              mw_slim_client_title(period->client), mw_slim_listed(page, &unused),
+                              mw_page_plural(page, period->conversations, "conversation"), since);
     }
 }
 
@@ -306,53 +310,91 @@ static void write_each_client(mw_page *page, const mcpw_slim *slim, const server
     }
 }
 
-static void write_legend(mw_page *page, const servers *all)
+static void explain_wrapping(mw_page *page, const servers *proxied)
+{
+    bool has_full = false;
+    bool has_brief = false;
+    bool has_update = false;
+    mw_each(server, proxied) {
+        has_full |= (*server)->mode == MCPW_MODE_FULL;
+        has_brief |= (*server)->mode == MCPW_MODE_BRIEF;
+        has_update |= (*server)->action == MCPW_SLIM_UPDATE;
+    }
+    mw_page_paragraph(
+        page, 0, MW_PLAIN,
+        "A wrapped server runs behind mcpw's proxy, which starts it at its first call.%s%s%s",
+        has_full ? " The mode \"full\" keeps tool definitions whole." : "",
+        has_brief ? " The mode \"brief\" shortens definitions, but tools keep their names and "
+                    "permissions, and one that may write shows its whole definition before it runs."
+                  : "",
+        has_update ? " An update changes a wrapped server's settings, for example to keep the "
+                     "definitions of the tools that you use whole."
+                   : "");
+}
+
+static void explain_trimming(mw_page *page, const servers *proxied)
+{
+    size_t trimming = 0;
+    mw_strings paying = {0};
+    mw_each(each, proxied) {
+        const mcpw_slim_server *server = *each;
+        trimming += server->trims;
+        if (server->trims && server->deferred &&
+            server->planned_upfront_tokens > server->now_upfront_tokens)
+            add_once(page, &paying, mw_slim_client_title(server->client));
+    }
+    if (trimming == 0) {
+        mw_page_paragraph(page, 0, MW_PLAIN, "Results stay whole; --result-budget trims them.");
+        return;
+    }
+    mw_page_paragraph(
+        page, 0, MW_PLAIN,
+        "Large results%s are trimmed, and the model reads the rest with an added tool, read_ref.%s",
+        trimming < proxied->count ? " of some servers" : "",
+        paying.count > 0 ? mw_format(&page->arena, " That tool costs a few tokens in %s.",
+                                     mw_slim_listed(page, &paying))
+                         : "");
+}
+
+static void warn_of_unlisted_tools(mw_page *page, const servers *proxied)
 {
     mw_strings hiding = {0};
     mw_strings deferring = {0};
-    bool has_brief = false;
-    bool has_proxy = false;
-    bool trims_some = false;
-    bool trims_all = true;
-    bool pays_for_name = false;
-    mw_each(each, all) {
-        const mcpw_slim_server *server = *each;
-        if (!is_proxied(server))
+    mw_each(server, proxied) {
+        if (mw_mode_lists_all((*server)->mode))
             continue;
-        has_proxy = true;
-        trims_some |= server->trims;
-        trims_all &= server->trims;
-        pays_for_name |= server->trims && server->deferred &&
-                         server->planned_upfront_tokens > server->now_upfront_tokens;
-        has_brief |= server->mode == MCPW_MODE_BRIEF;
-        if (!mw_mode_lists_all(server->mode))
-            add_once(page, &hiding, mw_mode_names[server->mode]);
-        if (!mw_mode_lists_all(server->mode) && server->deferred)
-            add_once(page, &deferring, mw_slim_client_title(server->client));
+        add_once(page, &hiding, mw_mode_names[(*server)->mode]);
+        if ((*server)->deferred)
+            add_once(page, &deferring, mw_slim_client_title((*server)->client));
     }
-    if (has_proxy)
-        mw_page_paragraph(
-            page, 0, MW_PLAIN, "A server starts at its first call.%s%s%s",
-            has_brief ? " In brief, tools keep their names and permissions, and one "
-                        "that may write shows its whole definition before it runs."
-                      : "",
-            !trims_some ? " Results stay whole; --result-budget trims them."
-            : trims_all ? " Large results are trimmed, and read_ref gets the rest."
-                        : " Large results are trimmed where that pays.",
-            pays_for_name ? " A few more tokens, for the name of read_ref, buy the smaller results."
-                          : "");
     if (hiding.count > 0)
         mw_page_paragraph(
             page, 0, MW_YELLOW,
-            "In %s, tools that are not listed run through another tool or the shell, and allowing "
-            "that allows them all. This rests on the permission rules that mcpw can see: a rule in "
-            "a flag, a plugin's code or a dashboard is missed. A server's instructions are "
-            "deferred too, until the model looks up one of its tools.",
-            mw_slim_listed(page, &hiding));
+            "In the mode%s %s, tools that are not listed run through another tool or the shell, "
+            "and allowing that allows them all. The plan respects the permission rules that mcpw "
+            "can see, but a rule in a flag, a plugin's code or a dashboard is missed. The model "
+            "sees a server's instructions only once it looks up one of its tools.",
+            hiding.count == 1 ? "" : "s", mw_slim_listed(page, &hiding));
     if (deferring.count > 0)
         mw_page_paragraph(page, 0, MW_CYAN,
                           "%s already load%s definitions on demand, so that is not advised there.",
                           mw_slim_listed(page, &deferring), deferring.count == 1 ? "s" : "");
+}
+
+static void write_legend(mw_page *page, const servers *all)
+{
+    servers proxied = {0};
+    mw_each(server, all)
+        if (is_proxied(*server))
+            mw_push(&page->arena, &proxied, *server);
+    if (proxied.count == 0)
+        return;
+    mw_page_paragraph(
+        page, 0, MW_DIM,
+        "TOKENS counts a server's tool definitions and instructions as they are now.");
+    explain_wrapping(page, &proxied);
+    explain_trimming(page, &proxied);
+    warn_of_unlisted_tools(page, &proxied);
 }
 
 static const char *trimming_of(mw_page *page, const mw_slim_row *row)
@@ -370,7 +412,8 @@ static void write_change(mw_page *page, const mw_slim_row *row)
     const mcpw_slim_server *server = &row->base;
     mw_page_put(page, MW_PLAIN, "  %s: ", mw_slim_label(page, server));
     mw_page_put(page, MW_GREEN, "%s",
-                server->action == MCPW_SLIM_WRAP ? "+ mcpw serve" : "new policy");
+                server->action == MCPW_SLIM_WRAP ? "will start through `mcpw serve`"
+                                                 : "gets new proxy settings");
     mw_page_line(page, MW_PLAIN, " (%s, %s)", mw_mode_names[server->mode], trimming_of(page, row));
     if (row->grants.count == 0)
         return;
@@ -399,7 +442,8 @@ static void write_changes(mw_page *page, const mcpw_slim *slim, const servers *a
     }
     if (files.count == 0)
         return;
-    mw_page_paragraph(page, 0, MW_DIM, "Entries run %s. --verbose shows the exact diff.",
+    mw_page_paragraph(page, 0, MW_DIM,
+                      "The clients will run the program %s. --verbose shows the exact changes.",
                       mw_page_path(page, slim->wrapper));
     mw_page_raw(page, "\n");
 }

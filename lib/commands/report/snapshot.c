@@ -11,8 +11,6 @@ static const mw_style status_styles[] = {
 };
 
 enum {
-    /* With more assumptions than this, a terminal gets them only with --verbose. */
-    MOST_ASSUMPTIONS_SHOWN = 2,
     /* From this width on, long names are cut short rather than costing a column of figures. */
     WIDTH_FOR_ALL_FIGURES = 72,
 };
@@ -35,23 +33,13 @@ static const char *configs_of(mw_page *page, const mw_stack_window *window)
 
 static void write_assumptions(mw_page *page, const mw_stack *stack)
 {
-    size_t count = 0;
+    mw_strings notes = {0};
     mw_each(window, &stack->windows)
-        count += window->totals.assumption != NULL;
-    bool is_markdown = mw_page_is_markdown(page);
-    if (count > MOST_ASSUMPTIONS_SHOWN && !page->options.verbose && !is_markdown) {
-        mw_page_paragraph(page, 0, MW_DIM,
-                          "* Assumed, since no known model is set. --verbose says more.");
-        return;
-    }
-    mw_page_raw(page, is_markdown && count > 0 ? "\n" : "");
-    mw_each(window, &stack->windows) {
-        if (!window->totals.assumption)
-            continue;
-        mw_page_raw(page, is_markdown ? "- " : "");
-        mw_page_paragraph(page, 0, MW_DIM, "* %s: %s", window_name(page, window),
-                          window->totals.assumption);
-    }
+        if (window->totals.assumption)
+            mw_push(&page->arena, &notes,
+                    mw_format(&page->arena, "%s: %s", window_name(page, window),
+                              window->totals.assumption));
+    mw_page_assumptions(page, &notes);
 }
 
 static void write_uncounted(mw_page *page, const mw_stack *stack)
@@ -65,7 +53,7 @@ static void write_uncounted(mw_page *page, const mw_stack *stack)
                 mw_format(&page->arena, "%s in %s", client->config.unseen_servers, client->title));
     }
     if (parts.count > 0)
-        mw_page_paragraph(page, 0, MW_DIM, "Not counted, since no file shows them: %s.",
+        mw_page_paragraph(page, 0, MW_DIM, "Not counted, since no config file lists them: %s.",
                           mw_stack_list(page, parts, NULL));
 }
 
@@ -76,8 +64,8 @@ static void write_clients(mw_page *page, const mw_stack *stack)
         {.title = "MODEL", .shrinks = true},
         {.title = "SENT", .numeric = true},
         {.title = "SHARE", .numeric = true},
-        {.title = "OF WINDOW", .numeric = true, .drop_order = 4},
-        {.title = "LATER", .numeric = true, .drop_order = 5},
+        {.title = "WINDOW", .numeric = true, .drop_order = 4},
+        {.title = "ON DEMAND", .numeric = true, .drop_order = 5},
         {.title = "TOOLS", .numeric = true, .drop_order = 3},
         {.title = "TOKENIZER", .drop_order = 2},
         {.title = "CONFIG", .drop_order = 1},
@@ -85,7 +73,7 @@ static void write_clients(mw_page *page, const mw_stack *stack)
     if (stack->windows.count == 0)
         return;
     mw_page_paragraph(page, 0, MW_BOLD,
-                      "Sent before the first prompt: estimates, in each model's tokens");
+                      "Estimated tokens that each client sends before your first prompt");
     mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
     mw_table table = {.page = page, .columns = columns, .column_count = MW_COUNT(columns)};
     mw_each(window, &stack->windows) {
@@ -93,9 +81,7 @@ static void write_clients(mw_page *page, const mw_stack *stack)
         bool is_over = totals->sent_tokens > totals->model_window;
         const mw_cell cells[MW_COUNT(columns)] = {
             {.text = window_name(page, window), .style = MW_BOLD},
-            {.text = mw_format(&page->arena, "%s%s",
-                               totals->model ? totals->model : totals->model_tokenizer,
-                               totals->assumption ? "*" : "")},
+            {.text = mw_page_model(page, totals->model, totals->assumption)},
             {.text = mw_page_count(page, totals->sent_tokens)},
             {.text = mw_stack_sent_share(page, window), .style = is_over ? MW_RED : MW_BOLD},
             {.text = mw_page_count(page, totals->model_window)},
@@ -107,14 +93,13 @@ static void write_clients(mw_page *page, const mw_stack *stack)
         mw_table_add(&table, cells);
     }
     mw_table_write(&table);
-    write_assumptions(page, stack);
     bool any_later = false;
     mw_each(window, &stack->windows)
         any_later |= window->totals.later_tokens > 0;
-    if (any_later) {
-        mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
-        mw_page_paragraph(page, 0, MW_DIM, "LATER loads only when the model asks for it.");
-    }
+    mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
+    mw_page_paragraph(page, 0, MW_DIM, "SHARE is of the context window.%s",
+                      any_later ? " ON DEMAND is sent only when the model asks." : "");
+    write_assumptions(page, stack);
     mw_page_raw(page, "\n");
 }
 
@@ -128,7 +113,7 @@ static void write_servers(mw_page *page, const mw_stack *stack)
         {.title = "TOOLS", .numeric = true},
         {.title = "TOKENS", .numeric = true},
         {.title = "", .drop_order = 1},
-        {.title = "START", .numeric = true, .drop_order = is_narrow ? 2 : 0},
+        {.title = "STARTUP", .numeric = true, .drop_order = is_narrow ? 2 : 0},
         {.title = "MEMORY", .numeric = true, .drop_order = is_narrow ? 3 : 0},
     };
     const mcpw_distinct_totals *totals = &stack->snapshot->distinct_totals;
@@ -152,6 +137,10 @@ static void write_servers(mw_page *page, const mw_stack *stack)
     mw_table_write(&table);
     mw_page_raw(page, mw_page_is_markdown(page) ? "\n" : "");
     mw_page_paragraph(page, 0, MW_DIM, "%s", mw_stack_summary(page, stack));
+    if (stack->windows.count > 0)
+        mw_page_paragraph(
+            page, 0, MW_DIM,
+            "TOKENS counts definitions alike for all clients; SENT uses each one's format.");
 }
 
 static void write_unused(mw_page *page, const mw_stack *stack)
@@ -208,8 +197,8 @@ static void write_details(mw_page *page, const mw_stack *stack, const mw_stack_s
     const mcpw_server_weight *server = row->weight;
     write_heading(page, row->name, mw_stack_holders(page, stack, row, NULL), row->origin);
     mw_page_paragraph(page, 0, MW_DIM,
-                      "%s over %s, revision %s. Prompts: %s. Resources: %s. Tokens on the wire: "
-                      "%s; of instructions: %s.",
+                      "%s over %s, MCP version %s. Prompts: %s. Resources: %s. Tokens in its "
+                      "whole tools/list reply: %s. Tokens in its instructions: %s.",
                       server->server_version ? server->server_version : "an unnamed server",
                       server->legacy_sse ? "sse" : mw_cstr(server->transport).ptr,
                       server->protocol_version ? server->protocol_version : "-",

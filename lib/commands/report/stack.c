@@ -1,6 +1,7 @@
 /* Arranges a snapshot for reading. */
 #include "commands/report/stack.h"
 
+#include "commands/usage/usage.h"
 #include "text/tokenizer/tokenizer.h"
 
 #include <math.h>
@@ -47,11 +48,9 @@ static const mcpw_usage_period *period_of(const mw_page *page, const char *clien
 static mcpw_use use_of(mw_page *page, const mw_stack_server *server, const char *tool,
                        int64_t *calls)
 {
-    mcpw_use use = mcpw_usage_of(page->options.usage, server->weight->client, server->weight->name,
-                                 tool, calls);
-    /* If all transcripts were read, the use is unknown only when memory ran out. */
-    page->arena.failed |= server->is_judged && use == MCPW_USE_UNKNOWN;
-    return use;
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&page->arena);
+    return mw_usage_judge(page->options.usage, &scratch, server->weight->client,
+                          server->weight->name, tool, calls);
 }
 
 static void judge_server(mw_page *page, mw_stack_server *server)
@@ -197,7 +196,7 @@ const char *mw_stack_summary(mw_page *page, const mw_stack *stack)
     if (estimate)
         mw_buf_printf(&text, " (%s)", estimate);
     if (totals->memory_bytes >= 0)
-        mw_buf_printf(&text, ", %s", mw_page_bytes(page, totals->memory_bytes));
+        mw_buf_printf(&text, ", %s of memory", mw_page_bytes(page, totals->memory_bytes));
     bool any_unknown = false;
     mw_each(server, &stack->distinct)
         any_unknown |= has_unknown_memory((*server)->weight);

@@ -135,7 +135,7 @@ static const char *difference(const mw_stack_server *server, const mcpw_server_w
 {
     if (entry->status != server->weight->status)
         return mw_server_status_names[entry->status];
-    return entry->proxied ? "proxied" : NULL;
+    return entry->proxied ? "wrapped" : NULL;
 }
 
 const char *mw_stack_holders(mw_page *page, const mw_stack *stack, const mw_stack_server *server,
@@ -144,10 +144,16 @@ const char *mw_stack_holders(mw_page *page, const mw_stack *stack, const mw_stac
     mw_strings clients = {0};
     mw_strings alike = {0};
     mw_strings different = {0};
+    size_t wrapped = 0;
+    mw_each(entry, &server->entries)
+        wrapped += (*entry)->weight->proxied && (*entry)->weight->status == server->weight->status;
+    /* What holds for every client is said once. */
+    bool is_wrapped = wrapped == server->entries.count;
+    const char *for_all = is_wrapped ? " (wrapped)" : "";
     mw_each(entry, &server->entries) {
         const mcpw_server_weight *row = (*entry)->weight;
         const char *name = name_of ? name_of(row->client) : row->client;
-        const char *how = difference(server, row);
+        const char *how = is_wrapped ? NULL : difference(server, row);
         add_once(page, &clients, row->client);
         add_once(page, how ? &different : &alike,
                  how ? mw_format(&page->arena, "%s (%s)", name, how) : name);
@@ -160,12 +166,12 @@ const char *mw_stack_holders(mw_page *page, const mw_stack *stack, const mw_stac
         const char *which = lacking.count == 0 ? mw_page_count(page, (int64_t)clients.count)
                                                : mw_format(&page->arena, "but %s",
                                                            mw_stack_list(page, lacking, name_of));
-        return mw_format(&page->arena, "all %s%s%s", which, different.count ? "; " : "",
+        return mw_format(&page->arena, "all %s%s%s%s", which, for_all, different.count ? "; " : "",
                          mw_stack_list(page, different, NULL));
     }
     mw_each(name, &different)
         mw_push(&page->arena, &alike, *name);
-    return mw_stack_list(page, alike, NULL);
+    return mw_format(&page->arena, "%s%s", mw_stack_list(page, alike, NULL), for_all);
 }
 
 static bool has_remarks(const mw_page *page, const mcpw_server_weight *entry)

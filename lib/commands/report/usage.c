@@ -64,16 +64,16 @@ static const char *result_tokens_of(mw_page *page, const mcpw_usage_row *row)
 static void write_rows(mw_page *page, const mw_usage_rows *rows, size_t brief)
 {
     static const mw_column columns[] = {
-        {.title = "Server", .shrinks = true},
-        {.title = "Tool", .shrinks = true},
-        {.title = "Client"},
-        {.title = "Calls", .numeric = true},
-        {.title = "Conversations", .numeric = true, .drop_order = 1},
-        {.title = "Errors", .numeric = true, .drop_order = 3},
-        {.title = "Refused", .numeric = true, .drop_order = 2},
-        {.title = "Result tokens", .numeric = true, .drop_order = 6},
-        {.title = "Weight", .numeric = true, .drop_order = 5},
-        {.title = "Last used", .drop_order = 4},
+        {.title = "SERVER", .shrinks = true},
+        {.title = "TOOL", .shrinks = true},
+        {.title = "CLIENT"},
+        {.title = "CALLS", .numeric = true},
+        {.title = "CONVERSATIONS", .numeric = true, .drop_order = 1},
+        {.title = "ERRORS", .numeric = true, .drop_order = 3},
+        {.title = "REFUSED", .numeric = true, .drop_order = 2},
+        {.title = "RESULT TOKENS", .numeric = true, .drop_order = 6},
+        {.title = "WEIGHT", .numeric = true, .drop_order = 5},
+        {.title = "LAST USED", .drop_order = 4},
     };
     if (rows->count == 0)
         return;

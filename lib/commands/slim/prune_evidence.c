@@ -93,8 +93,8 @@ static const char *why_no_transcripts(mcpw_slim *slim, const mcpw_usage *usage, 
 static const char *too_little(mcpw_slim *slim, const char *subject, mw_usage_span span)
 {
     return mw_format(&slim->arena,
-                     "too little evidence: %s %" PRId64 " of the %d conversations and %" PRId64
-                     " of the %d days that are needed",
+                     "it is too early to tell what is unused: %s %" PRId64
+                     " of the %d conversations and %" PRId64 " of the %d days that are needed",
                      subject, MW_MIN(span.conversations, MW_ENOUGH_CONVERSATIONS),
                      MW_ENOUGH_CONVERSATIONS, MW_MIN(days_of(span), MW_ENOUGH_DAYS),
                      MW_ENOUGH_DAYS);
