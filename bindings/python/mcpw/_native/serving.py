@@ -96,6 +96,7 @@ SERVING: Prototypes = {
     "mcpw_server_remove_tool": (c_bool, HANDLE, TEXT),
     "mcpw_server_start_channel": (STATUS, HANDLE, HANDLE, ERROR),
     "mcpw_server_start": (STATUS, HANDLE, c_int, c_int, ERROR),
+    "mcpw_server_is_done": (c_bool, HANDLE),
     "mcpw_server_run": (STATUS, HANDLE, ERROR),
     "mcpw_server_free": FREE,
     "mcpw_request_arguments": (TEXT, HANDLE),

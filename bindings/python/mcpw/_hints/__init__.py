@@ -1,0 +1,1 @@
+"""What a function's type hints, defaults and docstring say about a tool."""
