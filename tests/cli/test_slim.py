@@ -65,6 +65,31 @@ class Libraries(Slimming):
         self.assertEqual(path.read_bytes(), before)
 
 
+class OneServerInTwoClients(Slimming):
+    def setUp(self):
+        super().setUp()
+        self.claude = self.config("~/.claude.json", a=(entry := self.heavy()))
+        self.config("~/.gemini/settings.json", a=entry)
+
+    def assert_one_server(self):
+        self.assertEqual(len(self.json("tools")), len(TOOLS))
+        self.mcpw("call", "a.get_1")
+
+    def test_it_stays_one_server_when_either_or_both_are_wrapped(self):
+        self.apply("--mode", "brief", "--client", "gemini-cli")
+        self.assert_one_server()
+        self.apply("--mode", "brief")
+        self.assertIn("--policy", self.claude.read_text())
+        self.assert_one_server()
+
+    def test_the_policy_of_one_is_not_passed_by_way_of_the_other(self):
+        self.apply("--mode", "brief")
+        words = json.loads(self.claude.read_text())["mcpServers"]["a"]["args"]
+        policy = Path(words[words.index("--policy") + 1])
+        policy.write_text(policy.read_text().replace('"deny": []', '"deny": ["get_1"]'))
+        self.assertIn("has different policies", self.mcpw("call", "a.get_1", status=1).stderr)
+
+
 class Plan(Slimming):
     def test_its_figures_are_what_a_scan_then_finds(self):
         path = self.config("~/.claude.json", a=self.heavy())

@@ -105,6 +105,7 @@ typedef struct mw_entry {
      */
     mcpw_endpoint launch;
     mw_list(mw_include) includes;
+    mw_strings own_env; /* the variables of `launch` that the entry itself sets */
     /* This is equal for ready entries that start the same server, whatever their clients add. */
     mw_digest identity;
 } mw_entry;

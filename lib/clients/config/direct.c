@@ -119,6 +119,7 @@ mcpw_status mw_add_endpoint(mcpw_config *config, const mcpw_endpoint *endpoint, 
     mw_strings own_env = {0};
     for (const char *const *pair = entry->launch.environment; pair && *pair; pair++)
         mw_push(arena, &own_env, *pair);
+    entry->own_env = own_env;
     entry->identity = mw_launch_identity(arena, &entry->launch, own_env);
     mw_push(arena, &config->names, entry->base.name);
     mw_push(arena, &config->entries, entry);

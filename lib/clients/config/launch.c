@@ -331,5 +331,6 @@ void mw_build_launch(mcpw_config *config, mw_entry *entry)
         mw_push(arena, &secrets, word->ptr);
     entry->launch.size = sizeof(entry->launch);
     entry->launch.secrets = mw_strv(&secrets);
+    entry->own_env = own_env;
     entry->identity = mw_launch_identity(arena, &entry->launch, own_env);
 }

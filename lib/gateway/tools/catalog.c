@@ -36,6 +36,15 @@ static void loading_cleanup(loading *self)
         mw_definer_release(self->definers[i]);
 }
 
+static bool repeats_earlier_entry(const mcpw_config *config, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (mw_entries_are_alike(config->ctx, config->entries.items[i],
+                                 config->entries.items[index]))
+            return true;
+    return false;
+}
+
 /* An entry whose policy cannot be read is left out, and becomes a problem. */
 static mw_survey_targets unwrap_entries(loading *self, mcpw_context *ctx, const mw_entry *only)
 {
@@ -47,7 +56,8 @@ static mw_survey_targets unwrap_entries(loading *self, mcpw_context *ctx, const 
         const mw_entry *entry = self->config->entries.items[i];
         mw_auto(mcpw_error) *error = NULL;
         targets.items[i].endpoint = NULL;
-        if (entry->base.state != MCPW_ENTRY_READY || (only && entry != only))
+        if (entry->base.state != MCPW_ENTRY_READY ||
+            (only ? entry != only : repeats_earlier_entry(self->config, i)))
             continue;
         if (mw_unwrapped_open(&self->unwrapped[i], ctx, entry, &error) == MCPW_OK)
             targets.items[i].endpoint = self->unwrapped[i].endpoint;

@@ -1,7 +1,10 @@
 /* From a name to an entry and a tool. */
 #include "gateway/tools/target.h"
 
+#include "clients/launch/wrapped.h"
 #include "core/base/error.h"
+#include "core/os/file.h"
+#include "core/os/path.h"
 #include "gateway/connect/connect.h"
 #include "text/search/search.h"
 
@@ -25,10 +28,48 @@ static bool names_server(const char *name, const char *server)
            (name[strlen(server)] == '\0' || name[strlen(server)] == '.');
 }
 
+/* The identity of the one server behind an entry's `mcpw serve`, or else the entry's own. */
+static mw_digest inner_identity(const mw_entry *entry)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_wrapping wrapping = mw_entry_wrapping(entry);
+    mcpw_endpoint inner = entry->launch;
+    mw_strings own_env = {0};
+    if (wrapping.original > 0 && wrapping.original < mw_strv_count(inner.argv)) {
+        inner.argv += wrapping.original;
+        own_env = entry->own_env;
+    } else if (!(inner = mw_wrapped_remote(&arena, entry)).url) {
+        return entry->identity;
+    }
+    mw_digest identity = mw_launch_identity(&arena, &inner, own_env);
+    return arena.failed ? entry->identity : identity;
+}
+
 static bool is_same_server(const mw_entry *a, const mw_entry *b)
 {
     return mw_equal(a->base.name, b->base.name) && a->base.state == b->base.state &&
-           mw_equal(a->identity.hex, b->identity.hex);
+           (mw_equal(a->identity.hex, b->identity.hex) ||
+            mw_equal(inner_identity(a).hex, inner_identity(b).hex));
+}
+
+/* A policy as `slim` wrote it allows every tool, unless an earlier release put denials into it. */
+static bool has_own_rules(const mcpw_context *ctx, const mw_entry *entry)
+{
+    mw_wrapping wrapping = mw_entry_wrapping(entry);
+    if (wrapping.is_read_only || !wrapping.policy.text)
+        return wrapping.is_read_only;
+    mw_auto(mw_arena) arena = {0};
+    mw_str text;
+    return !mw_path_is_absolute(wrapping.policy.text) ||
+           mw_file_read(&text, &arena, wrapping.policy.text, ctx->max_file_bytes, NULL) !=
+               MCPW_OK ||
+           !mw_policy_is_untouched(text) || !mw_find(text, MW_STR("\"deny\": []"));
+}
+
+bool mw_entries_are_alike(const mcpw_context *ctx, const mw_entry *a, const mw_entry *b)
+{
+    return is_same_server(a, b) && (mw_equal(a->identity.hex, b->identity.hex) ||
+                                    (!has_own_rules(ctx, a) && !has_own_rules(ctx, b)));
 }
 
 static mcpw_status fail_unknown_server(const mcpw_config *config, const char *name,
@@ -83,10 +124,13 @@ mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const c
     }
     mw_each(other, &config->entries) {
         if ((*other)->base.state != MCPW_ENTRY_READY ||
-            !mw_equal((*other)->base.name, best->base.name) || is_same_server(*other, best))
+            !mw_equal((*other)->base.name, best->base.name) ||
+            mw_entries_are_alike(config->ctx, *other, best))
             continue;
-        mw_error_set(error, MCPW_ERR_ARGUMENT, "\"%s\" names different servers in %s and in %s",
-                     best->base.name, best->base.client, (*other)->base.client);
+        mw_error_set(error, MCPW_ERR_ARGUMENT, "\"%s\" %s in %s and in %s", best->base.name,
+                     is_same_server(*other, best) ? "has different policies"
+                                                  : "names different servers",
+                     best->base.client, (*other)->base.client);
         mw_error_hint(error, "choose one client, or name one config file");
         return MCPW_ERR_ARGUMENT;
     }
@@ -98,7 +142,8 @@ mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const c
 const mw_entry *mw_hiding_entry(const mcpw_config *config, const mw_entry *entry, const char *tool)
 {
     mw_each(other, &config->entries)
-        if (is_same_server(*other, entry) && !mcpw_entry_allows_tool(&(*other)->base, tool))
+        if (mw_equal((*other)->base.name, entry->base.name) &&
+            !mcpw_entry_allows_tool(&(*other)->base, tool) && is_same_server(*other, entry))
             return *other;
     return NULL;
 }

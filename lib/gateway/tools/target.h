@@ -29,3 +29,6 @@ mcpw_error mw_entry_problem(mw_arena *arena, const mcpw_entry *entry);
 /* The same for a failed request. `client` may be NULL. */
 mcpw_error mw_server_problem(mw_arena *arena, const mcpw_config *config, const mcpw_entry *entry,
                              const mcpw_error *cause, mcpw_client *client);
+
+/* Whether two ready entries have one name and give the same tools, whether wrapped or not. */
+bool mw_entries_are_alike(const mcpw_context *ctx, const mw_entry *a, const mw_entry *b);
