@@ -131,7 +131,7 @@ mcpw_status mw_target_find(mw_target *target, const mcpw_config *config, const c
                      is_same_server(*other, best) ? "has different policies"
                                                   : "names different servers",
                      best->base.client, (*other)->base.client);
-        mw_error_hint(error, "choose one client, or name one config file");
+        mw_error_hint(error, "choose one with --client NAME or --config FILE, before the name");
         return MCPW_ERR_ARGUMENT;
     }
     const char *rest = name + strlen(best->base.name);
