@@ -51,6 +51,8 @@ class Pair(NamedTuple):
 
 @dataclass
 class Tree:
+    """A node."""
+
     value: int
     children: list[Tree] = field(default_factory=list)
 
@@ -238,6 +240,7 @@ class Hints(Machine):
 
     def test_a_class_is_defined_apart_only_if_it_is_used_twice(self):
         tree = record(["value"], value=WHOLE, children=array({"$ref": "#/$defs/Tree"}))
+        tree["description"] = "A node."
         self.assertEqual(Signature(taking(Tree), "tool").schema["$defs"], {"Tree": tree})
         self.assertNotIn("$defs", Signature(taking(list[Pair]), "tool").schema)
         other = NamedTuple("Pair", [("only", str)])  # noqa: UP014

@@ -22,13 +22,19 @@ from windows import Profile
 LIBRARY = Path(os.environ["MCPW_LIBRARY"])
 
 SERVER = """
-import mcpw
+import mcpw, os
 server = mcpw.ToolServer("py")
 
 @server.tool({"type": "object"})
 def shout(word):
     "Shouts."
     return word.upper()
+
+@server.tool()
+async def double(number: int):
+    "Doubles."
+    os.write(1, b"no line end")
+    return 2 * number
 
 server.run()
 """
@@ -95,6 +101,7 @@ class Module(Profile):
     def test_a_server_of_ones_own(self):
         with mcpw.connect(self.python(SERVER), env=self.env) as server:
             self.assertEqual(server.call("shout", word="é\r\n\x1a").text, "É\r\n\x1a")
+            self.assertEqual(server.call("double", number=2).text, "4")
 
     def test_the_proxy(self):
         config = self.config(one=self.server(tool("echo", word={"type": "string"})))

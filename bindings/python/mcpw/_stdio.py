@@ -9,19 +9,20 @@ _STDIN, _STDOUT, _STDERR = 0, 1, 2
 
 
 @contextlib.contextmanager
-def _pointing(descriptor: int, target: int) -> Iterator[None]:
+def _pointing(descriptor: int, target: int) -> Iterator[int]:
+    """Gives a copy of what the descriptor was."""
     saved = os.dup(descriptor)
     os.dup2(target, descriptor)
     try:
-        yield
+        yield saved
     finally:
         os.dup2(saved, descriptor)
         os.close(saved)
 
 
 @contextlib.contextmanager
-def reserving(input: int, output: int) -> Iterator[None]:
-    """Leave stdin and stdout to a server that uses them, once it has its own copies.
+def reserving(input: int, output: int) -> Iterator[tuple[int, int]]:
+    """Gives the descriptors to serve on, which are private copies of stdin and stdout.
 
     Meanwhile stdin is empty and stdout leads to stderr, also for C code and child processes.
     """
@@ -29,13 +30,13 @@ def reserving(input: int, output: int) -> Iterator[None]:
         nothing = os.open(os.devnull, os.O_RDWR)
         stack.callback(os.close, nothing)
         if input == _STDIN:
-            stack.enter_context(_pointing(_STDIN, nothing))
+            input = stack.enter_context(_pointing(_STDIN, nothing))
         if output == _STDOUT:
-            stack.enter_context(_pointing(_STDOUT, _STDERR if sys.__stderr__ else nothing))
+            output = stack.enter_context(_pointing(_STDOUT, _STDERR if sys.__stderr__ else nothing))
             if sys.stdout and not sys.stdout.closed:
                 # What was printed before the start is usually still in the buffer.
                 sys.stdout.flush()
                 stack.callback(sys.stdout.flush)
             # The buffer of stdout would hold a log line back.
             stack.enter_context(contextlib.redirect_stdout(sys.stderr))
-        yield
+        yield input, output

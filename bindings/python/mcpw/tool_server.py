@@ -143,13 +143,12 @@ class ToolServer:
 
     @contextlib.contextmanager
     def _started(self, input: int, output: int, channel: Channel | None) -> Iterator[None]:
-        if channel:
-            call(lib.mcpw_server_start_channel, self._live_server(), channel._handle)
-        else:
-            call(lib.mcpw_server_start, self._live_server(), input, output)
+        server = self._live_server()
         with contextlib.ExitStack() as stack:
-            if not channel:
-                stack.enter_context(reserving(input, output))
+            if channel:
+                call(lib.mcpw_server_start_channel, server, channel._handle)
+            else:
+                call(lib.mcpw_server_start, server, *stack.enter_context(reserving(input, output)))
             stack.callback(self._loop.close)
             stack.callback(self._server.close)
             yield

@@ -19,7 +19,7 @@ from inspect import Parameter
 from typing import Any, get_args, get_origin
 
 from .._tool_results import as_data
-from .docstrings import read_docstring
+from .docstrings import Docstring, read_docstring
 from .shapes import (
     PLAIN,
     Alias,
@@ -147,6 +147,16 @@ def _description_in(metadata: Iterable[object]) -> str | None:
     return next((text for text in reversed(texts) if isinstance(text, str)), None)
 
 
+def _described(shape: Shape, description: str | None) -> Shape:
+    return Alias(shape.schema | {"description": description}, shape) if description else shape
+
+
+def _docstring_of(record: type) -> Docstring:
+    """Python gives a dataclass or a NamedTuple that has no docstring its signature as one."""
+    source = record.__doc__ or ""
+    return read_docstring(None if source.startswith(f"{record.__name__}(") else source)
+
+
 def _choice(hint: object, choices: Iterable[object]) -> Shape:
     pairs = [(item.value if isinstance(item, enum.Enum) else item, item) for item in choices]
     if not pairs or any(type(value) not in PLAIN for value, _ in pairs):
@@ -186,10 +196,7 @@ class Translator:
     def shape_of(self, hint: Any) -> Shape:
         origin, arguments = get_origin(hint) or hint, get_args(hint)
         if origin is typing.Annotated:
-            shape, description = self.shape_of(arguments[0]), _description_in(arguments[1:])
-            return (
-                Alias(shape.schema | {"description": description}, shape) if description else shape
-            )
+            return _described(self.shape_of(arguments[0]), _description_in(arguments[1:]))
         if origin is typing.Literal:
             return _choice(hint, arguments)
         if origin in (typing.Union, types.UnionType):
@@ -214,7 +221,7 @@ class Translator:
             return Tuple([self.shape_of(item) for item in arguments if item != ()])
         if origin in _ARRAYS:
             return Array(self.shape_of(arguments[0] if arguments else Any), _ARRAYS[origin])
-        if origin in _DICTIONARIES:
+        if origin in _DICTIONARIES and len(arguments) in (0, 2):
             key, item = arguments or (str, Any)
             return Dictionary(self._of_key(key), self.shape_of(item))
         if issubclass(origin, enum.Enum):
@@ -247,23 +254,25 @@ class Translator:
         return named
 
     def _of_typed_dict(self, record: Any) -> Shape:
-        described = read_docstring(record.__doc__).arguments
+        text, described = _docstring_of(record)
         members = {}
         for name in record.__annotations__:
             with _blaming(f'the key "{name}" of {record.__name__}'):
                 hint = _field_hint(record, name)
                 is_required = _is_required(hint, name in record.__required_keys__)
                 members[name] = _member(self.shape_of(hint), is_required, described.get(name))
-        return Record(members, dict, None)
+        return _described(Record(members, dict, None), text)
 
     def _of_constructor(self, record: type) -> Shape:
-        return self.of_parameters(
+        text, described = _docstring_of(record)
+        shape = self.of_parameters(
             inspect.signature(record).parameters.values(),
             lambda parameter: _field_hint(record, parameter.name),
-            read_docstring(record.__doc__).arguments,
+            described,
             record,
             f'the field "{{}}" of {record.__name__}',
         )
+        return _described(shape, text)
 
     def of_parameters(
         self,
