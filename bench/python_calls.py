@@ -4,13 +4,34 @@
 # mypy: disable-error-code="import"
 
 import importlib.util
+import json
 import os
+import shutil
+import subprocess
 import sys
+from pathlib import Path
 
-from stopwatch import MCPW, ROOT, Machine, Unavailable, corpus, race, show
+from stopwatch import MCPW, REPLAY, ROOT, Machine, Unavailable, corpus, race, show
 
 os.environ["MCPW_LIBRARY"] = str(ROOT / "build/lib/libmcpw.so")
 sys.path.insert(0, str(ROOT / "bindings/python"))
+
+SDK_PACKAGES = ["mcp=1.28.1", "python=3.12"]
+LEAST_GAIN_OVER_SDK = 3
+
+
+def sdk_python() -> Path:
+    """A Python with the official SDK, installed into .tools from conda-forge."""
+    prefix = ROOT / ".tools/python-sdk"
+    installed, wanted = prefix / "installed.txt", " ".join(SDK_PACKAGES)
+    if not installed.exists() or installed.read_text() != wanted:
+        if not shutil.which("micromamba"):
+            raise Unavailable("micromamba is not installed")
+        shutil.rmtree(prefix, ignore_errors=True)
+        flags = ["-q", "-y", "--override-channels", "-c", "conda-forge"]
+        subprocess.run(["micromamba", "create", "-p", prefix, *flags, *SDK_PACKAGES], check=True)
+        installed.write_text(wanted)
+    return prefix / "bin/python"
 
 
 def python_count(_: Machine) -> None:
@@ -47,4 +68,20 @@ def python_scan(machine: Machine) -> None:
     )
 
 
-BENCHMARKS = [python_count, python_scan]
+def python_overlapping_calls(machine: Machine) -> None:
+    tool = {"name": "work", "inputSchema": {"type": "object"}}
+    tools = machine.write("tools.json", json.dumps({"tools": [tool]}))
+    program = ROOT / "bench/overlapping_calls.py"
+    library = [f"MCPW_LIBRARY={os.environ['MCPW_LIBRARY']}", f"PYTHONPATH={ROOT}/bindings/python"]
+    output = machine.output(["env", *library, sdk_python(), "-B", program, REPLAY, tools])
+    ours, theirs = json.loads(output)
+    show(
+        "1,000 overlapping calls, against the Python SDK",
+        f"{theirs / ours:.1f}x",
+        f"{ours:.1f} and {theirs:.1f} ms",
+    )
+    if theirs / ours < LEAST_GAIN_OVER_SDK:
+        sys.exit(f"mcpw.aio must be at least {LEAST_GAIN_OVER_SDK}x faster than the SDK")
+
+
+BENCHMARKS = [python_count, python_scan, python_overlapping_calls]

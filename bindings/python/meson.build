@@ -3,7 +3,7 @@ install_subdir(
   'mcpw',
   install_dir: package,
   strip_directory: true,
-  exclude_directories: ['__pycache__', '_native/__pycache__'],
+  exclude_directories: ['__pycache__', '_native/__pycache__', 'aio/__pycache__'],
 )
 
 if is_wheel

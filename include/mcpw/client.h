@@ -117,6 +117,10 @@ MCPW_API void mcpw_client_free(mcpw_client *client);
 /** Run the loop until the handshake has ended. Requests do not need this. */
 MCPW_API mcpw_status mcpw_client_wait_ready(mcpw_client *client, mcpw_error **error);
 
+/** The same without waiting: `on_reply` gets `{}` or the failure. `id` may be NULL. */
+MCPW_API mcpw_status mcpw_client_when_ready(mcpw_client *client, mcpw_reply_fn on_reply, void *data,
+                                            int64_t *id, mcpw_error **error);
+
 /** NULL until the handshake has succeeded. */
 MCPW_API const mcpw_server_info *mcpw_client_info(const mcpw_client *client);
 
@@ -136,6 +140,11 @@ MCPW_API mcpw_status mcpw_client_request(mcpw_client *client, const char *method
  */
 MCPW_API mcpw_status mcpw_client_list(mcpw_client *client, mcpw_list_kind kind,
                                       mcpw_reply_fn on_reply, void *data, mcpw_error **error);
+
+/** The same, with an `id` for mcpw_client_cancel(). */
+MCPW_API mcpw_status mcpw_client_start_list(mcpw_client *client, mcpw_list_kind kind,
+                                            mcpw_reply_fn on_reply, void *data, int64_t *id,
+                                            mcpw_error **error);
 
 /** The same, but run the loop until the list is complete. Release `*result` with mcpw_free(). */
 MCPW_API mcpw_status mcpw_client_get_list(mcpw_client *client, mcpw_list_kind kind, char **result,
@@ -159,7 +168,7 @@ MCPW_API mcpw_status mcpw_client_read_resource(mcpw_client *client, const char *
                                                mcpw_error **error);
 
 /**
- * Give up the request `id` of mcpw_client_send(), and tell the server. Its callback gets
+ * Give up the request `id`, and tell the server. Its callback gets
  * MCPW_ERR_CANCELLED, from the loop. Returns false if the request has already ended.
  */
 MCPW_API bool mcpw_client_cancel(mcpw_client *client, int64_t id);

@@ -15,6 +15,10 @@
  *
  * Callbacks run only inside a dispatch or a step, and must not call a function that waits.
  * A loop must outlive its connections, and belongs to the thread of its context.
+ *
+ * Once a loop has had a connection or a started server, it also belongs to its process. After a
+ * fork, the child gets MCPW_ERR_ARGUMENT from the loop and from all that is on it. Freeing them
+ * there does nothing, so the parent's servers go on.
  */
 #ifndef MCPW_LOOP_H
 #define MCPW_LOOP_H

@@ -32,7 +32,7 @@ cli_tests += [
   'tools',
   'trust',
 ]
-python_tests += ['python', 'python_openapi', 'python_prototypes']
+python_tests += ['python', 'python_aio', 'python_lifetimes', 'python_openapi', 'python_prototypes']
 # A sanitized library cannot be loaded into an ordinary Python.
 if get_option('b_sanitize') == 'none'
   cli_tests += python_tests

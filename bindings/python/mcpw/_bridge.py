@@ -19,7 +19,8 @@ async def in_thread(work: Callable[[], Result], hurry: Callable[[], object]) -> 
     """Do work that blocks. If the task is cancelled, call `hurry` and still wait for the end."""
     # asyncio's own executor has so few threads that calls would wait for each other.
     worker = ThreadPoolExecutor(1, "mcpw")
-    outcome = asyncio.wrap_future(worker.submit(contextvars.copy_context().run, work))
+    variables = contextvars.copy_context()
+    outcome = asyncio.wrap_future(worker.submit(lambda: variables.run(work)))
     worker.shutdown(wait=False)
     try:
         await asyncio.wait([outcome])

@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import ContextVar
 from ctypes import POINTER, byref, c_char_p, c_void_p
 from typing import Any, TypeVar
 
@@ -113,6 +114,27 @@ class Handle:
         self._finalizer()
 
 
+class Cancellation:
+    """Cancels the contexts of a call in another thread, also those that it makes later."""
+
+    def __init__(self) -> None:
+        self._contexts: list[Handle] = []
+        self._is_cancelled = False
+
+    def include(self, context: Handle) -> None:
+        self._contexts.append(context)
+        if self._is_cancelled:
+            lib.mcpw_context_cancel(context)
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+        for context in self._contexts:
+            lib.mcpw_context_cancel(context)
+
+
+current_cancellation: ContextVar[Cancellation | None] = ContextVar("cancellation", default=None)
+
+
 class Context(Handle):
     def __init__(
         self, cwd: StrPath | None = None, env: Mapping[str, str] | None = None, platform: int = 0
@@ -141,6 +163,8 @@ class Context(Handle):
 
     def run(self, work: Callable[[], Result]) -> Result:
         """Do work that may call guarded callbacks."""
+        if cancellation := current_cancellation.get():
+            cancellation.include(self)
         try:
             result = work()
         except Error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import typing
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from ctypes import c_size_t, c_void_p, pointer
 from dataclasses import dataclass
 from pathlib import Path
@@ -136,6 +136,14 @@ def _direct_endpoint(selection: Selection) -> mcpw_endpoint | None:
     )
 
 
+def _agrees(answer: object) -> bool:
+    """An unawaited coroutine is true, and would agree to everything."""
+    if isinstance(answer, Coroutine):
+        answer.close()
+        raise ArgumentError("`consent` is asynchronous", "use the call of mcpw.aio")
+    return bool(answer)
+
+
 def load(configs: Paths | None, selection: Selection) -> tuple[Context, Handle]:
     for keyword in selection.keys() - Selection.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {keyword!r}")
@@ -157,7 +165,7 @@ def load(configs: Paths | None, selection: Selection) -> tuple[Context, Handle]:
     if "consent" in selection:
         consent = selection["consent"]
         options.consent = mcpw_consent_fn(
-            context.guard(lambda _, entry: bool(consent(_entries([entry])[0])), False)
+            context.guard(lambda _, entry: _agrees(consent(_entries([entry])[0])), False)
         )
     return context, context.run(
         lambda: Handle(lib.mcpw_config_load, lib.mcpw_config_free, context, options)

@@ -31,6 +31,7 @@ struct mcpw_loop {
     mw_pipe_guard pipe_guard;
     bool blocks_sigpipe;
     bool dispatching;
+    bool is_claimed;
     bool is_ending;
     char discarded[4096]; /* receives the input that nobody wants */
 };

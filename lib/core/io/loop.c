@@ -176,6 +176,11 @@ static void follow_fork(MW_UNUSED mcpw_loop *loop)
 {
 }
 
+bool mw_loop_is_inherited(MW_UNUSED const mcpw_loop *loop)
+{
+    return false;
+}
+
 /* libuv waits on a completion port, which nobody else can wait for without taking its events. */
 struct pollfd *mcpw_loop_pollfds(MW_UNUSED mcpw_loop *loop, size_t *count)
 {
@@ -203,10 +208,15 @@ static void note_forks(mcpw_loop *loop)
     loop->forks = forks;
 }
 
+bool mw_loop_is_inherited(const mcpw_loop *loop)
+{
+    return loop->is_claimed && loop->forks != forks;
+}
+
 /* A forked process shares the kernel's list of events with its parent until it makes its own. */
 static void follow_fork(mcpw_loop *loop)
 {
-    if (loop->forks != forks && uv_loop_fork(&loop->uv) == 0)
+    if (!loop->is_claimed && loop->forks != forks && uv_loop_fork(&loop->uv) == 0)
         loop->forks = forks;
 }
 
@@ -218,6 +228,23 @@ struct pollfd *mcpw_loop_pollfds(mcpw_loop *loop, size_t *count)
     return &loop->backend;
 }
 #endif
+
+mcpw_status mw_loop_check_process(const mcpw_loop *loop, mcpw_error **error)
+{
+    if (!mw_loop_is_inherited(loop))
+        return MCPW_OK;
+    mw_error_set(error, MCPW_ERR_ARGUMENT,
+                 "the connection was opened before a fork, and belongs to the parent process");
+    mw_error_hint(error, "open a new one in this process");
+    return MCPW_ERR_ARGUMENT;
+}
+
+mcpw_status mw_loop_claim(mcpw_loop *loop, mcpw_error **error)
+{
+    follow_fork(loop);
+    loop->is_claimed = true;
+    return mw_loop_check_process(loop, error);
+}
 
 /* The shorter of two waits, where -1 is without end. */
 static int shorter(int first_ms, int second_ms)
@@ -239,13 +266,14 @@ static int until_next_call_ms(const mcpw_loop *loop)
 
 int mcpw_loop_timeout_ms(const mcpw_loop *loop)
 {
-    if (uv_backend_timeout(&loop->uv) == 0)
+    if (mw_loop_is_inherited(loop) || uv_backend_timeout(&loop->uv) == 0)
         return 0;
     return shorter(until_next_call_ms(loop), uv_backend_fd(&loop->uv) < 0 ? HOST_LOOK_MS : -1);
 }
 
 mcpw_status mw_loop_check_may_wait(const mcpw_loop *loop, mcpw_error **error)
 {
+    MW_TRY(mw_loop_check_process(loop, error));
     if (loop->dispatching)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "a callback must not call a function that waits");
     return MCPW_OK;
@@ -363,7 +391,7 @@ static void finish_closing(uv_loop_t *uv)
 
 void mcpw_loop_free(mcpw_loop *loop)
 {
-    if (!loop)
+    if (!loop || mw_loop_is_inherited(loop))
         return;
     follow_fork(loop);
     loop->is_ending = true;

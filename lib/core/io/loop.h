@@ -15,7 +15,13 @@
 MW_DEFINE_AUTO(mcpw_loop, mcpw_loop_free)
 
 mcpw_context *mw_loop_context(const mcpw_loop *loop);
-/* MCPW_ERR_ARGUMENT inside a callback. */
+/* Keep the loop for this process. Call it before opening what a forked process must not use. */
+mcpw_status mw_loop_claim(mcpw_loop *loop, mcpw_error **error);
+/* Whether the loop was claimed before a fork that made this process. Then leave it all alone. */
+bool mw_loop_is_inherited(const mcpw_loop *loop);
+/* MCPW_ERR_ARGUMENT if it is inherited. */
+mcpw_status mw_loop_check_process(const mcpw_loop *loop, mcpw_error **error);
+/* The same, and also inside a callback. */
 mcpw_status mw_loop_check_may_wait(const mcpw_loop *loop, mcpw_error **error);
 
 typedef struct mw_timer mw_timer;

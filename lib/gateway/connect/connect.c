@@ -14,6 +14,7 @@ mcpw_status mcpw_client_open(mcpw_client **out, mcpw_loop *loop, const mcpw_endp
     mcpw_endpoint ours;
     MW_TRY(mw_options_copy(&ours, sizeof ours, endpoint, error));
     endpoint = &ours;
+    MW_TRY(mw_loop_claim(loop, error));
     mw_transport *transport = NULL;
     if (mw_api_file(endpoint))
         MW_TRY(mw_api_server_open(&transport, loop, endpoint, error));

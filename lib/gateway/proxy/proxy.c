@@ -219,7 +219,7 @@ mcpw_server *mcpw_proxy_server(mcpw_proxy *proxy)
 
 void mcpw_proxy_free(mcpw_proxy *proxy)
 {
-    if (!proxy)
+    if (!proxy || mw_loop_is_inherited(proxy->loop))
         return;
     /* The sessions go first, and with them every request that points at a server. */
     mw_shell_socket_close(proxy->socket);

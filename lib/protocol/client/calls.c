@@ -23,13 +23,21 @@ mcpw_status mcpw_client_send(mcpw_client *client, const char *method, const char
     return send_call(client, method, params, handler, id, error);
 }
 
-/* `id` is a pointer because each page of a list is a new job. */
-static mcpw_status wait_for(mcpw_client *client, mw_waiter *waiter, const int64_t *id,
-                            char **result, mcpw_error **error)
+mcpw_status mcpw_client_when_ready(mcpw_client *client, mcpw_reply_fn on_reply, void *data,
+                                   int64_t *id, mcpw_error **error)
+{
+    if (!on_reply)
+        return mw_fail(error, MCPW_ERR_ARGUMENT, "`on_reply` is NULL");
+    mw_handler handler = {.on_reply = on_reply, .data = data};
+    return mw_client_call(client, &(mw_call){.handler = handler}, id, error);
+}
+
+static mcpw_status wait_for(mcpw_client *client, mw_waiter *waiter, int64_t id, char **result,
+                            mcpw_error **error)
 {
     mcpw_status status = mw_waiter_wait(waiter, client->loop, result, error);
     if (!waiter->done) {
-        mw_jobs_drop(client, *id);
+        mw_jobs_drop(client, id);
         mcpw_error_free(waiter->error);
     }
     return status;
@@ -43,7 +51,7 @@ mcpw_status mcpw_client_request(mcpw_client *client, const char *method, const c
     int64_t id = 0;
     MW_TRY(mw_loop_check_may_wait(client->loop, error));
     MW_TRY(send_call(client, method, params, mw_waiter_handler(&waiter), &id, error));
-    return wait_for(client, &waiter, &id, result, error);
+    return wait_for(client, &waiter, id, result, error);
 }
 
 mcpw_status mcpw_client_wait_ready(mcpw_client *client, mcpw_error **error)
@@ -55,7 +63,7 @@ mcpw_status mcpw_client_wait_ready(mcpw_client *client, mcpw_error **error)
     if (client->is_ready && !client->failure)
         return MCPW_OK;
     MW_TRY(mw_client_call(client, &(mw_call){.handler = mw_waiter_handler(&waiter)}, &id, error));
-    return wait_for(client, &waiter, &id, &nothing, error);
+    return wait_for(client, &waiter, id, &nothing, error);
 }
 
 mcpw_status mcpw_client_get_list(mcpw_client *client, mcpw_list_kind kind, char **result,
@@ -66,7 +74,7 @@ mcpw_status mcpw_client_get_list(mcpw_client *client, mcpw_list_kind kind, char 
     int64_t id = 0;
     MW_TRY(mw_loop_check_may_wait(client->loop, error));
     MW_TRY(mw_list_start(client, kind, mw_waiter_handler(&waiter), &id, error));
-    return wait_for(client, &waiter, &id, result, error);
+    return wait_for(client, &waiter, id, result, error);
 }
 
 /* Request `method` for the thing whose `key` is `subject`. */

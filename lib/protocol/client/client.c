@@ -204,6 +204,7 @@ mcpw_status mw_client_open_on(mcpw_client **out, mcpw_loop *loop, mw_transport *
     mw_links_init(&client->questions);
     client->rpc->options.on_message = on_message;
     client->rpc->options.data = client;
+    client->rpc->on_giving_up = mw_jobs_give_up;
     client->rpc->receiver.on_expiry = on_expiry;
     client->rpc->listens = ours.on_notification || ours.on_question;
     MW_TRY(keep_texts(client, error));
@@ -240,7 +241,7 @@ static void destroy(mw_timer *timer)
 
 void mcpw_client_free(mcpw_client *client)
 {
-    if (!client)
+    if (!client || mw_loop_is_inherited(client->loop))
         return;
     mw_handshake_cleanup(&client->handshake);
     mcpw_rpc_free(mw_take(&client->rpc));

@@ -34,6 +34,7 @@ typedef struct mw_call {
     const char *declared;
     /* If the server has forgotten the session, fail rather than repeat the request in a new one. */
     bool is_bound_to_session;
+    int64_t id; /* of an ended call that this one continues; 0 takes a new one */
 } mw_call;
 
 /* False only once the handshake has shown that the server lacks `capability`. */

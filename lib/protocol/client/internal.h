@@ -78,6 +78,8 @@ bool mw_client_mirrors_headers(const mcpw_client *client);
 /* Send the jobs that wait, if the handshake has ended. */
 void mw_jobs_send_waiting(mw_timer *later);
 void mw_client_send_cancellation(mcpw_client *client, int64_t wire_id, const char *reason);
+/* Tell the server that nobody waits for its work any more. */
+void mw_jobs_give_up(void *client);
 void mw_jobs_drop_all(mcpw_client *client);
 /* End a job without a reply. Its handler's `on_drop` is called. */
 void mw_jobs_drop(mcpw_client *client, int64_t id);
@@ -106,6 +108,6 @@ mcpw_status mw_notifications_subscribe(mcpw_client *client, mcpw_error **error);
 void mw_notifications_catch_up(mcpw_client *client);
 
 /* list.c */
-/* Unless `page_id` is NULL, it always holds the id of the job that fetches the current page. */
-mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
-                          int64_t *page_id, mcpw_error **error);
+/* The jobs for all pages have one `id`, which may be NULL. */
+mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler, int64_t *id,
+                          mcpw_error **error);

@@ -241,10 +241,11 @@ void mw_jobs_send_waiting(mw_timer *later)
 mcpw_status mw_client_call(mcpw_client *client, const mw_call *call, int64_t *id,
                            mcpw_error **error)
 {
+    MW_TRY(mw_loop_check_process(client->loop, error));
     mw_job *job = malloc(sizeof *job);
     if (!job)
         return mw_fail_memory(error);
-    *job = (mw_job){.client = client, .call = *call, .id = ++client->last_id};
+    *job = (mw_job){.client = client, .call = *call, .id = call->id ? call->id : ++client->last_id};
     job->call.method = mw_strdup(&job->arena, call->method);
     job->call.params = mw_str_dup(&job->arena, call->params);
     job->call.declared = mw_strdup(&job->arena, call->declared);
@@ -285,6 +286,13 @@ bool mcpw_client_cancel(mcpw_client *client, int64_t id)
         mw_client_send_cancellation(client, job->wire_id, "cancelled");
     mw_job_abort(job, &cancelled);
     return true;
+}
+
+void mw_jobs_give_up(void *client)
+{
+    mw_each_linked(mw_job, job, &((mcpw_client *)client)->jobs, member)
+        if (job->wire_id && mw_method_is_work(job->call.method))
+            mw_client_send_cancellation(client, job->wire_id, "cancelled");
 }
 
 void mw_client_abandon(mcpw_client *client, int64_t id)

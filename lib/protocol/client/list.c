@@ -26,7 +26,7 @@ typedef struct listing {
     mcpw_client *client;
     const mw_list_kind *kind;
     mw_handler handler;
-    int64_t *page_id;
+    int64_t id;       /* of the job for each page */
     bool asks_anyway; /* even if the server does not declare the capability */
     mw_buf items;     /* the array so far, without its closing bracket */
     uint32_t page_count;
@@ -66,13 +66,13 @@ static mcpw_status ask(listing *list, const mw_node *cursor, mcpw_error **error)
     list->sent_empty_cursor = cursor && mw_str_is(cursor->raw, "\"\"");
     mw_call call = {list->kind->method, mw_buf_str(&params),
                     list->asks_anyway ? NULL : list->kind->capability,
-                    .handler = {on_page, list, on_drop}};
+                    .handler = {on_page, list, on_drop}, .id = list->id};
     /* A server may ignore a method that it never declared, and must not be held up by that. */
     if (list->asks_anyway && !mw_client_server_has(list->client, list->kind->capability)) {
         call.is_relayed = true;
         call.timeout_ms = UNDECLARED_TIMEOUT_MS;
     }
-    return mw_client_call(list->client, &call, list->page_id, error);
+    return mw_client_call(list->client, &call, &list->id, error);
 }
 
 /* An item is known by its name or URI. If it has neither, its whole text counts. */
@@ -237,8 +237,8 @@ static void on_page(void *data, const mcpw_reply *reply)
     listing_free(list);
 }
 
-static mcpw_status start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
-                         int64_t *page_id, bool asks_anyway, mcpw_error **error)
+static mcpw_status start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler, int64_t *id,
+                         bool asks_anyway, mcpw_error **error)
 {
     if ((size_t)kind >= MW_LIST_KINDS || !handler.on_reply)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "`kind` is unknown, or `on_reply` is NULL");
@@ -248,20 +248,21 @@ static mcpw_status start(mcpw_client *client, mcpw_list_kind kind, mw_handler ha
     list->client = client;
     list->kind = &mw_list_kinds[kind];
     list->handler = handler;
-    list->page_id = page_id;
     list->asks_anyway = asks_anyway;
     list->ttl_ms = -1;
     mw_put_open(&list->items, NULL, '[');
     mcpw_status status = ask(list, NULL, error);
     if (status != MCPW_OK)
         listing_free(list);
+    else if (id)
+        *id = list->id;
     return status;
 }
 
-mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler,
-                          int64_t *page_id, mcpw_error **error)
+mcpw_status mw_list_start(mcpw_client *client, mcpw_list_kind kind, mw_handler handler, int64_t *id,
+                          mcpw_error **error)
 {
-    return start(client, kind, handler, page_id, false, error);
+    return start(client, kind, handler, id, false, error);
 }
 
 mcpw_status mw_client_list_any_tools(mcpw_client *client, mcpw_reply_fn on_reply, void *data,
@@ -279,9 +280,14 @@ mw_definer *mw_client_take_definer(mcpw_client *client)
     return mw_definer_hold(definer);
 }
 
+mcpw_status mcpw_client_start_list(mcpw_client *client, mcpw_list_kind kind, mcpw_reply_fn on_reply,
+                                   void *data, int64_t *id, mcpw_error **error)
+{
+    return mw_list_start(client, kind, (mw_handler){.on_reply = on_reply, .data = data}, id, error);
+}
+
 mcpw_status mcpw_client_list(mcpw_client *client, mcpw_list_kind kind, mcpw_reply_fn on_reply,
                              void *data, mcpw_error **error)
 {
-    return mw_list_start(client, kind, (mw_handler){.on_reply = on_reply, .data = data}, NULL,
-                         error);
+    return mcpw_client_start_list(client, kind, on_reply, data, NULL, error);
 }

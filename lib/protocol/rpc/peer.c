@@ -197,7 +197,9 @@ static bool is_harmless(const char *method)
 static mcpw_status transmit(mcpw_rpc *rpc, mw_message *message, const mw_buf *bytes,
                             mcpw_error **error)
 {
-    MW_TRY(mw_check_cancelled(mw_loop_context(rpc->loop), error));
+    MW_TRY(mw_loop_check_process(rpc->loop, error));
+    if (!mw_equal(message->method, "notifications/cancelled"))
+        MW_TRY(mw_check_cancelled(mw_loop_context(rpc->loop), error));
     if (rpc->failure)
         return mw_fail_with(error, rpc->failure);
     MW_TRY(mw_buf_status(bytes, error));
@@ -362,6 +364,8 @@ static void on_cancel(mw_timer *timer)
     mcpw_rpc *rpc = MW_CONTAINER(timer, mcpw_rpc, end);
     mw_auto(mcpw_error) *cause = NULL;
     (void)mw_check_cancelled(mw_loop_context(rpc->loop), &cause);
+    if (rpc->on_giving_up)
+        rpc->on_giving_up(rpc->options.data);
     disconnect(rpc);
     mw_rpc_fail(rpc, cause, MW_FAILURE_FINAL);
 }
@@ -414,6 +418,7 @@ mcpw_status mcpw_rpc_open(mcpw_rpc **out, mcpw_loop *loop, const mcpw_endpoint *
     mcpw_endpoint ours;
     mw_transport *transport = NULL;
     MW_TRY(mw_options_copy(&ours, sizeof ours, endpoint, error));
+    MW_TRY(mw_loop_claim(loop, error));
     MW_TRY(mw_transport_open(&transport, loop, &ours, error));
     return mw_rpc_open_on(out, loop, transport, &ours, options, error);
 }
@@ -430,7 +435,7 @@ static void destroy(mw_timer *timer)
 
 void mcpw_rpc_free(mcpw_rpc *rpc)
 {
-    if (!rpc)
+    if (!rpc || mw_loop_is_inherited(rpc->loop))
         return;
     disconnect(rpc);
     for (size_t i = 0; i < rpc->slot_count; i++) {

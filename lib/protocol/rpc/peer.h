@@ -30,6 +30,8 @@ struct mcpw_rpc {
     bool listens;
     /* Called with `options.data` when the whole connection has failed. May be NULL. */
     void (*on_end)(void *data);
+    /* The same when the context is cancelled, while cancellations can still be sent. */
+    void (*on_giving_up)(void *data);
 
     mw_link pending; /* oldest first */
     /* The same by id. An id is skipped if its slot is taken, so a look-up is one step. */

@@ -152,6 +152,7 @@ mcpw_status mcpw_server_start(mcpw_server *server, int input, int output, mcpw_e
     mw_transport *transport = NULL;
     if (server->rpc)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the server has already been started");
+    MW_TRY(mw_loop_claim(server->loop, error));
     MW_TRY(mw_descriptors_open(&transport, server->loop, input, output, error));
     return mw_server_start_on(server, transport, error);
 }
@@ -162,6 +163,7 @@ mcpw_status mcpw_server_start_channel(mcpw_server *server, mcpw_channel *channel
     mw_transport *transport = NULL;
     if (server->rpc)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the server has already been started");
+    MW_TRY(mw_loop_claim(server->loop, error));
     MW_TRY(mw_channel_open(&transport, server->loop, channel, error));
     return mw_server_start_on(server, transport, error);
 }
@@ -184,7 +186,7 @@ mcpw_status mcpw_server_run(mcpw_server *server, mcpw_error **error)
 
 void mcpw_server_free(mcpw_server *server)
 {
-    if (!server)
+    if (!server || mw_loop_is_inherited(server->loop))
         return;
     cancel_all(server);
     mcpw_rpc_free(server->rpc);

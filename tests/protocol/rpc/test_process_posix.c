@@ -239,6 +239,31 @@ static void a_stopped_watchdog_spares_the_group(void **state)
     assert_int_equal(process.exit_status, 0);
 }
 
+static void a_forked_process_is_refused_and_ends_nothing(void **state)
+{
+    rig *self = *state;
+    open_stdio(self, "pages");
+    assert_string_equal(tool_names(self), "abc");
+    pid_t child = fork();
+    if (child == 0) {
+        char *result = NULL;
+        mcpw_client *other = NULL;
+        bool is_refused =
+            mcpw_client_request(self->client, "ping", NULL, &result, NULL) == MCPW_ERR_ARGUMENT &&
+            mcpw_client_send(self->client, "ping", NULL, keep, NULL, NULL, NULL) ==
+                MCPW_ERR_ARGUMENT &&
+            mcpw_client_open(&other, self->loop, &self->endpoint, NULL, NULL) ==
+                MCPW_ERR_ARGUMENT &&
+            mcpw_loop_step(self->loop, -1, NULL) == MCPW_ERR_ARGUMENT;
+        hang_up(self);
+        _exit(!is_refused);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_string_equal(tool_names(self), "abc");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +279,7 @@ int main(void)
         rig_test(a_closed_stdin_raises_no_sigpipe),
         rig_test(the_watchdog_kills_the_group_when_we_are_gone),
         rig_test(a_stopped_watchdog_spares_the_group),
+        rig_test(a_forked_process_is_refused_and_ends_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

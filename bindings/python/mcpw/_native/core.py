@@ -14,6 +14,7 @@ from ctypes import (
     c_void_p,
 )
 
+from .serving import mcpw_reply_fn
 from .types import (
     ENUM,
     ERROR,
@@ -248,6 +249,8 @@ class mcpw_answer(Structure):
     )
 
 
+_STARTS_REQUEST = (mcpw_reply_fn, c_void_p, POINTER(c_int64), ERROR)
+
 CORE: Prototypes = {
     "mcpw_version": (TEXT,),
     "mcpw_free": FREE,
@@ -326,9 +329,10 @@ CORE: Prototypes = {
     "mcpw_client_wait_ready": (STATUS, HANDLE, ERROR),
     "mcpw_client_info": (POINTER(mcpw_server_info), HANDLE),
     "mcpw_client_get_list": (STATUS, HANDLE, ENUM, OUT, ERROR),
-    "mcpw_client_call_tool": (STATUS, HANDLE, TEXT, TEXT, OUT, ERROR),
-    "mcpw_client_get_prompt": (STATUS, HANDLE, TEXT, TEXT, OUT, ERROR),
-    "mcpw_client_read_resource": (STATUS, HANDLE, TEXT, OUT, ERROR),
+    "mcpw_client_when_ready": (STATUS, HANDLE, *_STARTS_REQUEST),
+    "mcpw_client_start_list": (STATUS, HANDLE, ENUM, *_STARTS_REQUEST),
+    "mcpw_client_send": (STATUS, HANDLE, TEXT, TEXT, *_STARTS_REQUEST),
+    "mcpw_client_cancel": (c_bool, HANDLE, c_int64),
     "mcpw_client_answer": (STATUS, HANDLE, c_int64, TEXT, c_bool, ERROR),
     "mcpw_loop_step": (STATUS, HANDLE, c_int, ERROR),
     "mcpw_loop_pollfds": (c_void_p, HANDLE, POINTER(c_size_t)),
