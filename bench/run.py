@@ -18,6 +18,7 @@ import manifests
 import openapi
 import proxying
 import python_calls
+import python_server
 import slimming
 import starting
 import transcripts
@@ -41,6 +42,7 @@ BENCHMARKS = [
     *slimming.BENCHMARKS,
     *clients.BENCHMARKS,
     *python_calls.BENCHMARKS,
+    *python_server.BENCHMARKS,
     *interfaces.BENCHMARKS,
 ]
 
