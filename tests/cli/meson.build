@@ -33,6 +33,7 @@ cli_tests += [
   'trust',
 ]
 python_tests += ['python', 'python_aio', 'python_lifetimes', 'python_openapi', 'python_prototypes']
+python_tests += ['guides']
 # A sanitized library cannot be loaded into an ordinary Python.
 if get_option('b_sanitize') == 'none'
   cli_tests += python_tests
