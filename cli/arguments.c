@@ -37,7 +37,7 @@ static bool names_option(const char *word, const option *candidate)
     return strlen(candidate->name) == len && strncmp(word + 2, candidate->name, len) == 0;
 }
 
-static const option *find_option(const command *cmd, const char *word)
+const option *find_option(const command *cmd, const char *word)
 {
     for (size_t i = 0; command_option_at(cmd, i); i++)
         if (names_option(word, command_option_at(cmd, i)))
@@ -125,8 +125,10 @@ static int check_value(const arguments *args, const option *opt, const char *val
     };
     if (opt->kind < VALUE_CHOICE || !isnan(number_of(opt, value)))
         return EXIT_OK;
+    bool is_time = opt->value_name && strcmp(opt->value_name, "MS") == 0;
     if (opt->kind != VALUE_CHOICE)
-        return usage_error(args, "--%s takes %s, not '%s'", opt->name, expected[opt->kind], value);
+        return usage_error(args, "--%s takes %s%s, not '%s'", opt->name, expected[opt->kind],
+                           is_time ? ", in milliseconds" : "", value);
     char choices[256] = "";
     for (size_t i = 0, len = 0; opt->choices[i]; i++, len = strlen(choices)) {
         const char *joint = i == 0 ? "" : opt->choices[i + 1] ? ", " : " or ";
@@ -157,11 +159,13 @@ static int check_operands(const arguments *args)
     if (arg_given(args, &opt_help) || arg_given(args, &opt_version))
         return EXIT_OK;
     if (args->operand_count < cmd->least_operands)
-        return usage_error(args, "usage: mcpw %s %s", cmd->name, cmd->operands);
+        return usage_error(args, "an argument is missing; usage: mcpw %s %s", cmd->name,
+                           cmd->operands);
     if (args->operand_count > cmd->most_operands)
         return usage_error(args, "unexpected argument '%s'%s", args->operands[cmd->most_operands],
                            cmd->selects_servers
-                               ? "; write --config FILE for a config, or -- COMMAND for a server"
+                               ? "; write --server NAME to pick a server, --config FILE for a "
+                                 "config, or -- COMMAND to start a server"
                                : "");
     if (args->launch && !args->launch[0])
         return usage_error(args, "-- must be followed by the server's command");

@@ -25,6 +25,9 @@ typedef struct arguments {
 int arguments_parse(arguments *args, int argc, const char *const *argv);
 void arguments_cleanup(arguments *args);
 
+/* The option of `cmd` that a word such as --name=value names, or NULL. */
+const option *find_option(const command *cmd, const char *word);
+
 bool arg_given(const arguments *args, const option *wanted);
 /* The last value, or NULL. */
 const char *arg_text(const arguments *args, const option *wanted);

@@ -52,10 +52,11 @@ const command cmd_audit = {
     .operands = "[FILE...]",
     .most_operands = SIZE_MAX,
     .takes_files = true,
-    .summary = "Find servers whose packages are dead",
+    .summary = "Find servers whose packages are missing or deprecated",
     .description = "Ask the registry about the npm or Python package behind each server: whether "
                    "it is missing, deprecated, yanked, stale or behind. No server is started.",
-    .exit_codes = "0 none is dead; 1 could not find out; 2 dead packages.",
+    .exit_codes =
+        "0 if no package is dead, 1 if that could not be found out, and 2 if one is dead.",
     .options = (option_list){&opt_json, &opt_findings_format, &opt_registry, &opt_python_index,
                              &opt_ignore, &opt_request_timeout, NULL},
     .selects_servers = true,

@@ -21,7 +21,8 @@ static const option opt_call_budget = {
     .name = "result-budget",
     .kind = VALUE_COUNT,
     .value_name = "TOKENS",
-    .help = "Trim a longer result, after storing it whole; 0 also turns keep rules off",
+    .help = "Trim a result that is longer than this, after storing it whole. With 0, not even a "
+            "policy's \"keep\" rules trim it",
 };
 static const option opt_call_timeout = {
     .name = "timeout",
@@ -37,6 +38,21 @@ static int print_answer(session *self, const mcpw_answer *answer)
     if (style.format != MCPW_FORMAT_TEXT || is_terminal(stdout))
         return print_report(self, mcpw_answer_render(&self->report, answer, &style, &self->error));
     return print_text(self, answer->text, answer->text_len);
+}
+
+/* The tool may have an argument of the same name, so this is said only once the call is refused. */
+static void warn_of_late_option(const char *const *words)
+{
+    for (; *words; words++) {
+        const option *own = strncmp(*words, "--", 2) == 0 ? find_option(&cmd_call, *words) : NULL;
+        if (own) {
+            fprintf(stderr,
+                    "mcpw: --%s was taken as an argument of the tool; if it is meant for mcpw, put "
+                    "it before the tool's name\n",
+                    own->name);
+            return;
+        }
+    }
 }
 
 static int run(session *self)
@@ -61,8 +77,11 @@ static int run(session *self)
         .tokenizer = self->tokenizer,
     };
     AUTO(mcpw_answer) *answer = NULL;
-    if (mcpw_call_tool(&answer, self->ctx, self->config, self->target, &options, &self->error) !=
-        MCPW_OK)
+    mcpw_status status =
+        mcpw_call_tool(&answer, self->ctx, self->config, self->target, &options, &self->error);
+    if (status == MCPW_ERR_ARGUMENT)
+        warn_of_late_option(words);
+    if (status != MCPW_OK)
         return EXIT_FAILED;
     if (answer->note)
         print_error(self, &(mcpw_error){.message = answer->note});
@@ -77,11 +96,11 @@ const command cmd_call = {
     .most_operands = SIZE_MAX,
     .passes_options_on = true,
     .summary = "Call a tool",
-    .description = "Start one server and call one of its tools. These options go before the tool's "
-                   "name, and its arguments after: values are typed by its schema, a repeated key "
-                   "makes an array, and --KEY@=PATH reads a file. --help after the name explains "
-                   "the tool.",
-    .exit_codes = "0; 1 the call was refused or failed.",
+    .description = "Start one server and call one of its tools. The options below go before the "
+                   "tool's name, and the tool's arguments go after it. A value gets the type that "
+                   "the tool expects, a repeated key makes an array, and --KEY@=PATH reads the "
+                   "value from a file. --help after the name describes the tool.",
+    .exit_codes = "0 if the call succeeded, and 1 if it was refused or failed.",
     .options = (option_list){&opt_args, &opt_proxy, &opt_call_budget, &opt_tokenizer, &opt_out_dir,
                              &opt_json, &opt_plain_format, &opt_call_timeout, &opt_protocol, NULL},
     .selects_servers = true,

@@ -108,7 +108,8 @@ const command cmd_check = {
     .summary = "Find what is broken in configs, without starting anything",
     .description = "Check the configs of all AI clients on this machine, or the named files, as "
                    "each client reads them. Nothing is started or contacted.",
-    .exit_codes = "0 fine, or only warnings; 1 a bad entry; 2 a bad file, or no servers.",
+    .exit_codes = "0 if there are no errors, 1 if a server's entry has one, and 2 if a whole file "
+                  "has one or there are no servers.",
     .options =
         (option_list){&opt_json, &opt_findings_format, &opt_strict, &opt_portable, &opt_platform,
                       &opt_ignore, &opt_fix, &opt_dry_run, &opt_config, &opt_client, &opt_server,

@@ -27,7 +27,7 @@ const command cmd_count = {
     .summary = "Count the tokens in files or standard input",
     .description = "Count the tokens in each file, or in standard input, taken byte for byte. One "
                    "input prints the bare number.",
-    .exit_codes = "0; 1 an input is unreadable, or is UTF-16 or UTF-32.",
+    .exit_codes = "0 on success, and 1 if an input cannot be read or is UTF-16 or UTF-32.",
     .options = (option_list){&opt_ids, &opt_tokenizer, &opt_json, &opt_plain_format, NULL},
     .run = run,
 };

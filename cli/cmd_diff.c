@@ -44,12 +44,13 @@ const command cmd_diff = {
     .operands = "BEFORE AFTER",
     .least_operands = 2,
     .most_operands = 2,
-    .summary = "Compare two snapshots, and gate on growth",
-    .description = "Compare two snapshots from `mcpw scan --out` or from mcp-weight, server by "
-                   "server and tool by tool. A server that was not weighed on one side counts "
-                   "neither as a saving nor as growth.",
-    .exit_codes = "0; 1 a snapshot is unreadable, or the tokenizers differ; 2 the gate tripped, "
-                  "also because a server in AFTER was not weighed.",
+    .summary = "Compare two saved scans, and fail if the tokens grew too much",
+    .description = "Compare two snapshots, which are the files that `mcpw scan --out` or "
+                   "mcp-weight writes, server by server and tool by tool. A server that was not "
+                   "weighed on one side counts neither as a saving nor as growth.",
+    .exit_codes = "0 on success, and 1 if a snapshot cannot be read or the two use different "
+                  "tokenizers. With --fail-over or --fail-percent, 2 if the growth is over the "
+                  "limit or a server in AFTER was not weighed.",
     .options = (option_list){&opt_fail_over, &opt_fail_percent, &opt_json, &opt_report_format,
                              &opt_verbose, NULL},
     .tolerated = mcp_weight_options,

@@ -27,7 +27,8 @@ const command cmd_lint = {
     .description = "List the tools of servers, or read a saved list, and report what a client or a "
                    "provider would reject, what is hidden from the user, and which tokens could be "
                    "saved.",
-    .exit_codes = "0 fine, or only warnings; 1 errors, or a server that could not be listed.",
+    .exit_codes = "0 if there are no errors, and 1 if there are some or a server's tools could not "
+                  "be listed.",
     .options = (option_list){&opt_json, &opt_findings_format, &opt_strict, &opt_ignore,
                              &opt_tokenizer, &opt_timeout, &opt_protocol, NULL},
     .selects_servers = true,

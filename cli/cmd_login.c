@@ -124,7 +124,7 @@ const command cmd_login = {
     .summary = "Sign in to a remote server",
     .description = "Sign in to a remote server with OAuth, in your browser. All other commands "
                    "then use and refresh the stored tokens.",
-    .exit_codes = "0; 1 the sign-in failed.",
+    .exit_codes = "0 on success, and 1 if the sign-in failed.",
     .options = (option_list){&opt_client_id, &opt_client_secret_env, &opt_client_metadata_url,
                              &opt_scope, &opt_port, &opt_redirect_uri, &opt_issuer_metadata_url,
                              &opt_resource, &opt_accept_issuer, &opt_assume_pkce, &opt_no_browser,

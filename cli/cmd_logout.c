@@ -14,10 +14,11 @@ const command cmd_logout = {
     .name = "logout",
     .operands = "[SERVER]",
     .most_operands = 1,
-    .summary = "Forget a remote server's tokens",
+    .summary = "Sign out of a remote server",
     .description = "Delete the tokens that `mcpw login` stored for a server, and ask their issuer "
                    "to revoke them.",
-    .exit_codes = "0 also if there were none; 1 they could not be deleted.",
+    .exit_codes =
+        "0 if the tokens were deleted or there were none, and 1 if they could not be deleted.",
     .options = (option_list){&opt_json, &opt_plain_format, NULL},
     .selects_servers = true,
     .run = run,

@@ -80,11 +80,12 @@ const command cmd_ref = {
     .operands = "REF",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Read a stored result, or part of it",
+    .summary = "Read a result that was trimmed, or part of it",
     .description = "Print a result that was trimmed, given the path on its \"ref:\" line, or just "
                    "the lines or items that you select. If a budget cuts them, the last line says "
                    "what is left, and gives the options that read on.",
-    .exit_codes = "0; 1 the ref is gone or has no such part, or the query fails.",
+    .exit_codes =
+        "0 on success, and 1 if the result is gone or has no such part, or the query fails.",
     .options = (option_list){&opt_path, &opt_range, &opt_match, &opt_sql, &opt_page_budget,
                              &opt_tokenizer, &opt_json, &opt_plain_format, NULL},
     .run = run,

@@ -5,13 +5,13 @@ const option opt_out = {
     .name = "out",
     .kind = VALUE_FILE,
     .value_name = "FILE",
-    .help = "Also write a snapshot that is fit to commit",
+    .help = "Also save the figures as a snapshot, for `mcpw diff` or to commit",
 };
 const option opt_context_window = {
     .name = "context-window",
     .kind = VALUE_POSITIVE,
     .value_name = "N",
-    .help = "The window in tokens (default: that of each client's model)",
+    .help = "The context window in tokens (default: that of each client's model)",
 };
 static const option opt_budget = {
     .name = "budget",
@@ -27,19 +27,19 @@ static const option opt_format = {
 };
 static const option opt_usage = {
     .name = "usage",
-    .help = "Also show what the clients' transcripts never used",
+    .help = "Also show the tools that the clients' transcripts never call",
 };
 static const option opt_transcripts = {
     .name = "transcripts",
     .kind = VALUE_FILE,
     .value_name = "PATH",
-    .help = "Judge use by this file or folder instead (repeatable)",
+    .help = "As --usage, with the transcripts in this file or folder (repeatable)",
 };
 static const option opt_used_since = {
     .name = "since",
     .kind = VALUE_TEXT,
     .value_name = "WHEN",
-    .help = "Judge use from an age such as 30d, or from a date",
+    .help = "As --usage, from an age such as 30d or from a date",
 };
 
 static bool wants_usage(const arguments *args)
@@ -106,13 +106,13 @@ static int run(session *self)
 
 const command cmd_scan = {
     .name = "scan",
-    .summary = "Connect to servers and weigh their tool definitions",
+    .summary = "Start your servers and count the tokens of their tool definitions",
     .description = "Connect to the servers of all AI clients on this machine, or to those named, "
                    "and report the tokens that their tool definitions take. A project's servers "
                    "run only after you agree to them.",
-    .exit_codes = "0 also if servers fail; 1 no servers, or a named transcript is unreadable. With "
-                  "--budget: 1 a server was not "
-                  "weighed; 2 over the budget.",
+    .exit_codes = "0 even if some servers fail, and 1 if there are no servers or a named "
+                  "transcript cannot be read. With --budget, 1 if a server was not weighed and 2 "
+                  "if a client is over the budget.",
     .options = (option_list){&opt_json, &opt_format, &opt_verbose, &opt_out, &opt_budget,
                              &opt_usage, &opt_transcripts, &opt_used_since, &opt_context_window,
                              &opt_tokenizer, &opt_timeout, &opt_protocol, NULL},

@@ -15,7 +15,7 @@ static const option opt_policy = {
     .name = "policy",
     .kind = VALUE_FILE,
     .value_name = "FILE",
-    .help = "What to allow, pin, hide and keep",
+    .help = "Rules on which tools are allowed and listed, and which fields of results are kept",
 };
 static const option opt_read_only = {
     .name = "read-only",
@@ -25,19 +25,19 @@ static const option opt_mode = {
     .name = "mode",
     .kind = VALUE_CHOICE,
     .choices = mode_names,
-    .help = "How tools are advertised (default auto)",
+    .help = "How tools are shown to the model (default auto)",
 };
 static const option opt_list_budget = {
     .name = "list-budget",
     .kind = VALUE_COUNT,
     .value_name = "TOKENS",
-    .help = "What the listing may cost (default 1000)",
+    .help = "How many tokens the list of tools may take (default 1000)",
 };
 static const option opt_serve_result_budget = {
     .name = "result-budget",
     .kind = VALUE_COUNT,
     .value_name = "TOKENS",
-    .help = "What a result may cost; 0 sets no limit (default: to suit the client)",
+    .help = "Trim results that are longer than this; 0 trims none (default: to suit the client)",
 };
 static const option opt_start_timeout = {
     .name = "timeout",
@@ -90,11 +90,11 @@ static int run(session *self)
 
 const command cmd_serve = {
     .name = "serve",
-    .summary = "Offer servers at a smaller cost, as a proxy",
+    .summary = "Run as a proxy that offers servers' tools in fewer tokens",
     .description = "Be an MCP server on stdio, in front of the servers that are named. It lists "
                    "their tools within a budget, starts each at its first call, and trims long "
                    "results after storing them whole.",
-    .exit_codes = "0 when the client has left; 1 it could not start.",
+    .exit_codes = "0 when the client has disconnected, and 1 if the proxy could not start.",
     .options = (option_list){&opt_policy, &opt_read_only, &opt_mode, &opt_list_budget,
                              &opt_serve_result_budget, &opt_tokenizer, &opt_start_timeout,
                              &opt_protocol, NULL},

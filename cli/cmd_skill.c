@@ -15,7 +15,7 @@ static int run(session *self)
         return print_report(self,
                             mcpw_skill_install(&self->report, self->ctx, folder, &self->error));
     if (folder)
-        return usage_error(&self->args, "a folder goes with --install");
+        return usage_error(&self->args, "to install the skill in a folder, write --install FOLDER");
     return print_text(self, mcpw_skill_text(), strlen(mcpw_skill_text()));
 }
 
@@ -23,11 +23,11 @@ const command cmd_skill = {
     .name = "skill",
     .operands = "[--install [FOLDER]]",
     .most_operands = 1,
-    .summary = "Print or install the agent skill",
+    .summary = "Print or install instructions that teach an agent to use mcpw",
     .description =
         "Print a SKILL.md that teaches an agent to call tools from a shell and to keep a "
         "server lean, or install it in ~/.agents/skills and ~/.claude/skills.",
-    .exit_codes = "0; 1 it could not be written.",
+    .exit_codes = "0 on success, and 1 if the file could not be written.",
     .options = (option_list){&opt_install, NULL},
     .run = run,
 };

@@ -7,13 +7,14 @@ static const option opt_slim_mode = {
     .name = "mode",
     .kind = VALUE_CHOICE,
     .choices = mode_names,
-    .help = "How the proxy lists tools (default: brief, or full for a client that defers them)",
+    .help = "How the proxy shows tools to the model. The default is brief, which shortens their "
+            "definitions, or full for a client that loads them on demand",
 };
 static const option opt_slim_budget = {
     .name = "result-budget",
     .kind = VALUE_COUNT,
     .value_name = "TOKENS",
-    .help = "What a result may cost behind the proxy; 0 trims none",
+    .help = "Trim results that are longer than this; 0 trims none",
 };
 static const option opt_prune = {
     .name = "prune",
@@ -21,7 +22,7 @@ static const option opt_prune = {
 };
 static const option opt_apply = {
     .name = "apply",
-    .help = "Show the diff, ask, and make the changes",
+    .help = "Show the changes, ask, and then make them",
 };
 static const option opt_yes = {
     .name = "yes",
@@ -131,14 +132,17 @@ static int run(session *self)
     bool applies = arg_given(args, &opt_apply);
     bool undoes = arg_given(args, &opt_undo);
     if (undoes && (applies || arg_given(args, &opt_slim_mode) || arg_given(args, &opt_slim_budget)))
-        return usage_error(args, "--undo goes with none of --apply, --mode and --result-budget");
+        return usage_error(args,
+                           "--undo cannot be combined with --apply, --mode or --result-budget");
     bool prunes = arg_given(args, &opt_prune);
     if (prunes && (undoes || arg_given(args, &opt_slim_mode) || arg_given(args, &opt_slim_budget)))
-        return usage_error(args, "--prune goes with none of --undo, --mode and --result-budget");
+        return usage_error(args,
+                           "--prune cannot be combined with --undo, --mode or --result-budget");
     if (arg_given(args, &opt_yes) && !applies && !undoes)
         return usage_error(args, "--yes goes with --apply");
     if (args->operand_count > 0 && (!undoes || arg_given(args, &opt_config)))
-        return usage_error(args, "name a config with --config FILE");
+        return usage_error(args,
+                           "slim takes a server as --server NAME, and a config as --config FILE");
     if (undoes)
         return undo(self, args->operand_count > 0 ? args->operands : arg_all(args, &opt_config));
 
@@ -166,12 +170,14 @@ const command cmd_slim = {
     .operands = "[--apply | --undo [FILE...]]",
     .most_operands = SIZE_MAX,
     .takes_files = true,
-    .summary = "Put the proxy in front of your servers, or take it away",
+    .summary = "Make your servers cost fewer tokens and less memory, or undo that",
     .description =
-        "Show what each client sends and holds now, and would behind the proxy. With --apply, "
-        "wrap the entries of your configs in `mcpw serve`; with --undo, unwrap them. "
-        "A server that is in no config cannot be slimmed.",
-    .exit_codes = "0 also if entries are left alone; 1 a change failed or was declined.",
+        "Show how many tokens and how much memory each client's servers take now, and how much "
+        "they would take behind mcpw's proxy. Nothing changes until you add --apply, which edits "
+        "your configs so that the servers start through `mcpw serve`. That is called wrapping "
+        "them, and --undo takes it back. Only a server in a config file can be wrapped.",
+    .exit_codes =
+        "0 even if some servers are left as they are, and 1 if a change failed or you declined it.",
     .options = (option_list){&opt_slim_mode, &opt_slim_budget, &opt_prune, &opt_apply, &opt_yes,
                              &opt_tracked, &opt_undo, &opt_json, &opt_plain_format, &opt_verbose,
                              &opt_tokenizer, &opt_timeout, &opt_protocol, NULL},

@@ -48,7 +48,7 @@ const command cmd_tools = {
     .summary = "List, describe or search tools",
     .description = "List the tools of all servers or of one as compact signatures, show one tool's "
                    "whole definition, or search in plain words.",
-    .exit_codes = "0; 1 a wrong name, or no server could be listed.",
+    .exit_codes = "0 on success, and 1 if a name is wrong or no server's tools could be listed.",
     .options = (option_list){&opt_search, &opt_limit, &opt_proxy, &opt_json, &opt_plain_format,
                              &opt_timeout, &opt_protocol, NULL},
     .selects_servers = true,

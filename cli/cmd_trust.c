@@ -71,9 +71,10 @@ static int run(session *self)
 const command cmd_trust = {
     .name = "trust",
     .summary = "Agree to run this project's servers",
-    .description = "Agree to the entries in this project's config files, and show them. Each "
-                   "consent lasts until its entry changes.",
-    .exit_codes = "0; 1 the consent could not be stored.",
+    .description =
+        "Agree to run the servers in this project's config files, and show what they run. It does "
+        "not ask first. Your consent to a server lasts until its entry changes.",
+    .exit_codes = "0 on success, and 1 if your consent could not be stored.",
     .options =
         (option_list){&opt_revoke, &opt_client, &opt_server, &opt_json, &opt_plain_format, NULL},
     .run = run,

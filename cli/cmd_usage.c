@@ -13,7 +13,8 @@ static const option opt_scan_report = {
     .name = "scan-report",
     .kind = VALUE_FILE,
     .value_name = "FILE",
-    .help = "A snapshot, for the weights and the tools that were never called",
+    .help = "A file from `mcpw scan --out`, to also show the tokens of each definition and the "
+            "tools that were never called",
 };
 static const option opt_transcript_format = {
     .name = "transcript-format",
@@ -81,11 +82,12 @@ const command cmd_usage = {
     .operands = "[PATH...]",
     .most_operands = SIZE_MAX,
     .takes_files = true,
-    .summary = "Show which tools were really called",
-    .description = "Count the calls of each tool, and the tokens of their results, in transcripts: "
-                   "files, folders, - for standard input, or by default those of your AI clients. "
-                   "It starts no server, and prints names and numbers only.",
-    .exit_codes = "0, even with malformed lines; 1 a transcript or the snapshot is unreadable.",
+    .summary = "Show which tools your clients have called",
+    .description = "Count the calls of each tool, and the tokens of their results, in the "
+                   "transcripts of your AI clients. To read others, name files or folders, or - "
+                   "for standard input. It starts no server, and prints names and numbers only.",
+    .exit_codes =
+        "0 even if some lines are malformed, and 1 if a transcript or the snapshot cannot be read.",
     .options = (option_list){&opt_since, &opt_scan_report, &opt_config, &opt_client, &opt_server,
                              &opt_dialect, &opt_transcript_format, &opt_tokenizer, &opt_json,
                              &opt_either_format, &opt_verbose, NULL},

@@ -40,7 +40,7 @@ const option opt_platform = {
     .name = "platform",
     .kind = VALUE_CHOICE,
     .choices = (const char *const[]){"native", "linux", "macos", "windows", NULL},
-    .help = "Judge by the rules of this system",
+    .help = "Check as if the configs were on this operating system",
 };
 
 const option opt_ignore = {
@@ -56,15 +56,15 @@ const option opt_tokenizer = {
     .name = "tokenizer",
     .kind = VALUE_TEXT,
     .value_name = "NAME",
-    .help = "cl100k_base (default), o200k_base, chars4, RANK_FILE:PATTERN, or an estimate: claude, "
-            "claude-3, gemini",
+    .help = "How to count tokens: cl100k_base (default), o200k_base, an estimate (claude, "
+            "claude-3, gemini or chars4), or your own RANK_FILE:PATTERN",
 };
 
 const option opt_timeout = {
     .name = "timeout",
     .kind = VALUE_POSITIVE,
     .value_name = "MS",
-    .help = "How long each server may take (default 15000)",
+    .help = "How many milliseconds each server may take (default 15000)",
 };
 
 const char *const mode_names[] = {"auto", "full", "grouped", "search", "code", "brief", NULL};
@@ -75,7 +75,8 @@ const option opt_protocol = {
     .choices =
         (const char *const[]){
             [MCPW_PROTOCOL_LEGACY] = "legacy", [MCPW_PROTOCOL_MODERN] = "modern", NULL},
-    .help = "Which handshake to try first (default legacy)",
+    .help = "Which MCP handshake to try first: legacy (default) is initialize, and modern is "
+            "server/discover",
 };
 
 option_list mcp_weight_options = {

@@ -36,6 +36,12 @@ static void print_option(const option *opt)
     print_wrapped(opt->help, HELP_COLUMN);
 }
 
+static void print_options(const option *const *options)
+{
+    for (; options && *options; options++)
+        print_option(*options);
+}
+
 void print_help(const command *cmd)
 {
     printf("usage: mcpw %s [OPTION...]%s%s%s\n\n", cmd->name, cmd->operands ? " " : "",
@@ -43,17 +49,23 @@ void print_help(const command *cmd)
            cmd->selects_servers ? " [-- COMMAND [ARG...]]" : "");
     print_wrapped(cmd->description, 0);
     putchar('\n');
-    for (size_t i = 0; command_option_at(cmd, i); i++)
-        print_option(command_option_at(cmd, i));
-    printf("\nExit: ");
-    print_wrapped(cmd->exit_codes, (int)strlen("Exit: "));
+    print_options(cmd->options);
+    print_option(&opt_help);
+    if (cmd->selects_servers) {
+        puts("\nThese options choose the servers, as does a server's own command after --:");
+        print_options(selection_options);
+    }
+    puts("\nExit status:");
+    printf("  ");
+    print_wrapped(cmd->exit_codes, 2);
 }
 
 void print_overview(void)
 {
-    puts("usage: mcpw COMMAND [OPTION...]\n\nCheck, weigh and slim stacks of MCP servers.\n");
+    puts("usage: mcpw COMMAND [OPTION...]\n\nCheck the MCP servers of your AI clients, see what "
+         "they cost, and make them cost less.\n");
     for (const command *const *cmd = commands; *cmd; cmd++)
         printf("  %-8s %s\n", (*cmd)->name, (*cmd)->summary);
-    puts("\nThe default command is scan. `mcpw COMMAND --help` describes one; `mcpw --version`\n"
-         "shows the version.");
+    puts("\n`mcpw` alone runs scan. `mcpw COMMAND --help` describes a command, and\n"
+         "`mcpw --version` shows the version.");
 }

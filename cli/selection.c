@@ -8,13 +8,13 @@ const option opt_config = {
     .name = "config",
     .kind = VALUE_FILE,
     .value_name = "FILE",
-    .help = "Use this config, not the discovered ones (repeatable)",
+    .help = "Use this config file, and look for no others (repeatable)",
 };
 const option opt_client = {
     .name = "client",
     .kind = VALUE_TEXT,
     .value_name = "NAME",
-    .help = "Only this client's servers (repeatable)",
+    .help = "Only the servers of this client, such as claude-code (repeatable)",
 };
 const option opt_server = {
     .name = "server",
@@ -26,11 +26,11 @@ const option opt_dialect = {
     .name = "dialect",
     .kind = VALUE_TEXT,
     .value_name = "CLIENT",
-    .help = "Read the named files as this client does",
+    .help = "Read the named config files as this client would",
 };
 static const option opt_trust_project = {
     .name = "trust-project",
-    .help = "Run the project's entries without asking, this time",
+    .help = "Run the servers in this project's configs without asking, this time only",
 };
 static const option opt_url = {
     .name = "url",
@@ -90,13 +90,13 @@ const option opt_proxy = {
     .name = "proxy",
     .kind = VALUE_TEXT,
     .value_name = "ID",
-    .help = "Go through this running proxy, whose tool gave the id",
+    .help = "Go through a running `mcpw serve --mode code`, which tells the model its id",
 };
 static const option opt_name = {
     .name = "name",
     .kind = VALUE_TEXT,
     .value_name = "NAME",
-    .help = "The name of a server that has no config",
+    .help = "What to call a server that is in no config",
 };
 
 option_list selection_options = {
@@ -154,8 +154,10 @@ static int read_headers(session *self, direct_server *server)
                                "--header-env takes NAME=VAR, such as Authorization=MY_TOKEN");
         server->secrets[i] = variable_value(pairs[i] + name_len + 1);
         if (!server->secrets[i])
-            return usage_error(&self->args, "the variable for the header %.*s is not set", name_len,
-                               pairs[i]);
+            return usage_error(&self->args,
+                               "the variable for the header %.*s is not set; --header-env takes a "
+                               "variable's name, not its value",
+                               name_len, pairs[i]);
         server->headers[i] = make_header(pairs[i], name_len, "", server->secrets[i]);
         if (!server->headers[i])
             return fail_with(self, "out of memory", NULL);
@@ -163,7 +165,8 @@ static int read_headers(session *self, direct_server *server)
     if (arg_given(&self->args, &opt_bearer_env)) {
         server->secrets[i] = variable_value(arg_text(&self->args, &opt_bearer_env));
         if (!server->secrets[i])
-            return usage_error(&self->args, "the variable for the bearer token is not set");
+            return usage_error(&self->args, "the variable for the bearer token is not set; "
+                                            "--bearer-env takes a variable's name, not its value");
         static const char name[] = "Authorization";
         server->headers[i] = make_header(name, sizeof name - 1, "Bearer ", server->secrets[i]);
         if (!server->headers[i])
@@ -195,7 +198,8 @@ static int read_direct_server(session *self, direct_server *server, mcpw_config_
             return usage_error(args, "give only one of --url and --url-env");
         endpoint->url = variable_value(arg_text(args, &opt_url_env));
         if (!endpoint->url)
-            return usage_error(args, "the variable for the URL is not set");
+            return usage_error(args, "the variable for the URL is not set; --url-env takes a "
+                                     "variable's name, not its value");
     }
     bool takes_headers = endpoint->url || endpoint->openapi;
     if (!takes_headers && arg_given(args, &opt_bearer_env))

@@ -6,7 +6,7 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from harness import HERE, Machine, from_environment, tool
+from harness import HERE, MCPW, Machine, from_environment, tool
 
 # Writes its first argument as a line, and answers tools/list with its second.
 VERBATIM_SERVER = """
@@ -145,6 +145,18 @@ class Clients(Linting):
 
 
 class Servers(Linting):
+    def test_wrapping_adds_no_rival_and_no_second_server(self):
+        def wrapped(server, budget):
+            words = ["serve", "--mode=full", f"--result-budget={budget}", "--", server["command"]]
+            return {"command": MCPW, "args": [*words, *server["args"]]}
+
+        a, b = self.server(tool("get_issue")), self.server(tool("forecast"))
+        for file, budget in (("~/.cursor/mcp.json", 5000), ("~/.gemini/settings.json", 6000)):
+            self.config(file, a=wrapped(a, budget), b=wrapped(b, budget))
+        text = self.mcpw("lint").stdout
+        self.assertNotIn("similar-tools", text)
+        self.assertIn(" in 4 tools", text)  # Each of the two has its own tool and read_ref.
+
     def test_only_a_server_that_should_run_must_be_listed(self):
         config = self.config(
             up=self.server(tool("a")),

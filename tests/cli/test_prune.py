@@ -328,6 +328,7 @@ class Sparing(Pruning):
         self.stack(idle=self.server(*TOOLS, prompts=[{"name": "review"}]))
         self.talk("gemini-cli")
         self.assertEqual(self.plan()["idle"]["action"], "hide")
+        self.assertRegex(self.mcpw("scan", "--usage").stdout, r"idle: (\d+) of \1 tools")
 
 
 class Undo(Pruning):

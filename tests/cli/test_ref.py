@@ -187,6 +187,10 @@ class Ref(Machine):
             args = shlex.split(note.partition("next: ")[2].removesuffix("]\n"))
         self.assertEqual(seen, "".join(LOG.splitlines(keepends=True)[9:400]))
 
+    def test_the_printed_options_have_quotes_only_where_a_shell_needs_them(self):
+        page = self.read({"log": LOG}, "--path=log", "--result-budget=200")
+        self.assertRegex(page, r"next: --path=log --range=\d+- --result-budget=200\]")
+
     def test_a_star_is_any_key_unless_it_is_one(self):
         self.assertEqual(self.read({"a": {"n": 1}, "b": {"n": 2}}, "--path=*.n"), '{"a":1,"b":2}\n')
         stars = '{"*":' * 99 + "1" + "}" * 99

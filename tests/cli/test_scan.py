@@ -188,6 +188,10 @@ class Failures(Machine):
             self.assertEqual(scan.wait(30), -number)
             self.assertFalse(is_running(self.starts(entry)[0]))
 
+    def test_a_misspelt_command_key_is_named(self):
+        text = self.mcpw("--config", self.config(git={"comand": "uvx"})).stdout
+        self.assertIn('next: rename "comand" to "command"', text)
+
     def test_no_servers_is_a_failure_that_says_why(self):
         self.assertIn("no MCP servers", self.mcpw("scan", status=1).stderr)
         broken = self.write("bad.json", '{"mcpServers": {\n  "a": “b”}}')

@@ -97,6 +97,12 @@ class Call(Stack):
             self.mcpw("call", *before, "notes.write_note", *words, stdin=stdin).stdout
         )
 
+    def test_an_option_after_the_name_is_explained(self):
+        late = self.mcpw("call", "notes.write_note", "--title=a", "--json", status=1)
+        self.assertIn("--json was taken as an argument of the tool", late.stderr)
+        wrong = self.mcpw("call", "notes.write_note", "--colour=red", status=1)
+        self.assertNotIn("was taken as", wrong.stderr)
+
     def test_values_are_typed_by_the_schema(self):
         sent = self.sent(
             "--title", "007", "--size=18446744073709551616", "--ratio", "-0.1", "--draft",

@@ -45,10 +45,12 @@ static mcpw_status check_server(const mcpw_config *config, const char *name, mcp
         return MCPW_OK;
     mw_error_set(error, MCPW_ERR_NOT_FOUND, "no server is named \"%s\"", name);
     const char *meant = mw_nearest(name, names);
-    if (meant)
+    if (meant) {
         mw_error_hint(error, "did you mean \"%s\"?", meant);
-    else
+    } else {
+        mw_error_hint(error, "`mcpw check` lists the servers");
         hint_at_bad_file(config, error);
+    }
     return MCPW_ERR_NOT_FOUND;
 }
 

@@ -66,6 +66,16 @@ static void check_name(const validator *self)
                               dialect->client->title, name));
 }
 
+static const char *transport_hint(const validator *self, const char *url_key)
+{
+    mw_each_child(member, self->entry->node)
+        if (!mw_str_is(member->key, "command") &&
+            mw_edit_distance(member->key, MW_STR("command")) <= 1)
+            return mw_format(self->arena, "rename \"%s\" to \"command\"", member->key.ptr);
+    return url_key ? mw_format(self->arena, "add \"command\" or \"%s\"", url_key)
+                   : "add \"command\"";
+}
+
 static void report_no_transport(const validator *self)
 {
     const mw_entry *entry = self->entry;
@@ -92,9 +102,7 @@ static void report_no_transport(const validator *self)
             continue;
         return;
     }
-    fault(self, true, MW_RULE_NO_TRANSPORT, (mw_place){0},
-          url_key ? mw_format(self->arena, "add \"command\" or \"%s\"", url_key)
-                  : "add \"command\"",
+    fault(self, true, MW_RULE_NO_TRANSPORT, (mw_place){0}, transport_hint(self, url_key),
           "the entry has neither a command nor a URL");
 }
 

@@ -160,3 +160,19 @@ mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry)
     remote.secrets = mw_strv(&secrets);
     return remote;
 }
+
+mw_digest mw_inner_identity(const mw_entry *entry)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_wrapping wrapping = mw_entry_wrapping(entry);
+    mcpw_endpoint inner = entry->launch;
+    mw_strings own_env = {0};
+    if (wrapping.original > 0 && wrapping.original < mw_strv_count(inner.argv)) {
+        inner.argv += wrapping.original;
+        own_env = entry->own_env;
+    } else if (!(inner = mw_wrapped_remote(&arena, entry)).url) {
+        return entry->identity;
+    }
+    mw_digest identity = mw_launch_identity(&arena, &inner, own_env);
+    return arena.failed ? entry->identity : identity;
+}

@@ -52,3 +52,5 @@ mcpw_transport mw_wrapping_transport(const mw_wrapping *wrapping);
 /* The remote server or the API behind an entry's proxy. Its `url` is NULL for anything but a
  * server. */
 mcpw_endpoint mw_wrapped_remote(mw_arena *arena, const mw_entry *entry);
+/* The identity of the one server behind an entry's `mcpw serve`, or else the entry's own. */
+mw_digest mw_inner_identity(const mw_entry *entry);

@@ -1,6 +1,7 @@
 /* Checks all the tools that one client has together. */
 #include "commands/lint/internal.h"
 
+#include "clients/launch/wrapped.h"
 #include "clients/presentation.h"
 
 enum {
@@ -53,7 +54,11 @@ void mw_lint_stack(mw_inspection *self, mw_arena *arena, mw_client_tools *stack,
     /* The operations of a document reach a client only through our proxy, which has search. */
     if (!self->entry->launch.openapi)
         check_count(self, stack, meanings->count);
+    bool is_wrapped = mw_entry_wrapping(self->entry).wrapped;
     mw_each(named, meanings) {
+        /* Each proxy adds this tool, so the same name in two servers is no fault of theirs. */
+        if (is_wrapped && mw_equal(named->label, MW_TOOL_READ_REF))
+            continue;
         const mw_tool_meaning *like = mw_map_get(&stack->meanings, named->meaning);
         self->tool.label = named->label;
         if (like && !mw_equal(like->server, named->server))

@@ -2,6 +2,7 @@
 #include "commands/lint/lint.h"
 
 #include "clients/config/config.h"
+#include "clients/launch/wrapped.h"
 #include "commands/report/folding.h"
 #include "commands/report/table.h"
 #include "core/doc/record.h"
@@ -55,7 +56,7 @@ typedef struct overview {
 static mw_str server_key(mw_page *page, const mcpw_linted_server *server)
 {
     return mw_cstr(mw_format(&page->arena, "%s %" PRId64 " %" PRId64 " %s",
-                             mw_entry_of(server->entry)->identity.hex, server->tool_count,
+                             mw_inner_identity(mw_entry_of(server->entry)).hex, server->tool_count,
                              server->tokens, server->listed ? "" : server->entry->name));
 }
 

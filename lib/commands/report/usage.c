@@ -72,7 +72,7 @@ static void write_rows(mw_page *page, const mw_usage_rows *rows, size_t brief)
         {.title = "ERRORS", .numeric = true, .drop_order = 3},
         {.title = "REFUSED", .numeric = true, .drop_order = 2},
         {.title = "RESULT TOKENS", .numeric = true, .drop_order = 6},
-        {.title = "WEIGHT", .numeric = true, .drop_order = 5},
+        {.title = "DEFINITION TOKENS", .numeric = true, .drop_order = 5},
         {.title = "LAST USED", .drop_order = 4},
     };
     if (rows->count == 0)
@@ -172,8 +172,10 @@ static void write_text(mw_page *page, const void *subject)
         if (usage->shows_period[writer])
             write_period(page, usage, &usage->periods[writer]);
     if (usage->files == 0 && !usage->paths)
-        mw_page_paragraph(page, 0, MW_BOLD, "Found no transcripts of %s; name others as arguments",
-                          readable_clients(page));
+        mw_page_paragraph(
+            page, 0, MW_BOLD,
+            "Found no transcripts of %s. If yours are elsewhere, run `mcpw usage PATH`.",
+            readable_clients(page));
     else if (usage->periods[MCPW_TRANSCRIPT_AUTO].conversations == 0)
         mw_page_line(page, MW_BOLD, "Found no conversation%s in %s",
                      usage->since_ms < 0
@@ -184,9 +186,9 @@ static void write_text(mw_page *page, const void *subject)
         write_totals(page, usage);
     mw_page_note_estimate(page, usage->tokenizer);
     if (!usage->scanner_name && usage->rows.count > 0)
-        mw_page_paragraph(page, 0, MW_DIM, "%s",
-                          "For weights and all unused tools, add --scan-report with a file from "
-                          "`mcpw scan --out`.");
+        mw_page_paragraph(
+            page, 0, MW_DIM, "%s",
+            "`mcpw scan --usage` also shows the tools that were never called, and what they cost.");
 }
 
 static json_t *rows_value(mw_page *page, const mw_usage_rows *rows)

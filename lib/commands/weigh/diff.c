@@ -267,10 +267,10 @@ static mcpw_status check_growth(const mcpw_diff *diff, const mcpw_gate *limits, 
     mw_auto(mw_buf) allowed = {0};
     mw_stringify_number(&allowed, by_tokens ? limits->tokens : limits->percent);
     MW_TRY(mw_buf_status(&allowed, error));
-    return mw_fail(error, MCPW_ERR_LIMIT,
-                   "%s changed by %+" PRId64 " tokens from %" PRId64 ", and the gate allows %s%s",
-                   client ? client : "the stack", growth, baseline, allowed.data,
-                   by_tokens ? " tokens" : "%");
+    return mw_fail(
+        error, MCPW_ERR_LIMIT,
+        "%s changed by %+" PRId64 " tokens from %" PRId64 ", and the limit on growth is %s%s",
+        client ? client : "the stack", growth, baseline, allowed.data, by_tokens ? " tokens" : "%");
 }
 
 mcpw_status mcpw_diff_check_gate(const mcpw_diff *diff, const mcpw_gate *gate, mcpw_error **error)

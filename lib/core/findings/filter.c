@@ -22,6 +22,8 @@ mcpw_status mw_filter_check(const mw_finding_filter *filter, mcpw_error **error)
         mw_error_set(error, MCPW_ERR_ARGUMENT, "there is no rule \"%s\"", id);
         if (mw_nearest(id, mw_strv(&ids)))
             mw_error_hint(error, "did you mean \"%s\"?", mw_nearest(id, mw_strv(&ids)));
+        else
+            mw_error_hint(error, "a finding ends with the name of its rule, in square brackets");
         return MCPW_ERR_ARGUMENT;
     }
     return MCPW_OK;

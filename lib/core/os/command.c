@@ -127,7 +127,8 @@ static mcpw_status fail_missing(const char *name, mcpw_error **error)
     else if (!mw_path_is_bare(name))
         mw_error_hint(error, "correct the path, or install or build the server");
     else
-        mw_error_hint(error, "install it, or give its full path: it is not in the server's PATH");
+        mw_error_hint(error, "check its spelling, install it, or give its full path; it is not in "
+                             "the server's PATH");
     return MCPW_ERR_NOT_FOUND;
 }
 

@@ -129,7 +129,8 @@ mcpw_status mcpw_call_tool(mcpw_answer **out, mcpw_context *ctx, const mcpw_conf
     MW_TRY(mw_target_find(&self.target, config, name, error));
     if (!self.target.tool) {
         mw_error_set(error, MCPW_ERR_NOT_FOUND, "\"%s\" names a server, but no tool", name);
-        mw_error_hint(error, "`mcpw tools %s` lists its tools", name);
+        mw_error_hint(error, "write %s.TOOL, with a dot; `mcpw tools %s` lists its tools", name,
+                      name);
         return MCPW_ERR_NOT_FOUND;
     }
     mw_auto(mcpw_error) *cause = NULL;

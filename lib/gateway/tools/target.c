@@ -28,28 +28,11 @@ static bool names_server(const char *name, const char *server)
            (name[strlen(server)] == '\0' || name[strlen(server)] == '.');
 }
 
-/* The identity of the one server behind an entry's `mcpw serve`, or else the entry's own. */
-static mw_digest inner_identity(const mw_entry *entry)
-{
-    mw_auto(mw_arena) arena = {0};
-    mw_wrapping wrapping = mw_entry_wrapping(entry);
-    mcpw_endpoint inner = entry->launch;
-    mw_strings own_env = {0};
-    if (wrapping.original > 0 && wrapping.original < mw_strv_count(inner.argv)) {
-        inner.argv += wrapping.original;
-        own_env = entry->own_env;
-    } else if (!(inner = mw_wrapped_remote(&arena, entry)).url) {
-        return entry->identity;
-    }
-    mw_digest identity = mw_launch_identity(&arena, &inner, own_env);
-    return arena.failed ? entry->identity : identity;
-}
-
 static bool is_same_server(const mw_entry *a, const mw_entry *b)
 {
     return mw_equal(a->base.name, b->base.name) && a->base.state == b->base.state &&
            (mw_equal(a->identity.hex, b->identity.hex) ||
-            mw_equal(inner_identity(a).hex, inner_identity(b).hex));
+            mw_equal(mw_inner_identity(a).hex, mw_inner_identity(b).hex));
 }
 
 /* A policy as `slim` wrote it allows every tool, unless an earlier release put denials into it. */

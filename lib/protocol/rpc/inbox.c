@@ -159,8 +159,8 @@ static void handle_noise(mcpw_rpc *rpc, mw_str text, const mw_doc *doc)
     else if (request && mw_get(doc->root, "result"))
         mw_note_reply_flaws(&rpc->journal, request->method, doc->root);
     else if (rpc->transport->kind == MCPW_TRANSPORT_STDIO)
-        warn_quoting(rpc, "stdout-noise", "the server wrote to stdout what is not JSON-RPC", text,
-                     "write logs to stderr; strict clients fail on this");
+        warn_quoting(rpc, "stdout-noise", "the server wrote a line to stdout that is not JSON-RPC",
+                     text, "write logs to stderr; strict clients fail on this");
     if (!rpc->has_heard && !mw_timer_is_set(&rpc->framing) &&
         mw_starts_with_nocase(text, "Content-Length:"))
         mw_timer_start(&rpc->framing, rpc->loop, FRAMING_GRACE_MS, fail_framing);

@@ -2,6 +2,8 @@
 #include "text/result/excerpt.h"
 
 #include "core/base/unicode.h"
+#include "core/os/process.h"
+#include "core/shell/shell.h"
 
 #include <inttypes.h>
 
@@ -9,19 +11,28 @@ enum {
     USUAL_NOTE_TOKENS = 32
 };
 
-static void add_quoted(mw_buf *out, const char *value, bool for_shell)
+static void add_for_tool(mw_buf *out, mw_str value)
 {
     mw_auto(mw_buf) escaped = MW_CHILD_OF(out);
-    for (const char *at = value; *at; at++) {
-        if (for_shell && *at == '\'')
-            mw_buf_puts(&escaped, "'\\'");
-        else if (!for_shell && mw_is_one_of(*at, "\"\\"))
+    for (size_t i = 0; i < value.len; i++) {
+        if (mw_is_one_of(value.ptr[i], "\"\\"))
             mw_buf_putc(&escaped, '\\');
-        mw_buf_putc(&escaped, *at);
+        mw_buf_putc(&escaped, value.ptr[i]);
     }
-    mw_buf_putc(out, for_shell ? '\'' : '"');
+    mw_buf_putc(out, '"');
     mw_buf_add_printable(out, mw_buf_str(&escaped));
-    mw_buf_putc(out, for_shell ? '\'' : '"');
+    mw_buf_putc(out, '"');
+}
+
+/* A value that no quotes protect in every shell of Windows is quoted for Git Bash, not altered. */
+static void add_for_shell(mw_buf *out, mw_str value)
+{
+    mw_auto(mw_buf) native = MW_CHILD_OF(out);
+    mw_auto(mw_buf) posix = MW_CHILD_OF(out);
+    mw_shell_add_word(&native, value, MW_SHELL_NATIVE);
+    mw_shell_add_quoted(&posix, value);
+    bool is_intact = mw_find(mw_buf_str(&native), value);
+    mw_buf_add_printable(out, mw_buf_str(is_intact ? &native : &posix));
 }
 
 const char *mw_query_words(mw_arena *arena, const mw_ref_query *query)
@@ -34,7 +45,7 @@ const char *mw_query_words(mw_arena *arena, const mw_ref_query *query)
         if (!parts[i][1] || !*parts[i][1])
             continue;
         mw_buf_printf(&words, "%s%s%s=", words.len ? " " : "", for_shell ? "--" : "", parts[i][0]);
-        add_quoted(&words, parts[i][1], for_shell);
+        (for_shell ? add_for_shell : add_for_tool)(&words, mw_cstr(parts[i][1]));
     }
     return mw_buf_keep(arena, &words).ptr;
 }
