@@ -76,7 +76,9 @@ class Tools(Stack):
     def test_the_longest_server_name_wins_and_two_of_one_name_need_a_client(self):
         self.config("~/.gemini/settings.json", **{"notes.v2": self.other, "other": self.notes})
         self.assertEqual(self.json("tools", "notes.v2.forecast")[0]["server"], "notes.v2")
-        self.assertIn("choose one client", self.mcpw("call", "other.forecast", status=1).stderr)
+        self.assertIn(
+            "choose one with --client", self.mcpw("call", "other.forecast", status=1).stderr
+        )
         self.mcpw("call", "--client", "cursor", "other.forecast")
 
     def test_filters_and_consent_are_obeyed(self):
