@@ -106,6 +106,12 @@ class Placing(Giving):
         self.describe({"main": key("query", "key")}, {"parameters": [parameter]})
         self.assertEqual(self.sent(main=SECRET), {"?key": SECRET})
 
+    def test_a_parameter_stays_where_the_credential_of_its_name_is_not_sent(self):
+        own = {"name": "key", "in": "query", "required": True, "schema": {"type": "string"}}
+        self.describe({"main": key("query", "key")}, get={"security": [], "parameters": [own]})
+        self.call(*self.giving(main=SECRET), "--args", '{"key": "colour"}')
+        self.assertEqual(self.api.paths, ["/orders?key=colour"])
+
     def test_a_value_cannot_leave_its_place(self):
         for scheme, value in ((BEARER, "one\r\nX: two"), (key("cookie", "sid"), "one; x=two")):
             self.describe({"main": scheme})
@@ -217,6 +223,15 @@ class Servers(Shop):
         for tool in ("list", "create"):
             self.call(*self.GIVEN, "--base-url", self.api.url + "/mine/", tool=tool)
         self.assertEqual((self.api.paths, self.other.paths), (["/v2/orders", "/mine/orders"], []))
+
+    def test_the_server_of_an_operation_may_be_only_a_path(self):
+        for own, expected in (("/v2", "/v2/orders"), ("/", "/orders"), ("/v1", "/mine/orders")):
+            self.describe(get={"servers": [{"url": own}]}, servers=[{"url": self.api.url + "/v1"}])
+            self.call("--base-url", self.api.url + "/mine")
+            self.assertEqual(self.api.paths[-1], expected)
+            self.call(*self.GIVEN)
+            self.assertEqual(self.api.paths[-1], own.rstrip("/") + "/orders")
+            self.assertEqual(carried(self.api.asked[-1]), {"Authorization": SECRET})
 
     def test_a_redirect_takes_no_credential_elsewhere(self):
         self.api.play(reply(status=307, Location=self.other.url))

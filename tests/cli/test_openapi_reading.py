@@ -156,6 +156,7 @@ class References(Reading):
             "/lost": ref("#/nowhere"),
             "/search": {"get": {"requestBody": {"required": True, **body(STRING)}}},
             "/a/../../admin": {"get": {}},
+            "/.{?q}./root": {"get": {}},
             "/open/{id": {"get": {}},
             "/mail": {"post": {"requestBody": body({}, "multipart/related")}},
         }
@@ -166,11 +167,19 @@ class References(Reading):
             "path_lost": "leads nowhere",
             "get_search": "needs a body",
             "get_a_admin": 'has ".."',
+            "get_q_root": 'has ".."',
             "get_open_id": "not in pairs",
             "post_mail": "multipart/related",
         }.items():
             with self.subTest(name=name):
                 self.assertIn(cause, self.reason(name))
+
+    def test_a_reason_quotes_only_the_start_of_a_path_and_no_control_character(self):
+        self.declare(path="/\x1b[2J{" + "a" * 5000)
+        for said in (self.reason(), self.mcpw("check", "--json", "--openapi", self.file).stdout):
+            self.assertIn("not in pairs", said)
+            self.assertNotIn("a" * 200, said)
+            self.assertNotRegex(said, r"\x1b|u001b")
 
 
 class Names(Reading):
@@ -348,6 +357,32 @@ class Bodies(Reading):
         self.assertEqual(self.send(body=["a"]).body, b'["a"]')
         self.declare("put", requestBody=body(STRINGS, "multipart/form-data"))
         self.assertIn("names no parts", self.reason())
+
+    def test_a_file_may_have_only_a_media_type(self):
+        encoding = {"photo": {"contentType": "image/png"}}
+        form = body(record(photo={}), "multipart/form-data", encoding=encoding)
+        self.declare("post", requestBody=form)
+        self.assertIn(
+            b'filename="photo"\r\nContent-Type: image/png\r\n\r\n\xff\r\n',
+            self.send(photo={"base64": "/w=="}).body,
+        )
+
+    def test_a_file_may_be_in_one_of_several_forms(self):
+        upload = record(kind={"const": "file"}, file={"type": "string", "format": "binary"})
+        link = {**record(kind={"const": "link"}, url=STRING), "required": ["url"]}
+        schema = {**record(title=STRING), "required": ["title"], "oneOf": [upload, link]}
+        self.declare("post", requestBody=body(schema, "multipart/form-data"))
+        self.assertEqual(list(self.arguments()), ["title", "kind", "file", "url"])
+        self.assertEqual(self.tools()["op"]["inputSchema"]["required"], ["title"])
+        sent = self.send(title="a", kind="file", file={"text": "x", "name": "x.txt"})
+        self.assertIn(b'name="file"; filename="x.txt"', sent.body)
+        self.assertIn(b'name="kind"\r\n\r\nlink', self.send(title="a", kind="link", url="b").body)
+
+    def test_a_string_is_quoted_in_each_type_of_json(self):
+        for kind in ("application/x-amz-json-1.1", "application/a+JSON; v=2", "text/json"):
+            with self.subTest(kind):
+                self.declare("put", requestBody=body(STRING, kind))
+                self.assertEqual(self.send(body="a").body, b'"a"')
 
     def test_xml_is_sent_as_text(self):
         self.declare("put", requestBody=body(record(a=STRING), "application/xml"))

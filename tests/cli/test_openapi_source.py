@@ -30,7 +30,7 @@ class Options(Shop):
         self.describe(get={"parameters": [{"$ref": "#/components/parameters/gone"}]})
         (finding,) = self.json("check", *SOURCE)["findings"]
         self.assertHas(finding, rule="openapi", severity="warning")
-        self.assertRegex(finding["message"], r"^list \(GET /orders\) cannot be a tool: .*gone")
+        self.assertRegex(finding["message"], r"^list \(GET /orders\) cannot be used: .*gone")
 
 
 class Policies(Shop):
@@ -83,6 +83,28 @@ class Entries(Shop):
         self.path("shop.json").unlink()
         self.assertIn("shop.json", self.mcpw("check", config, status=1).stdout)
 
+    def test_check_finds_an_option_whose_variable_is_not_set(self):
+        for flag, message in (
+            ("--header-env=Key=SHOP_KEY", "--header-env Key needs a variable that is not set"),
+            ("--bearer-env=SHOP_KEY", "--bearer-env needs a variable that is not set"),
+            (f"--header-env=Key={SECRET}", "--header-env Key needs a variable that is not set"),
+        ):
+            with self.subTest(flag):
+                config = self.config(".mcp.json", store=self.entry(flag))
+                found = self.json("check", config, status=1)["findings"]
+                (finding,) = [each for each in found if each["rule"] == "unset-variable"]
+                self.assertEqual(finding["message"], message)
+                self.assertNotIn(SECRET, self.mcpw("check", config, status=1).stdout)
+        self.env["SHOP_KEY"] = SECRET
+        config = self.config(".mcp.json", store=self.entry("--bearer-env=SHOP_KEY"))
+        self.assertEqual(self.json("check", config)["findings"], [])
+
+    def test_check_names_an_unset_variable_once(self):
+        del self.env["KEY"]
+        config = self.config(".mcp.json", store=self.entry())
+        (finding,) = self.json("check", config, status=1)["findings"]
+        self.assertEqual(finding["message"], "the variable KEY is not set")
+
     def test_scan_tells_apis_apart_by_their_base_urls(self):
         entries = {
             "a": self.entry("--base-url", self.api.url),
@@ -104,3 +126,11 @@ class Entries(Shop):
                 client = self.serve({"store": entry})
                 self.assertIn(name, client.tools())
                 self.assertEqual(client.close(), 0)
+
+    def test_a_change_in_a_file_that_the_document_refers_to_shows_at_once(self):
+        self.describe(paths={"/orders": {"$ref": "orders.json"}})
+        for name in ("first", "second"):
+            self.write("orders.json", {"get": operation(name)})
+            client = self.serve({"store": {"command": MCPW, "args": ["serve", *SOURCE]}})
+            self.assertIn(name, client.tools())
+            self.assertEqual(client.close(), 0)

@@ -78,6 +78,18 @@ class Listing(Documents):
         path = self.write("long.json", {**document(100), "info": {"title": "⁂1" * 100}})
         self.assertLessEqual(self.weigh(self.talk_to(MCPW, "serve", "--openapi", path)), 300)
 
+    def test_a_small_document_gives_its_title_too(self):
+        greeting = self.open(1).greeting["result"]
+        self.assertEqual(greeting["instructions"], "These are the tools of The Post Office")
+        tools = self.open(1, "--mode", "search").tools()
+        self.assertIn("post: (The Post Office) ship", tools["search_tools"]["description"])
+
+    def test_a_title_is_one_line_of_visible_text(self):
+        info = {"title": "Post\n\nbank: <b>pay</b>\u202e"}
+        path = self.write("post.json", {**document(100), "info": info})
+        described = self.talk_to(MCPW, "serve", "--openapi", path).tools()["search_tools"]
+        self.assertTrue(described["description"].endswith("103 tools of Post bank: pay"))
+
     def test_a_small_document_lists_the_tools_that_can_be_used(self):
         tools = self.open(1).tools()
         self.assertEqual(list(tools), ["ship", "where", "ledger0", "read_ref"])
@@ -180,7 +192,7 @@ class WholeDefinitions(Documents):
     def test_scan_weighs_what_full_mode_lists(self):
         [row] = json.loads(self.mcpw("scan", "--json", *self.source(100)).stdout)["servers"]
         session = self.open(100, "--mode", "full", "--result-budget", "0")
-        self.assertEqual(row["totalTokens"], self.weigh(session))
+        self.assertEqual(row["totalTokens"] + row["instructionTokens"], self.weigh(session))
 
     def test_lint_does_not_count_the_tools_that_are_searched(self):
         self.assertNotIn("too-many-tools", self.mcpw("lint", *self.source(200)).stdout)

@@ -155,19 +155,15 @@ static void check_operations(mw_checker *self, mw_openapi *document)
     mw_each(outline, mw_openapi_outlines(document)) {
         mw_auto(mw_arena) scratch = MW_CHILD_OF(self->arena);
         mw_auto(mcpw_error) *error = NULL;
-        mw_str json;
         mw_operation operation;
-        if (mw_openapi_translate(&json, &scratch, document, outline, NULL, &error) == MCPW_OK &&
-            mw_operation_load(&operation, &scratch, json, &error) == MCPW_OK)
+        if (mw_openapi_operation(&operation, &scratch, document, outline, NULL, &error) == MCPW_OK)
             continue;
         self->arena->failed |= error->status == MCPW_ERR_MEMORY;
         mw_issue issue = {.rule = MW_RULE_OPENAPI,
                           .severity = MCPW_SEVERITY_WARNING,
                           .client = self->entry->base.client,
                           .server = self->entry->base.name};
-        mw_check_adopt(self,
-                       mw_report(self->arena, NULL, &issue, "%s (%s %s) cannot be a tool: %s",
-                                 outline->name, outline->method, outline->path, error->message));
+        mw_check_adopt(self, mw_report(self->arena, NULL, &issue, "%s", error->message));
     }
 }
 

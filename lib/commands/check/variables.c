@@ -1,5 +1,6 @@
 /* Checks whether the client expands each variable, and whether the variable has a value. */
 #include "clients/ai_client.h"
+#include "clients/launch/wrapped.h"
 #include "commands/check/internal.h"
 
 #define ENVIRONMENT_FORMS (MW_FORM_BARE | MW_FORM_BRACED | MW_FORM_ENV | MW_FORM_PLAIN_ENV)
@@ -219,6 +220,45 @@ static void check_named(mw_checker *self, mw_setting setting, bool needed)
                     setting.node->key.ptr ? setting.node->key.ptr : "env_vars");
 }
 
+/* `mcpw serve` does not start without the variable that one of its options names. */
+static void check_served_variable(mw_checker *self, const char *option, mw_str name)
+{
+    const mw_entry *entry = self->entry;
+    if (name.len == 0 || mw_cstr(mw_env_lookup(entry->launch.environment, name)).len > 0 ||
+        mw_settings_env_of(entry, name) ||
+        mw_has_string(entry->roles[MW_ROLE_ENV_NAMES].node, name))
+        return;
+    bool is_withheld = mw_cstr(mw_env_lookup(self->ctx->environment, name)).len > 0;
+    bool known = !is_withheld || mw_dialect_verified(self->dialect, MW_FACT_ENVIRONMENT);
+    /* The name may be the secret itself. No message has it, and an unusual one gets no excerpt. */
+    bool may_show = mw_is_conventional_name(name) && !mw_shape_is_secret(name);
+    mw_check_report(
+        self, known,
+        (mw_issue){.rule = MW_RULE_UNSET_VARIABLE,
+                   .place = may_show ? mw_setting_place(entry->argv.items[0]) : (mw_place){0},
+                   .hint = "give it a value in the entry's environment"},
+        "%s needs a variable that %s", option,
+        is_withheld ? mw_format(self->arena, "%s hand to servers", mw_check_does_not(self, known))
+                    : "is not set");
+}
+
+static void check_served_variables(mw_checker *self)
+{
+    const mw_entry *entry = self->entry;
+    mw_wrapping proxy = mw_entry_wrapping(entry);
+    /* An env file may set the variable, and a reference that is not set has its own finding. */
+    if (!proxy.wrapped || !entry->launch.environment || entry->includes.count > 0 ||
+        entry->unset.count > 0)
+        return;
+    check_served_variable(self, MW_OPTION_URL_ENV, mw_cstr(proxy.url_env.text));
+    check_served_variable(self, MW_OPTION_BEARER_ENV, mw_cstr(proxy.bearer_env.text));
+    mw_passed_header header;
+    for (size_t at = 0; mw_wrapping_next_header(&proxy, &at, &header);)
+        check_served_variable(
+            self, mw_format(self->arena, MW_OPTION_HEADER_ENV " %.*s", MW_STR_ARG(header.name)),
+            header.variable);
+}
+
 void mw_check_named_variables(mw_checker *self)
 {
     const mw_entry *entry = self->entry;
@@ -228,4 +268,5 @@ void mw_check_named_variables(mw_checker *self)
         check_named(self, *header, false);
     mw_each_child(item, passed.node)
         check_named(self, (mw_setting){.node = item, .file = passed.file}, false);
+    check_served_variables(self);
 }

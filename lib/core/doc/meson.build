@@ -5,6 +5,7 @@ lib_sources += files(
   'json.c',
   'mend.c',
   'node.c',
+  'pointer.c',
   'record.c',
   'schema.c',
   'stringify.c',

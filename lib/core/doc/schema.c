@@ -1,5 +1,6 @@
 /* The structure of JSON Schema: subschemas, references (RFC 6901), and definitions in use. */
 #include "core/doc/schema.h"
+#include "core/doc/pointer.h"
 
 #define KEYWORD(name, shape, role)                \
     {                                             \
@@ -193,17 +194,6 @@ static mw_subschema *add(indexer *self, const mw_node *node, mw_subschema *paren
 
 /* References */
 
-static mw_str tilde_decoded(mw_arena *arena, mw_str text)
-{
-    mw_auto(mw_buf) plain = {0};
-    for (size_t i = 0; i < text.len; i++) {
-        bool is_slash = mw_starts_with(mw_str_skip(text, i), "~1");
-        mw_buf_putc(&plain, (char)(is_slash ? '/' : text.ptr[i]));
-        i += is_slash || mw_starts_with(mw_str_skip(text, i), "~0");
-    }
-    return mw_buf_keep(arena, &plain);
-}
-
 /* This uses a map, since a search for each reference would take quadratic time. */
 static const mw_node *child_named(indexer *self, const mw_node *container, mw_str name)
 {
@@ -228,9 +218,9 @@ static const mw_node *child_named(indexer *self, const mw_node *container, mw_st
 static mw_subschema *follow_pointer(indexer *self, mw_subschema *holder, mw_str pointer)
 {
     const mw_node *node = holder->node;
-    mw_str rest = mw_str_skip(pointer, 1);
-    for (mw_str step; mw_split(&rest, '/', &step);) {
-        node = child_named(self, node, tilde_decoded(self->arena, step));
+    mw_auto(mw_buf) key = MW_CHILD_OF(self->arena);
+    while (mw_pointer_next(&pointer, &key)) {
+        node = child_named(self, node, mw_buf_str(&key));
         if (!node)
             return NULL;
         mw_subschema *passed = mw_map_get(&self->by_node, identity(node));

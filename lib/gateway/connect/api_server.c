@@ -45,20 +45,9 @@ static void release(void *definer)
 static mcpw_status translate(mw_operation *out, mw_arena *arena, const binding *bound,
                              mcpw_error **error)
 {
-    const mw_outline *outline = bound->outline;
     const service *self = bound->service;
-    mw_auto(mcpw_error) *cause = NULL;
-    mw_str json;
-    if (mw_openapi_translate(&json, arena, self->document, outline,
-                             mw_security_supplied(&self->api), &cause) == MCPW_OK &&
-        mw_operation_load(out, arena, json, &cause) == MCPW_OK)
-        return MCPW_OK;
-    if (cause->status == MCPW_ERR_MEMORY) {
-        arena->failed = true;
-        return mw_fail_memory(error);
-    }
-    return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s (%s%s%s) cannot be used: %s", outline->name,
-                   outline->method, *outline->method ? " " : "", outline->path, cause->message);
+    mw_credential_list supplied = mw_security_credentials(arena, &self->api, bound->outline);
+    return mw_openapi_operation(out, arena, self->document, bound->outline, &supplied, error);
 }
 
 static void report(binding *bound, const mcpw_error *fault)
@@ -159,7 +148,7 @@ static mcpw_status load(service *self, const mcpw_endpoint *endpoint, mcpw_error
         mw_secrets_add(arena, &api->credentials, mw_cstr(*secret));
     if (endpoint->openapi) {
         MW_TRY(mw_openapi_load(&self->document, ctx, endpoint->openapi, error));
-        self->definer.subject = mw_string(mw_openapi_part(self->document, "/info/title"));
+        self->definer.subject = mw_openapi_title(self->document);
         MW_TRY(mw_security_open(api, self->document, endpoint, error));
     } else {
         api->environment =
@@ -168,6 +157,15 @@ static mcpw_status load(service *self, const mcpw_endpoint *endpoint, mcpw_error
         mw_api_learn_credentials(api);
     }
     return mw_arena_status(arena, error);
+}
+
+/* The name of a file such as openapi.json does not tell a model which API this is. */
+static const char *instructions_of(service *self)
+{
+    if (!self->document)
+        return mw_string(mw_get(self->api.manifest.root, "instructions"));
+    const char *title = self->definer.subject;
+    return *title ? mw_format(&self->api.arena, "These are the tools of %s", title) : NULL;
 }
 
 mcpw_status mw_api_server_open(mw_transport **out, mcpw_loop *loop, const mcpw_endpoint *endpoint,
@@ -183,8 +181,9 @@ mcpw_status mw_api_server_open(mw_transport **out, mcpw_loop *loop, const mcpw_e
     MW_TRY(load(self, endpoint, error));
     mcpw_server_options options = {
         .size = sizeof options,
-        .instructions = mw_string(mw_get(self->api.manifest.root, "instructions")),
+        .instructions = instructions_of(self),
     };
+    MW_TRY(mw_arena_status(&self->api.arena, error));
     mw_auto(mcpw_server) *server = NULL;
     MW_TRY(mcpw_server_new(&server, loop, &options, error));
     MW_TRY(add_tools(server, self, error));

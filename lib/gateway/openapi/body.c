@@ -70,7 +70,10 @@ static void read_encoding(mw_api_input *field, const body *chosen)
     const mw_node *encoding = mw_get_str(chosen->encoding, field->wire_name);
     mw_str type = mw_string_bytes(mw_get(encoding, "contentType"));
     bool is_multipart = chosen->kind == MW_MEDIA_MULTIPART;
-    field->is_file = is_multipart && mw_api_schema_is_file(field->argument.shape);
+    /* OpenAPI 3.1 gives a file no type, since bytes are none of JSON's. */
+    bool is_bytes =
+        !mw_api_schema_type(field->argument.shape) && mw_media_kind_of(type) == MW_MEDIA_BYTES;
+    field->is_file = is_multipart && (is_bytes || mw_api_schema_is_file(field->argument.shape));
     if (!field->is_file)
         mw_api_input_read_style(field, encoding);
     if (field->style || field->explode)
@@ -137,6 +140,12 @@ static void add_body(mw_translation *self, body *chosen)
         add_body(self, chosen);
         return;
     }
+    if (!has_fields && chosen->kind == MW_MEDIA_MULTIPART) {
+        /* A file can be sent only as an argument of its own. */
+        mw_schemas_arguments possible = mw_api_schema_possible_properties(self->arena, shape);
+        has_fields = has_file(&possible);
+        fields = has_fields ? possible : fields;
+    }
     if (is_form)
         self->body = chosen->kind == MW_MEDIA_FORM ? "form" : "multipart";
     else if (!mw_str_is(chosen->type, "application/json"))
@@ -188,7 +197,7 @@ void mw_translate_body(mw_translation *self)
 {
     const mw_node *owner = mw_translation_resolve(self, mw_get(self->operation, "requestBody"));
     owner = owner ? owner : self->body_parameter;
-    if (mw_is_listed(mw_cstr(self->outline->method), "GET HEAD OPTIONS TRACE")) {
+    if (mw_method_named(self->outline->method)->is_safe) {
         do_without(self, owner);
         return;
     }

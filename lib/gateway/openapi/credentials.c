@@ -16,21 +16,19 @@ enum {
 
 typedef struct mw_scheme {
     const char *name;
-    const char *word;         /* what stands before the value, such as "Bearer"; or NULL */
+    const char *prefix;       /* what stands before the value, such as "Bearer"; or NULL */
     mw_credential credential; /* its `value` is NULL unless the user gave one */
-    const char *source;       /* the line of the user's that gave it */
+    const char *source;       /* the "Name: value" that the user gave for it, or NULL */
 } mw_scheme;
-
-/* In the order of mw_credential_place. */
-static const char *const place_names[] = {"header", "query", "cookie"};
 
 static bool read_key(mw_scheme *scheme, const mw_node *node)
 {
+    static const mw_param_place places[] = {MW_IN_HEADER, MW_IN_QUERY, MW_IN_COOKIE};
     mw_str key = mw_string_bytes(mw_get(node, "name"));
-    for (size_t place = 0; place < MW_COUNT(place_names); place++)
-        if (mw_equal(mw_string(mw_get(node, "in")), place_names[place])) {
-            scheme->credential = (mw_credential){(mw_credential_place)place, key.ptr, NULL};
-            return place == MW_SEND_AS_QUERY ? key.len > 0 : mw_http_is_token(key);
+    for (size_t i = 0; i < MW_COUNT(places); i++)
+        if (mw_equal(mw_string(mw_get(node, "in")), mw_param_places[places[i]])) {
+            scheme->credential = (mw_credential){places[i], key.ptr, NULL};
+            return places[i] == MW_IN_QUERY ? key.len > 0 : mw_http_is_token(key);
         }
     return false;
 }
@@ -42,12 +40,12 @@ static bool read_scheme(mw_scheme *scheme, const mw_node *node)
     if (mw_str_is(type, "apiKey"))
         return read_key(scheme, node);
     mw_str word = mw_str_is(type, "http") ? mw_string_bytes(mw_get(node, "scheme")) : type;
-    scheme->credential = (mw_credential){MW_SEND_AS_HEADER, AUTHORIZATION, NULL};
-    scheme->word = mw_is_listed_nocase(word, "bearer oauth2 openIdConnect") ? "Bearer"
-                   : mw_is_listed_nocase(word, "basic")                     ? "Basic"
-                   : mw_str_is(type, "http") && mw_http_is_token(word)      ? word.ptr
-                                                                            : NULL;
-    return scheme->word != NULL;
+    scheme->credential = (mw_credential){MW_IN_HEADER, AUTHORIZATION, NULL};
+    scheme->prefix = mw_is_listed_nocase(word, "bearer oauth2 openIdConnect") ? "Bearer"
+                     : mw_is_listed_nocase(word, "basic")                     ? "Basic"
+                     : mw_str_is(type, "http") && mw_http_is_token(word)      ? word.ptr
+                                                                              : NULL;
+    return scheme->prefix != NULL;
 }
 
 static void read_schemes(mw_credentials *self, mw_arena *arena, mw_openapi *document)
@@ -66,18 +64,17 @@ static void read_schemes(mw_credentials *self, mw_arena *arena, mw_openapi *docu
 
 static bool is_basic(const mw_scheme *scheme)
 {
-    return mw_equal(scheme->word, "Basic");
+    return mw_equal(scheme->prefix, "Basic");
 }
 
 static bool has_key(const mw_credential *credential, mw_str name)
 {
-    return credential->place == MW_SEND_AS_HEADER
-               ? mw_str_equal_nocase(name, mw_cstr(credential->name))
-               : mw_str_is(name, credential->name);
+    return credential->place == MW_IN_HEADER ? mw_str_equal_nocase(name, mw_cstr(credential->name))
+                                             : mw_str_is(name, credential->name);
 }
 
 /* Whether a value is a whole Authorization header already, such as "token x". */
-static bool has_word(mw_str value)
+static bool has_prefix(mw_str value)
 {
     mw_str word = mw_until(value, " ");
     return word.len < value.len && mw_http_is_token(word);
@@ -94,10 +91,10 @@ static bool is_encoded_login(mw_arena *arena, mw_str value)
 static const char *value_for(mw_arena *arena, const mw_scheme *scheme, mw_str value)
 {
     bool has_colon = mw_find(value, MW_STR(":")) != NULL;
-    if (!scheme->word || (has_word(value) && !(is_basic(scheme) && has_colon)))
+    if (!scheme->prefix || (has_prefix(value) && !(is_basic(scheme) && has_colon)))
         return mw_str_dup(arena, value).ptr;
     if (!is_basic(scheme) || is_encoded_login(arena, value))
-        return mw_format(arena, "%s %.*s", scheme->word, MW_STR_ARG(value));
+        return mw_format(arena, "%s %.*s", scheme->prefix, MW_STR_ARG(value));
     const char *login = mw_format(arena, "%.*s%s", MW_STR_ARG(value), has_colon ? "" : ":");
     return mw_basic_authorization(arena, mw_cstr(login)).ptr;
 }
@@ -105,9 +102,16 @@ static const char *value_for(mw_arena *arena, const mw_scheme *scheme, mw_str va
 /* Several schemes may share the Authorization header. The one that fits best shapes the value. */
 static int fit_of(const mw_scheme *scheme, mw_str value)
 {
-    if (is_basic(scheme))
-        return mw_find(value, MW_STR(":")) && !has_word(value) ? 4 : 1;
-    return scheme->word ? 3 : 2;
+    enum {
+        BASIC_WITHOUT_LOGIN,
+        PLAIN_KEY,
+        TOKEN,
+        BASIC_WITH_LOGIN
+    }; /* from worst to best */
+    if (!is_basic(scheme))
+        return scheme->prefix ? TOKEN : PLAIN_KEY;
+    bool is_login = mw_find(value, MW_STR(":")) && !has_prefix(value);
+    return is_login ? BASIC_WITH_LOGIN : BASIC_WITHOUT_LOGIN;
 }
 
 static const mw_scheme *best_for_key(const mw_credentials *self, mw_str name, mw_str value)
@@ -120,12 +124,6 @@ static const mw_scheme *best_for_key(const mw_credentials *self, mw_str name, mw
     return best;
 }
 
-static void supply(mw_credentials *self, mw_arena *arena, const mw_credential *credential)
-{
-    mw_push(arena, &self->supplied,
-            (mw_supplied){place_names[credential->place], credential->name});
-}
-
 static mcpw_status add_header(mw_credentials *self, mw_api *api, const char *line,
                               mcpw_error **error)
 {
@@ -134,13 +132,12 @@ static mcpw_status add_header(mw_credentials *self, mw_api *api, const char *lin
     mw_str value;
     MW_TRY(mw_http_check_headers(MW_WORDS(line), error));
     (void)mw_http_split_header(mw_cstr(line), &name, &value);
-    mw_credential header = {MW_SEND_AS_HEADER, mw_str_dup(arena, name).ptr,
+    mw_credential header = {MW_IN_HEADER, mw_str_dup(arena, name).ptr,
                             mw_str_dup(arena, value).ptr};
     if (mw_name_is_secret(name))
         mw_api_learn_secret(api, value);
     mw_secrets_learn(arena, &api->credentials, name, value);
     mw_push(arena, &self->headers, header);
-    supply(self, arena, &header);
     return MCPW_OK;
 }
 
@@ -157,10 +154,10 @@ static mcpw_status add_given(mw_credentials *self, mw_api *api, const char *line
     if (!shape)
         return add_header(self, api, line, error);
     if (mw_http_has_control(value) ||
-        (shape->credential.place == MW_SEND_AS_COOKIE && mw_find(value, MW_STR(";"))))
+        (shape->credential.place == MW_IN_COOKIE && mw_find(value, MW_STR(";"))))
         return mw_fail(error, MCPW_ERR_ARGUMENT,
                        "the credential for %.*s holds a character that a %s cannot carry",
-                       MW_STR_ARG(name), place_names[shape->credential.place]);
+                       MW_STR_ARG(name), mw_param_places[shape->credential.place]);
     if (value.len == 0)
         return MCPW_OK;
     const char *sent = value_for(arena, shape, value);
@@ -172,7 +169,6 @@ static mcpw_status add_given(mw_credentials *self, mw_api *api, const char *line
             continue;
         scheme->credential.value = sent;
         scheme->source = source;
-        supply(self, arena, &scheme->credential);
     }
     return MCPW_OK;
 }
@@ -276,8 +272,7 @@ static mw_str options_for(const choice *self, const mw_node *requirement)
 static bool uses_query(const choice *self, const mw_node *requirement)
 {
     for (const mw_node *member = first_member(requirement); member; member = member->next)
-        if (scheme_of(self, member) &&
-            scheme_of(self, member)->credential.place == MW_SEND_AS_QUERY)
+        if (scheme_of(self, member) && scheme_of(self, member)->credential.place == MW_IN_QUERY)
             return true;
     return false;
 }
@@ -304,11 +299,11 @@ static const char *advise(const choice *self, const mw_node *requirements)
                      ways.len > 0 ? ways.data : "--header-env " AUTHORIZATION "=VAR");
 }
 
-/* An `apiKey` scheme can name the word that its header needs only in prose. */
-static bool may_lack_word(const mw_destination *destination)
+/* An `apiKey` scheme can name the prefix that its header needs only in prose. */
+static bool may_lack_prefix(const mw_destination *destination)
 {
     mw_each(credential, &destination->credentials)
-        if (has_key(credential, MW_STR(AUTHORIZATION)) && !has_word(mw_cstr(credential->value)))
+        if (has_key(credential, MW_STR(AUTHORIZATION)) && !has_prefix(mw_cstr(credential->value)))
             return true;
     return false;
 }
@@ -334,7 +329,7 @@ void mw_credentials_choose(mw_destination *out, mw_arena *arena, const mw_creden
     if (opts_out && out->credentials.count == 0)
         out->advice = "no credential was sent, because the document says that this operation "
                       "takes none";
-    else if (may_lack_word(out))
+    else if (may_lack_prefix(out))
         out->advice = "the user must check the credential, which may need a prefix such as "
                       "\"Bearer \" or \"token \"";
     else if (!is_satisfied)

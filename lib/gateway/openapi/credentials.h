@@ -6,9 +6,8 @@
 
 typedef struct mw_credentials {
     mw_list(struct mw_scheme *) schemes;
-    mw_map by_name;                 /* of `schemes` */
-    mw_list(mw_credential) headers; /* those that no scheme names, which go with every request */
-    mw_supplied_list supplied;
+    mw_map by_name;             /* of `schemes` */
+    mw_credential_list headers; /* those that no scheme names, which go with every request */
 } mw_credentials;
 
 /* `given` holds "Name: value". The values are masked in all that `api` answers. */

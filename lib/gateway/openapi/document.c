@@ -4,7 +4,9 @@
 #include "gateway/openapi/document_internal.h"
 
 enum {
-    LONGEST_VERSION = 32
+    LONGEST_VERSION = 32,
+    LONGEST_TITLE = 60,
+    LONGEST_WRITTEN_TITLE = 1024,
 };
 
 /* What people have at hand when they think that they have an OpenAPI document. */
@@ -128,6 +130,13 @@ void mw_openapi_free(mw_openapi *document)
     }
     mw_arena_cleanup(&document->arena);
     free(document);
+}
+
+const char *mw_openapi_title(mw_openapi *document)
+{
+    mw_part *title = mw_part_get(document, mw_part_get(document, document->root, "info"), "title");
+    mw_str text = mw_part_text(document, title, LONGEST_WRITTEN_TITLE);
+    return mw_openapi_line(&document->arena, text, LONGEST_TITLE).ptr;
 }
 
 const mw_outlines *mw_openapi_outlines(const mw_openapi *document)

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/map.h"
 #include "gateway/openapi/openapi.h"
+#include "gateway/openapi/prose.h"
 #include "gateway/openapi/schema.h"
 
 /* A value in a file. Its children are listed, and its tree is made, when they are first needed. */
@@ -85,10 +86,7 @@ const mw_node *mw_node_resolve(mw_openapi *document, const mw_node *node, const 
 
 /* Fill in `outlines`. */
 mcpw_status mw_openapi_outline(mw_openapi *document, const char *name, mcpw_error **error);
+/* The whole tree of one member of an operation, or NULL. The others are only skimmed. */
+const mw_node *mw_outline_member(mw_arena *arena, const mw_outline *outline, const char *key);
 /* Turn each outline's `name`, which holds its operationId or "", into the name of its tool. */
 void mw_openapi_name_tools(mw_arena *arena, mw_outlines *outlines);
-
-/* The start of a description, as one line of at most `most` bytes. */
-mw_str mw_openapi_line(mw_arena *arena, mw_str text, size_t most);
-/* The start of a name from the document, made safe to show in a message. */
-const char *mw_openapi_shown(mw_arena *arena, mw_str text);

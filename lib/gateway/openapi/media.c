@@ -1,5 +1,6 @@
 /* Telling media types apart, and asking for one that the operation answers with. */
 #include "gateway/openapi/translation_internal.h"
+#include "gateway/rest/value.h"
 #include "protocol/http/http.h"
 
 enum {
@@ -14,10 +15,6 @@ mw_media_kind mw_media_kind_of(mw_str type)
         const char *pattern;
         mw_media_kind kind;
     } kinds[] = {
-        {"application/json", MW_MEDIA_JSON},
-        {"*/*+json", MW_MEDIA_OTHER_JSON},
-        {"*/json", MW_MEDIA_OTHER_JSON},
-        {"application/x-amz-json-*", MW_MEDIA_OTHER_JSON},
         {"application/x-www-form-urlencoded", MW_MEDIA_FORM},
         {"multipart/form-data", MW_MEDIA_MULTIPART},
         {"multipart/*", MW_MEDIA_UNUSABLE},
@@ -36,6 +33,8 @@ mw_media_kind mw_media_kind_of(mw_str type)
     mw_str bare = mw_trim(mw_until(type, ";"));
     if (mw_is_listed_nocase(bare, "*/* application/*"))
         return MW_MEDIA_ANY;
+    if (mw_is_json_type(bare))
+        return mw_is_listed_nocase(bare, "application/json") ? MW_MEDIA_JSON : MW_MEDIA_OTHER_JSON;
     char lower[LONGEST_TYPE + 1] = "";
     for (size_t i = 0; i < bare.len; i++)
         lower[i] = mw_to_lower(bare.ptr[i]);

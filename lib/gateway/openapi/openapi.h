@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "core/doc/node.h"
-#include "core/os/context.h"
+#include "gateway/rest/api.h"
 
 /* The document and the files that it refers to may have this many bytes in all. */
 #define MW_OPENAPI_MAX_BYTES ((size_t)256 << 20)
@@ -36,6 +35,9 @@ void mw_openapi_free(mw_openapi *document);
 
 MW_DEFINE_AUTO(mw_openapi, mw_openapi_free)
 
+/* One short line, which may be empty. It lives as long as the document. */
+const char *mw_openapi_title(mw_openapi *document);
+
 /* In the order of the paths in the document. */
 const mw_outlines *mw_openapi_outlines(const mw_openapi *document);
 
@@ -52,21 +54,20 @@ const mw_node *mw_openapi_resolve(mw_openapi *document, const mw_node *node);
 const char *mw_openapi_server(mw_openapi *document, mw_arena *arena, const mw_outline *operation);
 /* The path of the document's first server, even of a relative one, such as "/api/v1"; or "". */
 const char *mw_openapi_base_path(mw_openapi *document, mw_arena *arena);
-
-/* A part of every request that the user supplies, such as a credential. */
-typedef struct mw_supplied {
-    const char *place; /* "header", "query" or "cookie" */
-    const char *name;
-} mw_supplied;
-
-typedef mw_list(mw_supplied) mw_supplied_list;
+/* The same for the servers of an operation and of its path; NULL if they have none. */
+const char *mw_openapi_own_path(mw_openapi *document, mw_arena *arena, const mw_outline *operation);
 
 /*
- * Write the operation as the JSON of a manifest's operation, in `arena`. What is `supplied`, which
- * may be NULL, becomes no argument. The result names no variable and no local file.
+ * Write the operation as the JSON of a manifest's operation, in `arena`. A parameter that one of
+ * the credentials in `supplied` fills becomes no argument; NULL stands for none.
+ * The result names no variable and no local file.
  *
  * MCPW_ERR_UNSUPPORTED has the reason why it cannot be expressed, without the operation's name.
  */
 mcpw_status mw_openapi_translate(mw_str *out, mw_arena *arena, mw_openapi *document,
-                                 const mw_outline *operation, const mw_supplied_list *supplied,
+                                 const mw_outline *operation, const mw_credential_list *supplied,
+                                 mcpw_error **error);
+/* The same, read as a manifest reads it. MCPW_ERR_UNSUPPORTED then names the operation too. */
+mcpw_status mw_openapi_operation(mw_operation *out, mw_arena *arena, mw_openapi *document,
+                                 const mw_outline *outline, const mw_credential_list *supplied,
                                  mcpw_error **error);

@@ -1,6 +1,7 @@
 /* Listing a document's operations, with no more of each than a search needs. */
 #include "gateway/openapi/document_internal.h"
 
+#include "core/doc/json.h"
 #include "text/search/verbs.h"
 
 enum {
@@ -55,8 +56,8 @@ static bool only_reads(const mw_outline *outline)
         name = mw_str_skip(name, strlen(outline->method));
     if (!*outline->name)
         name = mw_until(mw_cstr(strrchr(outline->path, '/')), "{");
-    return mw_is_listed(mw_cstr(outline->method), "GET HEAD OPTIONS TRACE") &&
-           !mw_effects_change(mw_name_effects(name));
+    const mw_method *method = mw_method_named(outline->method);
+    return method && method->is_safe && !mw_effects_change(mw_name_effects(name));
 }
 
 /* `operation` is NULL if the outline has a fault. */
@@ -155,6 +156,15 @@ static mcpw_status outline_paths(mw_openapi *document, const char *key, const ch
                            MW_OPENAPI_MAX_BYTES >> 20);
     }
     return MCPW_OK;
+}
+
+const mw_node *mw_outline_member(mw_arena *arena, const mw_outline *outline, const char *key)
+{
+    mw_doc doc;
+    (void)mw_json_read(&doc, arena, outline->json,
+                       (mw_json_options){.wire = true, .skim = true, .depth = 1});
+    const mw_node *skimmed = mw_get(doc.root, key);
+    return skimmed ? mw_json_tree(arena, skimmed->raw, 0) : NULL;
 }
 
 mcpw_status mw_openapi_outline(mw_openapi *document, const char *name, mcpw_error **error)

@@ -1,4 +1,5 @@
 /* Following a `$ref`: a relative URI whose fragment is a JSON Pointer (RFC 6901). */
+#include "core/doc/pointer.h"
 #include "gateway/openapi/document_internal.h"
 
 enum {
@@ -7,31 +8,12 @@ enum {
     TREE_BYTES_PER_BYTE = 16,
 };
 
-static void unescape_token(mw_buf *key, mw_str token)
-{
-    mw_buf_resize(key, 0);
-    for (size_t i = 0; i < token.len; i++) {
-        char c = token.ptr[i];
-        if (c == '~' && i + 1 < token.len && mw_is_one_of(token.ptr[i + 1], "01"))
-            c = token.ptr[++i] == '0' ? '~' : '/';
-        mw_buf_putc(key, c);
-    }
-}
-
 static mw_part *part_at(mw_openapi *document, mw_part *part, mw_str pointer)
 {
-    if (pointer.len == 0)
-        return part;
-    if (pointer.ptr[0] != '/')
-        return NULL;
     mw_auto(mw_buf) key = MW_CHILD_OF(&document->arena);
-    for (mw_str rest = pointer; part && rest.len > 0;) {
-        mw_str token = mw_until(mw_str_skip(rest, 1), "/");
-        rest = mw_str_skip(rest, 1 + token.len);
-        unescape_token(&key, token);
+    while (part && mw_pointer_next(&pointer, &key))
         part = mw_part_child(document, part, mw_buf_str(&key));
-    }
-    return part;
+    return pointer.len == 0 ? part : NULL;
 }
 
 /* A node keeps the bytes that it was read from, and those tell its file. */

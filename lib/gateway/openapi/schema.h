@@ -54,15 +54,13 @@ typedef mw_list(mw_schemas_argument) mw_schemas_arguments;
 bool mw_api_schema_properties(mw_arena *scratch, const mw_api_schema *body,
                               mw_schemas_arguments *arguments);
 
+/* The properties of a body and of all its choices. Only the body's own can be required. */
+mw_schemas_arguments mw_api_schema_possible_properties(mw_arena *scratch,
+                                                       const mw_api_schema *body);
+
 /*
  * Set the `json` of all arguments of one tool, which share one budget. Returns the object for the
  * `$defs` of its input schema, with a NULL `ptr` if it needs none. All text is in `scratch`.
  */
 mw_str mw_schemas_write(mw_schemas *schemas, mw_arena *scratch, mw_schemas_argument *arguments,
                         size_t count);
-
-/*
- * A description without HTML tags, the targets of links and invisible characters. One of more than
- * `most` bytes is cut after a sentence or a word, and ends in an ellipsis.
- */
-mw_str mw_api_prose(mw_arena *arena, mw_str text, size_t most);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/base/map.h"
+#include "gateway/openapi/prose.h"
 #include "gateway/openapi/schema.h"
 
 struct mw_schemas {
@@ -76,12 +77,6 @@ typedef struct mw_api_content {
     bool is_settled;     /* by mw_api_content_settle() */
 } mw_api_content;
 
-/* A description as it is shown. */
-typedef struct mw_api_description {
-    mw_str brief;
-    mw_str full;
-} mw_api_description;
-
 struct mw_api_schema {
     mw_schemas *schemas;
     mw_arena *arena; /* that holds it and its parts */
@@ -117,11 +112,8 @@ void mw_api_keywords_apply(mw_arena *arena, const mw_api_keywords *keywords,
 /* A default as JSON; empty if it is long or not of the content's type. */
 mw_str mw_api_fallback(mw_arena *arena, const mw_node *value, const mw_api_content *content);
 
-/* schema_text.c */
+/* schema_pattern.c */
 
-mw_api_description mw_api_describe(mw_arena *arena, mw_str text);
-/* Whether all characters of `text` are whole and visible. */
-bool mw_api_is_legible(mw_str text);
 /* Whether JavaScript and Python both compile a pattern, and providers take it. */
 bool mw_api_is_portable(mw_str pattern);
 

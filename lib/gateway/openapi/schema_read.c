@@ -15,8 +15,6 @@ enum {
     LONGEST_TUPLE = 16,
     LONGEST_NAME = 200,
     LONGEST_COMPONENT = 64,
-    /* A body with more properties is one argument, so that the budget applies to them. */
-    MOST_ARGUMENTS = 200,
 };
 
 /* A node, and the arena for what is made of it. That of the document means that it is shared. */
@@ -552,44 +550,4 @@ bool mw_api_schema_is_file(const mw_api_schema *schema)
 {
     return schema && (schema->content->is_file ||
                       mw_api_schema_load(schema->content->items)->content->is_file);
-}
-
-/* Whether the choices only say which of the content's own properties go together. */
-static bool choices_add_nothing(mw_arena *scratch, const mw_api_content *content)
-{
-    mw_map own = {0};
-    if (content->choices.count == 0)
-        return true;
-    mw_each(property, &content->properties)
-        mw_map_put(scratch, &own, property->name, property);
-    mw_each(choice, &content->choices) {
-        mw_api_content *chosen = mw_api_schema_load(*choice)->content;
-        mw_api_content_settle(chosen);
-        if (chosen->choices.count > 0)
-            return false;
-        mw_each(property, &chosen->properties)
-            if (!mw_map_get(&own, property->name))
-                return false;
-    }
-    return true;
-}
-
-bool mw_api_schema_properties(mw_arena *scratch, const mw_api_schema *body,
-                              mw_schemas_arguments *arguments)
-{
-    if (!mw_equal(mw_api_schema_type(body), "object"))
-        return false;
-    mw_api_content *content = body->content;
-    mw_api_content_settle(content);
-    size_t count = content->properties.count;
-    bool takes_nothing = content->is_closed && !content->has_more_rules;
-    if (((count == 0 || content->only_requires) && !takes_nothing) || count > MOST_ARGUMENTS ||
-        !choices_add_nothing(scratch, content))
-        return false;
-    mw_each(property, &content->properties)
-        mw_push(scratch, arguments,
-                (mw_schemas_argument){.name = property->name,
-                                      .shape = mw_api_schema_load(property->schema),
-                                      .required = property->is_required});
-    return true;
 }

@@ -1,5 +1,4 @@
-/* Choosing the server of a request. Credentials go to the origin of the base URL and to no other.
- */
+/* Choosing the server of a request. Credentials go only to the origin of the base URL. */
 #include "gateway/openapi/security.h"
 
 #include "core/base/error.h"
@@ -16,6 +15,7 @@ typedef struct mw_security {
     const char *server;   /* the document's, or NULL */
     const mw_node *requirements;
     mw_credentials credentials;
+    bool has_given;   /* The user gave a credential. */
     bool is_admitted; /* credentials may go to the base URL */
 } mw_security;
 
@@ -61,21 +61,26 @@ static const mw_outline *outline_of(const mw_security *self, const mw_operation 
 static const mw_node *requirements_of(const mw_security *self, mw_arena *arena,
                                       const mw_outline *outline)
 {
-    const mw_node *own = outline ? mw_get(mw_json_tree(arena, outline->json, 1), "security") : NULL;
-    return own ? mw_json_tree(arena, own->raw, 0) : self->requirements;
+    const mw_node *own = outline ? mw_outline_member(arena, outline, "security") : NULL;
+    return own ? own : self->requirements;
 }
 
 /*
  * A base URL replaces every host of the document, so that a request for a test or a private
- * installation never goes to the public one. An operation's `own` server still gives its path.
+ * installation never goes to the public one. An operation's own server still gives its path.
  */
-static const char *server_for(const mw_security *self, mw_arena *arena, const char *own)
+static const char *server_for(const mw_security *self, mw_arena *arena, const mw_outline *outline)
 {
-    if (!self->base_url)
-        return own ? own : self->server;
-    if (!own || (self->server && mw_equal(path_of(own), path_of(self->server))))
-        return self->base_url;
-    return with_path(arena, self->base_url, path_of(own));
+    const char *usual = self->base_url ? self->base_url : self->server;
+    const char *own = outline ? mw_openapi_server(self->document, arena, outline) : NULL;
+    if (own && !self->base_url)
+        return own;
+    if (!usual || !outline)
+        return usual;
+    const char *own_path = own ? path_of(own) : mw_openapi_own_path(self->document, arena, outline);
+    const char *usual_path =
+        self->server ? path_of(self->server) : mw_openapi_base_path(self->document, arena);
+    return !own_path || mw_equal(own_path, usual_path) ? usual : with_path(arena, usual, own_path);
 }
 
 static bool is_documents_origin(const mw_security *self, mw_arena *arena, const mw_url *url)
@@ -101,8 +106,7 @@ static mcpw_status admit(mw_security *self, mw_arena *arena, const mcpw_context 
 static mcpw_status find_base(mw_url *out, const mw_security *self, mw_arena *arena,
                              const mw_outline *outline, mcpw_error **error)
 {
-    const char *own = outline ? mw_openapi_server(self->document, arena, outline) : NULL;
-    const char *server = server_for(self, arena, own);
+    const char *server = server_for(self, arena, outline);
     MW_TRY(mw_arena_status(&self->document->arena, error));
     MW_TRY(mw_arena_status(arena, error));
     const char *what = self->base_url ? "the base URL" : "the document's server";
@@ -147,6 +151,7 @@ mcpw_status mw_security_open(mw_api *api, mw_openapi *document, const mcpw_endpo
         .document = document,
         .path = mw_strdup(arena, mw_path_resolve(arena, api->ctx->directory, endpoint->openapi)),
         .server = mw_openapi_server(document, arena, NULL),
+        .has_given = endpoint->headers && *endpoint->headers,
         /* An empty list at the top says no more than none does. */
         .requirements = mw_first(requirements) ? requirements : NULL,
     };
@@ -160,7 +165,13 @@ mcpw_status mw_security_open(mw_api *api, mw_openapi *document, const mcpw_endpo
     return mw_arena_status(&document->arena, error);
 }
 
-const mw_supplied_list *mw_security_supplied(const mw_api *api)
+mw_credential_list mw_security_credentials(mw_arena *arena, const mw_api *api,
+                                           const mw_outline *outline)
 {
-    return &api->security->credentials.supplied;
+    const mw_security *self = api->security;
+    mw_destination chosen = {0};
+    if (self->has_given)
+        mw_credentials_choose(&chosen, arena, &self->credentials,
+                              requirements_of(self, arena, outline));
+    return chosen.credentials;
 }

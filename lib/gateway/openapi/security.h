@@ -12,5 +12,6 @@
  */
 mcpw_status mw_security_open(mw_api *api, mw_openapi *document, const mcpw_endpoint *endpoint,
                              mcpw_error **error);
-/* The parts of a request that the user's credentials fill, for mw_openapi_translate(). */
-const mw_supplied_list *mw_security_supplied(const mw_api *api);
+/* The user's credentials that an operation takes. */
+mw_credential_list mw_security_credentials(mw_arena *arena, const mw_api *api,
+                                           const mw_outline *outline);

@@ -1,5 +1,4 @@
 /* The servers that a document names. */
-#include "core/doc/json.h"
 #include "gateway/openapi/document_internal.h"
 
 enum {
@@ -65,11 +64,7 @@ static const char *absolute(mw_arena *arena, mw_str url)
 
 static const mw_node *own_servers(mw_openapi *document, mw_arena *arena, const mw_outline *outline)
 {
-    mw_doc doc;
-    (void)mw_json_read(&doc, arena, outline->json,
-                       (mw_json_options){.wire = true, .skim = true, .depth = 1});
-    const mw_node *skimmed = mw_get(doc.root, "servers");
-    const mw_node *servers = skimmed ? mw_json_tree(arena, skimmed->raw, 0) : NULL;
+    const mw_node *servers = mw_outline_member(arena, outline, "servers");
     return mw_first(servers) ? servers : mw_part_tree(document, outline->item->servers);
 }
 
@@ -87,14 +82,31 @@ const char *mw_openapi_server(mw_openapi *document, mw_arena *arena, const mw_ou
     return NULL;
 }
 
+/* NULL if it has none that can be used. A URL may lack its scheme, its host, or its first slash. */
+static const char *path_in(mw_arena *arena, mw_str url)
+{
+    const char *slashes = mw_find(url, MW_STR("//"));
+    if (slashes)
+        url = mw_cstr(slashes + strlen("//"));
+    mw_str first = mw_until(url, "/");
+    bool is_host =
+        slashes || mw_until(first, ".:{").len < first.len || mw_str_is(first, "localhost");
+    if (first.len > 0 && !is_host)
+        return tidied(arena, mw_cstr(mw_format(arena, "/%s", url.ptr)));
+    return tidied(arena, mw_str_skip(url, first.len));
+}
+
 const char *mw_openapi_base_path(mw_openapi *document, mw_arena *arena)
 {
     mw_str url = document->is_swagger
                      ? swagger_path(document, arena)
                      : expand(arena, mw_first(mw_openapi_part(document, "/servers")));
-    const char *slashes = mw_find(url, MW_STR("//"));
-    if (slashes)
-        url = mw_cstr(slashes + strlen("//"));
-    const char *path = tidied(arena, mw_str_skip(url, mw_until(url, "/").len));
-    return path ? path : "";
+    return mw_cstr(path_in(arena, url)).ptr;
+}
+
+const char *mw_openapi_own_path(mw_openapi *document, mw_arena *arena, const mw_outline *operation)
+{
+    const mw_node *servers = document->is_swagger ? NULL : own_servers(document, arena, operation);
+    mw_str url = expand(arena, mw_first(servers));
+    return url.len > 0 ? path_in(arena, url) : NULL;
 }

@@ -151,9 +151,14 @@ static void read_query(mw_translation *self, mw_str query)
 }
 
 /* Such a path would take the user's credential out of the part of the server that was named. */
-static bool climbs(mw_arena *arena, mw_str path)
+static bool climbs(const mw_translation *self)
 {
-    mw_str rest = decoded(arena, mw_until(path, "?#"));
+    mw_auto(mw_buf) path = MW_CHILD_OF(self->arena);
+    mw_each(piece, &self->path) {
+        mw_buf_add_percent_decoded(&path, piece->text);
+        mw_buf_puts(&path, piece->input > 0 ? "{}" : "");
+    }
+    mw_str rest = mw_buf_str(&path);
     for (mw_str segment; mw_split(&rest, '/', &segment);)
         if (mw_str_is(segment, ".."))
             return true;
@@ -163,11 +168,11 @@ static bool climbs(mw_arena *arena, mw_str path)
 void mw_translate_path(mw_translation *self)
 {
     mw_str path = mw_trim(mw_cstr(self->outline->path));
-    if (climbs(self->arena, path))
-        mw_translation_refuse(self, "its path has \"..\" as a part");
     if (mw_prefix_length(path, MW_WORDS("http://", "https://")) > 0)
         mw_translation_refuse(self, "its path is a whole URL");
     mw_str rest = read_path(self, path);
+    if (climbs(self))
+        mw_translation_refuse(self, "its path has \"..\" as a part");
     if (mw_starts_with(rest, "?"))
         read_query(self, mw_until(mw_str_skip(rest, 1), "#"));
     mw_each(input, &self->inputs)

@@ -37,11 +37,11 @@ const mw_api_schema *mw_translation_text_shape(mw_translation *self)
                                 mw_json_tree(self->arena, MW_STR("{\"type\":\"string\"}"), 0));
 }
 
-static bool is_supplied(const mw_supplied_list *supplied, const char *place, mw_str name)
+static bool is_supplied(const mw_credential_list *supplied, const char *place, mw_str name)
 {
     for (size_t i = 0; supplied && i < supplied->count; i++) {
         mw_str other = mw_cstr(supplied->items[i].name);
-        if (mw_equal(supplied->items[i].place, place) &&
+        if (mw_equal(mw_param_places[supplied->items[i].place], place) &&
             (mw_equal(place, "header") ? mw_str_equal_nocase(name, other)
                                        : mw_str_equal(name, other)))
             return true;
@@ -78,7 +78,7 @@ static void put_path(mw_buf *out, const mw_translation *self)
     mw_put_text(out, "path", mw_buf_str(&path));
 }
 
-static void put_fixed_values(mw_buf *out, mw_translation *self, const mw_supplied_list *supplied)
+static void put_fixed_values(mw_buf *out, mw_translation *self, const mw_credential_list *supplied)
 {
     if (self->query.count > 0)
         mw_put_object(out, "query")
@@ -154,7 +154,7 @@ static void put_params(mw_buf *out, mw_translation *self)
         }
 }
 
-static void put_operation(mw_buf *out, mw_translation *self, const mw_supplied_list *supplied)
+static void put_operation(mw_buf *out, mw_translation *self, const mw_credential_list *supplied)
 {
     mw_put_object(out, NULL) {
         mw_put_string(out, "name", self->outline->name);
@@ -170,7 +170,7 @@ static void put_operation(mw_buf *out, mw_translation *self, const mw_supplied_l
 }
 
 mcpw_status mw_openapi_translate(mw_str *out, mw_arena *arena, mw_openapi *document,
-                                 const mw_outline *operation, const mw_supplied_list *supplied,
+                                 const mw_outline *operation, const mw_credential_list *supplied,
                                  mcpw_error **error)
 {
     *out = MW_STR("");
@@ -196,4 +196,21 @@ mcpw_status mw_openapi_translate(mw_str *out, mw_arena *arena, mw_openapi *docum
     MW_TRY(mw_arena_status(&document->arena, error));
     MW_TRY(mw_arena_status(arena, error));
     return self.fault ? mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s", self.fault) : MCPW_OK;
+}
+
+mcpw_status mw_openapi_operation(mw_operation *out, mw_arena *arena, mw_openapi *document,
+                                 const mw_outline *outline, const mw_credential_list *supplied,
+                                 mcpw_error **error)
+{
+    mw_auto(mcpw_error) *cause = NULL;
+    mw_str json;
+    if (mw_openapi_translate(&json, arena, document, outline, supplied, &cause) == MCPW_OK &&
+        mw_operation_load(out, arena, json, &cause) == MCPW_OK)
+        return MCPW_OK;
+    const char *route = mw_format(arena, "%s %s", outline->method, outline->path);
+    route = mw_openapi_shown(arena, mw_trim(mw_cstr(route)));
+    arena->failed |= cause->status == MCPW_ERR_MEMORY;
+    MW_TRY(mw_arena_status(arena, error));
+    return mw_fail(error, MCPW_ERR_UNSUPPORTED, "%s (%s) cannot be used: %s", outline->name, route,
+                   cause->message);
 }

@@ -5,22 +5,18 @@
 #include "gateway/rest/manifest.h"
 #include "protocol/http/url.h"
 
-typedef enum mw_credential_place {
-    MW_SEND_AS_HEADER,
-    MW_SEND_AS_QUERY,
-    MW_SEND_AS_COOKIE,
-} mw_credential_place;
-
 typedef struct mw_credential {
-    mw_credential_place place;
+    mw_param_place place; /* a header, the query or a cookie */
     const char *name;
     const char *value; /* not yet escaped for a query */
 } mw_credential;
 
+typedef mw_list(mw_credential) mw_credential_list;
+
 /* Where a request goes, and what it carries to be let in. */
 typedef struct mw_destination {
     mw_str base; /* without a slash at its end */
-    mw_list(mw_credential) credentials;
+    mw_credential_list credentials;
     const char *advice; /* what to do about a 401 or a 403, or NULL */
 } mw_destination;
 

@@ -37,12 +37,6 @@ static const char *type_of_file(const mw_upload *file, const mw_node *holder)
     return file->type ? file->type : type_or(holder, "application/octet-stream");
 }
 
-static bool is_json_type(mw_arena *arena, const char *type)
-{
-    mw_str bare = mw_str_lower(arena, mw_trim(mw_until(mw_cstr(type), ";")));
-    return !type || mw_ends_with(bare, "/json") || mw_ends_with(bare, "+json");
-}
-
 /* Each member of a form that is given whole is a field of its own. */
 static mcpw_status list_members(fields *out, const mw_rest_request *request, const mw_param *param,
                                 const mw_node *value, mcpw_error **error)
@@ -80,7 +74,7 @@ static mcpw_status write_whole(mw_buf *out, const char **type, const mw_rest_req
         MW_TRY(mw_upload_read(&file, request->arena, &whole->param, value, error));
         mw_buf_add(out, file.bytes);
         *type = type_of_file(&file, request->operation->node);
-    } else if (value->kind == MW_STRING && !is_json_type(request->arena, *type)) {
+    } else if (value->kind == MW_STRING && *type && !mw_is_json_type(mw_cstr(*type))) {
         if (mw_utf8_find_invalid(value->text))
             return mw_fail(error, MCPW_ERR_ARGUMENT, "\"%s\" must be valid Unicode",
                            whole->param.name);

@@ -5,11 +5,8 @@
 
 static void add_credentials(mw_fixed_list *out, const mw_rest_request *request)
 {
-    static const mw_param_place places[] = {[MW_SEND_AS_HEADER] = MW_IN_HEADER,
-                                            [MW_SEND_AS_QUERY] = MW_IN_QUERY,
-                                            [MW_SEND_AS_COOKIE] = MW_IN_COOKIE};
     mw_each(each, &request->destination.credentials)
-        mw_push(request->arena, out, (mw_fixed){places[each->place], each->name, each->value});
+        mw_push(request->arena, out, (mw_fixed){each->place, each->name, each->value});
 }
 
 /* Names count too, so that a variable which is not sent need not be set. */

@@ -13,6 +13,9 @@ typedef struct mw_method {
     bool has_body; /* an empty one, if no parameter is in it */
 } mw_method;
 
+/* NULL for a method that no operation can have. */
+const mw_method *mw_method_named(const char *name);
+
 typedef enum mw_param_place {
     MW_IN_PATH,
     MW_IN_QUERY,
@@ -21,6 +24,9 @@ typedef enum mw_param_place {
     MW_IN_BODY,
     MW_IN_NOTHING, /* the checksum of a download */
 } mw_param_place;
+
+/* The name of each place, as a parameter's "in" has it. */
+extern const char *const mw_param_places[];
 
 /* OpenAPI's ways to write a value outside JSON. */
 typedef enum mw_param_style {

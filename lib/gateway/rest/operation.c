@@ -21,6 +21,14 @@ static const mw_method methods[] = {
     {"TRACE", .is_safe = true, .is_idempotent = true},
 };
 
+const mw_method *mw_method_named(const char *name)
+{
+    for (size_t i = 0; i < MW_COUNT(methods); i++)
+        if (mw_equal(methods[i].name, name))
+            return &methods[i];
+    return NULL;
+}
+
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 const mw_param *mw_operation_param(const mw_operation *operation, mw_str name)
@@ -153,21 +161,19 @@ mw_operation mw_operation_read(mw_manifest_reader *self, const mw_node *node)
 {
     const mw_node *name = mw_get(node, "name");
     const mw_node *method = mw_get(node, "method");
+    const mw_method *known = mw_method_named(method ? mw_string(method) : "GET");
     /* A method that is misspelt gets no further findings as a POST that only reads. */
     mw_operation operation = {.name = mw_string(name),
-                              .method = &methods[method ? 2 : 0],
+                              .method = known ? known : mw_method_named("POST"),
                               .is_literal = self->is_literal,
                               .is_anonymous = mw_is_false(mw_get(node, "credentials")),
                               .body = mw_choice_or(node, "body", mw_body_formats, MW_BODY_JSON),
                               .node = node,
                               .download = mw_fields(node, "download"),
                               .pagination = mw_fields(node, "pagination")};
-    for (size_t i = 0; i < MW_COUNT(methods); i++)
-        if (mw_equal(methods[i].name, mw_string(method)))
-            operation.method = &methods[i];
     const mw_node *read_only = mw_get(node, "readOnly");
-    operation.only_reads = (read_only ? mw_is_true(read_only) : operation.method->is_safe) ||
-                           (method && !mw_equal(operation.method->name, mw_string(method)));
+    operation.only_reads =
+        (read_only ? mw_is_true(read_only) : operation.method->is_safe) || !known;
     /* TRACE sends a request back, so RFC 9110 forbids credentials in it. */
     operation.is_anonymous |= mw_equal(operation.method->name, "TRACE");
     if (operation.name && (operation.name[strspn(operation.name, ALPHANUMERIC "_-.")] ||

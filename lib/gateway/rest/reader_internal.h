@@ -29,7 +29,6 @@ typedef enum mw_manifest_part {
 } mw_manifest_part;
 
 /* In the order of their enums. */
-extern const char *const mw_param_places[];
 extern const char *const mw_param_styles[];
 extern const char *const mw_body_formats[];
 

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "gateway/rest/kinds.h"
 #include "gateway/rest/value.h"
+#include "protocol/oauth/form.h"
 
 /* These never delimit anything (RFC 3986, section 2.3). */
 #define UNRESERVED "-._~"
@@ -44,12 +45,7 @@ static const char *escaped(const writer *self, const char *text, const char *kep
     if (!self->escapes)
         return text;
     mw_auto(mw_buf) out = {0};
-    for (; *text; text++) {
-        if (mw_is_alnum(*text) || mw_is_one_of(*text, kept))
-            mw_buf_putc(&out, *text);
-        else
-            mw_buf_printf(&out, "%%%02X", (unsigned char)*text);
-    }
+    mw_percent_encode(&out, text, kept);
     return mw_buf_keep(self->request->arena, &out).ptr;
 }
 

@@ -152,6 +152,14 @@ bool mw_is_media_type(mw_str text)
            mw_http_is_token(subtype) && !mw_find(subtype, MW_STR("*"));
 }
 
+bool mw_is_json_type(mw_str type)
+{
+    mw_str bare = mw_trim(mw_until(type, ";"));
+    mw_str end = mw_str_skip(bare, bare.len - MW_MIN(bare.len, strlen("/json")));
+    return mw_is_listed_nocase(end, "/json +json") ||
+           mw_starts_with_nocase(bare, "application/x-amz-json-");
+}
+
 bool mw_is_sha256(mw_str text)
 {
     return text.len == 64 && strspn(text.ptr, "0123456789abcdefABCDEF") == text.len;

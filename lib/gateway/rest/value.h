@@ -18,6 +18,8 @@ void mw_put_value(mw_buf *out, const char *key, const mw_node *value);
 /* Whether `text`, as a part of a path, is nothing or could lead out of its place. */
 bool mw_leaves_segment(mw_str text);
 bool mw_is_media_type(mw_str text);
+/* Whether a body of this media type is one JSON value. */
+bool mw_is_json_type(mw_str type);
 bool mw_is_sha256(mw_str text);
 /* Whether the name or the shape of a value says that it is secret. */
 bool mw_is_credential(mw_str name, mw_str value);

@@ -4,14 +4,19 @@
 #include "core/base/base64.h"
 #include "core/base/map.h"
 
-void mw_form_escape(mw_buf *out, const char *text)
+void mw_percent_encode(mw_buf *out, const char *text, const char *kept)
 {
     for (; *text; text++) {
-        if (mw_is_alnum(*text) || mw_is_one_of(*text, "-._~"))
+        if (mw_is_alnum(*text) || mw_is_one_of(*text, kept))
             mw_buf_putc(out, *text);
         else
             mw_buf_printf(out, "%%%02X", (unsigned char)*text);
     }
+}
+
+void mw_form_escape(mw_buf *out, const char *text)
+{
+    mw_percent_encode(out, text, "-._~");
 }
 
 void mw_form_add(mw_buf *form, const char *name, const char *value)

@@ -3,6 +3,8 @@
 
 #include "core/doc/node.h"
 
+/* Append `text` with %XX for each byte other than letters, digits and those in `kept`. */
+void mw_percent_encode(mw_buf *out, const char *text, const char *kept);
 void mw_form_escape(mw_buf *out, const char *text);
 /* Append "name=value", after a & unless it is the first. Adds nothing if `value` is NULL. */
 void mw_form_add(mw_buf *form, const char *name, const char *value);

@@ -12,7 +12,6 @@ enum {
     BRIEF_MOST_PERCENT = 75,
     /* With more outlines than this, a server's tools are neither listed by `auto` nor named. */
     MOST_LISTED_OUTLINES = 40,
-    LONGEST_SUBJECT = 60,
     /* The most that our tools take in front of one such server, whatever it is called. */
     VAST_SERVER_TOKENS = 300,
 };
@@ -171,7 +170,7 @@ static void list_briefly(mw_listing *listing)
 typedef struct directory {
     mw_listing *listing;
     mw_strings *tools;  /* for each server */
-    const char **notes; /* likewise: what stands in place of its names, or NULL */
+    const char **notes; /* likewise: what stands before or in place of its names, or NULL */
     int64_t room;       /* for that tool */
 } directory;
 
@@ -238,9 +237,8 @@ static bool fits(void *data, size_t names)
 /* The first few of a thousand names would tell a model less than this does. */
 static const char *sum_up(mw_arena *arena, const mw_definer *definer, size_t count)
 {
-    mw_str subject = mw_utf8_prefix(mw_cstr(definer->subject), LONGEST_SUBJECT);
-    return mw_format(arena, " %zu tools%s%.*s", count, subject.len > 0 ? " of " : "",
-                     MW_STR_ARG(subject));
+    return mw_format(arena, " %zu tools%s%s", count, *definer->subject ? " of " : "",
+                     definer->subject);
 }
 
 static void add_names(mw_listing *listing, int64_t spare, bool of_tools)
@@ -259,10 +257,12 @@ static void add_names(mw_listing *listing, int64_t spare, bool of_tools)
             mw_push(&listing->arena, &self.tools[server], route->own_name);
     }
     for (size_t i = 0; of_tools && i < listing->server_count; i++) {
+        const mw_definer *definer = listing->servers[i]->definer;
         if (is_vast(listing, listing->servers[i])) {
-            self.notes[i] =
-                sum_up(&listing->arena, listing->servers[i]->definer, self.tools[i].count);
+            self.notes[i] = sum_up(&listing->arena, definer, self.tools[i].count);
             self.tools[i].count = 0;
+        } else if (definer && *definer->subject) {
+            self.notes[i] = mw_format(&listing->arena, " (%s)", definer->subject);
         }
         most += self.tools[i].count + (self.notes[i] != NULL);
     }

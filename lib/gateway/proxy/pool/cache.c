@@ -91,7 +91,7 @@ static bool is_incidental(const char *pair)
 static const char *path_of(mw_arena *arena, const mw_list_cache_key *key)
 {
     mcpw_endpoint launch = *key->endpoint;
-    if (!launch.argv)
+    if (!launch.argv || key->reads_unnamed_files)
         return NULL;
     mw_command command = mw_local_command(arena, key->ctx, &launch);
     launch.directory = command.directory;

@@ -37,6 +37,7 @@ typedef struct mw_list_cache_key {
     const char *capabilities; /* the client's */
     const char *client_info;
     mcpw_protocol protocol;
+    bool reads_unnamed_files; /* so that no stamp can tell when the lists have changed */
 } mw_list_cache_key;
 
 /* Leaves `lists` empty unless the cache has a usable entry. */

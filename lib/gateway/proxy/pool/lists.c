@@ -1,6 +1,7 @@
 /* Keeping a server's lists up to date. */
 #include "gateway/proxy/pool/internal.h"
 
+#include "clients/launch/wrapped.h"
 #include "core/os/clock.h"
 #include "gateway/proxy/pool/definitions.h"
 #include "protocol/client/forms.h"
@@ -14,9 +15,15 @@ enum {
 static mw_list_cache_key key_of(const mw_upstream *self)
 {
     const mw_pool *pool = self->pool;
-    return (mw_list_cache_key){pool->config->ctx, self->listed.entry->endpoint,
-                               mw_buf_str(&pool->capabilities).ptr,
-                               mw_buf_str(&pool->client_info).ptr, pool->protocol};
+    return (mw_list_cache_key){
+        .ctx = pool->config->ctx,
+        .endpoint = self->listed.entry->endpoint,
+        .capabilities = mw_buf_str(&pool->capabilities).ptr,
+        .client_info = mw_buf_str(&pool->client_info).ptr,
+        .protocol = pool->protocol,
+        /* An OpenAPI document may refer to any file in its folder. */
+        .reads_unnamed_files = mw_entry_wrapping(mw_entry_of(self->listed.entry)).is_openapi,
+    };
 }
 
 static void publish(mw_upstream *self)

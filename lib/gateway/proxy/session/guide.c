@@ -70,9 +70,15 @@ static void write_failures(mw_buf *out, const mw_listing *listing)
     }
 }
 
+/* The instructions of a server with a definer give only its subject, which the listing has. */
+static bool has_instructions(const mw_listed_server *server)
+{
+    return server->instructions.len > 0 && !server->definer;
+}
+
 static void write_instructions(mw_buf *out, mw_session *session, const mw_listed_server *server)
 {
-    if (server->instructions.len == 0)
+    if (!has_instructions(server))
         return;
     mw_buf_printf(out, "\nInstructions of %s:\n", server->name);
     mw_buf_add(out, server->instructions);
@@ -173,7 +179,7 @@ static void write_hits(mw_buf *out, mw_session *session, const char *query)
             was_hit |= (*route)->server == server;
         if (best.count == 0)
             mw_buf_printf(out, " %s%s", server->name, i + 1 < listing->server_count ? "," : "\n");
-        else if (was_hit && server->instructions.len > 0 &&
+        else if (was_hit && has_instructions(server) &&
                  !mw_view_of(session, mw_upstream_of(server))->has_instructions)
             mw_buf_printf(out, "Search for \"%s\" to read its instructions.\n", server->name);
     }
