@@ -36,6 +36,10 @@ static void *serve(void *data)
         if (read(fd, request, sizeof request - 1) > 0 && strstr(request, "GET /last"))
             response = "HTTP/1.0 200 OK\r\n\r\n[\"sw0rdfish\"]";
         send(fd, response, strlen(response), MSG_NOSIGNAL);
+        /* To close with a body still unread would reset the connection. */
+        shutdown(fd, SHUT_WR);
+        while (read(fd, request, sizeof request) > 0)
+            continue;
         mw_close(&fd);
     }
     return NULL;
