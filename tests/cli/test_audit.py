@@ -479,6 +479,14 @@ class Registries(Audit):
         self.expect("health", {"uvx my-pkg": "unknown"}, status=1)
         self.assertEqual(public.seen, [])
 
+    def test_settings_are_read_in_each_form_that_pip_and_npm_take(self):
+        url = self.b.url
+        self.write("~/.npmrc", f"; a note\rregistry={url}\r")
+        self.expect("registry", {"npx x": url})
+        for key in ("Index-URL", "--index-url", "index-url\u00a0"):
+            self.write("~/.config/pip/pip.conf", f"[global]\r{key}= {url}\r")
+            self.expect("registry", {"pipx run py": url})
+
     def test_python_precedence(self):
         a, b = self.a.url, self.b.url
         self.assertHas(self.audit(["uvx py"], status=1)[0], health="unknown")

@@ -83,14 +83,21 @@ static bool take_quoted(mw_buf *out, mw_str *rest)
     return true;
 }
 
+/* A CR ends a line too, or the first value would get all the others. */
+static mw_str take_line(mw_str *rest)
+{
+    mw_str line = mw_until(*rest, "\r\n");
+    *rest = mw_str_skip(*rest, line.len + 1);
+    return line;
+}
+
 /* Read the common .env format: NAME=value, with `export`, quotes and # comments. */
 static void add_env_file(mw_arena *arena, mw_strings *pairs, mw_str text)
 {
     const char *end = text.ptr + text.len;
-    mw_str rest = mw_skip_bom(text);
-    for (mw_str line; mw_split(&rest, '\n', &line);) {
+    for (mw_str rest = mw_skip_bom(text); rest.len > 0;) {
         mw_str name;
-        mw_str value = mw_trim(line);
+        mw_str value = mw_trim(take_line(&rest));
         if (mw_starts_with(value, "export "))
             value = mw_str_skip(value, strlen("export "));
         if (mw_starts_with(value, "#") || !mw_split(&value, '=', &name) || !value.ptr)
@@ -101,7 +108,7 @@ static void add_env_file(mw_arena *arena, mw_strings *pairs, mw_str text)
         mw_str onward = mw_str_between(value.ptr, end);
         if (value.len > 0 && mw_is_one_of(value.ptr[0], "\"'`") && take_quoted(&pair, &onward)) {
             rest = onward;
-            mw_split(&rest, '\n', &line);
+            (void)take_line(&rest);
         } else {
             const char *comment = mw_find(value, MW_STR(" #"));
             mw_buf_add(&pair, comment ? mw_trim(mw_str_between(value.ptr, comment)) : value);

@@ -162,6 +162,12 @@ static void read_uv(indexes *self)
     }
 }
 
+/* pip ignores the case of a key, dashes before it, and any kind of space after it. */
+static const char *pip_key(mw_arena *arena, const char *line)
+{
+    return mw_str_lower(arena, mw_span(mw_cstr(line + strspn(line, "-")), mw_is_alnum, "-_")).ptr;
+}
+
 /* Returns a value in a section of pip.conf, with the indented lines that continue it, or NULL. */
 static const char *pip_value(mw_arena *arena, mw_str file, const char *section, const char *wanted)
 {
@@ -176,11 +182,10 @@ static const char *pip_value(mw_arena *arena, mw_str file, const char *section, 
             continue;
         }
         in_section = *text == '[' ? mw_equal(text, section) : in_section;
-        mw_str key = {text, strcspn(text, "=:")};
-        in_value = in_section && text[key.len] &&
-                   mw_glob_match(wanted, mw_str_dup(arena, mw_trim(key)).ptr);
+        const char *sign = strpbrk(text, "=:");
+        in_value = in_section && sign && mw_glob_match(wanted, pip_key(arena, text));
         if (in_value)
-            mw_buf_puts(&value, text + key.len + 1);
+            mw_buf_puts(&value, sign + 1);
     }
     mw_str found = mw_trim(mw_buf_keep(arena, &value));
     return found.len > 0 ? found.ptr : NULL;

@@ -73,6 +73,17 @@ mw_strings mw_view_system_paths(const mw_settings_view *view, const char *name)
     return paths;
 }
 
+/* npm and pip end a line at CR too. A CRLF then leaves an empty line, which does no harm. */
+static mw_str with_line_feeds(mw_arena *arena, mw_str text)
+{
+    mw_auto(mw_buf) lines = MW_CHILD_OF(arena);
+    for (mw_str line; mw_split(&text, '\r', &line);) {
+        mw_buf_add(&lines, line);
+        mw_buf_putc(&lines, '\n');
+    }
+    return mw_buf_keep(arena, &lines);
+}
+
 static mw_settings_file read_file(mw_arena *arena, const char *path)
 {
     mw_auto(mcpw_error) *error = NULL;
@@ -84,7 +95,7 @@ static mw_settings_file read_file(mw_arena *arena, const char *path)
         status = mw_refuse_wide(text, path, &error);
     arena->failed |= status == MCPW_ERR_MEMORY;
     if (status == MCPW_OK && strlen(text.ptr) == text.len)
-        return (mw_settings_file){.text = mw_skip_bom(text)};
+        return (mw_settings_file){.text = with_line_feeds(arena, mw_skip_bom(text))};
     const char *failure =
         error ? mw_strdup(arena, error->message) : mw_format(arena, "%s is not UTF-8 text", path);
     return (mw_settings_file){.text = MW_STR(""), .failure = failure};

@@ -110,7 +110,7 @@ static void an_env_file_lies_between_the_client_and_the_entry(void **state)
     scratch *box = *state;
     put(box, ".env",
         "\xEF\xBB\xBF"
-        "A=1 # one\r\n# B=0\r\nexport B = 'two\r\nlines'\r\nC=file\r\n");
+        "A=1 # one\r\n# B=0\rexport B = 'two\r\nlines'\r\nC=file\r\n");
     mw_auto(mcpw_config) *config = named(box, ".vscode/mcp.json",
                                          "{'servers': {'s': {'command': 'a', 'envFile': '.env',"
                                          "'env': {'C': 'entry', 'PATH': '/opt'}}}}");

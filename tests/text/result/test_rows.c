@@ -39,6 +39,12 @@ static void tables_in_text(void **state)
         {"zip,phone,n\n10115,+4930123456,1\n00700,+4930123457,2\n",
          "zip|phone|n/'10115'|'+4930123456'|1/'00700'|'+4930123457'|2"},
         {"Ort;Preis\nBonn;1.234,5\nUlm;0,25\n", "Ort|Preis/'Bonn'|1234.5/'Ulm'|0.25"},
+        {"k;n\na;1.500\nb;7\n", "k|n/'a'|1500/'b'|7"},
+        {"k;n\na;1,500\nb;7,125\n", "k|n/'a'|1.5/'b'|7.125"},
+        {"k;n\na;1.500\nb;7.125\n", "k|n/'a'|1.5/'b'|7.125"},
+        {"k,n\na,1.500\nb,7\n", "k|n/'a'|1.5/'b'|7"},
+        {"Part,Size,\nk,w,h\na,1,2\nb,3,4\n", "k|w|h/'a'|1|2/'b'|3|4"},
+        {"k,w,\na,x,N/A\nb,y,4\nc,z,5\n", "k|w|c3/'a'|'x'|/'b'|'y'|4/'c'|'z'|5"},
         {"say\tn\n\"Hi\" he said\t1\n5\" nail\t2e-3\n",
          "say|n/'\"Hi\" he said'|1/'5\" nail'|0.002"},
         {"1,a,2.5\r2,b,3.5\r", "c1|c2|c3/1|'a'|2.5/2|'b'|3.5"},
@@ -65,6 +71,17 @@ static void tables_in_text(void **state)
             fail_msg("not read as a table: %s", cases[i][0]);
         assert_string_equal(written(arena, &rows), cases[i][1]);
     }
+}
+
+static void a_guessed_decimal_mark_is_named(void **state)
+{
+    mw_arena *arena = &((scratch *)*state)->arena;
+    mw_auto(mw_rows) guessed = {0};
+    assert_true(mw_rows_of_text(&guessed, arena, MW_STR("k;n\na;1.500\nb;7\n")));
+    assert_string_equal(guessed.remark, "the decimal mark is unclear, and is taken to be \",\"");
+    mw_auto(mw_rows) clear = {0};
+    assert_true(mw_rows_of_text(&clear, arena, MW_STR("k;n\na;1.500\nb;7,5\n")));
+    assert_null(clear.remark);
 }
 
 static void other_text_is_no_table(void **state)
@@ -118,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(tables_in_text),
+        scratch_test(a_guessed_decimal_mark_is_named),
         scratch_test(other_text_is_no_table),
         scratch_test(the_largest_list_of_json),
     };

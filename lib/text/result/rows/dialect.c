@@ -54,6 +54,31 @@ static size_t count_of_width(const sample *s, size_t least, size_t most)
     return count;
 }
 
+static bool is_number(mw_str field, char point)
+{
+    return mw_cell_of(field, point).kind != MW_CELL_TEXT;
+}
+
+static bool is_number_at(const record *r, size_t column)
+{
+    return column < r->width &&
+           (is_number(r->fields[column], '.') || is_number(r->fields[column], ','));
+}
+
+/* A name over several columns leaves gaps. Under a gap is the column's own name, then a number. */
+static bool names_groups(const sample *s, const record *r)
+{
+    if (r + 2 >= s->records + s->count || r[1].width != r->width)
+        return false;
+    bool has_gap = false;
+    for (size_t i = 0; i < r->width; i++) {
+        if (is_number_at(r, i) || is_number_at(r + 1, i) || mw_is_missing(r[1].fields[i]))
+            return false;
+        has_gap |= i > 0 && r->fields[i].len == 0 && is_number_at(r + 2, i);
+    }
+    return has_gap;
+}
+
 /* A spreadsheet pads its title rows with separators, so it is the filled fields that count. */
 static bool find_first(sample *s)
 {
@@ -66,7 +91,8 @@ static bool find_first(sample *s)
     }
     for (; s->first + 1 < s->count && s->first <= MOST_TITLE_RECORDS; s->first++) {
         const record *r = &s->records[s->first];
-        if (r->width > 1 && r->width + 1 >= s->width && r->filled * 2 > s->width)
+        if (r->width > 1 && r->width + 1 >= s->width && r->filled * 2 > s->width &&
+            !names_groups(s, r))
             return true;
         /* A table that was saved with its index has no name for that. */
         if (r->width == 2 && s->width == 2 && r->fields[0].len == 0)
@@ -75,19 +101,45 @@ static bool find_first(sample *s)
     return false;
 }
 
-static bool is_number(mw_str field, char point)
+/* Whether it is one number with a decimal point, and another with a decimal comma, as 1.500 is. */
+static bool has_two_readings(mw_str field)
 {
-    return mw_cell_of(field, point).kind != MW_CELL_TEXT;
+    return is_number(field, '.') && is_number(field, ',') && mw_until(field, ".,").len < field.len;
 }
 
-static char decimal_point(const sample *s)
+/*
+ * Spreadsheets use semicolons where the comma is the decimal mark. So "1,500" has decimals there,
+ * and "1.500" has none if its column also holds whole numbers.
+ */
+static void guess_point(sample *s)
+{
+    for (size_t column = 0; column < s->width; column++) {
+        bool has_comma = false, has_point = false, has_whole = false;
+        for (const record *r = s->records + s->first; r < s->records + s->count; r++) {
+            mw_str field = column < r->width ? r->fields[column] : MW_STR("");
+            if (!has_two_readings(field))
+                has_whole |= is_number(field, '.');
+            else if (memchr(field.ptr, ',', field.len))
+                has_comma = true;
+            else
+                has_point = true;
+        }
+        s->dialect.is_point_guessed |= has_comma || has_point;
+        if (has_comma || (has_point && has_whole))
+            s->dialect.point = ',';
+    }
+}
+
+static void find_point(sample *s)
 {
     int for_comma = 0;
     for (size_t row = s->first; row < s->count; row++)
         for (size_t i = 0; i < s->records[row].width; i++)
             for_comma += is_number(s->records[row].fields[i], ',') -
                          is_number(s->records[row].fields[i], '.');
-    return for_comma > 0 ? ',' : '.';
+    s->dialect.point = for_comma > 0 ? ',' : '.';
+    if (for_comma == 0 && s->dialect.separator == ';')
+        guess_point(s);
 }
 
 static bool is_value(const sample *s, mw_str field)
@@ -172,9 +224,12 @@ bool mw_records_open(mw_records *records, mw_arena *arena, mw_str text)
     mw_str start = mw_utf8_prefix(text, SAMPLE_BYTES);
     mw_str drawn = drawn_table(start);
     if (drawn.ptr) {
-        sample s = {.dialect = {'|', '.', true, mw_starts_with(mw_trim(drawn), "|"), true}};
+        sample s = {.dialect = {.separator = '|',
+                                .is_drawn = true,
+                                .has_edges = mw_starts_with(mw_trim(drawn), "|"),
+                                .has_header = true}};
         read_sample(&s, &scratch, drawn);
-        s.dialect.point = decimal_point(&s);
+        find_point(&s);
         records->dialect = s.dialect;
         records->rest = mw_str_between(drawn.ptr, text.ptr + text.len);
         return true;
@@ -186,7 +241,7 @@ bool mw_records_open(mw_records *records, mw_arena *arena, mw_str text)
             read_sample(&s, &scratch, start);
         if (!find_first(&s))
             continue;
-        s.dialect.point = decimal_point(&s);
+        find_point(&s);
         size_t regular = count_of_width(&s, s.width, s.width);
         if (regular <= best || !judge(&s))
             continue;

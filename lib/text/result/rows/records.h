@@ -9,6 +9,7 @@ typedef struct mw_csv_dialect {
     bool is_drawn;  /* It has a rule under its header, as in Markdown, psql or mysql. */
     bool has_edges; /* Its lines start and end with a bar. */
     bool has_header;
+    bool is_point_guessed; /* Its numbers, such as 1.500, can be read with either mark. */
 } mw_csv_dialect;
 
 typedef struct mw_records {

@@ -204,6 +204,9 @@ bool mw_rows_of_text(mw_rows *rows, mw_arena *arena, mw_str text)
     mw_records *records = &rows->records;
     if (!mw_records_open(records, arena, text))
         return false;
+    if (records->dialect.is_point_guessed)
+        rows->remark = mw_format(arena, "the decimal mark is unclear, and is taken to be \"%c\"",
+                                 records->dialect.point);
     rows->before = mw_trim(mw_skip_bom(mw_str_between(text.ptr, records->rest.ptr)));
     size_t lines = 1;
     for (mw_str rest = text, line; mw_split(&rest, '\n', &line);)

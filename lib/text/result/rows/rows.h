@@ -52,7 +52,7 @@ typedef struct mw_rows {
     bool lacks_columns; /* There were too many to give them all. */
     mw_str before;      /* Text only: what stands above the header, and below the last row. */
     mw_str after;
-    const char *remark; /* On rows that are not data, or may not be; else NULL. */
+    const char *remark; /* On rows that may not be data, or numbers that are unclear; or NULL. */
 
     /* The current row. The text of a cell lasts until the next row is read. */
     mw_row_cell *cells; /* One for each column. */
