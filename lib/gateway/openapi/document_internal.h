@@ -36,6 +36,7 @@ struct mw_openapi {
     const char *folder; /* the only one that a `$ref` may read from; NULL for none */
     mw_list(mw_openapi_file *) files;
     mw_map files_by_path;
+    mw_list(mw_openapi_file *) files_by_address; /* of their JSON; only those that were read */
     size_t bytes_read;
     size_t bytes_in_trees;
     size_t bytes_in_operations;
@@ -55,6 +56,8 @@ mcpw_status mw_openapi_file_load(mw_openapi *document, mw_openapi_file *file, co
                                  mcpw_error **error);
 mcpw_status mw_openapi_file_parse(mw_openapi *document, mw_openapi_file *file, mw_str text,
                                   const char *name, mcpw_error **error);
+/* The file that a node was read from. */
+mw_openapi_file *mw_openapi_file_of(const mw_openapi *document, const mw_node *node);
 /* The file that `from` means by a relative `name`; or NULL, with words to follow "it" in `why`. */
 mw_openapi_file *mw_openapi_file_near(mw_openapi *document, const mw_openapi_file *from,
                                       mw_str name, const char **why);

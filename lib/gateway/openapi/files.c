@@ -26,11 +26,48 @@ mw_openapi_file *mw_openapi_file_new(mw_openapi *document, const char *path)
     return arena->failed ? NULL : file;
 }
 
+/* How many files have JSON that starts at or before `address`. */
+static size_t files_before(const mw_openapi *document, const char *address)
+{
+    size_t low = 0;
+    size_t high = document->files_by_address.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        const mw_node *root = document->files_by_address.items[middle]->root.skimmed;
+        if ((uintptr_t)root->raw.ptr <= (uintptr_t)address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void note_address(mw_openapi *document, mw_openapi_file *file)
+{
+    size_t count = document->files_by_address.count;
+    size_t place = files_before(document, file->root.skimmed->raw.ptr);
+    mw_push(&document->arena, &document->files_by_address, file);
+    if (document->files_by_address.count == count)
+        return;
+    mw_openapi_file **at = document->files_by_address.items + place;
+    memmove((void *)(at + 1), (const void *)at, (count - place) * sizeof(mw_openapi_file *));
+    *at = file;
+}
+
+/* A node points into the bytes that it was read from, and those tell its file. */
+mw_openapi_file *mw_openapi_file_of(const mw_openapi *document, const mw_node *node)
+{
+    size_t count = files_before(document, node->raw.ptr);
+    return count > 0 ? document->files_by_address.items[count - 1] : document->files.items[0];
+}
+
 static mcpw_status skim(mw_doc *doc, mw_openapi *document, mw_openapi_file *file, mw_str json)
 {
     mw_json_options options = {.skim = true, .depth = SKIMMED_DEPTH};
     mcpw_status status = mw_json_read(doc, &document->arena, json, options);
     file->root.skimmed = doc->root;
+    if (status == MCPW_OK)
+        note_address(document, file);
     return status;
 }
 

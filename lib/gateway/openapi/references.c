@@ -16,17 +16,6 @@ static mw_part *part_at(mw_openapi *document, mw_part *part, mw_str pointer)
     return pointer.len == 0 ? part : NULL;
 }
 
-/* A node keeps the bytes that it was read from, and those tell its file. */
-static mw_openapi_file *file_of(const mw_openapi *document, const mw_node *node)
-{
-    mw_each(file, &document->files) {
-        mw_str json = mw_raw((*file)->root.skimmed);
-        if ((uintptr_t)node->raw.ptr - (uintptr_t)json.ptr < json.len)
-            return *file;
-    }
-    return document->files.items[0];
-}
-
 static mw_part *follow(mw_openapi *document, const mw_node *ref, const char **why)
 {
     mw_str name = mw_until(ref->text, "#");
@@ -37,7 +26,7 @@ static mw_part *follow(mw_openapi *document, const mw_node *ref, const char **wh
     }
     mw_auto(mw_buf) decoded = MW_CHILD_OF(&document->arena);
     mw_buf_add_percent_decoded(&decoded, name);
-    mw_openapi_file *file = file_of(document, ref);
+    mw_openapi_file *file = mw_openapi_file_of(document, ref);
     if (name.len > 0 && !(file = mw_openapi_file_near(document, file, mw_buf_str(&decoded), why)))
         return NULL;
     mw_buf_resize(&decoded, 0);
