@@ -2,16 +2,13 @@
 #include "commands/usage/usage.h"
 
 #include "core/os/file.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/temporary.h"
 
 #include <mcpw/report.h>
-#include <uv.h>
 
 static const char *write_temporary(mw_arena *arena, const uint8_t *data, size_t size)
 {
-    char folder[4096];
-    require(uv_os_tmpdir(folder, &(size_t){sizeof folder}) == 0);
-    const char *path = mw_format(arena, "%s/mcpw-transcript-%d", folder, (int)uv_os_getpid());
+    const char *path = fuzz_temporary_path(arena, "transcript");
     /* Not mw_file_write(), which would wait for the disk each time. */
     FILE *file = fopen(path, "wb");
     require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0);
