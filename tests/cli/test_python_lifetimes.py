@@ -135,6 +135,25 @@ class Forks(Programs):
             """,
         )
 
+    def test_also_a_server_that_is_running(self):
+        self.run_program(
+            self.HELPERS,
+            """
+            (questions, ask), (hear, answers) = os.pipe(), os.pipe()
+            server = mcpw.ToolServer("parent")
+            threading.Thread(target=server.run, args=(questions, answers)).start()
+
+            def ping():
+                os.write(ask, b'{"jsonrpc":"2.0","id":1,"method":"ping"}\\n')
+                assert b'"result"' in os.read(hear, 1000)
+
+            ping()
+            in_child(lambda: sys.exit(not is_refused(lambda: server.run(questions, answers))))
+            ping()
+            os.close(ask)
+            """,
+        )
+
     def test_also_an_asynchronous_connection(self):
         self.run_program(
             self.HELPERS,

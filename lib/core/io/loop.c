@@ -234,7 +234,7 @@ mcpw_status mw_loop_check_process(const mcpw_loop *loop, mcpw_error **error)
     if (!mw_loop_is_inherited(loop))
         return MCPW_OK;
     mw_error_set(error, MCPW_ERR_ARGUMENT,
-                 "the connection was opened before a fork, and belongs to the parent process");
+                 "this connection or server is from before a fork, and belongs to the parent");
     mw_error_hint(error, "open a new one in this process");
     return MCPW_ERR_ARGUMENT;
 }

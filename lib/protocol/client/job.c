@@ -291,7 +291,7 @@ bool mcpw_client_cancel(mcpw_client *client, int64_t id)
 void mw_jobs_give_up(void *client)
 {
     mw_each_linked(mw_job, job, &((mcpw_client *)client)->jobs, member)
-        if (job->wire_id && mw_method_is_work(job->call.method))
+        if (job->wire_id)
             mw_client_send_cancellation(client, job->wire_id, "cancelled");
 }
 

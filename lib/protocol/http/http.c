@@ -374,7 +374,8 @@ mcpw_status mw_http_start(mw_http **out, mcpw_loop *loop, const mw_http_request 
     *out = NULL;
     const mw_curl *curl = NULL;
     mw_http_pool *pool = NULL;
-    MW_TRY(mw_check_cancelled(mw_loop_context(loop), error));
+    if (!request->stops_work)
+        MW_TRY(mw_check_cancelled(mw_loop_context(loop), error));
     MW_TRY(mw_http_check_headers(request->headers, error));
     MW_TRY(mw_curl_load(&curl, error));
     MW_TRY(mw_http_pool_get(&pool, loop, error));
@@ -389,7 +390,7 @@ mcpw_status mw_http_start(mw_http **out, mcpw_loop *loop, const mw_http_request 
     MW_TRY(start_hop(http, &http->first_url, error));
     if (request->timeout_ms)
         mw_timer_start(&http->deadline, loop, request->timeout_ms, on_deadline);
-    if (!request->outlives_cancellation)
+    if (!request->outlives_cancellation && !request->stops_work)
         mw_on_cancel(&http->cancellation, loop, on_cancel);
     *out = mw_take(&http);
     return MCPW_OK;

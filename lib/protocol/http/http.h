@@ -42,6 +42,8 @@ typedef struct mw_http_request {
     bool stays_in_origin;
     /* Once started, it goes on although the context is cancelled. Its owner must end it soon. */
     bool outlives_cancellation;
+    /* The same, and it may even start afterwards, because it tells a server to stop. */
+    bool stops_work;
 
     /* A 2xx response of this media type goes to `on_data` as it arrives, at first perhaps empty. */
     const char *stream_type;

@@ -56,6 +56,7 @@ static bool end_session(mw_remote *remote)
         .headers = mw_strv(&headers),
         .network = &remote->network,
         .timeout_ms = CLOSING_MS,
+        .stops_work = true,
         .on_done = on_session_deleted,
         .data = remote,
     };

@@ -365,6 +365,7 @@ static mcpw_status start(mw_post *post, mcpw_error **error)
         .body = post->is_get ? (mw_str){0} : post->bytes,
         .timeout_ms = post->is_request ? 0 : NOTICE_TIMEOUT_MS,
         .is_repeatable = post->harmless,
+        .stops_work = mw_equal(post->method, "notifications/cancelled"),
         .stays_in_origin = true,
         .stream_type = MW_SSE_TYPE,
         .on_data = on_data,

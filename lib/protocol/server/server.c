@@ -150,9 +150,9 @@ mcpw_status mw_server_start_on(mcpw_server *server, mw_transport *transport, mcp
 mcpw_status mcpw_server_start(mcpw_server *server, int input, int output, mcpw_error **error)
 {
     mw_transport *transport = NULL;
+    MW_TRY(mw_loop_claim(server->loop, error));
     if (server->rpc)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the server has already been started");
-    MW_TRY(mw_loop_claim(server->loop, error));
     MW_TRY(mw_descriptors_open(&transport, server->loop, input, output, error));
     return mw_server_start_on(server, transport, error);
 }
@@ -161,9 +161,9 @@ mcpw_status mcpw_server_start_channel(mcpw_server *server, mcpw_channel *channel
                                       mcpw_error **error)
 {
     mw_transport *transport = NULL;
+    MW_TRY(mw_loop_claim(server->loop, error));
     if (server->rpc)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "the server has already been started");
-    MW_TRY(mw_loop_claim(server->loop, error));
     MW_TRY(mw_channel_open(&transport, server->loop, channel, error));
     return mw_server_start_on(server, transport, error);
 }

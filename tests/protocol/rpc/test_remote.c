@@ -189,6 +189,20 @@ static void many_calls_run_at_once(void **state)
     assert_int_equal(await(&stuck).status, MCPW_ERR_CANCELLED);
 }
 
+static void a_cancelled_context_still_tells_the_server_to_stop(void **state)
+{
+    rig *self = *state;
+    outcome stuck = {.rig = self};
+    open_url(self, "sessions", "/mcp");
+    assert_ok(mcpw_client_send(self->client, "ignore", NULL, keep, &stuck, NULL, NULL));
+    await_received(self, "ignore");
+    mcpw_context_cancel(self->box->ctx);
+    assert_int_equal(await(&stuck).status, MCPW_ERR_CANCELLED);
+    hang_up(self);
+    assert_contains(received(self), "notifications/cancelled");
+    assert_contains(received(self), "DELETE /mcp");
+}
+
 static void a_redirect_is_followed_only_within_the_origin(void **state)
 {
     rig *self = *state;
@@ -304,6 +318,7 @@ int main(void)
         rig_test(an_expired_session_is_renewed_once),
         rig_test(modern_requests_name_themselves_in_headers),
         rig_test(a_timeout_cancels_in_the_way_of_the_revision),
+        rig_test(a_cancelled_context_still_tells_the_server_to_stop),
         rig_test(a_call_is_never_sent_twice),
         rig_test(many_calls_run_at_once),
         rig_test(a_redirect_is_followed_only_within_the_origin),
