@@ -123,6 +123,13 @@ class Views(Machine):
             text = buried(lambda n: f"{served(n)} 错误: 0", f"2026-03-01 10:00:07 {failure}")
             self.assertIn("look like errors: 1,", self.view(text))
 
+    def test_with_little_room_the_error_comes_before_more_of_the_ends(self):
+        text = buried(served, "2026-03-01 10:00:07 ERROR disk full")
+        views = [self.view(text, budget=budget) for budget in range(200, 400, 10)]
+        fuller = [view for view in views if view.count("INFO served") > 2]
+        self.assertTrue(fuller)
+        self.assertEqual([view for view in fuller if "disk full" not in view], [])
+
     def test_a_byte_order_mark_hides_no_first_line(self):
         document = "".join(f"# Part {n}\r\n\r\n{'Some words. ' * 99}\r\n" for n in range(40))
         self.assertIn("40 headings\n1: # Part 0\n", self.view("\ufeff" + document))

@@ -182,8 +182,11 @@ static void rank_edge(journal *j, size_t from, size_t step, size_t lines)
         entry *line = &j->lines[at];
         bool is_common = line->kind->family->count > MOST_SHOWN_REPEATS;
         shown += line->text.len > 0;
-        if (shown <= lines || !is_common)
-            raise_to(line, shown <= lines ? RANK_EDGE : RANK_NEAR_EDGE, shown);
+        /* With little room, the worst error comes before all but the outermost lines. */
+        if (shown <= lines)
+            raise_to(line, shown <= 1 ? RANK_EDGE : RANK_ERROR, shown);
+        else if (!is_common)
+            raise_to(line, RANK_NEAR_EDGE, shown);
     }
 }
 
