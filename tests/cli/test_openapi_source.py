@@ -16,6 +16,11 @@ class Options(Shop):
         self.mcpw("check", *SOURCE)
         self.assertEqual(self.api.asked, [])
 
+    def test_a_document_in_the_wrong_place_is_recognised(self):
+        for words, status in ((("tools", "--manifest"), 1), (("check",), 2)):
+            done = self.mcpw(*words, "shop.json", status=status)
+            self.assertIn("with --openapi", done.stdout + done.stderr)
+
     def test_options_that_do_not_fit_are_refused(self):
         for words, message in (
             (("--base-url", self.api.url), "--base-url goes with --openapi"),

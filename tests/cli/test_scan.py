@@ -194,6 +194,8 @@ class Failures(Machine):
 
     def test_no_servers_is_a_failure_that_says_why(self):
         self.assertIn("no MCP servers", self.mcpw("scan", status=1).stderr)
+        chosen = self.mcpw("scan", "--client", "cursor", status=1)
+        self.assertIn("in the clients that you chose", chosen.stderr)
         broken = self.write("bad.json", '{"mcpServers": {\n  "a": “b”}}')
         self.assertIn(
             "bad.json:2:8: error: a curly", self.mcpw("--config", broken, status=1).stderr

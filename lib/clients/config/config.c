@@ -32,7 +32,11 @@ static void hint_at_bad_file(const mcpw_config *config, mcpw_error **error)
     mw_each(finding, &config->findings) {
         const mcpw_location *at = (*finding)->location;
         if ((*finding)->severity == MCPW_SEVERITY_ERROR && !(*finding)->server && at) {
-            mw_error_hint(error, "%s has a problem: %s", at->file, (*finding)->message);
+            /* The message of an unreadable file names it already. */
+            if (strstr((*finding)->message, at->file))
+                mw_error_hint(error, "%s", (*finding)->message);
+            else
+                mw_error_hint(error, "%s has a problem: %s", at->file, (*finding)->message);
             return;
         }
     }
@@ -58,7 +62,8 @@ mcpw_status mcpw_config_require_entries(const mcpw_config *config, mcpw_error **
 {
     if (config->entries.count > 0)
         return MCPW_OK;
-    mw_error_set(error, MCPW_ERR_NOT_FOUND, "no MCP servers were found");
+    mw_error_set(error, MCPW_ERR_NOT_FOUND, "no MCP servers were found%s",
+                 config->is_of_some_clients ? " in the clients that you chose" : "");
     mw_error_hint(error,
                   "name a config with --config FILE, or a server with -- COMMAND or --url URL");
     hint_at_bad_file(config, error);
@@ -77,6 +82,7 @@ static mcpw_status config_new(mcpw_config **out, mcpw_context *ctx,
         MW_TRY(check_client(&config->arena, config->options.dialect, error));
     for (const char *const *name = config->options.clients; name && *name; name++)
         MW_TRY(check_client(&config->arena, *name, error));
+    config->is_of_some_clients = mw_strv_count(config->options.clients) > 0;
     config->root = mw_repository_root(&config->arena, ctx->directory);
     return mw_check_cancelled(ctx, error);
 }

@@ -115,7 +115,8 @@ struct mcpw_config {
     mcpw_context *ctx;
     mcpw_config_options options; /* These are valid only while loading. */
     bool discovered;
-    const char *root; /* The repository around the working folder, or else that folder. */
+    bool is_of_some_clients; /* The caller chose clients, so others may have servers. */
+    const char *root;        /* The repository around the working folder, or else that folder. */
     mw_list(mw_config_file *) files;
     mw_list(mw_entry *) entries;
     mw_strings names; /* The names of all servers, also those that the caller filtered out. */

@@ -6,12 +6,14 @@
 void mw_check_has_servers(mw_checker *self)
 {
     mw_config_file *file = self->file;
+    bool is_api = mw_get(file->doc.root, "openapi") || mw_get(file->doc.root, "swagger");
     /* A plugin need not have servers, and its manifest may keep them in other files. */
     if (file->named && !file->plugin && !file->refused && file->server_count == 0)
         mw_check_report(self, true,
                         (mw_issue){.rule = MW_RULE_NO_SERVERS,
                                    .place = {&file->source, {0}},
-                                   .hint = "add a server, or name the file that has them"},
+                                   .hint = is_api ? "name an OpenAPI document with --openapi"
+                                                  : "add a server, or name the file that has them"},
                         "the file has no MCP servers");
 }
 

@@ -45,8 +45,12 @@ static void check_trial(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resul
         listing->error ? NULL
                        : missing_tool(row, mw_json_tree(&scratch, listing->tools, 2), &scratch);
     if (listing->error)
-        mw_slim_refuse(slim, row, MCPW_SLIM_FAILED, "behind the proxy it cannot be listed: %s",
-                       listing->error->message);
+        mw_slim_refuse(slim, row, MCPW_SLIM_FAILED,
+                       "a trial behind the proxy did not list its tools: %s%s",
+                       listing->error->message,
+                       listing->error->status == MCPW_ERR_TIMEOUT
+                           ? "; try again, or allow more time with --timeout"
+                           : "");
     else if (missing)
         mw_slim_refuse(slim, row, MCPW_SLIM_FAILED, "behind the proxy its tool %s is not listed",
                        missing);

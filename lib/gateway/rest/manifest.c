@@ -30,6 +30,11 @@ static void read_root(mw_manifest_reader *self, mw_manifest *manifest)
                    mw_get(root, "version")->text.ptr);
         return;
     }
+    if (mw_get(root, "openapi") || mw_get(root, "swagger")) {
+        mw_mistake(self, root->raw, "name it with --openapi, not with --manifest",
+                   "this is an OpenAPI document, not a manifest");
+        return;
+    }
     if (!mw_check_part(self, root, MW_PART_ROOT))
         return;
     check_base_url(self, mw_get(root, "baseUrl"));
