@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import resource
 import unittest
 
 from harness import Machine
@@ -148,6 +149,19 @@ class References(Reading):
         paths = {f"/{n}": ref("#/x-large") for n in range(300)}
         self.publish(paths, **{"x-large": {"get": {"description": "x" * 2**20}}})
         self.assertIn("more than 256 MiB", self.reason())
+
+    def test_a_reference_costs_no_more_in_the_last_of_many_files_than_in_the_first(self):
+        many = {f"/e{n}": ref(self.write(f"e{n}.json", {}).name) for n in range(5000)}
+        item = {"get": {"parameters": [ref("#/p")] * 2000}}
+        self.write("busy.json", {"p": parameter("a"), "item": item})
+        busy = {f"/b{n}": ref("busy.json#/item") for n in range(50)}
+        seconds = []
+        for paths in ({**busy, **many}, {**many, **busy}):
+            self.publish(paths)
+            before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+            self.assertNotIn("cannot be used", self.mcpw("check", "--openapi", self.file).stdout)
+            seconds.append(resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before)
+        self.assertLess(seconds[1], 3 * seconds[0] + 0.1)
 
     def test_a_faulty_operation_costs_no_other(self):
         paths = {

@@ -52,7 +52,7 @@ static void add_possible(mw_arena *scratch, mw_map *by_name, const mw_api_proper
 {
     const mw_api_schema *shape = mw_api_schema_load(property->schema);
     const size_t *known = mw_map_get(by_name, property->name);
-    if (known) {
+    if (known && *known < arguments->count) {
         const mw_api_schema **earlier = &arguments->items[*known].shape;
         if (mw_api_schema_is_file(shape))
             *earlier = shape;
@@ -78,7 +78,7 @@ mw_schemas_arguments mw_api_schema_possible_properties(mw_arena *scratch, const 
     mw_api_content_settle(body->content);
     mw_each(property, &body->content->properties) {
         add_possible(scratch, &by_name, property, &arguments);
-        if (!scratch->failed)
+        if (arguments.count > 0)
             arguments.items[arguments.count - 1].required = property->is_required;
     }
     mw_each(choice, &body->content->choices) {
