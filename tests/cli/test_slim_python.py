@@ -1,11 +1,13 @@
 """slim() and unslim(), and which programs may be copied."""
 
+import asyncio
 import shutil
 import subprocess
 import sys
 import unittest
 
 import mcpw
+import mcpw.aio
 from harness import MCPW, Machine, tool
 from test_prune import UNUSED, Pruning
 
@@ -26,6 +28,15 @@ class Slim(Machine):
         self.assertNotEqual(self.file.read_bytes(), self.before)
         self.assertEqual(mcpw.unslim(cwd=self.home, env=self.env).servers[0].action, "unwrap")
         self.assertEqual(self.file.read_bytes(), self.before)
+
+    def test_a_plan_is_made_and_applied_from_asyncio(self):
+        async def wrap():
+            here = {"cwd": self.project, "env": self.env}
+            return await mcpw.aio.apply(await mcpw.aio.slim(mode="search", program=MCPW, **here))
+
+        self.plan()
+        self.assertEqual(asyncio.run(wrap()).files[0].backup.read_bytes(), self.before)
+        self.assertIn('"serve"', self.file.read_text())
 
     def test_a_budget_and_the_figures_of_a_client(self):
         self.config("~/.gemini/settings.json", a=self.server(tool("b", "Says much. " * 300)))

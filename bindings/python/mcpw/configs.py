@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import typing
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from ctypes import c_size_t, c_void_p, pointer
 from dataclasses import dataclass
 from pathlib import Path
@@ -97,7 +97,8 @@ class Selection(TypedDict, total=False):
     servers: str | Iterable[str]
     dialect: str
     trust_project: bool
-    consent: Callable[[Entry], bool]
+    # Only the calls of mcpw.aio take an `async def`.
+    consent: Callable[[Entry], bool | Awaitable[bool]]
     # The servers of a running proxy, by its id.
     proxy: str
     # One server without a config.
@@ -138,8 +139,9 @@ def _direct_endpoint(selection: Selection) -> mcpw_endpoint | None:
 
 def _agrees(answer: object) -> bool:
     """An unawaited coroutine is true, and would agree to everything."""
-    if isinstance(answer, Coroutine):
-        answer.close()
+    if isinstance(answer, Awaitable):
+        if isinstance(answer, Coroutine):
+            answer.close()
         raise ArgumentError("`consent` is asynchronous", "use the call of mcpw.aio")
     return bool(answer)
 
