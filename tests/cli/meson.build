@@ -19,6 +19,7 @@ cli_tests += [
   'lint_wire',
   'login',
   'login_real',
+  'memory',
   'networks',
   'openapi_credentials',
   'openapi_real',

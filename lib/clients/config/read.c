@@ -64,7 +64,8 @@ static bool parse(mcpw_config *config, mw_config_file *file)
     /* Some clients leave an empty file where they have no servers. */
     bool is_blank = mw_equal(error->rule, MW_RULE_EMPTY_FILE);
     mw_issue issue = file_issue(file, error->rule, error->at, error->hint);
-    issue.repair = (mw_edit){text, mw_mend_syntax(arena, text, file->toml).text.ptr};
+    if (status == MCPW_ERR_SYNTAX)
+        issue.repair = (mw_edit){text, mw_mend_syntax(arena, text, file->toml).text.ptr};
     if (reports_failure(config, file) && (file->named || !is_blank))
         mw_report(arena, &config->findings, &issue, "%s", error->message);
     return false;

@@ -34,8 +34,8 @@ static mcpw_status parse(mcpw_policy **policy, mcpw_slim *slim, const mw_slim_ro
                              error);
 }
 
-static mcpw_status offer_under(mw_tool_list *offer, mcpw_slim *slim, const mw_slim_row *row,
-                               mw_str text, mcpw_error **error)
+static mcpw_status offer_under(mw_tool_list *offer, mw_arena *arena, mcpw_slim *slim,
+                               const mw_slim_row *row, mw_str text, mcpw_error **error)
 {
     mw_auto(mcpw_policy) *policy = NULL;
     MW_TRY(parse(&policy, slim, row, text, error));
@@ -43,8 +43,8 @@ static mcpw_status offer_under(mw_tool_list *offer, mcpw_slim *slim, const mw_sl
                                .tools = row->tools_json,
                                .instructions = row->instructions,
                                .runs_tasks = row->runs_tasks};
-    return mw_proxy_list(offer, &slim->arena, slim->ctx, slim->scan.tokenizer, policy,
-                         row->permissions, server, error);
+    return mw_proxy_list(offer, arena, slim->ctx, slim->scan.tokenizer, policy, row->permissions,
+                         server, error);
 }
 
 static mcpw_status plan_for(mcpw_slim *slim, mw_slim_row *row, mcpw_mode mode, bool trims,
@@ -54,7 +54,7 @@ static mcpw_status plan_for(mcpw_slim *slim, mw_slim_row *row, mcpw_mode mode, b
     row->base.mode = mode;
     row->base.trims = trims;
     row->new_policy = mw_slim_policy_text(slim, row, mode, trims);
-    MW_TRY(offer_under(&planned->offer, slim, row, row->new_policy, error));
+    MW_TRY(offer_under(&planned->offer, &slim->arena, slim, row, row->new_policy, error));
     planned->is_proxied = true;
     row->base.planned_tokens = planned->offer.tokens;
     return MCPW_OK;
@@ -94,7 +94,8 @@ static mcpw_status read_present(mcpw_slim *slim, mw_slim_row *row, mcpw_error **
     mw_slim_read_wishes(slim, row, old);
     if (!old || !row->wrapper_words)
         return MCPW_OK;
-    MW_TRY(offer_under(&row->states[MW_NOW].offer, slim, row, row->old_policy, error));
+    MW_TRY(
+        offer_under(&row->states[MW_NOW].offer, &slim->arena, slim, row, row->old_policy, error));
     row->base.now_tokens = row->states[MW_NOW].offer.tokens;
     return MCPW_OK;
 }
@@ -172,12 +173,13 @@ static mcpw_status weigh_modes(mcpw_slim *slim, mw_slim_row *row, mcpw_error **e
         mcpw_mode mode = figures[i].mode;
         if (row->why_only_full && !mw_mode_lists_all(mode))
             continue;
+        mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
         mw_tool_list offer = row->states[MW_PLANNED].offer;
         /* Brief may be our own choice, so it trims as planned. The others are always asked for. */
         bool trims = mode == MCPW_MODE_BRIEF ? server->trims : can_trim(slim, row);
         if (mode != server->mode || trims != server->trims)
-            MW_TRY(
-                offer_under(&offer, slim, row, mw_slim_policy_text(slim, row, mode, trims), error));
+            MW_TRY(offer_under(&offer, &scratch, slim, row,
+                               mw_slim_policy_text(slim, row, mode, trims), error));
         *figures[i].tokens = offer.tokens;
     }
     return MCPW_OK;

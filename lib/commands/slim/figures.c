@@ -1,5 +1,6 @@
 /* Works out what each client sends and holds, now and as planned. */
 #include "commands/slim/slim.h"
+#include "core/doc/json.h"
 
 enum {
     /* What the proxy holds in front of one server, rounded up from docs/performance.md. */
@@ -33,23 +34,37 @@ static mw_strings clients_of(mw_arena *arena, const mcpw_slim *slim)
     return found;
 }
 
-static mw_server_tools offer_of(mw_arena *arena, const mw_slim_row *row, mw_slim_time time)
+/* A row has one client, and so one model. Each of its lists is therefore framed only once. */
+static const mw_framed_tools *framed_once(mcpw_slim *slim, mw_slim_row *row, const mw_model *model,
+                                          mw_server_tools offer, mw_str tools, bool allows_all)
+{
+    mw_each(known, &row->framings)
+        if (known->tools == tools.ptr && known->allows_all == allows_all)
+            return known->framed;
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
+    mw_entry entry = *row->entry;
+    if (allows_all)
+        entry.roles[MW_ROLE_ALLOW_TOOLS] = (mw_setting){0};
+    offer.entry = &entry;
+    offer.tools = mw_json_tree(&scratch, tools, 0);
+    const mw_framed_tools *framed = mw_frame_ahead(&slim->counters, model, &offer);
+    mw_push(&slim->arena, &row->framings, (mw_slim_framing){tools.ptr, allows_all, framed});
+    return framed;
+}
+
+static mw_server_tools offer_of(mcpw_slim *slim, mw_slim_row *row, const mw_model *model,
+                                mw_slim_time time)
 {
     const mw_slim_state *state = state_of(row, time);
     mw_server_tools offer = {.entry = row->entry,
                              .reported_name = row->reported_name,
-                             .tools = state->offer.tools,
                              .instructions = state->offer.instructions,
                              .has_resources = row->has_resources,
                              .lists_resources = row->lists_resources};
     /* The entry's list of allowed tools still lacks the read_ref that the plan adds to it. */
-    mw_entry *extended =
-        time == MW_PLANNED && row->owner->base.trims ? mw_new(arena, mw_entry) : NULL;
-    if (extended) {
-        *extended = *row->entry;
-        extended->roles[MW_ROLE_ALLOW_TOOLS] = (mw_setting){0};
-        offer.entry = extended;
-    }
+    bool allows_all =
+        time == MW_PLANNED && row->owner->base.trims && row->entry->roles[MW_ROLE_ALLOW_TOOLS].node;
+    offer.framed = framed_once(slim, row, model, offer, state->offer.tools, allows_all);
     return offer;
 }
 
@@ -59,19 +74,21 @@ static int64_t count_client(mcpw_slim *slim, mcpw_slim_client *client, mw_slim_t
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     rows own = listed_rows(&scratch, slim, client->client);
+    if (own.count == 0)
+        return 0;
+    mw_model model =
+        mw_model_of(&scratch, slim->config, own.items[0]->entry, slim->scan.context_window);
     rows running = {0};
     mw_client_servers offers = {0};
     mw_each(row, &own) {
         (*row)->states[time].upfront_tokens = 0;
-        if (!state_of(*row, time)->offer.tools)
+        if (!state_of(*row, time)->offer.tools.ptr)
             continue;
         mw_push(&scratch, &running, *row);
-        mw_push(&scratch, &offers, offer_of(&scratch, *row, time));
+        mw_push(&scratch, &offers, offer_of(slim, *row, &model, time));
     }
-    if (own.count == 0 || scratch.failed)
+    if (scratch.failed)
         return 0;
-    mw_model model =
-        mw_model_of(&scratch, slim->config, own.items[0]->entry, slim->scan.context_window);
     mw_client_cost cost = mw_weigh_client(&slim->counters, &model, offers);
     for (size_t i = 0; i < MW_MIN(cost.servers.count, running.count); i++) {
         running.items[i]->states[time].upfront_tokens = cost.servers.items[i].sent;
@@ -98,7 +115,7 @@ static void add_memory(int64_t *sum, const mw_slim_row *row, mw_slim_time time)
     if (row->base.memory_bytes < 0)
         return;
     *sum = MW_MAX(*sum, 0);
-    if (state->offer.tools)
+    if (state->offer.tools.ptr)
         *sum += state->is_proxied ? PROXY_MEMORY : row->base.memory_bytes;
 }
 

@@ -90,19 +90,20 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
                            listing->error->message);
         return;
     }
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_buf) shown = {0};
     mw_put_array(&shown, NULL) {
-        mw_each_child(tool, mw_json_tree(arena, listing->tools, 2))
+        mw_each_child(tool, mw_json_tree(&scratch, listing->tools, 2))
             if (mcpw_entry_allows_tool(&row->entry->base,
                                        mw_string_bytes(mw_get(tool, "name")).ptr))
                 mw_put_json(&shown, NULL, tool->raw);
     }
     row->tools_json = mw_buf_keep(arena, &shown);
-    row->tools = mw_json_tree(arena, row->tools_json, 0);
+    row->tools = mw_json_tree(arena, row->tools_json, 2);
     row->instructions = mw_str_dup(arena, mw_cstr(mcpw_client_info(listing->client)->instructions));
     row->reported_name = mw_strdup(arena, mcpw_client_info(listing->client)->name);
     mw_str capabilities = mw_cstr(mcpw_client_info(listing->client)->capabilities);
-    row->has_resources = mw_get(mw_json_tree(arena, capabilities, 1), "resources") != NULL;
+    row->has_resources = mw_get(mw_json_tree(&scratch, capabilities, 1), "resources") != NULL;
     row->lists_resources = listing->resources > 0;
     row->has_prompts = listing->prompts > 0;
     row->runs_tasks = mw_runs_tasks(capabilities);
@@ -110,10 +111,12 @@ static void keep_listing(mcpw_slim *slim, mw_slim_row *row, const mw_survey_resu
     row->base.memory_bytes = listing->memory_bytes;
 }
 
-static void weigh(mw_token_counter *counter, mw_slim_row *row)
+static void weigh(mcpw_slim *slim, mw_token_counter *counter, mw_slim_row *row)
 {
-    mw_tool_list offer = {row->tools, row->instructions, mw_weigh_text(counter, row->instructions)};
-    mw_each_child(tool, row->tools)
+    mw_tool_list offer = {row->tools_json, row->instructions,
+                          mw_weigh_text(counter, row->instructions)};
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
+    mw_each_child(tool, mw_json_tree(&scratch, row->tools_json, 0))
         offer.tokens += mw_weigh_tool(counter, tool).tokens;
     for (size_t time = 0; time < MW_TIME_COUNT; time++)
         row->states[time] =
@@ -135,6 +138,7 @@ mcpw_status mw_slim_measure(mcpw_slim *slim, mcpw_error **error)
     mw_token_counter_init(&counter, slim->scan.tokenizer);
     mw_each(row, &slim->rows)
         if ((*row)->tools)
-            weigh(&counter, *row);
+            weigh(slim, &counter, *row);
+    MW_TRY(mw_arena_status(&slim->arena, error));
     return mw_token_counter_status(&counter, error);
 }

@@ -109,6 +109,7 @@ static mw_tool_list sort_tools(pruner *self, mw_slim_row *row)
     mw_arena *arena = &self->slim->arena;
     mw_tool_list kept = row->states[MW_DIRECT].offer;
     rule_sets rules = rules_for(self, row);
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
     mw_auto(mw_buf) text = {0};
     mw_put_array(&text, NULL) {
         mw_each_child(tool, row->tools) {
@@ -117,10 +118,11 @@ static mw_tool_list sort_tools(pruner *self, mw_slim_row *row)
                 continue;
             }
             mw_push(arena, &row->hidden, mw_string_bytes(mw_get(tool, "name")).ptr);
-            kept.tokens -= mw_weigh_tool(&self->counter, tool).tokens;
+            kept.tokens -=
+                mw_weigh_tool(&self->counter, mw_json_tree(&scratch, tool->raw, 0)).tokens;
         }
     }
-    kept.tools = mw_json_tree(arena, mw_buf_keep(arena, &text), 0);
+    kept.tools = mw_buf_keep(arena, &text);
     if (row->pins.count > 0)
         row->base.pins = row->pins.items;
     return kept;

@@ -1,6 +1,7 @@
 /* Turns a decision into changes of the client's own settings, as its `switches` and keys say. */
 #include "clients/config/plugins.h"
 #include "commands/slim/prune.h"
+#include "core/doc/json.h"
 #include "core/os/file.h"
 #include "core/os/path.h"
 
@@ -126,7 +127,7 @@ static bool hide(switcher *self, const mw_switch_list *list)
         mw_push(self->arena, &qualified, presented(self->slim, row, *tool));
         mw_push(self->arena, &bare, *tool);
     }
-    mw_each_child(tool, row->states[MW_PLANNED].offer.tools)
+    mw_each_child(tool, mw_json_tree(self->arena, row->states[MW_PLANNED].offer.tools, 2))
         mw_push(self->arena, &kept, mw_string_bytes(mw_get(tool, "name")).ptr);
     return use_list(self, list, mw_strv(&qualified)) ||
            use_key(self, MW_ROLE_DENY_TOOLS, mw_strv(&bare), NULL) ||

@@ -23,6 +23,13 @@ typedef struct mw_slim_grant {
     const char *item;
 } mw_slim_grant;
 
+/* A list of tools as an entry's client writes it, kept because the figures are counted often. */
+typedef struct mw_slim_framing {
+    const char *tools; /* This is the very text of an offer. */
+    bool allows_all;   /* The entry's list of allowed tools was ignored. */
+    const mw_framed_tools *framed;
+} mw_slim_framing;
+
 /* An entry at one point in time. */
 typedef struct mw_slim_state {
     mw_tool_list offer; /* It has no tools if the server is off or could not be listed. */
@@ -66,8 +73,10 @@ typedef struct mw_slim_row {
     bool runs_tasks;
     mw_str tools_json;
     mw_str instructions;
-    const mw_node *tools; /* This is NULL until the server has been listed. */
+    /* This goes down to each tool's members, and is NULL until the server has been listed. */
+    const mw_node *tools;
     mw_slim_state states[MW_TIME_COUNT];
+    mw_list(mw_slim_framing) framings;
     bool has_large_results; /* Transcripts show one that the proxy would have trimmed. */
     bool was_offered;       /* Transcripts say in which conversations the model had its tools. */
 

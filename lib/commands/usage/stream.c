@@ -66,10 +66,9 @@ static void note_malformed(mw_reader *reader, int64_t line, const char *reason)
                 mw_format(&usage->arena, "%s:%" PRId64 ": %s", reader->path, line, reason));
 }
 
-static const char *reason_for(mcpw_status status)
+static const char *reason_for(mcpw_status status, const mw_doc *doc)
 {
-    return status == MCPW_ERR_LIMIT ? "nested deeper than the limit of " MW_TEXT_OF(MW_MAX_DEPTH)
-                                    : "not valid JSON";
+    return status == MCPW_ERR_LIMIT ? mw_json_excess(doc) : "not valid JSON";
 }
 
 static int64_t line_at(mw_str text, const char *at)
@@ -106,7 +105,7 @@ static mcpw_status read_line(stream *self, mw_str line, mcpw_error **error)
     mw_doc doc;
     mcpw_status status = mw_json_read(&doc, &reader->scratch, line, MW_JSON_SKIM);
     if (status != MCPW_OK)
-        note_malformed(reader, self->line, reason_for(status));
+        note_malformed(reader, self->line, reason_for(status, &doc));
     else if (!mw_is(doc.root, MW_OBJECT) && !mw_is(doc.root, MW_ARRAY))
         note_malformed(reader, self->line, "not a JSON object");
     else
@@ -181,7 +180,7 @@ static mcpw_status read_document(stream *self, mcpw_error **error)
         MW_TRY(mw_finish_record(reader, error));
         return read_lines(self, error);
     } else {
-        const char *reason = reason_for(status);
+        const char *reason = reason_for(status, &doc);
         if (text.len > limit)
             reason = mw_format(&reader->scratch, "larger than the limit of %zu bytes", limit);
         else

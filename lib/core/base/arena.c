@@ -85,7 +85,7 @@ static char *take_from_new_chunk(mw_arena *arena, size_t count)
     return chunk->bytes;
 }
 
-static char *take(mw_arena *arena, size_t count, size_t alignment)
+static inline char *take(mw_arena *arena, size_t count, size_t alignment)
 {
     size_t padding = -(uintptr_t)arena->next & (alignment - 1);
     if (!arena->next || count > arena->room || padding > arena->room - count)
@@ -106,7 +106,9 @@ void *mw_alloc(mw_arena *arena, size_t count, size_t size)
     size_t total = 0;
     if (__builtin_mul_overflow(count, size, &total))
         total = SIZE_MAX;
-    char *bytes = take(arena, total, alignof(max_align_t));
+    /* A type's size is a multiple of its alignment, so an odd number of words needs no more. */
+    bool is_odd_words = size % alignof(max_align_t) == sizeof(uint64_t);
+    char *bytes = take(arena, total, is_odd_words ? sizeof(uint64_t) : alignof(max_align_t));
     return bytes ? memset(bytes, 0, total) : NULL;
 }
 

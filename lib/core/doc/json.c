@@ -21,6 +21,8 @@ typedef struct scanner {
     mw_json_options options;
     unsigned depth;
     mcpw_status status;
+    mw_str text;
+    size_t values; /* those so far that get a node, or would get one */
 } scanner;
 
 /* An array or object while it is being read. */
@@ -31,8 +33,13 @@ typedef struct container {
 } container;
 
 enum {
-    LARGEST_SEARCHED_OBJECT = 24
+    LARGEST_SEARCHED_OBJECT = 24,
+    /* Once a tree has this many nodes, its values are counted before it takes more memory. */
+    LARGE_TREE = 100000,
+    COUNTED_BLOCK = 128,
 };
+
+static const char too_many_values[] = "the text is " MW_JSON_TOO_MANY_VALUES;
 
 static bool scan_value(scanner *s, mw_node *node);
 
@@ -129,9 +136,19 @@ static inline void skip_space(scanner *s)
     }
 }
 
-/* The first quote, backslash or control character, found eight bytes at a time. */
+/* The first quote, backslash or control character, found many bytes at a time. */
 static inline const char *find_special(const char *at, const char *end)
 {
+#ifdef __SSE2__
+    for (; end - at >= 16; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at);
+        int found = _mm_movemask_epi8(
+            _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
+            _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1f))));
+        if (found)
+            return at + __builtin_ctz((unsigned)found);
+    }
+#endif
     const uint64_t ones = 0x0101010101010101U;
     for (; end - at >= 8; at += 8) {
         uint64_t word = word_at(at);
@@ -248,8 +265,9 @@ static bool fail_in_string(scanner *s, const char *start)
 static inline bool scan_string(scanner *s, mw_str *text)
 {
     const char *start = s->at;
-    const char *at = start + 1;
-    while ((at = find_special(at, s->end)) < s->end && *at == '\\') {
+    const char *plain_end = find_special(start + 1, s->end);
+    const char *at = plain_end;
+    for (; at < s->end && *at == '\\'; at = find_special(at, s->end)) {
         if (s->end - at >= 2 && unescaped[(uint8_t)at[1]])
             at = skip_common_escapes(at + 2, s->end);
         else if (s->end - at >= 6 && at[1] == 'u' && mw_parse_code((mw_str){at + 2, 4}, 4, 16) >= 0)
@@ -262,7 +280,9 @@ static inline bool scan_string(scanner *s, mw_str *text)
         return fail_in_string(s, start);
     mw_str body = mw_str_between(start + 1, at);
     if (text)
-        *text = s->options.skim ? body : decode(s->arena, body);
+        *text = s->options.skim   ? body
+                : at == plain_end ? mw_str_dup(s->arena, body)
+                                  : decode(s->arena, body);
     return true;
 }
 
@@ -392,6 +412,69 @@ static bool fail_after_child(scanner *s, const char *opening, mw_str child)
     return fail_expecting(s, *opening == '{' ? "a comma or }" : "a comma or ]");
 }
 
+static uint8_t separators_in(const char *bytes, size_t len)
+{
+    uint8_t count = 0;
+    for (size_t i = 0; i < len; i++)
+        count += (bytes[i] == ',') + (bytes[i] == '[') + (bytes[i] == '{');
+    return count;
+}
+
+bool mw_has_few_values(mw_str text)
+{
+    if (text.len <= MW_JSON_MOST_VALUES)
+        return true;
+    /* In blocks of one size, which compilers turn into vector code. */
+    size_t at = text.len % COUNTED_BLOCK;
+    size_t count = separators_in(text.ptr, at);
+    for (; at < text.len; at += COUNTED_BLOCK)
+        count += separators_in(text.ptr + at, COUNTED_BLOCK);
+    return count <= MW_JSON_MOST_VALUES;
+}
+
+static scanner scanner_for(mw_doc *doc, mw_arena *arena, mw_str text, mw_json_options options)
+{
+    return (scanner){text.ptr, text.ptr + text.len, arena, doc, options, .text = text};
+}
+
+static bool has_too_many_values(mw_str text, mw_json_options options)
+{
+    if (mw_has_few_values(text))
+        return false;
+    mw_auto(mw_arena) scratch = {0};
+    scanner counter = scanner_for(&(mw_doc){0}, &scratch, text, options);
+    skip_space(&counter);
+    (void)scan_value(&counter, NULL);
+    return counter.values > MW_JSON_MOST_VALUES;
+}
+
+bool mw_json_has_too_many_values(mw_str text)
+{
+    return has_too_many_values(text, MW_JSON_WIRE);
+}
+
+static bool makes_nodes_here(const scanner *s)
+{
+    return !s->options.depth || s->depth <= s->options.depth;
+}
+
+static bool count_value(scanner *s, const container *parent)
+{
+    if (!makes_nodes_here(s))
+        return true;
+    s->values++;
+    if (parent->node && s->values == LARGE_TREE && has_too_many_values(s->text, s->options))
+        s->values = MW_JSON_MOST_VALUES + 1;
+    if (s->values <= MW_JSON_MOST_VALUES)
+        return true;
+    fail(s, (mw_syntax_error){MW_RULE_SYNTAX,
+                              too_many_values,
+                              "keep bulk data in a file of its own",
+                              {s->text.ptr, 0}});
+    s->status = MCPW_ERR_LIMIT;
+    return false;
+}
+
 static bool scan_children(scanner *s, container *parent, const char *opening)
 {
     char closing = *opening == '{' ? '}' : ']';
@@ -404,6 +487,8 @@ static bool scan_children(scanner *s, container *parent, const char *opening)
                 mw_push(s->arena, &s->doc->trailing_commas, (mw_str){comma, 1});
             return true;
         }
+        if (!count_value(s, parent))
+            return false;
         mw_node *child = parent->node ? mw_new(s->arena, mw_node) : NULL;
         if (closing == '}' && !scan_key(s, child))
             return false;
@@ -430,7 +515,7 @@ static bool scan_container(scanner *s, mw_node *node)
         return false;
     }
     s->depth++;
-    container parent = {.node = !s->options.depth || s->depth <= s->options.depth ? node : NULL};
+    container parent = {.node = makes_nodes_here(s) ? node : NULL};
     bool ok = scan_children(s, &parent, s->at++);
     s->depth--;
     return ok;
@@ -494,7 +579,7 @@ mcpw_status mw_json_read(mw_doc *doc, mw_arena *arena, mw_str text, mw_json_opti
 {
     mw_str body = text.ptr ? mw_skip_bom(text) : MW_STR("");
     *doc = (mw_doc){.has_bom = body.len < text.len};
-    scanner s = {body.ptr, body.ptr + body.len, arena, doc, options, 0, MCPW_OK};
+    scanner s = scanner_for(doc, arena, body, options);
     mw_node *root = mw_new(arena, mw_node);
     if (!options.wire && mw_syntax_bad_encoding(&doc->error, arena, body))
         s.status = MCPW_ERR_SYNTAX;
@@ -504,6 +589,13 @@ mcpw_status mw_json_read(mw_doc *doc, mw_arena *arena, mw_str text, mw_json_opti
         return MCPW_ERR_MEMORY;
     doc->root = s.status == MCPW_OK ? root : NULL;
     return s.status;
+}
+
+const char *mw_json_excess(const mw_doc *doc)
+{
+    return doc->error.message == too_many_values
+               ? MW_JSON_TOO_MANY_VALUES
+               : "nested deeper than the limit of " MW_TEXT_OF(MW_MAX_DEPTH);
 }
 
 mw_str mw_json_text(mw_arena *arena, const mw_node *skimmed)
@@ -516,6 +608,7 @@ const mw_node *mw_json_tree(mw_arena *arena, mw_str text, unsigned depth)
 {
     mw_doc doc;
     (void)mw_json_read(&doc, arena, text, (mw_json_options){.wire = true, .depth = depth});
+    arena->failed |= doc.error.message == too_many_values;
     return doc.root;
 }
 

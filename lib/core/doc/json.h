@@ -8,6 +8,10 @@
 
 #include "core/doc/node.h"
 
+/* A node is forty times the size of the "1," that it may stand for, so a larger tree is refused. */
+#define MW_JSON_MOST_VALUES 4000000
+#define MW_JSON_TOO_MANY_VALUES "larger than the limit of 4 million values"
+
 typedef struct mw_json_options {
     /* Read comments and trailing commas, and list them in the document. */
     bool jsonc;
@@ -31,7 +35,18 @@ mcpw_status mw_json_read(mw_doc *doc, mw_arena *arena, mw_str text, mw_json_opti
 /* The decoded text of a string that was skimmed; empty for any other kind of node. */
 mw_str mw_json_text(mw_arena *arena, const mw_node *skimmed);
 
-/* The tree of JSON from a server, down to `depth` (0: all); NULL if it does not parse. */
+/* After MCPW_ERR_LIMIT: what the text is, such as "nested deeper than the limit of 512". */
+const char *mw_json_excess(const mw_doc *doc);
+
+/* A quick bound for any text: its commas and opening brackets are within the limit of values. */
+bool mw_has_few_values(mw_str text);
+/* Whether the whole tree of JSON from a server would pass that limit. It builds no tree. */
+bool mw_json_has_too_many_values(mw_str text);
+
+/*
+ * The tree of JSON from a server, down to `depth` (0: all); NULL if it does not parse. Too many
+ * values fail the arena, so that no caller takes a large list for an empty one.
+ */
 const mw_node *mw_json_tree(mw_arena *arena, mw_str text, unsigned depth);
 
 /* Read a JSON or JSONC file; a syntax error names its line and column. */

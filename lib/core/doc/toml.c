@@ -16,6 +16,11 @@ typedef enum origin {
     BY_ARRAY_HEADER, /* the array of `[[a]]` */
 } origin;
 
+enum {
+    /* Only settings come as TOML. A key takes about 300 bytes, with its place in the index. */
+    MOST_VALUES = 250000
+};
+
 typedef struct item {
     mw_node node;
     struct item *last; /* child */
@@ -55,6 +60,12 @@ static mcpw_status fail_duplicate(mw_toml_scanner *s, const target *found)
 
 static mcpw_status add_child(item **out, mw_toml_scanner *s, item *parent)
 {
+    if (++s->values > MOST_VALUES) {
+        mw_toml_fail_here(
+            s, mw_format(s->arena, "the text is larger than the limit of %d values", MOST_VALUES),
+            "keep bulk data in a file of its own");
+        return MCPW_ERR_LIMIT;
+    }
     item *child = mw_new(s->arena, item);
     if (!child)
         return MCPW_ERR_MEMORY;
@@ -287,7 +298,8 @@ mcpw_status mw_toml_read(mw_doc *doc, mw_arena *arena, mw_str text)
     mw_str body = text.ptr ? mw_skip_bom(text) : MW_STR("");
     *doc = (mw_doc){.has_bom = body.len < text.len};
     mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
-    mw_toml_scanner s = {body.ptr, body.ptr + body.len, arena, &doc->error, body, &scratch, {0}};
+    mw_toml_scanner s = {body.ptr, body.ptr + body.len, arena, &doc->error,
+                         body,     .scratch = &scratch};
     item *root = mw_new(arena, item);
     if (!root)
         return MCPW_ERR_MEMORY;

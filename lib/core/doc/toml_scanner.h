@@ -13,6 +13,7 @@ typedef struct mw_toml_scanner {
     mw_str source;
     mw_arena *scratch;
     mw_map members; /* The key of each is its table's address, followed by its own key. */
+    size_t values;
 } mw_toml_scanner;
 
 static inline mw_str mw_toml_rest(const mw_toml_scanner *s)

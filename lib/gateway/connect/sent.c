@@ -18,16 +18,20 @@ enum {
     SAMPLE_TOKENS = 67
 };
 
-typedef struct counted_text {
-    mw_str text;
-    int64_t tokens;
-} counted_text;
-
 typedef struct mw_cached_counter {
     const char *name;
     mw_token_counter counter;
-    mw_map counts; /* from a text to its counted_text */
 } mw_cached_counter;
+
+typedef struct count {
+    const mw_cached_counter *by;
+    int64_t tokens;
+} count;
+
+typedef struct counted_text {
+    mw_str text;
+    mw_list(count) counts;
+} counted_text;
 
 void mw_model_counters_init(mw_model_counters *counters, const mcpw_context *ctx,
                             const mcpw_tokenizer *chosen)
@@ -69,25 +73,41 @@ static mw_cached_counter *counter_named(mw_model_counters *counters, const char 
     return cached;
 }
 
-/* The text in the result is the counters' own copy. It is empty once memory has run out. */
-static counted_text count_once(mw_model_counters *counters, const char *tokenizer, mw_str text)
+/* The counters keep one copy of each text. Returns NULL for an empty one, or without memory. */
+static counted_text *remember(mw_model_counters *counters, mw_str text)
 {
-    const counted_text nothing = {MW_STR(""), 0};
-    mw_cached_counter *cached = text.len > 0 ? counter_named(counters, tokenizer) : NULL;
-    if (!cached)
-        return nothing;
-    counted_text *counted = mw_map_get(&cached->counts, text);
-    if (!counted && (counted = mw_new(&counters->arena, counted_text))) {
-        counted->text = mw_str_dup(&counters->arena, text);
-        counted->tokens = mw_weigh_text(&cached->counter, text);
-        mw_map_put(&counters->arena, &cached->counts, counted->text, counted);
+    counted_text *known = mw_map_get(&counters->texts, text);
+    if (!known && text.len > 0 && (known = mw_new(&counters->arena, counted_text))) {
+        known->text = mw_str_dup(&counters->arena, text);
+        mw_map_put(&counters->arena, &counters->texts, known->text, known);
     }
-    return counted ? *counted : nothing;
+    return known;
+}
+
+static int64_t count_once(mw_model_counters *counters, const char *tokenizer, counted_text *known)
+{
+    mw_cached_counter *cached = known ? counter_named(counters, tokenizer) : NULL;
+    if (!cached)
+        return 0;
+    mw_each(earlier, &known->counts)
+        if (earlier->by == cached)
+            return earlier->tokens;
+    int64_t tokens = mw_weigh_text(&cached->counter, known->text);
+    mw_push(&counters->arena, &known->counts, (count){cached, tokens});
+    return tokens;
 }
 
 static int64_t weigh(mw_model_counters *counters, const char *tokenizer, mw_str text)
 {
-    return count_once(counters, tokenizer, text).tokens;
+    return count_once(counters, tokenizer, remember(counters, text));
+}
+
+/* Returns the counters' own copy of the text. */
+static mw_str count_ahead(mw_model_counters *counters, const mw_model *model, mw_str text)
+{
+    counted_text *known = remember(counters, text);
+    (void)count_once(counters, model->tokenizer, known);
+    return known ? known->text : MW_STR("");
 }
 
 const mw_framed_tools *mw_frame_ahead(mw_model_counters *counters, const mw_model *model,
@@ -98,16 +118,17 @@ const mw_framed_tools *mw_frame_ahead(mw_model_counters *counters, const mw_mode
     if (!tools)
         return NULL;
     *tools = mw_frame_tools(&scratch, model, offer);
-    tools->eager = count_once(counters, model->tokenizer, tools->eager).text;
-    tools->deferrable = count_once(counters, model->tokenizer, tools->deferrable).text;
+    tools->eager = count_ahead(counters, model, tools->eager);
+    tools->deferrable = count_ahead(counters, model, tools->deferrable);
     tools->mentions = mw_str_dup(&counters->arena, tools->mentions);
     return tools;
 }
 
 static void add_sent(mw_model_counters *counters, const mw_model *model, mw_cost *cost, mw_str text)
 {
-    cost->sent += weigh(counters, model->tokenizer, text);
-    cost->upfront += weigh(counters, common_tokenizer, text);
+    counted_text *known = remember(counters, text);
+    cost->sent += count_once(counters, model->tokenizer, known);
+    cost->upfront += count_once(counters, common_tokenizer, known);
 }
 
 static void add_cost(mw_cost *total, mw_cost part)

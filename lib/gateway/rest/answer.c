@@ -232,7 +232,7 @@ static const char *detail_of(const mw_rest_request *request, const mw_http_respo
     mw_str text = text_of(arena, response);
     if (text.len == 0)
         return "";
-    const mw_node *json = mw_json_tree(arena, text, 0);
+    const mw_node *json = mw_has_few_values(text) ? mw_json_tree(arena, text, 0) : NULL;
     if (json)
         text = reasons_in(arena, json);
     else if (mw_str_equal_nocase(mw_http_media_type(response), MW_STR("text/html")))

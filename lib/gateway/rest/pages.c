@@ -222,8 +222,9 @@ static bool follow(mw_pages *self, const mw_rest_page *page, const mw_http_respo
 static mw_rest_page read_page(const mw_pages *self, mw_str body)
 {
     mw_arena *arena = self->request->arena;
-    const mw_node *root =
-        mw_utf8_find_invalid(body) ? NULL : mw_json_tree(arena, mw_str_dup(arena, body), 0);
+    const mw_node *root = mw_utf8_find_invalid(body) || mw_json_has_too_many_values(body)
+                              ? NULL
+                              : mw_json_tree(arena, mw_str_dup(arena, body), 0);
     return (mw_rest_page){
         .root = root,
         .items = setting(self, "items") ? field(self, root, "items") : root,

@@ -94,8 +94,8 @@ mcpw_status mw_answer_new(mcpw_answer **out, const mcpw_context *ctx, mw_str res
     mw_arena *arena = &whole->arena;
     mw_auto(mw_buf) text = {0};
     converter self = {.arena = arena, .ctx = ctx, .folder = folder, .text = &text};
-    const mw_node *root = mw_json_tree(arena, result, 4);
-    const mw_node *content = mw_get(root, "content");
+    const mw_node *root = mw_json_tree(arena, result, 1);
+    const mw_node *content = mw_json_tree(arena, mw_raw(mw_get(root, "content")), 3);
     const mw_node *structured = mw_get(root, "structuredContent");
     mw_each_child(block, content) {
         /* A page stays as the API sent it, so that a program can read it from a pipe. */

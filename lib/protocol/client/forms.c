@@ -236,6 +236,11 @@ mw_str mw_mend_capabilities(mw_arena *arena, mw_str json)
 
 mw_str mw_mend_tool(mw_arena *arena, mw_str json)
 {
+    /* Nearly every tool fits both forms, and one reading shows that. */
+    mw_auto(mw_arena) scratch = MW_CHILD_OF(arena);
+    const mw_node *root = mw_json_tree(&scratch, json, FORM_DEPTH);
+    if (!mw_is(root, MW_OBJECT) || (fits(&mw_tool_form, root) && fits(&tool_schemas, root)))
+        return json;
     return mend(arena, &tool_schemas, mend(arena, &mw_tool_form, json, ALL_MISFITS), ALL_MISFITS);
 }
 

@@ -165,6 +165,8 @@ static void note_flaws(const listing *list, const mw_node *result, const mw_node
 static mcpw_status read_page(listing *list, mw_str json, bool *has_more, mcpw_error **error)
 {
     mw_auto(mw_arena) scratch = MW_CHILD_OF(&list->arena);
+    if (mw_json_has_too_many_values(json))
+        return mw_fail(error, MCPW_ERR_LIMIT, "%s is " MW_JSON_TOO_MANY_VALUES, list->kind->method);
     const mw_node *result = mw_json_tree(&scratch, json, 2);
     const mw_node *items = mw_get(result, list->kind->member);
     MW_TRY(mw_arena_status(&scratch, error));
@@ -222,6 +224,8 @@ static void on_page(void *data, const mcpw_reply *reply)
 
     mw_buf_putc(&list->items, ']');
     (void)mw_buf_status(&list->items, &error);
+    if (!error && mw_json_has_too_many_values(mw_buf_str(&list->items)))
+        mw_error_set(&error, MCPW_ERR_LIMIT, "%s is " MW_JSON_TOO_MANY_VALUES, list->kind->method);
     mcpw_client *client = list->client;
     bool is_whole = !error && (!reply->error || means_the_end(list, reply));
     if (is_whole && list->kind == &mw_list_kinds[MCPW_LIST_TOOLS] &&

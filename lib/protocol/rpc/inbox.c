@@ -185,8 +185,7 @@ bool mw_rpc_receive(mw_receiver *receiver, char *bytes, size_t len, mw_exchange 
     if (status == MCPW_ERR_MEMORY || rpc->envelope.failed || rpc->journal.arena.failed)
         (void)mw_fail_memory(&cause);
     else if (status == MCPW_ERR_LIMIT)
-        mw_error_set(&cause, status, "a message is nested deeper than the limit of %d levels",
-                     MW_MAX_DEPTH);
+        mw_error_set(&cause, status, "a message is %s", mw_json_excess(&doc));
     mw_arena_reset(&rpc->envelope);
     if (cause)
         mw_rpc_fail(rpc, cause, MW_FAILURE_FINAL);

@@ -6,8 +6,6 @@
 #include "text/result/rows/python.h"
 
 enum {
-    MOST_VALUES = 4000000, /* a node is far larger than the "1," that it may stand for */
-    BLOCK_BYTES = 128,
     MOST_PROSE_BYTES = 400,
     MOST_STARTS = 4,
     MOST_NESTED_STRINGS = 2,
@@ -15,29 +13,9 @@ enum {
     MOST_RECORD_MEMBERS = 150,
 };
 
-static uint8_t values_in(const char *bytes, size_t len)
-{
-    uint8_t values = 0;
-    for (size_t i = 0; i < len; i++)
-        values += (bytes[i] == ',') + (bytes[i] == '[') + (bytes[i] == '{');
-    return values;
-}
-
-static bool has_few_values(mw_str text)
-{
-    if (text.len <= MOST_VALUES)
-        return true;
-    /* In blocks of one size, which compilers turn into vector code. */
-    size_t at = text.len % BLOCK_BYTES;
-    size_t values = values_in(text.ptr, at);
-    for (; at < text.len; at += BLOCK_BYTES)
-        values += values_in(text.ptr + at, BLOCK_BYTES);
-    return values <= MOST_VALUES;
-}
-
 const mw_node *mw_bounded_tree(mw_arena *arena, mw_str text)
 {
-    return has_few_values(text) ? mw_json_tree(arena, text, 0) : NULL;
+    return mw_has_few_values(text) ? mw_json_tree(arena, text, 0) : NULL;
 }
 
 static bool opens(mw_str text)
@@ -110,7 +88,7 @@ mw_payload mw_payload_read(mw_arena *arena, mw_str text)
 {
     mw_payload plain = {text, NULL, MW_STR(""), MW_STR("")};
     mw_str body = mw_trim(mw_skip_bom(text));
-    if (!has_few_values(body))
+    if (!mw_has_few_values(body))
         return plain;
     mw_doc doc;
     if (mw_starts_with(body, "\"") && mw_json_read(&doc, arena, body, MW_JSON_WIRE) == MCPW_OK) {

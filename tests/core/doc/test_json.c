@@ -119,6 +119,42 @@ static void nesting_is_limited(MW_UNUSED void **state)
     assert_int_equal(mw_json_read(&doc, &arena, mw_buf_str(&text), MW_JSON_WIRE), MCPW_ERR_LIMIT);
 }
 
+static mw_str zeros(mw_buf *text, size_t count)
+{
+    mw_buf_resize(text, 0);
+    mw_buf_puts(text, "[[0");
+    for (size_t i = 1; i < count; i++)
+        mw_buf_add(text, MW_STR(",0"));
+    mw_buf_puts(text, "]]");
+    return mw_buf_str(text);
+}
+
+static void values_are_limited(MW_UNUSED void **state)
+{
+    mw_auto(mw_arena) arena = {0};
+    mw_auto(mw_buf) buf = {0};
+    /* The inner array is a value too. */
+    assert_false(mw_json_has_too_many_values(zeros(&buf, MW_JSON_MOST_VALUES - 1)));
+    mw_str text = zeros(&buf, MW_JSON_MOST_VALUES);
+    mw_doc doc;
+    assert_int_equal(mw_json_read(&doc, &arena, text, MW_JSON_FILE), MCPW_ERR_LIMIT);
+    assert_string_equal(mw_json_excess(&doc), "larger than the limit of 4 million values");
+
+    assert_int_equal(mw_json_tree(&arena, text, 1)->count, 1);
+    assert_false(arena.failed);
+    assert_null(mw_json_tree(&arena, text, 0));
+    assert_true(arena.failed);
+}
+
+static void commas_in_a_string_are_no_values(MW_UNUSED void **state)
+{
+    mw_auto(mw_buf) text = {0};
+    mw_buf_puts(&text, "[\"");
+    mw_buf_fill(&text, ',', MW_JSON_MOST_VALUES + 1);
+    mw_buf_puts(&text, "\"]");
+    assert_false(mw_json_has_too_many_values(mw_buf_str(&text)));
+}
+
 static void integers_must_be_whole_and_fit(MW_UNUSED void **state)
 {
     mw_auto(mw_arena) arena = {0};
@@ -141,6 +177,8 @@ int main(void)
         cmocka_unit_test(a_shallow_read_still_checks_everything),
         cmocka_unit_test(errors_name_their_real_cause),
         cmocka_unit_test(nesting_is_limited),
+        cmocka_unit_test(values_are_limited),
+        cmocka_unit_test(commas_in_a_string_are_no_values),
         cmocka_unit_test(integers_must_be_whole_and_fit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 #include "core/os/file.h"
 #include "core/os/posix/proc_stat.h"
 
+#include <unistd.h>
+
 static bool any_thread_wants_cpu(mw_arena *arena, const char *pid)
 {
     const char *folder = mw_format(arena, "/proc/%s/task", pid);
@@ -20,8 +22,11 @@ mw_cpu_use mw_process_cpu_use(const mw_process *process)
     mw_cpu_use group = {0};
     mw_strings names = mw_folder_list(&arena, "/proc");
     mw_each(name, &names) {
-        mw_proc_stat member =
-            mw_is_digit(**name) ? mw_proc_stat_read("/proc", *name) : (mw_proc_stat){0};
+        /* Asking for the group costs a small part of reading the file, and most are strangers. */
+        uint64_t pid = 0;
+        if (!mw_parse_u64(mw_cstr(*name), &pid) || getpgid((pid_t)pid) != process->pid)
+            continue;
+        mw_proc_stat member = mw_proc_stat_read("/proc", *name);
         if (member.group != (uint64_t)process->pid)
             continue;
         group.is_known = true;

@@ -1,7 +1,6 @@
 /* What the proxy would list for a server. */
 #include "gateway/proxy/listing/estimate.h"
 
-#include "core/doc/json.h"
 #include "core/doc/writer.h"
 #include "text/result/meter.h"
 
@@ -37,7 +36,7 @@ mcpw_status mw_proxy_list(mw_tool_list *out, mw_arena *arena, const mcpw_context
     const mw_listed_server *only = &server;
     mw_auto(mw_listing) listing = {0};
     MW_TRY(mw_listing_make(&listing, &settings, &only, 1, error));
-    *out = (mw_tool_list){.tools = mw_json_tree(arena, tools_of(arena, &listing), 0),
+    *out = (mw_tool_list){.tools = tools_of(arena, &listing),
                           .instructions = mw_str_dup(arena, listing.instructions),
                           .tokens = mw_listing_weigh(&listing, MW_NO_BUDGET)};
     MW_TRY(mw_arena_status(arena, error));

@@ -5,7 +5,7 @@
 
 /* What a client gets from a server or from the proxy. */
 typedef struct mw_tool_list {
-    const mw_node *tools; /* an array */
+    mw_str tools; /* a JSON array, whose tree would be many times as large */
     mw_str instructions;
     int64_t tokens; /* of both */
 } mw_tool_list;
