@@ -45,6 +45,17 @@ if host_machine.system() == 'windows'
   endif
 endif
 
+# Only musl needs spare blocks. It has no macro of its own.
+allocator_sources = []
+allocator_args = []
+if host_machine.system() == 'linux' and not cc.has_header_symbol('features.h', '__GLIBC__')
+  allocator_sources += files('posix/spare_blocks.c')
+  foreach name : ['malloc', 'calloc', 'realloc', 'free']
+    # zig's linker knows only this spelling of --wrap.
+    allocator_args += '-Wl,-wrap,' + name
+  endforeach
+endif
+
 # Linked statically: it starts faster, and one file is easy to ship.
 # Loading the shared libuv would slow down every start of the command, so its archive comes first.
 libuv_archive = dependency('libuv-static', required: false)
@@ -53,8 +64,9 @@ mcpw_exe = executable(
   'main.c',
   cli_sources,
   cli_resources,
+  allocator_sources,
   dependencies: [libuv_archive, mcpw_static_dep],
-  link_args: cli_link_args,
+  link_args: cli_link_args + allocator_args,
   install: true,
 )
 

@@ -2,12 +2,13 @@
  * Keeps a few freed blocks for the next allocation, in a command that is built on musl.
  *
  * musl's allocator unmaps memory as soon as it is free, so each temporary arena or buffer would
- * cost two system calls and fresh page faults. The linker sends malloc(), realloc() and free()
- * here. Every block still comes from musl, and the library itself keeps no such state.
+ * cost two system calls and fresh page faults. The linker sends malloc() and its kin here.
+ * Every block still comes from musl, and the library itself keeps no such state.
  */
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <string.h>
 
 enum {
@@ -18,11 +19,13 @@ enum {
     SPARES_OF_A_SIZE = 3,
 };
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names. */
 void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
 void *__wrap_malloc(size_t size);
+void *__wrap_calloc(size_t count, size_t size);
 void *__wrap_realloc(void *block, size_t size);
 void __wrap_free(void *block);
 
@@ -57,11 +60,21 @@ void *__wrap_malloc(size_t size)
     return __real_malloc(fitting.size);
 }
 
+/* musl's own calloc() would get a spare from malloc(), and might take it for fresh zeros. */
+void *__wrap_calloc(size_t count, size_t size)
+{
+    size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total) || !shelf_for(total).slots)
+        return __real_calloc(count, size);
+    void *block = __wrap_malloc(total);
+    return block ? memset(block, 0, total) : NULL;
+}
+
 void __wrap_free(void *block)
 {
     size_t size = malloc_usable_size(block);
     shelf fitting = shelf_for(size);
-    /* A block from calloc() or from inside musl may be smaller than its shelf promises. */
+    /* A block from inside musl may be smaller than its shelf promises. */
     bool is_kept = fitting.slots && fitting.size == size;
     for (size_t i = 0; is_kept && block && i < SPARES_OF_A_SIZE; i++)
         if (!fitting.slots[i])
@@ -83,4 +96,4 @@ void *__wrap_realloc(void *block, size_t size)
     }
     return moved;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
