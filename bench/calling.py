@@ -8,9 +8,10 @@ from stopwatch import MCPW, Command, Machine, corpus, mcporter, race, show
 def call(machine: Machine) -> None:
     config = machine.replay_config(corpus())
     ours: Command = [MCPW, "call", "--config", config, "filesystem.read_text_file", "--path=a"]
-    peer: Command = [mcporter(), "--config", config, "call", "filesystem.read_text_file", "path=a"]
-    assert machine.output(ours).strip() == machine.output(peer).strip() == b"done"
-    mine, theirs = race(30, machine.runner(ours), machine.runner(peer))
+    with mcporter(machine, config) as porter:
+        peer: Command = [*porter, "call", "filesystem.read_text_file", "path=a"]
+        assert machine.output(ours).strip() == machine.output(peer).strip() == b"done"
+        mine, theirs = race(30, machine.runner(ours), machine.runner(peer))
     show("call, against mcporter call", f"{theirs / mine:.0f}x", f"{mine:.1f} and {theirs:.0f} ms")
 
 

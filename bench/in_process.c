@@ -19,15 +19,25 @@ typedef struct job {
     mcpw_error *error;
 } job;
 
-static void count(job *self)
+static void count_with(job *self, const char *name)
 {
     mcpw_tokenizer *tokenizer = NULL;
     mcpw_tally *tally = NULL;
-    if (!mcpw_tokenizer_open(&tokenizer, NULL, &self->error) &&
+    if (!mcpw_tokenizer_open(&tokenizer, name, &self->error) &&
         !mcpw_tally_files(&tally, self->ctx, tokenizer, self->files, false, &self->error))
         mcpw_tally_render(&self->report, tally, &as_json, &self->error);
     mcpw_tally_free(tally);
     mcpw_tokenizer_free(tokenizer);
+}
+
+static void count(job *self)
+{
+    count_with(self, NULL);
+}
+
+static void estimate(job *self)
+{
+    count_with(self, "claude");
 }
 
 static void check(job *self)
@@ -36,6 +46,14 @@ static void check(job *self)
     if (!mcpw_check_run(&result, self->config, NULL, &self->error))
         mcpw_check_render(&self->report, result, &as_json, &self->error);
     mcpw_check_free(result);
+}
+
+static void fix(job *self)
+{
+    mcpw_fix *result = NULL;
+    if (!mcpw_fix_plan(&result, self->config, NULL, &self->error))
+        mcpw_fix_render(&self->report, result, &as_json, &self->error);
+    mcpw_fix_free(result);
 }
 
 static void scan(job *self)
@@ -85,12 +103,23 @@ static void call(job *self)
     mcpw_answer_free(result);
 }
 
-static void slim(job *self)
+static void plan(job *self, mcpw_slim_options options)
 {
+    options.size = sizeof options;
     mcpw_slim *result = NULL;
-    if (!mcpw_slim_plan(&result, self->config, NULL, &self->error))
+    if (!mcpw_slim_plan(&result, self->config, &options, &self->error))
         mcpw_slim_render(&self->report, result, &as_json, &self->error);
     mcpw_slim_free(result);
+}
+
+static void slim(job *self)
+{
+    plan(self, (mcpw_slim_options){.mode = MCPW_MODE_BRIEF});
+}
+
+static void prune(job *self)
+{
+    plan(self, (mcpw_slim_options){.prune = true});
 }
 
 static void usage(job *self)
@@ -102,30 +131,87 @@ static void usage(job *self)
     mcpw_usage_free(result);
 }
 
-static void ref(job *self)
+static void read_ref(job *self, mcpw_ref_options options)
 {
-    const mcpw_ref_options options = {.size = sizeof options, .match = "Row 77"};
+    options.size = sizeof options;
     size_t length = 0;
     mcpw_ref_read(&self->report, &length, self->ctx, self->files[0], &options, &self->error);
 }
 
+static void match(job *self)
+{
+    read_ref(self, (mcpw_ref_options){.match = "Row 77"});
+}
+
+static void pattern(job *self)
+{
+    read_ref(self, (mcpw_ref_options){.match = "ERROR.*id=[0-9a-f]+7 "});
+}
+
+static void sql(job *self)
+{
+    read_ref(self, (mcpw_ref_options){.sql = "select state, count(*), max(id) from t group by 1"});
+}
+
+static void view(job *self)
+{
+    const mcpw_trim_options options = {.size = sizeof options, .budget = 2000};
+    FILE *file = fopen(self->files[0], "rb");
+    long length = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    char *result = length >= 0 ? calloc((size_t)length + 1, 1) : NULL;
+    if (!result || fseek(file, 0, SEEK_SET) != 0 || fread(result, (size_t)length, 1, file) != 1)
+        abort();
+    (void)fclose(file);
+    mcpw_result_trim(&self->report, self->ctx, result, &options, &self->error);
+    free(result);
+}
+
+/* Where the servers come from. */
+typedef enum source {
+    NO_SERVERS,
+    NAMED_CONFIG,
+    DISCOVERY,
+    OPENAPI,
+} source;
+
 static const struct feature {
     const char *name;
     void (*run)(job *self);
-    bool reads_config;
+    source servers;
 } features[] = {
-    {"count", count, false},
-    {"check", check, true},
-    {"scan", scan, true},
-    {"diff", diff, false},
-    {"lint", lint, true},
-    {"search", search, true},
-    {"call", call, true},
-    {"slim", slim, true},
-    {"usage", usage, false},
-    {"ref", ref, false},
+    {"count", count, NO_SERVERS},
+    {"estimate", estimate, NO_SERVERS},
+    {"check", check, NAMED_CONFIG},
+    {"check_all", check, DISCOVERY},
+    {"fix", fix, NAMED_CONFIG},
+    {"scan", scan, NAMED_CONFIG},
+    {"scan_all", scan, DISCOVERY},
+    {"scan_api", scan, OPENAPI},
+    {"diff", diff, NO_SERVERS},
+    {"lint", lint, NAMED_CONFIG},
+    {"search", search, NAMED_CONFIG},
+    {"search_api", search, OPENAPI},
+    {"call", call, NAMED_CONFIG},
+    {"slim", slim, NAMED_CONFIG},
+    {"prune", prune, DISCOVERY},
+    {"usage", usage, NO_SERVERS},
+    {"match", match, NO_SERVERS},
+    {"pattern", pattern, NO_SERVERS},
+    {"sql", sql, NO_SERVERS},
+    {"view", view, NO_SERVERS},
     {0},
 };
+
+static mcpw_status load_servers(job *self, source servers)
+{
+    const mcpw_endpoint api = {.size = sizeof api, .openapi = self->files[0]};
+    const mcpw_config_options options = {.size = sizeof options,
+                                         .files = servers == NAMED_CONFIG ? self->files : NULL,
+                                         .direct = servers == OPENAPI ? &api : NULL};
+    return servers == NO_SERVERS
+               ? MCPW_OK
+               : mcpw_config_load(&self->config, self->ctx, &options, &self->error);
+}
 
 static double now_ms(void)
 {
@@ -144,10 +230,8 @@ int main(int argc, char **argv)
     for (long round = strtol(argv[1], NULL, 10); round > 0; round--) {
         double start = now_ms();
         job self = {.files = (const char *const *)argv + 3};
-        const mcpw_config_options named = {.size = sizeof named, .files = self.files};
         if (!mcpw_context_new(&self.ctx, NULL, &self.error) &&
-            !(feature->reads_config &&
-              mcpw_config_load(&self.config, self.ctx, &named, &self.error)))
+            !load_servers(&self, feature->servers))
             feature->run(&self);
         if (self.error) {
             (void)fprintf(stderr, "%s\n", self.error->message);

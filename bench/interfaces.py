@@ -1,143 +1,150 @@
-"""Each feature through the command, C and Python, on a usual input and on ten times that."""
+"""Each feature through the command, C and Python, on a usual input and on ten times that.
 
-import json
+It prints the table of docs/performance.md. FEATURES may hold a regular expression that picks rows.
+"""
+
 import os
+import re
+import shlex
+import shutil
 import statistics
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from dataclasses import dataclass
 
-from stopwatch import MCPW, ROOT, Command, Machine, corpus, race, show
-from transcripts import write_transcript
+import inputs
+from histories import HISTORIES
+from shapes import SHAPES
+from stopwatch import BUILD, MCPW, ROOT, Command, Machine, milliseconds
 
-ROUNDS = 5
+ROUNDS_BY_SIZE = {1: 5, 10: 2}
 QUERY = "comment on an issue"
+SQL = "select state, count(*), max(id) from t group by 1"
+PATTERN = "ERROR.*id=[0-9a-f]+7 "
 
-# For each feature: its input, the command's words before that file, and the Python call.
-FEATURES = {
-    "count": ("rows", ["count"], "mcpw.count(open(file, 'rb').read())"),
-    "check": ("history", ["check"], "mcpw.check(file)"),
-    "scan": ("stack", ["scan", "--config"], "mcpw.scan(file)"),
-    "diff": ("snapshot", ["diff", "snapshot.json"], "mcpw.diff(file, file)"),
-    "lint": ("stack", ["lint", "--ignore", "too-many-tools", "--config"], "mcpw.lint(file)"),
-    "search": (
-        "stack",
-        ["tools", "--search", QUERY, "--config"],
-        f"mcpw.tools(search={QUERY!r}, configs=file)",
-    ),
-    "call": (
-        "stack",
-        ["call", "--config", "replay.json", "s0.ping"],
-        "mcpw.call('s0.ping', configs=file)",
-    ),
-    "slim": ("stack", ["slim", "--config"], "mcpw.slim(file)"),
-    "usage": ("transcript", ["usage"], "mcpw.usage(file)"),
-    "ref": ("rows", ["ref", "--match", "Row 77"], "mcpw.read_ref(file, match='Row 77')"),
-}
+
+@dataclass
+class Feature:
+    title: str
+    input: inputs.Input
+    command: str  # FILE stands for the input
+    in_c: str  # a name in in_process.c
+    in_python: str
+    proof: str  # The command's output matches this only if the feature did its work.
+
+
+# fmt: off
+FEATURES = [
+    Feature("`count` of 5 MB", inputs.write_rows,
+            "count FILE", "count", "count(open(file, 'rb').read())", r'"tokens": *\d{7}'),
+    Feature("The estimate `claude` of 5 MB", inputs.write_rows,
+            "count --tokenizer claude FILE", "estimate",
+            "count(open(file, 'rb').read(), 'claude')", r'"tokens": *\d{7}'),
+    Feature("`check` of a `.claude.json` of 5 MB", inputs.write_history,
+            "check FILE", "check", "check(file)", '"s19"'),
+    Feature("`check` of 20 plugins", inputs.write_plugins,
+            "check", "check_all", "check()", "p19"),
+    Feature("`check --fix --dry-run` of 20 entries", inputs.write_mistakes,
+            "check --fix --dry-run FILE", "fix", "fix(file, dry_run=True)", "missing-comma"),
+    Feature("`scan` of the stack", inputs.write_stack,
+            "scan --config FILE", "scan", "scan(file)", '"ping"'),
+    Feature("`scan` of the stack in three clients", inputs.write_clients,
+            "scan", "scan_all", "scan()", '"gemini-cli"'),
+    Feature("`diff` of its snapshot", inputs.write_snapshot,
+            "diff FILE FILE", "diff", "diff(file, file)", r'"[a-zA-Z]+": *\d{6}'),
+    Feature("`lint` of the stack", inputs.write_stack,
+            "lint --ignore too-many-tools --config FILE", "lint", "lint(file)", '"s19"'),
+    Feature("`tools --search` of the stack", inputs.write_stack,
+            f"tools --search '{QUERY}' --config FILE", "search",
+            f"tools(search={QUERY!r}, configs=file)", "comment"),
+    Feature("`call` in the stack", inputs.write_stack,
+            "call --config FILE s0.ping", "call", "call('s0.ping', configs=file)", "done"),
+    Feature("`slim --mode brief` of the stack", inputs.write_stack,
+            "slim --mode brief --config FILE", "slim", "slim(file, mode='brief')", '"wrap"'),
+    Feature("`slim --prune` of the stack", inputs.write_little_use,
+            "slim --prune", "prune", "slim(prune=True)", '"hide"'),
+    *(Feature(f"`usage` of 5 MB from {client}", write,
+              "usage FILE", "usage", "usage(file)", r'"totalCalls": *[1-9]\d')
+      for client, write in HISTORIES.items()),
+    *(Feature(f"The view of 1 MB: {shape}", inputs.result_of_shape(shape),
+              "call --config replay.json --result-budget 2000 s.get", "view",
+              "trim(json.load(open(file)), budget=2000)", "ref: ")
+      for shape in SHAPES),
+    Feature("`ref --match` of a text in 5 MB of JSON", inputs.write_rows,
+            "ref --match 'Row 77' FILE", "match", "read_ref(file, match='Row 77')", "Row 779"),
+    Feature("`ref --match` of a pattern in 1 MB of log", inputs.text_of_shape("log"),
+            f"ref --match '{PATTERN}' FILE", "pattern", f"read_ref(file, match={PATTERN!r})",
+            "timed out"),
+    *(Feature(f"`ref --sql` of 1 MB of {shape}", inputs.text_of_shape(shape),
+              f"ref --sql '{SQL}' FILE", "sql", f"read_ref(file, sql={SQL!r})", "open")
+      for shape in ("JSON", "CSV")),
+    *(Feature(f"`tools --search` of 300 operations in {form}", write,
+              f"tools --search '{QUERY}' --openapi FILE", "search_api",
+              f"tools(search={QUERY!r}, openapi=file)", "comment")
+      for form, write in (("JSON", inputs.write_api), ("YAML", inputs.write_yaml_api))),
+    Feature("`scan` of 300 operations", inputs.write_api,
+            "scan --openapi FILE", "scan_api", "scan(openapi=file)", "_299"),
+]
+# fmt: on
 
 TIME_IN_PYTHON = """
-import os, sys, time
+import json, os, sys, time
 os.environ["MCPW_LIBRARY"], sys.path[:0], file = sys.argv[1], sys.argv[2:3], sys.argv[3]
 import mcpw
 for _ in range({rounds}):
     start = time.perf_counter()
-    {call}
+    mcpw.{call}
     print((time.perf_counter() - start) * 1000)
 """
 
 
-def write_stack(machine: Machine, size: int) -> Path:
-    """20 servers with 1,000 tools, `size` times."""
-    real = [tool for path in corpus() for tool in json.loads(path.read_text())["tools"]]
-    ping = {
-        "name": "ping",
-        "description": "Answers.",
-        "inputSchema": {"type": "object", "properties": {}},
-    }
-    lists = [
-        machine.write(
-            f"s{n}.json",
-            json.dumps({"tools": [ping, *(real[(n * 49 + i) % len(real)] for i in range(49))]}),
-        )
-        for n in range(20 * size)
-    ]
-    return machine.replay_config(lists)
+@dataclass
+class Cost:
+    milliseconds: float
+    megabytes: float
 
 
-def write_snapshot(machine: Machine, size: int) -> Path:
-    machine.output([MCPW, "scan", "--config", write_stack(machine, size), "--out", "snapshot.json"])
-    return machine.home / "snapshot.json"
-
-
-def write_history(machine: Machine, size: int) -> Path:
-    """A .claude.json of 5 MB with 20 servers, `size` times."""
-    prompts = [
-        {"display": f"Please mend test {n}, and say why it failed. " * 3, "pasted": {}}
-        for n in range(1130)
-    ]
-    projects = {
-        f"/work/p{n}": {
-            "history": prompts,
-            "mcpServers": {f"s{n}": {"command": "sleep", "args": ["1"]}},
-        }
-        for n in range(20 * size)
-    }
-    return machine.write(".claude.json", {"projects": projects})
-
-
-def write_rows(machine: Machine, size: int) -> Path:
-    """A result of 5 MB, `size` times."""
-    text = (ROOT / "docs/reference/proxy.md").read_text()
-    rows = [
-        {"id": n, "title": f"Row {n}", "body": text[n % 5000 :][:450]} for n in range(10_000 * size)
-    ]
-    return machine.write("rows.json", json.dumps(rows))
-
-
-def write_log(machine: Machine, size: int) -> Path:
-    """A transcript of 20 MB, `size` times."""
-    write_transcript(machine.home / "log.jsonl", size * 20_000_000)
-    return machine.home / "log.jsonl"
-
-
-INPUTS: dict[str, Callable[[Machine, int], Path]] = {
-    "stack": write_stack,
-    "snapshot": write_snapshot,
-    "history": write_history,
-    "rows": write_rows,
-    "transcript": write_log,
-}
-
-
-def measure(machine: Machine, feature: str, size: int) -> tuple[float, ...]:
-    """Milliseconds through the command, C and Python, and the command's peak megabytes."""
-    machine = Machine(machine.home / f"{feature}{size}")
+def measure(machine: Machine, feature: Feature, size: int) -> list[Cost]:
+    """Through the command, C and Python."""
+    machine = Machine(machine.home / "feature")
     machine.home.mkdir()
-    kind, words, call = FEATURES[feature]
-    file = INPUTS[kind](machine, size)
-    command: Command = [
-        MCPW,
-        words[0],
-        "--json",
-        *words[1:],
-        *([] if feature == "call" else [file]),
-    ]
-    in_c: Command = [ROOT / "build/bench/in_process", str(ROUNDS), feature, file]
-    program = TIME_IN_PYTHON.format(rounds=ROUNDS, call=call)
-    places = [ROOT / "build/lib/libmcpw.so", ROOT / "bindings/python", file]
-    in_python: Command = [sys.executable, "-B", "-c", program, *places]
-    rounds = [
-        statistics.median(map(float, machine.output(run).split())) for run in (in_c, in_python)
-    ]
-    return *race(ROUNDS, machine.runner(command)), *rounds, machine.peak_megabytes(command)
+    rounds, file = ROUNDS_BY_SIZE[size], feature.input(machine, size)
+    name, *words = (file if word == "FILE" else word for word in shlex.split(feature.command))
+    command: Command = [MCPW, name, "--json", *words]
+    # A dry run of `check --fix` fails, so the proof stands in for the exit status.
+    lenient = Machine(machine.home, checks_status=False)
+    output, peak = lenient.measured(command)
+    if not re.search(feature.proof.encode(), output):
+        raise AssertionError(f"{feature.title} did not do its work: {output[:500]!r}")
+    times = [milliseconds(lenient.runner(command)) for _ in range(rounds)]
+    costs = [Cost(statistics.median(times), peak)]
+
+    program = TIME_IN_PYTHON.format(rounds=rounds, call=feature.in_python)
+    places = [BUILD / "lib/libmcpw.so", ROOT / "bindings/python", file]
+    in_c: Command = [BUILD / "bench/in_process", str(rounds), feature.in_c, file]
+    in_python: Command = [sys.executable, "-B", "-S", "-c", program, *places]
+    for host in (in_c, in_python):
+        output, peak = machine.measured(host)
+        costs.append(Cost(statistics.median(map(float, output.split())), peak))
+    shutil.rmtree(machine.home)
+    return costs
 
 
 def interfaces(machine: Machine) -> None:
-    show("ms through the command, C and Python; peak MB", "growth")
-    for feature in os.environ.get("FEATURES", " ".join(FEATURES)).split():
-        usual, large = (measure(machine, feature, size) for size in (1, 10))
-        figures = (" / ".join(f"{figure:.1f}" for figure in row) for row in (usual, large))
-        show(feature, f"{large[0] / usual[0]:.1f}x", ", ten times: ".join(figures))
+    print("| Feature | ms | Ten times: ms | Ratio | MB | Ten times: MB |\n" + "| --- " * 6 + "|")
+    for feature in FEATURES:
+        if not re.search(os.environ.get("FEATURES", ""), feature.title):
+            continue
+        usual, large = (measure(machine, feature, size) for size in ROUNDS_BY_SIZE)
+        columns = [
+            *([cost.milliseconds for cost in costs] for costs in (usual, large)),
+            [
+                big.milliseconds / small.milliseconds
+                for small, big in zip(usual, large, strict=True)
+            ],
+            *([cost.megabytes for cost in costs] for costs in (usual, large)),
+        ]
+        cells = (", ".join(f"{figure:.0f}" for figure in column) for column in columns)
+        print(f"| {feature.title} | {' | '.join(cells)} |", flush=True)
 
 
 BENCHMARKS = [interfaces]

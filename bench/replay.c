@@ -1,6 +1,7 @@
 /*
  * A stdio MCP server that costs almost nothing, so that a benchmark measures only its client.
- * It lists the tools/list result on the first line of a file, and answers every call alike.
+ * It lists the tools/list result on the first line of a file, and answers every call alike:
+ * with the result on the second line, if there is one.
  * It uses only the C library, because loading any other would be most of its work.
  */
 #include <stdbool.h>
@@ -26,13 +27,19 @@ static const char *member(const char *json, const char *key)
     return NULL;
 }
 
-static const char *result_for(const char *method, const char *tools)
+typedef struct script {
+    char *tools;
+    char *call;
+} script;
+
+static const char *result_for(const char *method, script given)
 {
     const char *const results[][2] = {
         {"\"initialize\"", "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{\"tools\":{}},"
                            "\"serverInfo\":{\"name\":\"replay\",\"version\":\"1\"}}"},
-        {"\"tools/list\"", tools},
-        {"\"tools/call\"", "{\"content\":[{\"type\":\"text\",\"text\":\"done\"}]}"},
+        {"\"tools/list\"", given.tools},
+        {"\"tools/call\"",
+         given.call ? given.call : "{\"content\":[{\"type\":\"text\",\"text\":\"done\"}]}"},
         {"\"ping\"", "{}"},
     };
     for (size_t i = 0; method && i < sizeof results / sizeof *results; i++)
@@ -41,16 +48,27 @@ static const char *result_for(const char *method, const char *tools)
     return NULL;
 }
 
-static void answer(const char *request, const char *tools)
+static void answer(const char *request, script given)
 {
     const char *id = member(request, "\"id\":");
     if (!id)
         return;
-    const char *result = result_for(member(request, "\"method\":"), tools);
+    const char *result = result_for(member(request, "\"method\":"), given);
     printf("{\"jsonrpc\":\"2.0\",\"id\":%.*s,\"%s\":%s}\n", (int)strcspn(id, ",}"), id,
            result ? "result" : "error",
            result ? result : "{\"code\":-32601,\"message\":\"Method not found\"}");
     (void)fflush(stdout);
+}
+
+static char *next_line(FILE *file)
+{
+    char *line = NULL;
+    if (getline(&line, &(size_t){0}, file) <= 0) {
+        free(line);
+        return NULL;
+    }
+    line[strcspn(line, "\n")] = '\0';
+    return line;
 }
 
 int main(int argc, char **argv)
@@ -60,16 +78,16 @@ int main(int argc, char **argv)
         (void)fputs("usage: replay TOOLS.json\n", stderr);
         return 2;
     }
-    char *tools = NULL;
+    script given = {.tools = next_line(file)};
+    given.call = next_line(file);
+    (void)fclose(file);
+    bool has_tools = given.tools != NULL;
     char *line = NULL;
     size_t capacity = 0;
-    bool has_tools = getline(&tools, &(size_t){0}, file) > 0;
-    (void)fclose(file);
-    if (has_tools)
-        tools[strcspn(tools, "\n")] = '\0';
     while (has_tools && getline(&line, &capacity, stdin) > 0)
-        answer(line, tools);
+        answer(line, given);
     free(line);
-    free(tools);
+    free(given.tools);
+    free(given.call);
     return has_tools ? 0 : 1;
 }

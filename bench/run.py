@@ -23,7 +23,6 @@ import slimming
 import starting
 import transcripts
 import trimming
-import views
 import weighing
 from stopwatch import ROOT, Machine, Unavailable, show
 
@@ -35,7 +34,6 @@ BENCHMARKS = [
     *calling.BENCHMARKS,
     *proxying.BENCHMARKS,
     *trimming.BENCHMARKS,
-    *views.BENCHMARKS,
     *manifests.BENCHMARKS,
     *openapi.BENCHMARKS,
     *transcripts.BENCHMARKS,

@@ -7,13 +7,15 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MCPW = ROOT / "build/cli/mcpw"
-REPLAY = ROOT / "build/bench/replay"
+BUILD = ROOT / "build"
+MCPW = BUILD / "cli/mcpw"
+REPLAY = BUILD / "bench/replay"
 
 Command = Sequence[str | Path]
 
@@ -27,6 +29,7 @@ class Machine:
     """A scratch home folder, which is also the working folder."""
 
     home: Path
+    checks_status: bool = True
 
     @property
     def env(self) -> dict[str, str]:
@@ -38,6 +41,7 @@ class Machine:
 
     def write(self, name: str, content: object) -> Path:
         path = self.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content, indent=2))
         return path
 
@@ -47,7 +51,7 @@ class Machine:
             command,
             env=self.env,
             cwd=self.home,
-            check=True,
+            check=self.checks_status,
             stdin=quiet,
             stdout=stdout,
             stderr=quiet,
@@ -64,11 +68,14 @@ class Machine:
         """Without that file, whose making is no part of what is timed."""
         return lambda: self.run(command, subprocess.DEVNULL)
 
-    def peak_megabytes(self, command: Command) -> float:
-        """Through GNU time: a direct child would start with this process's peak."""
+    def measured(self, command: Command) -> tuple[bytes, float]:
+        """Its output and peak megabytes. Without GNU time, a child would start with our peak."""
         report = self.home / "peak"
-        self.output(["time", "-f", "%M", "-o", report, *command])
-        return int(report.read_text()) / 1024
+        output = self.output(["time", "-f", "%M", "-o", report, *command])
+        return output, int(report.read_text().split()[-1]) / 1024
+
+    def peak_megabytes(self, command: Command) -> float:
+        return self.measured(command)[1]
 
     def replay_config(self, lists: Sequence[Path]) -> Path:
         servers = {}
@@ -81,14 +88,18 @@ class Machine:
         return self.write("replay.json", {"mcpServers": servers, "imports": []})
 
 
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
+
+
 def race(rounds: int, *entrants: Callable[[], object]) -> list[float]:
     """Median milliseconds. Entrants take turns, so that a busy spell slows them alike."""
     times: list[list[float]] = [[] for _ in entrants]
     for _ in range(rounds + 1):
         for samples, entrant in zip(times, entrants, strict=True):
-            start = time.perf_counter()
-            entrant()
-            samples.append((time.perf_counter() - start) * 1000)
+            samples.append(milliseconds(entrant))
     return [statistics.median(samples[1:]) for samples in times]
 
 
@@ -116,5 +127,11 @@ def npm_modules(manifest: str, name: str) -> Path:
     return folder / "node_modules"
 
 
-def mcporter() -> Path:
-    return npm_modules("bench/package.json", "peers") / ".bin/mcporter"
+@contextmanager
+def mcporter(machine: Machine, config: Path) -> Iterator[Command]:
+    """It keeps some servers alive in a daemon, which must not outlive the benchmark."""
+    command = [npm_modules("bench/package.json", "peers") / ".bin/mcporter", "--config", config]
+    try:
+        yield command
+    finally:
+        machine.output([*command, "daemon", "stop"])

@@ -42,10 +42,7 @@ def estimates(machine: Machine) -> None:
         )
 
 
-def scan_corpus(machine: Machine) -> None:
-    config = machine.replay_config(corpus())
-    scan: Command = [MCPW, "scan", "--config", config]
-    peer: Command = [mcporter(), "--config", config, "list"]
+def compare_lists(machine: Machine, scan: Command, peer: Command) -> None:
     servers = json.loads(machine.output([*peer, "--json"]))["servers"]
     listed = sum(len(server["tools"]) for server in servers)
     assert listed == json.loads(machine.output([*scan, "--json"]))["totals"]["tools"]
@@ -62,6 +59,12 @@ def scan_corpus(machine: Machine) -> None:
         f"{machine.peak_megabytes(scan):.1f} MB",
         f"mcporter: {machine.peak_megabytes(peer):.0f} MB",
     )
+
+
+def scan_corpus(machine: Machine) -> None:
+    config = machine.replay_config(corpus())
+    with mcporter(machine, config) as porter:
+        compare_lists(machine, [MCPW, "scan", "--config", config], [*porter, "list"])
 
 
 def list_through_a_bare_pipe(machine: Machine, command: list[str]) -> None:

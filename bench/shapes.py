@@ -1,16 +1,11 @@
-"""The first view of each shape of result, at two sizes, to show that the work is linear."""
+"""A text of each shape of result, of any size."""
 
 import base64
 import itertools
 import json
-import os
-import sys
 from collections.abc import Callable
-from ctypes import byref, c_void_p
 
-from stopwatch import MCPW, ROOT, Machine, race, show
-
-MEGABYTE = 1_000_000
+from stopwatch import ROOT
 
 
 def repeated(piece: Callable[[int], str], size: int) -> list[str]:
@@ -26,6 +21,16 @@ def repeated(piece: Callable[[int], str], size: int) -> list[str]:
 
 def text_of(piece: Callable[[int], str], head: str = "", tail: str = "") -> Callable[[int], str]:
     return lambda size: head + "".join(repeated(piece, size)) + tail
+
+
+def of_files(pattern: str) -> Callable[[int], str]:
+    """Files of this repository, one after another and then again."""
+
+    def make(size: int) -> str:
+        texts = [path.read_text() for path in sorted(ROOT.glob(pattern))]
+        return text_of(lambda n: texts[n % len(texts)])(size)
+
+    return make
 
 
 def log_line(n: int) -> str:
@@ -61,8 +66,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "JSON": lambda size: f"[{','.join(repeated(record, size))}]",
     "CSV": text_of(lambda n: f"{n},Item {n},open,{n % 977}.5\n", "id,title,state,size\n"),
     "diff": text_of(hunk),
-    "source": text_of(function, "import os\n\n"),
-    "Markdown": text_of(lambda n: f"## Part {n}\n\n{SENTENCE * 6}\n\n", "# Manual\n\n"),
+    "source": of_files("lib/gateway/*/*.c"),
+    "Markdown": of_files("docs/**/*.md"),
     "snapshot": text_of(control),
     "HTML": text_of(
         lambda n: f'<h2>Part {n}</h2>\n<p>{SENTENCE * 3}<a href="/{n}">More</a></p>\n',
@@ -79,39 +84,3 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "log inside JSON": lambda size: json.dumps({"exit": 1, "stdout": text_of(log_line)(size)}),
     "plain text": text_of(lambda n: f"{SENTENCE[n % 30 :]}{SENTENCE[: n % 47]}\n"),
 }
-
-
-def views(machine: Machine) -> None:
-    """Times mcpw_result_trim(), which also reads the result and stores it."""
-    os.environ.setdefault("MCPW_LIBRARY", str(ROOT / "build/lib/libmcpw.so"))
-    sys.path.append(str(ROOT / "bindings/python"))
-    from mcpw._calling import Context, call
-    from mcpw._native import lib
-
-    context = Context(env=machine.env)
-
-    def trimming(text: str) -> Callable[[], None]:
-        result = json.dumps({"content": [{"type": "text", "text": text}]}).encode()
-
-        def trim() -> None:
-            out = c_void_p()
-            call(lib.mcpw_result_trim, byref(out), context, result, None)
-            lib.mcpw_free(out)
-
-        return trim
-
-    for name, make in SHAPES.items():
-        small, large = race(3, trimming(make(MEGABYTE)), trimming(make(10 * MEGABYTE)))
-        show(f"view of 1 MB of {name}", f"{small:.0f} ms", f"10 MB takes {large:.0f} ms")
-
-
-def queries(machine: Machine) -> None:
-    """Times the whole command, from reading the file to printing the answer."""
-    sql = "select state, count(*), max(id) from t group by 1"
-    for name in ("CSV", "JSON"):
-        refs = [machine.write(f"{size}.ref", SHAPES[name](size * MEGABYTE)) for size in (1, 10)]
-        small, large = race(3, *(machine.runner([MCPW, "ref", ref, "--sql", sql]) for ref in refs))
-        show(f"SQL over 10 MB of {name}", f"{large:.0f} ms", f"1 MB takes {small:.0f} ms")
-
-
-BENCHMARKS: list[Callable[[Machine], None]] = [views, queries]
