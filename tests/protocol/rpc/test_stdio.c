@@ -8,8 +8,9 @@ static void noise_on_stdout_is_skipped_and_reported(void **state)
     rig *self = *state;
     open_stdio(self, "banner");
     assert_string_equal(tool_names(self), "abc");
-    assert_string_equal(findings(self), "stdout-noise: the server wrote to stdout what is not "
-                                        "JSON-RPC: Server ready!\n");
+    assert_string_equal(findings(self),
+                        "stdout-noise: the server wrote a line to stdout that is not "
+                        "JSON-RPC: Server ready!\n");
     assert_lacks(received(self), "-32601");
 }
 
