@@ -77,14 +77,14 @@ static void check_windows_lines(const char *const *words)
 {
     mw_auto(mw_buf) line = {0};
     if (mw_windows_program_line(&line, "p", words, NULL) == MCPW_OK)
-        require_arguments(line.data + strlen("\"p\""), words);
+        require_arguments(mw_buf_str(&line).ptr + strlen("\"p\""), words);
     mw_auto(mw_buf) batch = {0};
     if (mw_windows_batch_line(&batch, "b", words, NULL) != MCPW_OK)
         return;
     mw_auto(mw_buf) expanded = {0};
     expand_as_cmd(&expanded,
                   mw_str_between(strchr(batch.data, '"') + 1, &batch.data[batch.len - 1]));
-    require_arguments(expanded.data + strlen("\"b\""), words);
+    require_arguments(mw_buf_str(&expanded).ptr + strlen("\"b\""), words);
 }
 
 static void check_path(mw_arena *arena, const char *path, const char *other)

@@ -80,7 +80,10 @@ mw_str mw_utf8_prefix(mw_str text, size_t most)
     size_t len = most;
     while (len > 0 && most - len < 3 && is_continuation(text.ptr[len]))
         len--;
-    return (mw_str){text.ptr, len};
+    /* A stray byte is part of no character, so it must not move the cut into the one before it. */
+    mw_str rest = mw_str_skip(text, len);
+    bool splits = len < most && mw_utf8_next(&rest) != MW_NOT_UTF8 && rest.ptr > text.ptr + most;
+    return (mw_str){text.ptr, splits ? len : most};
 }
 
 mw_str mw_skip_bom(mw_str text)

@@ -25,6 +25,8 @@ typedef struct pieces {
 
 static pieces on_share(const char *server)
 {
+    /* Without a server's name at its start, the share would not be known again once resolved. */
+    server += strspn(server, SEPARATORS);
     const char *end = server + strcspn(server, SEPARATORS);
     if (*end)
         end += 1 + strcspn(end + 1, SEPARATORS);

@@ -102,6 +102,8 @@ static void text_is_measured_and_cleaned(MW_UNUSED void **state)
     assert_int_equal(mw_utf16_length(MW_STR("é 😀")), 4);
     assert_int_equal(mw_utf8_width(MW_STR("a日本")), 5);
     assert_int_equal(mw_utf8_prefix(MW_STR("a日本"), 5).len, 4);
+    assert_int_equal(mw_utf8_prefix(MW_STR("a\n\x82"), 2).len, 2);
+    assert_int_equal(mw_utf8_prefix(MW_STR("é\x82"), 2).len, 2);
     assert_string_equal(mw_utf8_clean(&arena, MW_STR("a\xed\xa0\xbd\xff!")).ptr, "a\ufffd\ufffd!");
 }
 

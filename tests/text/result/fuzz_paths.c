@@ -47,8 +47,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_excerpt excerpt;
     mw_auto(mcpw_error) *error = NULL;
     /* Only a SQL query needs the context. */
-    mw_ref_excerpt(&excerpt, &meter, NULL, text, &query,
-                   (mw_ref_sizes){.budget = BUDGET, .prefers_exact = size % 2}, &error);
+    mw_ref_sizes sizes = {.budget = BUDGET, .prefers_exact = size % 2};
+    if (mw_ref_excerpt(&excerpt, &meter, NULL, text, &query, sizes, &error) == MCPW_OK &&
+        mw_excerpt_continues(&excerpt)) {
+        /* The query that an excerpt offers must work. */
+        mw_ref_query next = excerpt.next;
+        if (mw_ref_excerpt(&excerpt, &meter, NULL, text, &next, sizes, NULL) == MCPW_ERR_ARGUMENT)
+            abort();
+    }
 
     const mw_node *root = mw_payload_read(&arena, text).root;
     if (!root)

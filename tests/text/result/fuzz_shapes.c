@@ -4,6 +4,7 @@
  */
 #include "../../fuzz/fuzz.h"
 #include "core/base/unicode.h"
+#include "text/result/matches.h"
 #include "text/result/ref.h"
 #include "text/result/rows/rows.h"
 #include "text/result/shapes/shape.h"
@@ -15,20 +16,20 @@ enum {
     MATCH_BYTES = 4,
 };
 
-/* Such an escape may stand for a lone surrogate, which is replaced only when JSON is written. */
-static bool has_escapes(mw_str text)
+/* An escape may stand for a lone surrogate, which is replaced only when JSON is written. */
+static bool is_unicode(mw_str text)
 {
-    return mw_find_nocase(text, MW_STR("\\ud")) != NULL;
+    return !mw_utf8_find_invalid(text) && !mw_find_nocase(text, MW_STR("\\ud"));
 }
 
 static void check_view(mw_subject subject)
 {
     const mw_meter *meter = subject.meter;
+    bool was_unicode = is_unicode(subject.text) && is_unicode(subject.previous) &&
+                       is_unicode(mw_decoded_text(meter, subject.text));
     mw_excerpt excerpt = mw_excerpt_within(meter, BUDGET, "", "", mw_subject_view, &subject);
     require(mw_fits(meter, excerpt.text, BUDGET));
-    require(!mw_utf8_find_invalid(excerpt.text) || mw_utf8_find_invalid(subject.text) ||
-            mw_utf8_find_invalid(subject.previous) || has_escapes(subject.text) ||
-            has_escapes(subject.previous));
+    require(!was_unicode || !mw_utf8_find_invalid(excerpt.text));
     /* A view is made again when it was too large, at last without any room. */
     require(mw_subject_view(&subject, 0).text.ptr != NULL);
 }
