@@ -255,6 +255,7 @@ mcpw_status mcpw_slim_apply(mcpw_slim *slim, mcpw_error **error)
         return mw_fail(error, MCPW_ERR_ARGUMENT, "this plan has been applied");
     int fd = -1;
     MW_TRY(lock(&fd, slim, error));
+    slim->tracked_files = (mw_map){0}; /* A file may have been committed since the plan. */
     static mcpw_status (*const appliers[])(mcpw_slim *, mcpw_error **) = {
         [MW_GOAL_WRAP] = apply_wrap, [MW_GOAL_PRUNE] = apply_prune, [MW_GOAL_UNDO] = apply_undo};
     mcpw_status status = appliers[slim->goal](slim, error);

@@ -46,8 +46,7 @@ static void want(mcpw_slim *slim, mw_slim_row *owner, const char *file, const mw
     mw_arena *arena = &slim->arena;
     mw_strings keys = {0};
     if (!find_keys(arena, &keys, root, list) || !mw_file_is_writable(file) ||
-        (!slim->options.tracked &&
-         (mw_git_tracks(arena, slim->ctx, file) || mw_file_has_hard_links(file)))) {
+        (!slim->options.tracked && (mw_git_tracks(slim, file) || mw_file_has_hard_links(file)))) {
         leave_list(slim, owner, file);
         return;
     }

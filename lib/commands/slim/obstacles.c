@@ -61,7 +61,7 @@ static const char *state_of_file(entry_check *self)
         return about_file(self, path, "is no regular file");
     if (!mw_file_is_writable(path))
         return about_file(self, path, "is read-only");
-    if (!self->slim->options.tracked && mw_git_tracks(&self->scratch, self->slim->ctx, path))
+    if (!self->slim->options.tracked && mw_git_tracks(self->slim, path))
         return about_file(self, path,
                           "is tracked by git, and would get paths of this machine; --tracked "
                           "wraps it anyway");

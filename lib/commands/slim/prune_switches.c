@@ -137,13 +137,12 @@ static bool hide(switcher *self, const mw_switch_list *list)
 
 static const char *state_of_file(mcpw_slim *slim, const char *path)
 {
-    mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
     mw_file_kind kind = mw_file_kind_of(path);
     if (kind != MW_FILE_MISSING && (kind != MW_FILE_REGULAR || !mw_file_is_writable(path)))
         return "is read-only";
     if (slim->options.tracked)
         return NULL;
-    if (mw_git_tracks(&scratch, slim->ctx, path))
+    if (mw_git_tracks(slim, path))
         return "is tracked by git, and others may use what you do not; --tracked changes it anyway";
     return kind == MW_FILE_REGULAR && mw_file_has_hard_links(path)
                ? "has a hard link, which git may track; --tracked changes it anyway"

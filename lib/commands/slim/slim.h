@@ -151,6 +151,7 @@ struct mcpw_slim {
     mw_list(mcpw_slim_file) files;
     mw_list(mcpw_slim_client) clients;
     mw_list(mw_slim_period) periods;
+    mw_map tracked_files; /* From a path to whether git tracks it. Many entries share a file. */
 };
 
 MW_DEFINE_AUTO(mcpw_slim, mcpw_slim_free)
@@ -210,7 +211,7 @@ mcpw_status mw_grants_make(mcpw_slim *slim, mcpw_error **error);
 
 /* tracked.c runs no program, and answers true if it cannot tell. */
 
-bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path);
+bool mw_git_tracks(mcpw_slim *slim, const char *path);
 
 /* measure.c */
 

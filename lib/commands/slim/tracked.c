@@ -132,7 +132,7 @@ static bool dotfiles_have(mw_arena *arena, const char *home, const char *path)
     return false;
 }
 
-bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path)
+static bool is_tracked(mw_arena *arena, const mcpw_context *ctx, const char *path)
 {
     path = mw_path_real(arena, path);
     for (const char *root = mw_path_parent(arena, path); root && !arena->failed;
@@ -141,4 +141,17 @@ bool mw_git_tracks(mw_arena *arena, const mcpw_context *ctx, const char *path)
             return true;
     const char *in_home = ctx->home ? mw_path_below(path, mw_path_real(arena, ctx->home)) : NULL;
     return in_home && dotfiles_have(arena, ctx->home, in_home);
+}
+
+bool mw_git_tracks(mcpw_slim *slim, const char *path)
+{
+    static const bool answers[] = {false, true};
+    const bool *answer = mw_map_get(&slim->tracked_files, mw_cstr(path));
+    if (!answer) {
+        mw_auto(mw_arena) scratch = MW_CHILD_OF(&slim->arena);
+        answer = &answers[is_tracked(&scratch, slim->ctx, path)];
+        mw_map_put(&slim->arena, &slim->tracked_files, mw_str_dup(&slim->arena, mw_cstr(path)),
+                   answer);
+    }
+    return *answer;
 }

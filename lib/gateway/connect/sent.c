@@ -73,13 +73,21 @@ static mw_cached_counter *counter_named(mw_model_counters *counters, const char 
     return cached;
 }
 
+/* A key made of where a text is and how long, rather than of what it says. */
+static mw_str address_of(const mw_str *text)
+{
+    return (mw_str){(const char *)text, sizeof *text};
+}
+
 /* The counters keep one copy of each text. Returns NULL for an empty one, or without memory. */
 static counted_text *remember(mw_model_counters *counters, mw_str text)
 {
-    counted_text *known = mw_map_get(&counters->texts, text);
+    counted_text *known = mw_map_get(&counters->copies, address_of(&text));
+    known = known ? known : mw_map_get(&counters->texts, text);
     if (!known && text.len > 0 && (known = mw_new(&counters->arena, counted_text))) {
         known->text = mw_str_dup(&counters->arena, text);
         mw_map_put(&counters->arena, &counters->texts, known->text, known);
+        mw_map_put(&counters->arena, &counters->copies, address_of(&known->text), known);
     }
     return known;
 }

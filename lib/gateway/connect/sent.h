@@ -14,7 +14,8 @@ typedef struct mw_model_counters {
     const mcpw_context *ctx;
     const mcpw_tokenizer *chosen;
     mw_list(struct mw_cached_counter *) opened;
-    mw_map texts; /* from each text to its counts */
+    mw_map texts;  /* from each text to its counts */
+    mw_map copies; /* the same by the address of our own copy, which then need not be hashed */
 } mw_model_counters;
 
 /* `chosen` is the user's tokenizer, which then counts for every model. It may be NULL. */
