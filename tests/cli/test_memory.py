@@ -70,6 +70,18 @@ class Memory(Machine):
         self.write("numbers.toml", "a = " + NUMBERS)
         self.assertIn("the limit of 250000 values", self.within(100, "check", "numbers.toml"))
 
+    def test_so_is_a_deep_part_of_an_openapi_document(self):
+        parameter = '{"name":"a","in":"query","schema":{"enum":' + NUMBERS + "}}"
+        paths = '{"/a":{"get":{"parameters":[' + parameter + "]}}}"
+        self.write("api.json", '{"openapi":"3.0.0","paths":' + paths + "}")
+        said = self.within(100, "tools", "--openapi", "api.json")
+        self.assertIn("the limit of 4 million values", said)
+
+    def test_so_are_endless_comments_and_repeated_keys(self):
+        for oddity in ("/**/", ',"":1'):
+            self.write("odd.json", '{"mcpServers":{}' + oddity * 3_000_000 + "}")
+            self.assertIn("the limit of 100000 comments", self.within(100, "check", "odd.json"))
+
     def test_such_a_list_from_a_server_is_an_error_and_not_an_empty_list(self):
         server = ["--", sys.executable, "-S", "-c", REPLAY, self.write("list.json", LISTING)]
         for command in ("scan", "lint", "tools"):

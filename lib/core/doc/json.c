@@ -37,6 +37,8 @@ enum {
     /* Once a tree has this many nodes, its values are counted before it takes more memory. */
     LARGE_TREE = 100000,
     COUNTED_BLOCK = 128,
+    /* Of comments, trailing commas and repeated keys, each of which may become a finding. */
+    MOST_ODDITIES = 100000,
 };
 
 static const char too_many_values[] = "the text is " MW_JSON_TOO_MANY_VALUES;
@@ -75,6 +77,28 @@ static bool fail_here(scanner *s, const char *rule, const char *message, const c
     return fail(s, (mw_syntax_error){rule, message, hint, {s->at, s->at < s->end}});
 }
 
+/* The error has no place, since an excerpt of a vast text takes long to mask. */
+static bool fail_as_too_large(scanner *s, const char *message)
+{
+    fail(s, (mw_syntax_error){MW_RULE_SYNTAX, message, "keep bulk data in a file of its own", {0}});
+    s->status = MCPW_ERR_LIMIT;
+    return false;
+}
+
+/* Whether the document may list one more. What a server sends is read without the rest. */
+static bool may_list_oddity(scanner *s)
+{
+    const mw_doc *doc = s->doc;
+    if (doc->comments.count + doc->trailing_commas.count + doc->duplicates.count < MOST_ODDITIES)
+        return true;
+    if (!s->options.wire && s->status == MCPW_OK)
+        fail_as_too_large(s, mw_format(s->arena,
+                                       "the text has more than the limit of %d comments, trailing "
+                                       "commas and repeated keys",
+                                       MOST_ODDITIES));
+    return false;
+}
+
 static bool fail_expecting(scanner *s, const char *expected)
 {
     if (peek(s) == '\'')
@@ -97,7 +121,8 @@ static bool skip_comment(scanner *s)
     if (is_block && !end)
         return fail_here(s, MW_RULE_SYNTAX, "this comment is never closed", "end it with */");
     end = is_block ? end + 2 : end ? end - (end[-1] == '\r') : s->end;
-    mw_push(s->arena, &s->doc->comments, mw_str_between(s->at, end));
+    if (may_list_oddity(s))
+        mw_push(s->arena, &s->doc->comments, mw_str_between(s->at, end));
     s->at = end;
     return true;
 }
@@ -352,8 +377,9 @@ static void adopt(scanner *s, container *parent, mw_node *child)
     mw_node *earlier =
         child->key.ptr && !s->options.skim ? find_member(s, parent, child->key) : NULL;
     if (earlier) {
-        mw_push(s->arena, &s->doc->duplicates,
-                (mw_duplicate){parent->node, child->key, earlier->raw_key, child->raw_key});
+        if (may_list_oddity(s))
+            mw_push(s->arena, &s->doc->duplicates,
+                    (mw_duplicate){parent->node, child->key, earlier->raw_key, child->raw_key});
         child->next = earlier->next;
         *earlier = *child;
         return;
@@ -465,14 +491,7 @@ static bool count_value(scanner *s, const container *parent)
     s->values++;
     if (parent->node && s->values == LARGE_TREE && has_too_many_values(s->text, s->options))
         s->values = MW_JSON_MOST_VALUES + 1;
-    if (s->values <= MW_JSON_MOST_VALUES)
-        return true;
-    fail(s, (mw_syntax_error){MW_RULE_SYNTAX,
-                              too_many_values,
-                              "keep bulk data in a file of its own",
-                              {s->text.ptr, 0}});
-    s->status = MCPW_ERR_LIMIT;
-    return false;
+    return s->values <= MW_JSON_MOST_VALUES || fail_as_too_large(s, too_many_values);
 }
 
 static bool scan_children(scanner *s, container *parent, const char *opening)
@@ -483,11 +502,11 @@ static bool scan_children(scanner *s, container *parent, const char *opening)
         if (s->at == s->end)
             return fail_unclosed(s, opening);
         if ((!comma || s->options.jsonc) && accept(s, closing)) {
-            if (comma)
+            if (comma && may_list_oddity(s))
                 mw_push(s->arena, &s->doc->trailing_commas, (mw_str){comma, 1});
             return true;
         }
-        if (!count_value(s, parent))
+        if (s->status != MCPW_OK || !count_value(s, parent))
             return false;
         mw_node *child = parent->node ? mw_new(s->arena, mw_node) : NULL;
         if (closing == '}' && !scan_key(s, child))

@@ -61,9 +61,11 @@ static mcpw_status fail_duplicate(mw_toml_scanner *s, const target *found)
 static mcpw_status add_child(item **out, mw_toml_scanner *s, item *parent)
 {
     if (++s->values > MOST_VALUES) {
-        mw_toml_fail_here(
-            s, mw_format(s->arena, "the text is larger than the limit of %d values", MOST_VALUES),
-            "keep bulk data in a file of its own");
+        *s->error = (mw_syntax_error){
+            MW_RULE_SYNTAX,
+            mw_format(s->arena, "the text is larger than the limit of %d values", MOST_VALUES),
+            "keep bulk data in a file of its own",
+            {0}};
         return MCPW_ERR_LIMIT;
     }
     item *child = mw_new(s->arena, item);

@@ -63,7 +63,9 @@ mw_openapi_file *mw_openapi_file_of(const mw_openapi *document, const mw_node *n
 
 static mcpw_status skim(mw_doc *doc, mw_openapi *document, mw_openapi_file *file, mw_str json)
 {
-    mw_json_options options = {.skim = true, .depth = SKIMMED_DEPTH};
+    /* Deeper parts are read later, so all of it is read now if that is to be refused. */
+    mw_json_options options = {.skim = true,
+                               .depth = mw_json_has_too_many_values(json) ? 0 : SKIMMED_DEPTH};
     mcpw_status status = mw_json_read(doc, &document->arena, json, options);
     file->root.skimmed = doc->root;
     if (status == MCPW_OK)
