@@ -62,6 +62,7 @@ def main() -> None:
     for benchmark in BENCHMARKS:
         if not benchmark.__name__.startswith(tuple(sys.argv[1:]) or ""):
             continue
+        print(f"\n# {benchmark.__name__}", flush=True)
         try:
             with tempfile.TemporaryDirectory() as home:
                 benchmark(Machine(Path(home)))
