@@ -23,23 +23,32 @@ typedef struct pieces {
     const char *rest;
 } pieces;
 
+/* Several separators count as one, so that a path means the same once it is resolved. */
+static const char *past_separators(const char *at)
+{
+    return at + strspn(at, SEPARATORS);
+}
+
 static pieces on_share(const char *server)
 {
-    /* Without a server's name at its start, the share would not be known again once resolved. */
-    server += strspn(server, SEPARATORS);
-    const char *end = server + strcspn(server, SEPARATORS);
-    if (*end)
-        end += 1 + strcspn(end + 1, SEPARATORS);
+    const char *share = past_separators(server + strcspn(server, SEPARATORS));
+    const char *end = share + strcspn(share, SEPARATORS);
     return (pieces){.share = mw_str_between(server, end), .has_root = true, .rest = end};
+}
+
+static bool names_devices(const char *server)
+{
+    return mw_is_one_of(server[0], "?.") && is_separator(server[1]);
 }
 
 static pieces take_apart(const char *path)
 {
     if (MW_WINDOWS_PATHS && strspn(path, SEPARATORS) == 2 && path[2]) {
         /* \\?\C:\x is another spelling of C:\x, and \\?\UNC\server\share of \\server\share. */
-        const char *inner = mw_is_one_of(path[2], "?.") && is_separator(path[3]) ? path + 4 : "";
-        if (mw_starts_with_nocase(mw_cstr(inner), "UNC") && is_separator(inner[3]))
-            return on_share(inner + 4);
+        const char *inner = names_devices(path + 2) ? past_separators(path + 3) : "";
+        if (mw_starts_with_nocase(mw_cstr(inner), "UNC") && is_separator(inner[3]) &&
+            !names_devices(past_separators(inner + 3)))
+            return on_share(past_separators(inner + 3));
         if (!has_drive(inner))
             return on_share(path + 2);
         path = inner;
@@ -87,7 +96,10 @@ static void add_root(mw_buf *out, const pieces *path)
     else if (path->drive || path->has_root)
         mw_buf_putc(out, '/');
     for (size_t i = 0; i < path->share.len; i++)
-        mw_buf_putc(out, (char)(is_separator(path->share.ptr[i]) ? '/' : path->share.ptr[i]));
+        if (!is_separator(path->share.ptr[i]))
+            mw_buf_putc(out, path->share.ptr[i]);
+        else if (!mw_ends_with(mw_buf_str(out), "/"))
+            mw_buf_putc(out, '/');
 }
 
 /* C:x is below `base` if that is on C:. We know no working folder there otherwise, but the top. */
