@@ -67,6 +67,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mw_shrinking how = {&meter, mw_schema_index(&arena, schema), root, kept ? kept : root,
                         .notice = "n"};
     mw_str shrunk = mw_shrink(&how, BUDGET);
+    /* What is not cut comes back as it was, and here that may be JSON Lines. */
+    if (shrunk.ptr == root->raw.ptr)
+        return 0;
     /* Opened strings can nest a value deeper than the reader allows. */
     if (size < MW_MAX_DEPTH && !mw_json_tree(&arena, shrunk, 1))
         abort();
