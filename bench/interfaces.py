@@ -108,7 +108,7 @@ def measure(machine: Machine, feature: Feature, size: int) -> list[Cost]:
     machine = Machine(machine.home / "feature")
     machine.home.mkdir()
     rounds, file = ROUNDS_BY_SIZE[size], feature.input(machine, size)
-    name, *words = (file if word == "FILE" else word for word in shlex.split(feature.command))
+    name, *words = (str(file) if word == "FILE" else word for word in shlex.split(feature.command))
     command: Command = [MCPW, name, "--json", *words]
     # A dry run of `check --fix` fails, so the proof stands in for the exit status.
     lenient = Machine(machine.home, checks_status=False)

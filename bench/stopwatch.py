@@ -130,7 +130,8 @@ def npm_modules(manifest: str, name: str) -> Path:
 @contextmanager
 def mcporter(machine: Machine, config: Path) -> Iterator[Command]:
     """It keeps some servers alive in a daemon, which must not outlive the benchmark."""
-    command = [npm_modules("bench/package.json", "peers") / ".bin/mcporter", "--config", config]
+    program = npm_modules("bench/package.json", "peers") / ".bin/mcporter"
+    command: Command = [program, "--config", config]
     try:
         yield command
     finally:
