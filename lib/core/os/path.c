@@ -44,8 +44,10 @@ static bool names_devices(const char *server)
 static pieces take_apart(const char *path)
 {
     if (MW_WINDOWS_PATHS && strspn(path, SEPARATORS) == 2 && path[2]) {
+        if (!names_devices(path + 2))
+            return on_share(path + 2);
         /* \\?\C:\x is another spelling of C:\x, and \\?\UNC\server\share of \\server\share. */
-        const char *inner = names_devices(path + 2) ? past_separators(path + 3) : "";
+        const char *inner = past_separators(path + 3);
         if (mw_starts_with_nocase(mw_cstr(inner), "UNC") && is_separator(inner[3]) &&
             !names_devices(past_separators(inner + 3)))
             return on_share(past_separators(inner + 3));
