@@ -78,14 +78,16 @@ bool mw_selector_take(mw_str *rest, mw_str key)
 const char *mw_selector_join(mw_arena *arena, const char *base, mw_str key)
 {
     mw_auto(mw_buf) path = {0};
+    /* A caller's path may end in a space or a dot, and two dots in a row would be refused. */
+    mw_str start = mw_trim(mw_cstr(base));
     bool bare = key.len > 0 && mw_trim(key).len == key.len && !mw_str_is(key, "$") &&
-                mw_until(key, ".[]\"\\=").len == key.len;
-    mw_buf_printf(&path, "%s%s", base, !bare ? "[\"" : *base ? "." : "");
+                !mw_ends_with(start, ".") && mw_until(key, ".[]\"\\=").len == key.len;
+    mw_buf_printf(&path, "%.*s%s", MW_STR_ARG(start), !bare ? "[\"" : start.len > 0 ? "." : "");
     for (mw_str rest = mw_utf8_prefix(key, MOST_LISTED_BYTES); rest.len > 0;) {
-        const char *start = rest.ptr;
+        const char *at = rest.ptr;
         mw_utf8_next(&rest);
-        mw_buf_puts(&path, mw_is_one_of(*start, "\"\\") ? "\\" : "");
-        mw_buf_add_printable(&path, mw_str_between(start, rest.ptr));
+        mw_buf_puts(&path, mw_is_one_of(*at, "\"\\") ? "\\" : "");
+        mw_buf_add_printable(&path, mw_str_between(at, rest.ptr));
     }
     mw_buf_puts(&path, bare ? "" : "\"]");
     return mw_buf_keep(arena, &path).ptr;
