@@ -112,7 +112,7 @@ class Plan(Slimming):
         self.assertIn(
             "get_1 (used); get_2 (named in AGENTS.md); get_4 (named in .claude/settings.json)", text
         )
-        self.assertIn("did not use idle in 1 conversation since 2026-05-04", text)
+        self.assertIn("never used idle in 1 conversation since 2026-05-04", text)
         self.assertIn("not advised", text)
         self.apply("--mode", "search")
         self.path("AGENTS.md").unlink()

@@ -279,7 +279,7 @@ static void write_unused(mw_page *page, const mcpw_slim *slim, const servers *al
                                                  : "";
         if (unused.count > 0)
             mw_page_paragraph(page, 2, MW_YELLOW,
-                              "%s did not use %s in %s%s. See `mcpw slim --prune`.",
+                              "%s never used %s in %s%s. See `mcpw slim --prune`.",
                               mw_slim_client_title(period->client), mw_slim_listed(page, &unused),
                               mw_page_plural(page, period->conversations, "conversation"), since);
     }
