@@ -108,11 +108,12 @@ part_arm() {
     done
 }
 
-# As in every mode, a case may also skip for want of outside data, or because of who runs it.
+# As in every mode, a case may also skip for want of outside data, Gitea or a newer Python, or
+# because of who runs it.
 check_skips() {
     local reasons
     reasons=$(python3 scripts/count_cases.py --skips build/meson-logs/testlog.json) || return
-    ! grep -vE '/proc|MCPW_TEST_DATA|\<root\>|^$' <<<"$reasons"
+    ! grep -vE '/proc|MCPW_TEST_(DATA|GITEA)|needs Python 3|\<root\>|^$' <<<"$reasons"
 }
 
 part_no-proc() {

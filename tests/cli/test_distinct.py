@@ -34,6 +34,7 @@ class Distinct(Machine):
         return [row["distinctName"] for row in rows.values()]
 
     def test_eight_servers_in_five_clients_fit_on_a_screen(self):
+        self.needs_memory_figures()  # or a further line says why the memory is unknown
         servers = {f"s{i}": self.server(tool("a"), tool("b")) for i in range(8)}
         for path in CONFIGS:
             self.config(path, **servers)
