@@ -59,11 +59,12 @@ tidy_target() {
     local folder=build-cross/$1 triple=${zig_targets[$1]} headers sources options=()
     # Windows passes handles as integers, and its macros write numbers with a small l.
     [[ $1 != win32* ]] || options=("--checks=-performance-no-int-to-ptr,-cert-dcl16-c")
-    headers=$("$tools/cross/cc" -target "$triple" -E -v -xc /dev/null 2>&1 |
+    # zig gives relative paths for what lies below the working folder, so ask from an empty one.
+    mkdir -p "$folder/tidy" || return
+    headers=$(cd "$folder/tidy" && "$tools/cross/cc" -target "$triple" -E -v -xc /dev/null 2>&1 |
         sed -n 's|^ \(/.*/libc/include/.*\)|-isystem\1|p' | tr '\n' ' ')
-    mkdir -p "$folder/tidy" &&
-        sed -E "s|(\"command\": \").* -target $triple( -mevex512)?|\1clang -target ${triple/macos./apple-macos} -nostdlibinc $headers|" \
-            "$folder/compile_commands.json" >"$folder/tidy/compile_commands.json" &&
+    sed -E "s|(\"command\": \").* -target $triple( -mevex512)?|\1clang -target ${triple/macos./apple-macos} -nostdlibinc $headers|" \
+        "$folder/compile_commands.json" >"$folder/tidy/compile_commands.json" &&
         sources=$(foreign_sources "$1") && [ -n "$sources" ] &&
         tidy "$folder/tidy" "${options[@]}" <<<"$sources"
 }
